@@ -1,0 +1,73 @@
+// The frame around one tag's content: its name, its description, and the buttons that every card has.
+
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { IconButton } from "../controls/buttons";
+
+/** A tag as a plugin's index describes it. */
+export interface TagInfo {
+  tag: string;
+  display_name?: string;
+  /** HTML that the server has made safe. */
+  description?: string;
+}
+
+/** Where a card stands in `TagCards`, which hands this to each. */
+export interface CardPlace {
+  /** In CSS pixels, so that a card can ask for as much detail as it can show. */
+  width: number;
+  pinned: boolean;
+  fullSize: boolean;
+  togglePinned(): void;
+  toggleFullSize(): void;
+}
+
+interface Props {
+  info: TagInfo;
+  place: CardPlace;
+  /** More buttons for the heading. */
+  actions?: ComponentChildren;
+  /** Set while what it shows is not yet what was asked for. */
+  busy?: boolean;
+  children: ComponentChildren;
+}
+
+/** One tag's card. Its children are laid out as a column that fills it. */
+export function Card({ info, place, actions, busy = false, children }: Props) {
+  const { tag, display_name: displayName, description } = info;
+  const [describing, setDescribing] = useState(place.fullSize);
+  return (
+    <section class="rb-card" aria-label={tag} aria-busy={busy}>
+      <header>
+        <h3 class="rb-name" title={tag}>
+          {displayName || tag}
+          {displayName && displayName !== tag && <span class="rb-muted">{tag}</span>}
+        </h3>
+        {actions}
+        {description && (
+          <IconButton icon="info" label="Description" pressed={describing} onClick={() => setDescribing(!describing)} />
+        )}
+        <IconButton icon="pin" label="Pin" pressed={place.pinned} onClick={place.togglePinned} />
+        <IconButton
+          icon={place.fullSize ? "collapse" : "expand"}
+          label={place.fullSize ? "Leave full size" : "Full size"}
+          onClick={place.toggleFullSize}
+        />
+      </header>
+      {describing && description && (
+        // The one place where logs become markup: the server has sanitised it, and the CSP bars scripts besides.
+        <div class="rb-description" dangerouslySetInnerHTML={{ __html: description }} />
+      )}
+      {children}
+    </section>
+  );
+}
+
+/** A button with a word or two on it, for a card's `actions`. Give `pressed` if it turns something on and off. */
+export function CardButton(props: { hint: string; pressed?: boolean; onClick(): void; children: ComponentChildren }) {
+  return (
+    <button type="button" class="rb-quiet" title={props.hint} aria-pressed={props.pressed} onClick={props.onClick}>
+      {props.children}
+    </button>
+  );
+}

@@ -1,0 +1,127 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { FilterInput } from "../controls/filter-input";
+import { Empty } from "../controls/states";
+import { useSize } from "../controls/use-size";
+import { formatCount, formatInteger } from "../format";
+import { setSetting, textSetting } from "../state/address";
+import { compilePattern } from "../state/pattern";
+import type { CardPlace, TagInfo } from "./card";
+import { CardGrid } from "./card-grid";
+import { groupTags } from "./groups";
+import "./cards.css";
+
+interface Props<T> {
+  /** The dashboard's name. The address keeps its view under `NAME.tags`, `.pin`, `.closed` and `.full`. */
+  name: string;
+  tags: readonly T[];
+  /** The dashboard's own controls, shown beside the tag filter. */
+  toolbar?: ComponentChildren;
+  /** Makes the `Card` of a tag. It is called only for tags in view. */
+  children(info: T, place: CardPlace): ComponentChildren;
+}
+
+/** A dashboard of one card a tag: filtered, grouped by prefix, with pins and a full-size view, for any number of tags. */
+export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: Props<T>) {
+  const { filter, pins, closed, full } = useMemo(
+    () => ({
+      filter: textSetting(`${name}.tags`),
+      pins: setSetting(`${name}.pin`),
+      closed: setSetting(`${name}.closed`),
+      full: textSetting(`${name}.full`),
+    }),
+    [name],
+  );
+  const byTag = useMemo(() => new Map(tags.map((info) => [info.tag, info])), [tags]);
+  const allGroups = useMemo(() => groupTags(tags), [tags]);
+  const { groups, matchCount } = useMemo(() => {
+    const { matches } = compilePattern(filter.value);
+    const isMatch = (info: T) => matches(info.tag) || (!!info.display_name && matches(info.display_name));
+    const matching = allGroups.map((group) => ({ ...group, members: group.members.filter(isMatch) }));
+    const pinned = { key: "pinned", title: "Pinned", members: [...pins.value].flatMap((tag) => byTag.get(tag) ?? []) };
+    return {
+      groups: [pinned, ...matching].filter((group) => group.members.length > 0),
+      matchCount: matching.reduce((count, group) => count + group.members.length, 0),
+    };
+  }, [allGroups, filter.value, pins.value]);
+
+  const enlarged = full.value ? byTag.get(full.value) : undefined;
+  const card = (info: T, width: number) =>
+    children(info, {
+      width,
+      pinned: pins.value.has(info.tag),
+      fullSize: info === enlarged,
+      togglePinned: () => pins.toggle(info.tag),
+      toggleFullSize: () => {
+        full.value = info === enlarged ? "" : info.tag;
+      },
+    });
+
+  const body = useRef<HTMLDivElement>(null);
+  const { width } = useSize(body);
+  useFocusOnCard(body, enlarged?.tag);
+
+  return (
+    <>
+      <div class="rb-toolbar">
+        <FilterInput label="Filter tags" setting={filter} />
+        <span class="rb-muted rb-tag-count">
+          {matchCount < tags.length && `${formatInteger(matchCount)} of `}
+          {formatCount(tags.length, "tag")}
+        </span>
+        {toolbar}
+      </div>
+      <div class="rb-cards" ref={body}>
+        <CardGrid
+          groups={groups}
+          closed={closed.value}
+          onToggle={closed.toggle}
+          covered={!!enlarged}
+          subject={filter.value}
+        >
+          {card}
+        </CardGrid>
+        {enlarged && width > 0 && (
+          <FullSize
+            key={enlarged.tag}
+            onLeave={() => {
+              full.value = "";
+            }}
+          >
+            {card(enlarged, width)}
+          </FullSize>
+        )}
+        {!enlarged && groups.length === 0 && (
+          <div class="rb-cover">
+            <Empty title="No tag matches the filter" />
+          </div>
+        )}
+      </div>
+    </>
+  );
+}
+
+function FullSize({ onLeave, children }: { onLeave(): void; children: ComponentChildren }) {
+  useLayoutEffect(() => {
+    const leaveOnEscape = ({ key, target }: KeyboardEvent) => {
+      // In a search box, Escape already means "clear".
+      if (key === "Escape" && !(target instanceof HTMLInputElement && target.type === "search")) onLeave();
+    };
+    addEventListener("keydown", leaveOnEscape);
+    return () => removeEventListener("keydown", leaveOnEscape);
+  }, []);
+  return <div class="rb-cover">{children}</div>;
+}
+
+/** Entering or leaving the full-size view removes the button that was pressed. This puts the focus on its twin. */
+function useFocusOnCard(body: { current: HTMLElement | null }, enlarged: string | undefined): void {
+  const previous = useRef(enlarged);
+  useLayoutEffect(() => {
+    if (previous.current === enlarged) return;
+    const tag = enlarged ?? previous.current;
+    previous.current = enlarged;
+    const cards = [...(body.current?.querySelectorAll(".rb-card") ?? [])];
+    const card = cards.find((element) => element.getAttribute("aria-label") === tag);
+    card?.querySelector<HTMLElement>("header > button:last-child")?.focus({ preventScroll: true });
+  }, [enlarged]);
+}

@@ -1,0 +1,140 @@
+// A line chart, in three layers: uPlot's axes, the lines, and the highlight.
+
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useSize } from "../controls/use-size";
+import { theme } from "../state/theme";
+import { Axes } from "./axes";
+import { prepare } from "./draw";
+import { flagsInView } from "./flags";
+import { makeFrame } from "./frame";
+import { Highlight } from "./highlight";
+import { moveCursor, zoomByKey } from "./keys";
+import type { Line, Range, XAxisKind, Zoom } from "./line";
+import { Painter, type Scene } from "./painter";
+import { hasRoom, tidy } from "./scale";
+import { TOOLTIP_ROWS, Tooltip } from "./tooltip";
+import { useCursor } from "./use-cursor";
+import "./chart.css";
+
+export interface ChartProps {
+  /** What a screen reader calls it. */
+  label: string;
+  /** The chart is repainted when this is another array, so keep it the same while its lines are. */
+  lines: readonly Line[];
+  xKind?: XAxisKind;
+  /** A logarithmic y axis. Values of zero or less are then flagged, not drawn. */
+  log?: boolean;
+  /** Fits the y axis to the bulk of each line, and lets the rest leave the chart. */
+  ignoreOutliers?: boolean;
+  /** The tooltip's headings, over each line's `cells`. */
+  columns?: readonly string[];
+  /** Give both to own the zoom, say to fetch detail or keep it in the address. Else the chart keeps its own. */
+  zoom?: Zoom;
+  onZoom?(zoom: Zoom): void;
+}
+
+/** Paints a scene. Returns the one on screen, which lags while a large one is painted; axes and lines change as one. */
+function usePainted(wanted: Scene | undefined, onSelect: (zoom: Zoom) => void) {
+  const axesParent = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const axes = useRef<Axes | undefined>(undefined);
+  const select = useRef(onSelect);
+  select.current = onSelect;
+  const [scene, setScene] = useState<Scene>();
+
+  const painter = useMemo(
+    () =>
+      new Painter((painted, picture) => {
+        const { frame } = painted;
+        if (!canvas.current || !axesParent.current) return;
+        prepare(canvas.current, frame).drawImage(picture, 0, 0, frame.width, frame.height);
+        if (!axes.current?.update(frame)) {
+          axes.current?.destroy();
+          axes.current = new Axes(axesParent.current, frame, (zoom) => select.current(zoom));
+        }
+        setScene(painted);
+      }),
+    [],
+  );
+  useLayoutEffect(() => {
+    if (wanted) painter.paint(wanted);
+  }, [wanted]);
+  useLayoutEffect(
+    () => () => {
+      painter.stop();
+      axes.current?.destroy();
+    },
+    [],
+  );
+  return { scene, axesParent, canvas };
+}
+
+/**
+ * Draws any number of lines, and fills the space that a column layout leaves it. Dragging zooms and a double click
+ * undoes it; so do `+`, `-` and `0`. Hovering or the arrow keys read values, and light that run in every chart.
+ */
+export function Chart(props: ChartProps) {
+  const { label, lines, xKind = "integer", log = false, ignoreOutliers = false, columns = ["Value", "Step"] } = props;
+  const [ownZoom, setOwnZoom] = useState<Zoom>({});
+  const { zoom = ownZoom, onZoom = setOwnZoom } = props;
+  const element = useRef<HTMLDivElement>(null);
+  const { width, height } = useSize(element);
+
+  const wanted = useMemo(() => {
+    if (width === 0 || height === 0) return undefined;
+    const frame = makeFrame(lines, { width, height, xKind, zoom, log, ignoreOutliers });
+    return { frame, lines, flags: flagsInView(lines, frame) };
+  }, [lines, width, height, xKind, JSON.stringify(zoom), log, ignoreOutliers, theme.value]);
+
+  const zoomTo = ({ x, y }: Zoom) => {
+    const whole = (range: Range) => ({ min: Math.floor(range.min), max: Math.ceil(range.max) });
+    const next = { x: x ? (xKind === "integer" ? whole : tidy)(x) : zoom.x, y: y && tidy(y) };
+    if ([next.x, next.y].every((range) => !range || hasRoom(range))) onZoom(next);
+  };
+  const { scene, axesParent, canvas } = usePainted(wanted, zoomTo);
+  const [hits, setCursor] = useCursor(scene);
+  const [nearest, ...others] = hits;
+
+  const onPointerMove = (event: PointerEvent) => {
+    const box = element.current?.getBoundingClientRect();
+    const dragging = event.pointerType === "mouse" && event.buttons !== 0;
+    setCursor(box && !dragging ? { left: event.clientX - box.left, top: event.clientY - box.top } : undefined);
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (!scene || event.ctrlKey || event.metaKey || event.altKey) return;
+    const hit = moveCursor(scene.frame, scene.lines, nearest, event);
+    const x = zoomByKey(scene.frame, nearest, event.key);
+    if (hit) setCursor({ hit });
+    else if (x) zoomTo({ x });
+    else if (event.key === "0") onZoom({});
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <div
+      class="rb-chart"
+      ref={element}
+      role="application"
+      aria-roledescription="chart"
+      aria-label={label}
+      aria-busy={!scene || scene !== wanted}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: an application handles its own keys.
+      tabIndex={0}
+      onPointerMove={onPointerMove}
+      onPointerLeave={() => setCursor(undefined)}
+      onBlur={() => setCursor(undefined)}
+      onDblClick={() => onZoom({})}
+      onKeyDown={onKeyDown}
+    >
+      <div class="rb-axes" ref={axesParent} />
+      <canvas
+        class="rb-lines"
+        ref={canvas}
+        style={{ width: `${scene?.frame.width ?? 0}px`, height: `${scene?.frame.height ?? 0}px` }}
+      />
+      {scene && <Highlight scene={scene} hits={hits.slice(0, TOOLTIP_ROWS)} />}
+      {nearest && <Tooltip hits={[nearest, ...others]} columns={columns} />}
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+// What is flagged above the plot: values that cannot be drawn, and the lines' own marks.
+
+import { formatValue } from "../format";
+import type { Frame } from "./frame";
+import { at, type Line } from "./line";
+import { isPlottable } from "./scale";
+
+export interface Flag {
+  /** `nonpositive` is a value that only a log axis cannot show. */
+  kind: "nonfinite" | "nonpositive" | "mark";
+  line: Line;
+  /** The x of its first and last row. */
+  from: number;
+  to: number;
+  label: string;
+}
+
+const nameOf = (value: number) => (Number.isFinite(value) ? "≤ 0" : formatValue(value));
+
+/** One flag for each mark, and for each stretch of rows that have the same reason not to be drawn. */
+export function flagsOf(line: Line, log: boolean): Flag[] {
+  const flags = (line.marks ?? []).map(({ x, label }): Flag => ({ kind: "mark", line, from: x, to: x, label }));
+  for (let row = 0; row < line.y.length; row++) {
+    const value = at(line.y, row);
+    if (isPlottable(value, log)) continue;
+    const first = row;
+    const name = nameOf(value);
+    const continues = (next: number) => !isPlottable(next, log) && nameOf(next) === name;
+    while (row + 1 < line.y.length && continues(at(line.y, row + 1))) row++;
+    const from = at(line.x, first);
+    flags.push({
+      kind: Number.isFinite(value) ? "nonpositive" : "nonfinite",
+      line,
+      from,
+      to: at(line.x, row),
+      label: `${name} ${row > first ? "from" : "at"} ${line.place?.(first) ?? formatValue(from)}`,
+    });
+  }
+  return flags;
+}
+
+export function flagsInView(lines: readonly Line[], { x, y }: Frame): Flag[] {
+  return lines.flatMap((line) => flagsOf(line, y.log)).filter((flag) => flag.to >= x.min && flag.from <= x.max);
+}
+
+export interface FlagLabel {
+  flag: Flag;
+  text: string;
+  left: number;
+  width: number;
+  align: "left" | "right";
+}
+
+const URGENCY = { nonfinite: 0, mark: 1, nonpositive: 2 };
+const CHARACTER_WIDTH = 6.2;
+
+/** Labels for as many flags as fit side by side. The earliest NaN always has one. */
+export function placeLabels(flags: readonly Flag[], frame: Frame): FlagLabel[] {
+  const labels: FlagLabel[] = [];
+  for (const flag of [...flags].sort((a, b) => URGENCY[a.kind] - URGENCY[b.kind] || a.from - b.from)) {
+    // A stretch that comes in from the left began before the first row we were given.
+    const text = flag.from < frame.x.min ? flag.label.replace(/ from .*/, "") : flag.label;
+    const anchor = frame.left(Math.max(flag.from, frame.x.min));
+    const width = text.length * CHARACTER_WIDTH;
+    const place = [
+      { left: anchor - 4, align: "left" as const },
+      { left: anchor + 4 - width, align: "right" as const },
+    ].find(
+      ({ left }) =>
+        left >= 0 &&
+        left + width <= frame.width &&
+        labels.every((other) => left + width + 6 < other.left || other.left + other.width + 6 < left),
+    );
+    if (place) labels.push({ flag, text, width, ...place });
+  }
+  return labels;
+}

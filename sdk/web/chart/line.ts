@@ -1,0 +1,46 @@
+// What a chart is given to draw.
+
+/** An interval of an axis. */
+export interface Range {
+  min: number;
+  max: number;
+}
+
+/** The part of a chart in view. An axis without a range fits the data. */
+export interface Zoom {
+  x?: Range;
+  y?: Range;
+}
+
+/** What x counts: whole steps, any number, seconds, or seconds since the epoch. */
+export type XAxisKind = "integer" | "number" | "duration" | "time";
+
+/** Something that happened at one x, such as a restart. It is flagged above the plot. */
+export interface Mark {
+  x: number;
+  label: string;
+}
+
+/** One curve. Its columns are equally long, and `x` need not ascend. */
+export interface Line {
+  label: string;
+  color: string;
+  /** The name of its run. The line is lit while that run is hovered, here or anywhere else. */
+  run?: string;
+  x: ArrayLike<number>;
+  /** The line breaks at NaN and the infinities, which are flagged above the plot. */
+  y: ArrayLike<number>;
+  /** Values to draw faintly behind `y`: the raw ones, where `y` is smoothed. */
+  faint?: ArrayLike<number>;
+  dashed?: boolean;
+  marks?: readonly Mark[];
+  /** Names a row's place in a flag's label. By default that is its x. */
+  place?(row: number): string;
+  /** A row's cells in the tooltip, under the chart's `columns`. By default they are its y and x. */
+  cells?(row: number): readonly string[];
+}
+
+/** A column's value. Outside the column it is NaN, which every caller already treats as "nothing here". */
+export function at(column: ArrayLike<number>, row: number): number {
+  return column[row] ?? Number.NaN;
+}

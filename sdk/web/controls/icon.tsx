@@ -1,0 +1,26 @@
+/** Strokes on a 16 by 16 grid. */
+const PATHS = {
+  check: "M3.5 8.5l3 3 6-7",
+  chevron: "M6 3.5L10.5 8 6 12.5",
+  collapse: "M13.5 6.5h-4v-4M9.5 6.5L14 2M2.5 9.5h4v4M6.5 9.5L2 14",
+  expand: "M9.5 2.5h4v4M13.5 2.5L9 7M6.5 13.5h-4v-4M2.5 13.5L7 9",
+  info: "M8 2a6 6 0 100 12A6 6 0 008 2zM8 7.5V11M8 5v.1",
+  minus: "M4 8h8",
+  moon: "M13.5 9.5A5.8 5.8 0 016.5 2.5a5.8 5.8 0 107 7z",
+  pin: "M5 2.5h6M6.2 2.5v4L4 9.5h8l-2.2-3v-4M8 9.5V14",
+  search: "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.3 10.3L14 14",
+  sidebar: "M2 3h12v10H2zM6 3v10",
+  sun: "M8 5.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5zM8 1.5v1.3M8 13.2v1.3M1.5 8h1.3M13.2 8h1.3M3.4 3.4l.9.9M11.7 11.7l.9.9M3.4 12.6l.9-.9M11.7 4.3l.9-.9",
+  warning: "M8 2.2l6.3 11.3H1.7zM8 6.5v3M8 11.5v.1",
+};
+
+export type IconName = keyof typeof PATHS;
+
+/** A small picture in the colour of the text around it. Screen readers skip it. */
+export function Icon({ name }: { name: IconName }) {
+  return (
+    <svg class={`rb-icon rb-icon-${name}`} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}

@@ -1,0 +1,78 @@
+// GET requests to the server. Paths are relative, such as "data/runs", so that they work behind any prefix or proxy.
+
+/** A query string's parameters. Those that are undefined are left out. */
+export type Parameters = Readonly<Record<string, string | number | undefined>>;
+
+/** The server did not answer at all, so asking again later may help. */
+export class UnreachableError extends Error {
+  constructor() {
+    super("The server cannot be reached.");
+  }
+}
+
+/** Of a browser's six connections, one is the long poll's and one stays free for images and downloads. */
+const MAX_IN_FLIGHT = 4;
+const MAX_REASON_LENGTH = 300;
+
+let inFlight = 0;
+const waiting: (() => void)[] = [];
+
+/** Queues here and not in the browser, where cancelling a request that has just begun costs its connection. */
+async function inTurn<T>(request: () => Promise<T>): Promise<T> {
+  if (inFlight < MAX_IN_FLIGHT) inFlight++;
+  else await new Promise<void>((resolve) => waiting.push(resolve));
+  try {
+    return await request();
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else inFlight--;
+  }
+}
+
+/** A relative URL with its query string, for a link or an image. */
+export function urlOf(path: string, parameters: Parameters = {}): string {
+  const pairs = Object.entries(parameters).flatMap(([key, value]) => (value === undefined ? [] : [[key, `${value}`]]));
+  const query = new URLSearchParams(pairs).toString().replace(/%(2C|3A)/g, decodeURIComponent);
+  return query ? `${path}?${query}` : path;
+}
+
+/** The server's own words for a failure, or as much as a proxy in between had to say. */
+export function failureReason(status: number, body: string): string {
+  try {
+    const { error } = JSON.parse(body);
+    if (typeof error === "string") return error;
+  } catch {
+    // Not JSON, so not from runboard.
+  }
+  const words = body.trimStart().startsWith("<") ? "" : body.trim().slice(0, MAX_REASON_LENGTH);
+  return `The server answered with status ${status}${words ? `: ${words}` : "."}`;
+}
+
+async function fetchBytes(url: string, signal?: AbortSignal): Promise<ArrayBuffer> {
+  const unreachable = (): never => {
+    signal?.throwIfAborted();
+    throw new UnreachableError();
+  };
+  const response = await fetch(url, { signal }).catch(unreachable);
+  const body = await response.arrayBuffer().catch(unreachable);
+  if (!response.ok) throw new Error(failureReason(response.status, new TextDecoder().decode(body)));
+  return body;
+}
+
+const parseJson = (body: ArrayBuffer) => JSON.parse(new TextDecoder().decode(body));
+
+/** Fetches a binary answer. A failure throws an Error with the server's own words. */
+export function getBytes(path: string, parameters?: Parameters, signal?: AbortSignal): Promise<ArrayBuffer> {
+  return inTurn(() => fetchBytes(urlOf(path, parameters), signal));
+}
+
+/** Fetches a JSON answer. A failure throws an Error with the server's own words. */
+export function getJson<T>(path: string, parameters?: Parameters, signal?: AbortSignal): Promise<T> {
+  return getBytes(path, parameters, signal).then(parseJson);
+}
+
+/** As `getJson`, but outside the queue, which a long poll would hold up. */
+export function pollJson<T>(path: string, parameters: Parameters, signal: AbortSignal): Promise<T> {
+  return fetchBytes(urlOf(path, parameters), signal).then(parseJson);
+}

@@ -1,0 +1,61 @@
+// What `data/changes` answers, and how an answer updates the list of runs.
+
+import { parseIdRanges } from "../data/id-ranges";
+import { sortByName } from "../names";
+
+/** A stretch of an event file that could not be read, and was skipped. */
+export interface Damage {
+  file: string;
+  offset: number;
+  length: number;
+  reason: string;
+}
+
+/** A run as the server last described it. Times are seconds since the epoch. */
+export interface Run {
+  /** What routes call it. Unlike the name, it lasts only as long as the server's process. */
+  id: number;
+  name: string;
+  /** Moves whenever the run's data does. */
+  version: number;
+  start_time: number;
+  last_time: number;
+  damage_count: number;
+  /** The first few of `damage_count`. */
+  damage: readonly Damage[];
+}
+
+/** How far the server has read. The totals may grow. */
+export interface Progress {
+  bytes_done: number;
+  bytes_total: number;
+  files_done: number;
+  files_total: number;
+}
+
+/** Something the server cannot read or load, in a full sentence. */
+export interface Problem {
+  kind: "waiting" | "unreadable" | "plugin";
+  path: string;
+  message: string;
+}
+
+export interface Changes {
+  instance: string;
+  version: number;
+  catalog: number;
+  plugins: string;
+  run_ids: string;
+  runs: readonly Run[];
+  loading: Progress | null;
+  problems: readonly Problem[];
+}
+
+/** The runs after `changes`, by name. Returns `known` itself if nothing about them changed. */
+export function mergeRuns(known: readonly Run[], changes: Pick<Changes, "run_ids" | "runs">): readonly Run[] {
+  const existing = parseIdRanges(changes.run_ids);
+  const kept = known.filter((run) => existing.has(run.id));
+  if (changes.runs.length === 0 && kept.length === known.length) return known;
+  const byId = new Map([...kept, ...changes.runs].map((run) => [run.id, run]));
+  return sortByName(byId.values(), (run) => run.name);
+}

@@ -1,0 +1,13 @@
+// The address's fragment as keys and values. It is a query string, escaped no more than it must be to stay readable.
+
+export type Fragment = ReadonlyMap<string, readonly string[]>;
+
+export function parseFragment(hash: string): Fragment {
+  const parameters = new URLSearchParams(hash.replace(/^#/, ""));
+  return new Map([...new Set(parameters.keys())].map((key) => [key, parameters.getAll(key)]));
+}
+
+export function formatFragment(fragment: Fragment): string {
+  const pairs = [...fragment].flatMap(([key, values]) => values.map((value) => [key, value]));
+  return new URLSearchParams(pairs).toString().replace(/%(2F|2C|3A)/g, decodeURIComponent);
+}

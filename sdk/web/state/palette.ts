@@ -1,0 +1,65 @@
+// Which colour each run gets. It follows from the logs alone, so every reload and every browser agrees.
+
+export type Theme = "light" | "dark";
+
+/** Ten hues, the most distinct first, each in three shades that stand out from the theme's background. */
+const PALETTES: Record<Theme, readonly (readonly string[])[]> = {
+  light: [
+    ["#2563eb", "#1e3a8a", "#6b9bf5"],
+    ["#ee7d11", "#b45309", "#e8a254"],
+    ["#16a04a", "#166534", "#5fbd7c"],
+    ["#dc2637", "#8f1a24", "#f0757c"],
+    ["#a23fdb", "#63209a", "#bf8af0"],
+    ["#0cabc4", "#0e7085", "#56bfd4"],
+    ["#f05fb0", "#b0186b", "#ee94c6"],
+    ["#85552f", "#573418", "#b38a68"],
+    ["#a3a50d", "#6b700c", "#bdb445"],
+    ["#5b6778", "#2b3442", "#939eae"],
+  ],
+  dark: [
+    ["#5b93ff", "#a3c2ff", "#3c6fe0"],
+    ["#ff9a33", "#ffc48a", "#cf7414"],
+    ["#3ecb6e", "#98e6b2", "#22994b"],
+    ["#f9535f", "#ffa0a6", "#cc3642"],
+    ["#b874f7", "#d8b4fe", "#9450d8"],
+    ["#33d2e6", "#9aebf5", "#159aae"],
+    ["#ff8ccd", "#ffc2e4", "#d1559c"],
+    ["#b98a62", "#dcbb9d", "#96683f"],
+    ["#d6d640", "#ecec98", "#9c9e1c"],
+    ["#aab4c3", "#dde3ec", "#76818f"],
+  ],
+};
+const HUES = 10;
+const SHADES = 3;
+/** So few runs keep to the first hues. */
+const HANDFUL = 6;
+/** In a large sweep, a run's hue differs from those of this many runs launched before it. */
+const NEIGHBOURS = 7;
+
+/** FNV-1a. */
+function hash(name: string): number {
+  let state = 0x811c9dc5;
+  for (let index = 0; index < name.length; index++) state = Math.imul(state ^ name.charCodeAt(index), 0x01000193);
+  return state >>> 8;
+}
+
+/**
+ * Colours for runs given oldest first. A name picks its hue, and yields only to an older run that already has it:
+ * so up to ten runs never share a hue, and a new run never changes the colour of another.
+ */
+export function assignColors(oldestFirst: readonly string[], theme: Theme): Map<string, string> {
+  const hues: number[] = [];
+  const colors = new Map<string, string>();
+  for (const [index, name] of oldestFirst.entries()) {
+    const crowded = index >= HUES;
+    const choices = index < HANDFUL ? HANDFUL : HUES;
+    const taken = crowded ? hues.slice(-NEIGHBOURS) : hues;
+    const wish = hash(name);
+    let hue = wish % choices;
+    while (taken.includes(hue)) hue = (hue + 1) % choices;
+    hues.push(hue);
+    const shade = crowded ? Math.floor(wish / HUES) % SHADES : 0;
+    colors.set(name, PALETTES[theme][hue]?.[shade] ?? "gray");
+  }
+  return colors;
+}

@@ -1,0 +1,84 @@
+// The runs, which of them are shown, their colours, and the one under the pointer: shared by the shell and every tab.
+
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { setSetting, textSetting } from "./address";
+import type { Run } from "./changes";
+import { assignColors } from "./palette";
+import { compilePattern } from "./pattern";
+import { knownRuns } from "./server";
+import { theme } from "./theme";
+
+/** Every run, by name. */
+export const runs: ReadonlySignal<readonly Run[]> = knownRuns;
+
+/** The name of the run that is lit everywhere. Set it when the pointer rests on something of that run. */
+export const hoveredRun = signal<string | undefined>(undefined);
+
+/** The names of a list of runs. It stays the same array while they merely grow, so nothing is redrawn for that. */
+function namesOf(list: () => readonly Run[]): ReadonlySignal<readonly string[]> {
+  let names: readonly string[] = [];
+  return computed(() => {
+    const next = list().map((run) => run.name);
+    if (next.length !== names.length || next.some((name, index) => name !== names[index])) names = next;
+    return names;
+  });
+}
+
+// A run with no events yet is the newest.
+const launchTime = (run: Run) => run.start_time || Number.MAX_VALUE;
+const oldestFirst = namesOf(() => [...runs.value].sort((a, b) => launchTime(a) - launchTime(b)));
+
+/** Each run's colour in the current theme, by name. */
+export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed(() =>
+  assignColors(oldestFirst.value, theme.value),
+);
+
+const filter = textSetting("runs");
+// Either all runs but the hidden ones are ticked, new ones included, or only the listed ones.
+const hidden = setSetting("hide");
+const only = setSetting("only");
+/** No run has this name. It keeps `only` in force when the last run in it is unticked. */
+const NO_RUN = "";
+
+function isTicked(name: string): boolean {
+  return only.value.size > 0 ? only.value.has(name) : !hidden.value.has(name);
+}
+
+function tickOnly(names: readonly string[] | "all"): void {
+  batch(() => {
+    hidden.value = new Set();
+    only.value = new Set(names === "all" ? [] : names.length > 0 ? names : [NO_RUN]);
+  });
+}
+
+/** The runs that pass the run list's filter, ticked or not. */
+export const matchingRuns: ReadonlySignal<readonly Run[]> = computed(() => {
+  const { matches } = compilePattern(filter.value);
+  return runs.value.filter((run) => matches(run.name));
+});
+
+/** The runs to show: those that pass the filter and are ticked. */
+export const selectedRuns: ReadonlySignal<readonly Run[]> = computed(() =>
+  matchingRuns.value.filter((run) => isTicked(run.name)),
+);
+
+/** The choice of runs, as the run list changes it. */
+export const selection = {
+  /** The regular expression that names must match. */
+  filter,
+  /** The names of `selectedRuns`. Unlike that, it does not change as the runs grow. */
+  names: namesOf(() => selectedRuns.value),
+  isTicked,
+  /** Ticks these runs and no others; or all, including those yet to come. */
+  tickOnly,
+  toggle(name: string): void {
+    if (only.value.size === 0) hidden.toggle(name);
+    else if (only.value.has(name)) tickOnly([...only.value].filter((other) => other !== name));
+    else tickOnly([...only.value, name].filter((other) => other !== NO_RUN));
+  },
+};
+
+/** A value that changes when any of these runs does: the revision for a request about them. */
+export function revisionOf(some: readonly Run[]): string {
+  return some.map((run) => `${run.id}:${run.version}`).join();
+}

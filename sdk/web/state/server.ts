@@ -1,0 +1,62 @@
+// The page's one long poll, and what it has learnt about the server.
+
+import { batch, computed, signal } from "@preact/signals";
+import { pollJson } from "../data/requests";
+import { type Changes, mergeRuns, type Run } from "./changes";
+
+const PAUSE_MS = { live: 100, loading: 300, unreachable: 1000 };
+
+const latest = signal<Changes | undefined>(undefined);
+const reachable = signal(true);
+export const knownRuns = signal<readonly Run[]>([]);
+
+/** Signals that follow the server. */
+export const server = {
+  /** Names the server's process, and is empty until it has answered. When it changes, run ids and cursors are void. */
+  instance: computed(() => latest.value?.instance ?? ""),
+  /** Changes when the set of runs or of tags does: the revision for a list of tags. */
+  catalog: computed(() => `${latest.value?.instance}/${latest.value?.catalog}`),
+  /** Changes when `data/plugins_listing` would. */
+  plugins: computed(() => `${latest.value?.instance}/${latest.value?.plugins}`),
+  /** Set while a large amount of logs is being read. */
+  loading: computed(() => latest.value?.loading ?? undefined),
+  problems: computed(() => latest.value?.problems ?? []),
+  reachable: computed(() => reachable.value),
+};
+
+function accept(changes: Changes): void {
+  const restarted = changes.instance !== latest.value?.instance;
+  batch(() => {
+    knownRuns.value = mergeRuns(restarted ? [] : knownRuns.value, changes);
+    latest.value = changes;
+    reachable.value = true;
+  });
+}
+
+async function poll(signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) {
+    // After a failure, ask for everything: that is answered at once, which ends the warning at once.
+    const known = reachable.value ? latest.value : undefined;
+    const since = { instance: known?.instance, since: known?.version };
+    const changes = await pollJson<Changes>("data/changes", since, signal).catch(() => undefined);
+    if (signal.aborted) return;
+    if (changes) accept(changes);
+    else reachable.value = false;
+    const pace = changes ? (changes.loading ? "loading" : "live") : "unreachable";
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS[pace]));
+  }
+}
+
+/** Keeps `server` and `runs` up to date. The shell calls it, once. */
+export function followServer(): void {
+  let polling: AbortController | undefined;
+  // A browser has six connections to a server for all its tabs, so a hidden one lets go of its own.
+  const followWhileVisible = () => {
+    polling?.abort();
+    if (document.hidden) return;
+    polling = new AbortController();
+    void poll(polling.signal);
+  };
+  document.addEventListener("visibilitychange", followWhileVisible);
+  followWhileVisible();
+}
