@@ -1,0 +1,86 @@
+// The bar along the top: tabs, what the server is doing, and the theme.
+
+import { formatBytes, formatCount, formatInteger, IconButton, server, theme } from "runboard";
+import { sidebarIsOpen, toggleSidebar } from "./sidebar";
+import { chosenTab, type Tab } from "./tabs";
+
+/** What `data/environment` answers. */
+export interface Environment {
+  version: string;
+  data_location: string;
+  window_title: string;
+}
+
+export function Header(props: {
+  tabs: readonly Tab[];
+  current: Tab | undefined;
+  environment: Environment | undefined;
+}) {
+  const { tabs, current, environment } = props;
+  const otherTheme = theme.value === "dark" ? "light" : "dark";
+  return (
+    <header class="top-bar">
+      <IconButton
+        icon="sidebar"
+        label={sidebarIsOpen() ? "Hide the run list" : "Show the run list"}
+        onClick={toggleSidebar}
+      />
+      <h1 title={environment && `runboard ${environment.version}`}>
+        <img src="static/icon.svg" alt="" width="18" height="18" />
+        <span class="rb-name">{environment?.window_title || "runboard"}</span>
+      </h1>
+      <nav aria-label="Dashboards">
+        {tabs.map((tab) => (
+          <button
+            key={tab.name}
+            type="button"
+            aria-current={tab === current ? "page" : undefined}
+            data-empty={!tab.hasData}
+            title={tab.hasData ? undefined : "No data yet"}
+            onClick={() => {
+              chosenTab.value = tab.name;
+            }}
+          >
+            {tab.title}
+          </button>
+        ))}
+      </nav>
+      <span class="rb-name rb-muted location" title={environment?.data_location}>
+        <bdi>{environment?.data_location}</bdi>
+      </span>
+      <ServerStatus />
+      <IconButton
+        icon={otherTheme === "dark" ? "moon" : "sun"}
+        label={`Switch to the ${otherTheme} theme`}
+        onClick={() => {
+          theme.value = otherTheme;
+        }}
+      />
+    </header>
+  );
+}
+
+function ServerStatus() {
+  const progress = server.loading.value;
+  if (!server.reachable.value) {
+    return (
+      <span class="status status-away" role="alert">
+        Server unreachable, retrying
+      </span>
+    );
+  }
+  if (progress) {
+    const files = `${formatInteger(progress.files_done)} of ${formatCount(progress.files_total, "file")}`;
+    return (
+      <span class="status rb-number" title={files}>
+        <progress aria-label="Reading logs" value={progress.bytes_done} max={Math.max(progress.bytes_total, 1)} />
+        Read {formatBytes(progress.bytes_done)} of {formatBytes(progress.bytes_total)}
+      </span>
+    );
+  }
+  return server.instance.value ? (
+    <span class="status status-live" title="New points appear as they are written">
+      Live
+    </span>
+  ) : null;
+}

@@ -1,0 +1,43 @@
+// The page's shell: tabs, run list and notices. It knows no dashboard.
+
+import { followServer, getJson, render, server, useEffect, useLive, View } from "runboard";
+import { type Environment, Header } from "./header";
+import { Notices } from "./notices";
+import { Sidebar } from "./sidebar";
+import { NoTabs, TabContent } from "./tab-content";
+import { currentTab, type Listing, tabsOf } from "./tabs";
+import "./shell.css";
+
+function Shell() {
+  const about = useLive((signal) => getJson<Environment>("data/environment", {}, signal), "environment");
+  const listing = useLive(
+    (signal) => getJson<Listing>("data/plugins_listing", {}, signal),
+    "plugins",
+    server.plugins.value,
+  );
+  const environment = about.state === "ready" ? about.value : undefined;
+  const tabs = listing.state === "ready" ? tabsOf(listing.value) : [];
+  const tab = currentTab(tabs);
+
+  useEffect(() => {
+    document.title = environment?.window_title || "runboard";
+  }, [environment]);
+
+  return (
+    <>
+      <Header tabs={tabs} current={tab} environment={environment} />
+      <Notices />
+      <div class="workspace">
+        <Sidebar />
+        <main>
+          <View of={listing}>
+            {(plugins) => (tab ? <TabContent key={tab.name} tab={tab} /> : <NoTabs plugins={Object.keys(plugins)} />)}
+          </View>
+        </main>
+      </div>
+    </>
+  );
+}
+
+followServer();
+render(<Shell />, document.getElementById("shell") ?? document.body);

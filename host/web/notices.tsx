@@ -1,0 +1,72 @@
+// What the server could not read: folders, files, plugins and damaged records.
+
+import { formatBytes, formatCount, formatInteger, Icon, type Run, runs, server, useState } from "runboard";
+
+/** More problems than this are folded into one line. */
+const MAX_UNFOLDED = 2;
+const MAX_LISTED = 500;
+
+export function Notices() {
+  const problems = server.problems.value;
+  const damaged = runs.value.filter((run) => run.damage_count > 0);
+  const messages = problems.map((problem) => problem.message);
+  return (
+    <div class="notices" role="status">
+      {problems.length > MAX_UNFOLDED ? (
+        <Folded
+          summary={`${formatCount(problems.length, "problem")}. ${messages[0]}`}
+          lines={() => messages}
+          total={problems.length}
+        />
+      ) : (
+        problems.map(({ kind, message }) => (
+          <p key={message} class={`notice notice-${kind}`}>
+            <Icon name={kind === "waiting" ? "info" : "warning"} />
+            {message}
+          </p>
+        ))
+      )}
+      {damaged.length > 0 && <DamageReport damaged={damaged} />}
+    </div>
+  );
+}
+
+function DamageReport({ damaged }: { damaged: readonly Run[] }) {
+  const total = damaged.reduce((sum, run) => sum + run.damage_count, 0);
+  const where = damaged.length === 1 ? `run ${damaged[0]?.name}` : formatCount(damaged.length, "run");
+  const lines = () =>
+    damaged
+      .flatMap((run) => run.damage)
+      .map(
+        ({ file, offset, length, reason }) =>
+          `${file}: ${formatBytes(length)} at offset ${formatInteger(offset)}: ${reason}`,
+      );
+  return (
+    <Folded
+      summary={`Skipped ${formatCount(total, "damaged part")} of the logs in ${where}. The rest is shown.`}
+      lines={lines}
+      total={total}
+    />
+  );
+}
+
+/** A notice whose details are made only when it is opened. There may be fewer `lines` than `total`. */
+function Folded({ summary, lines, total }: { summary: string; lines(): readonly string[]; total: number }) {
+  const [open, setOpen] = useState(false);
+  const listed = open ? lines().slice(0, MAX_LISTED) : [];
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary class="notice">
+        <Icon name="warning" />
+        <span class="rb-name">{summary}</span>
+        <u>{open ? "Hide" : "Details"}</u>
+      </summary>
+      <ul>
+        {listed.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+        {open && total > listed.length && <li>and {formatInteger(total - listed.length)} more</li>}
+      </ul>
+    </details>
+  );
+}

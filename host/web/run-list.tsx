@@ -1,0 +1,174 @@
+// The list of runs: filter, ticks and colours. To the keyboard it is one stop, however many runs there are.
+
+import {
+  FilterInput,
+  formatCount,
+  formatInteger,
+  formatTime,
+  hoveredRun,
+  Icon,
+  matchingRuns,
+  type Run,
+  runColors,
+  runs,
+  selectedRuns,
+  selection,
+  server,
+  signal,
+  useComputed,
+  useState,
+  VirtualRows,
+} from "runboard";
+import "./run-list.css";
+
+const ROW_HEIGHT = 26;
+const PAGE_ROWS = 20;
+/** Writers flush every two minutes by default, so a run that wrote this recently is probably still going. */
+const ACTIVE_SECONDS = 150;
+
+const now = signal(Date.now() / 1000);
+setInterval(() => {
+  now.value = Date.now() / 1000;
+}, 10_000);
+
+function light(run: Run | undefined): void {
+  hoveredRun.value = run?.name;
+}
+
+/** Shows this run alone, or if it already is, all runs again. */
+function isolate({ name }: Run): void {
+  const [first, second] = selection.names.value;
+  selection.tickOnly(first === name && second === undefined ? "all" : [name]);
+}
+
+export function RunList() {
+  const listed = matchingRuns.value;
+  const [activeIndex, setActiveIndex] = useState<number>();
+  const active = activeIndex === undefined ? undefined : listed[activeIndex];
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const from = activeIndex ?? -1;
+    const targets: Record<string, number> = {
+      ArrowDown: from + 1,
+      ArrowUp: from - 1,
+      PageDown: from + PAGE_ROWS,
+      PageUp: from - PAGE_ROWS,
+      Home: 0,
+      End: Infinity,
+    };
+    const target = targets[event.key];
+    if (target !== undefined) {
+      const index = Math.max(0, Math.min(target, listed.length - 1));
+      setActiveIndex(index);
+      light(listed[index]);
+    } else if (active && event.key === " ") selection.toggle(active.name);
+    else if (active && event.key === "Enter") isolate(active);
+    else return;
+    event.preventDefault();
+  };
+
+  return (
+    <>
+      <FilterInput label="Filter runs" setting={selection.filter} />
+      <TickAll />
+      {listed.length === 0 && server.instance.value && (
+        <p class="rb-muted no-runs">{runs.value.length > 0 ? "No run matches the filter." : "No runs yet."}</p>
+      )}
+      <VirtualRows
+        items={listed}
+        rowHeight={ROW_HEIGHT}
+        reveal={activeIndex}
+        role="listbox"
+        tabIndex={0}
+        aria-label="Runs to show"
+        aria-multiselectable
+        aria-activedescendant={active && `run-${active.id}`}
+        onKeyDown={onKeyDown}
+        onBlur={() => light(undefined)}
+        onPointerLeave={() => light(undefined)}
+      >
+        {(run, index) => (
+          <RunRow
+            key={run.name}
+            run={run}
+            position={index + 1}
+            active={run === active}
+            onPick={() => setActiveIndex(index)}
+          />
+        )}
+      </VirtualRows>
+    </>
+  );
+}
+
+function TickAll() {
+  const shown = selectedRuns.value.length;
+  const total = runs.value.length;
+  const all = shown > 0 && shown === matchingRuns.value.length;
+  return (
+    <label class="rb-field tick-all">
+      <input
+        type="checkbox"
+        aria-label="Show all runs"
+        checked={all}
+        indeterminate={shown > 0 && !all}
+        disabled={total === 0}
+        onChange={() => selection.tickOnly(all ? [] : "all")}
+      />
+      {shown < total && `${formatInteger(shown)} of `}
+      {formatCount(total, "run")}
+    </label>
+  );
+}
+
+function RunRow({ run, position, active, onPick }: { run: Run; position: number; active: boolean; onPick(): void }) {
+  const { name } = run;
+  const ticked = selection.isTicked(name);
+  const lit = useComputed(() => hoveredRun.value === name).value;
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list holds the focus and takes the keys.
+    <div
+      id={`run-${run.id}`}
+      class="run"
+      role="option"
+      aria-label={name}
+      aria-selected={ticked}
+      aria-posinset={position}
+      aria-setsize={matchingRuns.value.length}
+      data-active={active}
+      data-lit={lit}
+      title={run.start_time ? `${name}\n${formatTime(run.start_time)} to ${formatTime(run.last_time)}` : name}
+      onPointerEnter={() => light(run)}
+      onClick={() => {
+        onPick();
+        selection.toggle(name);
+      }}
+    >
+      <span class="run-tick" style={{ color: runColors.value.get(name) }}>
+        {ticked && <Icon name="check" />}
+      </span>
+      <span class="rb-name run-name">
+        <bdi>{name}</bdi>
+      </span>
+      <button
+        type="button"
+        class="rb-quiet run-only"
+        tabIndex={-1}
+        title="Show only this run, or all again (Enter)"
+        onClick={(event) => {
+          event.stopPropagation();
+          onPick();
+          isolate(run);
+        }}
+      >
+        Only
+      </button>
+      {run.damage_count > 0 && (
+        <span class="run-damaged" title={`${formatCount(run.damage_count, "damaged part")} skipped`}>
+          <Icon name="warning" />
+        </span>
+      )}
+      {now.value - run.last_time < ACTIVE_SECONDS && <span class="run-active" title="Wrote in the last few minutes" />}
+    </div>
+  );
+}

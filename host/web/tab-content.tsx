@@ -1,0 +1,63 @@
+// Loads a plugin's module and style sheet, and gives it an element to fill.
+
+import { type Dashboard, Empty, Failed, Loading, useEffect, useRef, useState } from "runboard";
+import type { Tab } from "./tabs";
+
+function loadStyle(link: HTMLLinkElement, href: string): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    Object.assign(link, { rel: "stylesheet", href, onload: resolve });
+    link.onerror = () => reject(new Error(`${href} could not be loaded.`));
+    document.head.append(link);
+  });
+}
+
+async function loadDashboard(module: string): Promise<Dashboard> {
+  const dashboard = await import(new URL(module, document.baseURI).href);
+  if (typeof dashboard.mount !== "function") throw new Error(`${module} does not export a function named mount.`);
+  return dashboard;
+}
+
+export function TabContent({ tab }: { tab: Tab }) {
+  const element = useRef<HTMLDivElement>(null);
+  const [state, setState] = useState<"loading" | "mounted" | { failure: string }>("loading");
+
+  useEffect(() => {
+    // The style sheet leaves with its tab, so that no plugin's rules reach another's.
+    const link = document.createElement("link");
+    let unmount: unknown;
+    let left = false;
+    Promise.all([loadDashboard(tab.module), tab.style && loadStyle(link, tab.style)])
+      .then(([dashboard]) => {
+        if (left || !element.current) return;
+        unmount = dashboard.mount(element.current);
+        setState("mounted");
+      })
+      .catch((error) => setState({ failure: error?.message ?? String(error) }));
+    return () => {
+      left = true;
+      link.remove();
+      if (typeof unmount === "function") unmount();
+    };
+  }, [tab.module, tab.style]);
+
+  // A browser remembers a module's failure until the page is loaded again.
+  if (typeof state === "object") {
+    return <Failed reason={`The ${tab.title} tab could not start: ${state.failure}`} retry={() => location.reload()} />;
+  }
+  return (
+    <>
+      <div class="dashboard" ref={element} />
+      {state === "loading" && <Loading />}
+    </>
+  );
+}
+
+export function NoTabs({ plugins }: { plugins: readonly string[] }) {
+  return (
+    <Empty title={plugins.length === 0 ? "No plugins are loaded" : "No loaded plugin has a tab"}>
+      <p>
+        Every dashboard is a plugin. Start runboard with <code>--plugin_dir</code> set to a folder that holds some.
+      </p>
+    </Empty>
+  );
+}

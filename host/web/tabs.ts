@@ -1,0 +1,39 @@
+// The tabs that the loaded plugins offer.
+
+import { textSetting } from "runboard";
+
+/** What `data/plugins_listing` answers. */
+export type Listing = Record<
+  string,
+  { enabled: boolean; tab_name: string; runboard: { module: string | null; style: string | null; order: number } }
+>;
+
+export interface Tab {
+  name: string;
+  title: string;
+  hasData: boolean;
+  module: string;
+  style: string | null;
+}
+
+export const chosenTab = textSetting("tab");
+
+/** Tabs with data come first. */
+export function tabsOf(listing: Listing): Tab[] {
+  return Object.entries(listing)
+    .sort(([, a], [, b]) => Number(b.enabled) - Number(a.enabled) || a.runboard.order - b.runboard.order)
+    .flatMap(
+      ([
+        name,
+        {
+          enabled,
+          tab_name,
+          runboard: { module, style },
+        },
+      ]) => (module ? [{ name, title: tab_name || name, hasData: enabled, module, style }] : []),
+    );
+}
+
+export function currentTab(tabs: readonly Tab[]): Tab | undefined {
+  return tabs.find((tab) => tab.name === chosenTab.value) ?? tabs[0];
+}
