@@ -15,6 +15,7 @@ import {
   type Setting,
   selectedRuns,
   selection,
+  server,
   type TagInfo,
   useLive,
   useMemo,
@@ -38,6 +39,8 @@ export function ScalarCard({ info, place }: { info: ScalarTag; place: CardPlace 
   const zoom = useMemo(() => zoomSetting(tag, axis.value), [tag, axis.value]);
   const ids = useMemo(() => parseIdRanges(info.runs), [info.runs]);
   const runs = useMemo(() => selectedRuns.value.filter((run) => ids.has(run.id)), [selectedRuns.value, ids]);
+  // Unlike `runs`, this stays the same while they grow, so a run that logs other tags repaints nothing here.
+  const names = useMemo(() => runs.map((run) => run.name), [selection.names.value, ids, server.catalog.value]);
   const revision = useMemo(() => revisionOf(runs), [runs]);
   const query: Query = {
     tag,
@@ -73,7 +76,9 @@ export function ScalarCard({ info, place }: { info: ScalarTag; place: CardPlace 
         <Empty title="No selected run has this tag" />
       ) : (
         <View of={data}>
-          {({ series }) => <Curves tag={tag} series={series} zoom={zoom} fullSize={place.fullSize} settled={settled} />}
+          {({ series }) => (
+            <Curves tag={tag} names={names} series={series} zoom={zoom} fullSize={place.fullSize} settled={settled} />
+          )}
         </View>
       )}
     </Card>
@@ -86,20 +91,21 @@ function hasSeen({ seen }: ChartData, runs: readonly Run[]): boolean {
 
 function Curves(props: {
   tag: string;
+  names: readonly string[];
   series: ChartData["series"];
   zoom: Setting<Zoom>;
   fullSize: boolean;
   settled: boolean;
 }) {
-  const { tag, series, zoom, fullSize } = props;
+  const { tag, names, series, zoom, fullSize } = props;
   const along = axis.value;
   const shown = useMemo(
     () =>
-      selection.names.value.flatMap((run) => {
+      names.flatMap((run) => {
         const found = series.get(run);
         return found ? { run, series: found, color: runColors.value.get(run) ?? "gray" } : [];
       }),
-    [series, selection.names.value, runColors.value],
+    [series, names, runColors.value],
   );
   const smoothed = shown.some((each) => each.series.rows.smoothed.length > 0);
   const lines = useMemo(

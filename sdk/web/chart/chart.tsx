@@ -7,7 +7,7 @@ import { Axes } from "./axes";
 import { prepare } from "./draw";
 import { flagsInView } from "./flags";
 import { makeFrame } from "./frame";
-import { Highlight } from "./highlight";
+import { CursorMarks, Highlight } from "./highlight";
 import { moveCursor, zoomByKey } from "./keys";
 import type { Line, Range, XAxisKind, Zoom } from "./line";
 import { Painter, type Scene } from "./painter";
@@ -133,7 +133,8 @@ export function Chart(props: ChartProps) {
         ref={canvas}
         style={{ width: `${scene?.frame.width ?? 0}px`, height: `${scene?.frame.height ?? 0}px` }}
       />
-      {scene && <Highlight scene={scene} hits={hits.slice(0, TOOLTIP_ROWS)} />}
+      {scene && <Highlight scene={scene} />}
+      {scene && nearest && <CursorMarks frame={scene.frame} hits={[nearest, ...others.slice(0, TOOLTIP_ROWS - 1)]} />}
       {nearest && <Tooltip hits={[nearest, ...others]} columns={columns} />}
     </div>
   );

@@ -9,6 +9,8 @@ type Context = CanvasRenderingContext2D;
 
 /** Deep in a zoom, rows lie further off than a canvas can count. */
 const FAR = 1e7;
+/** The cost of stroking a path that crosses itself grows much faster than its length. */
+const ROWS_PER_PATH = 16;
 const DOT_RADIUS = 3;
 const FAINTNESS = 0.28;
 /** With more flags than this, a rule down from each would hide the curves. */
@@ -21,11 +23,11 @@ export function prepare(canvas: HTMLCanvasElement, frame: Frame, settings?: Canv
   const context = canvas.getContext("2d", settings);
   if (!context) throw new Error("The browser has no memory left for another chart.");
   context.scale(canvas.width / frame.width, canvas.height / frame.height);
-  context.lineJoin = "round";
+  context.lineJoin = "bevel";
   return context;
 }
 
-export function drawDot(context: Context, left: number, top: number, radius: number): void {
+function drawDot(context: Context, left: number, top: number, radius: number): void {
   context.beginPath();
   context.arc(left, top, radius, 0, 2 * Math.PI);
   context.fill();
@@ -42,7 +44,13 @@ function drawStretch(context: Context, frame: Frame, line: Line, values: ArrayLi
     const left = frame.left(at(line.x, row));
     const top = frame.top(at(values, row));
     if (Number.isNaN(left) || Number.isNaN(top)) break;
-    context.lineTo(clamp(left, -FAR, FAR), clamp(top, -FAR, FAR));
+    const [x, y] = [clamp(left, -FAR, FAR), clamp(top, -FAR, FAR)];
+    context.lineTo(x, y);
+    if ((row - first) % ROWS_PER_PATH === ROWS_PER_PATH - 1 && !line.dashed) {
+      context.stroke();
+      context.beginPath();
+      context.moveTo(x, y);
+    }
     reach = Math.max(reach, Math.abs(left - startLeft), Math.abs(top - startTop));
   }
   if (row === first) return row;

@@ -1,34 +1,14 @@
-// The layer above a chart's lines: the hovered run, and the cursor. Hovering redraws this and nothing else.
+// What lies above a chart's lines: the hovered run, the flags' labels, and the cursor. Hovering redraws only these.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hoveredRun } from "../state/runs";
-import { drawDot, drawFlags, drawLine, fade, prepare } from "./draw";
+import { drawFlags, drawLine, fade, prepare } from "./draw";
 import { placeLabels } from "./flags";
-import { LANE_Y } from "./frame";
+import { type Frame, LANE_Y } from "./frame";
 import type { Hit } from "./nearest";
 import type { Scene } from "./painter";
 
-function drawCursor(
-  context: CanvasRenderingContext2D,
-  { frame }: Scene,
-  hits: readonly Hit[],
-  style: CSSStyleDeclaration,
-) {
-  const { top, height } = frame.plot;
-  if (!hits[0]) return;
-  context.fillStyle = style.getPropertyValue("--muted");
-  context.fillRect(hits[0].left - 0.25, top, 0.5, height);
-  for (const hit of [...hits].reverse()) {
-    if (hit.top < LANE_Y || hit.top > top + height) continue;
-    const radius = hit === hits[0] ? 4 : 2.5;
-    context.fillStyle = style.getPropertyValue("--surface");
-    drawDot(context, hit.left, hit.top, radius + 1.5);
-    context.fillStyle = hit.line.color;
-    drawDot(context, hit.left, hit.top, radius);
-  }
-}
-
-export function Highlight({ scene, hits }: { scene: Scene; hits: readonly Hit[] }) {
+export function Highlight({ scene }: { scene: Scene }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { frame, lines, flags } = scene;
   const run = hoveredRun.value;
@@ -38,18 +18,17 @@ export function Highlight({ scene, hits }: { scene: Scene; hits: readonly Hit[] 
   useLayoutEffect(() => {
     if (!canvas.current) return;
     const context = prepare(canvas.current, frame);
-    for (const line of lit) drawLine(context, frame, line, "faint", 1);
-    fade(context, frame);
+    if (lit.some((line) => line.faint)) {
+      for (const line of lit) drawLine(context, frame, line, "faint", 1 / devicePixelRatio);
+      fade(context, frame);
+    }
     for (const line of lit) drawLine(context, frame, line, "y", 2);
     drawFlags(context, frame, litFlags);
-    drawCursor(context, scene, hits, getComputedStyle(canvas.current));
-  });
+  }, [scene, run]);
 
   return (
     <>
-      {(lit.length > 0 || hits.length > 0) && (
-        <canvas class="rb-highlight" ref={canvas} data-dims={lit.length > 0 && lit.length < lines.length} />
-      )}
+      {lit.length > 0 && <canvas class="rb-highlight" ref={canvas} data-dims={lit.length < lines.length} />}
       {placeLabels(litFlags.length > 0 ? litFlags : flags, frame).map(({ flag, text, left, width, align }) => (
         <span
           key={left}
@@ -59,6 +38,27 @@ export function Highlight({ scene, hits }: { scene: Scene; hits: readonly Hit[] 
         >
           {text}
         </span>
+      ))}
+    </>
+  );
+}
+
+/** A rule through the nearest hit, and a dot on each. They are elements, so moving them repaints no line. */
+export function CursorMarks({ frame: { plot }, hits }: { frame: Frame; hits: readonly [Hit, ...Hit[]] }) {
+  const inPlot = hits.filter((hit) => hit.top >= LANE_Y && hit.top <= plot.top + plot.height);
+  return (
+    <>
+      <span
+        class="rb-cursor-rule"
+        style={{ translate: `${hits[0].left}px ${plot.top}px`, height: `${plot.height}px` }}
+      />
+      {inPlot.map((hit, index) => (
+        <span
+          key={index}
+          class="rb-cursor-dot"
+          data-nearest={hit === hits[0]}
+          style={{ translate: `${hit.left}px ${hit.top}px`, background: hit.line.color }}
+        />
       ))}
     </>
   );

@@ -62,7 +62,7 @@ export function logTicks(range: Range, count: number): Tick[] {
   const factors = DECADE_DIVISIONS.find((each) => each.length * (high - low) <= count + 1) ?? [1];
   return multiples({ min: Math.floor(low), max: high }, stride)
     .flatMap((exponent) => factors.map((factor) => decimal(factor, exponent)))
-    .filter((value) => value >= range.min && value <= range.max)
+    .filter((value, index, all) => value >= range.min && value <= range.max && value !== all[index - 1])
     .map((value) => ({ value, label: label(value, 2, value) }));
 }
 
