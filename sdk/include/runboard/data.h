@@ -1,0 +1,214 @@
+// Reading the logs from a plugin: a Snapshot lists runs and series, and a Series hands over its points.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string_view>
+#include <vector>
+
+#include "runboard/abi.h"
+#include "runboard/interop.h"
+#include "runboard/tensor.h"
+
+namespace runboard {
+
+using Point = runboard_point;
+using Restart = runboard_restart;
+
+// The strings in Run, Damage and Series are valid while a copy of their Snapshot exists.
+struct Run {
+  std::string_view name;
+  std::string_view directory;
+  std::uint64_t id;
+  std::uint64_t version;
+  double start_time;
+  double last_time;
+  std::uint64_t damage_count;
+};
+
+struct Damage {
+  std::string_view file;
+  std::string_view reason;
+  std::uint64_t offset;
+  std::uint64_t length;
+};
+
+// Each field that is set narrows the search.
+struct Query {
+  std::optional<std::string_view> plugin{};
+  std::optional<std::string_view> run{};
+  std::optional<std::string_view> tag{};
+  std::uint64_t changed_since = 0;
+};
+
+enum class Points : std::uint8_t {
+  kCurrent = RUNBOARD_CURRENT,
+  kSuperseded = RUNBOARD_SUPERSEDED,
+  kWritten = RUNBOARD_WRITTEN,
+};
+
+// By default, every current point. See runboard_selection.
+struct Selection {
+  Points points = Points::kCurrent;
+  std::uint64_t first = 0;
+  std::uint64_t count = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t bucket_steps = 0;
+};
+
+// Valid while a copy of its Snapshot exists.
+class Series {
+ public:
+  Series(const runboard_data& data, const runboard_series& series) : data_(&data), series_(series) {}
+
+  [[nodiscard]] std::string_view run() const { return view(series_.run); }
+  [[nodiscard]] std::uint64_t run_id() const { return series_.run_id; }
+  [[nodiscard]] std::string_view tag() const { return view(series_.tag); }
+  [[nodiscard]] std::string_view plugin() const { return view(series_.plugin); }
+  [[nodiscard]] std::string_view plugin_content() const { return view(series_.plugin_content); }
+  [[nodiscard]] std::string_view display_name() const { return view(series_.display_name); }
+  [[nodiscard]] std::string_view description() const { return view(series_.description); }
+  [[nodiscard]] bool holds_scalars() const { return series_.kind == RUNBOARD_SCALARS; }
+  // Moves with any change.
+  [[nodiscard]] std::uint64_t version() const { return series_.version; }
+  // Stands still while points are only appended, so work on the earlier ones can be kept.
+  [[nodiscard]] std::uint64_t epoch() const { return series_.epoch; }
+
+  // The number of current points.
+  [[nodiscard]] std::uint64_t size() const { return history().current_count; }
+
+  [[nodiscard]] std::span<const Restart> restarts() const {
+    const auto found = history();
+    return {found.restarts, found.restart_count};
+  }
+
+  // The number of current points before `step`.
+  [[nodiscard]] std::uint64_t seek(std::int64_t step) const { return data_->seek(series_.handle, step); }
+
+  // Calls `visit(const Point&)` for each selected point, in constant memory.
+  void for_each(const Selection& selection, const auto& visit) const {
+    const runboard_selection plain{.points = static_cast<std::int32_t>(selection.points),
+                                   .first = selection.first,
+                                   .count = selection.count,
+                                   .bucket_steps = selection.bucket_steps};
+    Visitor visitor([&](const Point* points, std::size_t count) {
+      for (const Point& point : std::span(points, count)) visit(point);
+    });
+    const auto status = data_->read(series_.handle, &plain, &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    if (status != RUNBOARD_OK) throw std::runtime_error("the host could not read the series");
+  }
+
+  [[nodiscard]] std::vector<Point> points(const Selection& selection = {}) const {
+    std::vector<Point> result;
+    for_each(selection, [&](const Point& point) { result.push_back(point); });
+    return result;
+  }
+
+  // Throws std::out_of_range unless index < size().
+  [[nodiscard]] Point at(std::uint64_t index, Points among = Points::kCurrent) const {
+    return points({.points = among, .first = index, .count = 1}).at(0);
+  }
+
+  // Reads the tensor of one of this series' points from disk. Throws if it is gone or malformed.
+  [[nodiscard]] Tensor load(const Point& point) const {
+    Tensor result;
+    Visitor visitor([&](const runboard_tensor* tensor) {
+      result.dtype = tensor->dtype;
+      result.shape.assign(tensor->shape, tensor->shape + tensor->rank);
+      result.bytes = view(tensor->bytes);
+      if (tensor->dtype != RUNBOARD_STRING) return;
+      for (const auto text : std::span(tensor->strings, tensor->count)) result.strings.emplace_back(view(text));
+    });
+    runboard_error error{};
+    const auto status = data_->load(series_.handle, &point, &decltype(visitor)::call, &visitor, &error);
+    visitor.rethrow();
+    if (status != RUNBOARD_OK) throw std::runtime_error(std::data(error.text));
+    return result;
+  }
+
+ private:
+  [[nodiscard]] runboard_history history() const {
+    runboard_history result{};
+    data_->history(series_.handle, &result);
+    return result;
+  }
+
+  const runboard_data* data_;
+  runboard_series series_;
+};
+
+// All runs at one moment. Cheap to take and to copy; it never changes, and never holds up loading.
+// Its methods refuse a temporary, because what they return points into it.
+class Snapshot {
+ public:
+  Snapshot(const runboard_data& data, const runboard_host& host)
+      : data_(&data), snapshot_(data.open(&host), data.close) {}
+
+  [[nodiscard]] std::uint64_t version() const { return data_->version(snapshot_.get()); }
+
+  [[nodiscard]] std::vector<Run> runs() const&& = delete;
+  [[nodiscard]] std::vector<Run> runs() const& {
+    std::vector<Run> result;
+    Visitor visitor([&](const runboard_run* run) {
+      result.push_back({.name = view(run->name),
+                        .directory = view(run->directory),
+                        .id = run->id,
+                        .version = run->version,
+                        .start_time = run->start_time,
+                        .last_time = run->last_time,
+                        .damage_count = run->damage_count});
+    });
+    data_->runs(snapshot_.get(), &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
+  }
+
+  [[nodiscard]] std::vector<Damage> damage(std::string_view run) const&& = delete;
+  [[nodiscard]] std::vector<Damage> damage(std::string_view run) const& {
+    std::vector<Damage> result;
+    Visitor visitor([&](const runboard_damage* damage) {
+      result.push_back({.file = view(damage->file),
+                        .reason = view(damage->reason),
+                        .offset = damage->offset,
+                        .length = damage->length});
+    });
+    data_->damage(snapshot_.get(), str(run), &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
+  }
+
+  // Ordered by run, then plugin, then tag.
+  [[nodiscard]] std::vector<Series> series(const Query& query) const&& = delete;
+  [[nodiscard]] std::vector<Series> series(const Query& query) const& {
+    // A default-made view has no data, and must still mean the empty name.
+    const auto narrow = [](std::optional<std::string_view> name) {
+      return name ? str(name->empty() ? "" : *name) : runboard_str{};
+    };
+    const runboard_query plain{.plugin = narrow(query.plugin),
+                               .run = narrow(query.run),
+                               .tag = narrow(query.tag),
+                               .changed_since = query.changed_since};
+    std::vector<Series> result;
+    Visitor visitor([&](const runboard_series* series) { result.emplace_back(*data_, *series); });
+    data_->series(snapshot_.get(), &plain, &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
+  }
+
+  [[nodiscard]] std::optional<Series> find(std::string_view plugin, std::string_view run,
+                                           std::string_view tag) const&& = delete;
+  [[nodiscard]] std::optional<Series> find(std::string_view plugin, std::string_view run, std::string_view tag) const& {
+    const auto found = series({.plugin = plugin, .run = run, .tag = tag});
+    return found.empty() ? std::nullopt : std::optional(found.front());
+  }
+
+ private:
+  const runboard_data* data_;
+  std::shared_ptr<const runboard_snapshot> snapshot_;
+};
+
+}  // namespace runboard

@@ -1,0 +1,97 @@
+// What a plugin can ask of the process that loaded it.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "runboard/abi.h"
+#include "runboard/data.h"
+#include "runboard/flag.h"
+#include "runboard/interop.h"
+
+namespace runboard {
+
+// Why a callback is being run.
+enum class Wake : std::uint8_t { kReady, kTimeout, kStopping };
+
+// A handle: copy it freely, and use it from any thread until the plugin is destroyed.
+class Host {
+ public:
+  explicit Host(const runboard_host& host) : host_(&host) {}
+
+  template <typename Value>
+  [[nodiscard]] Value flag(const Flag<Value>& flag) const {
+    std::vector<std::string_view> texts;
+    for (const auto& pair : std::span(host_->flags, host_->flag_count)) {
+      if (view(pair.name) == flag.name) texts.push_back(view(pair.value));
+    }
+    return FlagTraits<Value>::from(texts);
+  }
+
+  // The log directories: the prefix of their runs' names, and their path.
+  [[nodiscard]] std::span<const runboard_pair> roots() const { return {host_->roots, host_->root_count}; }
+
+  // This plugin's entry in --samples_per_plugin. 0 means all points.
+  [[nodiscard]] std::uint64_t sample_limit() const { return host_->sample_limit; }
+
+  [[nodiscard]] Snapshot snapshot() const { return {table<runboard_data>(RUNBOARD_DATA_ID), *host_}; }
+
+  [[nodiscard]] bool is_stopping() const { return host_->is_stopping(host_) != 0; }
+
+  void info(std::string_view message) const { host_->log(host_, RUNBOARD_LOG_INFO, str(message)); }
+  void warn(std::string_view message) const { host_->log(host_, RUNBOARD_LOG_WARNING, str(message)); }
+
+  // Calls `job(Wake)` once on a worker thread: after the delay, or when the host stops.
+  void post(std::chrono::milliseconds delay, auto job) const { host_->post(host_, clamp(delay), once(std::move(job))); }
+
+  // Calls `then(Wake)` once on a worker thread: when Snapshot::version() has passed `seen`, the time is up, or the
+  // host stops. No thread waits meanwhile.
+  void on_change(std::uint64_t seen, std::chrono::milliseconds timeout, auto then) const {
+    host_->on_change(host_, seen, clamp(timeout), once(std::move(then)));
+  }
+
+  template <typename Table>
+  [[nodiscard]] const Table& table(const char* id) const {
+    const void* found = host_->find(host_, id);
+    if (found == nullptr) throw std::runtime_error("this runboard has no table " + std::string(id));
+    return *static_cast<const Table*>(found);
+  }
+
+ private:
+  static std::uint32_t clamp(std::chrono::milliseconds time) {
+    return static_cast<std::uint32_t>(
+        std::clamp<std::int64_t>(time.count(), 0, std::numeric_limits<std::uint32_t>::max()));
+  }
+
+  static Wake wake_of(runboard_status status) {
+    if (status == RUNBOARD_OK) return Wake::kReady;
+    return status == RUNBOARD_TIMEOUT ? Wake::kTimeout : Wake::kStopping;
+  }
+
+  template <typename Callable>
+  [[nodiscard]] runboard_once once(Callable callable) const {
+    using Context = std::pair<Host, Callable>;
+    const auto run = [](void* context, runboard_status why) noexcept {
+      const std::unique_ptr<Context> owned(static_cast<Context*>(context));
+      try {
+        owned->second(wake_of(why));
+      } catch (...) {
+        owned->first.warn("a callback failed: " + current_exception_message());
+      }
+    };
+    return {.context = std::make_unique<Context>(*this, std::move(callable)).release(), .run = run};
+  }
+
+  const runboard_host* host_;
+};
+
+}  // namespace runboard

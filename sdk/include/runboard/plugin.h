@@ -1,0 +1,209 @@
+// The header that a C++ plugin includes. A plugin is a class:
+//
+//   class Hello {
+//    public:
+//     static void describe(runboard::Description<Hello>& plugin) {
+//       plugin.name("hello").version("1.0").tab("Hello").get("greeting", &Hello::greeting);
+//     }
+//     explicit Hello(runboard::Host host);
+//     runboard::Response greeting(const runboard::Request& request) const;
+//   };
+//   RUNBOARD_PLUGIN(Hello)
+//
+// The host makes one object, and calls its handlers on several threads at once. The class may also have
+// `bool is_active() const` and `void stop()`; see runboard_plugin.
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "runboard/abi.h"
+#include "runboard/data.h"
+#include "runboard/flag.h"
+#include "runboard/host.h"
+#include "runboard/http.h"
+#include "runboard/interop.h"
+#include "runboard/json.h"
+
+namespace runboard {
+
+// Throw it from a plugin's constructor to stay out of this run of the host. The message says why.
+struct Decline : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+template <typename Plugin>
+class Module;
+
+// What the host learns about a plugin before it makes one. The strings must outlive the module, as literals do.
+template <typename Plugin>
+class Description {
+ public:
+  Description& name(const char* name) { return set(name_, name); }
+  Description& version(const char* version) { return set(version_, version); }
+
+  // Names the tab that the asset index.js draws. Lower orders come first.
+  Description& tab(const char* title, int order = kDefaultOrder) {
+    return set(tab_name_, title).set(tab_order_, order);
+  }
+
+  // The plugin is active once there are summaries under this plugin name. The default is its own name.
+  Description& shows(const char* data_plugin) { return add(data_plugins_, data_plugin); }
+
+  // A host that lacks this table refuses the plugin at load.
+  Description& needs(const char* table_id) { return add(required_tables_, table_id); }
+
+  template <typename Value>
+  Description& flag(const Flag<Value>& flag) {
+    return add(flags_, declare(flag));
+  }
+
+  // A handler is a method or a function of the plugin and either a `const Request&`, returning a Response or Json, or
+  // an `Exchange&`, which it may move away.
+  Description& get(const char* path, auto handler) { return route("GET", path, handler); }
+  Description& post(const char* path, auto handler) { return route("POST", path, handler); }
+
+  template <typename Handler>
+  Description& route(const char* methods, const char* path, Handler handler) {
+    handlers_.emplace_back([handler](Plugin& plugin, Exchange& exchange) {
+      if constexpr (std::invocable<Handler, Plugin&, const Request&>) {
+        exchange.respond(std::invoke(handler, plugin, exchange.request()));
+      } else {
+        std::invoke(handler, plugin, exchange);
+      }
+    });
+    return add(routes_, runboard_route{.methods = methods, .path = path});
+  }
+
+ private:
+  friend class Module<Plugin>;
+  static constexpr int kDefaultOrder = 1000;
+
+  template <typename Value>
+  Description& set(Value& field, Value value) {
+    field = value;
+    return *this;
+  }
+
+  template <typename Value>
+  Description& add(std::vector<Value>& list, Value value) {
+    list.push_back(value);
+    return *this;
+  }
+
+  [[nodiscard]] std::string manifest() const {
+    Json json;
+    json.object([&] {
+      if (tab_name_ != nullptr) json.field("tab_name", tab_name_).field("tab_order", tab_order_);
+      if (!data_plugins_.empty()) json.field("data_plugins", data_plugins_);
+      json.field("requires", required_tables_);
+    });
+    return json.take();
+  }
+
+  const char* name_ = "";
+  const char* version_ = "0";
+  const char* tab_name_ = nullptr;
+  int tab_order_ = kDefaultOrder;
+  std::vector<const char*> data_plugins_;
+  std::vector<const char*> required_tables_{RUNBOARD_HTTP_ID, RUNBOARD_DATA_ID};
+  std::vector<runboard_flag> flags_;
+  std::vector<runboard_route> routes_;
+  std::vector<std::function<void(Plugin&, Exchange&)>> handlers_;
+};
+
+// Presents a plugin class through the C ABI, and catches at every entry. Only RUNBOARD_PLUGIN uses it.
+template <typename Plugin>
+class Module {
+ public:
+  static const runboard_plugin* entry() { return &instance().descriptor_; }
+
+ private:
+  struct Instance {
+    explicit Instance(Host owner) : host(owner), plugin(owner) {}
+    Host host;
+    Plugin plugin;
+  };
+
+  Module() {
+    Plugin::describe(description_);
+    manifest_ = description_.manifest();
+    descriptor_.abi_major = RUNBOARD_ABI_MAJOR;
+    descriptor_.abi_minor = RUNBOARD_ABI_MINOR;
+    descriptor_.name = description_.name_;
+    descriptor_.version = description_.version_;
+    descriptor_.manifest = manifest_.c_str();
+    descriptor_.flags = description_.flags_.data();
+    descriptor_.flag_count = description_.flags_.size();
+    descriptor_.routes = description_.routes_.data();
+    descriptor_.route_count = description_.routes_.size();
+    if (runboard_embedded_assets != nullptr) descriptor_.assets = runboard_embedded_assets(&descriptor_.asset_count);
+    descriptor_.create = create;
+    descriptor_.destroy = [](void* self) { std::default_delete<Instance>()(&of(self)); };
+    descriptor_.handle = handle;
+    if constexpr (requires(Plugin plugin) { plugin.stop(); }) descriptor_.stop = stop;
+    if constexpr (requires(Plugin plugin) { plugin.is_active(); }) descriptor_.is_active = is_active;
+  }
+
+  static const Module& instance() {
+    static const Module module;
+    return module;
+  }
+
+  static Instance& of(void* self) { return *static_cast<Instance*>(self); }
+
+  static runboard_status create(const runboard_host* host, void** self, runboard_error* error) noexcept {
+    const auto failure = [error](runboard_status status) {
+      set_error(error, current_exception_message());
+      return status;
+    };
+    try {
+      *self = std::make_unique<Instance>(Host(*host)).release();
+      return RUNBOARD_OK;
+    } catch (const Decline&) {
+      return failure(RUNBOARD_DECLINED);
+    } catch (const FlagError&) {
+      return failure(RUNBOARD_INVALID);
+    } catch (...) {
+      return failure(RUNBOARD_FAILED);
+    }
+  }
+
+  static void stop(void* self) noexcept {
+    try {
+      of(self).plugin.stop();
+    } catch (...) {
+      of(self).host.warn("stop() failed: " + current_exception_message());
+    }
+  }
+
+  static std::int32_t is_active(void* self) noexcept {
+    try {
+      return of(self).plugin.is_active() ? 1 : 0;
+    } catch (...) {
+      of(self).host.warn("is_active() failed: " + current_exception_message());
+      return 0;
+    }
+  }
+
+  static void handle(void* self, std::size_t route, const runboard_request* request,
+                     runboard_exchange* pending) noexcept {
+    Exchange exchange(of(self).host.template table<runboard_http>(RUNBOARD_HTTP_ID), *request, pending);
+    exchange.guard([&] { instance().description_.handlers_.at(route)(of(self).plugin, exchange); });
+  }
+
+  Description<Plugin> description_;
+  std::string manifest_;
+  runboard_plugin descriptor_{};
+};
+
+}  // namespace runboard
+
+// Exports a plugin class as this module's plugin. Use it once, outside any namespace.
+#define RUNBOARD_PLUGIN(Class) \
+  extern "C" const runboard_plugin* runboard_plugin_entry() { return ::runboard::Module<Class>::entry(); }

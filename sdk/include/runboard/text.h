@@ -1,0 +1,96 @@
+// Small text functions that the host and plugins share: numbers, lists and UTF-8.
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace runboard {
+
+// Parses all of `text` as an integer or a floating-point number, whatever the locale.
+template <typename Number>
+[[nodiscard]] std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+// Appends the shortest text that reads back as the same number.
+template <typename Number>
+void append_number(std::string& out, Number number) {
+  std::array<char, 32> digits;  // NOLINT(cppcoreguidelines-pro-type-member-init): to_chars fills it.
+  out.append(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr);
+}
+
+// The same, but 1 is written as 1.0: Python and spreadsheets would take it for an integer, and -0 for 0.
+template <typename Real>
+void append_real(std::string& out, Real number) {
+  const auto start = out.size();
+  append_number(out, number);
+  if (out.find_first_of(".en", start) == std::string::npos) out += ".0";
+}
+
+// The parts of `text` between separators, without the empty ones.
+[[nodiscard]] inline std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const auto end = text.find(separator);
+    if (end != 0) parts.push_back(text.substr(0, end));
+    if (end == std::string_view::npos) break;
+    text.remove_prefix(end + 1);
+  }
+  return parts;
+}
+
+[[nodiscard]] constexpr std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const auto first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+// Changes only the letters A to Z.
+[[nodiscard]] inline std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return result;
+}
+
+// Appends two hexadecimal digits.
+inline void append_hex(std::string& out, unsigned char byte) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  out += kDigits[byte >> 4U];
+  out += kDigits[byte & 15U];
+}
+
+// The length of the UTF-8 character that `text` starts with, or 0 if it starts with none.
+[[nodiscard]] constexpr std::size_t utf8_character_length(std::string_view text) {
+  const auto is_between = [text](std::size_t index, unsigned low, unsigned high) {
+    if (index >= text.size()) return false;
+    const auto byte = static_cast<unsigned char>(text[index]);
+    return byte >= low && byte <= high;
+  };
+  const auto continues = [&](std::size_t index) { return is_between(index, 0x80, 0xBF); };
+  // The narrower second bytes rule out overlong forms, surrogates, and all beyond U+10FFFF.
+  const auto second_fits = [&](unsigned lead, unsigned low, unsigned high) {
+    return is_between(0, lead, lead) ? is_between(1, low, high) : continues(1);
+  };
+  if (is_between(0, 0x00, 0x7F)) return 1;
+  if (is_between(0, 0xC2, 0xDF)) return continues(1) ? 2 : 0;
+  if (is_between(0, 0xE0, 0xEF)) {
+    return second_fits(0xE0, 0xA0, 0xBF) && second_fits(0xED, 0x80, 0x9F) && continues(2) ? 3 : 0;
+  }
+  if (is_between(0, 0xF0, 0xF4)) {
+    return second_fits(0xF0, 0x90, 0xBF) && second_fits(0xF4, 0x80, 0x8F) && continues(2) && continues(3) ? 4 : 0;
+  }
+  return 0;
+}
+
+}  // namespace runboard
