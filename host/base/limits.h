@@ -1,0 +1,39 @@
+// Every limit that the host puts on its input. docs/limits.md lists them for users.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+
+namespace runboard::host {
+
+inline constexpr std::size_t kKiB = 1024;
+inline constexpr std::size_t kMiB = 1024 * kKiB;
+
+// ---- Logs
+inline constexpr std::uint64_t kMaxRecordBytes = (2048 * kMiB) - 1;  // Protobuf's own limit on a message.
+inline constexpr std::size_t kMaxFolderDepth = 128;
+inline constexpr std::size_t kMaxListedDamage = 100;     // For each run. More is counted, but not listed.
+inline constexpr std::size_t kMaxWatchedFolders = 8192;  // inotify's budget is shared with the user's other programs.
+inline constexpr std::size_t kMaxTensorRank = 254;
+// A tensor may give one element and a shape to fill with it, so its size on disk is no bound.
+inline constexpr std::size_t kMaxFilledTensorBytes = 64 * kMiB;
+
+// ---- Requests
+inline constexpr std::uint32_t kMaxHeaderBytes = 64 * kKiB;
+inline constexpr std::uint64_t kMaxBodyBytes = 64 * kMiB;
+inline constexpr std::size_t kMaxParams = 200'000;
+inline constexpr std::size_t kMaxConnections = 10'000;  // Or half of the open files allowed. Further ones wait.
+inline constexpr std::size_t kMaxHandlerThreads = 256;
+inline constexpr std::chrono::seconds kRequestTimeout{60};  // To send a request, or to begin the next one.
+inline constexpr std::chrono::seconds kStallTimeout{60};    // Without the client taking any of an answer.
+
+// ---- Plugins
+inline constexpr std::size_t kMaxNameLength = 64;           // Of a plugin or a flag.
+inline constexpr std::size_t kMaxDescriptorItems = 10'000;  // Flags, routes or assets of one plugin.
+
+// ---- Flags
+inline constexpr std::uint64_t kMaxFlagsFileBytes = 1 * kMiB;
+inline constexpr std::size_t kMaxFlagsFiles = 256;
+
+}  // namespace runboard::host

@@ -1,0 +1,18 @@
+// The host's voice on stderr. Any thread may call it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace runboard::host {
+
+// Control characters in these messages are escaped, because names from the logs must not steer the terminal.
+void log_line(std::string_view line);
+void log_note(std::string_view message);
+void log_warning(std::string_view message);
+void log_error(std::string_view message);
+
+// Shows one line that is rewritten in place below the others, if stderr is a terminal. Empty text removes it.
+void show_status(std::string text);
+
+}  // namespace runboard::host

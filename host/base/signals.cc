@@ -1,0 +1,48 @@
+#include "host/base/signals.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <thread>
+#include <tuple>
+
+#include "host/base/log.h"
+
+namespace runboard::host {
+namespace {
+
+constexpr timespec kGracePeriod{.tv_sec = 2, .tv_nsec = 0};
+
+sigset_t termination_signals() {
+  sigset_t signals{};
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGINT);
+  sigaddset(&signals, SIGTERM);
+  return signals;
+}
+
+}  // namespace
+
+void prepare_process() {
+  const sigset_t signals = termination_signals();
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    ::setrlimit(RLIMIT_NOFILE, &files);
+  }
+}
+
+void wait_for_termination() {
+  const sigset_t signals = termination_signals();
+  int received = 0;
+  ::sigwait(&signals, &received);
+  show_status("");
+  std::thread([signals] {
+    if (::sigtimedwait(&signals, nullptr, &kGracePeriod) < 0) log_warning("some work did not stop in time");
+    std::_Exit(EXIT_SUCCESS);
+  }).detach();
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,163 @@
+#include "host/ingest/discovery.h"
+
+#include <dirent.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "host/base/limits.h"
+#include "host/ingest/names.h"
+
+namespace runboard::host {
+namespace {
+
+using FolderId = std::pair<dev_t, ino_t>;
+
+struct Listing {
+  int error = 0;
+  FolderId id{};
+  std::vector<FoundFile> files{};
+  std::vector<std::string> folders{};
+};
+
+std::string join(const std::string& directory, const std::string& name) {
+  return directory.ends_with('/') ? directory + name : directory + '/' + name;
+}
+
+// A link may be dead or circular, and anything may vanish between being listed and being looked at.
+bool means_absent(int error) { return error == ENOENT || error == ENOTDIR || error == ELOOP; }
+
+void add_entry(Listing& listing, int folder, const dirent& entry) {
+  const std::string_view name = std::data(entry.d_name);
+  if (name == "." || name == "..") return;
+  if (entry.d_type == DT_DIR) return listing.folders.push_back(std::string(name));
+  // Checkpoints can outnumber logs a thousandfold, so they do not even cost a stat.
+  if (!is_event_file_name(name) && entry.d_type != DT_LNK && entry.d_type != DT_UNKNOWN) return;
+
+  struct stat status{};
+  if (::fstatat(folder, std::data(entry.d_name), &status, 0) != 0) {
+    // It is listed all the same, so that opening it reports the cause.
+    if (is_event_file_name(name) && !means_absent(errno))
+      listing.files.push_back({.name = std::string(name), .stamp = {}});
+  } else if (S_ISDIR(status.st_mode)) {
+    listing.folders.emplace_back(name);
+  } else if (S_ISREG(status.st_mode) && is_event_file_name(name)) {
+    listing.files.push_back({.name = std::string(name), .stamp = FileStamp::of(status)});
+  }
+}
+
+// The folder is closed again before any below it is opened, so depth costs no descriptors.
+Listing list(const std::string& path) {
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(path.c_str()), ::closedir);
+  struct stat status{};
+  if (!folder || ::fstat(::dirfd(folder.get()), &status) != 0) return {.error = errno};
+  Listing listing{.id = {status.st_dev, status.st_ino}};
+  errno = 0;
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
+  while (const dirent* entry = ::readdir(folder.get())) {
+    add_entry(listing, ::dirfd(folder.get()), *entry);
+    errno = 0;
+  }
+  listing.error = errno;
+  std::ranges::sort(listing.folders);
+  return listing;
+}
+
+std::vector<FolderId> folders_above(const std::string& path) {
+  std::vector<FolderId> ids;
+  std::error_code ignored;
+  for (auto folder = std::filesystem::canonical(path, ignored); folder.has_relative_path();) {
+    folder = folder.parent_path();
+    if (struct stat status{}; ::stat(folder.c_str(), &status) == 0) ids.emplace_back(status.st_dev, status.st_ino);
+  }
+  return ids;
+}
+
+class Walk {
+ public:
+  Walk(const DiscoveryVisitor& visitor, std::stop_token stop) : visitor_(&visitor), stop_(std::move(stop)) {}
+
+  void visit_root(const LogRoot& root) {
+    root_ = &root;
+    ancestors_ = folders_above(root.path);
+    visit(root.path, "", 0);
+  }
+
+  std::vector<Problem> problems() && { return std::move(problems_); }
+
+ private:
+  // NOLINTNEXTLINE(misc-no-recursion): bounded by kMaxFolderDepth.
+  void visit(const std::string& path, const std::string& relative, std::size_t depth) {
+    if (stop_.stop_requested()) return;
+    if (depth > kMaxFolderDepth) {
+      return report(path, fmt::format("The folder {} is not read: it is more than {} deep.", path, kMaxFolderDepth));
+    }
+    visitor_->on_folder(path);
+    Listing listing = list(path);
+    if (listing.error != 0) return report_unlisted(path, listing.error, depth == 0);
+    if (std::ranges::find(ancestors_, listing.id) != ancestors_.end()) return;
+
+    if (!listing.files.empty()) {
+      auto name = unique(as_name(relative.empty() ? root_->own_name : root_->prefix + relative));
+      visitor_->on_run({.name = std::move(name), .directory = path, .files = std::move(listing.files)});
+    }
+    ancestors_.push_back(listing.id);
+    for (const auto& folder : listing.folders) {
+      visit(join(path, folder), relative.empty() ? folder : join(relative, folder), depth + 1);
+    }
+    ancestors_.pop_back();
+  }
+
+  // Two log directories without names of their own may hold runs of the same name.
+  std::string unique(const std::string& name) {
+    auto candidate = name;
+    for (int number = 2; !names_.insert(candidate).second; ++number) candidate = fmt::format("{} ({})", name, number);
+    return candidate;
+  }
+
+  void report_unlisted(const std::string& path, int error, bool is_root) {
+    if (is_root && error == ENOENT) {
+      problems_.push_back({.cause = Problem::Cause::kWaiting,
+                           .path = path,
+                           .message = fmt::format("The log directory {} does not exist yet. Waiting for it.", path)});
+    } else if (is_root && error == ENOTDIR) {
+      report(path, fmt::format("The log directory {} is a file. Give the folder that holds the event files.", path));
+    } else if (is_root || !means_absent(error)) {
+      report(path, fmt::format("The folder {} cannot be read: {}.", path, std::generic_category().message(error)));
+    }
+  }
+
+  void report(const std::string& path, std::string message) {
+    problems_.push_back({.cause = Problem::Cause::kUnreadable, .path = path, .message = std::move(message)});
+  }
+
+  const DiscoveryVisitor* visitor_;
+  std::stop_token stop_;
+  const LogRoot* root_ = nullptr;
+  std::vector<FolderId> ancestors_;
+  std::set<std::string> names_;
+  std::vector<Problem> problems_;
+};
+
+}  // namespace
+
+std::vector<Problem> discover(std::span<const LogRoot> roots, const DiscoveryVisitor& visitor,
+                              const std::stop_token& stop) {
+  Walk walk(visitor, stop);
+  for (const LogRoot& root : roots) walk.visit_root(root);
+  return std::move(walk).problems();
+}
+
+std::optional<std::vector<FoundFile>> list_event_files(const std::string& directory) {
+  Listing listing = list(directory);
+  return listing.error == 0 ? std::optional(std::move(listing.files)) : std::nullopt;
+}
+
+}  // namespace runboard::host

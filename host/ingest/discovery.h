@@ -1,0 +1,51 @@
+// Finds the runs below the log directories. A run is a folder that holds a file with "tfevents" in its name.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/base/file.h"
+#include "host/store/store.h"
+
+namespace runboard::host {
+
+struct LogRoot {
+  std::string path;
+  std::string prefix{};        // Goes before the names of the runs below it.
+  std::string own_name = ".";  // The name of the run that lies in the directory itself.
+};
+
+struct FoundFile {
+  std::string name;
+  FileStamp stamp;
+};
+
+struct FoundRun {
+  std::string name;
+  std::string directory;
+  std::vector<FoundFile> files;
+};
+
+struct DiscoveryVisitor {
+  std::function<void(const std::string& path)> on_folder;  // Before it is listed.
+  std::function<void(FoundRun run)> on_run;
+};
+
+[[nodiscard]] constexpr bool is_event_file_name(std::string_view name) {
+  return name.find("tfevents") != std::string_view::npos;
+}
+
+// Reports each run as soon as it is found, and returns what could not be read. Hidden folders count, and links are
+// followed unless they lead to an ancestor.
+std::vector<Problem> discover(std::span<const LogRoot> roots, const DiscoveryVisitor& visitor,
+                              const std::stop_token& stop = {});
+
+// The event files of one folder, or nothing if it cannot be listed.
+[[nodiscard]] std::optional<std::vector<FoundFile>> list_event_files(const std::string& directory);
+
+}  // namespace runboard::host

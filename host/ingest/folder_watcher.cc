@@ -1,0 +1,73 @@
+#include "host/ingest/folder_watcher.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "host/base/limits.h"
+#include "host/ingest/discovery.h"
+
+namespace runboard::host {
+namespace {
+
+constexpr std::uint32_t kComings = IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO;
+constexpr std::uint32_t kFolderLeft = IN_MOVE_SELF | IN_IGNORED;
+
+}  // namespace
+
+FolderWatcher::FolderWatcher()
+    : inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), interrupt_(::eventfd(0, EFD_CLOEXEC)) {}
+
+void FolderWatcher::watch(const std::string& folder) {
+  if (watched_.size() >= kMaxWatchedFolders || watched_.contains(folder)) return;
+  const int watch =
+      ::inotify_add_watch(inotify_.get(), folder.c_str(), kComings | IN_MODIFY | IN_MOVE_SELF | IN_ONLYDIR);
+  if (watch < 0) return;
+  watched_.insert(folder);
+  paths_[watch].push_back(folder);
+}
+
+Hints FolderWatcher::wait_until(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop) {
+  const std::stop_callback interrupt(stop, [this] { ::eventfd_write(interrupt_.get(), 1); });
+  const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+  // poll passes over a descriptor that is negative, as inotify's is where there is none.
+  std::array<pollfd, 2> sources{{{.fd = inotify_.get(), .events = POLLIN, .revents = 0},
+                                 {.fd = interrupt_.get(), .events = POLLIN, .revents = 0}}};
+  ::poll(sources.data(), sources.size(), static_cast<int>(std::clamp<std::int64_t>(left.count(), 0, 3'600'000)));
+  Hints hints;
+  if (sources.front().revents != 0) read_events(hints);
+  return hints;
+}
+
+void FolderWatcher::read_events(Hints& hints) {
+  std::string buffer(256 * kKiB, '\0');
+  const auto size = ::read(inotify_.get(), buffer.data(), buffer.size());
+  for (std::string_view rest(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))); !rest.empty();) {
+    inotify_event event{};
+    std::memcpy(&event, rest.data(), sizeof event);
+    interpret(event, rest.substr(sizeof event, event.len), hints);
+    rest.remove_prefix(sizeof event + event.len);
+  }
+}
+
+void FolderWatcher::interpret(const inotify_event& event, std::string_view name, Hints& hints) {
+  const bool concerns_logs = (event.mask & IN_ISDIR) != 0 || is_event_file_name(name);
+  if ((event.mask & (IN_Q_OVERFLOW | kFolderLeft)) != 0 || (concerns_logs && (event.mask & kComings) != 0)) {
+    hints.has_other_layout = true;
+  }
+  const auto found = paths_.find(event.wd);
+  if (found == paths_.end()) return;
+  if (is_event_file_name(name)) hints.written_folders.insert(found->second.begin(), found->second.end());
+  if ((event.mask & kFolderLeft) != 0) {
+    ::inotify_rm_watch(inotify_.get(), event.wd);
+    for (const auto& path : found->second) watched_.erase(path);
+    paths_.erase(found);
+  }
+}
+
+}  // namespace runboard::host

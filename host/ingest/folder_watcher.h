@@ -1,0 +1,43 @@
+// Hints from inotify that something has changed. They only make a look come sooner: network file systems give none,
+// and where inotify is not to be had this class merely sleeps. Belongs to one thread.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <set>
+#include <stop_token>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "host/base/file.h"
+
+struct inotify_event;
+
+namespace runboard::host {
+
+struct Hints {
+  std::set<std::string> written_folders;  // An event file in these has been written.
+  bool has_other_layout = false;          // Folders or event files have come or gone.
+};
+
+class FolderWatcher {
+ public:
+  FolderWatcher();
+
+  void watch(const std::string& folder);
+
+  // Returns at the first hint, at the deadline, or when asked to stop.
+  [[nodiscard]] Hints wait_until(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);
+
+ private:
+  void read_events(Hints& hints);
+  void interpret(const inotify_event& event, std::string_view name, Hints& hints);
+
+  Descriptor inotify_;
+  Descriptor interrupt_;
+  std::unordered_set<std::string> watched_;
+  std::map<int, std::vector<std::string>> paths_;  // Through links, one folder can have several.
+};
+
+}  // namespace runboard::host

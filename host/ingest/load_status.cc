@@ -1,0 +1,101 @@
+#include "host/ingest/load_status.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "host/base/limits.h"
+#include "host/base/log.h"
+
+namespace runboard::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Less than this is loaded before a progress bar could be read.
+constexpr std::uint64_t kNoticeableBytes = 32 * kMiB;
+constexpr auto kProgressPeriod = 100ms;
+
+double in_mib(std::uint64_t bytes) { return static_cast<double>(bytes) / kMiB; }
+
+}  // namespace
+
+LoadStatus::LoadStatus(Store& store) : store_(&store) { store_->set_progress(progress_); }
+
+void LoadStatus::add_file(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  ++progress_.files_total;
+  progress_.bytes_total += bytes;
+  publish_progress();
+}
+
+void LoadStatus::advance(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  progress_.bytes_done += bytes;
+  publish_progress();
+}
+
+void LoadStatus::finish_file(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  ++progress_.files_done;
+  progress_.bytes_done += bytes;
+  publish_progress();
+}
+
+void LoadStatus::finish_scan(std::vector<Problem> problems) {
+  const std::scoped_lock lock(mutex_);
+  folder_problems_ = std::move(problems);
+  publish_problems();
+  has_scanned_ = true;
+  publish_progress();
+}
+
+void LoadStatus::set_file_problem(const std::string& path, const std::string& message) {
+  const std::scoped_lock lock(mutex_);
+  if (message.empty()) {
+    if (file_problems_.erase(path) == 0) return;
+  } else if (std::exchange(file_problems_[path], message) == message) {
+    return;
+  }
+  publish_problems();
+}
+
+void LoadStatus::publish_progress() {
+  const auto now = std::chrono::steady_clock::now();
+  if (has_scanned_ && progress_.files_done == progress_.files_total) {
+    show_status("");
+    if (std::exchange(is_first_load_, false) && progress_.files_total != 0) {
+      log_note(fmt::format("read {} event {} ({:.1f} MiB) in {:.2f} s", progress_.files_total,
+                           progress_.files_total == 1 ? "file" : "files", in_mib(progress_.bytes_total),
+                           std::chrono::duration<double>(now - began_).count()));
+    }
+    progress_ = {};
+    return store_->set_progress(std::nullopt);
+  }
+  if (now - last_shown_ < kProgressPeriod) return;
+  if (!is_first_load_ && progress_.bytes_total - progress_.bytes_done < kNoticeableBytes) {
+    show_status("");
+    return store_->set_progress(std::nullopt);
+  }
+  last_shown_ = now;
+  store_->set_progress(progress_);
+  show_status(fmt::format("Loading: {}%, {:.0f} of {:.0f} MiB, {} of {} files",
+                          100 * progress_.bytes_done / std::max<std::uint64_t>(progress_.bytes_total, 1),
+                          in_mib(progress_.bytes_done), in_mib(progress_.bytes_total), progress_.files_done,
+                          progress_.files_total));
+}
+
+void LoadStatus::publish_problems() {
+  std::set<Problem> problems(folder_problems_.begin(), folder_problems_.end());
+  for (const auto& [path, message] : file_problems_) {
+    problems.insert({.cause = Problem::Cause::kUnreadable, .path = path, .message = message});
+  }
+  for (const Problem& problem : problems) {
+    if (!told_.contains(problem)) (problem.cause == Problem::Cause::kWaiting ? log_note : log_warning)(problem.message);
+  }
+  store_->set_problems({problems.begin(), problems.end()});
+  told_ = std::move(problems);
+}
+
+}  // namespace runboard::host

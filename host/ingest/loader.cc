@@ -1,0 +1,91 @@
+#include "host/ingest/loader.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace runboard::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+// A writer that flushes every record would otherwise have each published on its own.
+constexpr auto kHintPause = 40ms;
+constexpr auto kMissingRootInterval = 500ms;
+
+bool lies_in(const std::string& path, const std::string& folder) {
+  return path == folder || path.starts_with(folder.ends_with('/') ? folder : folder + '/');
+}
+
+}  // namespace
+
+Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, Store& store)
+    : roots_(std::move(roots)),
+      reload_interval_(reload_interval),
+      store_(&store),
+      status_(store),
+      scanner_([this](const std::stop_token& stop) { follow(stop); }) {}
+
+void Loader::follow(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    const auto began = Clock::now();
+    const bool is_waiting = scan(stop);
+    const auto ended = Clock::now();
+    if (reload_interval_ == 0ms && !is_waiting) return;
+
+    auto next_scan = ended + reload_interval_;
+    if (is_waiting && (reload_interval_ == 0ms || reload_interval_ > kMissingRootInterval)) {
+      next_scan = ended + std::max<Clock::duration>(kMissingRootInterval, 10 * (ended - began));
+    }
+    while (Clock::now() < next_scan && !stop.stop_requested()) {
+      const Hints hints = watcher_.wait_until(next_scan, stop);
+      // However busy the tree is, scans that hints ask for take at most a tenth of the time.
+      if (hints.has_other_layout) next_scan = std::min(next_scan, ended + 10 * (ended - began));
+      refresh(hints.written_folders);
+      if (Clock::now() < next_scan || hints.has_other_layout) std::this_thread::sleep_for(kHintPause);
+    }
+  }
+}
+
+bool Loader::scan(const std::stop_token& stop) {
+  const LoadContext context{.store = store_, .status = &status_, .readers = &readers_, .stop = stop};
+  auto former = std::exchange(runs_, {});
+  const auto on_folder = [this](const std::string& path) {
+    if (reload_interval_ != 0ms) watcher_.watch(path);
+  };
+  const auto on_run = [&](FoundRun found) {
+    auto known = former.extract(found.name);
+    auto run = known ? std::move(known.mapped()) : nullptr;
+    if (run && run->directory() != found.directory) std::exchange(run, nullptr)->remove();
+    if (!run) run = std::make_shared<RunLoader>(context, found.name, std::move(found.directory));
+    run->update(found.files);
+    runs_.emplace(std::move(found.name), std::move(run));
+  };
+  auto problems = discover(roots_, {.on_folder = on_folder, .on_run = on_run}, stop);
+  if (stop.stop_requested()) return false;
+
+  for (auto& [name, run] : former) {
+    // A folder that cannot be listed just now has not lost its runs.
+    const bool is_hidden = std::ranges::any_of(problems, [&directory = run->directory()](const Problem& problem) {
+      return problem.cause == Problem::Cause::kUnreadable && lies_in(directory, problem.path);
+    });
+    if (is_hidden) {
+      runs_.emplace(name, std::move(run));
+    } else {
+      run->remove();
+    }
+  }
+  const bool is_waiting = std::ranges::find(problems, Problem::Cause::kWaiting, &Problem::cause) != problems.end();
+  status_.finish_scan(std::move(problems));
+  return is_waiting;
+}
+
+void Loader::refresh(const std::set<std::string>& folders) {
+  if (folders.empty()) return;
+  for (const auto& [name, run] : runs_) {
+    if (!folders.contains(run->directory())) continue;
+    // A run that has lost all its files is left to the next scan.
+    if (const auto files = list_event_files(run->directory()); files && !files->empty()) run->update(*files);
+  }
+}
+
+}  // namespace runboard::host

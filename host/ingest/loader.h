@@ -1,0 +1,47 @@
+// Keeps the store in step with the log directories, in the background, from construction to destruction.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "host/base/thread_pool.h"
+#include "host/ingest/discovery.h"
+#include "host/ingest/folder_watcher.h"
+#include "host/ingest/load_status.h"
+#include "host/ingest/run_loader.h"
+#include "host/store/store.h"
+
+namespace runboard::host {
+
+class Loader {
+ public:
+  // Looks at everything again each `reload_interval`, or never if that is zero.
+  Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, Store& store);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void follow(const std::stop_token& stop);
+  // Returns whether a log directory is still missing.
+  bool scan(const std::stop_token& stop);
+  void refresh(const std::set<std::string>& folders);
+
+  std::vector<LogRoot> roots_;
+  std::chrono::milliseconds reload_interval_;
+  Store* store_;
+  LoadStatus status_;
+  ThreadPool readers_{usable_cores()};
+
+  // These belong to the scanning thread.
+  FolderWatcher watcher_;
+  std::map<std::string, std::shared_ptr<RunLoader>> runs_;
+
+  std::jthread scanner_;  // Last, so that it stops first. Its stop token ends the readers' jobs too.
+};
+
+}  // namespace runboard::host

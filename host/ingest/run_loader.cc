@@ -1,0 +1,163 @@
+#include "host/ingest/run_loader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
+#include <utility>
+
+#include "host/base/limits.h"
+#include "host/base/log.h"
+#include "host/ingest/event_file.h"
+#include "host/ingest/tensor_location.h"
+#include "runboard/interop.h"
+
+namespace runboard::host {
+namespace {
+
+// Small slices first, so that every run soon shows something; then larger ones, which cost less.
+constexpr std::uint64_t kFirstSliceBytes = 4 * kMiB;
+constexpr std::uint64_t kLargestSliceBytes = 64 * kMiB;
+
+// A tail can be completed within one tick of the file system's clock, so an unchanged stamp is not trusted at once.
+constexpr int kLooksAtUnfinishedTail = 3;
+
+constexpr std::size_t kMaxDamageWarnings = 3;  // For each file. The page lists more.
+
+}  // namespace
+
+struct RunLoader::FollowedFile {
+  explicit FollowedFile(const Source& source) : path(source.path), reader(source) {}
+
+  std::string path;
+
+  // While it is queued, these belong to its job.
+  EventFile reader;
+  std::uint64_t bytes_owed = 0;  // To the progress count.
+  std::uint64_t damage_told = 0;
+
+  // Under the run's lock.
+  std::shared_ptr<const FileContents> contents;
+  FileStamp read_stamp;
+  FileStamp listed_stamp;
+  int looks_left = 1;
+  bool is_queued = false;
+  bool changed_while_queued = false;
+  bool is_forgotten = false;
+};
+
+void RunLoader::update(const std::vector<FoundFile>& found) {
+  const std::scoped_lock lock(mutex_);
+  auto former = std::exchange(files_, {});
+  for (const auto& [name, stamp] : found) {
+    auto known = former.extract(name);
+    FileRef file =
+        known
+            ? std::move(known.mapped())
+            : std::make_shared<FollowedFile>(Source{.path = (std::filesystem::path(directory_) / name).string(),
+                                                    .number = next_source_number_++ % TensorLocation::kSourceNumbers});
+    const bool has_changed = std::exchange(file->listed_stamp, stamp) != stamp;
+    if (file->is_queued) {
+      file->changed_while_queued = file->changed_while_queued || has_changed;
+    } else if (stamp != file->read_stamp || file->looks_left > 0) {
+      queue(file, stamp.size);
+    }
+    files_.emplace(name, std::move(file));
+  }
+  for (const auto& [name, file] : former) forget(*file);
+  has_news_ = has_news_ || !former.empty();
+  if (queued_count_ == 0) publish();
+}
+
+void RunLoader::remove() {
+  const std::scoped_lock lock(mutex_);
+  is_removed_ = true;
+  for (const auto& [name, file] : files_) forget(*file);
+  context_.store->remove(name_);
+}
+
+void RunLoader::queue(const FileRef& file, std::uint64_t size) {
+  file->is_queued = true;
+  ++queued_count_;
+  file->bytes_owed = size - std::min(size, file->reader.offset());
+  context_.status->add_file(file->bytes_owed);
+  context_.readers->post([self = shared_from_this(), file] { self->read_slice(file, kFirstSliceBytes); });
+}
+
+void RunLoader::forget(FollowedFile& file) const {
+  file.is_forgotten = true;
+  context_.status->set_file_problem(file.path, "");
+}
+
+void RunLoader::publish() {
+  if (is_removed_ || !std::exchange(has_news_, false)) return;
+  const auto began = std::chrono::steady_clock::now();
+  std::vector<std::shared_ptr<const FileContents>> contents;
+  for (const auto& [name, file] : files_) {
+    if (file->contents) contents.push_back(file->contents);
+  }
+  published_ = context_.store->publish(assemble_run(name_, directory_, contents, published_.get()));
+  // While more is coming, assembling a run of many files and tags takes at most a tenth of the time.
+  const auto now = std::chrono::steady_clock::now();
+  next_publication_ = now + 10 * (now - began);
+}
+
+void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
+  if (context_.stop.stop_requested()) return;
+  EventFile& reader = file->reader;
+  const auto before = std::pair(reader.stamp(), reader.offset());
+  bool is_at_end = true;
+  std::string problem;
+  std::shared_ptr<const FileContents> contents;
+  try {
+    is_at_end = reader.read(budget);
+    // What was served before a file was replaced stays until its successor has caught up.
+    if (!reader.is_catching_up() && before != std::pair(reader.stamp(), reader.offset())) contents = reader.contents();
+  } catch (const std::system_error& error) {
+    const bool has_vanished = error.code() == std::errc::no_such_file_or_directory;
+    if (!has_vanished) problem = fmt::format("The file {} cannot be read: {}.", file->path, error.code().message());
+  } catch (...) {
+    problem = fmt::format("The file {} cannot be loaded: {}.", file->path, current_exception_message());
+  }
+
+  for (; contents && file->damage_told < std::min(contents->damage.size(), kMaxDamageWarnings); ++file->damage_told) {
+    const auto& stretch = contents->damage[file->damage_told];
+    log_warning(fmt::format("skipped {} bytes at offset {} of {}: {}", stretch.length, stretch.offset, stretch.file,
+                            stretch.reason));
+  }
+
+  const std::scoped_lock lock(mutex_);
+  if (!file->is_forgotten) context_.status->set_file_problem(file->path, problem);
+  if (contents) {
+    file->contents = std::move(contents);
+    has_news_ = true;
+  }
+  if (is_at_end || file->is_forgotten) return finish(file, !problem.empty());
+
+  if (std::chrono::steady_clock::now() >= next_publication_) publish();
+  const auto done = std::min(budget, file->bytes_owed);
+  file->bytes_owed -= done;
+  context_.status->advance(done);
+  context_.readers->post(
+      [self = shared_from_this(), file, budget] { self->read_slice(file, std::min(2 * budget, kLargestSliceBytes)); });
+}
+
+void RunLoader::finish(const FileRef& file, bool has_failed) {
+  const bool is_new_state = std::exchange(file->read_stamp, file->reader.stamp()) != file->reader.stamp();
+  if (has_failed) {
+    file->looks_left = 1;
+  } else if (file->reader.has_unfinished_tail()) {
+    file->looks_left = is_new_state ? kLooksAtUnfinishedTail : file->looks_left - 1;
+  } else {
+    file->looks_left = 0;
+  }
+  file->is_queued = false;
+  if (--queued_count_ == 0 || std::chrono::steady_clock::now() >= next_publication_) publish();
+
+  const auto bytes_owed = file->bytes_owed;
+  if (std::exchange(file->changed_while_queued, false) && !file->is_forgotten) queue(file, file->listed_stamp.size);
+  context_.status->finish_file(bytes_owed);
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,68 @@
+// Keeps one run in the store in step with its folder. Its files are read side by side, a slice at a time.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "host/base/thread_pool.h"
+#include "host/ingest/discovery.h"
+#include "host/ingest/load_status.h"
+#include "host/store/store.h"
+
+namespace runboard::host {
+
+// What all runs share. It outlives their jobs.
+struct LoadContext {
+  Store* store;
+  LoadStatus* status;
+  ThreadPool* readers;
+  std::stop_token stop;
+};
+
+class RunLoader : public std::enable_shared_from_this<RunLoader> {
+ public:
+  RunLoader(LoadContext context, std::string name, std::string directory)
+      : context_(std::move(context)), name_(std::move(name)), directory_(std::move(directory)) {}
+
+  [[nodiscard]] const std::string& directory() const { return directory_; }
+
+  // Queues the files that are new or have changed, and forgets those that are gone.
+  void update(const std::vector<FoundFile>& found);
+
+  // Takes the run out of the store, for good.
+  void remove();
+
+ private:
+  struct FollowedFile;
+  using FileRef = std::shared_ptr<FollowedFile>;
+
+  // These need the lock.
+  void queue(const FileRef& file, std::uint64_t size);
+  void forget(FollowedFile& file) const;
+  void finish(const FileRef& file, bool has_failed);
+  void publish();
+
+  // Runs on a reader thread, and queues itself again until the file is read.
+  void read_slice(const FileRef& file, std::uint64_t budget);
+
+  LoadContext context_;
+  std::string name_;
+  std::string directory_;
+
+  std::mutex mutex_;
+  std::map<std::string, FileRef> files_;  // By name, which is the order in which they count.
+  std::uint32_t next_source_number_ = 0;
+  std::size_t queued_count_ = 0;
+  bool is_removed_ = false;
+  bool has_news_ = false;
+  RunRef published_;
+  std::chrono::steady_clock::time_point next_publication_;
+};
+
+}  // namespace runboard::host

@@ -1,0 +1,77 @@
+#include "host/ingest/tensor_loader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+
+#include "host/base/file.h"
+#include "host/base/limits.h"
+#include "host/ingest/event_decoder.h"
+#include "host/ingest/legacy_forms.h"
+#include "host/ingest/names.h"
+#include "host/ingest/record_reader.h"
+#include "host/ingest/tensor_conversion.h"
+#include "host/ingest/tensor_location.h"
+#include "runboard/proto/event.pb.h"
+
+namespace runboard::host {
+namespace {
+
+constexpr std::size_t kReadAhead = 16 * kKiB;
+constexpr const char* kRecordIsGone = "the file has changed since it was read";
+
+// The place of the series' value among those of the event. If it is there twice, the later one is current.
+std::size_t find_value(const DecodedEvent& event, const Metadata& metadata) {
+  for (auto index = event.values.size(); index-- > 0;) {
+    const auto plugin = as_name(plugin_of(event.values[index]));
+    if (as_name(event.values[index].tag) == metadata.tag && (plugin.empty() || plugin == metadata.plugin)) return index;
+  }
+  throw std::runtime_error(kRecordIsGone);
+}
+
+Tensor read_tensor(const Source& source, std::uint64_t offset, const Metadata& metadata, const Entry& entry) {
+  const File file(source.path);
+  RecordReader reader(file, offset, file.stamp().size, kReadAhead);
+  const auto record = reader.here();
+  DecodedEvent decoded;
+  if (!record || !decode_event(record->payload, decoded) || decoded.step != entry.step ||
+      std::bit_cast<std::uint64_t>(decoded.wall_time) != std::bit_cast<std::uint64_t>(entry.wall_time)) {
+    throw std::runtime_error(kRecordIsGone);
+  }
+  const auto index = static_cast<int>(find_value(decoded, metadata));
+
+  proto::Event event;
+  if (!event.ParseFromArray(record->payload.data(), static_cast<int>(record->payload.size()))) {
+    throw std::runtime_error("the event is malformed");
+  }
+  if (event.has_graph_def()) return blob_tensor(std::move(*event.mutable_graph_def()));
+  if (event.has_meta_graph_def()) return blob_tensor(std::move(*event.mutable_meta_graph_def()));
+  if (event.has_tagged_run_metadata()) {
+    return blob_tensor(std::move(*event.mutable_tagged_run_metadata()->mutable_run_metadata()));
+  }
+  if (index >= event.summary().values_size()) throw std::runtime_error("the event holds several kinds of data at once");
+  return to_tensor(std::move(*event.mutable_summary()->mutable_values(index)));
+}
+
+}  // namespace
+
+Tensor load_tensor(const StoredSeries& series, const Entry& entry) {
+  const Metadata& metadata = series.metadata();
+  const auto location = TensorLocation::unpack(entry.payload);
+  const auto tracks = series.tracks();
+  const auto track =
+      std::ranges::find(tracks, location.source, [](const TrackRef& one) { return one->source->number; });
+  if (metadata.kind != Kind::kTensors || track == tracks.end()) {
+    throw std::invalid_argument(fmt::format("\"{}\" has no tensor at step {}", metadata.tag, entry.step));
+  }
+  try {
+    return read_tensor(*(*track)->source, location.offset, metadata, entry);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("cannot load \"{}\" at step {} from {} (offset {}): {}", metadata.tag,
+                                         entry.step, (*track)->source->path, location.offset, error.what()));
+  }
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,67 @@
+// Collects the entries of one tag in one file, and notes where among them the job started again.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "host/store/track.h"
+
+namespace runboard::host {
+
+// The Starts of a file. Several in a row undo as much as the lowest of them, so a track asks for that one only when
+// it is next written, and the cost does not multiply by the number of tags.
+class StartLog {
+ public:
+  void add(std::int64_t step, double wall_time);
+  [[nodiscard]] std::uint64_t count() const { return count_; }
+
+  // The lowest Start after the first `seen`, which must be less than count(), placed at `position`.
+  [[nodiscard]] Start lowest_since(std::uint64_t seen, std::uint64_t position) const;
+
+ private:
+  struct Numbered {
+    std::uint64_t number;
+    std::int64_t step;
+    double wall_time;
+  };
+
+  std::uint64_t count_ = 0;
+  std::vector<Numbered> lows_;  // Each Start that is lower than all after it.
+};
+
+class TrackBuilder {
+ public:
+  TrackBuilder(std::shared_ptr<const Source> source, std::shared_ptr<const Metadata> metadata)
+      : track_{.source = std::move(source), .metadata = std::move(metadata)} {}
+
+  void append(const Entry& entry, const StartLog& starts) {
+    if (starts_seen_ != starts.count()) [[unlikely]] {
+      track_.starts.push_back(starts.lowest_since(starts_seen_, entries_.size()));
+      starts_seen_ = starts.count();
+    }
+    if (entry.step <= last_step_) [[unlikely]] {
+      track_.ascends_from = entries_.size();
+    }
+    last_step_ = entry.step;
+    track_.highest_step = std::max(track_.highest_step, entry.step);
+    track_.latest_time = std::max(track_.latest_time, entry.wall_time);
+    entries_.append(entry);
+  }
+
+  // Returns the same object for as long as nothing changes.
+  [[nodiscard]] TrackRef snapshot(const StartLog& starts);
+
+ private:
+  Track track_;  // All but its entries.
+  ColumnBuilder entries_;
+  std::int64_t last_step_ = std::numeric_limits<std::int64_t>::min();
+  std::uint64_t starts_seen_ = 0;
+  TrackRef published_;
+  std::uint64_t starts_published_ = 0;
+};
+
+}  // namespace runboard::host

@@ -1,0 +1,21 @@
+# One shared library holds every schema: protobuf aborts the process if two modules each bring a copy.
+set(schemas event tensor)
+
+foreach(schema IN LISTS schemas)
+  set(stem ${CMAKE_CURRENT_BINARY_DIR}/runboard/proto/${schema})
+  add_custom_command(
+    OUTPUT ${stem}.pb.cc ${stem}.pb.h
+    COMMAND protobuf::protoc --cpp_out=${CMAKE_CURRENT_BINARY_DIR} runboard/proto/${schema}.proto
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    DEPENDS runboard/proto/${schema}.proto
+    VERBATIM)
+  list(APPEND generated ${stem}.pb.cc)
+endforeach()
+
+add_library(runboard_proto SHARED ${generated})
+add_library(runboard::proto ALIAS runboard_proto)
+target_include_directories(runboard_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
+target_link_libraries(runboard_proto PUBLIC protobuf::libprotobuf)
+set_target_properties(runboard_proto PROPERTIES
+  COMPILE_OPTIONS ""
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/runboard)
