@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(runboard
+  VERSION 0.1.0
+  DESCRIPTION "A fast viewer for training logs that keeps every point and is extended by plugins"
+  LANGUAGES C CXX)
+
+option(RUNBOARD_BUILD_TESTS "Build the tests and benchmarks" ON)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(BuildSettings)
+include(Dependencies)
+include(RunboardPlugin)
+
+add_subdirectory(proto)
+add_subdirectory(sdk)
+add_subdirectory(host)
+
+# The build tree is laid out as an installation, so the host finds these beside itself.
+block()
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/runboard/plugins)
+  add_subdirectory(plugins/scalars)
+endblock()
+
+add_subdirectory(examples/demo)
+
+if(RUNBOARD_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

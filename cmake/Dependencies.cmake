@@ -1,0 +1,30 @@
+# The libraries come from the system (`./dev` installs Debian's), and the page's tools from npm.
+find_package(Boost 1.81 REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(fmt REQUIRED)
+
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
+add_library(protozero INTERFACE)
+target_include_directories(protozero SYSTEM INTERFACE ${PROTOZERO_INCLUDE_DIR})
+
+# RapidJSON 1.1.0 has an assignment to a const member, which clang 19 rejects. A copy without it is found first.
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
+block()
+  file(READ ${RAPIDJSON_INCLUDE_DIR}/rapidjson/document.h header)
+  string(REGEX REPLACE "GenericStringRef& operator=\\(const GenericStringRef& rhs\\) {[^}]*}" "" header "${header}")
+  string(REGEX REPLACE "#include \"([^\"]+)\"" "#include <rapidjson/\\1>" header "${header}")
+  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/mended/rapidjson/document.h CONTENT "${header}")
+endblock()
+add_library(rapidjson INTERFACE)
+target_include_directories(rapidjson SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/mended ${RAPIDJSON_INCLUDE_DIR})
+
+set(lock_file ${PROJECT_SOURCE_DIR}/package-lock.json)
+set(installed_lock_file ${PROJECT_SOURCE_DIR}/node_modules/.package-lock.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lock_file})
+if(NOT ${installed_lock_file} IS_NEWER_THAN ${lock_file} OR NOT EXISTS ${installed_lock_file})
+  find_program(NPM npm REQUIRED)
+  message(STATUS "Installing the page's packages")
+  execute_process(COMMAND ${NPM} ci --no-audit --no-fund WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND_ERROR_IS_FATAL ANY)
+endif()
+set(RUNBOARD_ESBUILD ${PROJECT_SOURCE_DIR}/node_modules/.bin/esbuild)

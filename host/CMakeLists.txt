@@ -1,0 +1,47 @@
+# The parts are libraries so that tests can link them. Each may use only those that it names.
+function(runboard_host_part name)
+  cmake_parse_arguments(PARSE_ARGV 1 part "" "" "SOURCES;USES;LIBRARIES")
+  list(TRANSFORM part_SOURCES PREPEND ${name}/)
+  list(TRANSFORM part_USES PREPEND runboard_)
+  add_library(runboard_${name} STATIC ${part_SOURCES})
+  target_include_directories(runboard_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(runboard_${name} PUBLIC runboard::sdk fmt::fmt ${part_USES} PRIVATE ${part_LIBRARIES})
+endfunction()
+
+runboard_host_part(base
+  SOURCES environment.cc file.cc log.cc scheduler.cc signals.cc thread_pool.cc)
+set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_VERSION="${PROJECT_VERSION}")
+
+runboard_host_part(store
+  SOURCES block.cc column.cc history.cc packed_integers.cc run.cc sorted_entries.cc store.cc)
+
+runboard_host_part(ingest
+  SOURCES discovery.cc event_decoder.cc event_file.cc file_index.cc folder_watcher.cc load_status.cc loader.cc
+          record_reader.cc run_loader.cc tensor_conversion.cc tensor_loader.cc track_builder.cc
+  USES base store
+  LIBRARIES runboard::proto protozero)
+
+runboard_host_part(flags
+  SOURCES flag_values.cc flags_file.cc help.cc log_roots.cc options.cc settings.cc
+  USES base)
+
+runboard_host_part(modules
+  SOURCES data_table.cc descriptor.cc library.cc listing.cc registry.cc running_plugin.cc
+  USES base flags http ingest store
+  LIBRARIES Boost::headers rapidjson ${CMAKE_DL_LIBS})
+target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)
+
+runboard_host_part(http
+  SOURCES core_routes.cc gzip.cc http_table.cc listeners.cc negotiation.cc outbox.cc page.cc parameters.cc reply.cc
+          router.cc server.cc
+  USES base flags modules store
+  LIBRARIES Boost::headers ZLIB::ZLIB)
+
+add_executable(runboard main.cc)
+add_executable(runboard::host ALIAS runboard)
+target_link_libraries(runboard PRIVATE runboard_http)
+set_target_properties(runboard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+runboard_bundle(kit_bundle NAME kit ENTRY ${PROJECT_SOURCE_DIR}/sdk/web/index.ts IS_KIT)
+runboard_bundle(shell_bundle NAME shell ENTRY web/index.tsx)
+runboard_embed_assets(runboard DIRECTORIES web/public BUNDLES ${kit_bundle} ${shell_bundle})

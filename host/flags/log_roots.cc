@@ -1,0 +1,78 @@
+#include "host/flags/log_roots.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <stdexcept>
+
+#include "runboard/text.h"
+
+namespace runboard::host {
+namespace {
+
+struct SpecEntry {
+  std::string_view name;
+  std::string_view path;
+};
+
+SpecEntry parse_entry(std::string_view entry) {
+  const auto colon = entry.find(':');
+  if (colon == std::string_view::npos || entry.starts_with('/') || entry.substr(colon).starts_with("://")) {
+    return {.name = {}, .path = entry};
+  }
+  return {.name = entry.substr(0, colon), .path = entry.substr(colon + 1)};
+}
+
+std::string plain_path(const std::string& path) {
+  const auto plain = std::filesystem::absolute(path).lexically_normal().string();
+  return plain.substr(0, plain.find_last_not_of('/') + 1);
+}
+
+std::string shortest_distinct_ending(const std::string& path, std::span<const std::string> all) {
+  for (auto slash = path.rfind('/'); slash != std::string::npos && slash != 0; slash = path.rfind('/', slash - 1)) {
+    const auto ending = path.substr(slash);
+    if (std::ranges::count_if(all, [&](const auto& other) { return other.ends_with(ending); }) == 1)
+      return ending.substr(1);
+  }
+  return path;
+}
+
+}  // namespace
+
+std::vector<LogRoot> roots_of_logdirs(std::span<const std::string> paths) {
+  std::vector<LogRoot> roots;
+  std::vector<std::string> plain_paths;
+  for (const auto& path : paths) {
+    if (std::ranges::count(plain_paths, plain_path(path)) != 0) continue;
+    plain_paths.push_back(plain_path(path));
+    roots.push_back({.path = path});
+  }
+  for (std::size_t index = 0; roots.size() > 1 && index < roots.size(); ++index) {
+    roots[index].own_name = shortest_distinct_ending(plain_paths[index], plain_paths);
+    roots[index].prefix = roots[index].own_name + '/';
+  }
+  return roots;
+}
+
+std::vector<LogRoot> roots_of_spec(std::string_view spec) {
+  std::vector<LogRoot> roots;
+  for (const auto entry : split(spec, ',')) {
+    const auto [name, path] = parse_entry(entry);
+    const auto prefix = name.empty() ? "" : std::string(name) + '/';
+    roots.push_back({.path = std::string(path), .prefix = prefix, .own_name = prefix + '.'});
+  }
+  return roots;
+}
+
+std::string resolve_logdir_spec(std::string_view spec, const Origin& origin) {
+  std::vector<std::string> entries;
+  for (const auto entry : split(spec, ',')) {
+    const auto [name, path] = parse_entry(trim(entry));
+    if (path.empty()) throw std::invalid_argument("expected NAME:DIR,NAME:DIR, with a folder in each");
+    entries.push_back(fmt::format("{}{}{}", name, name.empty() ? "" : ":", origin.resolve_path(path)));
+  }
+  return fmt::to_string(fmt::join(entries, ","));
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,156 @@
+#include "host/flags/options.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <utility>
+
+#include "host/base/startup_error.h"
+#include "host/flags/log_roots.h"
+#include "runboard/text.h"
+
+namespace runboard::host {
+namespace {
+
+constexpr double kLongestReloadSeconds = 1e6;
+
+std::map<std::string, std::uint64_t> parse_sample_limits(std::string_view text) {
+  std::map<std::string, std::uint64_t> limits;
+  for (const auto entry : split(text, ',')) {
+    const auto equals = entry.find('=');
+    const auto plugin = trim(entry.substr(0, equals));
+    if (equals == std::string_view::npos || plugin.empty()) {
+      throw std::invalid_argument("expected PLUGIN=COUNT, for example scalars=500,images=10");
+    }
+    const auto count = parse_number<std::uint64_t>(trim(entry.substr(equals + 1)));
+    if (!count) throw std::invalid_argument("COUNT must be a whole number; 0 keeps everything");
+    limits[std::string(plugin)] = *count;
+  }
+  return limits;
+}
+
+std::string refine_sample_limits(std::string_view value, const Origin& /*origin*/) {
+  parse_sample_limits(value);
+  return std::string(value);
+}
+
+std::string refine_port(std::string_view value, const Origin& /*origin*/) {
+  if (value != "default" && !parse_number<std::uint16_t>(value)) {
+    throw std::invalid_argument("expected a number from 0 to 65535, or default");
+  }
+  return std::string(value);
+}
+
+std::string refine_interval(std::string_view value, const Origin& /*origin*/) {
+  if (value.starts_with('-')) throw std::invalid_argument("expected a number of seconds that is not negative");
+  return std::string(value);
+}
+
+void keep_one_of(FlagValues& values, const char* first, const char* second) {
+  const auto layer_of = [&](const char* name) {
+    const FlagValue* value = values.find(name);
+    const bool is_given = value != nullptr && !value->text.empty() && value->text != "false";
+    return is_given ? value->origin.layer : Layer::kDefault;
+  };
+  if (layer_of(first) != layer_of(second)) return values.erase(layer_of(first) < layer_of(second) ? first : second);
+  if (layer_of(first) == Layer::kDefault) return;
+  throw StartupError(ExitCode::kUnusableFlags, fmt::format("{}--{} and --{} exclude each other; give only one",
+                                                           values.find(second)->origin.heading(), first, second));
+}
+
+std::string checked_prefix(const FlagValue* given) {
+  if (given == nullptr) return "";
+  if (!given->text.empty() && !given->text.starts_with('/')) {
+    throw StartupError(ExitCode::kUnusableFlags, fmt::format("{}--path_prefix must start with a slash, as in /{}",
+                                                             given->origin.heading(), given->text));
+  }
+  return given->text.substr(0, given->text.find_last_not_of('/') + 1);
+}
+
+std::chrono::milliseconds as_interval(const std::string& seconds) {
+  const auto bounded = std::min(parse_number<double>(seconds).value_or(0), kLongestReloadSeconds);
+  return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(bounded));
+}
+
+}  // namespace
+
+std::span<const FlagSpec> host_flags() {
+  static const std::vector<FlagSpec> kFlags{
+      {.name = "logdir",
+       .type = RUNBOARD_FLAG_PATH,
+       .is_repeated = true,
+       .placeholder = "DIR",
+       .help = "The folder to search for runs, at any depth. It need not exist yet. With several, each run's name "
+               "starts with that of its folder."},
+      {.name = "logdir_spec",
+       .placeholder = "NAME:DIR,...",
+       .help = "Several log directories with names of your choice, in place of --logdir.",
+       .refine = resolve_logdir_spec},
+      {.name = "host", .default_value = "localhost", .placeholder = "ADDRESS", .help = "The address to listen on."},
+      {.name = "bind_all",
+       .type = RUNBOARD_FLAG_SWITCH,
+       .default_value = "false",
+       .help =
+           "Listen on all interfaces, in place of --host. Anyone who can reach this machine can then read the logs."},
+      {.name = "port",
+       .default_value = "default",
+       .placeholder = "NUMBER",
+       .help = "The port to listen on. \"default\" takes the first free one from 6006 up, and 0 takes any.",
+       .refine = refine_port},
+      {.name = "path_prefix",
+       .placeholder = "/PATH",
+       .help = "Serve below this path, for a proxy that does not strip it."},
+      {.name = "window_title", .help = "The title of the page."},
+      {.name = "reload_interval",
+       .type = RUNBOARD_FLAG_NUMBER,
+       .default_value = "5",
+       .placeholder = "SECONDS",
+       .help = "How often to look at all files again. Changes on a local disk show sooner. 0 reads the logs only once.",
+       .refine = refine_interval},
+      {.name = "samples_per_plugin",
+       .placeholder = "PLUGIN=COUNT,...",
+       .help = "Thin the answers of TensorBoard's routes to this many points; 0 means all. The page is never thinned.",
+       .refine = refine_sample_limits},
+      {.name = "plugin_dir",
+       .type = RUNBOARD_FLAG_PATH,
+       .is_repeated = true,
+       .placeholder = "DIR",
+       .help = "Load the *.so files in this folder, ahead of all other plugins."},
+      {.name = "flagfile",
+       .type = RUNBOARD_FLAG_PATH,
+       .is_repeated = true,
+       .placeholder = "FILE",
+       .help = "Read flags from this file, one a line. The command line wins."},
+      {.name = "version", .type = RUNBOARD_FLAG_SWITCH, .help = "Print the version, and exit."},
+      {.name = "help", .type = RUNBOARD_FLAG_SWITCH, .help = "Print this text, and exit."},
+  };
+  return kFlags;
+}
+
+FlagValues read_host_flags(std::span<const Setting> settings) {
+  FlagValues values(host_flags(), settings);
+  keep_one_of(values, "logdir", "logdir_spec");
+  keep_one_of(values, "host", "bind_all");
+  return values;
+}
+
+Options::Options(FlagValues values)
+    : flags(std::move(values)),
+      port(parse_number<std::uint16_t>(flags.text("port"))),
+      path_prefix(checked_prefix(flags.find("path_prefix"))),
+      window_title(flags.text("window_title")),
+      reload_interval(as_interval(flags.text("reload_interval"))),
+      sample_limits(parse_sample_limits(flags.text("samples_per_plugin"))) {
+  if (!flags.is_on("bind_all")) host = flags.text("host").empty() ? "localhost" : flags.text("host");
+  if (const auto logdirs = flags.list("logdir"); !logdirs.empty()) {
+    roots = roots_of_logdirs(logdirs);
+    data_location = fmt::to_string(fmt::join(logdirs, ","));
+  } else {
+    data_location = flags.text("logdir_spec");
+    roots = roots_of_spec(data_location);
+  }
+}
+
+}  // namespace runboard::host

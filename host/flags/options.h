@@ -1,0 +1,37 @@
+// The host's own flags, and what they ask for.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/flags/flag_values.h"
+#include "host/ingest/discovery.h"
+
+namespace runboard::host {
+
+[[nodiscard]] std::span<const FlagSpec> host_flags();
+
+// Of two flags that exclude each other, the one from the higher layer is kept. Throws StartupError.
+[[nodiscard]] FlagValues read_host_flags(std::span<const Setting> settings);
+
+struct Options {
+  // Throws StartupError.
+  explicit Options(FlagValues values);
+
+  FlagValues flags;
+  std::vector<LogRoot> roots;
+  std::string data_location;        // The log directories, as the user gave them.
+  std::optional<std::string> host;  // Nothing: all interfaces.
+  std::optional<std::uint16_t> port;
+  std::string path_prefix;
+  std::string window_title;
+  std::chrono::milliseconds reload_interval;
+  std::map<std::string, std::uint64_t> sample_limits;
+};
+
+}  // namespace runboard::host

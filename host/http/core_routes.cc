@@ -1,0 +1,143 @@
+#include "host/http/core_routes.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <memory>
+#include <random>
+
+#include "host/base/environment.h"
+#include "host/modules/listing.h"
+#include "runboard/id_ranges.h"
+
+namespace runboard::host {
+namespace {
+
+// Proxies give up on a silent answer after 30 s or more.
+constexpr std::chrono::seconds kLongPollTime{25};
+
+double finite_or_zero(double time) { return std::isfinite(time) ? time : 0; }
+
+void write_run(Json& json, const StoredRun& run) {
+  json.object([&] {
+    json.field("id", run.id).field("name", run.name).field("version", run.version);
+    json.field("start_time", finite_or_zero(run.start_time)).field("last_time", finite_or_zero(run.last_time));
+    json.field("damage_count", run.damage_count).key("damage").array([&] {
+      for (const DamagedStretch& stretch : run.damage) {
+        json.object([&] {
+          json.field("file", stretch.file).field("offset", stretch.offset).field("length", stretch.length);
+          json.field("reason", stretch.reason);
+        });
+      }
+    });
+  });
+}
+
+void write_progress(Json& json, const Progress& progress) {
+  json.object([&] {
+    json.field("bytes_done", progress.bytes_done).field("bytes_total", progress.bytes_total);
+    json.field("files_done", progress.files_done).field("files_total", progress.files_total);
+  });
+}
+
+void write_problems(Json& json, const StoreSnapshot& snapshot, const std::vector<ModuleRef>& modules) {
+  const auto write = [&](std::string_view kind, const std::string& path, const std::string& message) {
+    json.object([&] { json.field("kind", kind).field("path", path).field("message", message); });
+  };
+  json.array([&] {
+    for (const Problem& problem : snapshot.problems) {
+      write(problem.cause == Problem::Cause::kWaiting ? "waiting" : "unreadable", problem.path, problem.message);
+    }
+    for (const ModuleRef& module : modules) {
+      if (module->state == ModuleState::kRefused) write("plugin", module->path.string(), module->refusal());
+    }
+  });
+}
+
+}  // namespace
+
+CoreRoutes::CoreRoutes(const Options& options, const Store& store, const Registry& plugins, Scheduler& scheduler)
+    : options_(&options),
+      store_(&store),
+      plugins_(&plugins),
+      scheduler_(&scheduler),
+      instance_(fmt::format("{:08x}", std::random_device()())) {}
+
+CoreRoutes::Handler CoreRoutes::find(std::string_view path) {
+  static const std::map<std::string_view, Handler> kRoutes{
+      {"data/runs", &CoreRoutes::runs},       {"data/environment", &CoreRoutes::environment},
+      {"data/logdir", &CoreRoutes::logdir},   {"data/plugins_listing", &CoreRoutes::plugins_listing},
+      {"data/changes", &CoreRoutes::changes},
+  };
+  const auto found = kRoutes.find(path);
+  return found == kRoutes.end() ? nullptr : found->second;
+}
+
+void CoreRoutes::runs(Exchange& exchange) const {
+  auto runs = store_->snapshot()->runs;
+  std::ranges::stable_sort(runs, {}, &StoredRun::start_time);
+  Json json;
+  json.array([&] {
+    for (const RunRef& run : runs) json.value(run->name);
+  });
+  exchange.respond(std::move(json));
+}
+
+void CoreRoutes::environment(Exchange& exchange) const {
+  Json json;
+  json.object([&] {
+    json.field("version", version()).field("data_location", options_->data_location);
+    json.field("window_title", options_->window_title);
+    json.field("experiment_name", "").field("experiment_description", "").field("creation_time", 0.0);
+  });
+  exchange.respond(std::move(json));
+}
+
+void CoreRoutes::logdir(Exchange& exchange) const {
+  Json json;
+  json.object([&] { json.field("logdir", options_->data_location); });
+  exchange.respond(std::move(json));
+}
+
+void CoreRoutes::plugins_listing(Exchange& exchange) const {
+  exchange.respond(list_running_plugins(plugins_->modules(), options_->path_prefix));
+}
+
+void CoreRoutes::changes(Exchange& exchange) const {
+  const auto since = exchange.request().number<std::uint64_t>("since");
+  if (!since || exchange.request().param("instance") != instance_) return exchange.respond(changes_since(0));
+  scheduler_->on_change(*since, kLongPollTime,
+                        [this, seen = *since, waiting = std::make_shared<Exchange>(std::move(exchange))](Wake /*why*/) {
+                          waiting->guard([&] { waiting->respond(changes_since(seen)); });
+                        });
+}
+
+Json CoreRoutes::changes_since(std::uint64_t version) const {
+  const auto snapshot = store_->snapshot();
+  const auto modules = plugins_->modules();
+  std::vector<std::uint64_t> ids;
+  ids.reserve(snapshot->runs.size());
+  for (const RunRef& run : snapshot->runs) ids.push_back(run->id);
+
+  Json json;
+  json.object([&] {
+    json.field("instance", instance_).field("version", snapshot->version).field("catalog", snapshot->catalog_version);
+    json.field("plugins", fmt::format("{:x}", std::hash<std::string>()(list_running_plugins(modules, "").text())));
+    json.field("run_ids", format_id_ranges(std::move(ids))).key("runs").array([&] {
+      for (const RunRef& run : snapshot->runs) {
+        if (run->version > version) write_run(json, *run);
+      }
+    });
+    if (snapshot->progress) {
+      write_progress(json.key("loading"), *snapshot->progress);
+    } else {
+      json.field("loading", nullptr);
+    }
+    write_problems(json.key("problems"), *snapshot, modules);
+  });
+  return json;
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,40 @@
+// The routes under /data/ that belong to no plugin: TensorBoard's, and the page's long poll.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "host/base/scheduler.h"
+#include "host/flags/options.h"
+#include "host/modules/registry.h"
+#include "host/store/store.h"
+#include "runboard/http.h"
+
+namespace runboard::host {
+
+class CoreRoutes {
+ public:
+  using Handler = void (CoreRoutes::*)(Exchange&) const;
+
+  CoreRoutes(const Options& options, const Store& store, const Registry& plugins, Scheduler& scheduler);
+
+  // Null if `path` is no core route.
+  [[nodiscard]] static Handler find(std::string_view path);
+
+ private:
+  void runs(Exchange& exchange) const;
+  void environment(Exchange& exchange) const;
+  void logdir(Exchange& exchange) const;
+  void plugins_listing(Exchange& exchange) const;
+  void changes(Exchange& exchange) const;
+
+  [[nodiscard]] Json changes_since(std::uint64_t version) const;
+
+  const Options* options_;
+  const Store* store_;
+  const Registry* plugins_;
+  Scheduler* scheduler_;
+  std::string instance_;  // Tells a page that the server was restarted, and that ids and versions start anew.
+};
+
+}  // namespace runboard::host

@@ -1,0 +1,38 @@
+// The host's side of runboard.http/1. Core routes answer through it just as plugins do.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/http/message.h"
+#include "host/http/outbox.h"
+#include "host/http/parameters.h"
+#include "host/http/reply.h"
+#include "runboard/abi.h"
+
+// Deletes itself when it is ended through the table.
+struct runboard_exchange {  // NOLINT(readability-identifier-naming): the ABI names it.
+  runboard_exchange(runboard::host::HttpRequest received, std::shared_ptr<runboard::host::Outbox> outbox)
+      : message(std::move(received)), reply(message, std::move(outbox)) {}
+
+  // Fills `request`, once the route is known. Throws HttpError.
+  void prepare(std::string route_path, std::string experiment_id);
+
+  runboard::host::HttpRequest message;
+  runboard::host::Reply reply;
+  runboard_request request{};
+
+ private:
+  std::string path_;
+  std::string experiment_;
+  runboard::host::Parameters parameters_;
+  std::vector<runboard_pair> parameter_views_;
+  std::vector<runboard_pair> header_views_;
+};
+
+namespace runboard::host {
+
+[[nodiscard]] const runboard_http& http_table();
+
+}  // namespace runboard::host

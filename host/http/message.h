@@ -1,0 +1,39 @@
+// HTTP messages, free of the library that reads and writes them.
+#pragma once
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "runboard/http.h"
+
+namespace runboard::host {
+
+[[nodiscard]] inline bool equals_ignoring_case(std::string_view left, std::string_view right) {
+  const auto lower = [](char character) { return std::tolower(static_cast<unsigned char>(character)); };
+  return std::ranges::equal(left, right, {}, lower, lower);
+}
+
+// Empty if there is no such header.
+[[nodiscard]] inline std::string_view header_of(const Headers& headers, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(headers, [name](const auto& pair) { return equals_ignoring_case(pair.first, name); });
+  return found == headers.end() ? std::string_view() : found->second;
+}
+
+struct HttpRequest {
+  std::string method;
+  std::string target;
+  Headers headers;  // Names are in lower case.
+  std::string body;
+};
+
+struct ResponseHead {
+  int code = 200;
+  Headers headers{};
+  std::optional<std::size_t> length{};  // Unknown for a stream.
+};
+
+}  // namespace runboard::host

@@ -1,0 +1,62 @@
+#include "host/http/outbox.h"
+
+#include <utility>
+
+#include "host/base/limits.h"
+
+namespace runboard::host {
+namespace {
+
+constexpr std::size_t kMostUnsentBytes = 1 * kMiB;
+
+}  // namespace
+
+void Outbox::put_whole(ResponseHead head, std::string body) {
+  const std::scoped_lock lock(mutex_);
+  batch_.head = std::move(head);
+  batch_.parts.push_back(std::move(body));
+  batch_.state = State::kFinished;
+  announce();
+}
+
+void Outbox::put_head(ResponseHead head) {
+  const std::scoped_lock lock(mutex_);
+  batch_.head = std::move(head);
+  announce();
+}
+
+bool Outbox::put_part(std::string part) {
+  std::unique_lock lock(mutex_);
+  has_room_.wait(lock, [this] { return unsent_bytes_ < kMostUnsentBytes || !on_news_; });
+  if (!on_news_) return false;
+  unsent_bytes_ += part.size();
+  batch_.parts.push_back(std::move(part));
+  announce();
+  return true;
+}
+
+void Outbox::end(State state) {
+  const std::scoped_lock lock(mutex_);
+  batch_.state = state;
+  announce();
+}
+
+Outbox::Batch Outbox::take() {
+  const std::scoped_lock lock(mutex_);
+  unsent_bytes_ = 0;
+  has_room_.notify_all();
+  return std::exchange(batch_, {});
+}
+
+void Outbox::close() {
+  const std::scoped_lock lock(mutex_);
+  on_news_ = nullptr;
+  has_client_left_ = true;
+  has_room_.notify_all();
+}
+
+void Outbox::announce() const {
+  if (on_news_) on_news_();
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,107 @@
+#include "host/http/router.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "host/http/http_table.h"
+#include "host/http/page.h"
+#include "host/http/parameters.h"
+
+namespace runboard::host {
+namespace {
+
+bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+// Takes all up to the next slash.
+std::string_view take_segment(std::string_view& path) {
+  const auto segment = path.substr(0, path.find('/'));
+  path.remove_prefix(segment.size());
+  return segment;
+}
+
+// The page's relative addresses need the final slash. The target is relative too, as a proxy may have cut the path.
+Response redirect_to_folder(std::string_view target) {
+  const auto path = target.substr(0, target.find('?'));
+  Response response("text/plain", "");
+  response.code = 301;
+  response.headers.emplace_back("Location",
+                                fmt::format("./{}/{}", path.substr(path.rfind('/') + 1), target.substr(path.size())));
+  return response;
+}
+
+Response wrong_method(std::string_view method, std::vector<std::string> allowed) {
+  Json json;
+  json.object(
+      [&] { json.field("error", fmt::format("this route takes {}, not {}", fmt::join(allowed, " or "), method)); });
+  if (std::ranges::count(allowed, "GET") != 0) allowed.emplace_back("HEAD");
+  Response response(std::move(json));
+  response.code = 405;
+  response.headers.emplace_back("Allow", fmt::to_string(fmt::join(allowed, ", ")));
+  return response;
+}
+
+// Answers a route that only reads.
+void answer_get(Exchange& exchange, const auto& answer) {
+  if (exchange.request().method() != "GET") return exchange.respond(wrong_method(exchange.request().method(), {"GET"}));
+  answer();
+}
+
+}  // namespace
+
+void Router::handle(HttpRequest request, std::shared_ptr<Outbox> outbox) const {
+  runboard_exchange* pending = std::make_unique<runboard_exchange>(std::move(request), std::move(outbox)).release();
+  Exchange exchange(http_table(), pending->request, pending);
+  exchange.guard([&] { route(*pending, exchange); });
+}
+
+void Router::route(runboard_exchange& pending, Exchange& exchange) const {
+  const std::string_view target = pending.message.target;
+  const auto whole_path = percent_decode(target.substr(0, target.find('?')));
+  std::string_view path = whole_path;
+  if (!consume(path, path_prefix_) || !(path.empty() || path.starts_with('/'))) {
+    throw NotFound(fmt::format("there is nothing at {}; runboard is at {}/", whole_path, path_prefix_));
+  }
+  const std::string experiment(consume(path, "/experiment/") ? take_segment(path) : "");
+  if (!consume(path, "/")) return exchange.respond(redirect_to_folder(target));
+  if (consume(path, "data/plugin/")) return route_to_plugin(path, experiment, pending, exchange);
+
+  pending.prepare(std::string(path), experiment);
+  if (const auto handler = CoreRoutes::find(path)) return answer_get(exchange, [&] { (core_->*handler)(exchange); });
+  if (path.empty() || path == "index.html") return answer_get(exchange, [&] { exchange.respond(index_page()); });
+  if (consume(path, "static/")) return answer_get(exchange, [&] { exchange.respond(asset(shell_assets(), path)); });
+  throw NotFound(fmt::format("there is nothing at {}", whole_path));
+}
+
+void Router::route_to_plugin(std::string_view path, const std::string& experiment, runboard_exchange& pending,
+                             Exchange& exchange) const {
+  const auto name = take_segment(path);
+  consume(path, "/");
+  const auto module = plugins_->find(name);
+  if (!module) throw NotFound(fmt::format("no plugin named \"{}\" is loaded", name));
+  if (!module->plugin) throw NotFound(fmt::format("the plugin \"{}\" is not running: {}", name, module->reason));
+  const PluginDescriptor& descriptor = module->plugin->descriptor();
+
+  pending.prepare(std::string(path), experiment);
+  if (consume(path, kAssetFolder))
+    return answer_get(exchange, [&] { exchange.respond(asset(descriptor.assets, path)); });
+
+  const auto method = exchange.request().method();
+  std::vector<std::string> allowed;
+  for (const Route& route : descriptor.routes) {
+    if (!route.matches(path)) continue;
+    if (std::ranges::count(route.methods, method) != 0) {
+      return module->plugin->handle(route.index, pending.request, exchange.release());
+    }
+    allowed.insert(allowed.end(), route.methods.begin(), route.methods.end());
+  }
+  if (allowed.empty()) throw NotFound(fmt::format(R"(the plugin "{}" has no route "{}")", name, path));
+  exchange.respond(wrong_method(method, allowed));
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,61 @@
+// Checks what a module says about itself, and copies it into a form that the host can trust.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/flags/flag_values.h"
+#include "runboard/abi.h"
+
+namespace runboard::host {
+
+// Why a module is not loaded. The message completes "PATH is refused: ", and names the cure.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct AbiVersion {
+  [[nodiscard]] std::string text() const;
+
+  std::uint32_t major = RUNBOARD_ABI_MAJOR;
+  std::uint32_t minor = RUNBOARD_ABI_MINOR;
+};
+
+// Below /data/plugin/NAME/.
+inline constexpr std::string_view kAssetFolder = "static/";
+
+struct Route {
+  [[nodiscard]] bool matches(std::string_view requested) const;
+
+  std::size_t index;  // Among the module's own.
+  std::vector<std::string> methods;
+  std::string path;
+};
+
+struct PluginDescriptor {
+  [[nodiscard]] bool has_asset(std::string_view path) const;
+
+  const runboard_plugin* raw = nullptr;
+  AbiVersion abi;
+  std::string name;
+  std::string version;
+  std::string tab_name;
+  int tab_order = 1000;
+  std::vector<std::string> data_plugins;
+  std::vector<std::string> required_tables;
+  std::vector<FlagSpec> flags;
+  std::vector<Route> routes;  // The most specific first.
+  std::span<const runboard_asset> assets;
+};
+
+// Whether this can name a plugin: it becomes part of addresses, flags and file names.
+[[nodiscard]] bool is_plugin_name(std::string_view name);
+
+// Throws Refusal. Of a module that has another major version than `host`, only the version is read.
+[[nodiscard]] PluginDescriptor read_descriptor(const runboard_plugin* raw, AbiVersion host = {});
+
+}  // namespace runboard::host

@@ -1,0 +1,35 @@
+#include "host/modules/library.h"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+#include <boost/dll/shared_library.hpp>
+
+#include "host/modules/descriptor.h"
+
+namespace runboard::host {
+namespace {
+
+namespace dll = boost::dll;
+
+constexpr const char* kEntryPoint = "runboard_plugin_entry";
+
+}  // namespace
+
+const runboard_plugin* load_library(const std::filesystem::path& path) {
+  // With rtld_now, a missing symbol is a refusal at load instead of a crash in the middle of a request.
+  const auto mode =
+      dll::load_mode::rtld_now | dll::load_mode::rtld_local | static_cast<dll::load_mode::type>(RTLD_NODELETE);
+  std::error_code error;
+  const dll::shared_library library(std::filesystem::absolute(path), mode, error);
+  if (error) {
+    const char* cause = ::dlerror();  // NOLINT(concurrency-mt-unsafe): it is per thread in glibc.
+    throw Refusal(fmt::format("it cannot be loaded: {}", cause != nullptr ? cause : error.message()));
+  }
+  if (!library.has(kEntryPoint)) {
+    throw Refusal(fmt::format(
+        "it exports no {}, so it is no runboard plugin; in C++, RUNBOARD_PLUGIN(Class) defines it", kEntryPoint));
+  }
+  return library.get<const runboard_plugin*()>(kEntryPoint)();
+}
+
+}  // namespace runboard::host

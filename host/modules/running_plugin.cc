@@ -1,0 +1,106 @@
+#include "host/modules/running_plugin.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/base/log.h"
+#include "host/http/http_table.h"
+#include "host/modules/data_table.h"
+#include "runboard/interop.h"
+
+namespace runboard::host {
+namespace {
+
+Scheduler& scheduler_of(const runboard_host* host) { return *RunningPlugin::of(host).services().scheduler; }
+
+Scheduler::Callback as_callback(runboard_once once) {
+  return [once](Wake why) {
+    if (why == Wake::kReady) return once.run(once.context, RUNBOARD_OK);
+    once.run(once.context, why == Wake::kTimeout ? RUNBOARD_TIMEOUT : RUNBOARD_CANCELLED);
+  };
+}
+
+const void* find(const runboard_host* /*host*/, const char* id) noexcept { return find_table(id); }
+
+void log(const runboard_host* host, std::int32_t level, runboard_str message) noexcept {
+  const auto line = fmt::format("{}: {}", RunningPlugin::of(host).descriptor().name, view(message));
+  if (level >= RUNBOARD_LOG_ERROR) return log_error(line);
+  (level == RUNBOARD_LOG_WARNING ? log_warning : log_note)(line);
+}
+
+void post(const runboard_host* host, std::uint32_t delay_ms, runboard_once job) noexcept {
+  scheduler_of(host).after(std::chrono::milliseconds(delay_ms), as_callback(job));
+}
+
+void on_change(const runboard_host* host, std::uint64_t seen, std::uint32_t timeout_ms, runboard_once then) noexcept {
+  scheduler_of(host).on_change(seen, std::chrono::milliseconds(timeout_ms), as_callback(then));
+}
+
+std::int32_t is_stopping(const runboard_host* host) noexcept { return scheduler_of(host).is_stopping() ? 1 : 0; }
+
+}  // namespace
+
+const void* find_table(std::string_view id) {
+  if (id == RUNBOARD_HTTP_ID) return &http_table();
+  if (id == RUNBOARD_DATA_ID) return &data_table();
+  return nullptr;
+}
+
+RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_flags, Services services)
+    : descriptor_(std::move(descriptor)), services_(services) {
+  const Options& options = *services.options;
+  for (const FlagValues* values : {&options.flags, &own_flags}) {
+    for (const FlagValue& value : values->all()) flags_.emplace_back(value.name, value.text);
+  }
+  for (const LogRoot& root : options.roots) roots_.emplace_back(root.prefix, root.path);
+  flag_views_ = as_pairs(flags_);
+  root_views_ = as_pairs(roots_);
+  const auto limit = options.sample_limits.find(descriptor_.name);
+  table_ = {{.abi_major = RUNBOARD_ABI_MAJOR,
+             .abi_minor = RUNBOARD_ABI_MINOR,
+             .flags = flag_views_.data(),
+             .flag_count = flag_views_.size(),
+             .roots = root_views_.data(),
+             .root_count = root_views_.size(),
+             .sample_limit = limit == options.sample_limits.end() ? 0 : limit->second,
+             .find = find,
+             .log = log,
+             .post = post,
+             .on_change = on_change,
+             .is_stopping = is_stopping},
+            this};
+}
+
+RunningPlugin::~RunningPlugin() {
+  if (is_created_ && descriptor_.raw->destroy != nullptr) descriptor_.raw->destroy(self_);
+}
+
+void RunningPlugin::create() {
+  runboard_error error{};
+  const auto status = descriptor_.raw->create(&table_, &self_, &error);
+  is_created_ = status == RUNBOARD_OK;
+  if (is_created_) return;
+  const std::string message(std::begin(error.text), std::ranges::find(error.text, '\0'));
+  throw CreateError(status, message.empty() ? "it gave no reason" : message);
+}
+
+void RunningPlugin::stop() const {
+  if (is_created_ && descriptor_.raw->stop != nullptr) descriptor_.raw->stop(self_);
+}
+
+const RunningPlugin& RunningPlugin::of(const runboard_host* host) {
+  return *static_cast<const HostTable*>(host)->owner;  // NOLINT(*-static-cast-downcast): we hand out no other kind.
+}
+
+bool RunningPlugin::is_active() const {
+  if (descriptor_.raw->is_active != nullptr) return descriptor_.raw->is_active(self_) != 0;
+  const auto snapshot = services_.store->snapshot();
+  return std::ranges::any_of(descriptor_.data_plugins, [&](const auto& name) { return snapshot->has_data_for(name); });
+}
+
+void RunningPlugin::handle(std::size_t route, const runboard_request& request, runboard_exchange* exchange) const {
+  descriptor_.raw->handle(self_, route, &request, exchange);
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,70 @@
+// A plugin that has been created, with the runboard_host through which it calls us.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "host/base/scheduler.h"
+#include "host/flags/options.h"
+#include "host/modules/descriptor.h"
+#include "host/store/store.h"
+#include "runboard/abi.h"
+
+namespace runboard::host {
+
+// What plugins are given. It outlives them.
+struct Services {
+  const Options* options;
+  Store* store;
+  Scheduler* scheduler;
+};
+
+// Null if this host has no table of that id.
+[[nodiscard]] const void* find_table(std::string_view id);
+
+// What create() said, if it was not RUNBOARD_OK.
+struct CreateError : std::runtime_error {
+  CreateError(runboard_status why, const std::string& message) : std::runtime_error(message), status(why) {}
+  runboard_status status;
+};
+
+class RunningPlugin {
+ public:
+  RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_flags, Services services);
+  RunningPlugin(const RunningPlugin&) = delete;
+  RunningPlugin& operator=(const RunningPlugin&) = delete;
+  // Every handler and callback must have returned.
+  ~RunningPlugin();
+
+  // Throws CreateError. The object must be kept even then, as the plugin may have left callbacks that use it.
+  void create();
+  void stop() const;
+
+  [[nodiscard]] static const RunningPlugin& of(const runboard_host* host);
+  [[nodiscard]] const Services& services() const { return services_; }
+  [[nodiscard]] const PluginDescriptor& descriptor() const { return descriptor_; }
+
+  [[nodiscard]] bool is_active() const;
+  void handle(std::size_t route, const runboard_request& request, runboard_exchange* exchange) const;
+
+ private:
+  using Texts = std::vector<std::pair<std::string, std::string>>;
+
+  struct HostTable : runboard_host {
+    const RunningPlugin* owner;
+  };
+
+  PluginDescriptor descriptor_;
+  Services services_;
+  Texts flags_;
+  Texts roots_;
+  std::vector<runboard_pair> flag_views_;
+  std::vector<runboard_pair> root_views_;
+  HostTable table_{};
+  bool is_created_ = false;
+  void* self_ = nullptr;
+};
+
+}  // namespace runboard::host

@@ -1,0 +1,16 @@
+#include "scalars.h"
+
+namespace runboard::scalars {
+
+void Scalars::describe(Description<Scalars>& plugin) {
+  plugin.name(kName).version("1.0").tab("Scalars", 10);
+  plugin.get("tags", &Scalars::tags);
+  plugin.get("scalars", &Scalars::scalars);
+  plugin.post("scalars_multirun", &Scalars::scalars_multirun);
+  plugin.get("index", &Scalars::index);
+  plugin.get("chart", &Scalars::chart);
+}
+
+}  // namespace runboard::scalars
+
+RUNBOARD_PLUGIN(runboard::scalars::Scalars)
