@@ -43,9 +43,18 @@ suite("the scalars dashboard", (test) => {
     await runRow(page, "sgd_1").getByText("Only").click();
     await becomes(() => chart.legend(), ["3"]);
     await runRow(page, "sgd_1").click({ position: { x: 20, y: 10 } });
-    await chart.card.getByText("No selected run has this tag").waitFor();
+    await page.getByText("No run is selected").waitFor();
     await page.getByLabel("Show all runs").click();
     await becomes(() => chart.legend(), ["1", "2", "3"]);
+  });
+
+  test("leaves out the tags that no selected run has", async (bench) => {
+    bench.run("vision").append(scalar("loss", 0, 1), scalar("top5", 0, 1));
+    bench.run("language").append(scalar("loss", 0, 1), scalar("bleu", 0, 1));
+    const page = await bench.open();
+    await becomes(() => cardTags(page), ["loss", "bleu", "top5"]);
+    await runRow(page, "language").click();
+    await becomes(() => cardTags(page), ["loss", "top5"]);
   });
 
   test("filters, folds and pins tags", async (bench) => {

@@ -1,11 +1,13 @@
 // The shell: where it can be embedded, what it says when things go wrong, and how it hosts a tab.
 
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { cpSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
 import { ChartView, chartOf } from "./support/chart";
 import { curve, scalar } from "./support/logs";
+import { BINARY } from "./support/server";
 import { becomes, suite } from "./support/suite";
 
 const MAX_FIRST_PAGE_BYTES = 150_000;
@@ -77,6 +79,18 @@ suite("the shell", (test) => {
     await becomes(() => page.locator(".notices").textContent(), "");
   });
 
+  test("shows how far the server has read, and does not yet call the logs empty", async (bench) => {
+    const [server, page] = [await bench.serve(), await bench.newPage()];
+    // Real logs of any size that a test can write are read before the page has opened.
+    const loading = { bytes_done: 25e6, bytes_total: 100e6, files_done: 1, files_total: 4 };
+    const changes = await (await page.request.get(`${server.url}data/changes`)).json();
+    await page.route("**/data/changes*", (route) => route.fulfill({ json: { ...changes, loading } }));
+    await page.goto(server.url);
+    await page.getByText("Read 25 MB of 100 MB").waitFor();
+    await page.getByText("Reading the logs…").waitFor();
+    assert.equal(await page.getByRole("progressbar").evaluate((bar: HTMLProgressElement) => bar.position), 0.25);
+  });
+
   test("reports a damaged record by file and offset, and draws the rest", async (bench) => {
     const file = bench.run("a").append(curve("loss", { to: 5 }, (step) => step));
     const offset = statSync(file.path).size;
@@ -106,8 +120,12 @@ suite("the shell", (test) => {
   });
 
   test("says so when no plugins are loaded", async (bench) => {
-    const [server, page] = [await bench.serve(), await bench.newPage()];
-    await page.route("**/data/plugins_listing", (route) => route.fulfill({ json: {} }));
+    // A copy of the installed tree, without its plugins.
+    const alone = join(bench.folder, "bin", "runboard");
+    cpSync(BINARY, alone);
+    const filter = (path: string) => !path.endsWith("plugins");
+    cpSync(join(BINARY, "../../lib"), join(bench.folder, "lib"), { recursive: true, filter });
+    const [server, page] = [await bench.serve([], alone), await bench.newPage()];
     await page.goto(server.url);
     assert.equal(await page.getByRole("main").getByRole("heading").textContent(), "No plugins are loaded");
   });

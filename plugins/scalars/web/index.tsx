@@ -1,7 +1,18 @@
 // The scalars dashboard: a chart for each tag.
 
-import { Empty, getJson, HowToLog, Loading, mountComponent, server, TagCards, useLive, View } from "runboard";
-import { ScalarCard, type ScalarTag } from "./scalar-card";
+import {
+  Empty,
+  getJson,
+  HowToLog,
+  Loading,
+  mountComponent,
+  server,
+  TagCards,
+  type TagInfo,
+  useLive,
+  View,
+} from "runboard";
+import { ScalarCard } from "./scalar-card";
 import { Toolbar } from "./toolbar";
 import "./scalars.css";
 
@@ -20,7 +31,7 @@ function NoScalars() {
   if (server.loading.value) return <Loading>Reading the logs…</Loading>;
   return (
     <Empty title="No scalars yet">
-      <p>Log some below the log directory, and they appear here as they are written.</p>
+      <p>They appear here as soon as a run inside the log directory writes one.</p>
       <HowToLog examples={EXAMPLES} />
     </Empty>
   );
@@ -28,7 +39,7 @@ function NoScalars() {
 
 function Scalars() {
   const index = useLive(
-    (signal) => getJson<{ tags: ScalarTag[] }>("data/plugin/scalars/index", {}, signal),
+    (signal) => getJson<{ tags: TagInfo[] }>("data/plugin/scalars/index", {}, signal),
     "index",
     server.catalog.value,
   );

@@ -32,7 +32,11 @@ export function Legend({ summaries }: { summaries: readonly Summary[] }) {
           <span class="rb-number">{valueText(last)}</span>
         </li>
       ))}
-      {listed.length === 0 && <li class="rb-muted">{overview(summaries)}</li>}
+      {listed.length === 0 && (
+        <li>
+          <span class="rb-name rb-muted">{overview(summaries)}</span>
+        </li>
+      )}
     </ul>
   );
 }

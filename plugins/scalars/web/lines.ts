@@ -12,8 +12,9 @@ export function columnsFor(along: Axis, smoothed: boolean): string[] {
 }
 
 export function xOf(rows: Pick<Rows, "steps" | "wallTimes">, along: Axis, origin: number): readonly number[] {
-  if (along === "step") return rows.steps.map(Number);
-  return along === "wall" ? rows.wallTimes : rows.wallTimes.map((time) => time - origin);
+  const { steps, wallTimes } = rows;
+  if (along === "step") return steps.every((step) => typeof step === "number") ? steps : steps.map(Number);
+  return along === "wall" ? wallTimes : wallTimes.map((time) => time - origin);
 }
 
 function markOf({ step, wallTime, superseded, repeats }: Restart, along: Axis, origin: number): Mark {

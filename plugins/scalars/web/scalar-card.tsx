@@ -28,13 +28,7 @@ import { bucketCount, type ChartData, loadChart, type Query } from "./load";
 import { axis, ignoreOutliers, logTags, smoothing, supersededTags, zoomSetting } from "./settings";
 import { summarize } from "./summary";
 
-/** An entry of the `index` route. */
-export interface ScalarTag extends TagInfo {
-  /** The ids of the runs that have it, as ranges. */
-  runs: string;
-}
-
-export function ScalarCard({ info, place }: { info: ScalarTag; place: CardPlace }) {
+export function ScalarCard({ info, place }: { info: TagInfo; place: CardPlace }) {
   const { tag } = info;
   const zoom = useMemo(() => zoomSetting(tag, axis.value), [tag, axis.value]);
   const ids = useMemo(() => parseIdRanges(info.runs), [info.runs]);

@@ -2,7 +2,7 @@
 
 /** Points of one line, by ascending step. */
 export interface Rows {
-  /** A bigint only where a double would not be exact. */
+  /** Bigints if the server sent them wide, as it does when a double might not be exact. */
   steps: readonly (number | bigint)[];
   wallTimes: readonly number[];
   values: readonly number[];

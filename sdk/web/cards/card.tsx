@@ -7,6 +7,8 @@ import { IconButton } from "../controls/buttons";
 /** A tag as a plugin's index describes it. */
 export interface TagInfo {
   tag: string;
+  /** The ids of the runs that have it, as ranges. */
+  runs: string;
   display_name?: string;
   /** HTML that the server has made safe. */
   description?: string;

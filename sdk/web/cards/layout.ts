@@ -15,7 +15,7 @@ export interface Slot<T> {
 
 const GAP = 12;
 const HEADING_HEIGHT = 32;
-const MIN_CARD_WIDTH = 340;
+const MIN_CARD_WIDTH = 316;
 const CARD_HEIGHT = { min: 290, maxPerWidth: 0.9 };
 
 /** Lays groups out in a grid for a view of some size. The slots come in reading order. */

@@ -3,9 +3,11 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { FilterInput } from "../controls/filter-input";
 import { Empty } from "../controls/states";
 import { useSize } from "../controls/use-size";
+import { overlapsWith } from "../data/id-ranges";
 import { formatCount, formatInteger } from "../format";
 import { setSetting, textSetting } from "../state/address";
 import { compilePattern } from "../state/pattern";
+import { selectedRuns, selection } from "../state/runs";
 import type { CardPlace, TagInfo } from "./card";
 import { CardGrid } from "./card-grid";
 import { groupTags } from "./groups";
@@ -21,7 +23,10 @@ interface Props<T> {
   children(info: T, place: CardPlace): ComponentChildren;
 }
 
-/** A dashboard of one card a tag: filtered, grouped by prefix, with pins and a full-size view, for any number of tags. */
+/**
+ * A dashboard of one card for each tag of the selected runs: filtered, grouped by prefix, with pins and a full-size
+ * view, for any number of tags.
+ */
 export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: Props<T>) {
   const { filter, pins, closed, full } = useMemo(
     () => ({
@@ -36,14 +41,16 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
   const allGroups = useMemo(() => groupTags(tags), [tags]);
   const { groups, matchCount } = useMemo(() => {
     const { matches } = compilePattern(filter.value);
-    const isMatch = (info: T) => matches(info.tag) || (!!info.display_name && matches(info.display_name));
+    const hasSelectedRun = overlapsWith(selectedRuns.peek().map((run) => run.id));
+    const isMatch = ({ tag, runs, display_name: displayName }: T) =>
+      hasSelectedRun(runs) && (matches(tag) || (!!displayName && matches(displayName)));
     const matching = allGroups.map((group) => ({ ...group, members: group.members.filter(isMatch) }));
     const pinned = { key: "pinned", title: "Pinned", members: [...pins.value].flatMap((tag) => byTag.get(tag) ?? []) };
     return {
       groups: [pinned, ...matching].filter((group) => group.members.length > 0),
       matchCount: matching.reduce((count, group) => count + group.members.length, 0),
     };
-  }, [allGroups, filter.value, pins.value]);
+  }, [allGroups, filter.value, pins.value, selection.names.value]);
 
   const enlarged = full.value ? byTag.get(full.value) : undefined;
   const card = (info: T, width: number) =>
@@ -93,12 +100,17 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
         )}
         {!enlarged && groups.length === 0 && (
           <div class="rb-cover">
-            <Empty title="No tag matches the filter" />
+            <Empty title={whyNoCards(filter.value)} />
           </div>
         )}
       </div>
     </>
   );
+}
+
+function whyNoCards(filter: string): string {
+  if (selection.names.value.length === 0) return "No run is selected";
+  return filter ? "No tag of the selected runs matches the filter" : "The selected runs have no data for this tab";
 }
 
 function FullSize({ onLeave, children }: { onLeave(): void; children: ComponentChildren }) {

@@ -6,41 +6,39 @@ import { isPlottable } from "./scale";
 /** With outliers ignored, about this share of each line's rows may leave the chart at either end. */
 const OUTLIER_SHARE = 0.05;
 
-function extentOf(values: Iterable<number>): Range | undefined {
-  let min = Infinity;
-  let max = -Infinity;
-  for (const value of values) {
-    if (value < min) min = value;
-    if (value > max) max = value;
+class Extent {
+  #min = Infinity;
+  #max = -Infinity;
+
+  readonly include = (value: number): void => {
+    if (value < this.#min) this.#min = value;
+    if (value > this.#max) this.#max = value;
+  };
+
+  get range(): Range | undefined {
+    return this.#min <= this.#max ? { min: this.#min, max: this.#max } : undefined;
   }
-  return min <= max ? { min, max } : undefined;
 }
 
-function ends(values: readonly number[]): number[] {
-  const range = extentOf(values);
-  return range ? [range.min, range.max] : [];
-}
-
-function innerEnds(values: readonly number[]): number[] {
-  if (values.length === 0) return [];
-  const sorted = Float64Array.from(values).sort();
-  const skipped = Math.floor(sorted.length * OUTLIER_SHARE);
-  return [at(sorted, skipped), at(sorted, sorted.length - 1 - skipped)];
+/** Visits the values that can be drawn, among the rows whose x is `within` a range. */
+function visit(
+  xs: ArrayLike<number>,
+  values: ArrayLike<number>,
+  { within, log = false }: { within?: Range; log?: boolean },
+  visitor: (value: number) => void,
+): void {
+  for (let row = 0; row < values.length; row++) {
+    const x = at(xs, row);
+    const value = at(values, row);
+    if (isPlottable(value, log) && (!within || (x >= within.min && x <= within.max))) visitor(value);
+  }
 }
 
 /** Rows whose value is NaN count too: where they are is the news. */
 export function xExtent(lines: readonly Line[]): Range | undefined {
-  return extentOf(lines.flatMap((line) => ends(valuesWithin(line.x, line.x, undefined, false))));
-}
-
-function valuesWithin(xs: ArrayLike<number>, values: ArrayLike<number>, within: Range | undefined, log: boolean) {
-  const found: number[] = [];
-  for (let row = 0; row < xs.length; row++) {
-    const x = at(xs, row);
-    const value = at(values, row);
-    if (isPlottable(value, log) && (!within || (x >= within.min && x <= within.max))) found.push(value);
-  }
-  return found;
+  const extent = new Extent();
+  for (const { x } of lines) visit(x, x, {}, extent.include);
+  return extent.range;
 }
 
 /** The extent of the values that can be drawn, among the rows whose x is `within` a range. */
@@ -49,11 +47,19 @@ export function yExtent(
   within: Range | undefined,
   { log, ignoreOutliers }: { log: boolean; ignoreOutliers: boolean },
 ): Range | undefined {
-  return extentOf(
-    lines.flatMap(({ x, y, faint }) => {
-      const values = valuesWithin(x, y, within, log);
-      if (ignoreOutliers) return innerEnds(values);
-      return [...ends(values), ...(faint ? ends(valuesWithin(x, faint, within, log)) : [])];
-    }),
-  );
+  const extent = new Extent();
+  for (const { x, y, faint = [] } of lines) {
+    if (ignoreOutliers) {
+      const values: number[] = [];
+      visit(x, y, { within, log }, (value) => values.push(value));
+      const sorted = Float64Array.from(values).sort();
+      const skipped = Math.floor(sorted.length * OUTLIER_SHARE);
+      extent.include(at(sorted, skipped));
+      extent.include(at(sorted, sorted.length - 1 - skipped));
+    } else {
+      visit(x, y, { within, log }, extent.include);
+      visit(x, faint, { within, log }, extent.include);
+    }
+  }
+  return extent.range;
 }
