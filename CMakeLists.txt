@@ -15,11 +15,17 @@ add_subdirectory(proto)
 add_subdirectory(sdk)
 add_subdirectory(host)
 
-# The build tree is laid out as an installation, so the host finds these beside itself.
-block()
-  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/runboard/plugins)
-  add_subdirectory(plugins/scalars)
-endblock()
+# All that a user runs, without the tests.
+add_custom_target(product)
+add_dependencies(product runboard)
+
+# Each folder in plugins/ is one. The build tree is laid out as an installation, so the host finds them beside itself.
+file(GLOB bundled_plugins CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/plugins plugins/*)
+foreach(plugin IN LISTS bundled_plugins)
+  add_subdirectory(plugins/${plugin})
+  set_target_properties(${plugin} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/runboard/plugins)
+  add_dependencies(product ${plugin})
+endforeach()
 
 add_subdirectory(examples/demo)
 

@@ -67,7 +67,7 @@ class Application {
 
 void run(const std::vector<std::string>& arguments) {
   const CommandLine command_line = parse_command_line(arguments);
-  const auto settings = gather_settings(command_line);
+  const auto settings = gather_settings(command_line, user_flags_file());
   const FlagValues flags = read_host_flags(settings);
   if (flags.is_on("version")) return fmt::print("{}\n", version());
 

@@ -1,0 +1,42 @@
+find_package(Boost 1.81 REQUIRED COMPONENTS unit_test_framework)
+
+add_subdirectory(bench)
+add_subdirectory(fixtures)
+
+# Each file holds one suite, which is named after it and is one test to CTest.
+set(suites
+  host/flags/flag_values_test.cc
+  host/flags/flags_file_test.cc
+  host/flags/log_roots_test.cc
+  host/http/core_routes_test.cc
+  host/http/protocol_test.cc
+  host/ingest/discovery_test.cc
+  host/ingest/event_decoder_test.cc
+  host/ingest/event_file_test.cc
+  host/ingest/live_test.cc
+  host/ingest/tensor_loader_test.cc
+  host/modules/plugin_api_test.cc
+  host/process_test.cc
+  host/store/column_test.cc
+  host/store/history_test.cc
+  plugins/scalars/chart_test.cc
+  plugins/scalars/frameworks_test.cc
+  plugins/scalars/tensorboard_routes_test.cc
+  sdk/event_writer_test.cc
+  sdk/formats_test.cc)
+
+add_executable(runboard_tests support/events.cc support/json.cc support/main.cc ${suites})
+target_compile_definitions(runboard_tests PRIVATE
+  BOOST_TEST_DYN_LINK
+  RUNBOARD_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  RUNBOARD_BUILD_DIR="${PROJECT_BINARY_DIR}")
+# The tests wait on servers, and building them unoptimised takes half the time.
+target_compile_options(runboard_tests PRIVATE -O0)
+target_link_libraries(runboard_tests PRIVATE
+  Boost::unit_test_framework rapidjson runboard::markdown runboard::proto runboard::testing runboard_modules)
+
+foreach(file IN LISTS suites)
+  get_filename_component(suite ${file} NAME_WE)
+  add_test(NAME ${suite} COMMAND runboard_tests --run_test=${suite} --report_level=short)
+  set_tests_properties(${suite} PROPERTIES ENVIRONMENT RUNBOARD_BINARY=$<TARGET_FILE:runboard::host>)
+endforeach()

@@ -116,13 +116,15 @@ CommandLine parse_command_line(std::span<const std::string> arguments) {
   return result;
 }
 
-std::vector<Setting> gather_settings(const CommandLine& command_line) {
-  Gatherer gatherer;
+std::optional<fs::path> user_flags_file() {
+  const auto folder = user_directory("XDG_CONFIG_HOME", ".config");
   std::error_code ignored;
-  if (const auto folder = user_directory("XDG_CONFIG_HOME", ".config");
-      folder && fs::exists(*folder / "flags", ignored)) {
-    gatherer.add_file(*folder / "flags", Layer::kUserFile, {});
-  }
+  return folder && fs::exists(*folder / "flags", ignored) ? std::optional(*folder / "flags") : std::nullopt;
+}
+
+std::vector<Setting> gather_settings(const CommandLine& command_line, const std::optional<fs::path>& user_file) {
+  Gatherer gatherer;
+  if (user_file) gatherer.add_file(*user_file, Layer::kUserFile, {});
   for (const Setting& setting : command_line.settings) gatherer.add(setting);
   return std::move(gatherer).settings();
 }

@@ -41,7 +41,11 @@ struct CommandLine {
 // Takes --name=value, --name value and --name.
 [[nodiscard]] CommandLine parse_command_line(std::span<const std::string> arguments);
 
-// The settings of the user's own flags file, of each --flagfile, and of the command line. Throws StartupError.
-[[nodiscard]] std::vector<Setting> gather_settings(const CommandLine& command_line);
+// $XDG_CONFIG_HOME/runboard/flags, if there is such a file.
+[[nodiscard]] std::optional<std::filesystem::path> user_flags_file();
+
+// The settings of the user's own file, of each --flagfile, and of the command line. Throws StartupError.
+[[nodiscard]] std::vector<Setting> gather_settings(const CommandLine& command_line,
+                                                   const std::optional<std::filesystem::path>& user_file);
 
 }  // namespace runboard::host

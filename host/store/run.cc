@@ -32,9 +32,11 @@ void adopt_unlabelled(std::vector<PlacedTrack>& tracks) {
     if (!is_unlabelled(placed)) continue;
     if (const auto found = plugins.find(key(placed)); found != plugins.end()) placed.plugin = found->second;
   }
-  // An unlabelled number was kept both as a scalar and as a tensor. Without a plugin, the tensor will do.
-  std::erase_if(tracks,
-                [&](const auto& placed) { return is_unlabelled(placed) && key(placed).second == Kind::kScalars; });
+  // An unlabelled number was kept both as a scalar and as a tensor. One of the two is enough.
+  std::erase_if(tracks, [&](const PlacedTrack& placed) {
+    return is_unlabelled(placed) &&
+           (key(placed).second == Kind::kScalars || plugins.contains({placed.tag, Kind::kScalars}));
+  });
 }
 
 // By plugin, tag and file.

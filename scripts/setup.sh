@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Installs what ./dev needs, and only what is missing: Debian's packages, and from conda-forge what Debian lacks.
+
+tools=${XDG_CACHE_HOME:-$HOME/.cache}/runboard-dev
+ruff=$tools/ruff/bin/ruff
+tensorboard=${TENSORBOARD:-$tools/tensorboard/bin/tensorboard}
+
+die() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+need_packages() {
+  # Elsewhere the user installs the equivalents, and CMake names whatever is missing.
+  command -v dpkg-query >/dev/null || return 0
+  local package missing=() sudo=()
+  for package in "$@"; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  [[ ${#missing[@]} -gt 0 ]] || return 0
+  if [[ $(id -u) != 0 ]]; then
+    command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    sudo=(sudo)
+  fi
+  echo "dev: installing ${missing[*]}" >&2
+  "${sudo[@]}" apt-get update -qq >&2 || echo "dev: some package lists could not be updated; trying with the others" >&2
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# need_conda PROGRAM PACKAGE...: makes the environment that PROGRAM is in.
+need_conda() {
+  local program=$1
+  shift
+  [[ -x $program ]] && return 0
+  command -v micromamba >/dev/null || die "$1 comes from conda-forge; install micromamba, then try again"
+  echo "dev: installing $*" >&2
+  micromamba create --yes --quiet --prefix "${program%/bin/*}" --override-channels --channel conda-forge "$@" >&2
+}
+
+need_build_tools() {
+  # Node.js from another source brings its own npm, which clashes with Debian's.
+  local node=()
+  command -v npm >/dev/null || node=(nodejs npm ca-certificates)
+  need_packages g++ cmake ninja-build ccache pkg-config "${node[@]}" \
+    libboost1.81-dev libboost-test1.81-dev libprotobuf-dev protobuf-compiler libprotozero-dev rapidjson-dev \
+    libfmt-dev zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev
+}
+
+need_test_tools() {
+  need_packages chromium fonts-dejavu-core python3
+}
+
+need_lint_tools() {
+  need_packages clang-format-19 clang-tidy-19 shellcheck mypy git
+  need_conda "$ruff" ruff=0.14
+}
+
+need_tensorboard() {
+  need_packages python3
+  need_conda "$tensorboard" tensorboard=2.20 python=3.12 'setuptools<81'
+}

@@ -1,0 +1,55 @@
+// Writes large logs for the benchmarks, record for record as PyTorch does.
+// Each run has the tags m0, m1, ... at every step, and ends with the tag "done".
+//
+// Usage: make_logs LOGDIR RUNS TAGS STEPS
+#include <cmath>
+#include <iostream>
+#include <random>
+#include <span>
+
+#include "runboard/event_writer.h"
+
+namespace {
+
+namespace wire = runboard::wire;
+
+std::string scalar_record(const std::string& tag, std::int64_t step, double value, double wall_time) {
+  constexpr const char* kSimpleValueKey = "\x15";
+  const auto summary =
+      wire::bytes_field(1, wire::bytes_field(1, tag) + kSimpleValueKey + wire::raw(static_cast<float>(value)));
+  return wire::record(wire::double_field(1, wall_time) + wire::integer_field(2, step) + wire::bytes_field(5, summary));
+}
+
+void write_run(const std::filesystem::path& folder, int tags, int steps, std::mt19937_64& random) {
+  std::filesystem::create_directories(folder);
+  std::ofstream file(folder / "events.out.tfevents.1700000000.bench", std::ios::binary);
+  file.exceptions(std::ios::failbit | std::ios::badbit);
+  std::uniform_real_distribution<double> unit;
+  double now = 1.7e9;
+  file << wire::record(wire::double_field(1, now) + wire::bytes_field(3, "brain.Event:2"));
+  for (int step = 0; step < steps; ++step) {
+    const double trend = std::exp(-3.0 * step / steps);
+    now += 0.2 + (0.02 * unit(random));
+    for (int tag = 0; tag < tags; ++tag) {
+      file << scalar_record("m" + std::to_string(tag), step, trend + (0.1 * unit(random)), now += 5e-5 * unit(random));
+    }
+  }
+  file << scalar_record("done", steps, 1, now) << std::flush;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::span arguments(argv, static_cast<std::size_t>(argc));
+  try {
+    if (arguments.size() != 5) throw std::invalid_argument("usage: make_logs LOGDIR RUNS TAGS STEPS");
+    std::mt19937_64 random(1);
+    for (int run = 0; run < std::stoi(arguments[2]); ++run) {
+      write_run(std::filesystem::path(arguments[1]) / ("run" + std::to_string(run)), std::stoi(arguments[3]),
+                std::stoi(arguments[4]), random);
+    }
+  } catch (const std::exception& error) {
+    std::cerr << "make_logs: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,138 @@
+#include "host/store/column.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <random>
+#include <set>
+
+#include "tests/support/checks.h"
+
+namespace runboard::host {
+namespace {
+
+using testing::kEach;
+using testing::Steps;
+
+Entry entry_of(std::int64_t step, double value, double wall_time = 0) {
+  return {.step = step, .wall_time = wall_time, .payload = std::bit_cast<std::uint64_t>(value)};
+}
+
+Column column_of(const std::vector<Entry>& entries) {
+  ColumnBuilder builder;
+  for (const Entry& entry : entries) builder.append(entry);
+  return builder.snapshot();
+}
+
+// The definition, with no summaries.
+Steps plain_landmarks(std::span<const Entry> entries, std::uint64_t width) {
+  std::map<std::int64_t, std::array<std::vector<Entry>, 2>> buckets;
+  for (const Entry& entry : entries) {
+    const auto bucket = std::floor(static_cast<double>(entry.step) / static_cast<double>(width));
+    buckets[static_cast<std::int64_t>(bucket)][std::isfinite(entry.value()) ? 0 : 1].push_back(entry);
+  }
+  std::set<std::int64_t> steps;
+  for (const auto& [bucket, kinds] : buckets) {
+    for (const auto& kind : kinds) {
+      if (!kind.empty()) steps.insert({kind.front().step, kind.back().step});
+    }
+    if (kinds[0].empty()) continue;
+    steps.insert(std::ranges::min_element(kinds[0], {}, &Entry::value)->step);
+    steps.insert(std::ranges::max_element(kinds[0], {}, &Entry::value)->step);
+  }
+  return {steps.begin(), steps.end()};
+}
+
+Steps landmarks_of(const Column& column, std::uint64_t first, std::uint64_t last, std::uint64_t width) {
+  Steps steps;
+  column.for_each_landmark(first, last, width, [&](const Entry& entry) {
+    steps.push_back(entry.step);
+    return true;
+  });
+  return steps;
+}
+
+BOOST_AUTO_TEST_SUITE(column_test)
+
+BOOST_AUTO_TEST_CASE(any_bits_come_back_exactly) {
+  std::mt19937_64 random(1);
+  for (unsigned width = 0; width <= 64; ++width) {
+    for (const unsigned shift : {0U, 7U, 29U, 63U}) {
+      const auto base = random();
+      const auto slope = random() >> (random() % 64);
+      const auto word = [&](std::size_t index) {
+        return (base + (slope * index) + (width == 0 ? 0 : random() >> (64 - width))) << shift;
+      };
+      std::vector<Entry> entries(1 + (random() % Block::kCapacity));
+      for (std::size_t index = 0; index < entries.size(); ++index) {
+        entries[index] = {.step = static_cast<std::int64_t>(word(index)),
+                          .wall_time = std::bit_cast<double>(word(index)),
+                          .payload = word(index)};
+      }
+      const Block block(entries);
+      const auto bits = [](const Entry& entry) { return std::bit_cast<std::array<std::uint64_t, 3>>(entry); };
+      std::size_t same = 0;
+      while (same < entries.size() && bits(block.at(same)) == bits(entries[same])) ++same;
+      BOOST_TEST(same == entries.size(), "width " << width << ", shift " << shift << ", entry " << same);
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_ordinary_point_takes_under_seven_bytes) {
+  std::mt19937_64 random(2);
+  std::uniform_real_distribution<float> unit;
+  std::vector<Entry> entries;
+  double now = 1.7e9;
+  for (std::int64_t step = 0; entries.size() < Block::kCapacity; step += 10) {
+    entries.push_back(entry_of(step, 2 + unit(random), now += 0.2 + (0.02 * unit(random))));
+  }
+  BOOST_TEST(Block(entries).memory_bytes() < 7 * Block::kCapacity);
+}
+
+BOOST_AUTO_TEST_CASE(a_snapshot_does_not_change_while_its_builder_goes_on) {
+  ColumnBuilder builder;
+  std::vector<Column> snapshots;
+  for (std::int64_t step = 0; step < 3000; ++step) {
+    if (step % 85 == 0) snapshots.push_back(builder.snapshot());
+    builder.append(entry_of(step, static_cast<double>(-step)));
+  }
+  for (std::size_t index = 1; index < snapshots.size(); ++index) {
+    const auto size = index * 85;
+    BOOST_TEST(snapshots[index].size() == size);
+    BOOST_TEST(snapshots[index].at(size - 1).value() == 1 - static_cast<double>(size));
+    BOOST_TEST(snapshots[index].seek(1'000'000) == size);
+    BOOST_TEST(snapshots[index].seek(40) == 40U);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(buckets_keep_the_true_extremes) {
+  std::mt19937_64 random(3);
+  for (int round = 0; round < 60; ++round) {
+    std::vector<Entry> entries;
+    for (std::int64_t step = -2000; entries.size() < 3000; step += 1 + static_cast<std::int64_t>(random() % 3)) {
+      const auto odd = random() % 2 == 0 ? std::nan("") : std::numeric_limits<double>::infinity();
+      entries.push_back(entry_of(step, random() % 300 == 0 ? odd : static_cast<double>(random() % 100'000)));
+    }
+    const auto first = random() % 1000;
+    const auto last = first + (random() % 2000);
+    const auto width = 1 + (random() % (1U << (round % 13)));
+    BOOST_TEST(landmarks_of(column_of(entries), first, last, width) ==
+                   plain_landmarks(std::span(entries).subspan(first, last - first), width),
+               kEach);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(buckets_reach_both_ends_of_the_steps) {
+  constexpr auto kLowest = std::numeric_limits<std::int64_t>::min();
+  constexpr auto kHighest = std::numeric_limits<std::int64_t>::max();
+  const Column column = column_of(
+      {entry_of(kLowest, 1), entry_of(-5, 1), entry_of(-1, 1), entry_of(0, 1), entry_of(7, 1), entry_of(kHighest, 1)});
+  BOOST_TEST(landmarks_of(column, 0, 6, std::uint64_t{1} << 63U) == (Steps{kLowest, -1, 0, kHighest}), kEach);
+  BOOST_TEST(landmarks_of(column, 0, 6, 3) == (Steps{kLowest, -5, -1, 0, 7, kHighest}), kEach);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace runboard::host
