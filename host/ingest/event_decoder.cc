@@ -187,7 +187,8 @@ std::optional<double> decode_number(pbf_reader tensor) {
 
 }  // namespace
 
-bool decode_event(std::string_view payload, DecodedEvent& event) {
+// Flattened, the readers stay in registers.
+[[gnu::flatten]] bool decode_event(std::string_view payload, DecodedEvent& event) {
   event.wall_time = 0;
   event.step = 0;
   event.is_start = false;
@@ -200,7 +201,7 @@ bool decode_event(std::string_view payload, DecodedEvent& event) {
   }
 }
 
-std::optional<double> decode_single_number(std::string_view tensor) {
+[[gnu::flatten]] std::optional<double> decode_single_number(std::string_view tensor) {
   try {
     return decode_number(open(tensor));
   } catch (const protozero::exception&) {

@@ -61,21 +61,27 @@ FileContents FileIndex::contents() {
 }
 
 FileIndex::Lane* FileIndex::find(std::string_view tag, const auto& fits) {
-  if (Lane* guess = latest_ != nullptr ? latest_->successor : nullptr; guess && guess->tag == tag && fits(*guess)) {
-    return guess;
-  }
   const auto [first, last] = lanes_by_tag_.equal_range(tag);
   const auto found = std::find_if(first, last, [&](const auto& entry) { return fits(*entry.second); });
   return found == last ? nullptr : found->second;
 }
 
 void FileIndex::add_value(const DecodedValue& value, const Record& record) {
+  Lane* guess = latest_ != nullptr ? latest_->successor : nullptr;
+  if (guess != nullptr && guess->expects(value)) [[likely]] {
+    return append(*guess, value, record);
+  }
   const auto plugin = plugin_of(value);
   if (plugin.empty()) return add_unlabelled(value, record);
   const bool is_scalar = value.declares_scalar || plugin == implied_plugin(Form::kSimpleValue);
   Lane& lane = lane_for(value, plugin, is_scalar ? Kind::kScalars : Kind::kTensors);
   lane.takes_unlabelled = lane.takes_unlabelled || value.form == Form::kTensor;
+  if (value.form == Form::kTensor || plugin == implied_plugin(value.form)) lane.usual_form = value.form;
   append(lane, value, record);
+}
+
+bool FileIndex::Lane::expects(const DecodedValue& value) const {
+  return value.form == usual_form && value.tag == tag && (value.plugin.empty() || value.plugin == plugin);
 }
 
 void FileIndex::add_unlabelled(const DecodedValue& value, const Record& record) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -26,11 +27,15 @@ class FileIndex {
  private:
   // A track, and how values find it.
   struct Lane {
+    // A quick test that may say no to a value that belongs here.
+    [[nodiscard]] bool expects(const DecodedValue& value) const;
+
     std::string tag;  // As written.
     std::string plugin;
     Kind kind;
     bool takes_unlabelled;  // Whether a later tensor that names no plugin belongs here.
     TrackBuilder track;
+    std::optional<Form> usual_form{};  // A value of this form and tag belongs here even if it names no plugin.
     Lane* successor = nullptr;  // Tags come in the same order at every step, so this spares most look-ups.
   };
 

@@ -45,7 +45,7 @@ std::string_view explain(Verdict verdict) {
   return "the record is sound";
 }
 
-std::optional<Record> RecordReader::next() {
+[[gnu::flatten]] std::optional<Record> RecordReader::next() {
   const Finding finding = examine(offset_);
   if (finding.verdict != Verdict::kSound) [[unlikely]] {
     return resynchronise(finding);
@@ -81,7 +81,7 @@ RecordReader::Finding RecordReader::examine(std::uint64_t offset) {
   return {.verdict = Verdict::kSound, .payload = payload, .end = offset + whole};
 }
 
-std::optional<Record> RecordReader::resynchronise(const Finding& fault) {
+[[gnu::noinline]] std::optional<Record> RecordReader::resynchronise(const Finding& fault) {
   gap_ = {.offset = offset_, .length = 0, .verdict = fault.verdict, .claimed_end = fault.end};
   for (auto candidate = offset_ + 1; candidate + kHeaderBytes + kFooterBytes <= size_; ++candidate) {
     candidate += skip_to_candidate(bytes_from(candidate, kHeaderBytes));
@@ -106,7 +106,7 @@ std::string_view RecordReader::bytes_from(std::uint64_t offset, std::size_t leng
   return window_.substr(offset - window_offset_);
 }
 
-void RecordReader::fill(std::uint64_t offset, std::size_t length) {
+[[gnu::noinline]] void RecordReader::fill(std::uint64_t offset, std::size_t length) {
   const bool starts_in_window = offset >= window_offset_ && offset - window_offset_ < window_.size();
   const auto kept = starts_in_window ? window_.substr(offset - window_offset_) : std::string_view();
   const auto wanted = std::max(kept.size(), std::min(length + read_ahead_, std::max(size_, offset) - offset));
