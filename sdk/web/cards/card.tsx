@@ -3,12 +3,17 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../controls/buttons";
+import { Swatch } from "../controls/swatch";
+import { runColors } from "../state/runs";
+import { cardKey } from "./groups";
 
 /** A tag as a plugin's index describes it. */
 export interface TagInfo {
   tag: string;
   /** The ids of the runs that have it, as ranges. */
   runs: string;
+  /** A run's name, where each run has a card of its own for the tag. */
+  run?: string;
   display_name?: string;
   /** HTML that the server has made safe. */
   description?: string;
@@ -36,10 +41,10 @@ interface Props {
 
 /** One tag's card. Its children are laid out as a column that fills it. */
 export function Card({ info, place, actions, busy = false, children }: Props) {
-  const { tag, display_name: displayName, description } = info;
+  const { tag, run, display_name: displayName, description } = info;
   const [describing, setDescribing] = useState(place.fullSize);
   return (
-    <section class="rb-card" aria-label={tag} aria-busy={busy}>
+    <section class="rb-card" aria-label={cardKey(info)} aria-busy={busy}>
       <header>
         <h3 class="rb-name" title={tag}>
           {displayName || tag}
@@ -56,6 +61,12 @@ export function Card({ info, place, actions, busy = false, children }: Props) {
           onClick={place.toggleFullSize}
         />
       </header>
+      {run !== undefined && (
+        <p class="rb-card-run" title={run}>
+          <Swatch color={runColors.value.get(run)} />
+          <span class="rb-name">{run}</span>
+        </p>
+      )}
       {describing && description && (
         // The one place where logs become markup: the server has sanitised it, and the CSP bars scripts besides.
         <div class="rb-description" dangerouslySetInnerHTML={{ __html: description }} />

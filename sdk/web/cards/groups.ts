@@ -9,6 +9,11 @@ export interface Group<T> {
   members: readonly T[];
 }
 
+/** What tells a card from the others, in the address and to a screen reader. */
+export function cardKey({ tag, run }: { tag: string; run?: string }): string {
+  return run === undefined ? tag : `${tag} in ${run}`;
+}
+
 const UNGROUPED = "ungrouped";
 
 /** What people open a dashboard to see comes first; what they look up now and then comes last. */

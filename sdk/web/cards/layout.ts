@@ -1,6 +1,6 @@
 // Where each heading and card goes. Positions are computed, not measured, so that only those in view need exist.
 
-import type { Group } from "./groups";
+import { cardKey, type Group } from "./groups";
 
 export interface Slot<T> {
   key: string;
@@ -41,7 +41,7 @@ export function layOut<T extends { tag: string }>(
     if (closed.has(group.key)) continue;
     for (const [index, item] of group.members.entries()) {
       slots.push({
-        key: `${group.key}\n${item.tag}`,
+        key: `${group.key}\n${cardKey(item)}`,
         left: GAP + (index % columns) * pitch,
         top: top + Math.floor(index / columns) * (height + GAP),
         width: pitch - GAP,

@@ -10,7 +10,7 @@ import { compilePattern } from "../state/pattern";
 import { selectedRuns, selection } from "../state/runs";
 import type { CardPlace, TagInfo } from "./card";
 import { CardGrid } from "./card-grid";
-import { groupTags } from "./groups";
+import { cardKey, groupTags } from "./groups";
 import "./cards.css";
 
 interface Props<T> {
@@ -37,7 +37,7 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
     }),
     [name],
   );
-  const byTag = useMemo(() => new Map(tags.map((info) => [info.tag, info])), [tags]);
+  const byKey = useMemo(() => new Map(tags.map((info) => [cardKey(info), info])), [tags]);
   const allGroups = useMemo(() => groupTags(tags), [tags]);
   const { groups, matchCount } = useMemo(() => {
     const { matches } = compilePattern(filter.value);
@@ -45,28 +45,28 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
     const isMatch = ({ tag, runs, display_name: displayName }: T) =>
       hasSelectedRun(runs) && (matches(tag) || (!!displayName && matches(displayName)));
     const matching = allGroups.map((group) => ({ ...group, members: group.members.filter(isMatch) }));
-    const pinned = { key: "pinned", title: "Pinned", members: [...pins.value].flatMap((tag) => byTag.get(tag) ?? []) };
+    const pinned = { key: "pinned", title: "Pinned", members: [...pins.value].flatMap((key) => byKey.get(key) ?? []) };
     return {
       groups: [pinned, ...matching].filter((group) => group.members.length > 0),
       matchCount: matching.reduce((count, group) => count + group.members.length, 0),
     };
   }, [allGroups, filter.value, pins.value, selection.names.value]);
 
-  const enlarged = full.value ? byTag.get(full.value) : undefined;
+  const enlarged = full.value ? byKey.get(full.value) : undefined;
   const card = (info: T, width: number) =>
     children(info, {
       width,
-      pinned: pins.value.has(info.tag),
+      pinned: pins.value.has(cardKey(info)),
       fullSize: info === enlarged,
-      togglePinned: () => pins.toggle(info.tag),
+      togglePinned: () => pins.toggle(cardKey(info)),
       toggleFullSize: () => {
-        full.value = info === enlarged ? "" : info.tag;
+        full.value = info === enlarged ? "" : cardKey(info);
       },
     });
 
   const body = useRef<HTMLDivElement>(null);
   const { width } = useSize(body);
-  useFocusOnCard(body, enlarged?.tag);
+  useFocusOnCard(body, enlarged && full.value);
 
   return (
     <>
@@ -74,7 +74,7 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
         <FilterInput label="Filter tags" setting={filter} />
         <span class="rb-muted rb-tag-count">
           {matchCount < tags.length && `${formatInteger(matchCount)} of `}
-          {formatCount(tags.length, "tag")}
+          {formatCount(tags.length, tags[0]?.run === undefined ? "tag" : "card")}
         </span>
         {toolbar}
       </div>
@@ -90,7 +90,7 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
         </CardGrid>
         {enlarged && width > 0 && (
           <FullSize
-            key={enlarged.tag}
+            key={full.value}
             onLeave={() => {
               full.value = "";
             }}
@@ -130,10 +130,10 @@ function useFocusOnCard(body: { current: HTMLElement | null }, enlarged: string 
   const previous = useRef(enlarged);
   useLayoutEffect(() => {
     if (previous.current === enlarged) return;
-    const tag = enlarged ?? previous.current;
+    const key = enlarged ?? previous.current;
     previous.current = enlarged;
     const cards = [...(body.current?.querySelectorAll(".rb-card") ?? [])];
-    const card = cards.find((element) => element.getAttribute("aria-label") === tag);
+    const card = cards.find((element) => element.getAttribute("aria-label") === key);
     card?.querySelector<HTMLElement>("header > button:last-child")?.focus({ preventScroll: true });
   }, [enlarged]);
 }
