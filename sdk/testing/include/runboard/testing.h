@@ -6,6 +6,7 @@
 #pragma once
 
 #include "runboard/event_writer.h"
+#include "runboard/testing/cases.h"
 #include "runboard/testing/client.h"
 #include "runboard/testing/files.h"
 #include "runboard/testing/process.h"
