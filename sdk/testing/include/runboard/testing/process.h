@@ -31,9 +31,9 @@ class Process {
     if (id_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start " + command.front());
     if (id_ != 0) return;
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-    ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    ::dup2(::open(output_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600), STDOUT_FILENO);
-    ::dup2(::open(errors_path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600), STDERR_FILENO);
+    redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
+    redirect(STDOUT_FILENO, output_path.c_str(), O_WRONLY | O_CREAT);
+    redirect(STDERR_FILENO, errors_path.c_str(), O_WRONLY | O_CREAT);
     ::execvp(arguments.front(), arguments.data());
     ::_exit(kNotStarted);
   }
@@ -66,6 +66,12 @@ class Process {
 
  private:
   static constexpr int kNotStarted = 127;
+
+  // In the child, which cannot throw.
+  static void redirect(int stream, const char* path, int mode) {
+    const int file = ::open(path, mode | O_CLOEXEC, 0600);
+    if (file < 0 || ::dup2(file, stream) < 0) ::_exit(kNotStarted);
+  }
 
   bool reap(int options) {
     if (int status = 0; !exit_code_ && ::waitpid(id_, &status, options) == id_) {
