@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <numeric>
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 namespace confusion {
 namespace {
@@ -50,7 +50,7 @@ std::vector<std::size_t> Matrix::most_confused(std::size_t limit) const {
   }
   std::vector<std::size_t> classes(class_count_);
   std::iota(classes.begin(), classes.end(), 0);
-  std::ranges::stable_sort(classes, std::greater{}, [&](std::size_t index) { return mistakes[index]; });
+  std::ranges::sort(classes, {}, [&](std::size_t index) { return std::pair(-mistakes[index], index); });
   classes.resize(std::min(limit, class_count_));
   std::ranges::sort(classes);
   return classes;

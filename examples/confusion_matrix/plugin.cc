@@ -21,7 +21,7 @@ constexpr const char* kName = "confusion_matrix";
 
 constexpr runboard::Flag<std::int64_t> kMaxClasses{
     .name = "confusion_matrix_max_classes",
-    .default_value = "24",
+    .default_value = "20",
     .help = "The most classes that a matrix shows. Of more, it shows those with the most mistakes."};
 
 runboard::Series requested_series(const runboard::Snapshot& snapshot, const Request& request) {

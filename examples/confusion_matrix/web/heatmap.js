@@ -1,9 +1,9 @@
 // One matrix as a table, shaded by each cell's share of its row.
 
-import { formatValue, h, useRef, useSize } from "runboard";
+import { formatInteger, formatValue, h, useRef, useSize } from "runboard";
 
 /** In pixels: the room for the names of the classes, and for one character and one line of small text. */
-const ROOM = { names: 72, character: 7, line: 14 };
+const ROOM = { names: 72, character: 7, line: 12 };
 
 const percent = (share) => `${formatValue(100 * share, 3)}%`;
 
@@ -15,7 +15,7 @@ function Cell({ row, predicted, count, isCorrect, text }) {
     "td",
     {
       class: isCorrect ? "correct" : "mistake",
-      "data-strong": shade > 0.8,
+      "data-strong": shade > 0.75,
       style: { "--shade": shade },
       title: `${row.name} taken for ${predicted.name}: ${formatValue(count)} of ${formatValue(row.total)}${share}`,
     },
@@ -39,7 +39,7 @@ function Table({ rows, unit, size }) {
     "table",
     {
       "data-upright": !rows.every((row) => fits(row.name)),
-      style: { "--classes": rows.length, "--line": `${Math.min(rowHeight, columnWidth, ROOM.line)}px` },
+      style: { "--classes": rows.length, "--line": `${Math.min(rowHeight, columnWidth)}px` },
     },
     h("tr", null, h("td"), ...rows.map((row) => heading("col", row))),
     rows.map((row) => h("tr", null, heading("row", row), cellsOf(row))),
@@ -60,7 +60,7 @@ export function Heatmap({ matrix: { rows, accuracy, class_count: classCount }, u
       null,
       // JSON has no NaN, so the server sends it as a string.
       accuracy === "NaN" ? "No examples" : ["Accuracy ", h("b", null, percent(accuracy))],
-      rows.length < classCount && ` · the ${rows.length} most confused of ${classCount} classes`,
+      rows.length < classCount && ` · ${rows.length} most confused of ${formatInteger(classCount)}`,
     ),
   );
 }

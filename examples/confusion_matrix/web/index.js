@@ -49,10 +49,11 @@ function StepSlider({ steps, index }) {
     chosenStep.value = chosen === last ? Infinity : steps[chosen];
   };
   const step = formatInteger(steps[index]);
+  const range = { type: "range", max: last, value: index, disabled: last === 0, onInput };
   return h(
     "div",
     { class: "rb-field step-slider" },
-    h("input", { type: "range", max: last, value: index, "aria-label": "Step", "aria-valuetext": step, onInput }),
+    h("input", { ...range, "aria-label": "Step", "aria-valuetext": step }),
     h("output", { class: "rb-number" }, `Step ${step}`),
   );
 }
