@@ -1,8 +1,8 @@
-// The bar along the top: tabs, what the server is doing, and the theme.
+// The bar along the top: tabs, what the server is doing, the way to its plugins, and the theme.
 
-import { formatBytes, formatCount, formatInteger, IconButton, server, theme } from "runboard";
+import { formatBytes, formatCount, formatInteger, Icon, IconButton, server, theme } from "runboard";
 import { sidebarIsOpen, toggleSidebar } from "./sidebar";
-import { chosenTab, type Tab } from "./tabs";
+import { openTab, page, type Tab } from "./tabs";
 
 /** What `data/environment` answers. */
 export interface Environment {
@@ -37,9 +37,7 @@ export function Header(props: {
             aria-current={tab === current ? "page" : undefined}
             data-empty={!tab.hasData}
             title={tab.hasData ? undefined : "No data yet"}
-            onClick={() => {
-              chosenTab.value = tab.name;
-            }}
+            onClick={() => openTab(tab.name)}
           >
             {tab.title}
           </button>
@@ -49,6 +47,17 @@ export function Header(props: {
         <bdi>{environment?.data_location}</bdi>
       </span>
       <ServerStatus />
+      <button
+        type="button"
+        class="rb-quiet plugins-button"
+        aria-pressed={page.value === "plugins"}
+        onClick={() => {
+          page.value = page.value === "plugins" ? "tab" : "plugins";
+        }}
+      >
+        <Icon name="plug" />
+        Plugins
+      </button>
       <IconButton
         icon={otherTheme === "dark" ? "moon" : "sun"}
         label={`Switch to the ${otherTheme} theme`}

@@ -3,9 +3,10 @@
 import { followServer, getJson, render, server, useEffect, useLive, View } from "runboard";
 import { type Environment, Header } from "./header";
 import { Notices } from "./notices";
+import { PluginsPage } from "./plugins-page";
 import { Sidebar } from "./sidebar";
 import { NoTabs, TabContent } from "./tab-content";
-import { currentTab, type Listing, tabsOf } from "./tabs";
+import { currentTab, type Listing, page, tabsOf } from "./tabs";
 import "./shell.css";
 
 function Shell() {
@@ -17,7 +18,7 @@ function Shell() {
   );
   const environment = about.state === "ready" ? about.value : undefined;
   const tabs = listing.state === "ready" ? tabsOf(listing.value) : [];
-  const tab = currentTab(tabs);
+  const tab = page.value === "tab" ? currentTab(tabs) : undefined;
 
   useEffect(() => {
     document.title = environment?.window_title || "runboard";
@@ -30,9 +31,13 @@ function Shell() {
       <div class="workspace">
         <Sidebar />
         <main>
-          <View of={listing}>
-            {(plugins) => (tab ? <TabContent key={tab.name} tab={tab} /> : <NoTabs plugins={Object.keys(plugins)} />)}
-          </View>
+          {page.value === "plugins" ? (
+            <PluginsPage tabs={tabs} />
+          ) : (
+            <View of={listing}>
+              {(plugins) => (tab ? <TabContent key={tab.name} tab={tab} /> : <NoTabs plugins={Object.keys(plugins)} />)}
+            </View>
+          )}
         </main>
       </div>
     </>

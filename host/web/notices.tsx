@@ -1,13 +1,16 @@
 // What the server could not read: folders, files, plugins and damaged records.
 
 import { formatBytes, formatCount, formatInteger, Icon, type Run, runs, server, useState } from "runboard";
+import { PluginsLink } from "./plugins-page";
+import { page } from "./tabs";
 
 /** More problems than this are folded into one line. */
 const MAX_UNFOLDED = 2;
 const MAX_LISTED = 500;
 
 export function Notices() {
-  const problems = server.problems.value;
+  // The page of plugins says the same, at more length.
+  const problems = server.problems.value.filter(({ kind }) => kind !== "plugin" || page.value !== "plugins");
   const damaged = runs.value.filter((run) => run.damage_count > 0);
   const messages = problems.map((problem) => problem.message);
   return (
@@ -23,6 +26,7 @@ export function Notices() {
           <p key={message} class={`notice notice-${kind}`}>
             <Icon name={kind === "waiting" ? "info" : "warning"} />
             {message}
+            {kind === "plugin" && <PluginsLink>Details</PluginsLink>}
           </p>
         ))
       )}

@@ -1,6 +1,7 @@
 // Loads a plugin's module and style sheet, and gives it an element to fill.
 
-import { type Dashboard, Empty, Failed, Loading, useEffect, useRef, useState } from "runboard";
+import { type Dashboard, Empty, Failed, Loading, reasonOf, useEffect, useRef, useState } from "runboard";
+import { PluginsLink } from "./plugins-page";
 import type { Tab } from "./tabs";
 
 function loadStyle(link: HTMLLinkElement, href: string): Promise<unknown> {
@@ -24,19 +25,22 @@ export function TabContent({ tab }: { tab: Tab }) {
   useEffect(() => {
     // The style sheet leaves with its tab, so that no plugin's rules reach another's.
     const link = document.createElement("link");
-    let unmount: unknown;
     let left = false;
-    Promise.all([loadDashboard(tab.module), tab.style && loadStyle(link, tab.style)])
-      .then(([dashboard]) => {
-        if (left || !element.current) return;
-        unmount = dashboard.mount(element.current);
-        setState("mounted");
-      })
-      .catch((error) => setState({ failure: error?.message ?? String(error) }));
+    const mounting = Promise.all([loadDashboard(tab.module), tab.style && loadStyle(link, tab.style)]).then(
+      ([dashboard]) => (left || !element.current ? undefined : dashboard.mount(element.current)),
+    );
+    mounting.then(
+      () => setState("mounted"),
+      (error) => setState({ failure: reasonOf(error) }),
+    );
     return () => {
       left = true;
       link.remove();
-      if (typeof unmount === "function") unmount();
+      // Outside the shell's rendering, so that a tab that throws on leaving does not take the page with it.
+      mounting.then(
+        (unmount) => typeof unmount === "function" && unmount(),
+        () => {},
+      );
     };
   }, [tab.module, tab.style]);
 
@@ -58,6 +62,7 @@ export function NoTabs({ plugins }: { plugins: readonly string[] }) {
       <p>
         Every dashboard is a plugin. Start runboard with <code>--plugin_dir</code> set to a folder that holds some.
       </p>
+      <PluginsLink>See where it looks</PluginsLink>
     </Empty>
   );
 }

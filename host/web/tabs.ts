@@ -1,6 +1,6 @@
 // The tabs that the loaded plugins offer.
 
-import { textSetting } from "runboard";
+import { choiceSetting, textSetting } from "runboard";
 
 /** What `data/plugins_listing` answers. */
 export type Listing = Record<
@@ -16,7 +16,14 @@ export interface Tab {
   style: string | null;
 }
 
-export const chosenTab = textSetting("tab");
+const chosenTab = textSetting("tab");
+/** The shell's own pages have their own key, so that any plugin's name can be a tab's. */
+export const page = choiceSetting("page", ["tab", "plugins"]);
+
+export function openTab(name: string): void {
+  chosenTab.value = name;
+  page.value = "tab";
+}
 
 /** Tabs with data come first. */
 export function tabsOf(listing: Listing): Tab[] {

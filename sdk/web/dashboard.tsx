@@ -3,12 +3,14 @@
 import { type ComponentType, render } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { Failed } from "./controls/states";
-import { reasonOf } from "./data/live-request";
+import { reasonOf } from "./data/reason";
+
+type Unmount = (() => void) | undefined;
 
 /** What a plugin's ES module exports. */
 export interface Dashboard {
   /** Fills `element` when the tab is opened. The function it may return is called when the tab is left. */
-  mount(element: HTMLElement): (() => void) | undefined;
+  mount(element: HTMLElement): Unmount | Promise<Unmount>;
 }
 
 /** Makes a tab's `mount` from a component. If the component throws, the tab says why. */

@@ -26,6 +26,7 @@ export type { Dashboard } from "./dashboard";
 export { mountComponent } from "./dashboard";
 export { formatIdRanges, parseIdRanges } from "./data/id-ranges";
 export type { Loaded } from "./data/live-request";
+export { reasonOf } from "./data/reason";
 export type { Parameters } from "./data/requests";
 export { getBytes, getJson, urlOf } from "./data/requests";
 export { useLive } from "./data/use-live";

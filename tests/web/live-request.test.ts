@@ -3,6 +3,7 @@ import { EventEmitter, once } from "node:events";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { LiveRequest, type Loaded } from "../../sdk/web/data/live-request";
+import { reasonOf } from "../../sdk/web/data/reason";
 import { failureReason, UnreachableError } from "../../sdk/web/data/requests";
 
 interface Call {
@@ -62,4 +63,14 @@ test("a failure is told in the server's words, and a proxy's page is not recited
   assert.equal(failureReason(400, '{"error": "width must be 1 to 8192"}'), "width must be 1 to 8192");
   assert.equal(failureReason(502, "<html>Bad Gateway</html>"), "The server answered with status 502.");
   assert.equal(failureReason(503, "no upstream\n"), "The server answered with status 503: no upstream");
+});
+
+test("anything that is thrown has words", () => {
+  const cyclic: { self?: unknown } = {};
+  cyclic.self = cyclic;
+  const worded = [new TypeError("No."), "No.", { message: "No." }, { error: "No." }];
+  assert.deepEqual(worded.map(reasonOf), ["No.", "No.", "No.", "No."]);
+  assert.deepEqual([404, { message: { code: 7 } }].map(reasonOf), ["404", '{"message":{"code":7}}']);
+  for (const mute of [undefined, null, "", {}, new Error(), cyclic]) assert.match(reasonOf(mute), /without saying why/);
+  assert.equal(reasonOf(new Error(`Bad: ${{}}`)), "Bad: (an object in place of a message)");
 });

@@ -1,5 +1,6 @@
 // A request that is repeated as its data changes, one at a time.
 
+import { reasonOf } from "./reason";
 import { UnreachableError } from "./requests";
 
 /** Every state a request can be in. Whether a ready value is empty is for its view to say. */
@@ -14,12 +15,6 @@ export type Load<T> = (signal: AbortSignal, previous: T | undefined) => Promise<
 
 const RETRY_MS = 1000;
 const MAX_REST_MS = 2000;
-
-/** Words for anything that was thrown. */
-export function reasonOf(error: unknown): string {
-  if (error instanceof Error) return error.message;
-  return typeof error === "string" ? error : JSON.stringify(error);
-}
 
 /** Keeps the answer to one question fresh, until it is stopped. */
 export class LiveRequest<T> {

@@ -16,7 +16,7 @@ export const server = {
   instance: computed(() => latest.value?.instance ?? ""),
   /** Changes when the set of runs or of tags does: the revision for a list of tags. */
   catalog: computed(() => `${latest.value?.instance}/${latest.value?.catalog}`),
-  /** Changes when `data/plugins_listing` would. */
+  /** Changes when `data/plugins_listing` or `data/modules` would. */
   plugins: computed(() => `${latest.value?.instance}/${latest.value?.plugins}`),
   /** Set while a large amount of logs is being read. */
   loading: computed(() => latest.value?.loading ?? undefined),

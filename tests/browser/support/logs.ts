@@ -60,6 +60,22 @@ export function scalar(tag: string, step: number | bigint, value: number, option
   return event(wallTime, Buffer.of(0x10), varint(step), field(5, field(1, field(1, tag), ...simpleValue, ...metadata)));
 }
 
+/** The record of one tensor of doubles, for the plugin that shows summaries of this name. */
+export function tensor(
+  series: { plugin: string; tag: string; content: string },
+  step: number,
+  rows: readonly (readonly number[])[],
+): Buffer {
+  const shape = [rows.length, rows[0]?.length ?? 0].map((size) => field(2, Buffer.of(0x08), varint(size)));
+  const numbers = Buffer.from(Float64Array.from(rows.flat()).buffer);
+  const value = [
+    field(1, series.tag),
+    field(8, Buffer.of(0x08, 2), field(2, ...shape), field(4, numbers)),
+    field(9, field(1, field(1, series.plugin), field(2, series.content))),
+  ];
+  return event(EPOCH + step, Buffer.of(0x10), varint(step), field(5, field(1, ...value)));
+}
+
 /** The records of the steps from `from` up to, but not including, `to`. */
 export function curve(
   tag: string,

@@ -2,6 +2,7 @@
 
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 
 export const BINARY = process.env.RUNBOARD_BINARY ?? "build/bin/runboard";
 
@@ -17,7 +18,10 @@ export class Server {
   /** Resolves once it listens: on any free port, unless `flags` name one. */
   static start(logdir: string, flags: readonly string[] = [], binary = BINARY): Promise<Server> {
     const port = flags.includes("--port") ? [] : ["--port", "0"];
+    // Keeps out the flags and plugins of whoever runs the tests.
+    const home = join(logdir, "..", "home");
     const child = spawn(binary, ["--logdir", logdir, "--reload_interval", "0.2", ...port, ...flags], {
+      env: { ...process.env, RUNBOARD_PLUGIN_PATH: "", XDG_CONFIG_HOME: home, XDG_DATA_HOME: home },
       stdio: ["ignore", "ignore", "pipe"],
     });
     return new Promise((resolve, reject) => {
