@@ -15,6 +15,9 @@ add_subdirectory(proto)
 add_subdirectory(sdk)
 add_subdirectory(host)
 
+# Plugins and examples are projects of their own, which ask for the package.
+set(runboard_DIR ${PROJECT_SOURCE_DIR}/cmake/in_tree)
+
 # All that a user runs, without the tests.
 add_custom_target(product)
 add_dependencies(product runboard)
@@ -29,7 +32,15 @@ endforeach()
 
 add_subdirectory(examples/demo)
 
+include(Install)
+
 if(RUNBOARD_BUILD_TESTS)
   enable_testing()
+  # Built here so that they are tested and linted.
+  foreach(project examples/confusion_matrix examples/hello examples/hello_c sdk/template)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${project}/CMakeLists.txt)
+    add_subdirectory(${project})
+    endif()
+  endforeach()
   add_subdirectory(tests)
 endif()

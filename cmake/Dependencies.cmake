@@ -27,4 +27,3 @@ if(NOT ${installed_lock_file} IS_NEWER_THAN ${lock_file} OR NOT EXISTS ${install
   message(STATUS "Installing the page's packages")
   execute_process(COMMAND ${NPM} ci --no-audit --no-fund WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND_ERROR_IS_FATAL ANY)
 endif()
-set(RUNBOARD_ESBUILD ${PROJECT_SOURCE_DIR}/node_modules/.bin/esbuild)

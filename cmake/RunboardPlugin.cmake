@@ -30,13 +30,38 @@ function(runboard_add_plugin name)
   runboard_embed_assets(${name} DIRECTORIES ${plugin_ASSETS} BUNDLES ${bundle})
 endfunction()
 
+# runboard_add_plugin_test(NAME PLUGIN target SOURCES file... [LIBRARIES library...])
+#
+# Builds a test program on <runboard/testing.h>, and adds it to CTest. Its Servers load the plugin's folder.
+function(runboard_add_plugin_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "PLUGIN" "SOURCES;LIBRARIES")
+  if(test_UNPARSED_ARGUMENTS OR NOT test_PLUGIN OR NOT test_SOURCES)
+    message(FATAL_ERROR "Usage: runboard_add_plugin_test(NAME PLUGIN target SOURCES file... [LIBRARIES library...])")
+  endif()
+  add_executable(${name} ${test_SOURCES})
+  target_link_libraries(${name} PRIVATE runboard::testing ${test_LIBRARIES})
+  target_compile_features(${name} PRIVATE cxx_std_20)
+  add_dependencies(${name} ${test_PLUGIN})
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "RUNBOARD_BINARY=$<TARGET_FILE:runboard::host>;RUNBOARD_TEST_PLUGINS=$<TARGET_FILE_DIR:${test_PLUGIN}>")
+endfunction()
+
 # runboard_bundle(RESULT NAME name ENTRY file [FOLDER name] [IS_KIT])
 #
 # Bundles ENTRY into NAME.js and NAME.css, and sets RESULT to their folder. All but the kit leave "runboard" to the
 # page's import map. A change to any file beside or below ENTRY bundles it again.
 function(runboard_bundle result)
   cmake_parse_arguments(PARSE_ARGV 1 bundle "IS_KIT" "NAME;ENTRY;FOLDER" "")
-  find_program(RUNBOARD_ESBUILD esbuild HINTS ${PROJECT_SOURCE_DIR}/node_modules/.bin REQUIRED)
+  # As Node does, look in every folder from here upwards.
+  set(folder ${CMAKE_CURRENT_SOURCE_DIR})
+  while(NOT EXISTS ${folder}/node_modules/.bin/esbuild AND NOT folder STREQUAL "/")
+    get_filename_component(folder ${folder} DIRECTORY)
+  endwhile()
+  find_program(RUNBOARD_ESBUILD esbuild HINTS ${folder}/node_modules/.bin)
+  if(NOT RUNBOARD_ESBUILD)
+    message(FATAL_ERROR "${bundle_ENTRY} needs esbuild: run `npm install esbuild`, or set RUNBOARD_ESBUILD to its path")
+  endif()
   get_filename_component(entry ${bundle_ENTRY} ABSOLUTE)
   get_filename_component(source_folder ${entry} DIRECTORY)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${source_folder}/*)

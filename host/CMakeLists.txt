@@ -26,7 +26,8 @@ runboard_host_part(flags
   USES base)
 
 runboard_host_part(modules
-  SOURCES data_table.cc descriptor.cc library.cc listing.cc registry.cc running_plugin.cc
+  SOURCES data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc module_loader.cc registry.cc
+          running_plugin.cc search_path.cc trial.cc trust.cc
   USES base flags http ingest store
   LIBRARIES Boost::headers rapidjson ${CMAKE_DL_LIBS})
 target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)
@@ -37,11 +38,16 @@ runboard_host_part(http
   USES base flags modules store
   LIBRARIES Boost::headers ZLIB::ZLIB)
 
+runboard_host_part(commands
+  SOURCES list_plugins.cc new_plugin.cc serve.cc
+  USES base flags http ingest modules store)
+
 add_executable(runboard main.cc)
 add_executable(runboard::host ALIAS runboard)
-target_link_libraries(runboard PRIVATE runboard_http)
+target_link_libraries(runboard PRIVATE runboard_commands)
 set_target_properties(runboard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 runboard_bundle(kit_bundle NAME kit ENTRY ${PROJECT_SOURCE_DIR}/sdk/web/index.ts IS_KIT)
 runboard_bundle(shell_bundle NAME shell ENTRY web/index.tsx)
+set(runboard_kit_bundle ${kit_bundle} PARENT_SCOPE)
 runboard_embed_assets(runboard DIRECTORIES web/public BUNDLES ${kit_bundle} ${shell_bundle})

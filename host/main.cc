@@ -7,84 +7,47 @@
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
-#include "host/base/scheduler.h"
-#include "host/base/signals.h"
 #include "host/base/startup_error.h"
+#include "host/commands/commands.h"
 #include "host/flags/help.h"
 #include "host/flags/options.h"
 #include "host/flags/settings.h"
-#include "host/http/core_routes.h"
-#include "host/http/router.h"
-#include "host/http/server.h"
-#include "host/ingest/loader.h"
+#include "host/modules/known_flags.h"
 #include "host/modules/registry.h"
-#include "host/store/store.h"
+#include "host/modules/trial.h"
 
 namespace runboard::host {
 namespace {
 
-// The parts of a running host, in the order in which they depend on each other.
-class Application {
- public:
-  Application(const Options& options, Registry& plugins)
-      : options_(&options),
-        plugins_(&plugins),
-        core_(options, store_, plugins, scheduler_),
-        router_(options.path_prefix, core_, plugins),
-        server_(options.host, options.port) {}
-  Application(const Application&) = delete;
-  Application& operator=(const Application&) = delete;
+using Words = std::vector<std::string>;
 
-  ~Application() {
-    server_.stop();
-    plugins_->stop();
-    scheduler_.stop();
-    plugins_->destroy();
-  }
+// Flags take two passes: the host's say where the modules are, and the modules say which other flags there are.
+void run(const Words& arguments) {
+  if (!arguments.empty() && arguments.front() == kTrialArgument) run_trial(std::span(arguments).subspan(1));
 
-  void serve(std::span<const Setting> settings) {
-    plugins_->start(settings, {.options = options_, .store = &store_, .scheduler = &scheduler_});
-    log_line(
-        fmt::format("runboard {} at {}{}/ (Press CTRL+C to quit)", version(), server_.origin(), options_->path_prefix));
-    const Loader loader(options_->roots, options_->reload_interval, store_);
-    server_.start([this](HttpRequest request, std::shared_ptr<Outbox> outbox) {
-      scheduler_.post([this, request = std::move(request), outbox = std::move(outbox)]() mutable {
-        router_.handle(std::move(request), std::move(outbox));
-      });
-    });
-    wait_for_termination();
-  }
-
- private:
-  const Options* options_;
-  Registry* plugins_;
-  Scheduler scheduler_;
-  Store store_{[this](std::uint64_t version) { scheduler_.announce(version); }};
-  CoreRoutes core_;
-  Router router_;
-  Server server_;
-};
-
-void run(const std::vector<std::string>& arguments) {
   const CommandLine command_line = parse_command_line(arguments);
-  const auto settings = gather_settings(command_line, user_flags_file());
+  const Words& words = command_line.words;
+  const auto read_settings = [&] { return gather_settings(command_line, user_flags_file()); };
+  const auto settings = read_settings();
   const FlagValues flags = read_host_flags(settings);
   if (flags.is_on("version")) return fmt::print("{}\n", version());
+  if (words.size() == 3 && words[0] == "plugins" && words[1] == "new") return new_plugin(words[2]);
 
   Registry plugins(flags);
-  if (flags.is_on("help")) return fmt::print("{}", help_text(plugins.flag_groups()));
-  plugins.check_names(settings);
-  if (const auto& words = command_line.words; !words.empty() && words != std::vector<std::string>{"serve"}) {
-    throw StartupError(ExitCode::kUnreadableFlag,
-                       fmt::format("unexpected argument \"{0}\"; to show logs, give --logdir {0}", words.back()));
-  }
+  const auto modules = plugins.modules();
+  if (flags.is_on("help")) return fmt::print("{}", help_text(flag_groups(modules)));
+  const FlagComplaints complaints = check_flag_names(settings, modules);
+  for (const auto& warning : complaints.warnings) log_warning(warning);
+  if (!complaints.errors.empty()) throw StartupError(ExitCode::kUnreadableFlag, complaints.errors.front());
 
   const Options options(flags);
-  if (options.roots.empty()) {
-    throw StartupError(ExitCode::kUnusableFlags, "no log directory was given; try --logdir DIR, or --help");
-  }
-  prepare_process();
-  Application(options, plugins).serve(settings);
+  if (flags.is_on("print_flags")) return fmt::print("{}", effective_flags_text(flag_groups(modules), settings));
+  if (words.empty() || words == Words{"serve"}) return serve(options, plugins, settings, read_settings);
+  if (words == Words{"plugins", "list"}) return list_plugins(options, plugins, settings);
+  throw StartupError(ExitCode::kUnreadableFlag,
+                     words.front() == "plugins"
+                         ? "expected `runboard plugins list` or `runboard plugins new NAME`"
+                         : fmt::format("unexpected argument \"{0}\"; to show logs, give --logdir {0}", words.back()));
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ endforeach()
 
 add_library(runboard_proto SHARED ${generated})
 add_library(runboard::proto ALIAS runboard_proto)
-target_include_directories(runboard_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
+target_include_directories(runboard_proto SYSTEM PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}> $<INSTALL_INTERFACE:include>)
 target_link_libraries(runboard_proto PUBLIC protobuf::libprotobuf)
 set_target_properties(runboard_proto PROPERTIES
   COMPILE_OPTIONS ""

@@ -5,12 +5,17 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 namespace runboard::host {
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
+}
+
+std::string Descriptor::path() const {
+  return "/proc" / std::filesystem::read_symlink("/proc/self") / "fd" / std::to_string(number_);
 }
 
 FileStamp FileStamp::of(const struct stat& status) {
@@ -31,11 +36,13 @@ File::File(std::string path)
   if (descriptor_.get() < 0) fail();
 }
 
-FileStamp File::stamp() const {
+struct stat File::status() const {
   struct stat status{};
   if (::fstat(descriptor_.get(), &status) != 0) fail();
-  return FileStamp::of(status);
+  return status;
 }
+
+FileStamp File::stamp() const { return FileStamp::of(status()); }
 
 std::size_t File::read(std::uint64_t offset, std::span<char> into) const {
   std::size_t done = 0;

@@ -25,6 +25,9 @@ class Descriptor {
 
   [[nodiscard]] int get() const { return number_; }
 
+  // A path by which this process and its children can open the file again, even if it has no name.
+  [[nodiscard]] std::string path() const;
+
  private:
   int number_;
 };
@@ -45,6 +48,7 @@ class File {
  public:
   explicit File(std::string path);
 
+  [[nodiscard]] struct stat status() const;
   [[nodiscard]] FileStamp stamp() const;
 
   // Returns less than was asked for only at the end of the file.

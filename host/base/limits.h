@@ -29,6 +29,8 @@ inline constexpr std::chrono::seconds kRequestTimeout{60};  // To send a request
 inline constexpr std::chrono::seconds kStallTimeout{60};    // Without the client taking any of an answer.
 
 // ---- Plugins
+inline constexpr std::uint64_t kMaxModuleBytes = 1024 * kMiB;
+inline constexpr std::chrono::seconds kModuleLoadTimeout{5};
 inline constexpr std::size_t kMaxNameLength = 64;           // Of a plugin or a flag.
 inline constexpr std::size_t kMaxDescriptorItems = 10'000;  // Flags, routes or assets of one plugin.
 

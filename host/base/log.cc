@@ -46,9 +46,9 @@ Terminal& terminal() {
 
 }  // namespace
 
-void log_line(std::string_view line) {
+std::string without_controls(std::string_view text) {
   std::string harmless;
-  for (const char character : line) {
+  for (const char character : text) {
     if (const auto byte = static_cast<unsigned char>(character); byte < 0x20 || byte == 0x7F) {
       harmless += "\\x";
       append_hex(harmless, byte);
@@ -56,8 +56,10 @@ void log_line(std::string_view line) {
       harmless += character;
     }
   }
-  terminal().print(harmless);
+  return harmless;
 }
+
+void log_line(std::string_view line) { terminal().print(without_controls(line)); }
 
 void log_note(std::string_view message) { log_line(std::string("runboard: ").append(message)); }
 void log_warning(std::string_view message) { log_note(std::string("warning: ").append(message)); }

@@ -6,7 +6,10 @@
 
 namespace runboard::host {
 
-// Control characters in these messages are escaped, because names from the logs must not steer the terminal.
+// Spells out control characters, because names from the logs must not steer the terminal.
+[[nodiscard]] std::string without_controls(std::string_view text);
+
+// These apply it.
 void log_line(std::string_view line);
 void log_note(std::string_view message);
 void log_warning(std::string_view message);

@@ -2,8 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
+#include "host/base/log.h"
+#include "host/flags/flags_file.h"
+#include "host/flags/options.h"
 #include "runboard/text.h"
 
 namespace runboard::host {
@@ -14,7 +19,11 @@ constexpr std::size_t kLineWidth = 100;
 constexpr std::string_view kUsage = R"(runboard shows what training jobs log, in a browser.
 
 Usage:
-  runboard [serve] --logdir DIR [FLAGS]
+  runboard [serve] --logdir DIR [FLAGS]   Serve the page.
+  runboard plugins list [FLAGS]           Show every plugin that is found, and its state.
+  runboard plugins new NAME               Write a plugin project into the folder NAME.
+
+Flags are also read from $XDG_CONFIG_HOME/runboard/flags, by default ~/.config/runboard/flags.
 )";
 
 std::string wrapped(std::string_view text, std::string_view indent) {
@@ -51,12 +60,42 @@ std::string describe(const FlagSpec& flag) {
                      wrapped(help, "      "));
 }
 
+// A relative path in a flags file counts from that file, so it must not stay relative.
+std::string anchored(const FlagSpec& flag, const FlagValue& value) {
+  const Origin here{.file = std::filesystem::current_path() / "flags"};
+  if (flag.type == RUNBOARD_FLAG_PATH) return here.resolve_path(value.text);
+  return flag.refine != nullptr ? flag.refine(value.text, here) : value.text;
+}
+
+std::string lines_for(const FlagSpec& flag, const FlagValues& values) {
+  constexpr std::array kActions{"flagfile", "print_flags", "version", "help"};
+  if (std::ranges::count(kActions, flag.name) != 0) return "";
+  std::string text;
+  for (const FlagValue& value : values.all()) {
+    if (value.name != flag.name) continue;
+    const auto setting = fmt::format("--{}={}", flag.name, quote_flag_value(anchored(flag, value)));
+    text += fmt::format("{:40} # {}\n", setting, without_controls(value.origin.describe()));
+  }
+  return text.empty() ? fmt::format("# --{} is not set\n", flag.name) : text;
+}
+
 }  // namespace
+
+std::string effective_flags_text(std::span<const FlagGroup> groups, std::span<const Setting> settings) {
+  std::string text;
+  for (const auto& [owner, flags] : groups) {
+    if (flags.empty()) continue;
+    const FlagValues values = text.empty() ? read_host_flags(settings) : FlagValues(flags, settings);
+    text += fmt::format("{}# Flags of {}\n", text.empty() ? "" : "\n", owner);
+    for (const FlagSpec& flag : flags) text += lines_for(flag, values);
+  }
+  return text;
+}
 
 std::string help_text(std::span<const FlagGroup> groups) {
   std::string text(kUsage);
-  for (const auto& [title, flags] : groups) {
-    text += fmt::format("\n{}:\n{}", title, flags.empty() ? "  (no flags)\n" : "");
+  for (const auto& [owner, flags] : groups) {
+    text += fmt::format("\nFlags of {}:\n{}", owner, flags.empty() ? "  (no flags)\n" : "");
     for (const FlagSpec& flag : flags) text += describe(flag);
   }
   return text;

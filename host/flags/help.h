@@ -10,10 +10,14 @@ namespace runboard::host {
 
 // The flags of the host, or of one plugin.
 struct FlagGroup {
-  std::string title;
+  std::string owner;
   std::span<const FlagSpec> flags;
 };
 
 [[nodiscard]] std::string help_text(std::span<const FlagGroup> groups);
+
+// A flags file that has the same effect as `settings`, wherever it is saved. The host's group comes first.
+// Throws StartupError if a value is wrong.
+[[nodiscard]] std::string effective_flags_text(std::span<const FlagGroup> groups, std::span<const Setting> settings);
 
 }  // namespace runboard::host

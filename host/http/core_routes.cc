@@ -51,7 +51,7 @@ void write_problems(Json& json, const StoreSnapshot& snapshot, const std::vector
       write(problem.cause == Problem::Cause::kWaiting ? "waiting" : "unreadable", problem.path, problem.message);
     }
     for (const ModuleRef& module : modules) {
-      if (module->state == ModuleState::kRefused) write("plugin", module->path.string(), module->refusal());
+      if (module->state == ModuleState::kRefused) write("plugin", module->file.path.string(), module->refusal());
     }
   });
 }
@@ -69,7 +69,7 @@ CoreRoutes::Handler CoreRoutes::find(std::string_view path) {
   static const std::map<std::string_view, Handler> kRoutes{
       {"data/runs", &CoreRoutes::runs},       {"data/environment", &CoreRoutes::environment},
       {"data/logdir", &CoreRoutes::logdir},   {"data/plugins_listing", &CoreRoutes::plugins_listing},
-      {"data/changes", &CoreRoutes::changes},
+      {"data/modules", &CoreRoutes::modules}, {"data/changes", &CoreRoutes::changes},
   };
   const auto found = kRoutes.find(path);
   return found == kRoutes.end() ? nullptr : found->second;
@@ -105,6 +105,10 @@ void CoreRoutes::plugins_listing(Exchange& exchange) const {
   exchange.respond(list_running_plugins(plugins_->modules(), options_->path_prefix));
 }
 
+void CoreRoutes::modules(Exchange& exchange) const {
+  exchange.respond(modules_as_json(plugins_->modules(), plugins_->search_path()));
+}
+
 void CoreRoutes::changes(Exchange& exchange) const {
   const auto since = exchange.request().number<std::uint64_t>("since");
   if (!since || exchange.request().param("instance") != instance_) return exchange.respond(changes_since(0));
@@ -116,7 +120,8 @@ void CoreRoutes::changes(Exchange& exchange) const {
 
 Json CoreRoutes::changes_since(std::uint64_t version) const {
   const auto snapshot = store_->snapshot();
-  const auto modules = plugins_->modules();
+  const auto found_modules = plugins_->modules();
+  const Json listing = modules_as_json(found_modules, plugins_->search_path());
   std::vector<std::uint64_t> ids;
   ids.reserve(snapshot->runs.size());
   for (const RunRef& run : snapshot->runs) ids.push_back(run->id);
@@ -124,7 +129,7 @@ Json CoreRoutes::changes_since(std::uint64_t version) const {
   Json json;
   json.object([&] {
     json.field("instance", instance_).field("version", snapshot->version).field("catalog", snapshot->catalog_version);
-    json.field("plugins", fmt::format("{:x}", std::hash<std::string>()(list_running_plugins(modules, "").text())));
+    json.field("plugins", fmt::format("{:x}", std::hash<std::string>()(listing.text())));
     json.field("run_ids", format_id_ranges(std::move(ids))).key("runs").array([&] {
       for (const RunRef& run : snapshot->runs) {
         if (run->version > version) write_run(json, *run);
@@ -135,7 +140,7 @@ Json CoreRoutes::changes_since(std::uint64_t version) const {
     } else {
       json.field("loading", nullptr);
     }
-    write_problems(json.key("problems"), *snapshot, modules);
+    write_problems(json.key("problems"), *snapshot, found_modules);
   });
   return json;
 }

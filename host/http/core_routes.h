@@ -26,6 +26,7 @@ class CoreRoutes {
   void environment(Exchange& exchange) const;
   void logdir(Exchange& exchange) const;
   void plugins_listing(Exchange& exchange) const;
+  void modules(Exchange& exchange) const;
   void changes(Exchange& exchange) const;
 
   [[nodiscard]] Json changes_since(std::uint64_t version) const;

@@ -39,9 +39,7 @@ Response asset(std::span<const runboard_asset> assets, std::string_view path) {
 Response index_page() {
   Response page = asset(shell_assets(), "index.html");
   const auto nonce = make_nonce();
-  for (auto at = page.body.find(kNonceMark); at != std::string::npos; at = page.body.find(kNonceMark, at)) {
-    page.body.replace(at, kNonceMark.size(), nonce);
-  }
+  page.body = replace_all(std::move(page.body), kNonceMark, nonce);
   page.headers.emplace_back("Content-Security-Policy", fmt::format(kPagePolicy, nonce));
   page.headers.emplace_back("Referrer-Policy", "same-origin");
   return page;

@@ -3,20 +3,15 @@
 
 #include <cstdint>
 #include <span>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "host/flags/flag_values.h"
+#include "host/modules/refusal.h"
 #include "runboard/abi.h"
 
 namespace runboard::host {
-
-// Why a module is not loaded. The message completes "PATH is refused: ", and names the cure.
-struct Refusal : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 struct AbiVersion {
   [[nodiscard]] std::string text() const;

@@ -3,11 +3,14 @@
 
 #include <filesystem>
 
+#include "host/modules/refusal.h"
 #include "runboard/abi.h"
 
 namespace runboard::host {
 
 // Returns what the module's entry point returns. Throws Refusal.
 [[nodiscard]] const runboard_plugin* load_library(const std::filesystem::path& path);
+
+[[nodiscard]] bool is_about_missing_library(const Refusal& refusal);
 
 }  // namespace runboard::host

@@ -3,121 +3,183 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <utility>
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
 #include "host/base/startup_error.h"
-#include "host/modules/library.h"
+#include "host/modules/known_flags.h"
 
 namespace runboard::host {
 namespace {
 
-namespace fs = std::filesystem;
+// A file is loaded once it has looked the same twice, so that a copy under way is left alone.
+constexpr std::chrono::milliseconds kWatchPeriod{400};
 
-std::vector<fs::path> modules_in(const fs::path& directory) {
-  std::vector<fs::path> paths;
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(directory, error)) {
-    if (entry.path().extension() == ".so") paths.push_back(entry.path());
-  }
-  std::ranges::sort(paths);
-  return paths;
+void set_aside(Module& module, ModuleState state, std::string reason) {
+  module.state = state;
+  module.reason = std::move(reason);
+  if (state == ModuleState::kRefused) log_warning(module.refusal());
+  if (state == ModuleState::kShadowed)
+    log_note(fmt::format("{} is not used: {}", module.file.path.string(), module.reason));
 }
 
-void refuse(Module& module, std::string reason) {
-  module.state = ModuleState::kRefused;
-  module.reason = std::move(reason);
-  log_warning(module.refusal());
+void check_tables(const PluginDescriptor& descriptor) {
+  for (const auto& id : descriptor.required_tables) {
+    if (find_table(id) != nullptr) continue;
+    throw Refusal(
+        fmt::format("it was built for plugin ABI {} and needs the table {}, which runboard {} with ABI {} lacks; "
+                    "upgrade runboard, or get an older version of the plugin",
+                    descriptor.abi.text(), id, version(), AbiVersion().text()));
+  }
 }
 
 }  // namespace
 
-Registry::Registry(const FlagValues& host_values) {
-  auto directories = host_values.list("plugin_dir");
-  directories.push_back(installation_prefix() / "lib/runboard/plugins");
-  for (const auto& directory : directories) {
-    for (auto& path : modules_in(directory)) {
-      auto module = std::make_shared<Module>(Module{.path = std::move(path)});
-      try {
-        module->descriptor = read_descriptor(load_library(module->path));
-        admit(*module);
-      } catch (const Refusal& refusal) {
-        refuse(*module, refusal.what());
-      }
-      modules_.push_back(std::move(module));
-    }
+Registry::Registry(const FlagValues& host_values)
+    : search_path_(host_values), disabled_names_(host_values.list("disable_plugin")) {
+  for (const ModuleFile& file : search_path_.files()) {
+    publish(open(file, {}));
+    handled_.emplace(file.path, file);
   }
+}
+
+Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
+  Module module{.file = file};
+  const auto is_disabled = [&] { return std::ranges::count(disabled_names_, module.name()) != 0; };
+  try {
+    // A module is usually disabled because it does harm, so if its file has its name, none of its code is run.
+    if (file.is_bundled || !is_disabled()) {
+      const runboard_plugin* raw = loader_.load(file, stop);
+      if (raw != nullptr) module.abi = {.major = raw->abi_major, .minor = raw->abi_minor};
+      module.descriptor = read_descriptor(raw);
+    }
+    if (is_disabled()) {
+      set_aside(module, ModuleState::kDisabled, "it is named in --disable_plugin");
+    } else {
+      admit(module);
+    }
+  } catch (const std::runtime_error& error) {
+    set_aside(module, ModuleState::kRefused, error.what());
+  }
+  return module;
 }
 
 void Registry::admit(Module& module) const {
-  if (const auto first = find(module.name()); first && first->state == ModuleState::kLoaded) {
-    module.state = ModuleState::kShadowed;
-    module.reason = fmt::format("{} has the same name, and comes first", first->path.string());
-    return log_note(fmt::format("{} is not used: {}", module.path.string(), module.reason));
+  if (!module.descriptor) return;
+  check_tables(*module.descriptor);
+  if (const auto first = find(module.name()); first && first->is_admitted()) {
+    return set_aside(
+        module, ModuleState::kShadowed,
+        fmt::format("the name \"{}\" is taken by {}, which was found first", module.name(), first->file.path.string()));
   }
-  for (const auto& [owner, taken] : flag_groups()) {
-    for (const FlagSpec& flag : module.descriptor->flags) {
-      if (std::ranges::count(taken, flag.name, &FlagSpec::name) == 0) continue;
-      throw Refusal(fmt::format("its flag --{} is taken ({})", flag.name, owner));
-    }
-  }
-}
-
-std::vector<FlagGroup> Registry::flag_groups() const {
-  std::vector<FlagGroup> groups{{.title = "Flags of runboard", .flags = host_flags()}};
-  for (const auto& module : modules_) {
-    if (module->state != ModuleState::kLoaded) continue;
-    groups.push_back({.title = "Flags of the plugin " + module->name(), .flags = module->descriptor->flags});
-  }
-  return groups;
-}
-
-void Registry::check_names(std::span<const Setting> settings) const {
-  std::vector<FlagSpec> known;
-  for (const auto& group : flag_groups()) known.insert(known.end(), group.flags.begin(), group.flags.end());
-  std::vector<std::string> names(known.size());
-  std::ranges::transform(known, names.begin(), &FlagSpec::name);
-  for (const Setting& setting : settings) {
-    if (std::ranges::any_of(known, [&](const FlagSpec& flag) { return flag.is_named(setting.name); })) continue;
-    const auto nearest = nearest_name(setting.name, names);
-    throw StartupError(ExitCode::kUnreadableFlag,
-                       fmt::format("{}unknown flag --{}; {}", setting.origin.heading(), setting.name,
-                                   nearest ? fmt::format("did you mean --{}?", *nearest) : "--help lists them all"));
-  }
+  check_flags_are_free(module.descriptor->flags, modules());
 }
 
 void Registry::start(std::span<const Setting> settings, Services services) {
-  for (const auto& module : modules_) {
-    if (module->state != ModuleState::kLoaded) continue;
-    const FlagValues flags(module->descriptor->flags, settings);
-    auto& plugin = *plugins_.emplace_back(std::make_unique<RunningPlugin>(*module->descriptor, flags, services));
-    try {
-      plugin.create();
-      module->plugin = &plugin;
-      module->state = ModuleState::kRunning;
-    } catch (const CreateError& error) {
-      if (error.status == RUNBOARD_INVALID) {
-        throw StartupError(ExitCode::kUnusableFlags, fmt::format("{}: {}", module->name(), error.what()));
-      }
-      module->state = ModuleState::kDeclined;
-      module->reason = error.what();
-      if (error.status != RUNBOARD_DECLINED) refuse(*module, fmt::format("it failed to start: {}", error.what()));
-    }
+  for (const ModuleRef& loaded : modules()) {
+    Module module = *loaded;
+    create(module, settings, services);
+    publish(std::move(module));
   }
-  if (plugins_.empty()) log_warning("no plugins are loaded, so the page has no dashboards; see --plugin_dir");
+}
+
+void Registry::create(Module& module, std::span<const Setting> settings, Services services) {
+  if (module.state != ModuleState::kLoaded || !module.descriptor) return;
+  const FlagValues flags(module.descriptor->flags, settings);
+  auto& plugin = *plugins_.emplace_back(std::make_unique<RunningPlugin>(*module.descriptor, flags, services));
+  try {
+    plugin.create();
+    module.plugin = &plugin;
+    module.state = ModuleState::kRunning;
+  } catch (const CreateError& error) {
+    if (error.status == RUNBOARD_INVALID)
+      throw StartupError(ExitCode::kUnusableFlags, fmt::format("{}: {}", module.name(), error.what()));
+    if (error.status == RUNBOARD_DECLINED) return set_aside(module, ModuleState::kDeclined, error.what());
+    set_aside(module, ModuleState::kRefused, fmt::format("it failed to start: {}", error.what()));
+  }
+}
+
+void Registry::watch(ReadSettings read_settings, Services services) {
+  watcher_ = std::jthread([this, read_settings = std::move(read_settings), services](const std::stop_token& stop) {
+    std::mutex unshared;
+    std::unique_lock lock(unshared);
+    std::condition_variable_any sleep;
+    while (!sleep.wait_for(lock, stop, kWatchPeriod, [&] { return stop.stop_requested(); })) {
+      if (look_again(read_settings, services, stop)) services.store->touch();
+    }
+  });
+}
+
+bool Registry::look_again(const ReadSettings& read_settings, Services services, const std::stop_token& stop) {
+  const auto seen_before = std::exchange(last_seen_, {});
+  bool has_news = false;
+  for (const ModuleFile& file : search_path_.files()) {
+    last_seen_.emplace(file.path, file);
+    const auto is_in = [&](const auto& files) { return files.contains(file.path) && files.at(file.path) == file; };
+    if (is_in(handled_) || !is_in(seen_before)) continue;
+    handled_.insert_or_assign(file.path, file);
+    drop_in(file, read_settings, services, stop);
+    has_news = true;
+  }
+  std::erase_if(handled_, [this](const auto& entry) { return !last_seen_.contains(entry.first); });
+  const std::scoped_lock lock(mutex_);
+  const auto is_gone = [this](const ModuleRef& module) {
+    return !module->is_admitted() && !last_seen_.contains(module->file.path);
+  };
+  return std::erase_if(modules_, is_gone) != 0 || has_news;
+}
+
+void Registry::drop_in(const ModuleFile& file, const ReadSettings& read_settings, Services services,
+                       const std::stop_token& stop) {
+  const auto is_its_former_self = [&](const ModuleRef& module) {
+    return module->file.path == file.path && module->is_admitted();
+  };
+  if (std::ranges::any_of(modules(), is_its_former_self)) {
+    return log_note(fmt::format("{} has changed; restart runboard to use the new version", file.path.string()));
+  }
+  Module module = open(file, stop);
+  try {
+    if (module.state == ModuleState::kLoaded) {
+      const auto settings = read_settings();
+      create(module, settings, services);
+      publish(module);
+      for (const auto& complaint : check_flag_names(settings, modules()).errors) log_warning(complaint);
+    }
+  } catch (const StartupError& error) {
+    set_aside(module, ModuleState::kRefused, fmt::format("{}; mend that, and copy the plugin in again", error.what()));
+  }
+  if (module.state == ModuleState::kRunning)
+    log_note(fmt::format("loaded the plugin {} from {}", module.name(), file.path.string()));
+  publish(std::move(module));
+}
+
+void Registry::publish(Module module) {
+  auto published = std::make_shared<const Module>(std::move(module));
+  const std::scoped_lock lock(mutex_);
+  const auto former =
+      std::ranges::find(modules_, published->file.path, [](const ModuleRef& other) { return other->file.path; });
+  if (former == modules_.end()) return modules_.push_back(std::move(published));
+  *former = std::move(published);
 }
 
 void Registry::stop() {
+  watcher_ = {};
   for (const auto& plugin : plugins_) plugin->stop();
 }
 
 void Registry::destroy() { plugins_.clear(); }
 
-std::vector<ModuleRef> Registry::modules() const { return {modules_.begin(), modules_.end()}; }
+std::vector<ModuleRef> Registry::modules() const {
+  const std::scoped_lock lock(mutex_);
+  return modules_;
+}
 
 ModuleRef Registry::find(std::string_view name) const {
+  const std::scoped_lock lock(mutex_);
   ModuleRef found;
-  for (const auto& module : modules_) {
+  for (const ModuleRef& module : modules_) {
     if (module->name() == name && (!found || module->state < found->state)) found = module;
   }
   return found;

@@ -1,45 +1,66 @@
-// All modules of this process: finds and loads them, creates their plugins, and ends them.
+// All modules of this process: finds and loads them, creates their plugins, watches for new ones, and ends them.
+// One thread drives it; modules() and find() may be called from any.
 #pragma once
 
-#include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string_view>
+#include <thread>
 #include <vector>
 
-#include "host/flags/help.h"
 #include "host/flags/settings.h"
 #include "host/modules/module.h"
+#include "host/modules/module_loader.h"
+#include "host/modules/search_path.h"
 
 namespace runboard::host {
 
 class Registry {
  public:
+  using ReadSettings = std::function<std::vector<Setting>()>;
+
   // Loads the modules, so that their flags are known. None is created yet.
   explicit Registry(const FlagValues& host_values);
 
-  // The host's flags, then each plugin's.
-  [[nodiscard]] std::vector<FlagGroup> flag_groups() const;
-
-  // Throws StartupError if a setting names no known flag.
-  void check_names(std::span<const Setting> settings) const;
-
-  // Throws StartupError if a plugin rejects a flag.
+  // Creates the plugins. Throws StartupError if one of them rejects a flag.
   void start(std::span<const Setting> settings, Services services);
+
+  // From now on, loads the modules that are dropped in, each with the settings as they are at that time.
+  void watch(ReadSettings read_settings, Services services);
 
   // Ends in two steps, between which the scheduler finishes its work.
   void stop();
   void destroy();
 
+  [[nodiscard]] const SearchPath& search_path() const { return search_path_; }
   [[nodiscard]] std::vector<ModuleRef> modules() const;
-  // Prefers the module that runs under this name.
   [[nodiscard]] ModuleRef find(std::string_view name) const;
 
  private:
+  [[nodiscard]] Module open(const ModuleFile& file, const std::stop_token& stop);
   void admit(Module& module) const;
+  void create(Module& module, std::span<const Setting> settings, Services services);
 
-  std::vector<std::shared_ptr<Module>> modules_;
+  // Returns whether anything has changed.
+  bool look_again(const ReadSettings& read_settings, Services services, const std::stop_token& stop);
+  void drop_in(const ModuleFile& file, const ReadSettings& read_settings, Services services,
+               const std::stop_token& stop);
+  void publish(Module module);
+
+  SearchPath search_path_;
+  std::vector<std::string> disabled_names_;
+  ModuleLoader loader_;
   std::vector<std::unique_ptr<RunningPlugin>> plugins_;
+  std::map<std::filesystem::path, ModuleFile> last_seen_;
+  std::map<std::filesystem::path, ModuleFile> handled_;
+
+  mutable std::mutex mutex_;
+  std::vector<ModuleRef> modules_;
+
+  std::jthread watcher_;
 };
 
 }  // namespace runboard::host

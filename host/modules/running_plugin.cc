@@ -85,8 +85,9 @@ void RunningPlugin::create() {
   throw CreateError(status, message.empty() ? "it gave no reason" : message);
 }
 
-void RunningPlugin::stop() const {
-  if (is_created_ && descriptor_.raw->stop != nullptr) descriptor_.raw->stop(self_);
+void RunningPlugin::stop() {
+  if (is_created_ && !std::exchange(is_stopped_, true) && descriptor_.raw->stop != nullptr)
+    descriptor_.raw->stop(self_);
 }
 
 const RunningPlugin& RunningPlugin::of(const runboard_host* host) {

@@ -40,7 +40,8 @@ class RunningPlugin {
 
   // Throws CreateError. The object must be kept even then, as the plugin may have left callbacks that use it.
   void create();
-  void stop() const;
+  // Only the first call counts.
+  void stop();
 
   [[nodiscard]] static const RunningPlugin& of(const runboard_host* host);
   [[nodiscard]] const Services& services() const { return services_; }
@@ -64,6 +65,7 @@ class RunningPlugin {
   std::vector<runboard_pair> root_views_;
   HostTable table_{};
   bool is_created_ = false;
+  bool is_stopped_ = false;
   void* self_ = nullptr;
 };
 

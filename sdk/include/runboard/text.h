@@ -54,6 +54,13 @@ void append_real(std::string& out, Real number) {
   return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
 }
 
+[[nodiscard]] inline std::string replace_all(std::string text, std::string_view old_part, std::string_view new_part) {
+  for (auto at = text.find(old_part); at != std::string::npos; at = text.find(old_part, at + new_part.size())) {
+    text.replace(at, old_part.size(), new_part);
+  }
+  return text;
+}
+
 // Changes only the letters A to Z.
 [[nodiscard]] inline std::string lower_case(std::string_view text) {
   std::string result(text);

@@ -1,0 +1,23 @@
+// What the program can be asked to do. Each of these throws StartupError.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "host/flags/options.h"
+#include "host/flags/settings.h"
+#include "host/modules/registry.h"
+
+namespace runboard::host {
+
+// Until SIGINT or SIGTERM.
+void serve(const Options& options, Registry& plugins, std::span<const Setting> settings,
+           Registry::ReadSettings read_settings_again);
+
+// Prints each module and its state. The logs are read first, if there are any, since they decide what is active.
+void list_plugins(const Options& options, Registry& plugins, std::span<const Setting> settings);
+
+// Writes a plugin project into a new folder of this name.
+void new_plugin(const std::string& name);
+
+}  // namespace runboard::host

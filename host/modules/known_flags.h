@@ -1,0 +1,27 @@
+// The flags of the host and of its modules, taken together.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/flags/help.h"
+#include "host/flags/settings.h"
+#include "host/modules/module.h"
+
+namespace runboard::host {
+
+// The host's, then those of each admitted module. The result points into `modules`.
+[[nodiscard]] std::vector<FlagGroup> flag_groups(std::span<const ModuleRef> modules);
+
+// Throws Refusal if the host or an admitted module has one of these flags.
+void check_flags_are_free(std::span<const FlagSpec> flags, std::span<const ModuleRef> modules);
+
+struct FlagComplaints {
+  std::vector<std::string> warnings;  // For flags that belong, or may belong, to a module that is not in use.
+  std::vector<std::string> errors;
+};
+
+[[nodiscard]] FlagComplaints check_flag_names(std::span<const Setting> settings, std::span<const ModuleRef> modules);
+
+}  // namespace runboard::host

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace runboard::host {
+
+// Why a module is not loaded. The message completes "The plugin PATH is refused: ", and names the cure.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace runboard::host
