@@ -90,15 +90,13 @@ function ModuleCard({ module, tab }: { module: Module; tab: Tab | undefined }) {
         {flags.length > 0 && (
           <Fact name="Flags">
             {flags.map((flag) => (
-              <p key={flag.name}>
-                <code>--{flag.name}</code> <span class="rb-muted">{flag.help}</span>
-                {flag.default && (
-                  <span class="rb-muted">
-                    {" "}
-                    Default: <code>{flag.default}</code>
-                  </span>
-                )}
-              </p>
+              <div key={flag.name}>
+                <code>
+                  --{flag.name}
+                  {flag.default && <span class="rb-muted"> (default: {flag.default})</span>}
+                </code>
+                <p class="rb-muted">{flag.help}</p>
+              </div>
             ))}
           </Fact>
         )}
