@@ -15,6 +15,8 @@ inline constexpr std::uint64_t kMaxRecordBytes = (2048 * kMiB) - 1;  // Protobuf
 inline constexpr std::size_t kMaxFolderDepth = 128;
 inline constexpr std::size_t kMaxListedDamage = 100;     // For each run. More is counted, but not listed.
 inline constexpr std::size_t kMaxWatchedFolders = 8192;  // inotify's budget is shared with the user's other programs.
+inline constexpr std::size_t kMaxListedProblems = 100;   // Unreadable files and folders.
+inline constexpr std::uint64_t kMaxRereadBytes = 64 * kMiB;  // Of a file that was replaced by a longer one.
 inline constexpr std::size_t kMaxTensorRank = 254;
 // A tensor may give one element and a shape to fill with it, so its size on disk is no bound.
 inline constexpr std::size_t kMaxFilledTensorBytes = 64 * kMiB;
@@ -22,6 +24,7 @@ inline constexpr std::size_t kMaxFilledTensorBytes = 64 * kMiB;
 // ---- Requests
 inline constexpr std::uint32_t kMaxHeaderBytes = 64 * kKiB;
 inline constexpr std::uint64_t kMaxBodyBytes = 64 * kMiB;
+inline constexpr std::size_t kMaxUnstreamedBytes = 8 * kMiB;  // A longer stream has no ETag and takes no Range.
 inline constexpr std::size_t kMaxParams = 200'000;
 inline constexpr std::size_t kMaxConnections = 10'000;  // Or half of the open files allowed. Further ones wait.
 inline constexpr std::size_t kMaxHandlerThreads = 256;

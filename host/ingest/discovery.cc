@@ -148,6 +148,14 @@ class Walk {
 
 }  // namespace
 
+bool is_event_file_name(std::string_view name) {
+  if (name.find("tfevents") == std::string_view::npos) return false;
+  constexpr std::size_t kRsyncSuffixLength = 7;  // .NAME.XXXXXX
+  const bool is_from_rsync =
+      name.starts_with(".events.out.tfevents.") && name.rfind('.') == name.size() - kRsyncSuffixLength;
+  return !is_from_rsync && !name.starts_with("._");
+}
+
 std::vector<Problem> discover(std::span<const LogRoot> roots, const DiscoveryVisitor& visitor,
                               const std::stop_token& stop) {
   Walk walk(visitor, stop);

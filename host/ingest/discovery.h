@@ -36,9 +36,8 @@ struct DiscoveryVisitor {
   std::function<void(FoundRun run)> on_run;
 };
 
-[[nodiscard]] constexpr bool is_event_file_name(std::string_view name) {
-  return name.find("tfevents") != std::string_view::npos;
-}
+// Passes over the copies that rsync and macOS leave beside an event file, which would count as an earlier file.
+[[nodiscard]] bool is_event_file_name(std::string_view name);
 
 // Reports each run as soon as it is found, and returns what could not be read. Hidden folders count, and links are
 // followed unless they lead to an ancestor.

@@ -18,27 +18,26 @@ class EventFile {
  public:
   explicit EventFile(Source source) : source_(std::move(source)), index_(std::make_unique<FileIndex>(source_)) {}
 
-  // Reads about `budget` more bytes, from the start if those read before have changed.
-  // Returns whether it reached the end. Throws std::system_error.
-  bool read(std::uint64_t budget);
+  struct Reading {
+    bool is_at_end;
+    // Null if there is nothing new. What was served before a file was replaced stays until its successor has caught up.
+    std::shared_ptr<const FileContents> contents;
+  };
 
-  [[nodiscard]] std::shared_ptr<const FileContents> contents();
+  // Reads about `budget` more bytes, from the start if those read before have changed. Throws std::system_error.
+  [[nodiscard]] Reading read(std::uint64_t budget);
 
-  // The file as read() last found it.
-  [[nodiscard]] const FileStamp& stamp() const { return stamp_; }
+  // Whether read() might find something new in a file that has this stamp now.
+  [[nodiscard]] bool is_due(const FileStamp& now) const { return now != stamp_ || !is_settled_; }
+
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
-
-  // Whether the file is being read again, and has not yet got as far as it was.
-  [[nodiscard]] bool is_catching_up() const { return offset_ < former_offset_; }
-
-  // Whether the last bytes look like a record that has yet to be completed.
-  [[nodiscard]] bool has_unfinished_tail() const { return offset_ < stamp_.size && !damaged_tail_; }
 
  private:
   // A checksum of some bytes that have been read, to notice if they change.
   struct Sample {
     static Sample take(const File& file, std::uint64_t offset, std::uint64_t length);
     bool operator==(const Sample&) const = default;
+    [[nodiscard]] bool is_still_in(const File& file) const { return take(file, offset, length) == *this; }
 
     std::uint64_t offset = 0;
     std::uint64_t length = 0;
@@ -46,20 +45,30 @@ class EventFile {
   };
 
   [[nodiscard]] bool has_only_grown(const File& file, const FileStamp& now) const;
+  [[nodiscard]] std::uint64_t searched_up_to(const File& file, const FileStamp& now) const;
   void start_again();
+  bool read_records(const File& file, RecordReader& reader, std::uint64_t budget);
   void note_gap(const File& file, const Gap& gap);
-  void remember(const File& file, std::uint64_t offset);
+  void note_tail(const File& file, RecordReader& reader);
+  [[nodiscard]] std::shared_ptr<const FileContents> contents();
 
   Source source_;
   std::unique_ptr<FileIndex> index_;
   FileStamp stamp_;
-  std::uint64_t offset_ = 0;
-  std::uint64_t former_offset_ = 0;
+  std::uint64_t offset_ = 0;         // The end of the last sound record.
+  std::uint64_t former_offset_ = 0;  // How far the file had been read before it was replaced.
+  bool is_settled_ = false;
+  bool has_news_ = true;
+
   Sample head_;
   Sample last_read_;
   std::vector<Sample> gaps_;                    // A hole may be filled in later.
-  std::optional<std::uint64_t> doubtful_size_;  // At this size, a record that was taken for cut off may be whole.
-  std::optional<Gap> damaged_tail_;             // Not in the index, because more bytes may make it longer.
+  std::optional<std::uint64_t> doubtful_size_;  // At this size, what was taken for a gap must be read again.
+
+  // What follows the last sound record. It is not in the index, because more bytes may mend it or make it longer.
+  Gap tail_;
+  Sample tail_start_;
+  std::string_view tail_fault_;  // Empty unless it is damage.
 };
 
 }  // namespace runboard::host

@@ -36,7 +36,7 @@ class FileIndex {
     bool takes_unlabelled;  // Whether a later tensor that names no plugin belongs here.
     TrackBuilder track;
     std::optional<Form> usual_form{};  // A value of this form and tag belongs here even if it names no plugin.
-    Lane* successor = nullptr;  // Tags come in the same order at every step, so this spares most look-ups.
+    Lane* successor = nullptr;         // Tags come in the same order at every step, so this spares most look-ups.
   };
 
   void add_value(const DecodedValue& value, const Record& record);

@@ -24,12 +24,11 @@ FolderWatcher::FolderWatcher()
     : inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), interrupt_(::eventfd(0, EFD_CLOEXEC)) {}
 
 void FolderWatcher::watch(const std::string& folder) {
-  if (watched_.size() >= kMaxWatchedFolders || watched_.contains(folder)) return;
+  if (paths_.size() >= kMaxWatchedFolders) return;
+  // Asked again at every scan, because the path may lead to another folder by now.
   const int watch =
       ::inotify_add_watch(inotify_.get(), folder.c_str(), kComings | IN_MODIFY | IN_MOVE_SELF | IN_ONLYDIR);
-  if (watch < 0) return;
-  watched_.insert(folder);
-  paths_[watch].push_back(folder);
+  if (watch >= 0) paths_[watch].insert(folder);
 }
 
 Hints FolderWatcher::wait_until(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop) {
@@ -65,7 +64,6 @@ void FolderWatcher::interpret(const inotify_event& event, std::string_view name,
   if (is_event_file_name(name)) hints.written_folders.insert(found->second.begin(), found->second.end());
   if ((event.mask & kFolderLeft) != 0) {
     ::inotify_rm_watch(inotify_.get(), event.wd);
-    for (const auto& path : found->second) watched_.erase(path);
     paths_.erase(found);
   }
 }

@@ -7,8 +7,6 @@
 #include <set>
 #include <stop_token>
 #include <string>
-#include <unordered_set>
-#include <vector>
 
 #include "host/base/file.h"
 
@@ -36,8 +34,7 @@ class FolderWatcher {
 
   Descriptor inotify_;
   Descriptor interrupt_;
-  std::unordered_set<std::string> watched_;
-  std::map<int, std::vector<std::string>> paths_;  // Through links, one folder can have several.
+  std::map<int, std::set<std::string>> paths_;  // Through links, one folder can have several.
 };
 
 }  // namespace runboard::host

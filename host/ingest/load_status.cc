@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "host/base/limits.h"
@@ -87,9 +88,16 @@ void LoadStatus::publish_progress() {
 }
 
 void LoadStatus::publish_problems() {
-  std::set<Problem> problems(folder_problems_.begin(), folder_problems_.end());
-  for (const auto& [path, message] : file_problems_) {
+  std::set<Problem> problems;
+  for (const Problem& problem : folder_problems_ | std::views::take(kMaxListedProblems)) problems.insert(problem);
+  for (const auto& [path, message] : file_problems_ | std::views::take(kMaxListedProblems - problems.size())) {
     problems.insert({.cause = Problem::Cause::kUnreadable, .path = path, .message = message});
+  }
+  if (folder_problems_.size() + file_problems_.size() > kMaxListedProblems) {
+    problems.insert({.cause = Problem::Cause::kUnreadable,
+                     .path = "",
+                     .message = fmt::format("More than {0} files and folders cannot be read; only {0} are listed.",
+                                            kMaxListedProblems)});
   }
   for (const Problem& problem : problems) {
     if (!told_.contains(problem)) (problem.cause == Problem::Cause::kWaiting ? log_note : log_warning)(problem.message);

@@ -37,10 +37,11 @@ void Loader::follow(const std::stop_token& stop) {
       next_scan = ended + std::max<Clock::duration>(kMissingRootInterval, 10 * (ended - began));
     }
     while (Clock::now() < next_scan && !stop.stop_requested()) {
-      const Hints hints = watcher_.wait_until(next_scan, stop);
+      Hints hints = watcher_.wait_until(written_folders_.empty() ? next_scan : Clock::now(), stop);
       // However busy the tree is, scans that hints ask for take at most a tenth of the time.
       if (hints.has_other_layout) next_scan = std::min(next_scan, ended + 10 * (ended - began));
-      refresh(hints.written_folders);
+      written_folders_.merge(hints.written_folders);
+      refresh_written_runs();
       if (Clock::now() < next_scan || hints.has_other_layout) std::this_thread::sleep_for(kHintPause);
     }
   }
@@ -79,10 +80,15 @@ bool Loader::scan(const std::stop_token& stop) {
   return is_waiting;
 }
 
-void Loader::refresh(const std::set<std::string>& folders) {
-  if (folders.empty()) return;
+void Loader::refresh_written_runs() {
+  if (written_folders_.empty()) return;
+  const auto folders = std::exchange(written_folders_, {});
   for (const auto& [name, run] : runs_) {
     if (!folders.contains(run->directory())) continue;
+    if (run->is_resting()) {
+      written_folders_.insert(run->directory());
+      continue;
+    }
     // A run that has lost all its files is left to the next scan.
     if (const auto files = list_event_files(run->directory()); files && !files->empty()) run->update(*files);
   }

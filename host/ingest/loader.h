@@ -29,7 +29,7 @@ class Loader {
   void follow(const std::stop_token& stop);
   // Returns whether a log directory is still missing.
   bool scan(const std::stop_token& stop);
-  void refresh(const std::set<std::string>& folders);
+  void refresh_written_runs();
 
   std::vector<LogRoot> roots_;
   std::chrono::milliseconds reload_interval_;
@@ -39,6 +39,7 @@ class Loader {
 
   // These belong to the scanning thread.
   FolderWatcher watcher_;
+  std::set<std::string> written_folders_;
   std::map<std::string, std::shared_ptr<RunLoader>> runs_;
 
   std::jthread scanner_;  // Last, so that it stops first. Its stop token ends the readers' jobs too.

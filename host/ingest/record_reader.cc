@@ -58,12 +58,9 @@ std::optional<Record> RecordReader::here() {
   return finding.verdict == Verdict::kSound ? std::optional(accept(offset_, finding)) : std::nullopt;
 }
 
-std::optional<Gap> RecordReader::damaged_tail() {
-  if (gap_.verdict == Verdict::kUnfinished) return std::nullopt;
-  // Network file systems show a file's new length before its new bytes, and zeros until then.
-  const auto last_bytes = bytes_from(size_ - kFooterBytes, kFooterBytes);
-  if (last_bytes.find_first_not_of('\0') == std::string_view::npos) return std::nullopt;
-  return gap_;
+bool RecordReader::ends_in_zeros() {
+  return size_ >= kFooterBytes &&
+         bytes_from(size_ - kFooterBytes, kFooterBytes).find_first_not_of('\0') == std::string_view::npos;
 }
 
 RecordReader::Finding RecordReader::examine(std::uint64_t offset) {
@@ -82,13 +79,18 @@ RecordReader::Finding RecordReader::examine(std::uint64_t offset) {
 }
 
 [[gnu::noinline]] std::optional<Record> RecordReader::resynchronise(const Finding& fault) {
-  gap_ = {.offset = offset_, .length = 0, .verdict = fault.verdict, .claimed_end = fault.end};
-  for (auto candidate = offset_ + 1; candidate + kHeaderBytes + kFooterBytes <= size_; ++candidate) {
+  constexpr auto kSmallestRecord = kHeaderBytes + kFooterBytes;
+  gap_ = {.offset = offset_,
+          .verdict = fault.verdict,
+          .claimed_end = fault.end,
+          .searched_up_to = size_ - std::min(size_, kSmallestRecord)};
+  for (auto candidate = std::max(offset_ + 1, search_from_); candidate + kSmallestRecord <= size_; ++candidate) {
     candidate += skip_to_candidate(bytes_from(candidate, kHeaderBytes));
-    if (const Finding finding = examine(candidate); finding.verdict == Verdict::kSound) {
-      gap_.length = candidate - offset_;
-      return accept(candidate, finding);
-    }
+    const Finding finding = examine(candidate);
+    if (finding.verdict == Verdict::kUnfinished) gap_.searched_up_to = std::min(gap_.searched_up_to, candidate);
+    if (finding.verdict != Verdict::kSound) continue;
+    gap_.length = candidate - offset_;
+    return accept(candidate, finding);
   }
   gap_.length = std::max(size_, offset_) - offset_;
   return std::nullopt;

@@ -22,6 +22,7 @@ struct Gap {
   std::uint64_t length = 0;
   Verdict verdict = Verdict::kSound;  // On its first bytes.
   std::uint64_t claimed_end = 0;      // If kUnfinished: the size of file at which that verdict is due again.
+  std::uint64_t searched_up_to = 0;   // However the file grows, no sound record starts in the gap before this.
 };
 
 struct Record {
@@ -48,10 +49,13 @@ class RecordReader {
 
   // The end of the last sound record, where a later reader goes on.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
+  // Once next() has found nothing, this is all that is left of the file.
   [[nodiscard]] const Gap& last_gap() const { return gap_; }
 
-  // Once next() has found nothing: what is left, unless that is nothing or may be a record that is being written.
-  [[nodiscard]] std::optional<Gap> damaged_tail();
+  // Spares the search after damage the bytes that an earlier reader has searched.
+  void skip_search_to(std::uint64_t offset) { search_from_ = offset; }
+
+  [[nodiscard]] bool ends_in_zeros();
 
  private:
   struct Finding {
@@ -72,6 +76,7 @@ class RecordReader {
   std::uint64_t size_;
   std::size_t read_ahead_;
   std::uint64_t offset_;
+  std::uint64_t search_from_ = 0;
   Gap gap_;
 
   std::unique_ptr<char[]> buffer_;  // NOLINT(*-avoid-c-arrays): a vector would zero it first.

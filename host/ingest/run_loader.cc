@@ -20,9 +20,6 @@ namespace {
 constexpr std::uint64_t kFirstSliceBytes = 4 * kMiB;
 constexpr std::uint64_t kLargestSliceBytes = 64 * kMiB;
 
-// A tail can be completed within one tick of the file system's clock, so an unchanged stamp is not trusted at once.
-constexpr int kLooksAtUnfinishedTail = 3;
-
 constexpr std::size_t kMaxDamageWarnings = 3;  // For each file. The page lists more.
 
 }  // namespace
@@ -39,9 +36,7 @@ struct RunLoader::FollowedFile {
 
   // Under the run's lock.
   std::shared_ptr<const FileContents> contents;
-  FileStamp read_stamp;
   FileStamp listed_stamp;
-  int looks_left = 1;
   bool is_queued = false;
   bool changed_while_queued = false;
   bool is_forgotten = false;
@@ -60,14 +55,21 @@ void RunLoader::update(const std::vector<FoundFile>& found) {
     const bool has_changed = std::exchange(file->listed_stamp, stamp) != stamp;
     if (file->is_queued) {
       file->changed_while_queued = file->changed_while_queued || has_changed;
-    } else if (stamp != file->read_stamp || file->looks_left > 0) {
+    } else if (file->reader.is_due(stamp)) {
       queue(file, stamp.size);
     }
     files_.emplace(name, std::move(file));
   }
   for (const auto& [name, file] : former) forget(*file);
   has_news_ = has_news_ || !former.empty();
-  if (queued_count_ == 0) publish();
+  // A file that was renamed must not be missing while it is read under its new name.
+  is_holding_back_ = is_holding_back_ || !former.empty();
+  publish();
+}
+
+bool RunLoader::is_resting() {
+  const std::scoped_lock lock(mutex_);
+  return std::chrono::steady_clock::now() < next_publication_;
 }
 
 void RunLoader::remove() {
@@ -91,29 +93,26 @@ void RunLoader::forget(FollowedFile& file) const {
 }
 
 void RunLoader::publish() {
-  if (is_removed_ || !std::exchange(has_news_, false)) return;
   const auto began = std::chrono::steady_clock::now();
+  if (queued_count_ != 0 && (is_holding_back_ || began < next_publication_)) return;
+  is_holding_back_ = false;
+  if (is_removed_ || !std::exchange(has_news_, false)) return;
   std::vector<std::shared_ptr<const FileContents>> contents;
   for (const auto& [name, file] : files_) {
     if (file->contents) contents.push_back(file->contents);
   }
   published_ = context_.store->publish(assemble_run(name_, directory_, contents, published_.get()));
-  // While more is coming, assembling a run of many files and tags takes at most a tenth of the time.
+  // Assembling a run of many files and tags takes at most a tenth of the time.
   const auto now = std::chrono::steady_clock::now();
   next_publication_ = now + 10 * (now - began);
 }
 
 void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
   if (context_.stop.stop_requested()) return;
-  EventFile& reader = file->reader;
-  const auto before = std::pair(reader.stamp(), reader.offset());
-  bool is_at_end = true;
+  EventFile::Reading reading{.is_at_end = true, .contents = nullptr};
   std::string problem;
-  std::shared_ptr<const FileContents> contents;
   try {
-    is_at_end = reader.read(budget);
-    // What was served before a file was replaced stays until its successor has caught up.
-    if (!reader.is_catching_up() && before != std::pair(reader.stamp(), reader.offset())) contents = reader.contents();
+    reading = file->reader.read(budget);
   } catch (const std::system_error& error) {
     const bool has_vanished = error.code() == std::errc::no_such_file_or_directory;
     if (!has_vanished) problem = fmt::format("The file {} cannot be read: {}.", file->path, error.code().message());
@@ -121,6 +120,7 @@ void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
     problem = fmt::format("The file {} cannot be loaded: {}.", file->path, current_exception_message());
   }
 
+  auto& contents = reading.contents;
   for (; contents && file->damage_told < std::min(contents->damage.size(), kMaxDamageWarnings); ++file->damage_told) {
     const auto& stretch = contents->damage[file->damage_told];
     log_warning(fmt::format("skipped {} bytes at offset {} of {}: {}", stretch.length, stretch.offset, stretch.file,
@@ -133,9 +133,9 @@ void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
     file->contents = std::move(contents);
     has_news_ = true;
   }
-  if (is_at_end || file->is_forgotten) return finish(file, !problem.empty());
+  if (reading.is_at_end || file->is_forgotten) return finish(file);
 
-  if (std::chrono::steady_clock::now() >= next_publication_) publish();
+  publish();
   const auto done = std::min(budget, file->bytes_owed);
   file->bytes_owed -= done;
   context_.status->advance(done);
@@ -143,17 +143,10 @@ void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
       [self = shared_from_this(), file, budget] { self->read_slice(file, std::min(2 * budget, kLargestSliceBytes)); });
 }
 
-void RunLoader::finish(const FileRef& file, bool has_failed) {
-  const bool is_new_state = std::exchange(file->read_stamp, file->reader.stamp()) != file->reader.stamp();
-  if (has_failed) {
-    file->looks_left = 1;
-  } else if (file->reader.has_unfinished_tail()) {
-    file->looks_left = is_new_state ? kLooksAtUnfinishedTail : file->looks_left - 1;
-  } else {
-    file->looks_left = 0;
-  }
+void RunLoader::finish(const FileRef& file) {
   file->is_queued = false;
-  if (--queued_count_ == 0 || std::chrono::steady_clock::now() >= next_publication_) publish();
+  --queued_count_;
+  publish();
 
   const auto bytes_owed = file->bytes_owed;
   if (std::exchange(file->changed_while_queued, false) && !file->is_forgotten) queue(file, file->listed_stamp.size);

@@ -35,6 +35,9 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   // Queues the files that are new or have changed, and forgets those that are gone.
   void update(const std::vector<FoundFile>& found);
 
+  // Whether its last change was so costly to publish that the next should wait.
+  [[nodiscard]] bool is_resting();
+
   // Takes the run out of the store, for good.
   void remove();
 
@@ -45,8 +48,8 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   // These need the lock.
   void queue(const FileRef& file, std::uint64_t size);
   void forget(FollowedFile& file) const;
-  void finish(const FileRef& file, bool has_failed);
-  void publish();
+  void finish(const FileRef& file);
+  void publish();  // Unless it is better to wait for the files that are being read.
 
   // Runs on a reader thread, and queues itself again until the file is read.
   void read_slice(const FileRef& file, std::uint64_t budget);
@@ -61,6 +64,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   std::size_t queued_count_ = 0;
   bool is_removed_ = false;
   bool has_news_ = false;
+  bool is_holding_back_ = false;
   RunRef published_;
   std::chrono::steady_clock::time_point next_publication_;
 };

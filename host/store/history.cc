@@ -51,6 +51,39 @@ class OwnEntries {
   std::map<std::int64_t, Entry> stragglers_;  // Kept apart, so that any order of arrival costs O(log n) an entry.
 };
 
+// The current entries of the files before it. Merging each file into all the others would cost files × entries where
+// many workers write side by side, so only layers of equally many files are merged.
+class EarlierEntries {
+ public:
+  void add(SortedEntries file) {
+    layers_.push_back(std::move(file));
+    for (auto carry = ++files_; carry % 2 == 0; carry /= 2) {
+      layers_[layers_.size() - 2].merge(layers_.back());
+      layers_.pop_back();
+    }
+  }
+
+  [[nodiscard]] bool ends_before(std::int64_t step) const {
+    return std::ranges::all_of(layers_, [step](const SortedEntries& layer) { return layer.ends_before(step); });
+  }
+
+  SortedEntries split_off(std::int64_t step) {
+    SortedEntries rest;
+    for (SortedEntries& layer : layers_) rest.merge(layer.split_off(step));
+    return rest;
+  }
+
+  SortedEntries take_all() {
+    SortedEntries all;
+    for (const SortedEntries& layer : std::exchange(layers_, {})) all.merge(layer);
+    return all;
+  }
+
+ private:
+  std::vector<SortedEntries> layers_;  // Oldest first.
+  std::uint64_t files_ = 0;
+};
+
 class Replay {
  public:
   void play(const Track& track) {
@@ -60,13 +93,13 @@ class Replay {
       restart(start.step, start.wall_time);
     }
     play_entries(track, position, track.entries.size());
-    earlier_.merge(own_.take_all());
+    earlier_.add(own_.take_all());
     latest_time_ = std::max(latest_time_, track.latest_time);
   }
 
   History finish() && {
     ColumnBuilder current;
-    earlier_.append_to(current);
+    earlier_.take_all().append_to(current);
     return {.current = current.snapshot(), .superseded = superseded_.snapshot(), .restarts = std::move(restarts_)};
   }
 
@@ -79,10 +112,10 @@ class Replay {
     track.entries.for_each_part(first, last, [this](const BlockRef& block, auto begin, auto end, auto /*position*/) {
       if (end - begin == block->size() && block->is_ascending() && own_.ends_before(block->first_step())) {
         own_.append(block);
+        entries_since_restart_ += block->size();
       } else {
         for (; begin < end; ++begin) play_entry(block->at(begin));
       }
-      has_news_ = true;
       return true;
     });
   }
@@ -94,6 +127,7 @@ class Replay {
       if (is_repeat) count_as_repeat();
     }
     own_.insert(entry);
+    ++entries_since_restart_;
   }
 
   [[nodiscard]] bool is_last_step(std::int64_t step) const {
@@ -104,9 +138,8 @@ class Replay {
   void restart(std::int64_t step, double wall_time) {
     SortedEntries undone = earlier_.split_off(step);
     undone.merge(own_.split_off(step));
-    // A job's first start is no restart, nor is the first entry after a Start a second one.
-    if (undone.empty() && !has_news_) return;
-    has_news_ = false;
+    // Not worth a mark: a job's first start, the first entry after a Start, and a new file for each evaluation.
+    if (std::exchange(entries_since_restart_, 0) < 2 && undone.empty()) return;
     const auto first = superseded_.size();
     undone.append_to(superseded_);
     restarts_.push_back(
@@ -124,10 +157,10 @@ class Replay {
     restarts_.pop_back();
   }
 
-  SortedEntries earlier_;  // The current entries of the earlier files.
+  EarlierEntries earlier_;
   OwnEntries own_;
   double latest_time_ = kBeforeAllTime;  // In the earlier files.
-  bool has_news_ = false;                // Whether entries have come since the last restart.
+  std::uint64_t entries_since_restart_ = 0;
   ColumnBuilder superseded_;
   std::vector<runboard_restart> restarts_;
 };

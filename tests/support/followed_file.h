@@ -19,9 +19,12 @@ struct FollowedFile {
 
   // Catches up with the file, `slice` bytes at a time.
   std::shared_ptr<const host::FileContents> read(std::uint64_t slice = 1U << 20U) {
-    while (!reader.read(slice)) {
+    for (bool is_at_end = false; !is_at_end;) {
+      auto reading = reader.read(slice);
+      is_at_end = reading.is_at_end;
+      if (reading.contents) published = std::move(reading.contents);
     }
-    return reader.contents();
+    return published;
   }
 
   host::StoredRun run() { return host::assemble_run("run", directory.path(), std::array{read()}, nullptr).run; }
@@ -40,6 +43,7 @@ struct FollowedFile {
   TemporaryDirectory directory;
   std::string path = directory / kEventFile;
   host::EventFile reader{{.path = path, .number = 0}};
+  std::shared_ptr<const host::FileContents> published;
 };
 
 }  // namespace runboard::testing

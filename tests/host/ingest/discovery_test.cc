@@ -39,6 +39,13 @@ BOOST_AUTO_TEST_CASE(a_run_is_any_folder_with_an_event_file) {
   BOOST_TEST(problems.empty());
 }
 
+BOOST_AUTO_TEST_CASE(copies_left_by_rsync_and_macos_are_no_event_files) {
+  BOOST_TEST(!host::is_event_file_name(".events.out.tfevents.2.host.Ab3xYz"));
+  BOOST_TEST(!host::is_event_file_name("._events.out.tfevents.2.host"));
+  for (const char* name : {"events.out.tfevents.2.myhost", ".tfevents", "model.tfevents.v2"})
+    BOOST_TEST(host::is_event_file_name(name), name);
+}
+
 BOOST_AUTO_TEST_CASE(links_are_followed_unless_they_lead_to_an_ancestor) {
   add_run("real");
   write_file(scratch / "outside" / kEventFile, "");

@@ -70,6 +70,32 @@ BOOST_AUTO_TEST_CASE(a_tail_of_zeros_is_no_damage_and_may_be_filled_in) {
   BOOST_TEST(read_steps() == steps_from(0, 9), kEach);
 }
 
+BOOST_AUTO_TEST_CASE(zeros_that_have_stayed_are_damage) {
+  append(losses(0, 2) + std::string(100, '\0'));
+  std::filesystem::last_write_time(path, std::filesystem::last_write_time(path) - std::chrono::hours(1));
+  BOOST_TEST(read()->damage.at(0).reason == "the file ends in zeros");
+  BOOST_TEST(!reader.is_due(host::File(path).stamp()));
+}
+
+BOOST_AUTO_TEST_CASE(a_record_that_is_completed_after_long_noise_is_found) {
+  const auto late = losses(1, 2);
+  append(losses(0, 1) + std::string(1'000'000, 'x') + late.substr(0, 30));
+  BOOST_TEST(read_steps() == Steps{0}, kEach);
+  append(late.substr(30));
+  BOOST_TEST(read_steps() == (Steps{0, 1}), kEach);
+  BOOST_TEST(read()->damage.at(0).length == 1'000'000U);
+}
+
+BOOST_AUTO_TEST_CASE(a_replacement_is_served_wherever_a_slice_ends) {
+  for (std::uint64_t slice = 1; slice < 200; slice += 7) {
+    write_file(path, losses(0, 20));
+    read();
+    write_file(path, losses(50, 53) + "noise at the very end");
+    BOOST_TEST(read_steps(slice) == steps_from(50, 53), kEach);
+    BOOST_TEST(read()->damage_count == 1U);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_hole_that_is_filled_in_later_is_read) {
   const auto hole = losses(200, 210);
   append(losses(0, 200) + std::string(hole.size(), '\0') + losses(210, 400));
@@ -119,7 +145,7 @@ BOOST_AUTO_TEST_CASE(a_file_that_shrinks_or_is_rewritten_is_read_again) {
 BOOST_AUTO_TEST_CASE(a_replacement_that_differs_only_in_its_middle_is_noticed) {
   append(losses(1000, 2000));
   read();
-  write_file(directory / "copy", losses(1000, 1500) + losses(7000, 7001) + losses(1501, 2000));
+  write_file(directory / "copy", losses(1000, 1500) + losses(7000, 7001) + losses(1501, 2100));
   std::filesystem::rename(directory / "copy", path);
   BOOST_TEST(read_steps().at(500) == 7000);
 }

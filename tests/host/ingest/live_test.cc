@@ -33,6 +33,12 @@ BOOST_AUTO_TEST_CASE(local_changes_show_without_waiting_for_the_next_poll) {
   board.wait_for_steps("new/run", steps_from(0, 5));
   board.append("new/run", losses(5, 9));
   board.wait_for_steps("new/run", steps_from(0, 9));
+
+  fs::rename(board.logdir() / "new", board.logdir() / "old");
+  for (const int last : {1, 2}) {
+    board.append("new/run", losses(last - 1, last));
+    board.wait_for_steps("new/run", steps_from(0, last));
+  }
 }
 
 BOOST_AUTO_TEST_CASE(polling_finds_what_gives_no_notice) {
@@ -123,6 +129,16 @@ BOOST_AUTO_TEST_CASE(what_cannot_be_read_is_named_and_all_else_is_served) {
   board.wait_for("/data/changes", "open cannot be read");
   BOOST_TEST(board.steps_of("open") == (Steps{0, 1}), kEach);
   fs::permissions(logs / "open", fs::perms::owner_all);
+}
+
+BOOST_AUTO_TEST_CASE(a_flood_of_unreadable_files_is_summed_up) {
+  const TemporaryDirectory logs;
+  for (int run = 0; run < 150; ++run) {
+    write_file(logs / std::to_string(run) / kEventFile, "");
+    fs::permissions(logs / std::to_string(run) / kEventFile, fs::perms::none);
+  }
+  const Board board({.logdir = logs.path(), .program = host_without_privileges()});
+  BOOST_TEST(Parsed(board.wait_for("/data/changes", "More than 100 files").body)["problems"].items().size() == 101U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

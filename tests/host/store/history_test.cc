@@ -107,6 +107,11 @@ BOOST_AUTO_TEST_CASE(a_start_and_the_points_after_it_are_one_restart) {
   BOOST_TEST(history.restarts[0].step == 4);
 }
 
+BOOST_AUTO_TEST_CASE(a_job_that_goes_on_in_a_new_file_is_marked_but_a_file_for_each_point_is_not) {
+  BOOST_TEST(replay_files({stretch(0, 5, 0), stretch(5, 9, 100)}).restarts.at(0).count == 0U);
+  BOOST_TEST(replay_files({stretch(0, 1, 0), stretch(1, 2, 1), stretch(2, 3, 2)}).restarts.empty());
+}
+
 BOOST_AUTO_TEST_CASE(a_step_written_again_and_again_is_one_event) {
   const History history = replay_files({Writes(1000, {.step = 0}) + Writes(3, {.step = 1})});
   BOOST_TEST(each(history.current, &Entry::payload) == (std::vector<std::uint64_t>{999, 1002}), kEach);
@@ -130,7 +135,7 @@ BOOST_AUTO_TEST_CASE(any_writes_give_what_the_worded_rule_gives) {
   const auto below = [&](int limit) { return static_cast<int>(random() % static_cast<unsigned>(limit)); };
   for (int round = 0; round < 400; ++round) {
     const int scale = round % 2 == 0 ? 8 : 700;  // Both within one block and across several.
-    std::vector<Writes> files(1 + below(4));
+    std::vector<Writes> files(1 + below(7));
     for (Writes& file : files) {
       for (int part = below(6); part > 0; --part) {
         if (below(5) == 0) file.push_back({.step = below(2 * scale), .is_start = true});
