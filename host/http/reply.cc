@@ -53,6 +53,11 @@ void Reply::send(int code, Headers headers, std::string_view body) {
   if (head.code == 200 && (request_->method == "GET" || request_->method == "HEAD")) {
     apply_conditions(head, body, is_compressed);
   }
+  if (head.code == 416) {
+    std::erase_if(head.headers, [](const auto& header) { return equals_ignoring_case(header.first, "Content-Type"); });
+    head.headers.emplace_back("Content-Type", kJsonType);
+    body = R"({"error":"the range lies beyond the end of the answer"})";
+  }
   if (head.code == 204 || head.code == 304) return outbox_->put_whole(std::move(head), "");
 
   if (is_compressed) head.headers.emplace_back("Content-Encoding", "gzip");
@@ -65,7 +70,7 @@ void Reply::begin(int code, Headers headers) { stream_head_ = {.code = code, .he
 
 bool Reply::write(std::string_view bytes) {
   unsent_ += bytes;
-  if (unsent_.size() < kStreamPartBytes) return true;
+  if (unsent_.size() < (is_streaming_ ? kStreamPartBytes : kMaxUnstreamedBytes)) return true;
   if (!std::exchange(is_streaming_, true)) {
     ResponseHead head = make_head(stream_head_.code, std::move(stream_head_.headers));
     if (should_compress(head.headers)) {

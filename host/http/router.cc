@@ -18,6 +18,17 @@ bool consume(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+// Through a proxy, the target may be a whole URL.
+std::string path_of(std::string_view target) {
+  if (consume(target, "http://") || consume(target, "https://"))
+    target.remove_prefix(std::min(target.find('/'), target.size()));
+  return percent_decode(target.substr(0, target.find('?')));
+}
+
+std::string_view without_final_slash(std::string_view path) {
+  return path.substr(0, path.size() - (path.ends_with('/') ? 1 : 0));
+}
+
 // Takes all up to the next slash.
 std::string_view take_segment(std::string_view& path) {
   const auto segment = path.substr(0, path.find('/'));
@@ -46,9 +57,10 @@ Response wrong_method(std::string_view method, std::vector<std::string> allowed)
   return response;
 }
 
-// Answers a route that only reads.
-void answer_get(Exchange& exchange, const auto& answer) {
-  if (exchange.request().method() != "GET") return exchange.respond(wrong_method(exchange.request().method(), {"GET"}));
+// Answers a route that only reads. TensorBoard's take POST as well.
+void answer_reading(Exchange& exchange, const auto& answer) {
+  const auto method = exchange.request().method();
+  if (method != "GET" && method != "POST") return exchange.respond(wrong_method(method, {"GET", "POST"}));
   answer();
 }
 
@@ -62,19 +74,22 @@ void Router::handle(HttpRequest request, std::shared_ptr<Outbox> outbox) const {
 
 void Router::route(runboard_exchange& pending, Exchange& exchange) const {
   const std::string_view target = pending.message.target;
-  const auto whole_path = percent_decode(target.substr(0, target.find('?')));
+  const auto whole_path = path_of(target);
   std::string_view path = whole_path;
   if (!consume(path, path_prefix_) || !(path.empty() || path.starts_with('/'))) {
     throw NotFound(fmt::format("there is nothing at {}; runboard is at {}/", whole_path, path_prefix_));
   }
   const std::string experiment(consume(path, "/experiment/") ? take_segment(path) : "");
   if (!consume(path, "/")) return exchange.respond(redirect_to_folder(target));
+  while (consume(path, "/")) {  // Scripts append "/data/..." to the address that we print.
+  }
   if (consume(path, "data/plugin/")) return route_to_plugin(path, experiment, pending, exchange);
 
   pending.prepare(std::string(path), experiment);
-  if (const auto handler = CoreRoutes::find(path)) return answer_get(exchange, [&] { (core_->*handler)(exchange); });
-  if (path.empty() || path == "index.html") return answer_get(exchange, [&] { exchange.respond(index_page()); });
-  if (consume(path, "static/")) return answer_get(exchange, [&] { exchange.respond(asset(shell_assets(), path)); });
+  if (const auto handler = CoreRoutes::find(without_final_slash(path)))
+    return answer_reading(exchange, [&] { (core_->*handler)(exchange); });
+  if (path.empty() || path == "index.html") return answer_reading(exchange, [&] { exchange.respond(index_page()); });
+  if (consume(path, "static/")) return answer_reading(exchange, [&] { exchange.respond(asset(shell_assets(), path)); });
   throw NotFound(fmt::format("there is nothing at {}", whole_path));
 }
 
@@ -89,12 +104,12 @@ void Router::route_to_plugin(std::string_view path, const std::string& experimen
 
   pending.prepare(std::string(path), experiment);
   if (consume(path, kAssetFolder))
-    return answer_get(exchange, [&] { exchange.respond(asset(descriptor.assets, path)); });
+    return answer_reading(exchange, [&] { exchange.respond(asset(descriptor.assets, path)); });
 
   const auto method = exchange.request().method();
   std::vector<std::string> allowed;
   for (const Route& route : descriptor.routes) {
-    if (!route.matches(path)) continue;
+    if (!route.matches(path) && !route.matches(without_final_slash(path))) continue;
     if (std::ranges::count(route.methods, method) != 0) {
       return module->plugin->handle(route.index, pending.request, exchange.release());
     }

@@ -2,6 +2,7 @@
 
 #include "host/http/listeners.h"
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <poll.h>
 #include <sys/resource.h>
@@ -18,6 +19,8 @@
 #include <boost/beast/http/string_body.hpp>
 
 #include <algorithm>
+#include <ctime>
+#include <set>
 #include <thread>
 
 #include "host/base/limits.h"
@@ -54,7 +57,8 @@ HttpRequest to_request(http::request<http::string_body> message) {
 // Settles the framing too: a stream is chunked, or for HTTP/1.0 ended by closing.
 std::string format_head(const ResponseHead& head, Framing& framing) {
   const std::string_view reason = http::obsolete_reason(http::int_to_status(static_cast<unsigned>(head.code)));
-  auto text = fmt::format("HTTP/1.1 {} {}\r\n", head.code, reason);
+  auto text = fmt::format("HTTP/1.1 {} {}\r\nDate: {:%a, %d %b %Y %T} GMT\r\n", head.code, reason,
+                          fmt::gmtime(std::time(nullptr)));
   for (const auto& [name, value] : head.headers) text += fmt::format("{}: {}\r\n", name, value);
   if (head.length) {
     text += fmt::format("Content-Length: {}\r\n", *head.length);
@@ -99,15 +103,30 @@ bool is_protocol_error(const error_code& error) {
          error != http::error::end_of_stream && error != http::error::partial_message;
 }
 
+class Connection;
+
+// What the connections share. Only the server's thread touches it while that runs.
+struct Clients {
+  Server::Dispatch dispatch;
+  std::set<Connection*> connections;
+};
+
 // One client. A socket error anywhere throws, and so ends it.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(tcp::socket socket, std::shared_ptr<const Server::Dispatch> dispatch)
-      : stream_(std::move(socket)), news_(stream_.get_executor()), dispatch_(std::move(dispatch)) {}
+  Connection(tcp::socket socket, Clients& clients)
+      : stream_(std::move(socket)), news_(stream_.get_executor()), clients_(&clients) {
+    clients.connections.insert(this);
+  }
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
   ~Connection() {
-    if (outbox_) outbox_->close();
+    close_outbox();
+    clients_->connections.erase(this);
+  }
+
+  void close_outbox() {
+    if (outbox_) std::exchange(outbox_, nullptr)->close();
   }
 
   static awaitable<void> serve(std::shared_ptr<Connection> self) {
@@ -132,11 +151,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
       framing.is_head = parser.get().method() == http::verb::head;
       framing.is_http_1_0 = parser.get().version() < 11;
       framing.keeps_alive = parser.get().keep_alive();
-      (*dispatch_)(to_request(parser.release()), outbox_);
+      clients_->dispatch(to_request(parser.release()), outbox_);
       watch_for_departure();
     }
     const bool keeps_alive = co_await relay(framing);
-    std::exchange(outbox_, nullptr)->close();
+    close_outbox();
     stream_.socket().cancel();
     co_return keeps_alive;
   }
@@ -211,27 +230,26 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::beast::tcp_stream stream_;
   boost::beast::flat_buffer buffer_;
   asio::steady_timer news_;
-  std::shared_ptr<const Server::Dispatch> dispatch_;
+  Clients* clients_;
   std::shared_ptr<Outbox> outbox_;
 };
 
 // Leaves descriptors for reading the logs, however many clients come.
-long most_connections() {
+std::size_t most_connections() {
   rlimit files{};
   ::getrlimit(RLIMIT_NOFILE, &files);
-  return static_cast<long>(std::min<rlim_t>(files.rlim_cur / 2, kMaxConnections));
+  return std::min<rlim_t>(files.rlim_cur / 2, kMaxConnections);
 }
 
-awaitable<void> accept_clients(tcp::acceptor acceptor, std::shared_ptr<const Server::Dispatch> dispatch) {
+awaitable<void> accept_clients(tcp::acceptor acceptor, Clients* clients) {
   asio::steady_timer pause(acceptor.get_executor());
   const auto limit = most_connections();
   while (true) {
     error_code error;
-    // Each connection holds the dispatcher, so its owners count them.
-    if (dispatch.use_count() < limit) {
+    if (clients->connections.size() < limit) {
       auto socket = co_await acceptor.async_accept(asio::redirect_error(use_awaitable, error));
       if (!error) {
-        auto connection = std::make_shared<Connection>(std::move(socket), dispatch);
+        auto connection = std::make_shared<Connection>(std::move(socket), *clients);
         asio::co_spawn(acceptor.get_executor(), Connection::serve(std::move(connection)), asio::detached);
         continue;
       }
@@ -249,18 +267,24 @@ class Server::Engine {
       : listeners_(listen_on(io_, host, port)) {}
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
-  ~Engine() { io_.stop(); }
+  ~Engine() {
+    io_.stop();
+    thread_ = {};
+    // No handler may post to the context once it is being destroyed.
+    for (Connection* connection : clients_.connections) connection->close_outbox();
+  }
 
   [[nodiscard]] const std::string& origin() const { return listeners_.origin; }
 
   void start(Dispatch dispatch) {
-    const auto shared = std::make_shared<const Dispatch>(std::move(dispatch));
+    clients_.dispatch = std::move(dispatch);
     for (auto& acceptor : listeners_.acceptors)
-      asio::co_spawn(io_, accept_clients(std::move(acceptor), shared), asio::detached);
+      asio::co_spawn(io_, accept_clients(std::move(acceptor), &clients_), asio::detached);
     thread_ = std::jthread([this] { io_.run(); });
   }
 
  private:
+  Clients clients_;
   asio::io_context io_{1};
   Listeners listeners_;
   std::jthread thread_;

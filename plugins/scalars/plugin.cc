@@ -4,8 +4,8 @@ namespace runboard::scalars {
 
 void Scalars::describe(Description<Scalars>& plugin) {
   plugin.name(kName).version("1.0").tab("Scalars", 10);
-  plugin.get("tags", &Scalars::tags);
-  plugin.get("scalars", &Scalars::scalars);
+  plugin.route("GET,POST", "tags", &Scalars::tags);
+  plugin.route("GET,POST", "scalars", &Scalars::scalars);
   plugin.post("scalars_multirun", &Scalars::scalars_multirun);
   plugin.get("index", &Scalars::index);
   plugin.get("chart", &Scalars::chart);

@@ -51,13 +51,11 @@ void Scalars::scalars(Exchange& exchange) const {
   const Request& request = exchange.request();
   const auto run = request.required("run");
   const auto tag = request.required("tag");
-  const auto format = request.param("format").value_or("json");
-  if (format != "json" && format != "csv") throw BadRequest("the format must be json or csv, not " + in_quotes(format));
   const auto snapshot = host_.snapshot();
   const auto series = snapshot.find(kName, run, tag);
   if (!series) throw NotFound("the run " + in_quotes(run) + " has no scalars with the tag " + in_quotes(tag));
 
-  if (format == "csv") {
+  if (request.param("format") == "csv") {
     return exchange.stream({{"Content-Type", "text/csv; charset=utf-8"}},
                            [&](const auto& write) { write_csv(*series, host_.sample_limit(), write); });
   }

@@ -59,9 +59,17 @@ BOOST_FIXTURE_TEST_CASE(failures_are_json_with_the_cause, Board) {
   BOOST_TEST(json("/data/nothing")["error"].text() == "there is nothing at /data/nothing");
   BOOST_TEST(json("/data/plugin/nothing/tags")["error"].text() == "no plugin named \"nothing\" is loaded");
   BOOST_TEST(get("/static/../../etc/passwd").status == 404);
-  const auto posted = call({.method = "POST", .target = "/data/runs"});
-  BOOST_TEST(posted.status == 405);
-  BOOST_TEST(posted.header("allow") == "GET, HEAD");
+  const auto put = call({.method = "PUT", .target = "/data/runs"});
+  BOOST_TEST(put.status == 405);
+  BOOST_TEST(put.header("allow") == "GET, POST, HEAD");
+}
+
+BOOST_FIXTURE_TEST_CASE(addresses_are_read_as_leniently_as_tensorboard_reads_them, Board) {
+  for (const char* target :
+       {"//data/runs", "/data/runs/", "http://localhost/data/runs", "/data/plugin/scalars/tags/"}) {
+    BOOST_TEST(get(target).status == 200, target);
+    BOOST_TEST(call({.method = "POST", .target = target}).status == 200, target);
+  }
 }
 
 BOOST_FIXTURE_TEST_CASE(the_page_has_a_strict_policy_and_may_be_framed, Board) {

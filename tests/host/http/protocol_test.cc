@@ -18,6 +18,8 @@ std::string numbered_lines(int count) {
   return text;
 }
 
+constexpr int kStreamedLines = 1'300'000;  // Enough to pass kMaxUnstreamedBytes.
+
 struct Protocol : ExerciserBoard {
   [[nodiscard]] Answer lines(int count, const Headers& headers) const {
     return call({.target = route("stream?lines=" + std::to_string(count)), .headers = headers});
@@ -33,17 +35,18 @@ BOOST_FIXTURE_TEST_SUITE(protocol_test, Protocol)
 
 BOOST_AUTO_TEST_CASE(one_connection_serves_many_requests_even_sent_ahead) {
   Client client(port());
-  for (const char* path : {"echo/a", "stream?lines=100000", "missing", "echo/b"}) client.send({.target = route(path)});
+  for (const char* path : {"echo/a", "stream?lines=1300000", "missing", "echo/b"}) client.send({.target = route(path)});
   BOOST_TEST(contains(client.receive().body, "echo/a"));
-  BOOST_TEST((client.receive().body == numbered_lines(100'000)));
+  BOOST_TEST((client.receive().body == numbered_lines(kStreamedLines)));
   BOOST_TEST(client.receive().status == 404);
   BOOST_TEST(contains(client.receive().body, "echo/b"));
 }
 
 BOOST_AUTO_TEST_CASE(short_and_streamed_answers_are_compressed_on_request) {
-  for (const int count : {1000, 300'000}) {
+  for (const int count : {1000, kStreamedLines}) {
     const auto answer = lines(count, {{"Accept-Encoding", "br, gzip;q=0.5"}});
     BOOST_TEST(answer.header("content-encoding") == "gzip");
+    BOOST_TEST((answer.header("transfer-encoding") == "chunked") == (count == kStreamedLines));
     BOOST_TEST((gunzip(answer.body) == numbered_lines(count)));
   }
   BOOST_TEST(lines(1000, {{"Accept-Encoding", "gzip;q=0, *"}}).body == numbered_lines(1000));
@@ -78,13 +81,13 @@ BOOST_AUTO_TEST_CASE(head_gives_the_headers_alone) {
 
 BOOST_AUTO_TEST_CASE(an_old_client_gets_a_stream_that_ends_with_the_connection) {
   Client client(port());
-  client.send_bytes("GET " + route("stream?lines=100000") + " HTTP/1.0\r\n\r\n");
-  BOOST_TEST((client.receive().body == numbered_lines(100'000)));
+  client.send_bytes("GET " + route("stream?lines=1300000") + " HTTP/1.0\r\n\r\n");
+  BOOST_TEST((client.receive().body == numbered_lines(kStreamedLines)));
 }
 
 BOOST_AUTO_TEST_CASE(half_an_answer_never_looks_whole) {
   BOOST_TEST(get(route("stream?lines=3&fail")).body == R"({"error":"the stream ran dry"})");
-  BOOST_TEST(contains(thrown_by([&] { return get(route("stream?lines=500000&fail")); }), "closed the connection"));
+  BOOST_TEST(contains(thrown_by([&] { return get(route("stream?lines=2000000&fail")); }), "closed the connection"));
 }
 
 BOOST_AUTO_TEST_CASE(slow_requests_delay_no_other) {
