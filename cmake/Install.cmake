@@ -54,4 +54,4 @@ foreach(package IN ITEMS preact @preact/signals @preact/signals-core uplot)
   install(FILES node_modules/${package}/LICENSE DESTINATION ${doc_folder}/licenses RENAME ${name})
 endforeach()
 
-include(InstallKit OPTIONAL)
+include(InstallKit)

@@ -46,7 +46,12 @@ need_build_tools() {
     libfmt-dev zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev
 }
 
+need_package_tools() {
+  need_packages dpkg-dev
+}
+
 need_test_tools() {
+  need_package_tools
   need_packages chromium fonts-dejavu-core python3
 }
 

@@ -2,9 +2,11 @@ find_package(Boost 1.81 REQUIRED COMPONENTS unit_test_framework)
 
 add_subdirectory(bench)
 add_subdirectory(fixtures)
+add_subdirectory(package/uses_proto)
 
 # Each file holds one suite, which is named after it and is one test to CTest.
 set(suites
+  host/commands/commands_test.cc
   host/flags/flag_values_test.cc
   host/flags/flags_file_test.cc
   host/flags/log_roots_test.cc
@@ -15,10 +17,13 @@ set(suites
   host/ingest/event_file_test.cc
   host/ingest/live_test.cc
   host/ingest/tensor_loader_test.cc
+  host/modules/drop_in_test.cc
   host/modules/plugin_api_test.cc
+  host/modules/refusal_test.cc
   host/process_test.cc
   host/store/column_test.cc
   host/store/history_test.cc
+  package/install_test.cc
   plugins/scalars/chart_test.cc
   plugins/scalars/frameworks_test.cc
   plugins/scalars/tensorboard_routes_test.cc

@@ -1,0 +1,81 @@
+// What the program does other than serve.
+#include <regex>
+
+#include "tests/support/plugin_folder.h"
+
+namespace runboard::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string without_comments(const std::string& flags) { return std::regex_replace(flags, std::regex(" +# .*"), ""); }
+
+BOOST_FIXTURE_TEST_SUITE(commands_test, PluginFolder)
+
+BOOST_AUTO_TEST_CASE(plugins_list_gives_each_module_with_its_state_and_the_reason) {
+  drop("sound");
+  drop("newer_major", "future.so");
+  write_file(folder / "logs" / kEventFile, losses(0, 1));
+  const auto listing =
+      run_host({"plugins", "list", flag(), with_exerciser(), "--exerciser_decline", "--logdir", folder / "logs"});
+  BOOST_TEST(listing.code == 0);
+  BOOST_TEST(contains(
+      listing.output,
+      "faulty: no data\n  reason   no run has summaries for faulty\n  version  1\n  ABI      1.0\n  path     " +
+          (folder / "faulty.so").string() +
+          "\n  flags    --faulty_word\n  routes   GET /data/plugin/faulty/second\n           GET "
+          "/data/plugin/faulty/word\n"));
+  BOOST_TEST(contains(listing.output, "future: refused\n  reason   it was built for plugin ABI 2.3"));
+  BOOST_TEST(contains(listing.output, "exerciser: declined\n  reason   it was told to stay out"));
+  BOOST_TEST(contains(listing.output, "scalars: active"));
+  BOOST_TEST(contains(run_host({"plugins", "list"}).output, "scalars: no data"));
+}
+
+BOOST_AUTO_TEST_CASE(plugins_new_refuses_a_bad_name_and_overwrites_nothing) {
+  const auto make = [&](const char* name) {
+    return run_command({"env", "--chdir", folder.path(), host_program(), "plugins", "new", name});
+  };
+  write_file(folder / "taken/notes", "mine");
+  BOOST_TEST(contains(make("taken").errors, "exists already"));
+  BOOST_TEST(contains(make("../up").errors, "cannot name a plugin"));
+  BOOST_TEST(contains(make("test").errors, "try my_test"));
+  BOOST_TEST(std::distance(fs::recursive_directory_iterator(folder.path()), {}) == 2);
+}
+
+BOOST_AUTO_TEST_CASE(print_flags_tells_where_each_value_came_from_and_reads_back) {
+  write_file(folder / "runboard/flags", "window_title = \"A # \\\"B\\\"\"\nport = 7\nexerciser_path = mine");
+  write_file(folder / "team", "--port 8\n--exerciser_count 5");
+  const auto printed =
+      run_host({"--print_flags", with_exerciser(), "--logdir=relative", "--bind_all", "--flagfile", folder / "team"},
+               {"XDG_CONFIG_HOME=" + folder.path().string()});
+  const auto text = std::regex_replace(printed.output, std::regex(" +"), " ");
+  BOOST_TEST(printed.code == 0);
+  BOOST_TEST(contains(text, "--port=8 # " + (folder / "team").string() + ":1\n"));
+  BOOST_TEST(contains(text, R"(--window_title="A # \"B\"" # )" + (folder / "runboard/flags").string() + ":1\n"));
+  BOOST_TEST(contains(text, "--logdir=" + (fs::current_path() / "relative").string() + " # command line\n"));
+  BOOST_TEST(contains(text, "--reload_interval=5 # default\n"));
+  BOOST_TEST(contains(text, "--exerciser_path=" + (folder / "runboard/mine").string()));
+
+  write_file(folder / "elsewhere/saved", printed.output);
+  BOOST_TEST(without_comments(run_host({"--print_flags", "--flagfile", folder / "elsewhere/saved"}).output) ==
+             without_comments(printed.output));
+}
+
+BOOST_AUTO_TEST_CASE(an_unknown_flag_in_a_file_is_given_with_line_and_nearest_name) {
+  write_file(folder / "flags", "# mine\r\nexerciser_cont = 2\r\n");
+  const auto outcome = run_host({with_exerciser(), "--flagfile", folder / "flags"});
+  BOOST_TEST(outcome.code == 2);
+  BOOST_TEST(contains(outcome.errors, (folder / "flags").string() +
+                                          ":2: unknown flag --exerciser_cont; did you mean --exerciser_count?"));
+}
+
+BOOST_AUTO_TEST_CASE(the_example_flags_file_is_valid) {
+  const auto outcome = run_host({"--print_flags", "--flagfile", source_path("examples/runboard.flags")});
+  BOOST_TEST(outcome.errors == "");
+  BOOST_TEST(contains(outcome.output, "--window_title=\"Language models\""));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace runboard::testing
