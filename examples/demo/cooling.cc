@@ -66,7 +66,7 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    std::mt19937 random(1);  // NOLINT(cert-msc*): the demo is the same every time.
+    std::mt19937 random(1);
     for (const double start : {60.0, 95.0}) {
       for (const double ambient : {18.0, 25.0}) {
         for (const double coefficient : {0.0005, 0.001, 0.003}) {

@@ -1,12 +1,12 @@
 // Reading files that may shrink, vanish or be replaced at any moment: by pread, and never through a mapping.
 #pragma once
 
+#include <sys/stat.h>
+
 #include <cstdint>
 #include <span>
 #include <string>
 #include <utility>
-
-struct stat;
 
 namespace runboard::host {
 

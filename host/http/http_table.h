@@ -12,7 +12,7 @@
 #include "runboard/abi.h"
 
 // Deletes itself when it is ended through the table.
-struct runboard_exchange {  // NOLINT(readability-identifier-naming): the ABI names it.
+struct runboard_exchange {
   runboard_exchange(runboard::host::HttpRequest received, std::shared_ptr<runboard::host::Outbox> outbox)
       : message(std::move(received)), reply(message, std::move(outbox)) {}
 

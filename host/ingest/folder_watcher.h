@@ -2,6 +2,8 @@
 // and where inotify is not to be had this class merely sleeps. Belongs to one thread.
 #pragma once
 
+#include <sys/inotify.h>
+
 #include <chrono>
 #include <map>
 #include <set>
@@ -9,8 +11,6 @@
 #include <string>
 
 #include "host/base/file.h"
-
-struct inotify_event;
 
 namespace runboard::host {
 

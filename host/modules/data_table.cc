@@ -11,7 +11,7 @@
 #include "host/store/store.h"
 #include "runboard/interop.h"
 
-struct runboard_snapshot {  // NOLINT(readability-identifier-naming): the ABI names it.
+struct runboard_snapshot {
   std::shared_ptr<const runboard::host::StoreSnapshot> state;
 };
 

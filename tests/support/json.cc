@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-// NOLINTNEXTLINE(cppcoreguidelines-macro-usage): RapidJSON's hook for a value of the wrong type.
+// RapidJSON's hook for a value of the wrong type.
 #define RAPIDJSON_ASSERT(condition) ((condition) ? void() : throw std::runtime_error("JSON: expected " #condition))
 #define RAPIDJSON_NOEXCEPT
 // Keeps these templates apart from the host's, which were compiled without the hook.

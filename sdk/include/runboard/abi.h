@@ -111,7 +111,7 @@ typedef struct runboard_http {
   // Sends a whole answer.
   void (*respond)(runboard_exchange* exchange, int32_t code, const runboard_pair* headers, size_t header_count,
                   runboard_str body);
-  // Starts an answer of any length, to be continued by write() and ended by finish().
+  // Starts an answer of any length, to be continued by write() and ended by finish(). Bytes go out in large batches.
   void (*begin)(runboard_exchange* exchange, int32_t code, const runboard_pair* headers, size_t header_count);
   // Blocks while the client is behind. RUNBOARD_CANCELLED: nobody is reading any more, so stop and finish().
   runboard_status (*write)(runboard_exchange* exchange, runboard_str bytes);

@@ -1,6 +1,6 @@
 // A plugin's command-line flags. The type says how the host checks a value, and what Host::flag() returns.
 //
-//   constexpr runboard::Flag<std::int64_t> kLimit{"mine_limit", "100", "How many rows to show."};
+//   constexpr runboard::Flag<std::int64_t> kLimit{.name = "mine_limit", .default_value = "100", .help = "Rows."};
 #pragma once
 
 #include <concepts>
