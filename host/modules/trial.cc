@@ -80,9 +80,9 @@ std::string explain_death(int status, const std::vector<std::string_view>& said)
   if (WIFEXITED(status))
     return fmt::format("it called exit({}) while loading{}; leave all work to create()", WEXITSTATUS(status),
                        last_words);
+  const char* signal = ::sigdescr_np(WTERMSIG(status));
   return fmt::format("it crashed while loading ({}){}; check its static initialisers and its descriptor",
-                     ::strsignal(WTERMSIG(status)),
-                     last_words);  // NOLINT(concurrency-mt-unsafe): safe for real signals.
+                     signal != nullptr ? signal : "an unknown signal", last_words);
 }
 
 }  // namespace
