@@ -24,6 +24,7 @@ set(suites
   host/store/column_test.cc
   host/store/history_test.cc
   package/install_test.cc
+  plugins/graphs/graph_routes_test.cc
   plugins/scalars/chart_test.cc
   plugins/scalars/frameworks_test.cc
   plugins/scalars/tensorboard_routes_test.cc

@@ -58,47 +58,47 @@ std::string dense_bytes(const auto& list, std::size_t count, std::size_t width) 
 }
 
 std::string listed_numbers(const proto::Tensor& given, std::size_t count, std::size_t width) {
-  switch (given.dtype()) {
+  switch (static_cast<std::int32_t>(given.dtype())) {
     case RUNBOARD_FLOAT32:
-      return dense_bytes(given.floats(), count, width);
+      return dense_bytes(given.float_val(), count, width);
     case RUNBOARD_FLOAT64:
-      return dense_bytes(given.doubles(), count, width);
+      return dense_bytes(given.double_val(), count, width);
     case RUNBOARD_FLOAT16:
     case RUNBOARD_BFLOAT16:
-      return dense_bytes(given.halves(), count, width);
+      return dense_bytes(given.half_val(), count, width);
     case RUNBOARD_BOOL:
-      return dense_bytes(given.bools(), count, width);
+      return dense_bytes(given.bool_val(), count, width);
     case RUNBOARD_INT64:
-      return dense_bytes(given.int64s(), count, width);
+      return dense_bytes(given.int64_val(), count, width);
     case RUNBOARD_UINT32:
-      return dense_bytes(given.uint32s(), count, width);
+      return dense_bytes(given.uint32_val(), count, width);
     case RUNBOARD_UINT64:
-      return dense_bytes(given.uint64s(), count, width);
+      return dense_bytes(given.uint64_val(), count, width);
     default:
-      return dense_bytes(given.ints(), count, width);
+      return dense_bytes(given.int_val(), count, width);
   }
 }
 
 Tensor from_tensor(proto::Tensor& given) {
   Tensor tensor{.dtype = given.dtype(), .shape = {}, .bytes = {}, .strings = {}};
-  for (const auto& dimension : given.shape().dim()) tensor.shape.push_back(dimension.size());
+  for (const auto& dimension : given.tensor_shape().dim()) tensor.shape.push_back(dimension.size());
   const auto count = count_elements(tensor.shape);
   const auto width = element_size(tensor.dtype);
 
   if (tensor.dtype == RUNBOARD_STRING) {
-    std::ranges::move(*given.mutable_strings(), std::back_inserter(tensor.strings));
+    std::ranges::move(*given.mutable_string_val(), std::back_inserter(tensor.strings));
     const auto filler = tensor.strings.size() >= count || tensor.strings.empty() ? "" : tensor.strings.back();
     check_fill(tensor.strings.size(), count, sizeof(std::string) + filler.size());
     tensor.strings.resize(count, filler);
   } else if (width == 0) {
     throw std::runtime_error(fmt::format("its type, number {}, is neither real numbers nor strings", tensor.dtype));
-  } else if (given.content().empty()) {
+  } else if (given.tensor_content().empty()) {
     tensor.bytes = listed_numbers(given, count, width);
-  } else if (given.content().size() == count * width) {
-    tensor.bytes = std::move(*given.mutable_content());
+  } else if (given.tensor_content().size() == count * width) {
+    tensor.bytes = std::move(*given.mutable_tensor_content());
   } else {
     throw std::runtime_error(
-        fmt::format("its shape needs {} bytes, but it has {}", count * width, given.content().size()));
+        fmt::format("its shape needs {} bytes, but it has {}", count * width, given.tensor_content().size()));
   }
   return tensor;
 }

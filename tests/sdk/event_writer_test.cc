@@ -21,7 +21,7 @@ BOOST_FIXTURE_TEST_CASE(protobuf_reads_what_it_writes, TemporaryDirectory) {
   BOOST_TEST((
       written.SerializeAsString() ==
       event(
-          R"(wall_time: 1700000001 step: -3 summary { values { tag: 'loss' tensor { dtype: 1 shape {} content: '\0\0\0?' }
+          R"(wall_time: 1700000001 step: -3 summary { values { tag: 'loss' tensor { dtype: 1 tensor_shape {} tensor_content: '\0\0\0?' }
                        metadata { plugin { name: 'scalars' } display_name: 'Loss' description: 'Why' } } })")));
 }
 

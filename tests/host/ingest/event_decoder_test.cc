@@ -37,31 +37,32 @@ BOOST_AUTO_TEST_SUITE(event_decoder_test)
 
 BOOST_AUTO_TEST_CASE(every_type_of_number_is_read_from_lists_and_from_bytes) {
   const std::vector<std::pair<std::string, double>> cases{
-      {"dtype: 1 floats: 0.5", 0.5},
-      {R"(dtype: 1 content: '\000\000\200\077')", 1},
-      {"dtype: 2 doubles: 0.1", 0.1},
-      {"dtype: 3 ints: -7", -7},
-      {"dtype: 4 ints: 200", 200},
-      {"dtype: 5 ints: -300", -300},
-      {R"(dtype: 6 content: '\377')", -1},
-      {"dtype: 9 int64s: -9007199254740992", -9007199254740992.0},
-      {"dtype: 10 bools: true", 1},
-      {"dtype: 14 halves: 0xC020", -2.5},
-      {"dtype: 17 ints: 65535", 65535},
-      {"dtype: 19 halves: 0x3E00", 1.5},
-      {"dtype: 19 halves: 1", 0x1p-24},
-      {R"(dtype: 19 content: '\000\374')", -INFINITY},
-      {"dtype: 22 uint32s: 4294967295", 4294967295.0},
-      {"dtype: 23 uint64s: 9223372036854775808", 0x1p63},
-      {"dtype: 1 shape { dim { size: 1 } dim { size: 1 } } floats: 3", 3},
+      {"dtype: 1 float_val: 0.5", 0.5},
+      {R"(dtype: 1 tensor_content: '\000\000\200\077')", 1},
+      {"dtype: 2 double_val: 0.1", 0.1},
+      {"dtype: 3 int_val: -7", -7},
+      {"dtype: 4 int_val: 200", 200},
+      {"dtype: 5 int_val: -300", -300},
+      {R"(dtype: 6 tensor_content: '\377')", -1},
+      {"dtype: 9 int64_val: -9007199254740992", -9007199254740992.0},
+      {"dtype: 10 bool_val: true", 1},
+      {"dtype: 14 half_val: 0xC020", -2.5},
+      {"dtype: 17 int_val: 65535", 65535},
+      {"dtype: 19 half_val: 0x3E00", 1.5},
+      {"dtype: 19 half_val: 1", 0x1p-24},
+      {R"(dtype: 19 tensor_content: '\000\374')", -INFINITY},
+      {"dtype: 22 uint32_val: 4294967295", 4294967295.0},
+      {"dtype: 23 uint64_val: 9223372036854775808", 0x1p63},
+      {"dtype: 1 tensor_shape { dim { size: 1 } dim { size: 1 } } float_val: 3", 3},
       {"dtype: 1", 0},
   };
   for (const auto& [text, expected] : cases) BOOST_TEST(number_in(text).value_or(NAN) == expected, text);
 }
 
 BOOST_AUTO_TEST_CASE(what_is_not_one_real_number_gives_none) {
-  for (const char* text : {"dtype: 7 strings: '1'", "dtype: 8", "dtype: 1 shape { dim { size: 2 } } floats: [1, 2]",
-                           "dtype: 1 shape { dim { size: 0 } }", "dtype: 2 content: 'abcd'"}) {
+  for (const char* text :
+       {"dtype: 7 string_val: '1'", "dtype: 8", "dtype: 1 tensor_shape { dim { size: 2 } } float_val: [1, 2]",
+        "dtype: 1 tensor_shape { dim { size: 0 } }", "dtype: 2 tensor_content: 'abcd'"}) {
     BOOST_TEST(!number_in(text).has_value(), text);
   }
 }
@@ -94,7 +95,8 @@ BOOST_AUTO_TEST_CASE(it_agrees_with_protobuf_on_what_real_frameworks_wrote) {
 
 BOOST_AUTO_TEST_CASE(it_survives_mutated_events_and_agrees_where_both_take_them) {
   const auto original = event(
-      "wall_time: 5 step: 300 summary { values { tag: 'a' tensor { dtype: 1 floats: 1 } metadata { plugin { name: 'p' "
+      "wall_time: 5 step: 300 summary { values { tag: 'a' tensor { dtype: 1 float_val: 1 } metadata { plugin { name: "
+      "'p' "
       "} } } }");
   std::mt19937 random(1);
   int agreed = 0;

@@ -17,7 +17,7 @@ Strings names_in(const host::StoredRun& run) {
 }
 
 std::string tensor_record(int step, const std::string& metadata) {
-  return record("step: " + std::to_string(step) + " summary { values { tag: 'norm' tensor { dtype: 1 floats: 2 } " +
+  return record("step: " + std::to_string(step) + " summary { values { tag: 'norm' tensor { dtype: 1 float_val: 2 } " +
                 metadata + " } }");
 }
 
@@ -170,10 +170,11 @@ BOOST_AUTO_TEST_CASE(any_split_into_appends_equals_reading_whole) {
 }
 
 BOOST_AUTO_TEST_CASE(what_is_no_event_or_no_number_is_reported_and_the_rest_is_kept) {
-  append(losses(0, 1) + wire::record("\xff\xff\xff") +
-         record("summary { values { tag: 'loss' tensor { dtype: 7 strings: 'x' } metadata { plugin { name: 'scalars' } "
-                "} } }") +
-         losses(1, 2));
+  append(
+      losses(0, 1) + wire::record("\xff\xff\xff") +
+      record("summary { values { tag: 'loss' tensor { dtype: 7 string_val: 'x' } metadata { plugin { name: 'scalars' } "
+             "} } }") +
+      losses(1, 2));
   BOOST_TEST(read_steps() == (Steps{0, 1}), kEach);
   BOOST_TEST(contains(read()->damage.at(0).reason, "not an event"));
   BOOST_TEST(contains(read()->damage.at(1).reason, "\"loss\" is not a single real number"));

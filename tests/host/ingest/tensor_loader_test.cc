@@ -28,7 +28,7 @@ struct LoggedTensor : FollowedFile {
 BOOST_FIXTURE_TEST_SUITE(tensor_loader_test, LoggedTensor)
 
 BOOST_AUTO_TEST_CASE(a_short_list_is_filled_with_its_last_element) {
-  const Tensor tensor = load("tensor { dtype: 5 shape { dim { size: 2 } dim { size: 2 } } ints: [7, -1] }");
+  const Tensor tensor = load("tensor { dtype: 5 tensor_shape { dim { size: 2 } dim { size: 2 } } int_val: [7, -1] }");
   BOOST_TEST(tensor.shape == (Steps{2, 2}), kEach);
   BOOST_TEST(tensor.numbers() == (Numbers{7, -1, -1, -1}), kEach);
 }
@@ -49,12 +49,13 @@ BOOST_AUTO_TEST_CASE(a_graph_is_a_blob) {
 }
 
 BOOST_AUTO_TEST_CASE(a_malformed_tensor_names_its_fault_and_its_file) {
-  BOOST_TEST(contains(fault_in("dtype: 1 shape { dim { size: 3 } } content: 'abcd'"), "needs 12 bytes, but it has 4"));
-  BOOST_TEST(
-      contains(fault_in("dtype: 1 shape { dim { size: 1000000000 } dim { size: 1000000000 } }"), "no record can hold"));
-  BOOST_TEST(
-      contains(fault_in("dtype: 1 shape { dim { size: 1000000000 } } floats: 1"), "at most 64 MiB are filled in"));
-  BOOST_TEST(contains(fault_in("dtype: 1 floats: [1, 2]"), "has 1 elements, but it lists 2"));
+  BOOST_TEST(contains(fault_in("dtype: 1 tensor_shape { dim { size: 3 } } tensor_content: 'abcd'"),
+                      "needs 12 bytes, but it has 4"));
+  BOOST_TEST(contains(fault_in("dtype: 1 tensor_shape { dim { size: 1000000000 } dim { size: 1000000000 } }"),
+                      "no record can hold"));
+  BOOST_TEST(contains(fault_in("dtype: 1 tensor_shape { dim { size: 1000000000 } } float_val: 1"),
+                      "at most 64 MiB are filled in"));
+  BOOST_TEST(contains(fault_in("dtype: 1 float_val: [1, 2]"), "has 1 elements, but it lists 2"));
   BOOST_TEST(contains(fault_in("dtype: 8"), path));
 }
 

@@ -170,8 +170,9 @@ BOOST_AUTO_TEST_CASE(a_series_with_nothing_current_is_still_answered) {
 }
 
 BOOST_AUTO_TEST_CASE(huge_steps_and_doubles_keep_their_precision) {
-  log(record("step: 9223372036854775807 wall_time: nan summary { values { tag: 'loss' tensor { dtype: 2 doubles: 0.1 } "
-             "metadata { plugin { name: 'scalars' } } } }"),
+  log(record(
+          "step: 9223372036854775807 wall_time: nan summary { values { tag: 'loss' tensor { dtype: 2 double_val: 0.1 } "
+          "metadata { plugin { name: 'scalars' } } } }"),
       1);
   for (const char* query : {"width=9", "width=9&axis=relative", "width=9&smoothing=0.5"}) {
     BOOST_TEST(line(query).value_at(9223372036854775807) == 0.1);
