@@ -48,6 +48,7 @@ target_link_libraries(runboard PRIVATE runboard_commands)
 set_target_properties(runboard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 runboard_bundle(kit_bundle NAME kit ENTRY ${PROJECT_SOURCE_DIR}/sdk/web/index.ts IS_KIT)
+runboard_bundle(layout_bundle NAME graph-layout ENTRY ${PROJECT_SOURCE_DIR}/sdk/web/graph/layout-worker.ts IS_KIT)
 runboard_bundle(shell_bundle NAME shell ENTRY web/index.tsx)
 set(runboard_kit_bundle ${kit_bundle} PARENT_SCOPE)
-runboard_embed_assets(runboard DIRECTORIES web/public BUNDLES ${kit_bundle} ${shell_bundle})
+runboard_embed_assets(runboard DIRECTORIES web/public BUNDLES ${kit_bundle} ${layout_bundle} ${shell_bundle})

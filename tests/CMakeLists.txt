@@ -25,11 +25,13 @@ set(suites
   host/store/history_test.cc
   package/install_test.cc
   plugins/graphs/graph_routes_test.cc
+  plugins/graphs/view_test.cc
   plugins/scalars/chart_test.cc
   plugins/scalars/frameworks_test.cc
   plugins/scalars/tensorboard_routes_test.cc
   sdk/event_writer_test.cc
-  sdk/formats_test.cc)
+  sdk/formats_test.cc
+  sdk/hierarchy_test.cc)
 
 add_executable(runboard_tests support/events.cc support/json.cc support/main.cc ${suites})
 target_compile_definitions(runboard_tests PRIVATE

@@ -69,6 +69,14 @@ std::map<std::string_view, RunContents> list_graphs(const Snapshot& snapshot) {
   return runs;
 }
 
+std::uint64_t graphs_version(const Snapshot& snapshot, std::string_view run) {
+  std::uint64_t version = 0;
+  for (const char* type : kSummaryTypes) {
+    for (const Series& series : snapshot.series({.plugin = type, .run = run})) version += series.version();
+  }
+  return version;
+}
+
 proto::Graph read_op_graph(const Snapshot& snapshot, std::string_view run, std::optional<std::string_view> tag) {
   if (tag) {
     const auto series = find_any(snapshot, {kTracedGraphsAndStats, kTracedGraphs}, run, *tag);

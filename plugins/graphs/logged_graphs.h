@@ -34,6 +34,9 @@ struct RunContents {
 // By run. The names point into the snapshot.
 [[nodiscard]] std::map<std::string_view, RunContents> list_graphs(const Snapshot& snapshot);
 
+// Moves when any graph of the run does.
+[[nodiscard]] std::uint64_t graphs_version(const Snapshot& snapshot, std::string_view run);
+
 // These give what was written last, and throw NotFound or Unreadable. No tag means the run's own graph.
 [[nodiscard]] proto::Graph read_op_graph(const Snapshot& snapshot, std::string_view run,
                                          std::optional<std::string_view> tag);

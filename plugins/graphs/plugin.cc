@@ -1,10 +1,14 @@
-// Serves logged model graphs through TensorBoard's routes.
+// The graphs dashboard: TensorBoard's routes, and those of the kit's viewer.
 #include <google/protobuf/text_format.h>
+#include <re2/re2.h>
 
 #include <string>
 
+#include "graph_cache.h"
+#include "graph_file.h"
 #include "large_attributes.h"
 #include "logged_graphs.h"
+#include "runboard/graph/answers.h"
 #include "runboard/plugin.h"
 
 namespace runboard::graphs {
@@ -16,6 +20,21 @@ Response as_text(const google::protobuf::Message& message) {
   std::string text;
   printer.PrintToString(message, &text);
   return {"text/x-protobuf", std::move(text)};
+}
+
+proto::Graph read_asked_graph(const Snapshot& snapshot, const Request& request) {
+  const auto run = request.required("run");
+  if (request.param("conceptual") == "true") return read_conceptual_graph(snapshot, run, request.required("tag"));
+  return read_op_graph(snapshot, run, request.param("tag"));
+}
+
+Json search(const graph::Answers& answers, std::string_view pattern) {
+  RE2::Options options;
+  options.set_case_sensitive(false);
+  options.set_log_errors(false);
+  const RE2 compiled({pattern.data(), pattern.size()}, options);
+  if (!compiled.ok()) throw BadRequest("the pattern is faulty: " + compiled.error());
+  return answers.search([&](const std::string& text) { return RE2::PartialMatch(text, compiled); });
 }
 
 void write_tag(Json& json, std::string_view tag, const TagContents& contents) {
@@ -36,9 +55,10 @@ void write_run(Json& json, std::string_view run, const RunContents& contents) {
 class Graphs {
  public:
   static void describe(Description<Graphs>& plugin) {
-    plugin.name("graphs").version("1.0");
+    plugin.name("graphs").version("1.0").tab("Graphs", 100);
     for (const char* type : kSummaryTypes) plugin.shows(type);
-    plugin.get("info", &Graphs::info).get("graph", &Graphs::graph).get("run_metadata", &Graphs::run_metadata);
+    plugin.get("info", &Graphs::info).get("graph", &Graphs::graph_text).get("run_metadata", &Graphs::run_metadata);
+    plugin.get("view/*", &Graphs::view).post("upload", &Graphs::upload);
   }
 
   explicit Graphs(Host host) : host_(host) {}
@@ -53,16 +73,12 @@ class Graphs {
     return json;
   }
 
-  [[nodiscard]] Response graph(const Request& request) const {
-    const auto run = request.required("run");
+  [[nodiscard]] Response graph_text(const Request& request) const {
     const auto limit = request.number<std::size_t>("limit_attr_size");
     if (limit == 0U) throw BadRequest("the parameter \"limit_attr_size\" must be at least 1");
     const auto list_key = limit ? request.required("large_attrs_key") : "";
 
-    const auto snapshot = host_.snapshot();
-    proto::Graph found = request.param("conceptual") == "true"
-                             ? read_conceptual_graph(snapshot, run, request.required("tag"))
-                             : read_op_graph(snapshot, run, request.param("tag"));
+    proto::Graph found = read_asked_graph(host_.snapshot(), request);
     if (limit) set_aside_large_attributes(found, *limit, list_key);
     return as_text(found);
   }
@@ -72,7 +88,51 @@ class Graphs {
     return as_text(read_step_stats(host_.snapshot(), run, request.required("tag")));
   }
 
+  [[nodiscard]] Json view(const Request& request) {
+    const auto viewed = prepared(request);
+    const graph::Answers answers(viewed->hierarchy(), request);
+    const auto question = request.path().substr(request.path().find('/') + 1);
+    if (question == "summary") return answers.summary();
+    if (question == "levels") return answers.levels();
+    if (question == "item") return answers.item([&](graph::Index node) { return viewed->attributes_of(node); });
+    if (question == "search") return search(answers, request.required("pattern"));
+    if (question == "trace") return answers.trace();
+    throw NotFound("the viewer has no question " + in_quotes(question));
+  }
+
+  [[nodiscard]] Json upload(const Request& request) {
+    const auto key = std::to_string(std::hash<std::string_view>()(request.body()));
+    uploads_.get(
+        key, [&] { return std::make_shared<const ViewedGraph>(parse_graph_file(request.body()), proto::StepStats()); });
+    Json json;
+    json.object([&] { json.field("upload", key); });
+    return json;
+  }
+
+  [[nodiscard]] GraphCache::Entry prepared(const Request& request) {
+    if (const auto key = request.param("upload")) {
+      if (auto uploaded = uploads_.find(std::string(*key))) return uploaded;
+      throw NotFound("the server no longer has this file; open it again");
+    }
+    const auto snapshot = host_.snapshot();
+    const auto run = request.required("run");
+    const auto stats = request.param("stats");
+    Json key;
+    key.value(graphs_version(snapshot, run))
+        .value(run)
+        .value(request.param("tag"))
+        .value(request.param("conceptual"))
+        .value(stats);
+    return logged_.get(key.text(), [&] {
+      return std::make_shared<const ViewedGraph>(
+          read_asked_graph(snapshot, request),
+          stats ? read_step_stats(snapshot, run, *stats).step_stats() : proto::StepStats());
+    });
+  }
+
   Host host_;
+  GraphCache logged_;
+  GraphCache uploads_;
 };
 
 }  // namespace

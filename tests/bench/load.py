@@ -104,7 +104,7 @@ def describe(figures: Figures) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser = argparse.ArgumentParser(prog="./dev bench load", description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--tensorboard", required=True, help=argparse.SUPPRESS)
     parser.add_argument("--workload", action="append", choices=WORKLOADS, help="repeatable; default: all")

@@ -1,0 +1,255 @@
+#include "viewed_graph.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <unordered_map>
+
+#include "attribute_text.h"
+#include "runboard/http.h"
+
+namespace runboard::graphs {
+namespace {
+
+using graph::Index;
+using graph::kNone;
+using Definitions = google::protobuf::RepeatedPtrField<proto::Node>;
+
+// Each call gets a copy of its function's body, so calls within calls multiply.
+constexpr std::size_t kMaxBodyNodes = 1'000'000;
+constexpr std::size_t kMaxCallDepth = 32;
+
+// "^node", "node", "node:1", or in a function "node:result:1".
+struct Reference {
+  explicit Reference(std::string_view text)
+      : is_control(text.starts_with('^')), name(text.substr(is_control ? 1 : 0)) {}
+
+  bool is_control;
+  std::string_view name;
+};
+
+const proto::AttributeValue* attribute_of(const proto::Node& node, std::string_view key) {
+  const auto found = std::ranges::find(node.attr(), key, &proto::Attribute::key);
+  return found == node.attr().end() ? nullptr : &found->value();
+}
+
+graph::Node node_for(const proto::Node& definition) {
+  graph::Node node{.name = definition.name(), .op = definition.op(), .device = definition.device()};
+  node.is_constant = node.op == "Const" || node.op == "prim::Constant" || node.op == "onnx::Constant";
+  if (const auto* layer = attribute_of(definition, "keras_class"); layer != nullptr && node.op.empty())
+    node.op = layer->s();
+  if (const auto* shapes = attribute_of(definition, "_output_shapes")) {
+    std::ranges::transform(shapes->list().shape(), std::back_inserter(node.shapes), shape_text);
+  }
+  return node;
+}
+
+class ModelBuilder {
+ public:
+  ModelBuilder(const proto::Graph& definition, std::vector<const proto::Node*>& origins) : origins_(&origins) {
+    for (const auto& function : definition.library().function())
+      functions_.emplace(function.signature().name(), &function);
+    Body top{.caller = kNone, .scope = ""};
+    add_nodes(definition.node(), top);
+    top_names_ = std::move(top.names);
+    label_traces(definition);
+    const auto limit = model_.nodes.size() + kMaxBodyNodes;
+    // Bodies are appended, so this reaches the calls in them too, outer ones first.
+    for (Index node = 0; node < model_.nodes.size(); ++node) open_calls(node, limit);
+  }
+
+  void add_stats(const proto::StepStats& stats) {
+    for (const auto& device : stats.dev_stats()) {
+      // A GPU's work is listed by stream, and again under stream:all.
+      if (device.device().find("/stream:") != std::string::npos && !device.device().ends_with("all")) continue;
+      for (const auto& measured : device.node_stats()) add_cost(measured);
+    }
+  }
+
+  graph::Model model() && {
+    for (const auto& [wording, names] : oddities_) {
+      const auto others = names.count > 1 ? " and " + std::to_string(names.count - 1) + " more" : "";
+      model_.notes.push_back(wording + ": " + in_quotes(names.first) + others + '.');
+    }
+    return std::move(model_);
+  }
+
+ private:
+  using Names = std::unordered_map<std::string, Index>;
+
+  // The top of the graph, or one copy of a function.
+  struct Body {
+    Index caller;
+    std::string scope;
+    Names names{};
+  };
+
+  struct Oddity {
+    std::string first;
+    std::size_t count = 0;
+  };
+
+  void note(const std::string& wording, std::string_view name) {
+    if (Oddity& oddity = oddities_[wording]; oddity.count++ == 0) oddity.first = name.substr(0, 200);
+  }
+
+  Index add(graph::Node node, const proto::Node* origin, Body& body) {
+    const auto index = static_cast<Index>(model_.nodes.size());
+    if (!body.names.emplace(node.name, index).second)
+      note("Some names are used twice, and inputs lead to the first", node.name);
+    if (std::ranges::count(node.name, '/') > graph::kMaxScopeDepth) {
+      note("Scopes over " + std::to_string(graph::kMaxScopeDepth) + " deep are not grouped", node.name);
+    }
+    if (node.name.empty()) node.name = "(unnamed)";
+    node.name.insert(0, body.scope);
+    node.caller = body.caller;
+    model_.nodes.push_back(std::move(node));
+    origins_->push_back(origin);
+    return index;
+  }
+
+  void add_nodes(const Definitions& definitions, Body& body) {
+    auto index = static_cast<Index>(model_.nodes.size());
+    for (const auto& definition : definitions) add(node_for(definition), &definition, body);
+    for (const auto& definition : definitions) {
+      for (const auto& text : definition.input()) link(text, index, body);
+      ++index;
+    }
+  }
+
+  // PyTorch's names have colons of their own, so the longest name that exists is meant.
+  void link(std::string_view text, Index to, Body& body) {
+    const Reference reference(text);
+    const auto colon = reference.name.rfind(':');
+    const auto output =
+        colon == std::string_view::npos ? std::nullopt : parse_number<Index>(reference.name.substr(colon + 1));
+    const auto unnumbered = output ? reference.name.substr(0, colon) : reference.name;
+    graph::Input input{.node = kNone, .is_control = reference.is_control};
+    for (const auto name : {reference.name, unnumbered, unnumbered.substr(0, unnumbered.rfind(':'))}) {
+      const auto found = body.names.find(std::string(name));
+      if (found == body.names.end()) continue;
+      input.node = found->second;
+      input.output = name == reference.name ? 0 : output.value_or(0);
+      break;
+    }
+    if (input.node == kNone) {
+      note("Some inputs name nodes that the graph does not have", unnumbered);
+      input.node = add({.name = std::string(unnumbered), .is_missing = true}, nullptr, body);
+    }
+    model_.nodes[to].inputs.push_back(input);
+  }
+
+  // The logs do not keep a traced function's name, so its arguments tell it from the others: "graph_2(x, y)".
+  void label_traces(const proto::Graph& definition) {
+    std::map<std::string, std::vector<std::string_view>> arguments;
+    for (const auto& node : definition.node()) {
+      const auto slash = node.name().find('/');
+      if (!node.name().starts_with("graph_") || slash == std::string::npos) continue;
+      if (node.op() == "_Retval") arguments.try_emplace(node.name().substr(0, slash));
+      if (node.op() == "_Arg")
+        arguments[node.name().substr(0, slash)].push_back(std::string_view(node.name()).substr(slash + 1));
+    }
+    constexpr std::size_t kMostShown = 3;
+    for (const auto& [scope, names] : arguments) {
+      std::string label = scope + '(';
+      for (std::size_t index = 0; index < std::min(names.size(), kMostShown); ++index)
+        label.append(index == 0 ? "" : ", ").append(names[index]);
+      model_.scope_labels.emplace(scope + '/', label + (names.size() > kMostShown ? ", …)" : ")"));
+    }
+  }
+
+  // By the attribute that names each.
+  [[nodiscard]] static std::map<std::string, std::string> callees_of(const proto::Node& definition) {
+    std::map<std::string, std::string> callees;
+    for (const auto& attribute : definition.attr()) {
+      if (attribute.value().has_func()) callees.emplace(attribute.key(), attribute.value().func().name());
+      for (int number = 0; const auto& call : attribute.value().list().func()) {
+        callees.emplace(attribute.key() + '_' + std::to_string(number++), call.name());
+      }
+    }
+    return callees;
+  }
+
+  void open_calls(Index node, std::size_t limit) {
+    const proto::Node* definition = (*origins_)[node];
+    if (definition == nullptr) return;
+    auto callees = callees_of(*definition);
+    if (functions_.contains(definition->op())) callees.emplace("body", definition->op());
+    for (const auto& [role, name] : callees) {
+      const auto function = functions_.find(name);
+      if (function == functions_.end()) {
+        note("Some calls name functions that the graph does not have", name);
+      } else if (const auto callers = functions_around(node); std::ranges::count(callers, function->second) != 0) {
+        note("Recursive functions open only once", name);
+      } else if (callers.size() >= kMaxCallDepth || model_.nodes.size() >= limit) {
+        note("Some calls do not open, because calls are nested too deep or too often", name);
+      } else {
+        add_body(*function->second, {.caller = node, .scope = callees.size() > 1 ? role + '/' : ""});
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<const proto::Function*> functions_around(Index node) const {
+    std::vector<const proto::Function*> functions;
+    for (; model_.nodes[node].caller != kNone; node = model_.nodes[node].caller)
+      functions.push_back(function_of_.at(node));
+    return functions;
+  }
+
+  void add_body(const proto::Function& function, Body body) {
+    for (const auto& argument : function.signature().input_arg())
+      add({.name = argument.name(), .op = "argument"}, nullptr, body);
+    add_nodes(function.node_def(), body);
+    for (const auto& result : function.ret()) {
+      // Results are named after the nodes that give them.
+      link(result.value(), add({.name = "return " + result.key(), .op = "result"}, nullptr, body), body);
+    }
+    function_of_.resize(model_.nodes.size(), &function);
+  }
+
+  void add_cost(const proto::NodeStats& measured) {
+    auto found = top_names_.find(measured.node_name());
+    if (found == top_names_.end())
+      found = top_names_.find(measured.node_name().substr(0, measured.node_name().find(':')));
+    if (found == top_names_.end()) return;
+    static constexpr std::int64_t kMostPlausible = std::int64_t{1} << 40U;  // So that sums cannot overflow.
+    graph::Node& node = model_.nodes[found->second];
+    const auto add_to = [](std::int64_t& sum, std::int64_t part) {
+      sum = std::min(sum + std::clamp<std::int64_t>(part, 0, kMostPlausible), kMostPlausible);
+    };
+    add_to(node.micros, measured.all_end_rel_micros());
+    for (const auto& memory : measured.memory()) add_to(node.bytes, memory.total_bytes());
+  }
+
+  std::vector<const proto::Node*>* origins_;
+  graph::Model model_;
+  std::unordered_map<std::string_view, const proto::Function*> functions_;
+  std::vector<const proto::Function*> function_of_;  // For each node of a body.
+  Names top_names_;
+  std::map<std::string, Oddity> oddities_;
+};
+
+graph::Model model_of(const proto::Graph& definition, const proto::StepStats& stats,
+                      std::vector<const proto::Node*>& origins) {
+  ModelBuilder builder(definition, origins);
+  builder.add_stats(stats);
+  return std::move(builder).model();
+}
+
+}  // namespace
+
+ViewedGraph::ViewedGraph(proto::Graph definition, const proto::StepStats& stats)
+    : definition_(std::move(definition)), hierarchy_(model_of(definition_, stats, origins_)) {}
+
+graph::Attributes ViewedGraph::attributes_of(Index node) const {
+  graph::Attributes attributes;
+  if (origins_.at(node) == nullptr) return attributes;
+  for (const auto& attribute : origins_[node]->attr()) {
+    if (attribute.key() != "_output_shapes")
+      attributes.emplace_back(attribute.key(), attribute_text(attribute.value()));
+  }
+  std::ranges::sort(attributes);
+  return attributes;
+}
+
+}  // namespace runboard::graphs

@@ -1,0 +1,28 @@
+// A GraphDef, made ready for the kit's viewer. It never changes.
+#pragma once
+
+#include <vector>
+
+#include "runboard/graph/hierarchy.h"
+#include "runboard/proto/graph.pb.h"
+#include "runboard/proto/run_metadata.pb.h"
+
+namespace runboard::graphs {
+
+class ViewedGraph {
+ public:
+  // Whatever is odd about the graph becomes a note, and all of it is drawn.
+  ViewedGraph(proto::Graph definition, const proto::StepStats& stats);
+  ViewedGraph(const ViewedGraph&) = delete;
+  ViewedGraph& operator=(const ViewedGraph&) = delete;
+
+  [[nodiscard]] const graph::Hierarchy& hierarchy() const { return hierarchy_; }
+  [[nodiscard]] graph::Attributes attributes_of(graph::Index node) const;
+
+ private:
+  proto::Graph definition_;
+  std::vector<const proto::Node*> origins_;  // For each of the model's nodes. Null if we made it up.
+  graph::Hierarchy hierarchy_;
+};
+
+}  // namespace runboard::graphs

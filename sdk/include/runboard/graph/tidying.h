@@ -1,0 +1,188 @@
+// What makes a level readable: constants and bookkeeping go aside, identical blocks fold, and a long level is cut up.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "runboard/graph/model.h"
+#include "runboard/graph/tree.h"
+
+namespace runboard::graph {
+
+// More boxes than this take a layout seconds, and cannot be read.
+inline constexpr std::size_t kMaxLevelItems = 150;
+
+// For each item, a number that is equal for items with the same ops in the same scopes. Constants do not count, since
+// tracers keep one copy of each, in whichever block used it first.
+[[nodiscard]] inline std::vector<std::uint64_t> structures_of(const Tree& tree, const Model& model) {
+  const auto mix = [](std::uint64_t bits) { return ((bits ^ (bits >> 31U)) + 1) * 0x9E3779B97F4A7C15U; };
+  std::vector<std::uint64_t> structures(tree.size());
+  const auto order = tree.descend();
+  for (auto index = order.rbegin(); index != order.rend(); ++index) {
+    const Item& item = tree[*index];
+    if (item.node != kNone) structures[*index] += std::hash<std::string>()(model.nodes[item.node].op);
+    const bool counts = item.kind != Kind::kConstants && (item.node == kNone || !model.nodes[item.node].is_constant);
+    if (counts && item.parent != kNone) structures[item.parent] += mix(structures[*index]);
+  }
+  return structures;
+}
+
+// The children of one item, and which of them touch which.
+class Level {
+ public:
+  Level(Tree& tree, Index parent) : tree_(&tree), parent_(parent) {
+    for (const Edge& edge : tree[parent].edges) {
+      around_[edge.from].next.push_back(edge.to);
+      around_[edge.to].previous.push_back(edge.from);
+      if (!edge.is_control) around_[edge.from].carries_data = around_[edge.to].carries_data = true;
+    }
+  }
+
+  // Savers, initialisers and gradients touch everything, and would hide the flow of the data.
+  void set_hubs_aside() {
+    const auto siblings = children().size();
+    for (const Index child : children()) {
+      const Around& around = around_[child];
+      const auto degree = around.previous.size() + around.next.size();
+      const bool touches_most = siblings >= 8 && degree >= 5 && 2 * degree >= siblings;
+      const bool is_group = (*tree_)[child].kind != Kind::kOp;
+      if ((!around.carries_data && degree >= 2) || (is_group && touches_most) || degree >= 24)
+        (*tree_)[child].is_aside = true;
+    }
+  }
+
+  // Folds blocks that follow each other or stand side by side. Others would draw as a cycle that is not there.
+  void fold_repeats(const std::vector<std::uint64_t>& structures) {
+    std::map<std::pair<std::uint64_t, std::string>, std::vector<std::vector<Index>>> runs;
+    for (const Index child : flow_order()) {
+      const Item& item = (*tree_)[child];
+      if (item.children.empty() || item.is_aside) continue;
+      auto& alike = runs[{structures[child], stem_of(item.label)}];
+      if (alike.empty() || !belong_together(alike.back().back(), child)) alike.emplace_back();
+      alike.back().push_back(child);
+    }
+    const auto in_flow = std::ranges::count_if(children(), [this](Index child) { return !(*tree_)[child].is_aside; });
+    for (const auto& [kind, alike] : runs) {
+      for (const auto& members : alike) {
+        // A fold that is all there is to see would only cost a click.
+        if (members.size() < 2 || (std::ssize(members) == in_flow && in_flow < 4)) continue;
+        tree_->wrap(members, Kind::kFold, (*tree_)[members.front()].id + "*", kind.second);
+      }
+    }
+    tree_->prune(parent_);
+  }
+
+  // Into ranges that follow the flow, and those again if there are too many.
+  void cut_if_long() {
+    for (auto members = flow_order(); members.size() > kMaxLevelItems;) {
+      const auto step = static_cast<std::ptrdiff_t>(kMaxLevelItems / 3);
+      std::vector<Index> ranges;
+      for (auto first = members.begin(); first != members.end();) {
+        const auto last = first + std::min(step, members.end() - first);
+        const std::vector<Index> part(std::exchange(first, last), last);
+        const auto label = first_label(part.front()) + " … " + last_label(part.back());
+        ranges.push_back(tree_->wrap(part, Kind::kRange, (*tree_)[part.front()].id + "…", label));
+      }
+      members = std::move(ranges);
+    }
+    tree_->prune(parent_);
+  }
+
+ private:
+  struct Around {
+    std::vector<Index> previous;  // Both are sorted, as the edges are.
+    std::vector<Index> next;
+    bool carries_data = false;
+  };
+
+  [[nodiscard]] const std::vector<Index>& children() const { return (*tree_)[parent_].children; }
+
+  // "block" for block_11, and "Layer" for PyTorch's Layer[11].
+  static std::string stem_of(const std::string& label) {
+    const auto end = label.find_last_not_of("0123456789_-.[] ");
+    return end == std::string::npos ? "block" : label.substr(0, end + 1);
+  }
+
+  [[nodiscard]] std::string first_label(Index index) const {
+    while ((*tree_)[index].kind == Kind::kRange) index = (*tree_)[index].children.front();
+    return (*tree_)[index].label;
+  }
+
+  [[nodiscard]] std::string last_label(Index index) const {
+    while ((*tree_)[index].kind == Kind::kRange) index = (*tree_)[index].children.back();
+    return (*tree_)[index].label;
+  }
+
+  bool belong_together(Index earlier, Index later) {
+    const Around& first = around_[earlier];
+    const Around& second = around_[later];
+    const bool is_unconnected = first.previous.empty() && first.next.empty();
+    return std::ranges::binary_search(first.next, later) ||
+           (!is_unconnected && first.previous == second.previous && first.next == second.next);
+  }
+
+  // Each child after those that feed it, as far as cycles allow, and otherwise as they were written.
+  std::vector<Index> flow_order() {
+    std::vector<Index> order;
+    std::unordered_map<Index, bool> is_seen;
+    std::vector<std::pair<Index, std::size_t>> path;
+    for (const Index start : children()) {
+      if (!std::exchange(is_seen[start], true)) path.emplace_back(start, 0);
+      while (!path.empty()) {
+        const auto& previous = around_[path.back().first].previous;
+        if (path.back().second == previous.size()) {
+          order.push_back(path.back().first);
+          path.pop_back();
+        } else if (const Index feeder = previous[path.back().second++];
+                   !(*tree_)[feeder].is_aside && !std::exchange(is_seen[feeder], true)) {
+          path.emplace_back(feeder, 0);
+        }
+      }
+    }
+    return order;
+  }
+
+  Tree* tree_;
+  Index parent_;
+  std::unordered_map<Index, Around> around_;
+};
+
+inline void gather_constants(Tree& tree, const Model& model) {
+  for (const Index parent : tree.descend()) {
+    std::vector<Index> constants;
+    std::ranges::copy_if(tree[parent].children, std::back_inserter(constants), [&](Index child) {
+      return tree[child].node != kNone && model.nodes[tree[child].node].is_constant;
+    });
+    // In a handful of nodes, a constant is part of the story.
+    if (constants.empty() || constants.size() == tree[parent].children.size() || tree[parent].children.size() <= 4)
+      continue;
+    tree[tree.wrap(constants, Kind::kConstants, tree[parent].id + "(constants)", "constants")].is_aside = true;
+    tree.prune(parent);
+  }
+}
+
+// Leaves the tree connected.
+inline void tidy(Tree& tree, const Model& model) {
+  gather_constants(tree, model);
+  tree.connect(model);
+  const auto structures = structures_of(tree, model);
+  for (const Index parent : tree.descend()) {
+    if (tree[parent].edges.empty()) continue;
+    Level level(tree, parent);
+    level.set_hubs_aside();
+    level.fold_repeats(structures);
+  }
+  tree.connect(model);
+  const auto size_before = tree.size();
+  for (const Index parent : tree.descend()) {
+    if (tree[parent].children.size() > kMaxLevelItems) Level(tree, parent).cut_if_long();
+  }
+  if (tree.size() != size_before) tree.connect(model);
+}
+
+}  // namespace runboard::graph

@@ -1,0 +1,110 @@
+#include "runboard/graph/hierarchy.h"
+
+#include <random>
+
+#include "tests/support/checks.h"
+
+namespace runboard::testing {
+namespace {
+
+using graph::Index;
+
+struct Sketch {
+  Index add(const std::string& name, const std::string& op, const std::vector<Index>& inputs = {},
+            bool is_control = false) {
+    graph::Node node{.name = name, .op = op, .is_constant = op == "Const"};
+    for (const Index input : inputs) node.inputs.push_back({.node = input, .is_control = is_control});
+    model.nodes.push_back(node);
+    return static_cast<Index>(model.nodes.size() - 1);
+  }
+
+  Index block(const std::string& scope, Index input) {
+    return add(scope + "/act", "Relu", {add(scope + "/mul", "MatMul", {input})});
+  }
+
+  // The labels in a level, sorted. Those that are aside are in brackets.
+  [[nodiscard]] Strings level(const std::string& id) const {
+    const graph::Hierarchy hierarchy(model);
+    const auto& tree = hierarchy.tree();
+    Strings labels;
+    for (const Index child : tree[tree.find(id)].children) {
+      const auto& item = tree[child];
+      const auto label =
+          item.kind == graph::Kind::kFold ? item.label + " x" + std::to_string(item.children.size()) : item.label;
+      labels.push_back(item.is_aside ? '[' + label + ']' : label);
+    }
+    std::ranges::sort(labels);
+    return labels;
+  }
+
+  graph::Model model;
+};
+
+BOOST_FIXTURE_TEST_SUITE(hierarchy_test, Sketch)
+
+BOOST_AUTO_TEST_CASE(a_chain_of_identical_blocks_folds_and_the_first_view_reaches_it) {
+  Index flow = add("x", "Input");
+  for (int number = 0; number < 12; ++number) flow = block("model/layer_" + std::to_string(number), flow);
+  add("model/layer_12/other", "Tanh", {flow});
+  BOOST_TEST(level("model/") == (Strings{"layer x12", "layer_12"}), kEach);
+  const graph::Hierarchy hierarchy(model);
+  BOOST_TEST(hierarchy.tree()[hierarchy.first_open().at(0)].id == "model/");
+}
+
+BOOST_AUTO_TEST_CASE(parallel_blocks_fold_but_those_with_something_between_do_not) {
+  const Index first = block("norm_1", add("x", "Input"));
+  const Index joined = add("join", "Concat", {block("head_1", first), block("head_2", first), block("head_3", first)});
+  block("norm_2", joined);
+  BOOST_TEST(level("") == (Strings{"head x3", "join", "norm_1", "norm_2", "x"}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(constants_and_bookkeeping_go_aside) {
+  const Index x = add("x", "Input");
+  const Index sum = add("sum", "Add", {x, add("one", "Const")});
+  add("init", "NoOp", {x, sum, add("y", "Neg", {sum})}, true);
+  BOOST_TEST(level("") == (Strings{"[constants]", "[init]", "sum", "x", "y"}), kEach);
+  const graph::Hierarchy hierarchy(model);
+  BOOST_TEST(hierarchy.tree()[hierarchy.tree().item_of(sum)].constants == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(a_trace_follows_cycles_once) {
+  const Index merge = add("merge", "Merge", {add("x", "Input"), 2});
+  add("next", "Next", {merge});
+  add("apart", "Neg");
+  const graph::Hierarchy hierarchy(model);
+  BOOST_TEST(hierarchy.trace(hierarchy.tree().item_of(merge), graph::Direction::kInputs).size() == 3U);
+  BOOST_TEST(hierarchy.trace(hierarchy.tree().item_of(merge), graph::Direction::kOutputs).size() == 2U);
+}
+
+BOOST_AUTO_TEST_CASE(whatever_the_graph_every_node_has_one_place_and_no_level_is_long) {
+  std::mt19937 random(1);
+  const Strings parts{"a", "b_1", "b_2", "/", "/", "/", "*", "(constants)", "~1", "…"};
+  for (int round = 0; round < 40; ++round) {
+    model = {};
+    const auto count = static_cast<Index>(round == 0 ? 9000 : 1 + (random() % 600));
+    while (model.nodes.size() < count) {
+      std::string name;
+      for (auto length = round % 2 == 0 ? 1 : random() % 7; length > 0; --length)
+        name += parts[random() % parts.size()];
+      const auto any = [&] { return static_cast<Index>(random() % count); };
+      const Index added = add(name, random() % 3 == 0 ? "Const" : "Op", {any(), any()});
+      if (added > 0 && random() % 9 == 0) model.nodes.back().caller = any() % added;
+    }
+    const graph::Hierarchy hierarchy(model);
+    const auto& tree = hierarchy.tree();
+    BOOST_TEST(hierarchy.totals(graph::Tree::kRoot).ops == count);
+    BOOST_TEST(tree.descend().size() == tree.size());
+    for (const Index index : tree.descend()) {
+      const auto is_between_children = [&](const graph::Edge& edge) {
+        return tree[edge.from].parent == index && tree[edge.to].parent == index;
+      };
+      BOOST_TEST_REQUIRE((tree.find(tree[index].id) == index && tree[index].children.size() <= graph::kMaxLevelItems &&
+                          std::ranges::all_of(tree[index].edges, is_between_children)));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace runboard::testing
