@@ -22,7 +22,8 @@ make_deb() {
   install_into "$tree/usr"
   mkdir "$tree/DEBIAN"
   touch "$stage/debian/control"
-  depends=$(cd "$stage" && dpkg-shlibdeps -O --warnings=0 --ignore-missing-info "${binaries[@]}")
+  depends=$(cd "$stage" && dpkg-shlibdeps -O --warnings=0 --ignore-missing-info "${binaries[@]}" \
+    2> >(grep -v "name and version from library name" >&2))
   cat >"$tree/DEBIAN/control" <<TEXT
 Package: runboard
 Version: $version

@@ -1,6 +1,7 @@
 #include "viewed_graph.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <string>
 #include <unordered_map>
@@ -19,6 +20,10 @@ using Definitions = google::protobuf::RepeatedPtrField<proto::Node>;
 constexpr std::size_t kMaxBodyNodes = 1'000'000;
 constexpr std::size_t kMaxCallDepth = 32;
 
+// PyTorch fetches each parameter by a chain of these, of which it logs only the last link.
+constexpr std::string_view kParameterOp = "prim::GetAttr";
+constexpr std::array<std::string_view, 4> kConstantOps{"Const", "prim::Constant", "onnx::Constant", kParameterOp};
+
 // "^node", "node", "node:1", or in a function "node:result:1".
 struct Reference {
   explicit Reference(std::string_view text)
@@ -35,7 +40,7 @@ const proto::AttributeValue* attribute_of(const proto::Node& node, std::string_v
 
 graph::Node node_for(const proto::Node& definition) {
   graph::Node node{.name = definition.name(), .op = definition.op(), .device = definition.device()};
-  node.is_constant = node.op == "Const" || node.op == "prim::Constant" || node.op == "onnx::Constant";
+  node.is_constant = std::ranges::count(kConstantOps, node.op) != 0;
   if (const auto* layer = attribute_of(definition, "keras_class"); layer != nullptr && node.op.empty())
     node.op = layer->s();
   if (const auto* shapes = attribute_of(definition, "_output_shapes")) {
@@ -43,6 +48,21 @@ graph::Node node_for(const proto::Node& definition) {
   }
   return node;
 }
+
+struct Cost {
+  void add(const proto::NodeStats& measured) {
+    add_to(micros, measured.all_end_rel_micros());
+    for (const auto& memory : measured.memory()) add_to(bytes, memory.total_bytes());
+  }
+
+  static void add_to(std::int64_t& sum, std::int64_t part) {
+    constexpr std::int64_t kMostPlausible = std::int64_t{1} << 40U;  // So that no sum overflows.
+    sum = std::min(sum + std::clamp<std::int64_t>(part, 0, kMostPlausible), kMostPlausible);
+  }
+
+  std::int64_t micros = 0;
+  std::int64_t bytes = 0;
+};
 
 class ModelBuilder {
  public:
@@ -58,11 +78,18 @@ class ModelBuilder {
     for (Index node = 0; node < model_.nodes.size(); ++node) open_calls(node, limit);
   }
 
+  // One piece of work is listed by its device, by the host's tracer and by GPU streams, so the largest listing counts.
   void add_stats(const proto::StepStats& stats) {
     for (const auto& device : stats.dev_stats()) {
-      // A GPU's work is listed by stream, and again under stream:all.
-      if (device.device().find("/stream:") != std::string::npos && !device.device().ends_with("all")) continue;
-      for (const auto& measured : device.node_stats()) add_cost(measured);
+      std::unordered_map<Index, Cost> costs;  // A node in a loop is listed for each pass.
+      for (const auto& measured : device.node_stats()) {
+        if (const Index node = node_measured_by(measured); node != kNone) costs[node].add(measured);
+      }
+      for (const auto& [index, cost] : costs) {
+        graph::Node& node = model_.nodes[index];
+        node.micros = std::max(node.micros, cost.micros);
+        node.bytes = std::max(node.bytes, cost.bytes);
+      }
     }
   }
 
@@ -113,7 +140,10 @@ class ModelBuilder {
     for (const auto& definition : definitions) add(node_for(definition), &definition, body);
     for (const auto& definition : definitions) {
       for (const auto& text : definition.input()) link(text, index, body);
-      ++index;
+      // Such as a convolution's strides.
+      graph::Node& node = model_.nodes[index++];
+      const auto is_constant = [this](const graph::Input& input) { return model_.nodes[input.node].is_constant; };
+      if (node.op == "prim::ListConstruct") node.is_constant = std::ranges::all_of(node.inputs, is_constant);
     }
   }
 
@@ -132,6 +162,7 @@ class ModelBuilder {
       input.output = name == reference.name ? 0 : output.value_or(0);
       break;
     }
+    if (input.node == kNone && model_.nodes[to].op == kParameterOp) return;
     if (input.node == kNone) {
       note("Some inputs name nodes that the graph does not have", unnumbered);
       input.node = add({.name = std::string(unnumbered), .is_missing = true}, nullptr, body);
@@ -207,18 +238,12 @@ class ModelBuilder {
     function_of_.resize(model_.nodes.size(), &function);
   }
 
-  void add_cost(const proto::NodeStats& measured) {
+  // Tracers write "node" or "node:Op".
+  [[nodiscard]] Index node_measured_by(const proto::NodeStats& measured) const {
     auto found = top_names_.find(measured.node_name());
     if (found == top_names_.end())
       found = top_names_.find(measured.node_name().substr(0, measured.node_name().find(':')));
-    if (found == top_names_.end()) return;
-    static constexpr std::int64_t kMostPlausible = std::int64_t{1} << 40U;  // So that sums cannot overflow.
-    graph::Node& node = model_.nodes[found->second];
-    const auto add_to = [](std::int64_t& sum, std::int64_t part) {
-      sum = std::min(sum + std::clamp<std::int64_t>(part, 0, kMostPlausible), kMostPlausible);
-    };
-    add_to(node.micros, measured.all_end_rel_micros());
-    for (const auto& memory : measured.memory()) add_to(node.bytes, memory.total_bytes());
+    return found == top_names_.end() ? kNone : found->second;
   }
 
   std::vector<const proto::Node*>* origins_;

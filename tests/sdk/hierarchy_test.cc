@@ -29,8 +29,9 @@ struct Sketch {
     Strings labels;
     for (const Index child : tree[tree.find(id)].children) {
       const auto& item = tree[child];
-      const auto label =
-          item.kind == graph::Kind::kFold ? item.label + " x" + std::to_string(item.children.size()) : item.label;
+      const auto label = item.kind == graph::Kind::kFold
+                             ? item.label + " of " + std::to_string(hierarchy.totals(child).ops)
+                             : item.label;
       labels.push_back(item.is_aside ? '[' + label + ']' : label);
     }
     std::ranges::sort(labels);
@@ -46,16 +47,19 @@ BOOST_AUTO_TEST_CASE(a_chain_of_identical_blocks_folds_and_the_first_view_reache
   Index flow = add("x", "Input");
   for (int number = 0; number < 12; ++number) flow = block("model/layer_" + std::to_string(number), flow);
   add("model/layer_12/other", "Tanh", {flow});
-  BOOST_TEST(level("model/") == (Strings{"layer x12", "layer_12"}), kEach);
+  BOOST_TEST(level("model/") == (Strings{"layer of 24", "layer_12"}), kEach);
   const graph::Hierarchy hierarchy(model);
-  BOOST_TEST(hierarchy.tree()[hierarchy.first_open().at(0)].id == "model/");
+  Strings opened;
+  for (const Index index : hierarchy.first_open()) opened.push_back(hierarchy.tree()[index].id);
+  BOOST_TEST(opened == (Strings{"model/", "model/layer_0/*", "model/layer_0/"}), kEach);
+  BOOST_TEST(level("model/layer_0/*") == (Strings{"layer_0", "layer_1 … layer_11"}), kEach);
 }
 
 BOOST_AUTO_TEST_CASE(parallel_blocks_fold_but_those_with_something_between_do_not) {
   const Index first = block("norm_1", add("x", "Input"));
   const Index joined = add("join", "Concat", {block("head_1", first), block("head_2", first), block("head_3", first)});
   block("norm_2", joined);
-  BOOST_TEST(level("") == (Strings{"head x3", "join", "norm_1", "norm_2", "x"}), kEach);
+  BOOST_TEST(level("") == (Strings{"head of 6", "join", "norm_1", "norm_2", "x"}), kEach);
 }
 
 BOOST_AUTO_TEST_CASE(constants_and_bookkeeping_go_aside) {
@@ -65,6 +69,12 @@ BOOST_AUTO_TEST_CASE(constants_and_bookkeeping_go_aside) {
   BOOST_TEST(level("") == (Strings{"[constants]", "[init]", "sum", "x", "y"}), kEach);
   const graph::Hierarchy hierarchy(model);
   BOOST_TEST(hierarchy.tree()[hierarchy.tree().item_of(sum)].constants == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(an_op_joins_the_scope_of_its_name_unless_that_holds_only_constants) {
+  add("mul", "Mul", {add("noise", "Add", {add("noise/draw", "Random")}), add("mul/y", "Const")});
+  BOOST_TEST(level("") == (Strings{"[constants]", "mul", "noise"}), kEach);
+  BOOST_TEST(level("noise/") == (Strings{"draw", "noise"}), kEach);
 }
 
 BOOST_AUTO_TEST_CASE(a_trace_follows_cycles_once) {

@@ -43,7 +43,7 @@ BOOST_FIXTURE_TEST_CASE(what_real_frameworks_log_has_nothing_odd, RealGraphs) {
 BOOST_FIXTURE_TEST_CASE(a_node_has_its_details_and_its_cost, RealGraphs) {
   const auto node = json(view("item", "run=tf1_classic/train&stats=step001&id=layer/MatMul"));
   BOOST_TEST(node["op"].text() == "MatMul");
-  BOOST_TEST(node["micros"].integer() == 15);
+  BOOST_TEST(node["micros"].integer() == 19);  // By its device. The host's tracer lists 15 of those again.
   BOOST_TEST(node["ancestors"].at(0).text() == "layer/");
   BOOST_TEST(node["inputs"].at(0)["name"].text() == "x");
   BOOST_TEST(contains(node["inputs"].at(0)["shape"].text(), "?×"));

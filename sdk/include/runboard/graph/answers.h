@@ -212,15 +212,16 @@ class Answers {
     json.field("missing", node_of(item).is_missing).field("micros", totals.micros).field("bytes", totals.bytes);
   }
 
-  // A long fold's blocks lie in ranges.
+  // Most of a fold's blocks lie in ranges.
   [[nodiscard]] std::size_t repeats_in(Index fold) const {
-    auto members = (*tree_)[fold].children;
-    while ((*tree_)[members.front()].kind == Kind::kRange) {
-      for (const Index range : std::exchange(members, {})) {
-        members.insert(members.end(), (*tree_)[range].children.begin(), (*tree_)[range].children.end());
-      }
+    std::size_t count = 0;
+    for (auto pending = (*tree_)[fold].children; !pending.empty();) {
+      const Item& item = (*tree_)[pending.back()];
+      pending.pop_back();
+      if (item.kind == Kind::kRange) pending.insert(pending.end(), item.children.begin(), item.children.end());
+      if (item.kind != Kind::kRange) ++count;
     }
-    return members.size();
+    return count;
   }
 
   void write_level(Json& json, const Item& level) const {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -80,35 +81,44 @@ class Hierarchy {
     return reached;
   }
 
-  // The groups to open at first, parents first: the largest ones, until the model shows and before it is a maze.
+  // The groups to open at first, parents first: those that hold much of the model, one of each structure, until there
+  // is enough to see and before it is a maze.
   [[nodiscard]] std::vector<Index> first_open() const {
-    constexpr std::size_t kEnough = 14;
+    constexpr std::size_t kEnough = 16;
     constexpr std::size_t kTooMany = 48;
-    constexpr std::size_t kBare = 6;
     std::vector<Index> opened;
-    std::multimap<Index, Index, std::greater<>> closed;  // By size.
+    std::set<std::uint64_t> shown_structures;
+    std::multimap<std::uint64_t, Index, std::greater<>> closed;  // By weight.
     std::size_t boxes = 0;
-    const auto show = [&](Index parent) {
+    const auto show = [&](Index parent, std::uint64_t weight) {
+      boxes += boxes_in(parent);
       for (const Index child : tree_[parent].children) {
-        if (tree_[child].is_aside) continue;
-        ++boxes;
-        if (!tree_[child].children.empty()) closed.emplace(totals_[child].ops, child);
+        const Item& item = tree_[child];
+        if (item.is_aside || item.children.empty() || item.kind == Kind::kRange) continue;
+        // A block stands for all that its fold holds.
+        closed.emplace(tree_[parent].kind == Kind::kFold ? weight : totals_[child].ops, child);
       }
     };
-    for (show(Tree::kRoot); !closed.empty() && boxes < kEnough;) {
-      const Index largest = closed.extract(closed.begin()).mapped();
-      const Item& item = tree_[largest];
-      const bool is_worth_it = (item.kind == Kind::kScope || item.kind == Kind::kOp || boxes < kBare) &&
-                               boxes + item.children.size() <= kTooMany;
-      if (!is_worth_it && boxes > 1) continue;
-      opened.push_back(largest);
+    for (show(Tree::kRoot, 0); !closed.empty() && boxes < kEnough;) {
+      const auto [weight, heaviest] = *closed.begin();
+      closed.erase(closed.begin());
+      const auto percent = 100 * weight / totals_[Tree::kRoot].ops;
+      const bool is_worth_it = percent >= (boxes_in(heaviest) > 1 ? 15 : 50) && boxes + boxes_in(heaviest) <= kTooMany;
+      if (boxes > 1 && !is_worth_it) continue;
+      if (tree_[heaviest].parent != Tree::kRoot && !shown_structures.insert(structures_[heaviest]).second) continue;
+      opened.push_back(heaviest);
       --boxes;
-      show(largest);
+      show(heaviest, weight);
     }
     return opened;
   }
 
  private:
+  [[nodiscard]] std::size_t boxes_in(Index parent) const {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(tree_[parent].children, [this](Index child) { return !tree_[child].is_aside; }));
+  }
+
   void sum_up() {
     totals_.resize(tree_.size());
     std::map<std::string, int> numbers;

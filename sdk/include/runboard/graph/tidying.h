@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <string>
 #include <unordered_map>
@@ -71,7 +72,10 @@ class Level {
       for (const auto& members : alike) {
         // A fold that is all there is to see would only cost a click.
         if (members.size() < 2 || (std::ssize(members) == in_flow && in_flow < 4)) continue;
-        tree_->wrap(members, Kind::kFold, (*tree_)[members.front()].id + "*", kind.second);
+        const Index fold = tree_->wrap(members, Kind::kFold, (*tree_)[members.front()].id + "*", kind.second);
+        // Whoever opens a fold wants to see one block, not a column of them.
+        if (members.size() > 4) add_range({members.begin() + 1, members.end()});
+        tree_->prune(fold);
       }
     }
     tree_->prune(parent_);
@@ -84,9 +88,7 @@ class Level {
       std::vector<Index> ranges;
       for (auto first = members.begin(); first != members.end();) {
         const auto last = first + std::min(step, members.end() - first);
-        const std::vector<Index> part(std::exchange(first, last), last);
-        const auto label = first_label(part.front()) + " … " + last_label(part.back());
-        ranges.push_back(tree_->wrap(part, Kind::kRange, (*tree_)[part.front()].id + "…", label));
+        ranges.push_back(add_range({std::exchange(first, last), last}));
       }
       members = std::move(ranges);
     }
@@ -116,6 +118,11 @@ class Level {
   [[nodiscard]] std::string last_label(Index index) const {
     while ((*tree_)[index].kind == Kind::kRange) index = (*tree_)[index].children.back();
     return (*tree_)[index].label;
+  }
+
+  Index add_range(const std::vector<Index>& members) {
+    const auto label = first_label(members.front()) + " … " + last_label(members.back());
+    return tree_->wrap(members, Kind::kRange, (*tree_)[members.front()].id + "…", label);
   }
 
   bool belong_together(Index earlier, Index later) {
@@ -152,15 +159,39 @@ class Level {
   std::unordered_map<Index, Around> around_;
 };
 
-inline void gather_constants(Tree& tree, const Model& model) {
+// For each item, whether it is a constant, or a scope of nothing else.
+[[nodiscard]] inline std::vector<bool> find_constants(const Tree& tree, const Model& model) {
+  std::vector<bool> is_constant(tree.size(), true);
+  const auto order = tree.descend();
+  for (auto index = order.rbegin(); index != order.rend(); ++index) {
+    const Item& item = tree[*index];
+    if (item.node != kNone) is_constant[*index] = model.nodes[item.node].is_constant;
+    if (item.parent != kNone && !is_constant[*index]) is_constant[item.parent] = false;
+  }
+  return is_constant;
+}
+
+// TensorFlow names the last op of a scope as the scope itself. The two belong in one box.
+inline void nest_namesakes(Tree& tree, const std::vector<bool>& is_constant) {
+  for (const Index parent : tree.descend()) {
+    for (const Index child : tree[parent].children) {
+      const Index scope = tree[child].kind == Kind::kOp ? tree.find(tree[child].id + '/') : kNone;
+      if (scope == kNone || tree[scope].kind != Kind::kScope || tree[scope].parent != parent) continue;
+      if (!is_constant[scope]) tree.move(child, scope);
+    }
+    tree.prune(parent);
+  }
+}
+
+inline void gather_constants(Tree& tree, const std::vector<bool>& is_constant) {
   for (const Index parent : tree.descend()) {
     std::vector<Index> constants;
-    std::ranges::copy_if(tree[parent].children, std::back_inserter(constants), [&](Index child) {
-      return tree[child].node != kNone && model.nodes[tree[child].node].is_constant;
-    });
+    std::ranges::copy_if(tree[parent].children, std::back_inserter(constants),
+                         [&](Index child) { return is_constant[child]; });
     // In a handful of nodes, a constant is part of the story.
-    if (constants.empty() || constants.size() == tree[parent].children.size() || tree[parent].children.size() <= 4)
-      continue;
+    const bool is_handful = tree[parent].children.size() <= 4 &&
+                            std::ranges::all_of(constants, [&](Index child) { return tree[child].children.empty(); });
+    if (constants.empty() || constants.size() == tree[parent].children.size() || is_handful) continue;
     tree[tree.wrap(constants, Kind::kConstants, tree[parent].id + "(constants)", "constants")].is_aside = true;
     tree.prune(parent);
   }
@@ -168,11 +199,13 @@ inline void gather_constants(Tree& tree, const Model& model) {
 
 // Leaves the tree connected.
 inline void tidy(Tree& tree, const Model& model) {
-  gather_constants(tree, model);
+  const auto is_constant = find_constants(tree, model);
+  nest_namesakes(tree, is_constant);
+  gather_constants(tree, is_constant);
   tree.connect(model);
   const auto structures = structures_of(tree, model);
   for (const Index parent : tree.descend()) {
-    if (tree[parent].edges.empty()) continue;
+    if (tree[parent].edges.empty() || tree[parent].is_tucked) continue;
     Level level(tree, parent);
     level.set_hubs_aside();
     level.fold_repeats(structures);

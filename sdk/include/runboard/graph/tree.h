@@ -40,6 +40,7 @@ struct Item {
 
   // Set by connect().
   Index depth = 0;
+  bool is_tucked = false;  // It lies among some level's constants.
   std::vector<Edge> edges{};
   Index constants = 0;  // That feed it.
   Index enters = 0;     // Edges from beyond its parent,
@@ -91,6 +92,12 @@ class Tree {
     return group;
   }
 
+  // Likewise, call prune() on its former parent afterwards.
+  void move(Index item, Index parent) {
+    items_[item].parent = parent;
+    items_[parent].children.push_back(item);
+  }
+
   void prune(Index parent) {
     std::erase_if(items_[parent].children, [&](Index child) { return items_[child].parent != parent; });
   }
@@ -100,6 +107,7 @@ class Tree {
     for (const Index index : descend()) {
       Item& item = items_[index];
       item.depth = index == kRoot ? 0 : items_[item.parent].depth + 1;
+      item.is_tucked = item.kind == Kind::kConstants || (index != kRoot && items_[item.parent].is_tucked);
       item.edges.clear();
       item.constants = item.enters = item.leaves = 0;
     }
@@ -140,9 +148,7 @@ class Tree {
 
   void add_edge(const Input& input, Index to) {
     Index from = item_of(input.node);
-    Index holder = items_[from].parent;
-    while (items_[holder].kind == Kind::kRange) holder = items_[holder].parent;
-    if (items_[holder].kind == Kind::kConstants) {
+    if (items_[from].is_tucked && !items_[to].is_tucked) {
       ++items_[to].constants;
       return;
     }
