@@ -48,7 +48,7 @@ install(FILES README.md LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder}
   PATTERN build EXCLUDE PATTERN demo EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .clang-tidy EXCLUDE)
 # These are bundled into the page.
-foreach(package IN ITEMS preact @preact/signals @preact/signals-core uplot)
+foreach(package IN ITEMS preact @preact/signals @preact/signals-core uplot @dagrejs/dagre @dagrejs/graphlib)
   string(MAKE_C_IDENTIFIER ${package} name)
   string(REGEX REPLACE "^_" "" name ${name})
   install(FILES node_modules/${package}/LICENSE DESTINATION ${doc_folder}/licenses RENAME ${name})

@@ -1,7 +1,7 @@
-// GET requests to the server. Paths are relative, such as "data/runs", so that they work behind any prefix or proxy.
+// Requests to the server. Paths are relative, such as "data/runs", so that they work behind any prefix or proxy.
 
-/** A query string's parameters. Those that are undefined are left out. */
-export type Parameters = Readonly<Record<string, string | number | undefined>>;
+/** A query string's parameters. Those that are undefined are left out, and a list repeats its key. */
+export type Parameters = Readonly<Record<string, string | number | readonly string[] | undefined>>;
 
 /** The server did not answer at all, so asking again later may help. */
 export class UnreachableError extends Error {
@@ -32,7 +32,9 @@ async function inTurn<T>(request: () => Promise<T>): Promise<T> {
 
 /** A relative URL with its query string, for a link or an image. */
 export function urlOf(path: string, parameters: Parameters = {}): string {
-  const pairs = Object.entries(parameters).flatMap(([key, value]) => (value === undefined ? [] : [[key, `${value}`]]));
+  const pairs = Object.entries(parameters).flatMap(([key, value]) =>
+    [value ?? []].flat().map((one) => [key, `${one}`]),
+  );
   const query = new URLSearchParams(pairs).toString().replace(/%(2C|3A)/g, decodeURIComponent);
   return query ? `${path}?${query}` : path;
 }
@@ -49,12 +51,12 @@ export function failureReason(status: number, body: string): string {
   return `The server answered with status ${status}${words ? `: ${words}` : "."}`;
 }
 
-async function fetchBytes(url: string, signal?: AbortSignal): Promise<ArrayBuffer> {
+async function fetchBytes(url: string, signal?: AbortSignal, init?: RequestInit): Promise<ArrayBuffer> {
   const unreachable = (): never => {
     signal?.throwIfAborted();
     throw new UnreachableError();
   };
-  const response = await fetch(url, { signal }).catch(unreachable);
+  const response = await fetch(url, { ...init, signal }).catch(unreachable);
   const body = await response.arrayBuffer().catch(unreachable);
   if (!response.ok) throw new Error(failureReason(response.status, new TextDecoder().decode(body)));
   return body;
@@ -70,6 +72,12 @@ export function getBytes(path: string, parameters?: Parameters, signal?: AbortSi
 /** Fetches a JSON answer. A failure throws an Error with the server's own words. */
 export function getJson<T>(path: string, parameters?: Parameters, signal?: AbortSignal): Promise<T> {
   return getBytes(path, parameters, signal).then(parseJson);
+}
+
+/** Sends bytes, such as a file's, and fetches the JSON answer. A failure throws as in `getJson`. */
+export function postBytes<T>(path: string, body: Blob): Promise<T> {
+  const headers = { "Content-Type": "application/octet-stream" };
+  return inTurn(() => fetchBytes(path, undefined, { method: "POST", headers, body })).then(parseJson);
 }
 
 /** As `getJson`, but outside the queue, which a long poll would hold up. */

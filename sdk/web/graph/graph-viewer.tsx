@@ -1,0 +1,35 @@
+// The kit's door to the graph viewer, whose code is fetched only when a graph is shown.
+
+import type { ComponentType } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Failed, Loading } from "../controls/states";
+import { reasonOf } from "../data/reason";
+import type { Setting } from "../state/address";
+import type { GraphColoring } from "./paint";
+import type { GraphSource } from "./wire";
+import "./graph.css";
+
+/** The state is the caller's: pass settings to keep it in the address, or signals not to. */
+export interface GraphViewerProps {
+  source: GraphSource;
+  /** When it changes the graph is asked for again, as with `useLive`. */
+  revision?: unknown;
+  /** The ids of the open groups. Undefined leaves the choice to the server. */
+  opened: Setting<ReadonlySet<string> | undefined>;
+  /** A node's id, or empty. */
+  selected: Setting<string>;
+  coloring: Setting<GraphColoring>;
+  search: Setting<string>;
+  /** What downloads are called. */
+  name?: string;
+}
+
+/** Draws a graph, and fills a flex column. Give it a new `key` for another graph, so that it starts fitted. */
+export function GraphViewer(props: GraphViewerProps) {
+  const [code, setCode] = useState<{ Viewer: ComponentType<GraphViewerProps> } | string>();
+  useEffect(() => {
+    import("./viewer").then(setCode, (error) => setCode(reasonOf(error)));
+  }, []);
+  if (typeof code === "string") return <Failed reason={code} retry={() => location.reload()} />;
+  return code ? <code.Viewer {...props} /> : <Loading />;
+}

@@ -1,0 +1,193 @@
+// The graph viewer: a toolbar, the drawing, and a panel beside it.
+
+import { batch, useSignal } from "@preact/signals";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Choice } from "../controls/choice";
+import { FilterInput } from "../controls/filter-input";
+import { Empty, View } from "../controls/states";
+import type { Loaded } from "../data/live-request";
+import { reasonOf } from "../data/reason";
+import type { Parameters } from "../data/requests";
+import { useLive } from "../data/use-live";
+import { formatCount } from "../format";
+import { theme } from "../state/theme";
+import { download } from "./download";
+import { Drawing } from "./drawing";
+import type { GraphViewerProps } from "./graph-viewer";
+import { type GraphColoring, paintOf } from "./paint";
+import { Legend, Matches, NodeDetails, Overview } from "./panel";
+import { Stage } from "./stage";
+import type { Focus } from "./use-camera";
+import { type Drawn, useScene } from "./use-scene";
+import { ask, type Details, type Found, type Summary } from "./wire";
+
+const TRACES = { off: "No trace", inputs: "Upstream", outputs: "Downstream" };
+
+function coloringsOf(summary: Summary): Record<string, string> {
+  return {
+    structure: "Structure",
+    op: "Op",
+    device: "Device",
+    ...(summary.has_time && { time: "Time" }),
+    ...(summary.has_memory && { memory: "Memory" }),
+  };
+}
+
+const answerOf = <T,>(loaded: Loaded<T>) => (loaded.state === "ready" ? loaded.value : undefined);
+
+function Failure({ of }: { of: Loaded<unknown> }) {
+  if (of.state !== "failed") return null;
+  return (
+    <p class="rb-graph-note" role="alert">
+      {of.reason}
+    </p>
+  );
+}
+
+function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }) {
+  const { source, revision, opened, selected, coloring, search, name = "graph", drawn, isCurrent } = props;
+  const { summary, scene } = drawn;
+  const element = useRef<HTMLDivElement>(null);
+  const trace = useSignal<keyof typeof TRACES>("off");
+  const id = selected.value;
+  const [focus, setFocus] = useState<Focus | undefined>(id ? { id } : undefined);
+  const [saveFailure, setSaveFailure] = useState("");
+
+  const useAnswer = <T,>(path: string, parameters: Parameters | false) =>
+    useLive(
+      async (signal) => (parameters ? ask<T>(source, path, parameters, signal) : undefined),
+      [source, parameters],
+      revision,
+    );
+  const item = useAnswer<Details>("item", id !== "" && { id });
+  const found = useAnswer<Found>("search", search.value !== "" && { pattern: search.value, id: scene.opened });
+  const traced = useAnswer<Found>(
+    "trace",
+    id !== "" && trace.value !== "off" && { from: id, direction: trace.value, id: scene.opened },
+  );
+  const [details, matches, reached] = [answerOf(item), answerOf(found), answerOf(traced)];
+  const lit = useMemo(() => (reached || matches) && new Set((reached ?? matches)?.lit), [reached, matches]);
+
+  const colorings = coloringsOf(summary);
+  const shownColoring = coloring.value in colorings ? coloring.value : "structure";
+  const paint = useMemo(() => paintOf(scene, summary, shownColoring, theme.value), [drawn, shownColoring, theme.value]);
+
+  const openNow = () => new Set(opened.value ?? summary.open);
+  // A node that a link or a search selects may lie in closed groups.
+  useLayoutEffect(() => {
+    const open = openNow();
+    if (details?.id !== id || details.ancestors.every((ancestor) => open.has(ancestor))) return;
+    opened.value = new Set([...open, ...details.ancestors]);
+  }, [details?.id, focus]);
+
+  const select = (next: string) => {
+    selected.value = next;
+  };
+  const reveal = (next: string) => {
+    select(next);
+    setFocus({ id: next });
+  };
+  const toggle = (group: string) => {
+    if (!scene.nodes.get(group)?.item.opens) return;
+    const open = openNow();
+    if (!open.delete(group)) open.add(group);
+    batch(() => {
+      opened.value = open;
+      reveal(group);
+    });
+  };
+  const save = (format: "png" | "svg") => {
+    const drawing = element.current?.querySelector(".rb-graph-drawing");
+    setSaveFailure("");
+    if (drawing) download(drawing, scene, paint.page, name, format).catch((error) => setSaveFailure(reasonOf(error)));
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const inField = event.target instanceof HTMLInputElement;
+    if (event.key === "/" && !inField) {
+      event.preventDefault();
+      element.current?.querySelector<HTMLElement>("[type=search]")?.focus();
+    } else if (event.key === "Enter" && inField && event.target.type === "search") {
+      const ids = matches?.matches?.map((match) => match.id) ?? [];
+      const next = ids[(ids.indexOf(id) + 1) % ids.length];
+      if (next) reveal(next);
+    }
+  };
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: shortcuts for the controls inside
+    <div class="rb-graph" ref={element} onKeyDown={onKeyDown}>
+      <div class="rb-graph-toolbar">
+        <FilterInput label="Search names and ops" setting={search} />
+        <Choice
+          label="Colour by"
+          options={colorings}
+          setting={{
+            get value() {
+              return shownColoring as string;
+            },
+            set value(next) {
+              coloring.value = next as GraphColoring;
+            },
+          }}
+        />
+        <span class="rb-graph-spacer" />
+        <button
+          type="button"
+          class="rb-button"
+          title="Open only what was open at first"
+          onClick={() =>
+            batch(() => {
+              opened.value = undefined;
+              select("");
+            })
+          }
+        >
+          Reset
+        </button>
+        {(["png", "svg"] as const).map((format) => (
+          <button key={format} type="button" class="rb-button" onClick={() => save(format)}>
+            Download {format.toUpperCase()}
+          </button>
+        ))}
+      </div>
+      <Stage {...{ scene, isCurrent, paint, focus, select, reveal, toggle }} selected={id}>
+        <Drawing {...{ scene, paint, lit }} selected={id} />
+      </Stage>
+      <aside class="rb-graph-panel" aria-label="Details">
+        {saveFailure && (
+          <p class="rb-graph-note" role="alert">
+            {saveFailure}
+          </p>
+        )}
+        <Failure of={found} />
+        <Failure of={item} />
+        {matches && <Matches found={matches} reveal={reveal} />}
+        {details ? (
+          <NodeDetails details={details} reveal={reveal}>
+            <Choice label="Trace" options={TRACES} setting={trace} />
+            {reached && <p class="rb-muted">{formatCount(reached.count, "node")} traced</p>}
+            <Failure of={traced} />
+          </NodeDetails>
+        ) : (
+          <Overview summary={summary} />
+        )}
+        <Legend paint={paint} />
+      </aside>
+    </div>
+  );
+}
+
+export function Viewer(props: GraphViewerProps) {
+  const loaded = useScene(props.source, props.opened.value, props.revision);
+  return (
+    <View of={loaded}>
+      {(drawn) =>
+        drawn.scene.nodes.size === 0 ? (
+          <Empty title="This graph has no nodes" />
+        ) : (
+          <Explorer {...props} drawn={drawn} isCurrent={loaded.state === "ready" && !loaded.stale} />
+        )
+      }
+    </View>
+  );
+}
