@@ -22,7 +22,8 @@ constexpr std::size_t kMaxCallDepth = 32;
 
 // PyTorch fetches each parameter by a chain of these, of which it logs only the last link.
 constexpr std::string_view kParameterOp = "prim::GetAttr";
-constexpr std::array<std::string_view, 4> kConstantOps{"Const", "prim::Constant", "onnx::Constant", kParameterOp};
+constexpr std::array<std::string_view, 5> kConstantOps{"Const", "VarHandleOp", "prim::Constant", "onnx::Constant",
+                                                       kParameterOp};
 
 // "^node", "node", "node:1", or in a function "node:result:1".
 struct Reference {
@@ -41,6 +42,10 @@ const proto::AttributeValue* attribute_of(const proto::Node& node, std::string_v
 graph::Node node_for(const proto::Node& definition) {
   graph::Node node{.name = definition.name(), .op = definition.op(), .device = definition.device()};
   node.is_constant = std::ranges::count(kConstantOps, node.op) != 0;
+  if (node.op == "_Arg" || node.op == "Placeholder") {  // A traced function takes each variable as an argument.
+    const auto* type = attribute_of(definition, node.op == "_Arg" ? "T" : "dtype");
+    node.is_constant = type != nullptr && type->type() == proto::DT_RESOURCE;
+  }
   if (const auto* layer = attribute_of(definition, "keras_class"); layer != nullptr && node.op.empty())
     node.op = layer->s();
   if (const auto* shapes = attribute_of(definition, "_output_shapes")) {
@@ -69,6 +74,10 @@ class ModelBuilder {
   ModelBuilder(const proto::Graph& definition, std::vector<const proto::Node*>& origins) : origins_(&origins) {
     for (const auto& function : definition.library().function())
       functions_.emplace(function.signature().name(), &function);
+    model_.bookkeeping = {"gradients", "gradient_tape",   "save",     "init",    "report_uninitialized_variables",
+                          "Merge",     "GradientDescent", "Momentum", "Adagrad", "Adam",
+                          "AdamW",     "RMSProp",         "SGD",      "adam",    "adamw",
+                          "rmsprop"};
     Body top{.caller = kNone, .scope = ""};
     add_nodes(definition.node(), top);
     top_names_ = std::move(top.names);
@@ -96,7 +105,7 @@ class ModelBuilder {
   graph::Model model() && {
     for (const auto& [wording, names] : oddities_) {
       const auto others = names.count > 1 ? " and " + std::to_string(names.count - 1) + " more" : "";
-      model_.notes.push_back(wording + ": " + in_quotes(names.first) + others + '.');
+      model_.notes.emplace_back(wording).append(": ").append(in_quotes(names.first)).append(others).append(".");
     }
     return std::move(model_);
   }
@@ -147,6 +156,14 @@ class ModelBuilder {
     }
   }
 
+  // In a function, the number counts within a named result, and only the op's definition, which is not logged, knows
+  // the order of those. A result that is not known to come first gets a number of its own, and so no shape.
+  [[nodiscard]] Index output_of(Index node, std::string_view result, Index number) const {
+    constexpr std::array<std::string_view, 5> kFirstResults{"", ":output", ":outputs", ":values", ":y"};
+    if (model_.nodes[node].shapes.size() == 1 || std::ranges::count(kFirstResults, result) != 0) return number;
+    return (static_cast<Index>(std::hash<std::string_view>()(result)) + number) | (Index{1} << 31U);
+  }
+
   // PyTorch's names have colons of their own, so the longest name that exists is meant.
   void link(std::string_view text, Index to, Body& body) {
     const Reference reference(text);
@@ -159,7 +176,8 @@ class ModelBuilder {
       const auto found = body.names.find(std::string(name));
       if (found == body.names.end()) continue;
       input.node = found->second;
-      input.output = name == reference.name ? 0 : output.value_or(0);
+      input.output =
+          name == reference.name ? 0 : output_of(input.node, unnumbered.substr(name.size()), output.value_or(0));
       break;
     }
     if (input.node == kNone && model_.nodes[to].op == kParameterOp) return;
@@ -227,13 +245,26 @@ class ModelBuilder {
     return functions;
   }
 
+  // The call's inputs feed the arguments, and the results feed the call, so a trace passes through the body.
   void add_body(const proto::Function& function, Body body) {
-    for (const auto& argument : function.signature().input_arg())
-      add({.name = argument.name(), .op = "argument"}, nullptr, body);
+    std::vector<graph::Input> given;
+    std::ranges::copy_if(model_.nodes[body.caller].inputs, std::back_inserter(given), [&](const graph::Input& input) {
+      return !input.is_control && model_.nodes[input.node].caller != body.caller;
+    });
+    const auto& arguments = function.signature().input_arg();
+    // If and Case take their condition first.
+    const auto extra = std::ssize(given) - arguments.size();
+    for (auto place = extra; const auto& argument : arguments) {
+      graph::Node node{.name = argument.name(), .op = "argument", .is_constant = argument.type() == proto::DT_RESOURCE};
+      if (extra == 0 || extra == 1) node.inputs.push_back(given[static_cast<std::size_t>(place++)]);
+      add(std::move(node), nullptr, body);
+    }
     add_nodes(function.node_def(), body);
-    for (const auto& result : function.ret()) {
+    for (const auto& returned : function.ret()) {
       // Results are named after the nodes that give them.
-      link(result.value(), add({.name = "return " + result.key(), .op = "result"}, nullptr, body), body);
+      const Index result = add({.name = "return " + returned.key(), .op = "result"}, nullptr, body);
+      link(returned.value(), result, body);
+      model_.nodes[body.caller].inputs.push_back({.node = result});
     }
     function_of_.resize(model_.nodes.size(), &function);
   }

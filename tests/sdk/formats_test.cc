@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(both_checksums_give_the_published_check_value_and_agree) {
 BOOST_AUTO_TEST_CASE(json_nests_and_spells_what_it_has_no_number_for) {
   Json json;
   json.object([&] {
-    json.field("n", std::vector<double>{1, -0.0, 0.1, NAN, -INFINITY})
+    json.field("n", std::vector<double>{1, -0.0, 0.1, std::nan(""), -HUGE_VAL})
         .field("none", std::optional<int>())
         .field("on", true);
     json.key("empty").object([] {}).field("text", "a\"\\\n");

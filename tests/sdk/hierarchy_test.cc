@@ -71,6 +71,24 @@ BOOST_AUTO_TEST_CASE(constants_and_bookkeeping_go_aside) {
   BOOST_TEST(hierarchy.tree()[hierarchy.tree().item_of(sum)].constants == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(a_model_with_many_inputs_stays_in_the_flow_and_its_gradients_do_not) {
+  model.bookkeeping = {"gradients"};
+  std::vector<Index> features;
+  for (int number = 0; number < 30; ++number) features.push_back(add("in/x" + std::to_string(number), "Input"));
+  const Index flow = block("net", add("concat", "Concat", features));
+  for (int number = 0; number < 50; ++number) add("gradients_1/g" + std::to_string(number), "Mul", {flow});
+  BOOST_TEST(level("") == (Strings{"[gradients_1]", "concat", "in", "net"}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(blocks_with_a_residual_branch_between_them_do_not_fold) {
+  Index flow = block("norm_0", add("x", "Input"));
+  for (const std::string number : {"1", "2"}) {
+    const Index branch = add("ffn" + number, "Dense", {flow});
+    flow = add("norm_" + number + "/act", "Relu", {add("norm_" + number + "/mul", "MatMul", {flow, branch})});
+  }
+  BOOST_TEST(level("") == (Strings{"ffn1", "ffn2", "norm_0", "norm_1", "norm_2", "x"}), kEach);
+}
+
 BOOST_AUTO_TEST_CASE(an_op_joins_the_scope_of_its_name_unless_that_holds_only_constants) {
   add("mul", "Mul", {add("noise", "Add", {add("noise/draw", "Random")}), add("mul/y", "Const")});
   BOOST_TEST(level("") == (Strings{"[constants]", "mul", "noise"}), kEach);

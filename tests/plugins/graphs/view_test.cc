@@ -74,6 +74,31 @@ BOOST_AUTO_TEST_CASE(a_call_opens_to_its_body_and_recursion_ends) {
   BOOST_TEST(json(view("summary", source))["notes"].at(0).text() == "Recursive functions open only once: \"f\".");
 }
 
+BOOST_AUTO_TEST_CASE(a_trace_passes_through_a_body_whose_shapes_are_never_guessed) {
+  const auto source = open(
+      R"(node { name: 'x' op: '_Arg' } node { name: 'call' op: 'f' input: 'x' } node { name: 'y' op: 'Neg' input: 'call' }
+      library { function { signature { name: 'f' input_arg { name: 'a' } } ret { key: 'r' value: 'bn:batch_mean:0' }
+        node_def { name: 'bn' op: 'FusedBatchNorm' input: 'a'
+                   attr { key: '_output_shapes' value { list { shape { dim { size: 8 } } shape {} } } } } } })");
+  BOOST_TEST(
+      contains(get(view("trace", source + "&from=call//bn&direction=inputs")).body, R"("count":3,"lit":["x","call"])"));
+  BOOST_TEST(json(view("trace", source + "&from=y&direction=inputs"))["count"].integer() == 6);
+  BOOST_TEST(json(view("item", source + "&id=call//bn"))["outputs"].at(0)["shape"].text() == "");
+}
+
+BOOST_AUTO_TEST_CASE(the_variables_of_a_traced_function_are_tucked_away) {
+  std::string text = "node { name: 'x' op: '_Arg' } node { name: 'model/call' op: 'Call' input: 'x' ";
+  std::string variables;
+  for (int number = 0; number < 200; ++number) {
+    text += "input: 'w" + std::to_string(number) + "' ";
+    variables +=
+        "node { name: 'w" + std::to_string(number) + "' op: '_Arg' attr { key: 'T' value { type: DT_RESOURCE } } }";
+  }
+  BOOST_TEST(field_of_each(level(open(text + '}' + variables) + "&id=")["items"], "label") ==
+                 (Strings{"x", "model", "constants"}),
+             kEach);
+}
+
 BOOST_AUTO_TEST_CASE(odd_graphs_draw_with_a_note) {
   std::string deep;
   for (int depth = 0; depth < 100'000; ++depth) deep += "d/";

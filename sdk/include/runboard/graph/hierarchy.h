@@ -90,6 +90,8 @@ class Hierarchy {
     std::set<std::uint64_t> shown_structures;
     std::multimap<std::uint64_t, Index, std::greater<>> closed;  // By weight.
     std::size_t boxes = 0;
+    std::uint64_t ops_in_flow = 0;
+    for (const Index child : tree_[Tree::kRoot].children) ops_in_flow += tree_[child].is_aside ? 0 : totals_[child].ops;
     const auto show = [&](Index parent, std::uint64_t weight) {
       boxes += boxes_in(parent);
       for (const Index child : tree_[parent].children) {
@@ -102,7 +104,7 @@ class Hierarchy {
     for (show(Tree::kRoot, 0); !closed.empty() && boxes < kEnough;) {
       const auto [weight, heaviest] = *closed.begin();
       closed.erase(closed.begin());
-      const auto percent = 100 * weight / totals_[Tree::kRoot].ops;
+      const auto percent = 100 * weight / std::max<std::uint64_t>(ops_in_flow, 1);
       const bool is_worth_it = percent >= (boxes_in(heaviest) > 1 ? 15 : 50) && boxes + boxes_in(heaviest) <= kTooMany;
       if (boxes > 1 && !is_worth_it) continue;
       if (tree_[heaviest].parent != Tree::kRoot && !shown_structures.insert(structures_[heaviest]).second) continue;
@@ -122,19 +124,18 @@ class Hierarchy {
   void sum_up() {
     totals_.resize(tree_.size());
     std::map<std::string, int> numbers;
-    const auto order = tree_.descend();
-    for (auto index = order.rbegin(); index != order.rend(); ++index) {
-      const Item& item = tree_[*index];
+    for (const Index index : tree_.ascend()) {
+      const Item& item = tree_[index];
       if (item.node != kNone) {
         const Node& node = model_.nodes[item.node];
         const bool is_new_device = !node.device.empty() && numbers.emplace(node.device, devices_.size()).second;
         if (is_new_device) devices_.push_back(node.device);
-        add(totals_[*index], {.ops = 1,
-                              .device = node.device.empty() ? Totals::kNoDevice : numbers.at(node.device),
-                              .micros = node.micros,
-                              .bytes = node.bytes});
+        add(totals_[index], {.ops = 1,
+                             .device = node.device.empty() ? Totals::kNoDevice : numbers.at(node.device),
+                             .micros = node.micros,
+                             .bytes = node.bytes});
       }
-      if (item.parent != kNone) add(totals_[item.parent], totals_[*index]);
+      if (item.parent != kNone) add(totals_[item.parent], totals_[index]);
     }
   }
 

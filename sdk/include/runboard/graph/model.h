@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -35,7 +36,8 @@ struct Node {
 struct Model {
   std::vector<Node> nodes;
   std::map<std::string, std::string> scope_labels;  // By "outer/inner/". The default is the last name.
-  std::vector<std::string> notes;                   // Whole sentences, on what was odd.
+  std::set<std::string> bookkeeping;  // Names of scopes that are not the model, such as "gradients", without a number.
+  std::vector<std::string> notes;     // Whole sentences, on what was odd.
 };
 
 using Attributes = std::vector<std::pair<std::string, std::string>>;

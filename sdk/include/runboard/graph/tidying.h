@@ -23,12 +23,11 @@ inline constexpr std::size_t kMaxLevelItems = 150;
 [[nodiscard]] inline std::vector<std::uint64_t> structures_of(const Tree& tree, const Model& model) {
   const auto mix = [](std::uint64_t bits) { return ((bits ^ (bits >> 31U)) + 1) * 0x9E3779B97F4A7C15U; };
   std::vector<std::uint64_t> structures(tree.size());
-  const auto order = tree.descend();
-  for (auto index = order.rbegin(); index != order.rend(); ++index) {
-    const Item& item = tree[*index];
-    if (item.node != kNone) structures[*index] += std::hash<std::string>()(model.nodes[item.node].op);
+  for (const Index index : tree.ascend()) {
+    const Item& item = tree[index];
+    if (item.node != kNone) structures[index] += std::hash<std::string>()(model.nodes[item.node].op);
     const bool counts = item.kind != Kind::kConstants && (item.node == kNone || !model.nodes[item.node].is_constant);
-    if (counts && item.parent != kNone) structures[item.parent] += mix(structures[*index]);
+    if (counts && item.parent != kNone) structures[item.parent] += mix(structures[index]);
   }
   return structures;
 }
@@ -45,15 +44,19 @@ class Level {
   }
 
   // Savers, initialisers and gradients touch everything, and would hide the flow of the data.
-  void set_hubs_aside() {
-    const auto siblings = children().size();
+  void set_hubs_aside(const Model& model) {
+    constexpr std::ptrdiff_t kHubDegree = 24;
     for (const Index child : children()) {
+      Item& item = (*tree_)[child];
       const Around& around = around_[child];
-      const auto degree = around.previous.size() + around.next.size();
-      const bool touches_most = siblings >= 8 && degree >= 5 && 2 * degree >= siblings;
-      const bool is_group = (*tree_)[child].kind != Kind::kOp;
-      if ((!around.carries_data && degree >= 2) || (is_group && touches_most) || degree >= 24)
-        (*tree_)[child].is_aside = true;
+      // Many inputs or results do not make a hub: every model has them.
+      const auto inner_neighbours =
+          std::ranges::count_if(around.previous, [this](Index other) { return !around_[other].previous.empty(); }) +
+          std::ranges::count_if(around.next, [this](Index other) { return !around_[other].next.empty(); });
+      const bool only_orders = !around.carries_data && around.previous.size() + around.next.size() >= 2;
+      const bool is_named_so =
+          item.kind == Kind::kScope && children().size() > 2 && model.bookkeeping.contains(stem_of(item.label));
+      if (only_orders || is_named_so || (item.children.empty() && inner_neighbours >= kHubDegree)) item.is_aside = true;
     }
   }
 
@@ -83,7 +86,9 @@ class Level {
 
   // Into ranges that follow the flow, and those again if there are too many.
   void cut_if_long() {
-    for (auto members = flow_order(); members.size() > kMaxLevelItems;) {
+    auto members = flow_order();
+    std::erase_if(members, [this](Index member) { return (*tree_)[member].kind == Kind::kConstants; });
+    while (members.size() >= kMaxLevelItems) {
       const auto step = static_cast<std::ptrdiff_t>(kMaxLevelItems / 3);
       std::vector<Index> ranges;
       for (auto first = members.begin(); first != members.end();) {
@@ -129,7 +134,11 @@ class Level {
     const Around& first = around_[earlier];
     const Around& second = around_[later];
     const bool is_unconnected = first.previous.empty() && first.next.empty();
-    return std::ranges::binary_search(first.next, later) ||
+    // A second way onwards, as around a residual branch, would leave the fold and come back into it.
+    const auto is_no_detour = [&](Index next) {
+      return next == later || (*tree_)[next].is_aside || around_[next].next.empty();
+    };
+    return (std::ranges::binary_search(first.next, later) && std::ranges::all_of(first.next, is_no_detour)) ||
            (!is_unconnected && first.previous == second.previous && first.next == second.next);
   }
 
@@ -162,11 +171,10 @@ class Level {
 // For each item, whether it is a constant, or a scope of nothing else.
 [[nodiscard]] inline std::vector<bool> find_constants(const Tree& tree, const Model& model) {
   std::vector<bool> is_constant(tree.size(), true);
-  const auto order = tree.descend();
-  for (auto index = order.rbegin(); index != order.rend(); ++index) {
-    const Item& item = tree[*index];
-    if (item.node != kNone) is_constant[*index] = model.nodes[item.node].is_constant;
-    if (item.parent != kNone && !is_constant[*index]) is_constant[item.parent] = false;
+  for (const Index index : tree.ascend()) {
+    const Item& item = tree[index];
+    if (item.node != kNone) is_constant[index] = model.nodes[item.node].is_constant;
+    if (item.parent != kNone && !is_constant[index]) is_constant[item.parent] = false;
   }
   return is_constant;
 }
@@ -207,7 +215,7 @@ inline void tidy(Tree& tree, const Model& model) {
   for (const Index parent : tree.descend()) {
     if (tree[parent].edges.empty() || tree[parent].is_tucked) continue;
     Level level(tree, parent);
-    level.set_hubs_aside();
+    level.set_hubs_aside(model);
     level.fold_repeats(structures);
   }
   tree.connect(model);

@@ -81,6 +81,13 @@ class Tree {
     return order;
   }
 
+  // Children before their parents.
+  [[nodiscard]] std::vector<Index> ascend() const {
+    auto order = descend();
+    std::ranges::reverse(order);
+    return order;
+  }
+
   // Puts a new group between some siblings and their parent. Call prune() on the parent afterwards.
   Index wrap(const std::vector<Index>& members, Kind kind, const std::string& id, std::string label) {
     const Index group = add({.id = id,
