@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 
 #include "host/base/startup_error.h"
 #include "runboard/text.h"
@@ -25,12 +26,21 @@ constexpr std::string_view kEscapedCharacters = "\"\\\n\r";
 
 bool is_comment(std::string_view text) { return text.empty() || text.starts_with('#') || text.starts_with("//"); }
 
-// A # starts a comment only after a blank, so "run#3" is a value.
+// A # starts a comment only after a blank, and not in "run #3" or as the start of a value such as "#fff".
 std::string_view without_comment(std::string_view text) {
   for (auto hash = text.find('#', 1); hash != kNowhere; hash = text.find('#', hash + 1)) {
-    if (kBlanks.find(text[hash - 1]) != kNowhere) return trim(text.substr(0, hash));
+    const char next = hash + 1 < text.size() ? text[hash + 1] : ' ';
+    const auto before = trim(text.substr(0, hash));
+    const bool is_part_of_value = (next >= '0' && next <= '9') || (before.empty() && kBlanks.find(next) == kNowhere);
+    if (kBlanks.find(text[hash - 1]) != kNowhere && !is_part_of_value) return before;
   }
   return trim(text);
+}
+
+bool holds_another_flag(std::string_view value) {
+  return std::ranges::any_of(split(value, ' ') | std::views::drop(1), [](std::string_view word) {
+    return word.size() > 2 && word.starts_with("--") && word[2] != '-';
+  });
 }
 
 std::string unquote(std::string_view text, const Origin& origin) {
@@ -62,7 +72,7 @@ std::string parse_value(std::string_view text, const Origin& origin) {
     refuse(origin, fmt::format("{} has curly quotes; use straight ones", value));
   }
   // Both are what a pasted command looks like, and would be taken for part of the value.
-  if (value.find(" --") != kNowhere || value.ends_with(" \\")) {
+  if (holds_another_flag(value) || value.ends_with(" \\")) {
     refuse(origin, fmt::format("put one flag on each line, with no \\ at its end, or else quote the value {}", value));
   }
   return std::string(value);
@@ -77,7 +87,7 @@ Setting parse_line(std::string_view line, const Origin& origin) {
   const auto rest = line.substr(name_end);
   if (trim(rest).starts_with('=')) {
     setting.value = parse_value(rest.substr(rest.find('=') + 1), origin);
-  } else if (!without_comment(rest).empty()) {
+  } else if (!rest.empty() && !trim(rest).starts_with('#')) {
     setting.value = parse_value(rest, origin);
   }
   return setting;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <map>
 #include <memory>
 #include <system_error>
 
@@ -12,6 +13,7 @@
 #include "host/base/limits.h"
 #include "host/base/startup_error.h"
 #include "host/flags/flags_file.h"
+#include "host/flags/options.h"
 
 namespace runboard::host {
 namespace {
@@ -22,6 +24,15 @@ namespace fs = std::filesystem;
 bool is_flag(std::string_view argument) {
   return argument.starts_with("--") ||
          (argument.size() > 1 && argument[0] == '-' && argument[1] >= 'a' && argument[1] <= 'z');
+}
+
+// In `--bind_all serve`, the word is the command.
+bool is_value_of(std::string_view name, std::string_view word) {
+  const auto is_that_switch = [name](const FlagSpec& flag) {
+    return flag.type == RUNBOARD_FLAG_SWITCH && flag.is_named(name);
+  };
+  return !is_flag(word) &&
+         !((word == "serve" || word == "plugins") && std::ranges::any_of(host_flags(), is_that_switch));
 }
 
 [[noreturn]] void refuse(const Origin& origin, const std::string& message) {
@@ -49,7 +60,8 @@ class Gatherer {
     if (++files_read_ > kMaxFlagsFiles) refuse(named_at, fmt::format("more than {} flags files", kMaxFlagsFiles));
 
     open_files_.push_back(path);
-    for (const Setting& setting : parse_flags_file(read(path, named_at), {.layer = layer, .file = path})) add(setting);
+    for (const Setting& setting : parse_flags_file(text_of(path, named_at), {.layer = layer, .file = path}))
+      add(setting);
     open_files_.pop_back();
   }
   // NOLINTEND(misc-no-recursion)
@@ -57,7 +69,15 @@ class Gatherer {
   std::vector<Setting> settings() && { return std::move(settings_); }
 
  private:
-  // As a stream, since it may be a pipe: --flagfile <(command).
+  // A pipe, as in --flagfile <(command), can be read only once, but settings are gathered again for each drop-in.
+  static std::string text_of(const fs::path& path, const Origin& named_at) {
+    static std::map<fs::path, std::string> piped;
+    if (const auto found = piped.find(path); found != piped.end()) return found->second;
+    auto text = read(path, named_at);
+    if (std::error_code ignored; !fs::is_regular_file(path, ignored)) piped.emplace(path, text);
+    return text;
+  }
+
   static std::string read(const fs::path& path, const Origin& named_at) {
     std::string text(kMaxFlagsFileBytes + 1, '\0');
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
@@ -108,7 +128,7 @@ CommandLine parse_command_line(std::span<const std::string> arguments) {
     if (setting.name == "h") setting.name = "help";
     if (equals != std::string_view::npos) {
       setting.value = argument.substr(equals + 1);
-    } else if (index + 1 < arguments.size() && !is_flag(arguments[index + 1])) {
+    } else if (index + 1 < arguments.size() && is_value_of(setting.name, arguments[index + 1])) {
       setting.value = arguments[++index];
     }
     result.settings.push_back(std::move(setting));

@@ -10,6 +10,7 @@
 #include "host/base/log.h"
 #include "host/base/startup_error.h"
 #include "host/modules/known_flags.h"
+#include "host/modules/trial.h"
 
 namespace runboard::host {
 namespace {
@@ -43,6 +44,14 @@ Registry::Registry(const FlagValues& host_values)
     publish(open(file, {}));
     handled_.emplace(file.path, file);
   }
+  std::vector<std::string> names;
+  for (const ModuleRef& module : modules()) names.push_back(module->name());
+  for (const auto& name : disabled_names_) {
+    if (std::ranges::count(names, name) != 0) continue;
+    const auto nearest = nearest_name(name, names);
+    log_warning(fmt::format("--disable_plugin {} names no plugin that was found; {}", name,
+                            nearest ? fmt::format("did you mean {}?", *nearest) : "give the flag once for each"));
+  }
 }
 
 Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
@@ -61,7 +70,8 @@ Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
       admit(module);
     }
   } catch (const std::runtime_error& error) {
-    set_aside(module, ModuleState::kRefused, error.what());
+    // A second copy of a plugin that brings schemas cannot even be loaded to ask its name.
+    if (!is_about_schema_clash(error) || !give_way(module)) set_aside(module, ModuleState::kRefused, error.what());
   }
   return module;
 }
@@ -69,12 +79,17 @@ Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
 void Registry::admit(Module& module) const {
   if (!module.descriptor) return;
   check_tables(*module.descriptor);
-  if (const auto first = find(module.name()); first && first->is_admitted()) {
-    return set_aside(
-        module, ModuleState::kShadowed,
-        fmt::format("the name \"{}\" is taken by {}, which was found first", module.name(), first->file.path.string()));
-  }
-  check_flags_are_free(module.descriptor->flags, modules());
+  const auto& flags = module.descriptor->flags;
+  if (!give_way(module)) check_flags_are_free(flags, modules());
+}
+
+bool Registry::give_way(Module& module) const {
+  const auto first = find(module.name());
+  if (!first || !first->is_admitted()) return false;
+  set_aside(
+      module, ModuleState::kShadowed,
+      fmt::format("the name \"{}\" is taken by {}, which was found first", module.name(), first->file.path.string()));
+  return true;
 }
 
 void Registry::start(std::span<const Setting> settings, Services services) {

@@ -42,6 +42,8 @@ class Registry {
  private:
   [[nodiscard]] Module open(const ModuleFile& file, const std::stop_token& stop);
   void admit(Module& module) const;
+  // Marks the module as shadowed if its name is taken, and returns whether it did.
+  bool give_way(Module& module) const;
   void create(Module& module, std::span<const Setting> settings, Services services);
 
   // Returns whether anything has changed.

@@ -27,6 +27,8 @@ namespace {
 constexpr int kLoaded = 42;
 constexpr int kRefused = 43;
 
+constexpr std::string_view kSchemaClash = "its protobuf schemas clash with ones that are loaded already";
+
 pid_t spawn(std::vector<std::string> words, const Descriptor& output) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
@@ -72,9 +74,9 @@ std::string explain_death(int status, const std::vector<std::string_view>& said)
   for (const auto line : said) {
     if (!line.starts_with("[libprotobuf ")) continue;
     return fmt::format(
-        "its protobuf schemas clash with ones that are loaded already ({}); give its .proto files a path "
-        "and a package of their own, or compile them for the lite runtime",
-        trim(line.substr(line.find(']') + 1)));
+        "{} ({}); if those are from an earlier copy of it, restart runboard, and otherwise give its .proto "
+        "files a path and a package of their own, or compile them for the lite runtime",
+        kSchemaClash, trim(line.substr(line.find(']') + 1)));
   }
   const auto last_words = said.empty() ? "" : fmt::format(" after printing \"{}\"", trim(said.back()));
   if (WIFEXITED(status))
@@ -103,6 +105,10 @@ void try_in_child(std::span<const std::string> loaded, const std::string& candid
   const auto said = split(text, '\n');
   if (WIFEXITED(*status) && WEXITSTATUS(*status) == kRefused && !said.empty()) throw Refusal(std::string(said.back()));
   throw Refusal(explain_death(*status, said));
+}
+
+bool is_about_schema_clash(const std::exception& refusal) {
+  return std::string_view(refusal.what()).starts_with(kSchemaClash);
 }
 
 void run_trial(std::span<const std::string> paths) {

@@ -96,10 +96,11 @@ BOOST_AUTO_TEST_CASE(the_examples_in_cpp_and_c_greet_alike) {
 
 BOOST_AUTO_TEST_CASE(pkg_config_is_enough_to_build_a_plugin) {
   fs::rename(prefix, scratch / "plain");  // A shell would split the flags at the space.
+  const std::string command =
+      "cc -std=c99 -pedantic -Werror -shared plain/share/doc/runboard/examples/hello_c/*.c -o hello_c.so "
+      "$(pkg-config --cflags --libs runboard)";
   must_run({"env", "--chdir", scratch.path(), "PKG_CONFIG_PATH=" + (scratch / "plain/lib/pkgconfig").string(), "sh",
-            "-c",
-            "cc -std=c99 -pedantic -Werror -shared plain/share/doc/runboard/examples/hello_c/*.c $(pkg-config --cflags "
-            "--libs runboard) -o hello_c.so"});
+            "-c", command});
   const Board board({.flags = {"--plugin_dir", scratch.path()}, .program = {scratch / "plain/bin/runboard"}});
   BOOST_TEST(board.json("/data/plugin/hello_c/greeting")["runs"].integer() == 0);
 }

@@ -44,6 +44,11 @@ BOOST_AUTO_TEST_CASE(a_switch_can_be_turned_off) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_switch_leaves_the_command_alone) {
+  BOOST_TEST(host::parse_command_line(Strings{"--bind_all", "serve", "--logdir", "plugins"}).words == Strings{"serve"},
+             kEach);
+}
+
 BOOST_AUTO_TEST_CASE(a_wrong_value_names_the_flag_and_what_it_takes) {
   BOOST_TEST(fault_in({"--port", "70000"}) ==
              "--port cannot be \"70000\": expected a number from 0 to 65535, or default");

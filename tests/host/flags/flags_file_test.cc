@@ -37,6 +37,12 @@ BOOST_AUTO_TEST_CASE(values_keep_their_own_punctuation) {
       kEach);
 }
 
+BOOST_AUTO_TEST_CASE(a_hash_or_a_dash_in_a_title_is_kept) {
+  BOOST_TEST(read("--a=Run #3 of 5 #why\nb = #fff\n--c=sweep -- final\n--d #on\ne = # none") ==
+                 (Strings{"a<Run #3 of 5>", "b<#fff>", "c<sweep -- final>", "d", "e<>"}),
+             kEach);
+}
+
 BOOST_AUTO_TEST_CASE(any_value_can_be_quoted_and_read_back) {
   for (const std::string value :
        {"", "plain", " padded ", "a # b", "say \"hi\"", "two\r\nlines", "back\\n\\", "a --b", "größe"}) {

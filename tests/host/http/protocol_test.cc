@@ -130,7 +130,7 @@ BOOST_AUTO_TEST_CASE(requests_past_a_limit_are_refused_before_they_are_read) {
   const auto too_large = client.receive();
   BOOST_TEST(too_large.status == 413);
   BOOST_TEST(contains(too_large.body, "limit of 64 MiB"));
-  BOOST_TEST(get("/data/runs?" + std::string(2 * host::kMaxHeaderBytes, 'x')).status == 431);
+  BOOST_TEST(get("/data/runs?" + std::string(std::size_t{2} * host::kMaxHeaderBytes, 'x')).status == 431);
   BOOST_TEST(get("/data/runs?" + std::string(host::kMaxHeaderBytes / 2, 'x')).status == 200);
   BOOST_TEST(call({.method = "NOT HTTP", .target = "?"}).status == 400);
 }

@@ -100,6 +100,25 @@ BOOST_AUTO_TEST_CASE(the_flags_files_are_read_again_for_a_latecomer) {
   BOOST_TEST(board.wait_for(kWordRoute, "added").body == "added later");
 }
 
+BOOST_AUTO_TEST_CASE(a_piped_flags_file_still_counts_for_a_latecomer) {
+  const Board board(
+      {.flags = {flag()},
+       .program = {"bash", "-c", R"(exec "$0" "$@" --flagfile <(echo --window_title=Piped))", host_program()}});
+  drop("sound");
+  BOOST_TEST(board.wait_for(kWordRoute, "v1").status == 200);
+  BOOST_TEST(contains(board.get("/data/environment").body, "Piped"));
+}
+
+BOOST_AUTO_TEST_CASE(disabling_a_name_that_no_plugin_has_gets_the_nearest) {
+  BOOST_TEST(contains(run_host({"plugins", "list", "--disable_plugin=scalar"}).errors, "did you mean scalars?"));
+}
+
+BOOST_AUTO_TEST_CASE(a_copy_that_clashes_with_its_namesake_is_only_shadowed) {
+  drop("sound", "a.so");
+  drop("clashes_in_protobuf");
+  BOOST_TEST(listed(Board({.flags = {flag()}}))["state"].text() == "shadowed");
+}
+
 BOOST_AUTO_TEST_CASE(a_disabled_plugin_is_not_run_and_its_flags_only_warn) {
   drop("crashes", "libcrashes.so");
   drop("sound", "any_name.so");
