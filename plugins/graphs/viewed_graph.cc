@@ -39,13 +39,16 @@ const proto::AttributeValue* attribute_of(const proto::Node& node, std::string_v
   return found == node.attr().end() ? nullptr : &found->value();
 }
 
+// A traced function takes each variable as an argument.
+bool is_variable_argument(const proto::Node& node) {
+  if (node.op() != "_Arg" && node.op() != "Placeholder") return false;
+  const auto* type = attribute_of(node, node.op() == "_Arg" ? "T" : "dtype");
+  return type != nullptr && type->type() == proto::DT_RESOURCE;
+}
+
 graph::Node node_for(const proto::Node& definition) {
   graph::Node node{.name = definition.name(), .op = definition.op(), .device = definition.device()};
-  node.is_constant = std::ranges::count(kConstantOps, node.op) != 0;
-  if (node.op == "_Arg" || node.op == "Placeholder") {  // A traced function takes each variable as an argument.
-    const auto* type = attribute_of(definition, node.op == "_Arg" ? "T" : "dtype");
-    node.is_constant = type != nullptr && type->type() == proto::DT_RESOURCE;
-  }
+  node.is_constant = std::ranges::count(kConstantOps, node.op) != 0 || is_variable_argument(definition);
   if (const auto* layer = attribute_of(definition, "keras_class"); layer != nullptr && node.op.empty())
     node.op = layer->s();
   if (const auto* shapes = attribute_of(definition, "_output_shapes")) {
@@ -195,7 +198,7 @@ class ModelBuilder {
       const auto slash = node.name().find('/');
       if (!node.name().starts_with("graph_") || slash == std::string::npos) continue;
       if (node.op() == "_Retval") arguments.try_emplace(node.name().substr(0, slash));
-      if (node.op() == "_Arg")
+      if (node.op() == "_Arg" && !is_variable_argument(node))
         arguments[node.name().substr(0, slash)].push_back(std::string_view(node.name()).substr(slash + 1));
     }
     constexpr std::size_t kMostShown = 3;

@@ -90,21 +90,24 @@ class Hierarchy {
     std::set<std::uint64_t> shown_structures;
     std::multimap<std::uint64_t, Index, std::greater<>> closed;  // By weight.
     std::size_t boxes = 0;
-    std::uint64_t ops_in_flow = 0;
-    for (const Index child : tree_[Tree::kRoot].children) ops_in_flow += tree_[child].is_aside ? 0 : totals_[child].ops;
+    std::vector<std::uint64_t> ops_in_flow(tree_.size());
+    for (const Index index : tree_.ascend()) {
+      if (tree_[index].node != kNone) ++ops_in_flow[index];
+      if (index != Tree::kRoot && !tree_[index].is_aside) ops_in_flow[tree_[index].parent] += ops_in_flow[index];
+    }
     const auto show = [&](Index parent, std::uint64_t weight) {
       boxes += boxes_in(parent);
       for (const Index child : tree_[parent].children) {
         const Item& item = tree_[child];
         if (item.is_aside || item.children.empty() || item.kind == Kind::kRange) continue;
         // A block stands for all that its fold holds.
-        closed.emplace(tree_[parent].kind == Kind::kFold ? weight : totals_[child].ops, child);
+        closed.emplace(tree_[parent].kind == Kind::kFold ? weight : ops_in_flow[child], child);
       }
     };
     for (show(Tree::kRoot, 0); !closed.empty() && boxes < kEnough;) {
       const auto [weight, heaviest] = *closed.begin();
       closed.erase(closed.begin());
-      const auto percent = 100 * weight / std::max<std::uint64_t>(ops_in_flow, 1);
+      const auto percent = 100 * weight / std::max<std::uint64_t>(ops_in_flow[Tree::kRoot], 1);
       const bool is_worth_it = percent >= (boxes_in(heaviest) > 1 ? 15 : 50) && boxes + boxes_in(heaviest) <= kTooMany;
       if (boxes > 1 && !is_worth_it) continue;
       if (tree_[heaviest].parent != Tree::kRoot && !shown_structures.insert(structures_[heaviest]).second) continue;
