@@ -144,7 +144,9 @@ suite("the shell", (test) => {
     );
     await page.goto(server.url);
     await chartOf(page, "loss");
-    assert.deepEqual(await page.getByRole("navigation").getByRole("button").allTextContents(), ["Scalars", "hello"]);
+    // The bundled tabs that have no data come after these.
+    const tabs = await page.getByRole("navigation").getByRole("button").allTextContents();
+    assert.deepEqual(tabs.slice(0, 2), ["Scalars", "hello"]);
 
     await page.getByRole("button", { name: "hello" }).click();
     await page.getByText("Hello a,b").waitFor();

@@ -35,13 +35,13 @@ export function captionOf(item: Item): Caption {
   const parts = [];
   if (item.missing) parts.push("missing");
   else if (item.op && item.op !== item.label) parts.push(shorten(item.op));
-  if (item.opens && item.kind !== "constants" && parts.length === 0) parts.push(formatCount(item.size, "op"));
+  if (item.opens && parts.length === 0) parts.push(formatCount(item.size, "op"));
   if (item.constants > 0 && !item.opens) parts.push(`${formatInteger(item.constants)} const`);
   const repeats = item.kind === "fold" ? ` × ${formatInteger(item.repeats)}` : "";
   return { title: shorten(item.label) + repeats, detail: parts.join(" · ") };
 }
 
-export function edgeCaption(edge: Edge): string {
+export function edgeCaption(edge: Pick<Edge, "control" | "count" | "shape">): string {
   if (edge.control) return "";
   return edge.shape ? shorten(edge.shape) : edge.count > 1 ? formatCount(edge.count, "tensor") : "";
 }

@@ -2,9 +2,10 @@
 
 import { DETAIL_SIZE, edgeCaption, FONT, printable, TITLE_SIZE } from "./captions";
 import type { Paint } from "./paint";
-import { HEADER_HEIGHT, type Scene, type SceneEdge, type SceneNode, TOGGLE_WIDTH } from "./scene";
+import { crossingsOf, HEADER_HEIGHT, type Scene, type SceneEdge, type SceneNode, TOGGLE_WIDTH } from "./scene";
+import type { Details } from "./wire";
 
-const DIMMED = 0.25;
+const DIMMED = 0.35;
 
 /** Shows that edges cross the border of the group around a node. */
 function Stub({ x, y, length, paint }: { x: number; y: number; length: number; paint: Paint }) {
@@ -54,7 +55,11 @@ function NodeShape(props: { node: SceneNode; paint: Paint; isSelected: boolean; 
           {title}
         </tspan>
         {detail && (
-          <tspan {...(isOpen ? { dx: 8 } : { x: textX, dy: 13 })} fill={item.missing ? paint.danger : paint.muted}>
+          <tspan
+            {...(isOpen ? { dx: 8 } : { x: textX, dy: 13 })}
+            fill={item.missing ? paint.danger : paint.text}
+            fill-opacity={0.72}
+          >
             {detail}
           </tspan>
         )}
@@ -69,8 +74,14 @@ function NodeShape(props: { node: SceneNode; paint: Paint; isSelected: boolean; 
   );
 }
 
-function EdgeShape(props: { line: SceneEdge; paint: Paint; isMarked: boolean; isDimmed: boolean }) {
-  const { line, paint, isMarked, isDimmed } = props;
+interface EdgeProps {
+  line: SceneEdge;
+  paint: Paint;
+  isMarked: boolean;
+  isDimmed: boolean;
+}
+
+function EdgeShape({ line, paint, isMarked, isDimmed }: EdgeProps) {
   return (
     <g data-from={line.from} data-to={line.to} opacity={isDimmed ? DIMMED : undefined}>
       <path
@@ -81,12 +92,27 @@ function EdgeShape(props: { line: SceneEdge; paint: Paint; isMarked: boolean; is
         stroke-dasharray={line.edge.control ? "3 3" : undefined}
         marker-end={isMarked ? "url(#rb-marked-arrow)" : "url(#rb-arrow)"}
       />
-      {line.label && (
-        <text x={line.label.x} y={line.label.y + 3} text-anchor="middle" fill={isMarked ? paint.accent : paint.muted}>
-          {edgeCaption(line.edge)}
-        </text>
-      )}
     </g>
+  );
+}
+
+/** Its halo keeps it readable where edges pass under it. */
+function EdgeLabel({ line, paint, isMarked, isDimmed }: EdgeProps) {
+  if (!line.label) return null;
+  return (
+    <text
+      x={line.label.x}
+      y={line.label.y + 3}
+      text-anchor="middle"
+      fill={isMarked ? paint.accent : paint.muted}
+      stroke={line.depth % 2 ? paint.surface : paint.page}
+      stroke-width={3}
+      stroke-linejoin="round"
+      paint-order="stroke"
+      opacity={isDimmed ? DIMMED : undefined}
+    >
+      {edgeCaption(line.edge)}
+    </text>
   );
 }
 
@@ -98,9 +124,21 @@ function Arrow({ id, color }: { id: string; color: string }) {
   );
 }
 
-/** With `lit`, every other node fades. */
-export function Drawing(props: { scene: Scene; paint: Paint; selected: string; lit?: ReadonlySet<string> }) {
-  const { scene, paint, selected, lit } = props;
+interface DrawingProps {
+  scene: Scene;
+  paint: Paint;
+  selected: string;
+  details: Details | undefined;
+  /** If given, every other node fades. */
+  lit: ReadonlySet<string> | undefined;
+}
+
+export function Drawing({ scene, paint, selected, details, lit }: DrawingProps) {
+  const edges = [...scene.edges, ...(details ? crossingsOf(scene, details) : [])].flatMap((line) => {
+    const isMarked = line.from === selected || line.to === selected;
+    const isDimmed = !isMarked && (lit ? !(lit.has(line.from) && lit.has(line.to)) : line.isFaint === true);
+    return line.aside && !isMarked ? [] : [{ line, paint, isMarked, isDimmed }];
+  });
   return (
     <g class="rb-graph-drawing" font-family={FONT} font-size={DETAIL_SIZE}>
       <defs>
@@ -111,12 +149,12 @@ export function Drawing(props: { scene: Scene; paint: Paint; selected: string; l
         <NodeShape key={id} node={node} paint={paint} isSelected={id === selected} isLit={lit?.has(id)} />
       ))}
       <g pointer-events="none">
-        {scene.edges.map((line, index) => {
-          const isMarked = line.from === selected || line.to === selected;
-          if (line.aside && !isMarked) return null;
-          const isDimmed = lit !== undefined && !(lit.has(line.from) && lit.has(line.to));
-          return <EdgeShape key={index} {...{ line, paint, isMarked, isDimmed }} />;
-        })}
+        {edges.map((edge, index) => (
+          <EdgeShape key={index} {...edge} />
+        ))}
+        {edges.map((edge, index) => (
+          <EdgeLabel key={index} {...edge} />
+        ))}
       </g>
     </g>
   );

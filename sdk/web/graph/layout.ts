@@ -2,6 +2,7 @@
 
 import { Graph, layout } from "@dagrejs/dagre";
 import { type Box, centerOf, clamp, type Point, type Size } from "./geometry";
+import { tooLong } from "./long-links";
 
 export interface LayoutQuestion {
   sizes: Size[];
@@ -11,7 +12,7 @@ export interface LayoutQuestion {
 
 export interface Layout extends Size {
   boxes: Box[];
-  /** One for each link. */
+  /** One for each link. A link that was too costly to route has no points. */
   routes: { points: Point[]; label?: Point }[];
 }
 
@@ -50,10 +51,14 @@ function layOutFlow({ sizes, links }: LayoutQuestion, boxes: Box[]): Omit<Layout
   if (links.length === 0) return { width: 0, height: 0, routes: [] };
   const graph = new Graph();
   const ranker = links.length > MANY_LINKS ? "tight-tree" : "network-simplex";
-  graph.setGraph({ nodesep: GAP, edgesep: 10, ranksep: RANK_GAP, ranker });
+  // Edges that fan out run nearly level, and need more room to be told apart.
+  const degrees = sizes.map((_, index) => links.filter(({ from, to }) => from === index || to === index).length);
+  const ranksep = RANK_GAP + clamp((Math.max(...degrees) - 4) * 12, 0, 48);
+  graph.setGraph({ nodesep: GAP, edgesep: 10, ranksep, ranker });
   const linked = [...new Set(links.flatMap(({ from, to }) => [from, to]))].sort((a, b) => a - b);
   for (const index of linked) graph.setNode(`${index}`, { ...sizes[index] });
-  for (const { from, to, labelWidth } of links) {
+  const leftOut = tooLong(links);
+  for (const { from, to, labelWidth } of links.filter((link) => !leftOut.has(link))) {
     const label = labelWidth ? { width: labelWidth, height: LABEL_HEIGHT, labelpos: "r", labeloffset: 5 } : {};
     graph.setEdge(`${from}`, `${to}`, label);
   }
@@ -65,7 +70,9 @@ function layOutFlow({ sizes, links }: LayoutQuestion, boxes: Box[]): Omit<Layout
     boxes[index] = { x: x - width / 2, y: y - height / 2, width, height };
     rankHeights.set(Math.round(y), Math.max(height, rankHeights.get(Math.round(y)) ?? 0));
   }
-  const routes = links.map(({ from, to, labelWidth }) => {
+  const routes = links.map((link) => {
+    if (leftOut.has(link)) return { points: [] };
+    const { from, to, labelWidth } = link;
     const { points, x, y } = graph.edge(`${from}`, `${to}`);
     return {
       points: route(boxes[from] as Box, boxes[to] as Box, points.slice(1, -1), rankHeights),

@@ -4,21 +4,6 @@ import type { Layout, LayoutQuestion } from "./layout";
 
 const MAX_REMEMBERED = 2000;
 
-function startWorker(): Worker {
-  const url = new URL("graph-layout.js", import.meta.url);
-  try {
-    return new Worker(url, { type: "module" });
-  } catch {
-    // A sandboxed frame has no origin of its own, so it may start a worker only from a blob.
-    const script = `const early = []; onmessage = (event) => early.push(event.data);
-      import(${JSON.stringify(url)}).then(() => {
-        onmessage = null;
-        for (const data of early) dispatchEvent(new MessageEvent("message", { data }));
-      }, reportError);`;
-    return new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
-  }
-}
-
 /** Remembers its answers, so opening a group lays out only that group and those around it. */
 export class Layouter {
   #worker: Worker | undefined = undefined;
@@ -29,7 +14,7 @@ export class Layouter {
   /** Starts the worker ahead of the first question. */
   start(): Worker {
     if (!this.#worker) {
-      this.#worker = startWorker();
+      this.#worker = new Worker(new URL("graph-layout.js", import.meta.url), { type: "module" });
       this.#worker.onmessage = ({ data }) => this.#waiting.shift()?.(data);
       this.#worker.onerror = () => this.stop();
     }

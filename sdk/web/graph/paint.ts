@@ -20,11 +20,24 @@ export interface Paint extends Record<"page" | "surface" | "text" | "muted" | "a
   legend: { label: string; tint: Tint }[];
 }
 
-/** Neighbouring numbers get hues far apart. */
-const hueOf = (number: number) => Math.round(215 + number * 137.5) % 360;
-const hashOf = (text: string) => [...text].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 9973, 0);
+/** Far apart from their neighbours, and without the red that marks a fault. Past these, hues may look alike. */
+const HUES = [215, 150, 35, 275, 185, 320, 75, 245, 18, 115];
+const hueOf = (number: number) => HUES[number] ?? Math.round(number * 137.5) % 360;
 
-export function paintOf(scene: Scene, summary: Summary, coloring: GraphColoring, theme: Theme): Paint {
+/** Gives out hues in the order they are asked for, and keeps to them, so that opening a group recolours nothing. */
+export class Hues {
+  readonly #structures = new Map<number | string, number>();
+  readonly #ops = new Map<number | string, number>();
+
+  of(structureOrOp: number | string): number {
+    const given = typeof structureOrOp === "number" ? this.#structures : this.#ops;
+    const hue = given.get(structureOrOp) ?? hueOf(given.size);
+    given.set(structureOrOp, hue);
+    return hue;
+  }
+}
+
+export function paintOf(scene: Scene, summary: Summary, coloring: GraphColoring, theme: Theme, hues: Hues): Paint {
   const style = getComputedStyle(document.documentElement);
   const variable = (name: string) => style.getPropertyValue(`--${name}`).trim();
   const dark = theme === "dark";
@@ -46,13 +59,13 @@ export function paintOf(scene: Scene, summary: Summary, coloring: GraphColoring,
     accent: variable("accent"),
     danger: variable("danger"),
     line,
-    tintOf: (item) => (item.opens && item.kind !== "constants" ? tint(hueOf(item.structure)) : neutral(item)),
+    tintOf: (item) => (item.opens && item.kind !== "constants" ? tint(hues.of(item.structure)) : neutral(item)),
     costOf: () => "",
     legend: [{ label: "Groups of one colour are built alike", tint: tint(hueOf(0)) }],
   };
   const leaves = [...scene.nodes.values()].filter((node) => !node.isOpen).map((node) => node.item);
   if (coloring === "op") {
-    const ofOp = (op: string) => tint(hueOf(hashOf(op)));
+    const ofOp = (op: string) => tint(hues.of(op));
     paint.tintOf = (item) => (item.op ? ofOp(item.op) : neutral(item));
     const ops = [...new Set(leaves.map((item) => item.op))].filter(Boolean).sort();
     paint.legend = ops.map((op) => ({ label: op, tint: ofOp(op) }));

@@ -4,7 +4,7 @@ import { type Caption, captionOf, DETAIL_SIZE, edgeCaption, TITLE_SIZE, textWidt
 import { type Box, centerOf, type Point, pathThrough, type Size } from "./geometry";
 import type { Layout } from "./layout";
 import type { Layouter } from "./layouter";
-import { ask, type Edge, type GraphSource, type Item, type Level, ROOT } from "./wire";
+import { ask, type Details, type Edge, type GraphSource, type Item, type Level, type Neighbor, ROOT } from "./wire";
 
 export const HEADER_HEIGHT = 26;
 export const TOGGLE_WIDTH = 22;
@@ -20,11 +20,14 @@ export interface SceneNode extends Box, Caption {
 }
 
 export interface SceneEdge {
-  edge: Edge;
+  edge: Omit<Edge, "from" | "to">;
   from: string;
   to: string;
   path: string;
   label?: Point;
+  depth: number;
+  /** It was too costly to route, and may cross boxes. */
+  isFaint?: boolean;
   /** It belongs to an item outside the flow, and shows only while one of its ends is selected. */
   aside: boolean;
 }
@@ -85,6 +88,20 @@ function bowBetween(from: Box, to: Box): string {
   return `M${x1} ${a.y}C${x1 + out * 40} ${a.y} ${x2 + into * 40} ${b.y} ${x2} ${b.y}`;
 }
 
+/** Edges are drawn within levels. These are a node's own across them, to the neighbours that are on show. */
+export function crossingsOf(scene: Scene, details: Details): SceneEdge[] {
+  const cross = (fromId: string, toId: string, { control, shape }: Neighbor): SceneEdge[] => {
+    const [from, to] = [scene.nodes.get(fromId), scene.nodes.get(toId)];
+    if (!from || !to || from.parent === to.parent || from.isOpen || to.isOpen) return [];
+    const edge = { count: 1, control, shape };
+    return [{ edge, from: fromId, to: toId, path: bowBetween(from, to), depth: 0, aside: true }];
+  };
+  return [
+    ...details.inputs.flatMap((input) => cross(input.id, details.id, input)),
+    ...details.outputs.flatMap((output) => cross(details.id, output.id, output)),
+  ];
+}
+
 export async function buildScene(levels: Levels, opened: ReadonlySet<string>, layouter: Layouter): Promise<Scene> {
   async function arrange(level: Level): Promise<Arranged> {
     const { items } = level;
@@ -129,8 +146,10 @@ export async function buildScene(levels: Levels, opened: ReadonlySet<string>, la
         edge,
         from: from.item.id,
         to: to.item.id,
-        path: route ? pathThrough(route.points.map(moved)) : bowBetween(from, to),
+        path: route?.points.length ? pathThrough(route.points.map(moved)) : bowBetween(from, to),
+        isFaint: route?.points.length === 0,
         label: route?.label && moved(route.label),
+        depth,
         aside: !route && from !== to,
       });
     }

@@ -14,7 +14,7 @@ import { theme } from "../state/theme";
 import { download } from "./download";
 import { Drawing } from "./drawing";
 import type { GraphViewerProps } from "./graph-viewer";
-import { type GraphColoring, paintOf } from "./paint";
+import { type GraphColoring, Hues, paintOf } from "./paint";
 import { Legend, Matches, NodeDetails, Overview } from "./panel";
 import { Stage } from "./stage";
 import type { Focus } from "./use-camera";
@@ -70,7 +70,11 @@ function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }
 
   const colorings = coloringsOf(summary);
   const shownColoring = coloring.value in colorings ? coloring.value : "structure";
-  const paint = useMemo(() => paintOf(scene, summary, shownColoring, theme.value), [drawn, shownColoring, theme.value]);
+  const hues = useMemo(() => new Hues(), []);
+  const paint = useMemo(
+    () => paintOf(scene, summary, shownColoring, theme.value, hues),
+    [drawn, shownColoring, theme.value],
+  );
 
   const openNow = () => new Set(opened.value ?? summary.open);
   // A node that a link or a search selects may lie in closed groups.
@@ -151,7 +155,7 @@ function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }
         ))}
       </div>
       <Stage {...{ scene, isCurrent, paint, focus, select, reveal, toggle }} selected={id}>
-        <Drawing {...{ scene, paint, lit }} selected={id} />
+        <Drawing {...{ scene, paint, details, lit }} selected={id} />
       </Stage>
       <aside class="rb-graph-panel" aria-label="Details">
         {saveFailure && (

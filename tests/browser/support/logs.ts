@@ -76,6 +76,11 @@ export function tensor(
   return event(EPOCH + step, Buffer.of(0x10), varint(step), field(5, field(1, ...value)));
 }
 
+/** The record of a run's graph, from a serialized GraphDef. */
+export function graphDef(bytes: Buffer): Buffer {
+  return event(EPOCH, field(4, bytes));
+}
+
 /** The records of the steps from `from` up to, but not including, `to`. */
 export function curve(
   tag: string,
