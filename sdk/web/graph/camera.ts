@@ -10,7 +10,7 @@ const MIN_SCALE = 0.005;
 const MAX_SCALE = 4;
 const MAX_FITTED_SCALE = 1.25;
 /** Below this, names cannot be read. */
-const READABLE_SCALE = 0.7;
+const READABLE_SCALE = 0.6;
 const MARGIN = 12;
 
 export function centeredOn(point: Point, scale: number, view: Size): Camera {
@@ -42,7 +42,7 @@ export const panned = (camera: Camera, x: number, y: number): Camera => ({
 /** Moves as little as it can to show a box, large enough to read if it fits so. */
 export function showing(camera: Camera, box: Box, view: Size): Camera {
   const largest = scaleToFit(box, view);
-  const scale = Math.min(Math.max(camera.scale, READABLE_SCALE), largest);
+  const scale = Math.min(camera.scale < READABLE_SCALE ? 1 : camera.scale, largest);
   if (scale !== camera.scale) return centeredOn(centerOf(box), scale, view);
   return {
     scale,

@@ -32,13 +32,16 @@ export interface Caption {
 }
 
 export function captionOf(item: Item): Caption {
+  // A tracer names unnamed values by number, which says less than their op does.
+  const isNumbered = item.kind === "op" && item.op !== "" && !item.missing && /^\d+$/.test(item.label);
+  const [name, note] = isNumbered ? [item.op, item.label] : [item.label, item.op];
   const parts = [];
   if (item.missing) parts.push("missing");
-  else if (item.op && item.op !== item.label) parts.push(shorten(item.op));
+  else if (note && note !== name) parts.push(shorten(note));
   if (item.opens && parts.length === 0) parts.push(formatCount(item.size, "op"));
   if (item.constants > 0 && !item.opens) parts.push(`${formatInteger(item.constants)} const`);
   const repeats = item.kind === "fold" ? ` × ${formatInteger(item.repeats)}` : "";
-  return { title: shorten(item.label) + repeats, detail: parts.join(" · ") };
+  return { title: shorten(name) + repeats, detail: parts.join(" · ") };
 }
 
 export function edgeCaption(edge: Pick<Edge, "control" | "count" | "shape">): string {

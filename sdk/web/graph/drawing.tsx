@@ -5,7 +5,7 @@ import type { Paint } from "./paint";
 import { crossingsOf, HEADER_HEIGHT, type Scene, type SceneEdge, type SceneNode, TOGGLE_WIDTH } from "./scene";
 import type { Details } from "./wire";
 
-const DIMMED = 0.35;
+const DIMMED = 0.45;
 
 /** Shows that edges cross the border of the group around a node. */
 function Stub({ x, y, length, paint }: { x: number; y: number; length: number; paint: Paint }) {

@@ -94,7 +94,7 @@ export function NodeDetails(props: { details: Details; reveal: Reveal; children:
     neighbors.map(({ id, name, shape, control }) => ({ id, name, note: control ? "control" : shape }));
   return (
     <>
-      <h2>{details.name}</h2>
+      <h2>{details.name.split(/(?<=\/)/).flatMap((part, index) => [part, <wbr key={index} />])}</h2>
       <Facts
         rows={[
           ["Op", details.op],
