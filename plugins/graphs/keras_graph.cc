@@ -125,8 +125,24 @@ std::vector<proto::Node*> sources_of(const std::vector<Reference>& references) {
   return sources;
 }
 
+// Empty for a setting that is unset, or too intricate for one line. An initialiser or the like is told by its class.
+std::string setting_text(const Value& value, int depth = 0) {
+  if (value.IsString()) return text(value);
+  if (value.IsBool()) return value.GetBool() ? "true" : "false";
+  if (value.IsInt64()) return std::to_string(value.GetInt64());
+  if (value.IsNumber()) return Json().value(value.GetDouble()).take();
+  if (!value.IsArray() || depth > 1) return text(member(value, "class_name"));
+  std::string list;
+  for (const Value& item : items(value)) {
+    list.append(list.empty() ? "" : ", ").append(item.IsNull() ? "?" : setting_text(item, depth + 1));
+  }
+  return '[' + list + ']';
+}
+
 class Builder {
  public:
+  explicit Builder(LayerDetail detail) : detail_(detail) {}
+
   Ends add(const Value& layer, const std::string& scope, int depth) {
     check_nesting(depth);
     const auto name = scope + name_of(layer);
@@ -148,6 +164,13 @@ class Builder {
     };
     if (const auto dtype = dtype_of(layer)) add_attribute("dtype")->set_type(*dtype);
     add_attribute("keras_class")->set_s(text(member(layer, "class_name")));
+    if (const Value& config = member(layer, "config"); detail_ == LayerDetail::kSettings && config.IsObject()) {
+      for (const auto& setting : config.GetObject()) {
+        const auto key = text(setting.name);
+        const auto shown = setting_text(setting.value);
+        if (key != "name" && key != "dtype" && !shown.empty()) add_attribute(key.c_str())->set_s(shown);
+      }
+    }
     return {.inputs = {node}, .outputs = {node}};
   }
 
@@ -179,6 +202,7 @@ class Builder {
     return ends;
   }
 
+  LayerDetail detail_;
   proto::Graph graph_;
 };
 
@@ -186,16 +210,17 @@ class Builder {
 
 }  // namespace
 
-proto::Graph keras_graph(std::string_view json) {
+proto::Graph keras_graph(std::string_view json, LayerDetail detail) {
   rapidjson::Document model;
   // Python writes NaN and Infinity bare.
-  model.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseNanAndInfFlag>(json.data(), json.size());
+  model.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseNanAndInfFlag | rapidjson::kParseFullPrecisionFlag>(
+      json.data(), json.size());
   if (model.HasParseError()) {
     throw Unreadable("the Keras model's configuration is not JSON, at offset " +
                      std::to_string(model.GetErrorOffset()) + ": " +
                      rapidjson::GetParseError_En(model.GetParseError()));
   }
-  Builder builder;
+  Builder builder(detail);
   builder.add(model, "", 0);
   return std::move(builder).graph();
 }

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "function_graphs.h"
-#include "keras_graph.h"
 #include "unreadable.h"
 
 namespace runboard::graphs {
@@ -91,10 +90,11 @@ proto::Graph read_op_graph(const Snapshot& snapshot, std::string_view run, std::
   throw missing(run, "graph");
 }
 
-proto::Graph read_conceptual_graph(const Snapshot& snapshot, std::string_view run, std::string_view tag) {
+proto::Graph read_conceptual_graph(const Snapshot& snapshot, std::string_view run, std::string_view tag,
+                                   LayerDetail detail) {
   const auto series = snapshot.find(kKerasModels, run, tag);
   if (!series) throw missing(run, "Keras model with the tag " + in_quotes(tag));
-  return keras_graph(last_blob(*series));
+  return keras_graph(last_blob(*series), detail);
 }
 
 proto::RunMetadata read_step_stats(const Snapshot& snapshot, std::string_view run, std::string_view tag) {

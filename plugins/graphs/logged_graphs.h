@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "keras_graph.h"
 #include "runboard/data.h"
 #include "runboard/proto/graph.pb.h"
 #include "runboard/proto/run_metadata.pb.h"
@@ -40,7 +41,8 @@ struct RunContents {
 // These give what was written last, and throw NotFound or Unreadable. No tag means the run's own graph.
 [[nodiscard]] proto::Graph read_op_graph(const Snapshot& snapshot, std::string_view run,
                                          std::optional<std::string_view> tag);
-[[nodiscard]] proto::Graph read_conceptual_graph(const Snapshot& snapshot, std::string_view run, std::string_view tag);
+[[nodiscard]] proto::Graph read_conceptual_graph(const Snapshot& snapshot, std::string_view run, std::string_view tag,
+                                                 LayerDetail detail);
 [[nodiscard]] proto::RunMetadata read_step_stats(const Snapshot& snapshot, std::string_view run, std::string_view tag);
 
 }  // namespace runboard::graphs

@@ -22,9 +22,10 @@ Response as_text(const google::protobuf::Message& message) {
   return {"text/x-protobuf", std::move(text)};
 }
 
-proto::Graph read_asked_graph(const Snapshot& snapshot, const Request& request) {
+proto::Graph read_asked_graph(const Snapshot& snapshot, const Request& request, LayerDetail detail) {
   const auto run = request.required("run");
-  if (request.param("conceptual") == "true") return read_conceptual_graph(snapshot, run, request.required("tag"));
+  if (request.param("conceptual") == "true")
+    return read_conceptual_graph(snapshot, run, request.required("tag"), detail);
   return read_op_graph(snapshot, run, request.param("tag"));
 }
 
@@ -78,7 +79,7 @@ class Graphs {
     if (limit == 0U) throw BadRequest("the parameter \"limit_attr_size\" must be at least 1");
     const auto list_key = limit ? request.required("large_attrs_key") : "";
 
-    proto::Graph found = read_asked_graph(host_.snapshot(), request);
+    proto::Graph found = read_asked_graph(host_.snapshot(), request, LayerDetail::kClassOnly);
     if (limit) set_aside_large_attributes(found, *limit, list_key);
     return as_text(found);
   }
@@ -125,7 +126,7 @@ class Graphs {
         .value(stats);
     return logged_.get(key.text(), [&] {
       return std::make_shared<const ViewedGraph>(
-          read_asked_graph(snapshot, request),
+          read_asked_graph(snapshot, request, LayerDetail::kSettings),
           stats ? read_step_stats(snapshot, run, *stats).step_stats() : proto::StepStats());
     });
   }

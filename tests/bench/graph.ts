@@ -87,8 +87,14 @@ for (const size of SIZES) {
   const logdir = mkdtempSync(join(tmpdir(), "runboard-bench-"));
   try {
     execFileSync(join(build, "tests/bench/make_graph"), [logdir, String(size)]);
-    const ours = await measure({ command: join(build, "bin/runboard"), fragment: "#tab=graphs", selector: "[data-id]" }, logdir);
-    const theirs = await measure({ command: tensorboard, fragment: "#graphs", selector: "tf-graph-scene g.node" }, logdir);
+    const ours = await measure(
+      { command: join(build, "bin/runboard"), fragment: "#tab=graphs", selector: "[data-id]" },
+      logdir,
+    );
+    const theirs = await measure(
+      { command: tensorboard, fragment: "#graphs", selector: "tf-graph-scene g.node" },
+      logdir,
+    );
     const sooner = ours.seconds && theirs.seconds ? `${(theirs.seconds / ours.seconds).toFixed(1)} times` : "";
     const cells = [size.toLocaleString("en"), timeOf(ours), `${ours.serverMib.toFixed(0)} MiB`, timeOf(theirs), sooner];
     console.log(`| ${cells.join(" | ")} |`);

@@ -51,6 +51,12 @@ BOOST_FIXTURE_TEST_CASE(a_node_has_its_details_and_its_cost, RealGraphs) {
   BOOST_TEST(!json(view("summary", "run=tf1_classic/train"))["has_time"].truth());
 }
 
+BOOST_FIXTURE_TEST_CASE(a_keras_layer_shows_its_settings_but_not_in_tensorboards_route, RealGraphs) {
+  const std::string source = "run=keras_fit/sequential/train&tag=keras&conceptual=true";
+  BOOST_TEST(contains(get(view("item", source + "&id=mlp/hidden")).body, R"({"name":"activation","value":"relu"})"));
+  BOOST_TEST(!contains(ask(source).body, "activation"));
+}
+
 BOOST_AUTO_TEST_CASE(search_and_trace_light_what_is_on_screen) {
   const auto source = open(
       "node { name: 'in' op: 'Input' } node { name: 'a/x' op: 'Conv2D' input: 'in' } node { name: 'b/y' op: 'Relu' "

@@ -84,17 +84,13 @@ class Hierarchy {
   // The groups to open at first, parents first: those that hold much of the model, one of each structure, until there
   // is enough to see and before it is a maze.
   [[nodiscard]] std::vector<Index> first_open() const {
-    constexpr std::size_t kEnough = 16;
+    constexpr std::size_t kEnough = 13;
     constexpr std::size_t kTooMany = 48;
     std::vector<Index> opened;
     std::set<std::uint64_t> shown_structures;
     std::multimap<std::uint64_t, Index, std::greater<>> closed;  // By weight.
     std::size_t boxes = 0;
-    std::vector<std::uint64_t> ops_in_flow(tree_.size());
-    for (const Index index : tree_.ascend()) {
-      if (tree_[index].node != kNone) ++ops_in_flow[index];
-      if (index != Tree::kRoot && !tree_[index].is_aside) ops_in_flow[tree_[index].parent] += ops_in_flow[index];
-    }
+    const auto ops_in_flow = count_ops_in_flow();
     const auto show = [&](Index parent, std::uint64_t weight) {
       boxes += boxes_in(parent);
       for (const Index child : tree_[parent].children) {
@@ -108,7 +104,7 @@ class Hierarchy {
       const auto [weight, heaviest] = *closed.begin();
       closed.erase(closed.begin());
       const auto percent = 100 * weight / std::max<std::uint64_t>(ops_in_flow[Tree::kRoot], 1);
-      const bool is_worth_it = percent >= (boxes_in(heaviest) > 1 ? 15 : 50) && boxes + boxes_in(heaviest) <= kTooMany;
+      const bool is_worth_it = percent >= (boxes_in(heaviest) > 1 ? 15 : 30) && boxes + boxes_in(heaviest) <= kTooMany;
       if (boxes > 1 && !is_worth_it) continue;
       if (tree_[heaviest].parent != Tree::kRoot && !shown_structures.insert(structures_[heaviest]).second) continue;
       opened.push_back(heaviest);
@@ -119,6 +115,16 @@ class Hierarchy {
   }
 
  private:
+  // For each item, without what is aside in it.
+  [[nodiscard]] std::vector<std::uint64_t> count_ops_in_flow() const {
+    std::vector<std::uint64_t> counts(tree_.size());
+    for (const Index index : tree_.ascend()) {
+      if (tree_[index].node != kNone) ++counts[index];
+      if (index != Tree::kRoot && !tree_[index].is_aside) counts[tree_[index].parent] += counts[index];
+    }
+    return counts;
+  }
+
   [[nodiscard]] std::size_t boxes_in(Index parent) const {
     return static_cast<std::size_t>(
         std::ranges::count_if(tree_[parent].children, [this](Index child) { return !tree_[child].is_aside; }));
