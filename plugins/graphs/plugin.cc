@@ -2,6 +2,9 @@
 #include <google/protobuf/text_format.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+#include <chrono>
+#include <optional>
 #include <string>
 
 #include "graph_cache.h"
@@ -22,12 +25,26 @@ Response as_text(const google::protobuf::Message& message) {
   return {"text/x-protobuf", std::move(text)};
 }
 
-proto::Graph read_asked_graph(const Snapshot& snapshot, const Request& request, LayerDetail detail) {
-  const auto run = request.required("run");
-  if (request.param("conceptual") == "true")
-    return read_conceptual_graph(snapshot, run, request.required("tag"), detail);
-  return read_op_graph(snapshot, run, request.param("tag"));
-}
+// Names one logged graph.
+struct Source {
+  static Source asked_in(const Request& request) {
+    const bool is_conceptual = request.param("conceptual") == "true";
+    return {.run = request.required("run"),
+            .tag = is_conceptual ? request.required("tag") : request.param("tag"),
+            .is_conceptual = is_conceptual,
+            .stats = request.param("stats")};
+  }
+
+  [[nodiscard]] proto::Graph read(const Snapshot& snapshot, LayerDetail detail) const {
+    return is_conceptual && tag ? read_conceptual_graph(snapshot, run, *tag, detail)
+                                : read_op_graph(snapshot, run, tag);
+  }
+
+  std::string_view run;
+  std::optional<std::string_view> tag{};
+  bool is_conceptual = false;
+  std::optional<std::string_view> stats{};
+};
 
 Json search(const graph::Answers& answers, std::string_view pattern) {
   RE2::Options options;
@@ -62,7 +79,7 @@ class Graphs {
     plugin.get("view/*", &Graphs::view).post("upload", &Graphs::upload);
   }
 
-  explicit Graphs(Host host) : host_(host) {}
+  explicit Graphs(Host host) : host_(host) { prepare_first_graph_after(0); }
 
  private:
   [[nodiscard]] Json info(const Request& /*request*/) const {
@@ -79,7 +96,7 @@ class Graphs {
     if (limit == 0U) throw BadRequest("the parameter \"limit_attr_size\" must be at least 1");
     const auto list_key = limit ? request.required("large_attrs_key") : "";
 
-    proto::Graph found = read_asked_graph(host_.snapshot(), request, LayerDetail::kClassOnly);
+    proto::Graph found = Source::asked_in(request).read(host_.snapshot(), LayerDetail::kClassOnly);
     if (limit) set_aside_large_attributes(found, *limit, list_key);
     return as_text(found);
   }
@@ -115,19 +132,42 @@ class Graphs {
       if (auto uploaded = uploads_.find(std::string(*key))) return uploaded;
       throw NotFound("the server no longer has this file; open it again");
     }
-    const auto snapshot = host_.snapshot();
-    const auto run = request.required("run");
-    const auto stats = request.param("stats");
+    return prepared(host_.snapshot(), Source::asked_in(request));
+  }
+
+  GraphCache::Entry prepared(const Snapshot& snapshot, const Source& source) {
     Json key;
-    key.value(graphs_version(snapshot, run))
-        .value(run)
-        .value(request.param("tag"))
-        .value(request.param("conceptual"))
-        .value(stats);
+    key.value(graphs_version(snapshot, source.run))
+        .value(source.run)
+        .value(source.tag)
+        .value(source.is_conceptual)
+        .value(source.stats);
     return logged_.get(key.text(), [&] {
-      return std::make_shared<const ViewedGraph>(
-          read_asked_graph(snapshot, request, LayerDetail::kSettings),
-          stats ? read_step_stats(snapshot, run, *stats).step_stats() : proto::StepStats());
+      const auto stats = source.stats ? read_step_stats(snapshot, source.run, *source.stats) : proto::RunMetadata();
+      return std::make_shared<const ViewedGraph>(source.read(snapshot, LayerDetail::kSettings), stats.step_stats());
+    });
+  }
+
+  // The tab opens on the first run's graph. That one is prepared as soon as it is logged, so that it shows at once.
+  void prepare_first_graph_after(std::uint64_t seen) {
+    host_.on_change(seen, std::chrono::hours(1), [this](Wake why) {
+      if (why == Wake::kStopping) return;
+      const auto snapshot = host_.snapshot();
+      const auto runs = list_graphs(snapshot);
+      if (runs.empty()) {
+        // While logs load, the version moves many times a second.
+        return host_.post(std::chrono::milliseconds(100), [this, version = snapshot.version()](Wake woken) {
+          if (woken != Wake::kStopping) prepare_first_graph_after(version);
+        });
+      }
+      const auto& [run, contents] = *runs.begin();
+      const auto profiled =
+          std::ranges::find_if(contents.tags, [](const auto& tag) { return tag.second.has_step_stats; });
+      const auto stats = profiled == contents.tags.end() ? std::nullopt : std::optional(profiled->first);
+      try {
+        if (contents.has_run_graph) prepared(snapshot, {.run = run, .stats = stats});
+      } catch (const HttpError&) {  // NOLINT(bugprone-empty-catch): the page says why when it asks.
+      }
     });
   }
 

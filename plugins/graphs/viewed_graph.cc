@@ -82,6 +82,7 @@ class ModelBuilder {
                           "AdamW",     "RMSProp",         "SGD",      "adam",    "adamw",
                           "rmsprop"};
     Body top{.caller = kNone, .scope = ""};
+    model_.nodes.reserve(static_cast<std::size_t>(definition.node_size()));
     add_nodes(definition.node(), top);
     top_names_ = std::move(top.names);
     label_traces(definition);
@@ -114,7 +115,7 @@ class ModelBuilder {
   }
 
  private:
-  using Names = std::unordered_map<std::string, Index>;
+  using Names = std::unordered_map<std::string_view, Index>;  // The names lie in the definition.
 
   // The top of the graph, or one copy of a function.
   struct Body {
@@ -132,10 +133,15 @@ class ModelBuilder {
     if (Oddity& oddity = oddities_[wording]; oddity.count++ == 0) oddity.first = name.substr(0, 200);
   }
 
-  Index add(graph::Node node, const proto::Node* origin, Body& body) {
+  // Inputs find it under `name`, which lies in the definition.
+  Index add_named(std::string_view name, graph::Node node, const proto::Node* origin, Body& body) {
+    if (!body.names.emplace(name, model_.nodes.size()).second)
+      note("Some names are used twice, and inputs lead to the first", name);
+    return add(std::move(node), origin, body);
+  }
+
+  Index add(graph::Node node, const proto::Node* origin, const Body& body) {
     const auto index = static_cast<Index>(model_.nodes.size());
-    if (!body.names.emplace(node.name, index).second)
-      note("Some names are used twice, and inputs lead to the first", node.name);
     if (std::ranges::count(node.name, '/') > graph::kMaxScopeDepth) {
       note("Scopes over " + std::to_string(graph::kMaxScopeDepth) + " deep are not grouped", node.name);
     }
@@ -149,7 +155,8 @@ class ModelBuilder {
 
   void add_nodes(const Definitions& definitions, Body& body) {
     auto index = static_cast<Index>(model_.nodes.size());
-    for (const auto& definition : definitions) add(node_for(definition), &definition, body);
+    body.names.reserve(body.names.size() + static_cast<std::size_t>(definitions.size()));
+    for (const auto& definition : definitions) add_named(definition.name(), node_for(definition), &definition, body);
     for (const auto& definition : definitions) {
       for (const auto& text : definition.input()) link(text, index, body);
       // Such as a convolution's strides.
@@ -176,7 +183,7 @@ class ModelBuilder {
     const auto unnumbered = output ? reference.name.substr(0, colon) : reference.name;
     graph::Input input{.node = kNone, .is_control = reference.is_control};
     for (const auto name : {reference.name, unnumbered, unnumbered.substr(0, unnumbered.rfind(':'))}) {
-      const auto found = body.names.find(std::string(name));
+      const auto found = body.names.find(name);
       if (found == body.names.end()) continue;
       input.node = found->second;
       input.output =
@@ -186,7 +193,7 @@ class ModelBuilder {
     if (input.node == kNone && model_.nodes[to].op == kParameterOp) return;
     if (input.node == kNone) {
       note("Some inputs name nodes that the graph does not have", unnumbered);
-      input.node = add({.name = std::string(unnumbered), .is_missing = true}, nullptr, body);
+      input.node = add_named(unnumbered, {.name = std::string(unnumbered), .is_missing = true}, nullptr, body);
     }
     model_.nodes[to].inputs.push_back(input);
   }
@@ -260,7 +267,7 @@ class ModelBuilder {
     for (auto place = extra; const auto& argument : arguments) {
       graph::Node node{.name = argument.name(), .op = "argument", .is_constant = argument.type() == proto::DT_RESOURCE};
       if (extra == 0 || extra == 1) node.inputs.push_back(given[static_cast<std::size_t>(place++)]);
-      add(std::move(node), nullptr, body);
+      add_named(argument.name(), std::move(node), nullptr, body);
     }
     add_nodes(function.node_def(), body);
     for (const auto& returned : function.ret()) {

@@ -6,7 +6,6 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { errors } from "playwright-core";
 import { launchBrowser } from "../browser/support/browser";
 
 const SIZES = [10_000, 30_000, 100_000];
@@ -39,7 +38,7 @@ function addressOf(server: ChildProcess): Promise<string> {
 
 async function waitForGraph(address: string): Promise<void> {
   const deadline = Date.now() + PATIENCE_SECONDS * 1000;
-  while (!(await (await fetch(`${address}data/plugin/graphs/info`)).text()).includes("transformer")) {
+  while (!(await (await fetch(`${address}data/plugin/graphs/info`)).text()).includes('"transformer"')) {
     if (Date.now() > deadline) throw new Error(`${address} never listed the graph`);
     await sleep(50);
   }
@@ -51,14 +50,12 @@ async function secondsToDraw(address: string, selector: string): Promise<number 
     const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
     const began = performance.now();
     await page.goto(address, { waitUntil: "commit" });
-    await page
-      .locator(selector)
-      .first()
-      .waitFor({ state: "attached", timeout: PATIENCE_SECONDS * 1000 });
+    // Playwright's own waiting backs off to half a second, which is most of what we measure.
+    while ((await page.locator(selector).count()) === 0) {
+      if (performance.now() - began > PATIENCE_SECONDS * 1000) return undefined;
+      await sleep(Math.max(20, (performance.now() - began) / 50));
+    }
     return (performance.now() - began) / 1000;
-  } catch (error) {
-    if (error instanceof errors.TimeoutError) return undefined;
-    throw error;
   } finally {
     await browser.close();
   }
@@ -81,23 +78,34 @@ function timeOf({ seconds }: Figures): string {
   return seconds === undefined ? `not in ${PATIENCE_SECONDS} s` : `${seconds.toFixed(2)} s`;
 }
 
+function comparedWith(theirs: Figures, ours: Figures): string {
+  const sooner = ours.seconds && theirs.seconds ? `, ${(theirs.seconds / ours.seconds).toFixed(1)} times sooner` : "";
+  return timeOf(ours) + sooner;
+}
+
 const [build = "build", tensorboard = "tensorboard"] = process.argv.slice(2);
-console.log("| Nodes | runboard | Its server's memory | TensorBoard | Sooner |\n| --- | --- | --- | --- | --- |");
+const runboard = {
+  command: join(build, "bin/runboard"),
+  fragment: "#tab=graphs&graphs.run=transformer",
+  selector: "[data-id]",
+};
+const peer = { command: tensorboard, fragment: "#graphs", selector: "tf-graph-scene g.node" };
+const writeGraph = (logdir: string, size: number) =>
+  execFileSync(join(build, "tests/bench/make_graph"), [logdir, String(size)]);
+
+console.log("| Nodes | TensorBoard | runboard, first run | runboard, any other | Its server's memory |");
+console.log("| --- | --- | --- | --- | --- |");
 for (const size of SIZES) {
   const logdir = mkdtempSync(join(tmpdir(), "runboard-bench-"));
   try {
-    execFileSync(join(build, "tests/bench/make_graph"), [logdir, String(size)]);
-    const ours = await measure(
-      { command: join(build, "bin/runboard"), fragment: "#tab=graphs", selector: "[data-id]" },
-      logdir,
-    );
-    const theirs = await measure(
-      { command: tensorboard, fragment: "#graphs", selector: "tf-graph-scene g.node" },
-      logdir,
-    );
-    const sooner = ours.seconds && theirs.seconds ? `${(theirs.seconds / ours.seconds).toFixed(1)} times` : "";
-    const cells = [size.toLocaleString("en"), timeOf(ours), `${ours.serverMib.toFixed(0)} MiB`, timeOf(theirs), sooner];
-    console.log(`| ${cells.join(" | ")} |`);
+    writeGraph(logdir, size);
+    const theirs = await measure(peer, logdir);
+    const first = await measure(runboard, logdir);
+    // Only the first run's graph is prepared ahead, so a small one takes that place.
+    writeGraph(join(logdir, "a"), 1);
+    const other = await measure(runboard, logdir);
+    const times = [timeOf(theirs), comparedWith(theirs, first), comparedWith(theirs, other)];
+    console.log(`| ${size.toLocaleString("en")} | ${times.join(" | ")} | ${first.serverMib.toFixed(0)} MiB |`);
   } finally {
     rmSync(logdir, { recursive: true });
   }

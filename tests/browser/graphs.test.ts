@@ -185,6 +185,69 @@ suite("graphs", (test) => {
     assert.match(`${await downloaded(page, "SVG")}`, /&lt;img src=x/);
   });
 
+  test("a call opens to its body, and recursion and a name used twice get a note", async (bench) => {
+    const page = await bench.open("tab=graphs");
+    await openFile(
+      page,
+      `node { name: "x" op: "A" } node { name: "x" op: "B" } node { name: "call" op: "f" input: "x" }
+       library { function { signature { name: "f" input_arg { name: "a" } } ret { key: "r" value: "again:output:0" }
+                            node_def { name: "again" op: "f" input: "a" } } }`,
+    );
+    await page.locator('[data-from="call//a"]').waitFor({ state: "attached" });
+    await node(page, "call//again").waitFor();
+    for (const words of [/Recursive/, /used twice/]) await page.getByRole("note").filter({ hasText: words }).waitFor();
+  });
+
+  test("a long level comes in ranges that open", async (bench) => {
+    const page = await bench.open("tab=graphs");
+    const link = (index: number) => `node { name: "n${index + 1}" op: "Neg" input: "n${index}" }`;
+    await openFile(
+      page,
+      `node { name: "n0" op: "A" } ${Array.from({ length: 399 }, (_, index) => link(index)).join(" ")}`,
+    );
+    await drawn(page);
+    assert.equal(await page.locator("[data-id]").count(), 8);
+    await node(page, "n50…").dblclick();
+    await node(page, "n99").waitFor({ state: "attached" });
+  });
+
+  test("dragging pans, the wheel zooms, and devices have their colours", async (bench) => {
+    const page = await bench.open("tab=graphs");
+    await openFile(
+      page,
+      `node { name: "a" op: "A" device: "/cpu:0" } node { name: "b" op: "A" input: "a" device: "/gpu:0" }`,
+    );
+    await drawn(page);
+    const box = async () => (await node(page, "a").boundingBox()) ?? assert.fail("not drawn");
+    const before = await box();
+    await page.mouse.move(before.x - 80, before.y);
+    await page.mouse.down();
+    await page.mouse.move(before.x - 30, before.y, { steps: 4 });
+    await page.mouse.up();
+    await eventually(async () => assert.equal(Math.round((await box()).x - before.x), 50));
+    await page.mouse.wheel(0, -300);
+    await eventually(async () => assert.ok((await box()).width > 1.1 * before.width));
+
+    await page.getByText("Device", { exact: true }).click();
+    await panel(page).getByText("/gpu:0").waitFor();
+    const fill = (id: string) =>
+      node(page, id)
+        .locator("rect")
+        .first()
+        .evaluate((rect) => getComputedStyle(rect).fill);
+    assert.notEqual(await fill("a"), await fill("b"));
+  });
+
+  test("a graph that is logged again is drawn without a reload", async (bench) => {
+    const graphOf = (name: string) => graphDef(Buffer.from(`\x0a\x06\x0a\x01${name}\x12\x01X`, "latin1"));
+    const run = bench.run("live");
+    run.append(graphOf("a"));
+    const page = await bench.open("tab=graphs");
+    await node(page, "a").waitFor();
+    run.append(graphOf("b"));
+    await node(page, "b").waitFor();
+  });
+
   test("an unreadable graph shows the server's words", async (bench) => {
     bench.run("broken").append(graphDef(Buffer.of(0x0a, 0x7f, 0x01)));
     const page = await bench.open("tab=graphs");

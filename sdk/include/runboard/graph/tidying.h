@@ -18,6 +18,9 @@ namespace runboard::graph {
 // More boxes than this take a layout seconds, and cannot be read.
 inline constexpr std::size_t kMaxLevelItems = 150;
 
+// An op that touches this many others is drawn outside the flow.
+inline constexpr std::ptrdiff_t kHubDegree = 24;
+
 // For each item, a number that is equal for items with the same ops in the same scopes. Constants do not count, since
 // tracers keep one copy of each, in whichever block used it first.
 [[nodiscard]] inline std::vector<std::uint64_t> structures_of(const Tree& tree, const Model& model) {
@@ -45,7 +48,6 @@ class Level {
 
   // Savers, initialisers and gradients touch everything, and would hide the flow of the data.
   void set_hubs_aside(const Model& model) {
-    constexpr std::ptrdiff_t kHubDegree = 24;
     for (const Index child : children()) {
       Item& item = (*tree_)[child];
       const Around& around = around_[child];
@@ -182,10 +184,10 @@ class Level {
 // TensorFlow names the last op of a scope as the scope itself. The two belong in one box.
 inline void nest_namesakes(Tree& tree, const std::vector<bool>& is_constant) {
   for (const Index parent : tree.descend()) {
-    for (const Index child : tree[parent].children) {
-      const Index scope = tree[child].kind == Kind::kOp ? tree.find(tree[child].id + '/') : kNone;
-      if (scope == kNone || tree[scope].kind != Kind::kScope || tree[scope].parent != parent) continue;
-      if (!is_constant[scope]) tree.move(child, scope);
+    for (const Index scope : tree[parent].children) {
+      if (tree[scope].kind != Kind::kScope || is_constant[scope]) continue;
+      const Index op = tree.find(tree[scope].id.substr(0, tree[scope].id.size() - 1));
+      if (op != kNone && tree[op].kind == Kind::kOp && tree[op].parent == parent) tree.move(op, scope);
     }
     tree.prune(parent);
   }
@@ -205,6 +207,13 @@ inline void gather_constants(Tree& tree, const std::vector<bool>& is_constant) {
   }
 }
 
+// Most levels are a few plain ops, with nothing to set aside or to fold.
+[[nodiscard]] inline bool is_plain(const Tree& tree, const Item& level) {
+  const auto is_leaf_or_aside = [&](Index child) { return tree[child].children.empty() || tree[child].is_aside; };
+  return std::ssize(level.edges) < kHubDegree && std::ranges::none_of(level.edges, &Edge::is_control) &&
+         std::ranges::all_of(level.children, is_leaf_or_aside);
+}
+
 // Leaves the tree connected.
 inline void tidy(Tree& tree, const Model& model) {
   const auto is_constant = find_constants(tree, model);
@@ -213,7 +222,7 @@ inline void tidy(Tree& tree, const Model& model) {
   tree.connect(model);
   const auto structures = structures_of(tree, model);
   for (const Index parent : tree.descend()) {
-    if (tree[parent].edges.empty() || tree[parent].is_tucked) continue;
+    if (tree[parent].edges.empty() || tree[parent].is_tucked || is_plain(tree, tree[parent])) continue;
     Level level(tree, parent);
     level.set_hubs_aside(model);
     level.fold_repeats(structures);

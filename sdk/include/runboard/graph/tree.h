@@ -52,9 +52,12 @@ class Tree {
   static constexpr Index kRoot = 0;
 
   explicit Tree(const Model& model) {
-    add({.id = "", .label = ""});
+    items_.reserve(2 * model.nodes.size());
+    by_id_.reserve(2 * model.nodes.size());
     item_of_node_.reserve(model.nodes.size());
-    for (const Node& node : model.nodes) add_node(node);
+    add({.id = "", .label = ""});
+    std::vector<Index> latest_scopes;
+    for (const Node& node : model.nodes) add_node(node, latest_scopes);
     for (const auto& [scope, label] : model.scope_labels) {
       if (const Index index = find(scope); index != kNone) items_[index].label = label;
     }
@@ -128,29 +131,41 @@ class Tree {
   Index add(Item item) {
     const Index index = size();
     // A node may be named like anything, the ids that we make up included.
-    for (const auto wanted = item.id; !by_id_.emplace(item.id, index).second;)
-      item.id = wanted + '~' + std::to_string(index) + item.id.substr(wanted.size());
+    while (!by_id_.emplace(item.id, index).second) item.id += '~' + std::to_string(index);
     if (item.parent != kNone) items_[item.parent].children.push_back(index);
     items_.push_back(std::move(item));
     return index;
   }
 
-  void add_node(const Node& node) {
+  Index scope_at(const std::string& path, std::string_view label, Index parent) {
+    const Index known = find(path);
+    const bool is_ours = known != kNone && items_[known].kind == Kind::kScope && items_[known].parent == parent;
+    return is_ours ? known : add({.id = path, .label = std::string(label), .parent = parent});
+  }
+
+  // A node mostly lies in the scopes of the one before it, which spares looking them up.
+  void add_node(const Node& node, std::vector<Index>& latest_scopes) {
     Index parent = node.caller == kNone ? kRoot : item_of(node.caller);
     std::string path = node.caller == kNone ? "" : items_[parent].id + "//";
+    path.reserve(path.size() + node.name.size());
     std::string_view rest = node.name;
     for (Index depth = 0; depth < kMaxScopeDepth; ++depth) {
       const auto slash = rest.find('/', 1);
       if (slash == std::string_view::npos || slash + 1 == rest.size()) break;
-      path += rest.substr(0, slash + 1);
-      const Index known = find(path);
-      const bool is_ours = known != kNone && items_[known].kind == Kind::kScope && items_[known].parent == parent;
-      parent = is_ours ? known : add({.id = path, .label = std::string(rest.substr(0, slash)), .parent = parent});
+      const auto label = rest.substr(0, slash);
+      path.append(label) += '/';
+      if (depth == latest_scopes.size()) latest_scopes.push_back(kRoot);
+      Index& scope = latest_scopes[depth];
+      if (items_[scope].parent != parent || items_[scope].label != label) scope = scope_at(path, label, parent);
+      parent = scope;
       rest.remove_prefix(slash + 1);
     }
     const auto number = static_cast<Index>(item_of_node_.size());
-    item_of_node_.push_back(add(
-        {.id = path.append(rest), .label = std::string(rest), .kind = Kind::kOp, .parent = parent, .node = number}));
+    item_of_node_.push_back(add({.id = std::move(path.append(rest)),
+                                 .label = std::string(rest),
+                                 .kind = Kind::kOp,
+                                 .parent = parent,
+                                 .node = number}));
   }
 
   void add_edge(const Input& input, Index to) {
@@ -181,15 +196,15 @@ class Tree {
     std::ranges::sort(edges, {}, key);
     // One tensor that feeds several nodes of a group is still one tensor.
     edges.erase(std::ranges::unique(edges, {}, key).begin(), edges.end());
-    std::vector<Edge> bundles;
+    std::size_t bundles = 0;
     for (const Edge& edge : edges) {
-      if (bundles.empty() || bundles.back().from != edge.from || bundles.back().to != edge.to) {
-        bundles.push_back(edge);
+      if (bundles == 0 || edges[bundles - 1].from != edge.from || edges[bundles - 1].to != edge.to) {
+        edges[bundles++] = edge;
       } else if (!edge.is_control) {
-        ++bundles.back().count;
+        ++edges[bundles - 1].count;
       }
     }
-    edges = std::move(bundles);
+    edges.resize(bundles);
   }
 
   std::vector<Item> items_;
