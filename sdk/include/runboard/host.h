@@ -50,6 +50,8 @@ class Host {
   void info(std::string_view message) const { host_->log(host_, RUNBOARD_LOG_INFO, str(message)); }
   void warn(std::string_view message) const { host_->log(host_, RUNBOARD_LOG_WARNING, str(message)); }
 
+  // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the host runs each callback once, which frees it.
+
   // Calls `job(Wake)` once on a worker thread: after the delay, or when the host stops.
   void post(std::chrono::milliseconds delay, auto job) const { host_->post(host_, clamp(delay), once(std::move(job))); }
 
@@ -58,6 +60,8 @@ class Host {
   void on_change(std::uint64_t seen, std::chrono::milliseconds timeout, auto then) const {
     host_->on_change(host_, seen, clamp(timeout), once(std::move(then)));
   }
+
+  // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
   template <typename Table>
   [[nodiscard]] const Table& table(const char* id) const {

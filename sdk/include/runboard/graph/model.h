@@ -15,7 +15,7 @@ using Index = std::uint32_t;
 inline constexpr Index kNone = std::numeric_limits<Index>::max();
 
 struct Input {
-  Index node;
+  Index node = kNone;
   Index output = 0;
   bool is_control = false;
 };

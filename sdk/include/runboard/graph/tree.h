@@ -22,8 +22,8 @@ enum class Kind : std::uint8_t { kOp, kScope, kFold, kRange, kConstants };
 
 // All that goes from one child of an item to another.
 struct Edge {
-  Index from;
-  Index to;
+  Index from = kNone;
+  Index to = kNone;
   Index count = 1;
   bool is_control = false;  // Nothing but control dependencies.
   Input source{};           // Of the first one.
