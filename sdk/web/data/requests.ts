@@ -30,12 +30,17 @@ async function inTurn<T>(request: () => Promise<T>): Promise<T> {
   }
 }
 
+function formOf(parameters: Parameters): URLSearchParams {
+  return new URLSearchParams(
+    Object.entries(parameters).flatMap(([key, value]) => [value ?? []].flat().map((one) => [key, `${one}`])),
+  );
+}
+
 /** A relative URL with its query string, for a link or an image. */
 export function urlOf(path: string, parameters: Parameters = {}): string {
-  const pairs = Object.entries(parameters).flatMap(([key, value]) =>
-    [value ?? []].flat().map((one) => [key, `${one}`]),
-  );
-  const query = new URLSearchParams(pairs).toString().replace(/%(2C|3A)/g, decodeURIComponent);
+  const query = formOf(parameters)
+    .toString()
+    .replace(/%(2C|3A)/g, decodeURIComponent);
   return query ? `${path}?${query}` : path;
 }
 
@@ -43,7 +48,8 @@ export function urlOf(path: string, parameters: Parameters = {}): string {
 export function failureReason(status: number, body: string): string {
   try {
     const { error } = JSON.parse(body);
-    if (typeof error === "string") return error;
+    const message = error?.message ?? error;
+    if (typeof message === "string") return message;
   } catch {
     // Not JSON, so not from runboard.
   }
@@ -78,6 +84,11 @@ export function getJson<T>(path: string, parameters?: Parameters, signal?: Abort
 export function postBytes<T>(path: string, body: Blob): Promise<T> {
   const headers = { "Content-Type": "application/octet-stream" };
   return inTurn(() => fetchBytes(path, undefined, { method: "POST", headers, body })).then(parseJson);
+}
+
+/** Sends a form, and fetches the JSON answer. A failure throws as in `getJson`. */
+export function postForm<T>(path: string, fields: Parameters = {}): Promise<T> {
+  return inTurn(() => fetchBytes(path, undefined, { method: "POST", body: formOf(fields) })).then(parseJson);
 }
 
 /** As `getJson`, but outside the queue, which a long poll would hold up. */

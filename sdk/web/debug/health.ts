@@ -1,0 +1,76 @@
+// What a tensor's elements are like, and how a bar shows it.
+
+import { formatCount, formatInteger, formatValue } from "../format";
+
+/** Counts of a tensor's elements by kind. The four statistics cover the finite ones. */
+export interface Health {
+  size: number;
+  nan: number;
+  negativeInfinity: number;
+  positiveInfinity: number;
+  negative?: number;
+  zero?: number;
+  positive?: number;
+  min?: number;
+  max?: number;
+  mean?: number;
+  variance?: number;
+}
+
+/** In the order of a bar. `finite` stands for the three signs where they were not counted. */
+export const HEALTH_KINDS = {
+  nan: { label: "NaN", light: "#dd2f2d", dark: "#ff5a57" },
+  negativeInfinity: { label: "-∞", light: "#f58300", dark: "#ffa033" },
+  negative: { label: "negative", light: "#c9cfd8", dark: "#3f4754" },
+  zero: { label: "zero", light: "#98a2b0", dark: "#6b7585" },
+  positive: { label: "positive", light: "#566070", dark: "#aeb6c3" },
+  finite: { label: "finite", light: "#98a2b0", dark: "#6b7585" },
+  positiveInfinity: { label: "+∞", light: "#1f56e0", dark: "#5b93ff" },
+};
+
+export type HealthKind = keyof typeof HEALTH_KINDS;
+
+/** One stretch of a bar. `start` and `share` are fractions of its length. */
+export interface HealthPart {
+  kind: HealthKind;
+  count: number;
+  start: number;
+  share: number;
+}
+
+/** The least share of a bar, so that one NaN among a million is seen. */
+const MIN_SHARE = 0.06;
+
+export function nonFiniteCount(health: Health): number {
+  return health.nan + health.negativeInfinity + health.positiveInfinity;
+}
+
+/** The kinds that occur, each in proportion to its count but never too thin to see. */
+export function healthParts(health: Health): HealthPart[] {
+  const { size, negative = 0, zero = 0, positive = 0 } = health;
+  const counts = { ...health, finite: size - nonFiniteCount(health) - negative - zero - positive };
+  const present = (Object.keys(HEALTH_KINDS) as HealthKind[])
+    .map((kind) => ({ kind, count: counts[kind] ?? 0 }))
+    .filter(({ count }) => count > 0);
+  const total = present.reduce((sum, { count }) => sum + count, 0);
+  const weightOf = (count: number) => Math.max(count / total, MIN_SHARE);
+  const weight = present.reduce((sum, { count }) => sum + weightOf(count), 0);
+  let end = 0;
+  return present.map(({ kind, count }) => {
+    const [start, share] = [end, weightOf(count) / weight];
+    end += share;
+    return { kind, count, start, share };
+  });
+}
+
+/** The figures in words: `6 elements: 1 NaN, 5 positive`, and on a second line the statistics that are known. */
+export function describeHealth(health: Health): string {
+  const { size, min, max, mean, variance } = health;
+  const counts = healthParts(health).map(({ kind, count }) => `${formatInteger(count)} ${HEALTH_KINDS[kind].label}`);
+  if (counts.length === 0) return "No elements";
+  const known = size > nonFiniteCount(health) ? { min, mean, max, std: variance && Math.sqrt(variance) } : {};
+  const statistics = Object.entries(known).flatMap(([name, value]) =>
+    value === undefined ? [] : [`${name} ${formatValue(value)}`],
+  );
+  return `${formatCount(size, "element")}: ${counts.join(", ")}\n${statistics.join(", ")}`.trim();
+}
