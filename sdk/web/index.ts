@@ -31,7 +31,7 @@ export type { Parameters } from "./data/requests";
 export { getBytes, getJson, pollJson, postBytes, postForm, urlOf } from "./data/requests";
 export { useLive } from "./data/use-live";
 export type { Health, HealthKind } from "./debug/health";
-export { describeHealth, healthParts, nonFiniteCount } from "./debug/health";
+export { describeHealth, healthParts, nonFiniteCount, sumOfHealth } from "./debug/health";
 export { HealthLegend, HealthPill, healthColor } from "./debug/health-pill";
 export type { SourceViewProps } from "./debug/source-view";
 export { SourceView } from "./debug/source-view";

@@ -45,6 +45,20 @@ export function nonFiniteCount(health: Health): number {
   return health.nan + health.negativeInfinity + health.positiveInfinity;
 }
 
+/** The counts of two tensors as one. The statistics are left out. */
+export function sumOfHealth(one: Health, other: Health | undefined): Health {
+  const sum = (key: keyof Health) => (one[key] ?? 0) + (other?.[key] ?? 0);
+  return {
+    size: sum("size"),
+    nan: sum("nan"),
+    negativeInfinity: sum("negativeInfinity"),
+    positiveInfinity: sum("positiveInfinity"),
+    negative: sum("negative"),
+    zero: sum("zero"),
+    positive: sum("positive"),
+  };
+}
+
 /** The kinds that occur, each in proportion to its count but never too thin to see. */
 export function healthParts(health: Health): HealthPart[] {
   const { size, negative = 0, zero = 0, positive = 0 } = health;

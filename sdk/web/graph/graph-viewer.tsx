@@ -4,6 +4,7 @@ import type { ComponentType } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Failed, Loading } from "../controls/states";
 import { reasonOf } from "../data/reason";
+import type { Health } from "../debug/health";
 import type { Setting } from "../state/address";
 import type { GraphColoring } from "./paint";
 import type { GraphSource } from "./wire";
@@ -22,6 +23,10 @@ export interface GraphViewerProps {
   search: Setting<string>;
   /** What downloads are called. */
   name?: string;
+  /** The id of a node to ring, such as the one a program is stopped at. It is brought into view when it changes. */
+  current?: string;
+  /** Health pills to put on nodes, by id. A closed scope shows the sum of those inside. */
+  health?: ReadonlyMap<string, Health>;
 }
 
 /** Draws a graph, and fills a flex column. Give it a new `key` for another graph, so that it starts fitted. */

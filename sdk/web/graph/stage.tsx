@@ -37,7 +37,11 @@ function Lens({ camera, children }: { camera: Signal<Camera>; children: Componen
   return <g transform={`translate(${x} ${y}) scale(${scale})`}>{children}</g>;
 }
 
-const idAt = (event: Event) => (event.target as Element).closest("[data-id]")?.getAttribute("data-id") ?? "";
+function idAt(event: Event): string {
+  const data = (event.target as Element).closest<SVGElement>("[data-id], [data-pill]")?.dataset;
+  return data?.id ?? data?.pill ?? "";
+}
+
 const isOnToggle = (event: Event) => (event.target as Element).closest("[data-toggle]") !== null;
 
 export function Stage({ scene, isCurrent, paint, selected, focus, select, reveal, toggle, children }: StageProps) {

@@ -14,6 +14,7 @@ import { theme } from "../state/theme";
 import { download } from "./download";
 import { Drawing } from "./drawing";
 import type { GraphViewerProps } from "./graph-viewer";
+import { CurrentRing, Pills } from "./marks";
 import { type GraphColoring, Hues, paintOf } from "./paint";
 import { Legend, Matches, NodeDetails, Overview } from "./panel";
 import { Stage } from "./stage";
@@ -46,6 +47,7 @@ function Failure({ of }: { of: Loaded<unknown> }) {
 
 function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }) {
   const { source, revision, opened, selected, coloring, search, name = "graph", drawn, isCurrent } = props;
+  const { current, health } = props;
   const { summary, scene } = drawn;
   const element = useRef<HTMLDivElement>(null);
   const trace = useSignal<keyof typeof TRACES>("off");
@@ -60,6 +62,7 @@ function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }
       revision,
     );
   const item = useAnswer<Details>("item", id !== "" && { id });
+  const currentItem = answerOf(useAnswer<Details>("item", !!current && { id: current }));
   const found = useAnswer<Found>("search", search.value !== "" && { pattern: search.value, id: scene.opened });
   const traced = useAnswer<Found>(
     "trace",
@@ -77,14 +80,31 @@ function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }
   );
 
   const openNow = () => new Set(opened.value ?? summary.open);
+  const openAround = ({ ancestors }: Details) => {
+    const open = openNow();
+    if (ancestors.some((ancestor) => !open.has(ancestor))) opened.value = new Set([...open, ...ancestors]);
+  };
   // A node that a link or a search selects may lie in closed groups.
   useLayoutEffect(() => {
-    const open = openNow();
-    if (details?.id !== id || details.ancestors.every((ancestor) => open.has(ancestor))) return;
-    opened.value = new Set([...open, ...details.ancestors]);
+    if (details?.id === id) openAround(details);
   }, [details?.id, focus]);
+  // When the viewer opens, a selection goes before the current node.
+  const currentAtFirst = useRef(id ? current : undefined);
+  useLayoutEffect(() => {
+    if (!currentItem || currentItem.id === currentAtFirst.current) return;
+    currentAtFirst.current = undefined;
+    openAround(currentItem);
+    setFocus({ id: currentItem.id });
+  }, [currentItem?.id]);
+  // What the caller selects may be out of view, unlike what is clicked here.
+  const selectedHere = useRef(id);
+  useLayoutEffect(() => {
+    if (id !== "" && id !== selectedHere.current) setFocus({ id });
+    selectedHere.current = id;
+  }, [id]);
 
   const select = (next: string) => {
+    selectedHere.current = next;
     selected.value = next;
   };
   const reveal = (next: string) => {
@@ -156,6 +176,8 @@ function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }
       </div>
       <Stage {...{ scene, isCurrent, paint, focus, select, reveal, toggle }} selected={id}>
         <Drawing {...{ scene, paint, details, lit }} selected={id} />
+        {currentItem && <CurrentRing scene={scene} node={currentItem} />}
+        {health && <Pills scene={scene} health={health} />}
       </Stage>
       <aside class="rb-graph-panel" aria-label="Details">
         {saveFailure && (

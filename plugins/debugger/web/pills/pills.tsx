@@ -1,0 +1,152 @@
+// Health-pill mode: alerts on the left; one tensor in detail, and every tensor's strip, on the right.
+
+import {
+  batch,
+  Empty,
+  FilterInput,
+  formatInteger,
+  HealthLegend,
+  type Loaded,
+  useLive,
+  View,
+  VirtualRows,
+} from "runboard";
+import { Connection, StreamErrors, Waiting } from "../connection";
+import { Picker, TailName } from "../fields";
+import { PillStrip } from "../pill-strip";
+import * as settings from "../settings";
+import { ask, nameOf, type Status, type TensorName } from "../wire";
+import { Alerts } from "./alerts";
+import { Detail } from "./detail";
+import { fetchHistory, keyOf, type Listing, type PillTensor } from "./wire";
+import "./pills.css";
+
+const ROW_HEIGHT = 26;
+const ROW_BUCKETS = 120;
+/** The filter reaches the rest. */
+const MAX_TENSORS = 1000;
+
+function pick(tensor: TensorName): void {
+  batch(() => {
+    settings.select(tensor);
+    settings.step.value = "";
+  });
+}
+
+/** Lists the tensors whose names match a pattern. */
+function useListing(pattern: string, revision: unknown): Loaded<Listing> {
+  const question = { run: settings.pillRun.value || undefined, pattern: pattern || undefined, limit: MAX_TENSORS };
+  return useLive((signal) => ask<Listing>("pill_tensors", question, signal), question, revision);
+}
+
+function Row(props: { run: string; tensor: PillTensor; first: number; last: number; isSelected: boolean }) {
+  const { run, tensor, first, last, isSelected } = props;
+  const history = useLive((signal) => fetchHistory(run, tensor, { buckets: ROW_BUCKETS }, signal), run, tensor.count);
+  return (
+    <button type="button" class="debugger-pill-row" data-selected={isSelected} onClick={() => pick(tensor)}>
+      <TailName name={nameOf(tensor)} />
+      <span>{tensor.first_bad_step === null ? "" : formatInteger(tensor.first_bad_step)}</span>
+      {history.state === "failed" && <span class="rb-name">{history.reason}</span>}
+      {history.state === "ready" && (
+        <PillStrip moments={history.value.moments} until={tensor.last_step} first={first} last={last} unit="Step" />
+      )}
+    </button>
+  );
+}
+
+function Strips({ listing: { run, count, tensors }, selected }: { listing: Listing; selected: string }) {
+  if (tensors.length === 0) return <Empty title="No tensor matches" />;
+  const first = Math.min(...tensors.map((tensor) => tensor.first_step));
+  const last = Math.max(...tensors.map((tensor) => tensor.last_step));
+  return (
+    <>
+      <div class="debugger-pill-row debugger-heading">
+        <span>
+          {count > tensors.length && `The first ${formatInteger(tensors.length)} of `}
+          {formatInteger(count)} {count === 1 ? "tensor" : "tensors"}
+        </span>
+        <span>First NaN or ∞</span>
+        <span class="debugger-ends">
+          <span>Step {formatInteger(first)}</span>
+          <span>{formatInteger(last)}</span>
+        </span>
+      </div>
+      <VirtualRows items={tensors} rowHeight={ROW_HEIGHT}>
+        {(tensor) => (
+          <Row key={keyOf(tensor)} {...{ run, tensor, first, last }} isSelected={keyOf(tensor) === selected} />
+        )}
+      </VirtualRows>
+    </>
+  );
+}
+
+const literally = (name: string) => `^${name.replace(/[^\w/]/g, (sign) => (sign < "\x7f" ? `\\${sign}` : sign))}$`;
+
+/** The tensor that the address names, which the filter may hide, or else the first that is listed. */
+function useSelected(listing: Listing | undefined, revision: unknown): PillTensor | undefined {
+  const { node, slot, device, pillRun } = settings;
+  const question = node.value !== "" && { run: pillRun.value || undefined, pattern: literally(node.value) };
+  const named = useLive(
+    async (signal) => question && ask<Listing>("pill_tensors", question, signal),
+    question,
+    revision,
+  );
+  if (!question) return listing?.tensors[0];
+  const outputs = named.state === "ready" && named.value ? named.value.tensors : [];
+  const ofSlot = outputs.filter((tensor) => tensor.output_slot === Number(slot.value));
+  return ofSlot.find((tensor) => tensor.device_name === device.value) ?? ofSlot[0];
+}
+
+function Overview({ status, progress }: { status: Status; progress: NonNullable<Status["pills"]> }) {
+  const loaded = useListing(settings.filter.value, status.version);
+  const listing = loaded.state === "ready" ? loaded.value : undefined;
+  const tensor = useSelected(listing, status.version);
+  const selected = tensor ? keyOf(tensor) : "";
+  if (listing?.runs.length === 0 && progress.count === 0) return <Waiting status={status} />;
+
+  return (
+    <div class="debugger-pills">
+      <Alerts revision={progress.alert_version} selected={selected} pick={pick} />
+      {listing && tensor ? (
+        <Detail run={listing.run} tensor={tensor} />
+      ) : (
+        <p class="rb-state">
+          {settings.node.value && listing && `No pills of ${settings.node.value} are kept in this run.`}
+        </p>
+      )}
+      <section class="debugger-strips" aria-label="Tensors">
+        <div class="debugger-bar">
+          <FilterInput label="Filter tensors" setting={settings.filter} />
+          {listing && listing.runs.length > 1 && (
+            <Picker
+              label="Run"
+              value={listing.run}
+              options={listing.runs}
+              pick={(run) => {
+                settings.pillRun.value = run;
+              }}
+            />
+          )}
+          <HealthLegend />
+        </div>
+        <View of={loaded}>{(value) => <Strips listing={value} selected={selected} />}</View>
+      </section>
+      <Connection status={status} />
+    </div>
+  );
+}
+
+export function Pills(props: { status: Status; progress: NonNullable<Status["pills"]> }) {
+  const { disk_error } = props.progress;
+  return (
+    <>
+      {disk_error && (
+        <p class="debugger-warning" role="alert">
+          Pills are not being saved: {disk_error}
+        </p>
+      )}
+      <StreamErrors errors={props.status.errors} />
+      <Overview {...props} />
+    </>
+  );
+}
