@@ -1,0 +1,244 @@
+#include "health.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <string>
+
+#include "dump_limits.h"
+#include "runboard/fields.h"
+#include "runboard/tensor.h"
+
+namespace runboard::debugger_v2 {
+namespace {
+
+using wire::Field;
+
+// The fields of a TensorProto.
+constexpr std::uint32_t kDtype = 1;
+constexpr std::uint32_t kShape = 2;
+constexpr std::uint32_t kContent = 4;
+constexpr std::uint32_t kFloats = 5;
+constexpr std::uint32_t kDoubles = 6;
+
+// The list that holds the elements where `tensor_content` does not.
+std::uint32_t list_field_of(std::int32_t dtype) {
+  switch (dtype) {
+    case RUNBOARD_FLOAT32:
+      return kFloats;
+    case RUNBOARD_FLOAT64:
+      return kDoubles;
+    case RUNBOARD_INT64:
+      return 10;
+    case RUNBOARD_BOOL:
+      return 11;
+    case RUNBOARD_FLOAT16:
+    case RUNBOARD_BFLOAT16:
+      return 13;
+    case RUNBOARD_UINT32:
+      return 16;
+    case RUNBOARD_UINT64:
+      return 17;
+    default:
+      return 7;
+  }
+}
+
+std::int32_t dtype_of(std::string_view tensor) {
+  return static_cast<std::int32_t>(wire::field_in(tensor, kDtype).integer());
+}
+
+std::vector<double> shape_of(std::string_view tensor) {
+  std::vector<double> shape;
+  wire::for_each_in(wire::field_in(tensor, kShape).bytes, 2, [&](std::string_view dimension) {
+    shape.push_back(static_cast<double>(wire::field_in(dimension, 1).integer()));
+  });
+  return shape;
+}
+
+// Visits the elements that are written out. `dtype` must be a type of real number.
+void for_each_element(std::string_view tensor, std::int32_t dtype, const auto& visit) {
+  const auto width = element_size(dtype);
+  const auto list = list_field_of(dtype);
+  const auto visit_bits = [&](std::int64_t bits) {
+    visit(element_to_double(dtype, std::bit_cast<std::array<char, sizeof bits>>(bits).data()));
+  };
+  wire::for_each_field(tensor, [&](const Field& field) {
+    if (field.number != kContent && field.number != list) return;
+    const bool is_fixed_width = field.number == kContent || list == kFloats || list == kDoubles;
+    if (!is_fixed_width || field.bytes.data() == nullptr) return field.for_each_integer(visit_bits);
+    if (field.bytes.size() % width != 0) throw BadRecord("a tensor's bytes do not fit its type");
+    for (std::size_t at = 0; at < field.bytes.size(); at += width) visit(element_to_double(dtype, &field.bytes[at]));
+  });
+}
+
+class Tally {
+ public:
+  void add(double value, double times = 1) {
+    count_ += times;
+    if (std::isnan(value)) {
+      non_finite_.nan += times;
+    } else if (std::isinf(value)) {
+      (value < 0 ? non_finite_.negative_infinity : non_finite_.positive_infinity) += times;
+    } else {
+      add_finite(value, times);
+    }
+  }
+
+  [[nodiscard]] double count() const { return count_; }
+
+  void report(Health& health) const {
+    health.is_finite = finite_ == count_;
+    health.non_finite = non_finite_;
+    health.signs = signs_;
+    if (finite_ == 0) return;
+    const double shift = sum_ / finite_;
+    const double variance = std::max(0.0, (squares_ / finite_) - (shift * shift));
+    health.statistics = {.min = min_, .max = max_, .mean = origin_ + shift, .variance = variance};
+  }
+
+ private:
+  void add_finite(double value, double times) {
+    if (finite_ == 0) origin_ = min_ = max_ = value;
+    finite_ += times;
+    signs_.negative += value < 0 ? times : 0;
+    signs_.zero += value == 0 ? times : 0;
+    signs_.positive += value > 0 ? times : 0;
+    min_ = std::min(min_, value);
+    max_ = std::max(max_, value);
+    sum_ += (value - origin_) * times;
+    squares_ += (value - origin_) * (value - origin_) * times;
+  }
+
+  double count_ = 0;
+  double finite_ = 0;
+  NonFinite non_finite_;
+  Signs signs_;
+  double min_ = 0;
+  double max_ = 0;
+  double origin_ = 0;  // The sums are taken from here, so that a large mean does not drown the variance.
+  double sum_ = 0;
+  double squares_ = 0;
+};
+
+Health health_of_whole(std::string_view tensor) {
+  Health health;
+  const auto dtype = dtype_of(tensor);
+  if (dtype == 0) return health;
+  const auto shape = shape_of(tensor);
+  double size = 1;
+  for (const double length : shape) size *= length;
+  health.dtype = dtype;
+  health.shape = shape;
+  health.rank = static_cast<double>(shape.size());
+  health.size = size;
+  if (element_size(dtype) == 0) return health;
+
+  Tally tally;
+  double last = 0;
+  for_each_element(tensor, dtype, [&](double value) {
+    tally.add(last = value);
+    if (health.first_values.size() < kMaxListedValues) health.first_values.push_back(value);
+  });
+  const double missing = size - tally.count();
+  if (missing < 0 || !std::isfinite(size) || (missing > 0 && !wire::field_in(tensor, kContent).bytes.empty())) {
+    throw BadRecord("a tensor's shape disagrees with its elements");
+  }
+  if (missing > 0) tally.add(last, missing);  // A short list repeats its last element.
+  tally.report(health);
+  return health;
+}
+
+std::size_t summary_length(Mode mode) {
+  switch (mode) {
+    case Mode::kCurtHealth:
+      return 2;
+    case Mode::kConciseHealth:
+      return 5;
+    case Mode::kFullHealth:
+      return 11;
+    case Mode::kShape:
+      return 10;
+    default:
+      return 0;
+  }
+}
+
+// Reads four numbers: the size, and then the three counts.
+void read_counts(Health& health, const double* numbers) {
+  health.size = numbers[0];
+  health.non_finite = {.negative_infinity = numbers[1], .positive_infinity = numbers[2], .nan = numbers[3]};
+  health.is_finite = numbers[1] == 0 && numbers[2] == 0 && numbers[3] == 0;
+}
+
+}  // namespace
+
+std::optional<std::vector<double>> summary_of(Mode mode, std::string_view tensor) {
+  const auto length = summary_length(mode);
+  const auto dtype = dtype_of(tensor);
+  if (length == 0 || dtype == 0) return std::nullopt;
+  std::vector<double> numbers;
+  numbers.reserve(length);
+  if (element_size(dtype) != 0) {
+    for_each_element(tensor, dtype, [&](double value) {
+      if (numbers.size() <= length) numbers.push_back(value);
+    });
+  }
+  if (numbers.size() != length) {
+    throw BadRecord("a " + std::string(name_of(mode)) + " summary is not " + std::to_string(length) + " numbers");
+  }
+  return numbers;
+}
+
+Health health_of(Mode mode, std::string_view tensor) {
+  if (mode == Mode::kFullTensor) return health_of_whole(tensor);
+  Health health;
+  const auto summary = summary_of(mode, tensor);
+  if (!summary) return health;
+  const auto& numbers = *summary;  // The first is the tensor's id.
+  if (mode == Mode::kCurtHealth) {
+    health.is_finite = numbers[1] == 0;
+  } else if (mode == Mode::kConciseHealth) {
+    read_counts(health, &numbers[1]);
+  } else if (mode == Mode::kFullHealth) {
+    health.dtype = numbers[2];
+    health.rank = numbers[3];
+    read_counts(health, &numbers[4]);
+    health.signs = {.negative = numbers[8], .zero = numbers[9], .positive = numbers[10]};
+  } else {
+    health.dtype = numbers[1];
+    health.rank = numbers[2];
+    health.size = numbers[3];
+    auto& shape = health.shape.emplace(numbers.begin() + 4, numbers.end());
+    while (!shape.empty() && static_cast<double>(shape.size()) > numbers[2]) shape.pop_back();
+  }
+  return health;
+}
+
+void write_health(Json& json, const Health& health) {
+  const auto known = [&](std::string_view name, const auto& part) {
+    if (part) json.field(name, *part);
+  };
+  json.object([&] {
+    known("finite", health.is_finite);
+    known("dtype", health.dtype);
+    known("rank", health.rank);
+    known("size", health.size);
+    known("shape", health.shape);
+    if (const auto& counts = health.non_finite) {
+      json.field("nan", counts->nan).field("negativeInfinity", counts->negative_infinity);
+      json.field("positiveInfinity", counts->positive_infinity);
+    }
+    if (const auto& signs = health.signs) {
+      json.field("negative", signs->negative).field("zero", signs->zero).field("positive", signs->positive);
+    }
+    if (const auto& of = health.statistics) {
+      json.field("min", of->min).field("max", of->max).field("mean", of->mean);
+      if (std::isfinite(of->variance)) json.field("variance", of->variance);
+    }
+    if (!health.first_values.empty()) json.field("values", health.first_values);
+  });
+}
+
+}  // namespace runboard::debugger_v2

@@ -1,0 +1,98 @@
+#include "library.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "dump_limits.h"
+#include "runboard/http.h"
+
+namespace runboard::debugger_v2 {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr Clock::duration kFollowEvery = std::chrono::milliseconds(250);
+constexpr Clock::duration kShortestRest = std::chrono::seconds(1);
+constexpr Clock::duration kLongestRest = std::chrono::minutes(1);
+constexpr int kRestPerSearch = 200;  // So that searching a large tree takes half a percent of the time.
+
+}  // namespace
+
+Library::Library(Host host) : host_(host) {
+  search(0, {});  // So that the first listing of plugins knows of a dump in the usual place.
+  thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
+}
+
+void Library::stop() { thread_ = {}; }
+
+std::vector<FoundDump> Library::list() const {
+  const std::scoped_lock lock(mutex_);
+  return found_;
+}
+
+std::shared_ptr<const Dump> Library::open(std::string_view run) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(found_, run, &FoundDump::run);
+  if (found == found_.end()) throw BadRequest("there is no dump for the run " + in_quotes(run));
+  return index_of(found->files);
+}
+
+std::shared_ptr<Dump> Library::index_of(const DumpFiles& files) {
+  const auto known = std::ranges::find(indexes_, files, &Dump::files);
+  if (known != indexes_.end()) return *known;
+  has_new_index_ = true;
+  wake_.notify_one();
+  return indexes_.emplace_back(std::make_shared<Dump>(files));
+}
+
+void Library::work(const std::stop_token& stop) {
+  auto next_search = Clock::now();
+  while (!stop.stop_requested()) {
+    try {
+      if (const auto began = Clock::now(); began >= next_search) {
+        search(kMaxSearchDepth, stop);
+        next_search = Clock::now() + std::clamp((Clock::now() - began) * kRestPerSearch, kShortestRest, kLongestRest);
+      }
+      if (advance_all()) continue;
+    } catch (const std::exception& error) {
+      host_.warn(std::string("cannot follow the dumps: ") + error.what());
+      next_search = Clock::now() + kLongestRest;
+      const std::scoped_lock lock(mutex_);
+      indexes_.clear();  // One may be half changed. Those that are asked for are made again.
+    }
+    std::unique_lock lock(mutex_);
+    const auto due = indexes_.empty() ? next_search : Clock::now() + kFollowEvery;
+    wake_.wait_until(lock, stop, due, [this] { return std::exchange(has_new_index_, false); });
+  }
+}
+
+void Library::search(int depth, const std::stop_token& stop) {
+  auto found = find_dumps(host_.roots(), depth, [&] { return stop.stop_requested(); });
+  const std::scoped_lock lock(mutex_);
+  found_ = std::move(found);
+  has_dumps_ = !found_.empty();
+  std::erase_if(indexes_,
+                [&](const auto& index) { return std::ranges::count(found_, index->files(), &FoundDump::files) == 0; });
+  const auto usual = std::ranges::find(found_, kDefaultRun, &FoundDump::run);
+  if (usual != found_.end()) std::ignore = index_of(usual->files);
+}
+
+// Returns whether there may be more to read at once.
+bool Library::advance_all() {
+  std::unique_lock lock(mutex_);
+  const auto indexes = indexes_;
+  lock.unlock();
+
+  bool has_changed = false;
+  for (const auto& index : indexes) {
+    if (index->is_outdated()) {
+      const std::scoped_lock replacing(mutex_);
+      std::ranges::replace(indexes_, index, std::make_shared<Dump>(index->files()));
+    } else {
+      has_changed |= index->advance();
+    }
+  }
+  return has_changed;
+}
+
+}  // namespace runboard::debugger_v2

@@ -1,0 +1,81 @@
+// Debugger V2: the dumps that TensorFlow 2 writes after `enable_dump_debug_info`.
+
+#include "runboard/plugin.h"
+
+#include "library.h"
+#include "routes.h"
+
+namespace runboard::debugger_v2 {
+namespace {
+
+class DebuggerV2 {
+ public:
+  static void describe(Description<DebuggerV2>& plugin) {
+    plugin.name("debugger-v2").version("1.0").tab("Debugger V2", 410);
+    plugin.get("runs", &DebuggerV2::runs)
+        .get("alerts", answering(alerts))
+        .get("execution/digests", streaming(stream_execution_digests))
+        .get("execution/data", streaming(stream_executions))
+        .get("graph_execution/digests", streaming(stream_trace_digests))
+        .get("graph_execution/data", streaming(stream_traces))
+        .get("graphs/graph_info", answering(graph_info))
+        .get("graphs/op_info", answering(op_info))
+        .get("source_files/list", answering(source_list))
+        .get("source_files/file", answering(source_file))
+        .get("stack_frames/stack_frames", answering(stack_frames));
+    plugin.get("dumps", &DebuggerV2::dumps)
+        .get("overview", answering(overview))
+        .get("rows", answering(rows))
+        .get("seek", answering(seek))
+        .get("step", answering(step_details));
+  }
+
+  explicit DebuggerV2(Host host) : library_(host) {}
+  [[nodiscard]] bool is_active() const { return library_.has_dumps(); }
+  void stop() { library_.stop(); }
+
+ private:
+  static std::function<Json(DebuggerV2&, const Request&)> answering(Json (*answer)(const Dump&, const Request&)) {
+    return [answer](DebuggerV2& plugin, const Request& request) {
+      const auto dump = plugin.library_.open(request.required("run"));
+      const auto lock = dump->lock();
+      return answer(*dump, request);
+    };
+  }
+
+  static std::function<void(DebuggerV2&, Exchange&)> streaming(void (*stream)(const Dump&, Exchange&)) {
+    return [stream](DebuggerV2& plugin, Exchange& exchange) {
+      stream(*plugin.library_.open(exchange.request().required("run")), exchange);
+    };
+  }
+
+  [[nodiscard]] Json runs(const Request& /*request*/) const {
+    Json json;
+    json.object([&] {
+      for (const FoundDump& dump : library_.list()) {
+        json.key(dump.run).object([&] { json.field("start_time", dump.files.start_time); });
+      }
+    });
+    return json;
+  }
+
+  [[nodiscard]] Json dumps(const Request& /*request*/) const {
+    Json json;
+    json.array([&] {
+      for (const auto& dump : library_.list()) {
+        json.object([&] {
+          json.field("run", dump.run).field("folder", dump.folder).field("start_time", dump.files.start_time);
+          json.field("tensorflow_version", dump.files.tensorflow_version).field("hosts", dump.files.sets.size());
+        });
+      }
+    });
+    return json;
+  }
+
+  Library library_;
+};
+
+}  // namespace
+}  // namespace runboard::debugger_v2
+
+RUNBOARD_PLUGIN(runboard::debugger_v2::DebuggerV2)
