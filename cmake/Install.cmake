@@ -7,12 +7,15 @@ set(doc_folder share/doc/runboard)
 
 set_target_properties(runboard PROPERTIES EXPORT_NAME host INSTALL_RPATH $ORIGIN/../lib/runboard)
 set_target_properties(runboard_proto PROPERTIES EXPORT_NAME proto INSTALL_RPATH $ORIGIN)
+set_target_properties(runboard_grpc PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(${bundled_plugins} PROPERTIES INSTALL_RPATH $ORIGIN/..)
 # RPATH, unlike RUNPATH, also serves the libraries' own libraries, which the portable archive relies on.
 target_link_options(runboard PRIVATE LINKER:--disable-new-dtags)
 
-install(TARGETS runboard runboard_sdk runboard_markdown runboard_testing EXPORT runboard-targets RUNTIME DESTINATION bin)
-install(TARGETS runboard_proto EXPORT runboard-proto-targets LIBRARY DESTINATION lib/runboard)
+install(TARGETS runboard runboard_sdk runboard_markdown runboard_rpc runboard_testing EXPORT runboard-targets
+  RUNTIME DESTINATION bin)
+install(TARGETS runboard_proto runboard_graph_def EXPORT runboard-proto-targets DESTINATION lib/runboard)
+install(TARGETS runboard_grpc DESTINATION lib/runboard)
 install(TARGETS ${bundled_plugins} LIBRARY DESTINATION lib/runboard/plugins)
 
 list(JOIN bundled_plugins ".so\n" names)

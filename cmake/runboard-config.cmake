@@ -1,9 +1,10 @@
 # find_package(runboard [COMPONENTS markdown proto])
 #
-# Always: runboard_add_plugin(), runboard_add_plugin_test(), and the targets runboard::sdk, runboard::testing and
-# runboard::host. They need nothing but a compiler.
+# Always: runboard_add_plugin(), runboard_add_plugin_test(), and the targets runboard::sdk, runboard::rpc,
+# runboard::testing and runboard::host. They need nothing but a compiler.
 #   markdown  runboard::markdown, for <runboard/markdown.h>. Needs cmark-gfm.
-#   proto     runboard::proto, our schemas. Needs protobuf. It is outside the ABI promise: rebuild for each release.
+#   proto     runboard::proto, our schemas, and runboard::graph_def. Needs protobuf.
+#             Both are outside the ABI promise: rebuild for each release.
 if(CMAKE_VERSION VERSION_LESS 3.18)
   message(FATAL_ERROR "runboard's package needs CMake 3.18 or later")
 endif()

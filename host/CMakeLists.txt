@@ -9,7 +9,7 @@ function(runboard_host_part name)
 endfunction()
 
 runboard_host_part(base
-  SOURCES environment.cc file.cc log.cc scheduler.cc signals.cc thread_pool.cc)
+  SOURCES environment.cc log.cc scheduler.cc signals.cc thread_pool.cc)
 set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_VERSION="${PROJECT_VERSION}")
 
 runboard_host_part(store
@@ -17,7 +17,7 @@ runboard_host_part(store
 
 runboard_host_part(ingest
   SOURCES discovery.cc event_decoder.cc event_file.cc file_index.cc folder_watcher.cc load_status.cc loader.cc
-          record_reader.cc run_loader.cc tensor_conversion.cc tensor_loader.cc track_builder.cc
+          run_loader.cc tensor_conversion.cc tensor_loader.cc track_builder.cc
   USES base store
   LIBRARIES runboard::proto protozero)
 

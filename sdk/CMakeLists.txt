@@ -11,3 +11,24 @@ endfunction()
 runboard_header_library(sdk FOLDER include)
 runboard_header_library(markdown FOLDER include LIBRARIES runboard::sdk cmark-gfm-extensions cmark-gfm)
 runboard_header_library(testing FOLDER testing/include LIBRARIES runboard::sdk)
+runboard_header_library(rpc FOLDER include LIBRARIES runboard::sdk ${CMAKE_DL_LIBS})
+
+# The companion that <runboard/rpc.h> opens. Linking gRPC's libraries by name spares configuring from its whole package.
+find_path(GRPC_INCLUDE_DIR grpcpp/grpcpp.h REQUIRED)
+add_library(runboard_grpc MODULE rpc/addresses.cc rpc/grpc_library.cc)
+target_include_directories(runboard_grpc SYSTEM PRIVATE ${GRPC_INCLUDE_DIR})
+target_link_libraries(runboard_grpc PRIVATE runboard::sdk grpc++ grpc gpr absl_synchronization)
+target_link_options(runboard_grpc PRIVATE LINKER:--no-undefined)
+set_target_properties(runboard_grpc PROPERTIES
+  CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/runboard)
+add_dependencies(runboard_rpc runboard_grpc)
+
+# TensorFlow's graphs, made ready for the kit's viewer.
+add_library(runboard_graph_def STATIC graph_def/attribute_text.cc graph_def/text_format.cc graph_def/viewed_graph.cc)
+add_library(runboard::graph_def ALIAS runboard_graph_def)
+target_link_libraries(runboard_graph_def PUBLIC runboard::sdk runboard::proto)
+set_target_properties(runboard_graph_def PROPERTIES
+  EXPORT_NAME graph_def
+  CXX_VISIBILITY_PRESET hidden
+  POSITION_INDEPENDENT_CODE ON)

@@ -11,7 +11,6 @@ inline constexpr std::size_t kKiB = 1024;
 inline constexpr std::size_t kMiB = 1024 * kKiB;
 
 // ---- Logs
-inline constexpr std::uint64_t kMaxRecordBytes = (2048 * kMiB) - 1;  // Protobuf's own limit on a message.
 inline constexpr std::size_t kMaxFolderDepth = 128;
 inline constexpr std::size_t kMaxListedDamage = 100;     // For each run. More is counted, but not listed.
 inline constexpr std::size_t kMaxWatchedFolders = 8192;  // inotify's budget is shared with the user's other programs.

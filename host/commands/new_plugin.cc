@@ -7,10 +7,10 @@
 #include <fstream>
 
 #include "host/base/environment.h"
-#include "host/base/file.h"
 #include "host/base/limits.h"
 #include "host/base/startup_error.h"
 #include "host/commands/commands.h"
+#include "runboard/file.h"
 #include "runboard/text.h"
 
 namespace runboard::host {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "host/base/file.h"
 #include "host/store/store.h"
+#include "runboard/file.h"
 
 namespace runboard::host {
 

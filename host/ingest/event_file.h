@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "host/base/file.h"
 #include "host/ingest/file_index.h"
-#include "host/ingest/record_reader.h"
+#include "runboard/file.h"
+#include "runboard/record_reader.h"
 
 namespace runboard::host {
 

@@ -39,7 +39,9 @@ void FileIndex::add(const Record& record) {
     return add_damage(record.offset, length_of(record), "a record has good checksums, but is not an event");
   }
   facts_.earliest_time = std::min(facts_.earliest_time, event_.wall_time);
-  facts_.latest_time = std::max(facts_.latest_time, event_.wall_time);
+  // Debuggers give microseconds. Such a time would make the run look alive for ever.
+  constexpr double kYear10000 = 253'402'300'800;
+  if (event_.wall_time < kYear10000) facts_.latest_time = std::max(facts_.latest_time, event_.wall_time);
   if (event_.is_start) starts_.add(event_.step, event_.wall_time);
   for (const DecodedValue& value : event_.values) add_value(value, record);
 }

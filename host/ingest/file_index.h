@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "host/ingest/event_decoder.h"
-#include "host/ingest/record_reader.h"
 #include "host/ingest/track_builder.h"
 #include "host/store/track.h"
+#include "runboard/record_reader.h"
 
 namespace runboard::host {
 

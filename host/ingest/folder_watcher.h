@@ -10,7 +10,7 @@
 #include <stop_token>
 #include <string>
 
-#include "host/base/file.h"
+#include "runboard/file.h"
 
 namespace runboard::host {
 

@@ -9,6 +9,7 @@
 
 #include "host/base/limits.h"
 #include "runboard/proto/event.pb.h"
+#include "runboard/record_reader.h"
 
 namespace runboard::host {
 namespace {

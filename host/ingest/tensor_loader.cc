@@ -6,15 +6,15 @@
 #include <bit>
 #include <stdexcept>
 
-#include "host/base/file.h"
 #include "host/base/limits.h"
 #include "host/ingest/event_decoder.h"
 #include "host/ingest/legacy_forms.h"
 #include "host/ingest/names.h"
-#include "host/ingest/record_reader.h"
 #include "host/ingest/tensor_conversion.h"
 #include "host/ingest/tensor_location.h"
+#include "runboard/file.h"
 #include "runboard/proto/event.pb.h"
+#include "runboard/record_reader.h"
 
 namespace runboard::host {
 namespace {

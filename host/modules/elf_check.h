@@ -1,7 +1,7 @@
 // Looks at a module's headers before the dynamic loader does, which would crash on a file that is cut short.
 #pragma once
 
-#include "host/base/file.h"
+#include "runboard/file.h"
 
 namespace runboard::host {
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "host/base/file.h"
 #include "host/modules/search_path.h"
 #include "runboard/abi.h"
+#include "runboard/file.h"
 
 namespace runboard::host {
 

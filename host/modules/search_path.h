@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "host/base/file.h"
 #include "host/flags/flag_values.h"
+#include "runboard/file.h"
 
 namespace runboard::host {
 

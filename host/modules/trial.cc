@@ -14,10 +14,10 @@
 #include <thread>
 #include <vector>
 
-#include "host/base/file.h"
 #include "host/base/limits.h"
 #include "host/modules/descriptor.h"
 #include "host/modules/library.h"
+#include "runboard/file.h"
 #include "runboard/text.h"
 
 namespace runboard::host {

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "host/base/file.h"
+#include "runboard/file.h"
 
 namespace runboard::host {
 

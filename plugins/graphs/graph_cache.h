@@ -7,13 +7,13 @@
 #include <mutex>
 #include <string>
 
-#include "viewed_graph.h"
+#include "runboard/graph/viewed_graph.h"
 
 namespace runboard::graphs {
 
 class GraphCache {
  public:
-  using Entry = std::shared_ptr<const ViewedGraph>;
+  using Entry = std::shared_ptr<const graph::ViewedGraph>;
   static constexpr std::size_t kCapacity = 4;
 
   // The requests that a page sends together wait for one `prepare()`, and those for other graphs do not.

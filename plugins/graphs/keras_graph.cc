@@ -1,6 +1,5 @@
 #include "keras_graph.h"
 
-#include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
 
 #include <algorithm>
@@ -11,30 +10,19 @@
 #include <unordered_map>
 #include <vector>
 
+#include "runboard/json_reader.h"
 #include "unreadable.h"
 
 namespace runboard::graphs {
 namespace {
 
-using rapidjson::Value;
+using json::items;
+using json::member;
+using json::Value;
 
 constexpr int kMaxNesting = 100;  // Of models in models, and of lists in a call's arguments.
 
-// These three give nothing for a value of another type, since custom layers put anything into their configuration.
-const Value& member(const Value& object, const char* key) {
-  static const Value kAbsent;
-  if (!object.IsObject()) return kAbsent;
-  const auto found = object.FindMember(key);
-  return found == object.MemberEnd() ? kAbsent : found->value;
-}
-
-std::string text(const Value& value) {
-  return value.IsString() ? std::string(value.GetString(), value.GetStringLength()) : "";
-}
-
-std::span<const Value> items(const Value& value) {
-  return value.IsArray() ? std::span(value.Begin(), value.End()) : std::span<const Value>();
-}
+std::string text(const Value& value) { return std::string(json::text(value)); }
 
 // Empty unless it is a model. Before Keras 2.2, a Sequential's configuration was the bare list.
 std::span<const Value> layers_of(const Value& layer) {
@@ -210,11 +198,8 @@ class Builder {
 
 }  // namespace
 
-proto::Graph keras_graph(std::string_view json, LayerDetail detail) {
-  rapidjson::Document model;
-  // Python writes NaN and Infinity bare.
-  model.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseNanAndInfFlag | rapidjson::kParseFullPrecisionFlag>(
-      json.data(), json.size());
+proto::Graph keras_graph(std::string_view config, LayerDetail detail) {
+  const auto model = json::parse(config);
   if (model.HasParseError()) {
     throw Unreadable("the Keras model's configuration is not JSON, at offset " +
                      std::to_string(model.GetErrorOffset()) + ": " +

@@ -1,7 +1,4 @@
 // The graphs dashboard: TensorBoard's routes, and those of the kit's viewer.
-#include <google/protobuf/text_format.h>
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <chrono>
 #include <optional>
@@ -11,19 +8,15 @@
 #include "graph_file.h"
 #include "large_attributes.h"
 #include "logged_graphs.h"
-#include "runboard/graph/answers.h"
+#include "runboard/graph/route.h"
+#include "runboard/graph/text_format.h"
 #include "runboard/plugin.h"
 
 namespace runboard::graphs {
 namespace {
 
-Response as_text(const google::protobuf::Message& message) {
-  google::protobuf::TextFormat::Printer printer;
-  printer.SetHideUnknownFields(true);  // They would be printed by number, which no parser of the text takes.
-  std::string text;
-  printer.PrintToString(message, &text);
-  return {"text/x-protobuf", std::move(text)};
-}
+using graph::as_text;
+using graph::ViewedGraph;
 
 // Names one logged graph.
 struct Source {
@@ -45,15 +38,6 @@ struct Source {
   bool is_conceptual = false;
   std::optional<std::string_view> stats{};
 };
-
-Json search(const graph::Answers& answers, std::string_view pattern) {
-  RE2::Options options;
-  options.set_case_sensitive(false);
-  options.set_log_errors(false);
-  const RE2 compiled({pattern.data(), pattern.size()}, options);
-  if (!compiled.ok()) throw BadRequest("the pattern is faulty: " + compiled.error());
-  return answers.search([&](const std::string& text) { return RE2::PartialMatch(text, compiled); });
-}
 
 void write_tag(Json& json, std::string_view tag, const TagContents& contents) {
   json.key(tag).object([&] {
@@ -106,17 +90,7 @@ class Graphs {
     return as_text(read_step_stats(host_.snapshot(), run, request.required("tag")));
   }
 
-  [[nodiscard]] Json view(const Request& request) {
-    const auto viewed = prepared(request);
-    const graph::Answers answers(viewed->hierarchy(), request);
-    const auto question = request.path().substr(request.path().find('/') + 1);
-    if (question == "summary") return answers.summary();
-    if (question == "levels") return answers.levels();
-    if (question == "item") return answers.item([&](graph::Index node) { return viewed->attributes_of(node); });
-    if (question == "search") return search(answers, request.required("pattern"));
-    if (question == "trace") return answers.trace();
-    throw NotFound("the viewer has no question " + in_quotes(question));
-  }
+  [[nodiscard]] Json view(const Request& request) { return graph::answer_viewer(request, *prepared(request)); }
 
   [[nodiscard]] Json upload(const Request& request) {
     const auto key = std::to_string(std::hash<std::string_view>()(request.body()));

@@ -60,6 +60,12 @@ template <typename Number>
 
 }  // namespace wire
 
+[[nodiscard]] inline std::string machine_name() {
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
 // Names a series. All but the tag is optional, and is written with its first point.
 struct SummaryInfo {
   std::string_view tag;
@@ -119,11 +125,9 @@ class EventWriter {
 
   static std::string file_name(double wall_time) {
     static std::atomic<int> files_made;
-    std::array<char, 256> host{};
-    ::gethostname(host.data(), host.size() - 1);
     // Files count in name order, so the serial number is padded.
     const auto serial = std::to_string(1'000'000 + files_made++).substr(1);
-    return "events.out.tfevents." + std::to_string(static_cast<std::int64_t>(wall_time)) + '.' + host.data() + '.' +
+    return "events.out.tfevents." + std::to_string(static_cast<std::int64_t>(wall_time)) + '.' + machine_name() + '.' +
            std::to_string(::getpid()) + '.' + serial;
   }
 

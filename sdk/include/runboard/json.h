@@ -75,6 +75,15 @@ class Json {
     });
   }
 
+  // As an array of two.
+  template <typename First, typename Second>
+  Json& value(const std::pair<First, Second>& pair) {
+    return array([&] { value(pair.first).value(pair.second); });
+  }
+
+  // Inserts a value, or fields, that another Json wrote.
+  Json& raw(std::string_view written) { return literal(written); }
+
   [[nodiscard]] const std::string& text() const { return text_; }
 
   // Hands over what has been written so far. Writing can go on, which is how a long answer is streamed.

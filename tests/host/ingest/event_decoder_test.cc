@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <random>
 
-#include "host/ingest/record_reader.h"
 #include "host/ingest/tensor_conversion.h"
 #include "runboard/event_writer.h"
 #include "runboard/proto/event.pb.h"
+#include "runboard/record_reader.h"
 #include "tests/support/checks.h"
 #include "tests/support/events.h"
 
@@ -75,8 +75,8 @@ BOOST_AUTO_TEST_CASE(it_agrees_with_protobuf_on_what_real_frameworks_wrote) {
   std::size_t values = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator(source_path("tests/fixtures/logs"))) {
     if (!entry.is_regular_file()) continue;
-    const host::File file(entry.path());
-    host::RecordReader reader(file, 0, file.stamp().size);
+    const File file(entry.path());
+    RecordReader reader(file, 0, file.stamp().size);
     while (const auto found = reader.next()) {
       host::DecodedEvent decoded;
       proto::Event parsed;

@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(zeros_that_have_stayed_are_damage) {
   append(losses(0, 2) + std::string(100, '\0'));
   std::filesystem::last_write_time(path, std::filesystem::last_write_time(path) - std::chrono::hours(1));
   BOOST_TEST(read()->damage.at(0).reason == "the file ends in zeros");
-  BOOST_TEST(!reader.is_due(host::File(path).stamp()));
+  BOOST_TEST(!reader.is_due(File(path).stamp()));
 }
 
 BOOST_AUTO_TEST_CASE(a_record_that_is_completed_after_long_noise_is_found) {

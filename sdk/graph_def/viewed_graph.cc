@@ -1,4 +1,4 @@
-#include "viewed_graph.h"
+#include "runboard/graph/viewed_graph.h"
 
 #include <algorithm>
 #include <array>
@@ -9,11 +9,9 @@
 #include "attribute_text.h"
 #include "runboard/http.h"
 
-namespace runboard::graphs {
+namespace runboard::graph {
 namespace {
 
-using graph::Index;
-using graph::kNone;
 using Definitions = google::protobuf::RepeatedPtrField<proto::Node>;
 
 // Each call gets a copy of its function's body, so calls within calls multiply.
@@ -46,8 +44,8 @@ bool is_variable_argument(const proto::Node& node) {
   return type != nullptr && type->type() == proto::DT_RESOURCE;
 }
 
-graph::Node node_for(const proto::Node& definition) {
-  graph::Node node{.name = definition.name(), .op = definition.op(), .device = definition.device()};
+Node node_for(const proto::Node& definition) {
+  Node node{.name = definition.name(), .op = definition.op(), .device = definition.device()};
   node.is_constant = std::ranges::count(kConstantOps, node.op) != 0 || is_variable_argument(definition);
   if (const auto* layer = attribute_of(definition, "keras_class"); layer != nullptr && node.op.empty())
     node.op = layer->s();
@@ -99,14 +97,14 @@ class ModelBuilder {
         if (const Index node = node_measured_by(measured); node != kNone) costs[node].add(measured);
       }
       for (const auto& [index, cost] : costs) {
-        graph::Node& node = model_.nodes[index];
+        Node& node = model_.nodes[index];
         node.micros = std::max(node.micros, cost.micros);
         node.bytes = std::max(node.bytes, cost.bytes);
       }
     }
   }
 
-  graph::Model model() && {
+  Model model() && {
     for (const auto& [wording, names] : oddities_) {
       const auto others = names.count > 1 ? " and " + std::to_string(names.count - 1) + " more" : "";
       model_.notes.emplace_back(wording).append(": ").append(in_quotes(names.first)).append(others).append(".");
@@ -134,16 +132,16 @@ class ModelBuilder {
   }
 
   // Inputs find it under `name`, which lies in the definition.
-  Index add_named(std::string_view name, graph::Node node, const proto::Node* origin, Body& body) {
+  Index add_named(std::string_view name, Node node, const proto::Node* origin, Body& body) {
     if (!body.names.emplace(name, model_.nodes.size()).second)
       note("Some names are used twice, and inputs lead to the first", name);
     return add(std::move(node), origin, body);
   }
 
-  Index add(graph::Node node, const proto::Node* origin, const Body& body) {
+  Index add(Node node, const proto::Node* origin, const Body& body) {
     const auto index = static_cast<Index>(model_.nodes.size());
-    if (std::ranges::count(node.name, '/') > graph::kMaxScopeDepth) {
-      note("Scopes over " + std::to_string(graph::kMaxScopeDepth) + " deep are not grouped", node.name);
+    if (std::ranges::count(node.name, '/') > kMaxScopeDepth) {
+      note("Scopes over " + std::to_string(kMaxScopeDepth) + " deep are not grouped", node.name);
     }
     if (node.name.empty()) node.name = "(unnamed)";
     node.name.insert(0, body.scope);
@@ -160,8 +158,8 @@ class ModelBuilder {
     for (const auto& definition : definitions) {
       for (const auto& text : definition.input()) link(text, index, body);
       // Such as a convolution's strides.
-      graph::Node& node = model_.nodes[index++];
-      const auto is_constant = [this](const graph::Input& input) { return model_.nodes[input.node].is_constant; };
+      Node& node = model_.nodes[index++];
+      const auto is_constant = [this](const Input& input) { return model_.nodes[input.node].is_constant; };
       if (node.op == "prim::ListConstruct") node.is_constant = std::ranges::all_of(node.inputs, is_constant);
     }
   }
@@ -181,7 +179,7 @@ class ModelBuilder {
     const auto output =
         colon == std::string_view::npos ? std::nullopt : parse_number<Index>(reference.name.substr(colon + 1));
     const auto unnumbered = output ? reference.name.substr(0, colon) : reference.name;
-    graph::Input input{.node = kNone, .is_control = reference.is_control};
+    Input input{.node = kNone, .is_control = reference.is_control};
     for (const auto name : {reference.name, unnumbered, unnumbered.substr(0, unnumbered.rfind(':'))}) {
       const auto found = body.names.find(name);
       if (found == body.names.end()) continue;
@@ -257,15 +255,15 @@ class ModelBuilder {
 
   // The call's inputs feed the arguments, and the results feed the call, so a trace passes through the body.
   void add_body(const proto::Function& function, Body body) {
-    std::vector<graph::Input> given;
-    std::ranges::copy_if(model_.nodes[body.caller].inputs, std::back_inserter(given), [&](const graph::Input& input) {
+    std::vector<Input> given;
+    std::ranges::copy_if(model_.nodes[body.caller].inputs, std::back_inserter(given), [&](const Input& input) {
       return !input.is_control && model_.nodes[input.node].caller != body.caller;
     });
     const auto& arguments = function.signature().input_arg();
     // If and Case take their condition first.
     const auto extra = std::ssize(given) - arguments.size();
     for (auto place = extra; const auto& argument : arguments) {
-      graph::Node node{.name = argument.name(), .op = "argument", .is_constant = argument.type() == proto::DT_RESOURCE};
+      Node node{.name = argument.name(), .op = "argument", .is_constant = argument.type() == proto::DT_RESOURCE};
       if (extra == 0 || extra == 1) node.inputs.push_back(given[static_cast<std::size_t>(place++)]);
       add_named(argument.name(), std::move(node), nullptr, body);
     }
@@ -288,15 +286,15 @@ class ModelBuilder {
   }
 
   std::vector<const proto::Node*>* origins_;
-  graph::Model model_;
+  Model model_;
   std::unordered_map<std::string_view, const proto::Function*> functions_;
   std::vector<const proto::Function*> function_of_;  // For each node of a body.
   Names top_names_;
   std::map<std::string, Oddity> oddities_;
 };
 
-graph::Model model_of(const proto::Graph& definition, const proto::StepStats& stats,
-                      std::vector<const proto::Node*>& origins) {
+Model model_of(const proto::Graph& definition, const proto::StepStats& stats,
+               std::vector<const proto::Node*>& origins) {
   ModelBuilder builder(definition, origins);
   builder.add_stats(stats);
   return std::move(builder).model();
@@ -307,8 +305,8 @@ graph::Model model_of(const proto::Graph& definition, const proto::StepStats& st
 ViewedGraph::ViewedGraph(proto::Graph definition, const proto::StepStats& stats)
     : definition_(std::move(definition)), hierarchy_(model_of(definition_, stats, origins_)) {}
 
-graph::Attributes ViewedGraph::attributes_of(Index node) const {
-  graph::Attributes attributes;
+Attributes ViewedGraph::attributes_of(Index node) const {
+  Attributes attributes;
   if (origins_.at(node) == nullptr) return attributes;
   for (const auto& attribute : origins_[node]->attr()) {
     if (attribute.key() != "_output_shapes")
@@ -318,4 +316,4 @@ graph::Attributes ViewedGraph::attributes_of(Index node) const {
   return attributes;
 }
 
-}  // namespace runboard::graphs
+}  // namespace runboard::graph

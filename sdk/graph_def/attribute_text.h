@@ -5,7 +5,7 @@
 
 #include "runboard/proto/graph.pb.h"
 
-namespace runboard::graphs {
+namespace runboard::graph {
 
 // Such as "32×?×8", "scalar" or "?".
 [[nodiscard]] std::string shape_text(const proto::Shape& shape);
@@ -13,4 +13,4 @@ namespace runboard::graphs {
 // Long strings, lists and tensors are cut short.
 [[nodiscard]] std::string attribute_text(const proto::AttributeValue& value);
 
-}  // namespace runboard::graphs
+}  // namespace runboard::graph

@@ -1,4 +1,4 @@
-// A GraphDef, made ready for the kit's viewer. It never changes.
+// A GraphDef, made ready for the kit's viewer. It never changes. Optional: link runboard::graph_def.
 #pragma once
 
 #include <vector>
@@ -7,7 +7,7 @@
 #include "runboard/proto/graph.pb.h"
 #include "runboard/proto/run_metadata.pb.h"
 
-namespace runboard::graphs {
+namespace runboard::graph {
 
 class ViewedGraph {
  public:
@@ -16,13 +16,14 @@ class ViewedGraph {
   ViewedGraph(const ViewedGraph&) = delete;
   ViewedGraph& operator=(const ViewedGraph&) = delete;
 
-  [[nodiscard]] const graph::Hierarchy& hierarchy() const { return hierarchy_; }
-  [[nodiscard]] graph::Attributes attributes_of(graph::Index node) const;
+  [[nodiscard]] const proto::Graph& definition() const { return definition_; }
+  [[nodiscard]] const Hierarchy& hierarchy() const { return hierarchy_; }
+  [[nodiscard]] Attributes attributes_of(Index node) const;
 
  private:
   proto::Graph definition_;
   std::vector<const proto::Node*> origins_;  // For each of the model's nodes. Null if we made it up.
-  graph::Hierarchy hierarchy_;
+  Hierarchy hierarchy_;
 };
 
-}  // namespace runboard::graphs
+}  // namespace runboard::graph

@@ -5,7 +5,7 @@
 #include "runboard/tensor.h"
 #include "runboard/text.h"
 
-namespace runboard::graphs {
+namespace runboard::graph {
 namespace {
 
 constexpr std::size_t kMaxShownItems = 32;
@@ -110,4 +110,4 @@ std::string attribute_text(const proto::AttributeValue& value) {
   return text_of(value.placeholder());
 }
 
-}  // namespace runboard::graphs
+}  // namespace runboard::graph

@@ -1,0 +1,174 @@
+// <runboard/rpc.h> on gRPC. This is the only file that includes gRPC's headers.
+#include <grpc/support/log.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/support/method_handler.h>
+#include <grpcpp/support/sync_stream.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+#include <vector>
+
+#include "addresses.h"
+#include "runboard/interop.h"
+#include "runboard/rpc.h"
+#include "runboard/text.h"
+
+namespace runboard::rpc {
+namespace {
+
+using grpc::ByteBuffer;
+using grpc::internal::RpcMethod;
+
+// Long enough for a last reply to leave.
+constexpr std::chrono::milliseconds kShutdownGrace{200};
+
+bool read_from(auto& stream, std::string& message) {
+  ByteBuffer buffer;
+  std::vector<grpc::Slice> slices;
+  if (!stream.Read(&buffer) || !buffer.Dump(&slices).ok()) return false;
+  message.clear();
+  message.reserve(buffer.Length());
+  for (const auto& slice : slices) message.append(slice.begin(), slice.end());
+  return true;
+}
+
+bool write_to(auto& stream, std::string_view message) {
+  const grpc::Slice slice(message.data(), message.size());
+  return stream.Write(ByteBuffer(&slice, 1));
+}
+
+class Incoming final : public IncomingCall {
+ public:
+  using Channel = grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>;
+  Incoming(grpc::ServerContext& context, Channel& channel) : context_(&context), channel_(&channel) {}
+
+  bool read(std::string& message) override { return read_from(*channel_, message); }
+  bool write(std::string_view message) override { return write_to(*channel_, message); }
+  [[nodiscard]] bool is_cancelled() const override { return context_->IsCancelled(); }
+
+  [[nodiscard]] std::string peer() const override {
+    const auto uri = context_->peer();
+    return replace_all(replace_all(uri.substr(uri.find(':') + 1), "%5B", "["), "%5D", "]");
+  }
+
+ private:
+  grpc::ServerContext* context_;
+  Channel* channel_;
+};
+
+// Registers its methods as generated services do, but on bytes, so that no schema is needed.
+class RunningServer final : public Server, private grpc::Service {
+ public:
+  explicit RunningServer(ServerOptions options) : options_(std::move(options)) {
+    for (const auto& [path, handler] : options_.methods) add_method(path, handler);
+    grpc::ServerBuilder builder;
+    // Or a second server would silently share the port.
+    builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+    builder.SetMaxReceiveMessageSize(static_cast<int>(options_.max_message_bytes));
+    builder.RegisterService(this);
+    const auto addresses = free_addresses(options_.host, options_.port);
+    for (const auto& address : addresses) {
+      builder.AddListeningPort(address.text, grpc::InsecureServerCredentials(), &port_);
+    }
+    is_on_loopback_ = std::ranges::all_of(addresses, &Address::is_loopback);
+    server_ = builder.BuildAndStart();
+    if (!server_) throw std::runtime_error("cannot listen on " + addresses.front().text);
+  }
+
+  RunningServer(const RunningServer&) = delete;
+  RunningServer& operator=(const RunningServer&) = delete;
+  ~RunningServer() override { server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace); }
+
+  [[nodiscard]] std::uint16_t port() const override { return static_cast<std::uint16_t>(port_); }
+  [[nodiscard]] bool is_on_loopback() const override { return is_on_loopback_; }
+
+ private:
+  void add_method(const std::string& path, const Handler& handler) {
+    const auto run = [&handler](RunningServer*, grpc::ServerContext* context, Incoming::Channel* channel) {
+      try {
+        Incoming call(*context, *channel);
+        const Status status = handler(call);
+        return grpc::Status(static_cast<grpc::StatusCode>(status.code), status.message);
+      } catch (...) {
+        return grpc::Status(grpc::INTERNAL, current_exception_message());
+      }
+    };
+    // The service takes ownership of both.
+    AddMethod(new grpc::internal::RpcServiceMethod(
+        path.c_str(), RpcMethod::BIDI_STREAMING,
+        new grpc::internal::BidiStreamingHandler<RunningServer, ByteBuffer, ByteBuffer>(run, this)));
+  }
+
+  ServerOptions options_;
+  int port_ = 0;
+  bool is_on_loopback_ = false;
+  std::unique_ptr<grpc::Server> server_;
+};
+
+class Outgoing final : public OutgoingCall {
+ public:
+  Outgoing(const std::string& address, std::string method, std::chrono::milliseconds timeout)
+      : method_(std::move(method)) {
+    grpc::ChannelArguments arguments;
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+    // In the shared pool, a connection that failed a moment ago would fail this call untried.
+    arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+    arguments.SetMaxReceiveMessageSize(-1);
+    // With the scheme given, an address cannot choose another, such as a Unix socket.
+    channel_ = grpc::CreateCustomChannel("dns:///" + address, grpc::InsecureChannelCredentials(), arguments);
+    context_.set_deadline(std::chrono::system_clock::now() + timeout);
+    // Sent with the first message, so that nothing blocks before cancel() can be called.
+    context_.set_initial_metadata_corked(true);
+    stream_.reset(grpc::internal::ClientReaderWriterFactory<ByteBuffer, ByteBuffer>::Create(
+        channel_.get(), RpcMethod(method_.c_str(), RpcMethod::BIDI_STREAMING), &context_));
+  }
+
+  Outgoing(const Outgoing&) = delete;
+  Outgoing& operator=(const Outgoing&) = delete;
+  ~Outgoing() override { context_.TryCancel(); }
+
+  bool read(std::string& message) override { return read_from(*stream_, message); }
+  bool write(std::string_view message) override { return write_to(*stream_, message); }
+  void half_close() override { stream_->WritesDone(); }
+  void cancel() override { context_.TryCancel(); }
+
+  Status finish() override {
+    const grpc::Status status = stream_->Finish();
+    return {.code = static_cast<Code>(status.error_code()), .message = status.error_message()};
+  }
+
+ private:
+  std::string method_;
+  std::shared_ptr<grpc::Channel> channel_;
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::ClientReaderWriter<ByteBuffer, ByteBuffer>> stream_;
+};
+
+class GrpcLibrary final : public Library {
+ public:
+  GrpcLibrary() {
+    // Failures reach users as statuses, in our words.
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here sets variables.
+    if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
+    // Never shut down, or its threads would start and stop with each call.
+    grpc_init();
+  }
+
+  [[nodiscard]] std::unique_ptr<Server> serve(ServerOptions options) const override {
+    return std::make_unique<RunningServer>(std::move(options));
+  }
+
+  [[nodiscard]] std::unique_ptr<OutgoingCall> call(const std::string& address, const std::string& method,
+                                                   std::chrono::milliseconds timeout) const override {
+    return std::make_unique<Outgoing>(address, method, timeout);
+  }
+};
+
+}  // namespace
+}  // namespace runboard::rpc
+
+extern "C" [[gnu::visibility("default")]] const runboard::rpc::Library* runboard_rpc_library() {
+  static const runboard::rpc::GrpcLibrary library;
+  return &library;
+}
