@@ -71,7 +71,7 @@ export function Figures({ health }: { health: Health }) {
         ([name, count]) =>
           count > 0 && (
             <strong key={name}>
-              {formatInteger(count)} {name}{" "}
+              {name} in {formatInteger(count)} of {formatInteger(size)}{" "}
             </strong>
           ),
       )}

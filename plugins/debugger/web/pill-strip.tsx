@@ -13,6 +13,7 @@ import {
 const WIDTH = 1000;
 /** So that one bad step among many is seen. */
 const MIN_COLUMN = 4;
+const MIN_NON_FINITE_SHARE = 0.5;
 
 export interface Moment {
   at: number;
@@ -45,7 +46,7 @@ function outlinesOf(props: StripProps): [HealthKind, string][] {
   moments.forEach(({ at, health }, index) => {
     const width = Math.max(xOf(moments[index + 1]?.at ?? until + 1) - xOf(at), MIN_COLUMN);
     const x = Math.min(xOf(at), WIDTH - width);
-    for (const { kind, start, share } of healthParts(health)) {
+    for (const { kind, start, share } of healthParts(health, MIN_NON_FINITE_SHARE)) {
       outlines.set(kind, `${outlines.get(kind)}M${x} ${1 - start}h${width}v${-share}h${-width}z`);
     }
   });

@@ -3,6 +3,7 @@
 import { batch, choiceSetting, type GraphColoring, setSetting, setting, textSetting } from "runboard";
 
 export const filter = textSetting("debugger.filter");
+export const tableFilter = textSetting("debugger.tensors");
 export const device = textSetting("debugger.device");
 /** The node that the tree, the graph, the values and the source all show. */
 export const node = textSetting("debugger.node");

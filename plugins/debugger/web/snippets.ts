@@ -21,7 +21,7 @@ sess.run(train_op, options=options)`,
 });
 
 export const DUMP_LINES = {
-  "On Windows, or with eager code and Keras 3": `tf.debugging.experimental.enable_dump_debug_info(
+  "On Windows, or with eager code": `tf.debugging.experimental.enable_dump_debug_info(
     "logs", tensor_debug_mode="FULL_HEALTH", circular_buffer_size=-1)`,
 };
 

@@ -24,7 +24,6 @@ export interface Gate {
   output_slot: number;
   debug_op: string;
   state: "break" | "watch";
-  is_pending: boolean;
 }
 
 export type Stop = { pos: number; run_key: RunKey } & (

@@ -21,10 +21,10 @@ export interface Health {
 export const HEALTH_KINDS = {
   nan: { label: "NaN", light: "#dd2f2d", dark: "#ff5a57" },
   negativeInfinity: { label: "-∞", light: "#f58300", dark: "#ffa033" },
-  negative: { label: "negative", light: "#c9cfd8", dark: "#3f4754" },
-  zero: { label: "zero", light: "#98a2b0", dark: "#6b7585" },
-  positive: { label: "positive", light: "#566070", dark: "#aeb6c3" },
-  finite: { label: "finite", light: "#98a2b0", dark: "#6b7585" },
+  negative: { label: "negative", light: "#d0d5dd", dark: "#3f4754" },
+  zero: { label: "zero", light: "#a5aebb", dark: "#646e7e" },
+  positive: { label: "positive", light: "#727d8d", dark: "#9aa4b3" },
+  finite: { label: "finite", light: "#a5aebb", dark: "#646e7e" },
   positiveInfinity: { label: "+∞", light: "#1f56e0", dark: "#5b93ff" },
 };
 
@@ -39,7 +39,8 @@ export interface HealthPart {
 }
 
 /** The least share of a bar, so that one NaN among a million is seen. */
-const MIN_SHARE = 0.06;
+const MIN_SHARE = { finite: 0.04, nonFinite: 0.12 };
+const NON_FINITE: readonly HealthKind[] = ["nan", "negativeInfinity", "positiveInfinity"];
 
 export function nonFiniteCount(health: Health): number {
   return health.nan + health.negativeInfinity + health.positiveInfinity;
@@ -59,19 +60,20 @@ export function sumOfHealth(one: Health, other: Health | undefined): Health {
   };
 }
 
-/** The kinds that occur, each in proportion to its count but never too thin to see. */
-export function healthParts(health: Health): HealthPart[] {
+/** The kinds that occur, each in proportion to its count but never too thin to see. A short bar asks for more. */
+export function healthParts(health: Health, minNonFiniteShare = MIN_SHARE.nonFinite): HealthPart[] {
   const { size, negative = 0, zero = 0, positive = 0 } = health;
   const counts = { ...health, finite: size - nonFiniteCount(health) - negative - zero - positive };
   const present = (Object.keys(HEALTH_KINDS) as HealthKind[])
     .map((kind) => ({ kind, count: counts[kind] ?? 0 }))
     .filter(({ count }) => count > 0);
   const total = present.reduce((sum, { count }) => sum + count, 0);
-  const weightOf = (count: number) => Math.max(count / total, MIN_SHARE);
-  const weight = present.reduce((sum, { count }) => sum + weightOf(count), 0);
+  const weightOf = (kind: HealthKind, count: number) =>
+    Math.max(count / total, NON_FINITE.includes(kind) ? minNonFiniteShare : MIN_SHARE.finite);
+  const weight = present.reduce((sum, { kind, count }) => sum + weightOf(kind, count), 0);
   let end = 0;
   return present.map(({ kind, count }) => {
-    const [start, share] = [end, weightOf(count) / weight];
+    const [start, share] = [end, weightOf(kind, count) / weight];
     end += share;
     return { kind, count, start, share };
   });

@@ -7,6 +7,7 @@ import type { Scene } from "./scene";
 import type { Details } from "./wire";
 
 const RING_GAP = 4;
+const MIN_NON_FINITE_SHARE = 0.4;
 const PILL = { width: 36, height: 6 };
 
 /** Rings a node, or the closed group that hides it. */
@@ -53,7 +54,7 @@ export function Pills({ scene, health }: { scene: Scene; health: ReadonlyMap<str
           <g key={id} data-pill={id} transform={place}>
             <title>{describeHealth(own)}</title>
             <rect class="rb-graph-pill" {...PILL} fill="none" stroke-width={2} />
-            {healthParts(own).map(({ kind, start, share }) => (
+            {healthParts(own, MIN_NON_FINITE_SHARE).map(({ kind, start, share }) => (
               <rect
                 key={kind}
                 data-kind={kind}

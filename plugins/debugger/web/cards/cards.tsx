@@ -69,6 +69,18 @@ function Contents({ tensor, shape }: { tensor: Tensor; shape: readonly number[] 
         {shape.length > 0 && (
           <TextField label="Slicing" hint="As in numpy: [0, :, 2:10:2]" usual={usual} setting={own.slicing} />
         )}
+        {kinds.length > 1 && (
+          <Choice
+            label="Draw as"
+            options={Object.fromEntries(kinds.map((one) => [one, KINDS[one]]))}
+            setting={kindSetting}
+          />
+        )}
+      </div>
+      <div class="debugger-drawing" aria-busy={shown.state === "loading" || (shown.state === "ready" && shown.stale)}>
+        <View of={shown}>{(value) => <Drawing shown={value} name={nameOf(tensor)} />}</View>
+      </div>
+      <div class="debugger-card-time">
         <TextField
           label="Time"
           hint="An index from 0, -1 for the latest, or a range such as -20:"
@@ -84,22 +96,12 @@ function Contents({ tensor, shape }: { tensor: Tensor; shape: readonly number[] 
         >
           History
         </button>
-        {kinds.length > 1 && (
-          <Choice
-            label="Draw as"
-            options={Object.fromEntries(kinds.map((one) => [one, KINDS[one]]))}
-            setting={kindSetting}
-          />
-        )}
+        <History
+          tensor={tensor}
+          time={Number(request.time)}
+          pick={(time) => setTime(time === tensor.count - 1 ? "" : `${time}`)}
+        />
       </div>
-      <div class="debugger-drawing" aria-busy={shown.state === "loading" || (shown.state === "ready" && shown.stale)}>
-        <View of={shown}>{(value) => <Drawing shown={value} name={nameOf(tensor)} />}</View>
-      </div>
-      <History
-        tensor={tensor}
-        time={Number(request.time)}
-        pick={(time) => setTime(time === tensor.count - 1 ? "" : `${time}`)}
-      />
     </>
   );
 }

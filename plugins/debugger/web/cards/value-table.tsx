@@ -8,10 +8,13 @@ import { indexOn } from "./slicing";
 const ROW_HEIGHT = 22;
 const HEADING_WIDTH = 56;
 
-/** The places of an axis that lie within `extent` pixels of `offset`. */
+/** The places of an axis that fit whole in `extent` pixels from `offset`. Half a number would mislead. */
 function inView(offset: number, extent: number, size: number, count: number): number[] {
   const first = Math.max(0, Math.min(Math.floor(offset / size), count - 1));
-  return Array.from({ length: Math.min(Math.ceil(extent / size) + 1, count - first) }, (_, place) => first + place);
+  return Array.from(
+    { length: Math.min(Math.max(Math.floor(extent / size), 1), count - first) },
+    (_, place) => first + place,
+  );
 }
 
 export function ValueTable({ slab }: { slab: Slab }) {
@@ -20,8 +23,8 @@ export function ValueTable({ slab }: { slab: Slab }) {
   const { width, height } = useSize(scroller);
   const [scroll, setScroll] = useState({ left: 0, top: 0 });
   const columnWidth = isReal(dtype) && !dtype.endsWith("int64") ? 88 : 168;
-  const shownColumns = inView(scroll.left, width, columnWidth, columns.length);
-  const shownRows = inView(scroll.top, height, ROW_HEIGHT, rows.length);
+  const shownColumns = inView(scroll.left, width - HEADING_WIDTH, columnWidth, columns.length);
+  const shownRows = inView(scroll.top, height - ROW_HEIGHT, ROW_HEIGHT, rows.length);
 
   return (
     <section

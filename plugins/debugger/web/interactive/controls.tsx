@@ -83,7 +83,7 @@ function ContinueForm({ session, selected }: { session: Session; selected: Tenso
 export function Controls(props: { session: Session; selected: Tensor | undefined; children: ComponentChildren }) {
   const { session, selected, children } = props;
   const { stop, continuing } = session;
-  // One button that is never `disabled`, so that it keeps the focus while Enter steps on.
+  // Step is never `disabled`, so that it keeps the focus while Enter steps on.
   return (
     <div class="debugger-bar">
       <button
@@ -139,16 +139,11 @@ function Place({ status, session, tensors }: { status: Status; session: Session;
 }
 
 export function Position(props: { status: Status; session: Session; tensors: readonly Tensor[] }) {
-  const { stop, outcome, waiting } = props.session;
+  const { stop, waiting } = props.session;
   return (
     <div class="debugger-position" role="status" aria-label="Position" data-pos={stop?.pos}>
       <Place {...props} />
       {waiting > 1 && <span class="rb-muted">{formatCount(waiting - 1, "other run")} held</span>}
-      {outcome && (
-        <span class="debugger-outcome rb-name" title={outcome.text}>
-          {outcome.text}
-        </span>
-      )}
     </div>
   );
 }

@@ -144,6 +144,9 @@ function Workbench({ status, session }: { status: Status; session: Session }) {
                 </button>
               </>
             )}
+            <output class="debugger-outcome rb-name" title={session.outcome?.text}>
+              {session.outcome?.text}
+            </output>
           </div>
           {pane.value === "graph" && <Graph {...{ session, runKey, device, tensors }} />}
           {pane.value === "values" && <Cards tensors={tensors} selected={selected} />}

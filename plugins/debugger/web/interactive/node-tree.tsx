@@ -99,7 +99,9 @@ function Rows({ gateable, session }: { gateable: readonly Gateable[]; session: S
         >
           {!tensor && <Icon name="chevron" />}
           <span class="rb-name">{row.label}</span>
-          <span class="rb-name rb-muted">{tensor ? tensor[1] : formatInteger(row.to - row.from)}</span>
+          <span class="rb-name rb-muted">
+            {tensor ? tensor[1] !== row.label && tensor[1] : formatInteger(row.to - row.from)}
+          </span>
         </button>
         {boxesOf(row)}
       </div>

@@ -3,6 +3,7 @@
 import {
   Choice,
   compilePattern,
+  FilterInput,
   formatInteger,
   formatValue,
   HealthLegend,
@@ -13,11 +14,11 @@ import {
 } from "runboard";
 import { previewOf } from "../cards/cells";
 import { TailName } from "../fields";
-import { filter, order, select } from "../settings";
+import { order, select, tableFilter } from "../settings";
 import { formatShape, healthOf, nameOf, type Tensor } from "../wire";
 
 const ROW_HEIGHT = 24;
-const ORDERS = { newest: "Newest first", first: "By first arrival", unhealthy: "NaN or ∞ only" };
+const ORDERS = { newest: "Newest", first: "First seen", unhealthy: "NaN or ∞" };
 
 function arranged(tensors: readonly Tensor[], how: keyof typeof ORDERS): readonly Tensor[] {
   if (how === "first") return tensors;
@@ -43,9 +44,9 @@ interface TableProps {
 
 export function TensorTable({ tensors, selected, pos, onSelect }: TableProps) {
   const rows = useMemo(() => {
-    const { matches } = compilePattern(filter.value);
+    const { matches } = compilePattern(tableFilter.value);
     return arranged(tensors, order.value).filter((tensor) => matches(tensor.node_name));
-  }, [tensors, order.value, filter.value]);
+  }, [tensors, order.value, tableFilter.value]);
   const selectedRow = selected ? rows.indexOf(selected) : -1;
 
   return (
@@ -54,6 +55,7 @@ export function TensorTable({ tensors, selected, pos, onSelect }: TableProps) {
         <h2>
           Tensors <span class="rb-muted">{formatInteger(rows.length)}</span>
         </h2>
+        <FilterInput label="Filter" setting={tableFilter} />
         <Choice label="Order" options={ORDERS} setting={order} />
         <HealthLegend />
       </div>

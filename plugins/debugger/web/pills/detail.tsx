@@ -27,7 +27,7 @@ const COLORS = {
   dark: { max: "#62dd96", mean: "#76a5ff", min: "#cf9bf2" },
 };
 
-function Statistics({ moments }: { moments: readonly Moment[] }) {
+function Statistics({ moments, first, last }: { moments: readonly Moment[]; first: number; last: number }) {
   const colors = COLORS[theme.value];
   const lines = useMemo<Line[]>(() => {
     const finite = moments.filter(({ health }) => health.size > nonFiniteCount(health));
@@ -51,7 +51,7 @@ function Statistics({ moments }: { moments: readonly Moment[] }) {
       <Chart
         label="Minimum, mean and maximum"
         lines={lines}
-        zoom={{ x: steps.value }}
+        zoom={{ x: first < last ? { min: first, max: last } : undefined }}
         onZoom={({ x }) => {
           steps.value = x;
         }}
@@ -128,7 +128,7 @@ export function Detail({ run, tensor }: { run: string; tensor: PillTensor }) {
               <span>{formatInteger(first)}</span>
               <span>{formatInteger(last)}</span>
             </p>
-            <Statistics moments={moments} />
+            <Statistics {...{ moments, first, last }} />
           </>
         )}
       </View>

@@ -102,7 +102,8 @@ function Overview({ status, progress }: { status: Status; progress: NonNullable<
   const listing = loaded.state === "ready" ? loaded.value : undefined;
   const tensor = useSelected(listing, status.version);
   const selected = tensor ? keyOf(tensor) : "";
-  if (listing?.runs.length === 0 && progress.count === 0) return <Waiting status={status} />;
+  const isEmpty = listing?.count === 0 && listing.runs.length <= 1 && !settings.filter.value;
+  if (isEmpty && progress.count === 0) return <Waiting status={status} />;
 
   return (
     <div class="debugger-pills">
