@@ -64,3 +64,14 @@ need_tensorboard() {
   need_packages python3
   need_conda "$tensorboard" tensorboard=2.20 python=3.12 'setuptools<81'
 }
+
+need_tensorflow1() {
+  need_packages python3
+  need_conda "$tools/tensorflow1/bin/python" tensorflow=1.14 tensorboard=1.14 python=3.7 \
+    'protobuf<3.21' 'numpy<1.20' 'werkzeug<2' 'markdown<3.4'
+}
+
+need_frameworks() {
+  need_tensorflow1
+  need_conda "$tools/tensorflow2/bin/python" tensorflow-cpu=2.19.1 keras=3.15 python=3.12
+}

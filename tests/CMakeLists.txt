@@ -24,6 +24,12 @@ set(suites
   host/store/column_test.cc
   host/store/history_test.cc
   package/install_test.cc
+  plugins/debugger/pills_test.cc
+  plugins/debugger/replay_test.cc
+  plugins/debugger/stepping_test.cc
+  plugins/debugger/tensor_data_test.cc
+  plugins/debugger_v2/dump_files_test.cc
+  plugins/debugger_v2/dump_routes_test.cc
   plugins/graphs/graph_routes_test.cc
   plugins/graphs/view_test.cc
   plugins/scalars/chart_test.cc
@@ -41,7 +47,8 @@ target_compile_definitions(runboard_tests PRIVATE
 # The tests wait on servers, and building them unoptimised takes half the time.
 target_compile_options(runboard_tests PRIVATE -O0)
 target_link_libraries(runboard_tests PRIVATE
-  Boost::unit_test_framework rapidjson runboard::markdown runboard::proto runboard::testing runboard_modules)
+  Boost::unit_test_framework png rapidjson runboard::markdown runboard::proto runboard::rpc runboard::testing
+  runboard_modules)
 
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)

@@ -27,7 +27,8 @@ sigset_t termination_signals() {
 void prepare_process() {
   const sigset_t signals = termination_signals();
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::ignore = std::signal(SIGPIPE, SIG_IGN);
+  // A write that fails should return its error, and not end the process.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::ignore = std::signal(signal, SIG_IGN);
   if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);

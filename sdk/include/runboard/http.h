@@ -109,17 +109,7 @@ struct Response {
 
 // Makes a browser save the answer under this name, whatever characters it has.
 [[nodiscard]] inline Headers::value_type attachment_header(std::string_view file_name) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._";
-  std::string value = "attachment; filename*=UTF-8''";
-  for (const char character : file_name) {
-    if (kPlain.find(character) != std::string_view::npos) {
-      value += character;
-    } else {
-      value += '%';
-      append_hex(value, static_cast<unsigned char>(character));
-    }
-  }
-  return {"Content-Disposition", value};
+  return {"Content-Disposition", "attachment; filename*=UTF-8''" + percent_encoded(file_name)};
 }
 
 // One request that awaits its answer. Move it into a callback to answer later. If it is dropped unanswered, the client

@@ -77,6 +77,18 @@ inline void append_hex(std::string& out, unsigned char byte) {
   out += kDigits[byte & 15U];
 }
 
+// Safe in any part of a URL.
+[[nodiscard]] inline std::string percent_encoded(std::string_view text) {
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._";
+  std::string result;
+  for (const char character : text) {
+    const bool is_plain = kPlain.find(character) != std::string_view::npos;
+    result += is_plain ? character : '%';
+    if (!is_plain) append_hex(result, static_cast<unsigned char>(character));
+  }
+  return result;
+}
+
 // The length of the UTF-8 character that `text` starts with, or 0 if it starts with none.
 [[nodiscard]] constexpr std::size_t utf8_character_length(std::string_view text) {
   const auto is_between = [text](std::size_t index, unsigned low, unsigned high) {

@@ -28,6 +28,15 @@ struct Call {
   std::string body{};
 };
 
+// For a query, or the body of a form.
+[[nodiscard]] inline std::string form_of(const Headers& parameters) {
+  std::string text;
+  for (const auto& [name, value] : parameters) {
+    text.append(text.empty() ? "" : "&").append(percent_encoded(name)).append("=").append(percent_encoded(value));
+  }
+  return text;
+}
+
 struct Answer {
   // `name` is in lower case. Empty if there is no such header.
   [[nodiscard]] std::string header(const std::string& name) const {

@@ -1,0 +1,81 @@
+#include "interactive/run_graphs.h"
+
+#include <algorithm>
+
+#include "bounds.h"
+#include "stream/stream_error.h"
+
+namespace runboard::debugger {
+
+std::size_t RunGraphs::Kind::bytes() const {
+  std::size_t sum = key[0].size() + key[1].size() + key[2].size();
+  for (const auto& [device, graph] : graphs) sum += graph->sent_bytes();
+  return sum;
+}
+
+void RunGraphs::count_run(const RunKey& key) {
+  const std::scoped_lock lock(mutex_);
+  ++use(key).count;
+  latest_ = key;
+  make_room();
+}
+
+void RunGraphs::add(const RunKey& key, const DeviceGraphs& graphs) {
+  if (graphs.empty()) return;
+  const std::scoped_lock lock(mutex_);
+  Kind& kind = use(key);
+  auto merged = graphs;
+  merged.insert(kind.graphs.begin(), kind.graphs.end());
+  if (merged.size() > kMaxDevices) throw OverLimit("a run has graphs of too many devices", kMaxDevices);
+  kind.graphs = std::move(merged);
+  ++version_;
+  make_room();
+}
+
+RunGraphs::Kind& RunGraphs::use(const RunKey& key) {
+  const auto found = std::ranges::find(kinds_, key, &Kind::key);
+  Kind& kind = found == kinds_.end() ? kinds_.emplace_back(Kind{.key = key}) : *found;
+  kind.last_use = ++uses_;
+  return kind;
+}
+
+void RunGraphs::make_room() {
+  std::size_t bytes = 0;
+  for (const Kind& kind : kinds_) bytes += kind.bytes();
+  while (kinds_.size() > kMaxRunKeys || (bytes > kMaxGraphBytes && kinds_.size() > 1)) {
+    const auto stalest = std::ranges::min_element(kinds_, {}, &Kind::last_use);
+    bytes -= stalest->bytes();
+    kinds_.erase(stalest);
+  }
+}
+
+RunKey RunGraphs::latest() const {
+  const std::scoped_lock lock(mutex_);
+  return latest_.value_or(RunKey());
+}
+
+DeviceGraphs RunGraphs::graphs_of(const RunKey& key) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(kinds_, key, &Kind::key);
+  return found == kinds_.end() ? DeviceGraphs() : found->graphs;
+}
+
+std::shared_ptr<const RuntimeGraph> RunGraphs::find(const RunKey& key, std::string_view device) const {
+  const auto graphs = graphs_of(key);
+  const auto found = graphs.find(device);
+  return found == graphs.end() ? nullptr : found->second;
+}
+
+void RunGraphs::write_status(Json& json) const {
+  const std::scoped_lock lock(mutex_);
+  const auto write_kind = [&](const Kind& kind) {
+    json.field("run_key", kind.key).field("count", kind.count).key("devices").array([&] {
+      for (const auto& [device, graph] : kind.graphs) json.value(device);
+    });
+  };
+  json.field("run_key", latest_).field("graph_version", version_).key("runs").array([&] {
+    for (const Kind& kind : kinds_) json.object([&] { write_kind(kind); });
+  });
+}
+
+}  // namespace runboard::debugger

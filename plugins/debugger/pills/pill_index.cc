@@ -1,0 +1,148 @@
+#include "pills/pill_index.h"
+
+#include <algorithm>
+#include <set>
+#include <system_error>
+
+#include "runboard/record_reader.h"
+
+namespace runboard::debugger {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The names hold a time and then an index that is not padded.
+struct InWrittenOrder {
+  bool operator()(const fs::path& left, const fs::path& right) const {
+    const int order = ::strverscmp(left.c_str(), right.c_str());
+    return order < 0;
+  }
+};
+
+std::set<fs::path, InWrittenOrder> debugger_files_in(const fs::path& folder) {
+  std::set<fs::path, InWrittenOrder> paths;
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(folder, error)) {
+    const bool is_named_so = entry.path().filename().string().starts_with("events.debugger");
+    if (is_named_so && entry.is_regular_file(error)) paths.insert(entry.path());
+  }
+  return paths;
+}
+
+void sort_new_places(PillTrack& track) {
+  const auto middle = track.places.begin() + static_cast<std::ptrdiff_t>(track.sorted_count);
+  std::ranges::stable_sort(middle, track.places.end(), {}, &PillPlace::step);
+  std::ranges::inplace_merge(track.places, middle, {}, &PillPlace::step);
+  track.sorted_count = track.places.size();
+}
+
+void find_first_bad(PillTrack& track) {
+  const auto order = [](const PillPlace& place) {
+    return std::pair<std::uint64_t, std::uint64_t>(place.file, place.offset);
+  };
+  track.first_bad.reset();
+  for (const PillPlace& place : track.places) {
+    if (place.is_bad != 0 && (!track.first_bad || order(place) < order(*track.first_bad))) track.first_bad = place;
+  }
+}
+
+}  // namespace
+
+std::span<const PillPlace> PillTrack::between(std::int64_t first_step, std::int64_t last_step) const {
+  const auto first = std::ranges::lower_bound(places, first_step, {}, &PillPlace::step);
+  return {first, std::ranges::upper_bound(first, places.end(), last_step, {}, &PillPlace::step)};
+}
+
+void PillIndex::refresh(const std::function<bool()>& is_stopping) {
+  auto unknown = debugger_files_in(folder_);
+  std::vector<std::uint32_t> stale;
+  for (const auto& [number, known] : files_) {
+    struct stat status{};
+    const bool is_same_file = ::stat(known.path.c_str(), &status) == 0 && status.st_ino == known.stamp.inode &&
+                              FileStamp::of(status).size >= known.read_up_to;
+    is_same_file ? void(unknown.erase(known.path)) : stale.push_back(number);
+  }
+  for (const auto number : stale) forget(number);
+  for (const auto& path : unknown) files_.emplace(next_number_++, Known{.path = path});
+  for (auto& [number, known] : files_) read_new(number, known, is_stopping);
+
+  if (!std::exchange(has_unsorted_, false)) return;
+  for (auto& [node, tracks] : nodes_) std::ranges::for_each(tracks, sort_new_places);
+}
+
+void PillIndex::read_new(std::uint32_t number, Known& known, const std::function<bool()>& is_stopping) {
+  try {
+    const File file(known.path);
+    const auto stamp = file.stamp();
+    if (std::exchange(known.stamp, stamp) == stamp) return;
+    RecordReader reader(file, known.read_up_to, stamp.size);
+    while (const auto record = reader.next()) {
+      if (const auto pill = Pill::decode(record->payload)) add(*pill, number, record->offset);
+      known.read_up_to = reader.offset();
+      if (is_stopping()) return;
+    }
+  } catch (const std::system_error&) {
+    // It is an event file, so the host reports why it cannot be read, as it does damage.
+    known.stamp.size = 0;
+  }
+}
+
+void PillIndex::add(const Pill& pill, std::uint32_t file, std::uint64_t offset) {
+  auto& tracks = nodes_[pill.key.node];
+  const auto found = std::ranges::find_if(
+      tracks, [&](const PillTrack& track) { return track.slot == pill.key.slot && track.device == pill.device; });
+  PillTrack& track = found != tracks.end() ? *found : tracks.emplace_back(PillTrack{pill.device, pill.key.slot});
+  const bool is_in_order =
+      track.sorted_count == track.places.size() && (track.places.empty() || track.places.back().step <= pill.step);
+  track.places.push_back({.step = pill.step, .offset = offset, .file = file, .is_bad = pill.health.is_bad()});
+  is_in_order ? void(++track.sorted_count) : void(has_unsorted_ = true);
+  if (pill.health.is_bad() && !track.first_bad) track.first_bad = track.places.back();
+}
+
+void PillIndex::forget(std::uint32_t file) {
+  const bool had_pills = files_.extract(file).mapped().read_up_to != 0;
+  if (!had_pills) return;
+  for (auto& [node, tracks] : nodes_) {
+    for (PillTrack& track : tracks) {
+      std::erase_if(track.places, [file](const PillPlace& place) { return place.file == file; });
+      track.sorted_count = track.places.size();
+      find_first_bad(track);
+    }
+    std::erase_if(tracks, [](const PillTrack& track) { return track.places.empty(); });
+  }
+  std::erase_if(nodes_, [](const auto& node) { return node.second.empty(); });
+}
+
+std::span<const PillTrack> PillIndex::tracks_of(std::string_view node) const {
+  const auto found = nodes_.find(node);
+  return found == nodes_.end() ? std::span<const PillTrack>() : found->second;
+}
+
+const PillTrack* PillIndex::find(std::string_view node, std::string_view device, std::int32_t slot) const {
+  for (const PillTrack& track : tracks_of(node)) {
+    if (track.slot == slot && track.device == device) return &track;
+  }
+  return nullptr;
+}
+
+std::vector<Pill> PillIndex::load(std::span<const PillPlace> places) const {
+  constexpr std::size_t kReadAhead = 512;  // Most pills are shorter.
+  std::vector<Pill> pills;
+  std::optional<File> file;
+  const Known* opened = nullptr;
+  for (const PillPlace& place : places) {
+    const Known& known = files_.at(place.file);
+    try {
+      if (opened != &known) file = File(known.path);
+      opened = &known;
+      RecordReader reader(*file, place.offset, known.read_up_to, kReadAhead);
+      const auto record = reader.here();
+      if (auto pill = record ? Pill::decode(record->payload) : std::nullopt) pills.push_back(std::move(*pill));
+    } catch (const std::system_error& error) {
+      if (error.code() != std::errc::no_such_file_or_directory) throw;
+    }
+  }
+  return pills;
+}
+
+}  // namespace runboard::debugger
