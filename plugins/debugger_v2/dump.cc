@@ -45,7 +45,7 @@ bool Dump::advance() {
     if (file < kExecutions && followed_[file].unread_bytes() > 0) break;
   }
   if (has_changed) ++version_;
-  return has_changed;
+  return std::ranges::any_of(followed_, [](const FollowedFile& file) { return file.unread_bytes() > 0; });
 }
 
 bool Dump::is_outdated() const { return std::ranges::any_of(followed_, &FollowedFile::is_replaced); }

@@ -43,7 +43,7 @@ class Dump {
  public:
   explicit Dump(DumpFiles files);
 
-  // Reads a little more of each file. Returns whether anything changed.
+  // Reads a little more of each file. Returns whether more is known to be there.
   bool advance();
   // Whether a file has been deleted or written over, so that only a new index will do.
   [[nodiscard]] bool is_outdated() const;

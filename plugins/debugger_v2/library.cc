@@ -83,16 +83,17 @@ bool Library::advance_all() {
   const auto indexes = indexes_;
   lock.unlock();
 
-  bool has_changed = false;
+  bool is_behind = false;
   for (const auto& index : indexes) {
     if (index->is_outdated()) {
       const std::scoped_lock replacing(mutex_);
       std::ranges::replace(indexes_, index, std::make_shared<Dump>(index->files()));
+      is_behind = true;
     } else {
-      has_changed |= index->advance();
+      is_behind |= index->advance();
     }
   }
-  return has_changed;
+  return is_behind;
 }
 
 }  // namespace runboard::debugger_v2

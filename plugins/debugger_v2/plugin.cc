@@ -13,21 +13,21 @@ class DebuggerV2 {
   static void describe(Description<DebuggerV2>& plugin) {
     plugin.name("debugger-v2").version("1.0").tab("Debugger V2", 410);
     plugin.get("runs", &DebuggerV2::runs)
-        .get("alerts", answering(alerts))
-        .get("execution/digests", streaming(stream_execution_digests))
-        .get("execution/data", streaming(stream_executions))
-        .get("graph_execution/digests", streaming(stream_trace_digests))
-        .get("graph_execution/data", streaming(stream_traces))
-        .get("graphs/graph_info", answering(graph_info))
-        .get("graphs/op_info", answering(op_info))
-        .get("source_files/list", answering(source_list))
-        .get("source_files/file", answering(source_file))
-        .get("stack_frames/stack_frames", answering(stack_frames));
+        .get("alerts", &DebuggerV2::answer<alerts>)
+        .get("execution/digests", &DebuggerV2::stream<stream_execution_digests>)
+        .get("execution/data", &DebuggerV2::stream<stream_executions>)
+        .get("graph_execution/digests", &DebuggerV2::stream<stream_trace_digests>)
+        .get("graph_execution/data", &DebuggerV2::stream<stream_traces>)
+        .get("graphs/graph_info", &DebuggerV2::answer<graph_info>)
+        .get("graphs/op_info", &DebuggerV2::answer<op_info>)
+        .get("source_files/list", &DebuggerV2::answer<source_list>)
+        .get("source_files/file", &DebuggerV2::answer<source_file>)
+        .get("stack_frames/stack_frames", &DebuggerV2::answer<stack_frames>);
     plugin.get("dumps", &DebuggerV2::dumps)
-        .get("overview", answering(overview))
-        .get("rows", answering(rows))
-        .get("seek", answering(seek))
-        .get("step", answering(step_details));
+        .get("overview", &DebuggerV2::answer<overview>)
+        .get("rows", &DebuggerV2::answer<rows>)
+        .get("seek", &DebuggerV2::answer<seek>)
+        .get("step", &DebuggerV2::answer<step_details>);
   }
 
   explicit DebuggerV2(Host host) : library_(host) {}
@@ -35,18 +35,16 @@ class DebuggerV2 {
   void stop() { library_.stop(); }
 
  private:
-  static std::function<Json(DebuggerV2&, const Request&)> answering(Json (*answer)(const Dump&, const Request&)) {
-    return [answer](DebuggerV2& plugin, const Request& request) {
-      const auto dump = plugin.library_.open(request.required("run"));
-      const auto lock = dump->lock();
-      return answer(*dump, request);
-    };
+  template <Json (*Answer)(const Dump&, const Request&)>
+  [[nodiscard]] Json answer(const Request& request) {
+    const auto dump = library_.open(request.required("run"));
+    const auto lock = dump->lock();
+    return Answer(*dump, request);
   }
 
-  static std::function<void(DebuggerV2&, Exchange&)> streaming(void (*stream)(const Dump&, Exchange&)) {
-    return [stream](DebuggerV2& plugin, Exchange& exchange) {
-      stream(*plugin.library_.open(exchange.request().required("run")), exchange);
-    };
+  template <void (*Stream)(const Dump&, Exchange&)>
+  void stream(Exchange& exchange) {
+    Stream(*library_.open(exchange.request().required("run")), exchange);
   }
 
   [[nodiscard]] Json runs(const Request& /*request*/) const {

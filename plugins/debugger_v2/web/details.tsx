@@ -44,7 +44,8 @@ function TensorRow({ label, tensor, step }: { label: string; tensor: Tensor; ste
       </td>
       <td>{health.finite !== undefined && <Pill reading={health} />}</td>
       <td class="rb-muted">
-        {faults && <strong class="dump-bad">{faults} </strong>}
+        {faults && <strong class="dump-bad">{faults}</strong>}
+        {faults && facts && " · "}
         {facts || (health.finite === undefined && "no values recorded")}
         {values && <code>{values}</code>}
       </td>
@@ -80,6 +81,9 @@ function VerdictLine({ step, first }: { step: Step; first: Place | undefined }) 
       <Jump timeline={step.timeline} index={verdict.culprit?.index}>
         Follow it back
       </Jump>
+      <Jump timeline="graph" index={step.inside?.first_alert}>
+        Go to the first alert inside
+      </Jump>
     </p>
   );
 }
@@ -96,19 +100,16 @@ function Op({ step, first }: { step: Step; first: Place | undefined }) {
       <p class="dump-facts">
         <span class="rb-muted">{facts.filter(Boolean).join(" · ")}</span>
         <Jump timeline="graph" index={step.earlier}>
-          Previous run of this op
+          Previous value
         </Jump>
         <Jump timeline="graph" index={step.later}>
-          Next run
+          Next value
         </Jump>
         {inside && inside.end > inside.begin && (
           <Jump timeline="graph" index={inside.begin}>
             {`${formatCount(inside.end - inside.begin, "graph trace")} during this call`}
           </Jump>
         )}
-        <Jump timeline="graph" index={inside?.first_alert}>
-          First alert inside
-        </Jump>
       </p>
       <VerdictLine step={step} first={first} />
       {!step.recorded && <p class="rb-muted">The dump has no record of this op yet, so its inputs are not known.</p>}

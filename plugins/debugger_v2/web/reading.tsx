@@ -11,8 +11,9 @@ function hasCounts(reading: Reading): reading is Reading & Health {
   return reading.nan !== undefined;
 }
 
-function shapeOf({ shape, rank = 0 }: Reading): string | undefined {
-  return shape && `[${[...(rank > shape.length ? ["…"] : []), ...shape].join(", ")}]`;
+function shapeOf({ shape, rank }: Reading): string | undefined {
+  if (rank === 0) return "scalar";
+  return shape && `[${[...((rank ?? 0) > shape.length ? ["…"] : []), ...shape].join(", ")}]`;
 }
 
 export function Pill({ reading }: { reading: Reading }) {
@@ -29,15 +30,19 @@ export function faultsOf(reading: Reading): string {
     .join(", ");
 }
 
-/** The rest: `float32 · 6 elements · 1 zero, 4 positive`. */
+/** The rest: `1 zero, 4 positive · float32 · rank 2`. */
 export function factsOf(reading: Reading): string {
   const { dtype, rank, size, negative, zero, positive } = reading;
   const signs = Object.entries({ negative, zero, positive }).flatMap(([sign, count]) =>
     count ? [`${formatInteger(count)} ${sign}`] : [],
   );
-  const extent = size === undefined ? "" : `${rank ? `rank ${rank}, ` : ""}${formatCount(size, "element")}`;
-  const type = dtype === undefined ? "" : (DTYPES[dtype] ?? `dtype ${dtype}`);
-  return [signs.join(", "), type, shapeOf(reading) ?? extent].filter(Boolean).join(" · ");
+  const facts = [
+    signs.join(", "),
+    dtype !== undefined && (DTYPES[dtype] ?? `dtype ${dtype}`),
+    shapeOf(reading) ?? (rank !== undefined && `rank ${rank}`),
+    rank === undefined && size !== undefined && formatCount(size, "element"),
+  ];
+  return facts.filter(Boolean).join(" · ");
 }
 
 /** The first elements and the range, where the whole tensor was dumped. */

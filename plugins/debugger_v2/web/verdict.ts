@@ -23,10 +23,13 @@ function couldHideFault(input: Tensor): boolean {
   return input.health === undefined && (!input.type || input.type.startsWith("Placeholder"));
 }
 
-/** Nothing if the step's outputs are not known to be bad. `isFirst`: it is the dump's first alert. */
+/** Nothing if the step is not known to be bad. `isFirst`: it is the dump's first alert. */
 export function verdictOf(step: Step, isFirst: boolean): Verdict | undefined {
   const output = step.outputs.listed.find(hasNan) ?? step.outputs.listed.find(isBad);
-  if (!output) return undefined;
+  if (!output) {
+    if (step.inside?.first_alert === undefined) return undefined;
+    return { kind: "unknown", headline: "A NaN or an infinity arose during this call.", detail: "" };
+  }
   const noun = nounOf(output.health);
   const inputs = step.inputs.listed;
 
