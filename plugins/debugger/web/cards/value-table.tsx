@@ -7,6 +7,8 @@ import { indexOn } from "./slicing";
 
 const ROW_HEIGHT = 22;
 const HEADING_WIDTH = 56;
+/** For the sign that more columns follow. */
+const MORE_WIDTH = 20;
 
 /** The places of an axis that fit whole in `extent` pixels from `offset`. Half a number would mislead. */
 function inView(offset: number, extent: number, size: number, count: number): number[] {
@@ -22,9 +24,10 @@ export function ValueTable({ slab }: { slab: Slab }) {
   const scroller = useRef<HTMLElement>(null);
   const { width, height } = useSize(scroller);
   const [scroll, setScroll] = useState({ left: 0, top: 0 });
-  const columnWidth = isReal(dtype) && !dtype.endsWith("int64") ? 88 : 168;
-  const shownColumns = inView(scroll.left, width - HEADING_WIDTH, columnWidth, columns.length);
+  const columnWidth = isReal(dtype) && !dtype.endsWith("int64") ? 100 : 168;
+  const shownColumns = inView(scroll.left, width - HEADING_WIDTH - MORE_WIDTH, columnWidth, columns.length);
   const shownRows = inView(scroll.top, height - ROW_HEIGHT, ROW_HEIGHT, rows.length);
+  const hasMore = shownColumns.at(-1) !== columns.length - 1;
 
   return (
     <section
@@ -41,13 +44,14 @@ export function ValueTable({ slab }: { slab: Slab }) {
           height: `${(rows.length + 2) * ROW_HEIGHT}px`,
         }}
       >
-        <table style={{ width: `${HEADING_WIDTH + shownColumns.length * columnWidth}px` }}>
+        <table style={{ width: `${HEADING_WIDTH + shownColumns.length * columnWidth + (hasMore ? MORE_WIDTH : 0)}px` }}>
           <thead>
             <tr>
               <th style={{ width: `${HEADING_WIDTH}px` }}>{overTime ? "Time" : ""}</th>
               {shownColumns.map((column) => (
                 <th key={column}>{rank === 2 ? indexOn(columns, column) : "Value"}</th>
               ))}
+              {hasMore && <th style={{ width: `${MORE_WIDTH}px` }}>…</th>}
             </tr>
           </thead>
           <tbody>
