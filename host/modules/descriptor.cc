@@ -68,6 +68,9 @@ void read_manifest(const char* text, PluginDescriptor& descriptor) {
     } else if (key == "tab_order") {
       expect(value.IsInt(), "a whole number");
       descriptor.tab_order = value.GetInt();
+    } else if (key == "run_list") {
+      expect(value.IsBool(), "true or false");
+      descriptor.uses_run_list = value.GetBool();
     } else if (key == "data_plugins" || key == "requires") {
       expect(
           value.IsArray() && std::all_of(value.Begin(), value.End(), [](const auto& item) { return item.IsString(); }),

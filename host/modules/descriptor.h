@@ -40,6 +40,7 @@ struct PluginDescriptor {
   std::string version;
   std::string tab_name;
   int tab_order = 1000;
+  bool uses_run_list = true;
   std::vector<std::string> data_plugins;
   std::vector<std::string> required_tables;
   std::vector<FlagSpec> flags;

@@ -26,7 +26,7 @@ void write_running_plugin(Json& json, const RunningPlugin& plugin, std::string_v
     });
     json.key("runboard").object([&] {
       json.field("module", script).field("style", asset_address(descriptor, "index.css"));
-      json.field("order", descriptor.tab_order);
+      json.field("order", descriptor.tab_order).field("run_list", descriptor.uses_run_list);
     });
   });
 }

@@ -121,10 +121,24 @@ void Registry::watch(ReadSettings read_settings, Services services) {
     std::mutex unshared;
     std::unique_lock lock(unshared);
     std::condition_variable_any sleep;
+    auto active = activity();
     while (!sleep.wait_for(lock, stop, kWatchPeriod, [&] { return stop.stop_requested(); })) {
-      if (look_again(read_settings, services, stop)) services.store->touch();
+      const bool has_news = look_again(read_settings, services, stop);
+      // A plugin that reads files of its own gets data without the store changing.
+      const auto before = std::exchange(active, activity());
+      if (has_news || active != before) services.store->touch();
     }
   });
+}
+
+std::vector<bool> Registry::activity() const {
+  std::vector<bool> active;
+  for (const ModuleRef& module : modules()) {
+    if (module->plugin != nullptr && module->plugin->descriptor().raw->is_active != nullptr) {
+      active.push_back(module->plugin->is_active());
+    }
+  }
+  return active;
 }
 
 bool Registry::look_again(const ReadSettings& read_settings, Services services, const std::stop_token& stop) {

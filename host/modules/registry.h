@@ -46,6 +46,8 @@ class Registry {
   bool give_way(Module& module) const;
   void create(Module& module, std::span<const Setting> settings, Services services);
 
+  // Of the plugins that decide for themselves.
+  [[nodiscard]] std::vector<bool> activity() const;
   // Returns whether anything has changed.
   bool look_again(const ReadSettings& read_settings, Services services, const std::stop_token& stop);
   void drop_in(const ModuleFile& file, const ReadSettings& read_settings, Services services,

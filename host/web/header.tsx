@@ -24,6 +24,7 @@ export function Header(props: {
         icon="sidebar"
         label={sidebarIsOpen() ? "Hide the run list" : "Show the run list"}
         onClick={toggleSidebar}
+        disabled={current?.hasRunList === false}
       />
       <h1 title={environment && `runboard ${environment.version}`}>
         <img src="static/icon.svg" alt="" width="18" height="18" />

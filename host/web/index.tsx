@@ -29,7 +29,7 @@ function Shell() {
       <Header tabs={tabs} current={tab} environment={environment} />
       <Notices />
       <div class="workspace">
-        <Sidebar />
+        {tab?.hasRunList !== false && <Sidebar />}
         <main>
           {page.value === "plugins" ? (
             <PluginsPage tabs={tabs} />

@@ -3,15 +3,20 @@
 import { choiceSetting, textSetting } from "runboard";
 
 /** What `data/plugins_listing` answers. */
-export type Listing = Record<
-  string,
-  { enabled: boolean; tab_name: string; runboard: { module: string | null; style: string | null; order: number } }
->;
+export type Listing = Record<string, { enabled: boolean; tab_name: string; runboard: ListedTab }>;
+
+interface ListedTab {
+  module: string | null;
+  style: string | null;
+  order: number;
+  run_list: boolean;
+}
 
 export interface Tab {
   name: string;
   title: string;
   hasData: boolean;
+  hasRunList: boolean;
   module: string;
   style: string | null;
 }
@@ -29,16 +34,10 @@ export function openTab(name: string): void {
 export function tabsOf(listing: Listing): Tab[] {
   return Object.entries(listing)
     .sort(([, a], [, b]) => Number(b.enabled) - Number(a.enabled) || a.runboard.order - b.runboard.order)
-    .flatMap(
-      ([
-        name,
-        {
-          enabled,
-          tab_name,
-          runboard: { module, style },
-        },
-      ]) => (module ? [{ name, title: tab_name || name, hasData: enabled, module, style }] : []),
-    );
+    .flatMap(([name, { enabled, tab_name, runboard }]) => {
+      const { module, style, run_list } = runboard;
+      return module ? [{ name, title: tab_name || name, hasData: enabled, hasRunList: run_list, module, style }] : [];
+    });
 }
 
 export function currentTab(tabs: readonly Tab[]): Tab | undefined {

@@ -15,7 +15,7 @@ namespace {
 class Debugger {
  public:
   static void describe(Description<Debugger>& plugin) {
-    plugin.name("debugger").version("1.0").tab("Debugger", 400);
+    plugin.name("debugger").version("1.0").tab("Debugger", 400).without_run_list();
     plugin.flag(kInteractivePort).flag(kPillPort).flag(kMemoryBytes).flag(kFileBytes).flag(kTotalBytes);
     plugin.get("status", &Debugger::status);
 

@@ -11,7 +11,7 @@ namespace {
 class DebuggerV2 {
  public:
   static void describe(Description<DebuggerV2>& plugin) {
-    plugin.name("debugger-v2").version("1.0").tab("Debugger V2", 410);
+    plugin.name("debugger-v2").version("1.0").tab("Debugger V2", 410).without_run_list();
     plugin.get("runs", &DebuggerV2::runs)
         .get("alerts", &DebuggerV2::answer<alerts>)
         .get("execution/digests", &DebuggerV2::stream<stream_execution_digests>)

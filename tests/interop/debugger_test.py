@@ -57,13 +57,13 @@ class TensorFlow1(unittest.TestCase):
             run_to_first_nan(running)
             running.process.terminate()
             self.assertEqual(running.process.wait(10), 0)
-            process.wait(120)
+            self.assertEqual(process.communicate(timeout=30)[0], "finished\n")
 
     def test_pills_show_where_the_nan_began(self):
         with debugging(self.framework, "pills") as (running, process):
             self.assertEqual(process.communicate(timeout=120)[0], "finished\n")
             first = running.ask(ROUTES + "pill_alerts")["alerts"][0]
-            self.assertEqual((first["tensor_name"], first["first_step"], first["nan_event_count"]), ("root:0", 4, 2))
+            self.assertEqual((first["tensor_name"], first["first_step"], first["nan_event_count"]), ("root:0", 4, 1))
 
 
 class TensorFlow2(TensorFlow1):

@@ -309,6 +309,7 @@ typedef struct runboard_plugin {
   // NULL, or a JSON object. Keys that a host does not know are ignored.
   //   "tab_name"      The title of its tab, which the asset index.js draws. Default: the name.
   //   "tab_order"     Tabs with lower numbers come first. Default: 1000.
+  //   "run_list"      false hides the list of runs beside its tab. Default: true.
   //   "data_plugins"  The plugin names in the summaries that it shows. Default: [name].
   //   "requires"      The ids of the tables that it cannot do without.
   const char* manifest;

@@ -52,6 +52,9 @@ class Description {
     return set(tab_name_, title).set(tab_order_, order);
   }
 
+  // Gives the tab the whole width, for one that does not follow the selected runs.
+  Description& without_run_list() { return set(uses_run_list_, false); }
+
   // The plugin is active once there are summaries under this plugin name. The default is its own name.
   Description& shows(const char* data_plugin) { return add(data_plugins_, data_plugin); }
 
@@ -100,6 +103,7 @@ class Description {
     Json json;
     json.object([&] {
       if (tab_name_ != nullptr) json.field("tab_name", tab_name_).field("tab_order", tab_order_);
+      if (!uses_run_list_) json.field("run_list", false);
       if (!data_plugins_.empty()) json.field("data_plugins", data_plugins_);
       json.field("requires", required_tables_);
     });
@@ -110,6 +114,7 @@ class Description {
   const char* version_ = "0";
   const char* tab_name_ = nullptr;
   int tab_order_ = kDefaultOrder;
+  bool uses_run_list_ = true;
   std::vector<const char*> data_plugins_;
   std::vector<const char*> required_tables_{RUNBOARD_HTTP_ID, RUNBOARD_DATA_ID};
   std::vector<runboard_flag> flags_;

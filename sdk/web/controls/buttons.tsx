@@ -2,11 +2,19 @@ import type { Setting } from "../state/address";
 import { Icon, type IconName } from "./icon";
 import "./controls.css";
 
-/** A button that shows only an icon. Give `pressed` if it turns something on and off. */
-export function IconButton(props: { icon: IconName; label: string; pressed?: boolean; onClick(): void }) {
-  const { icon, label, pressed, onClick } = props;
+interface IconButtonProps {
+  icon: IconName;
+  label: string;
+  /** Give it if the button turns something on and off. */
+  pressed?: boolean;
+  disabled?: boolean;
+  onClick(): void;
+}
+
+/** A button that shows only an icon. */
+export function IconButton({ icon, label, pressed, ...rest }: IconButtonProps) {
   return (
-    <button type="button" class="rb-quiet" title={label} aria-label={label} aria-pressed={pressed} onClick={onClick}>
+    <button type="button" class="rb-quiet" title={label} aria-label={label} aria-pressed={pressed} {...rest}>
       <Icon name={icon} />
     </button>
   );

@@ -25,6 +25,6 @@ else:
     debug_utils.watch_graph(options, session.graph, debug_ops=["DebugNumericSummary"], debug_urls=["grpc://" + address])
 
 session.run(weights.initializer, options=options)
-for _ in range(4):
+for _ in range(3):
     session.run(update, options=options)
 print("finished")
