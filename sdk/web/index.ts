@@ -41,10 +41,22 @@ export { GraphViewer } from "./graph/graph-viewer";
 export type { GraphColoring } from "./graph/paint";
 export type { GraphSource } from "./graph/wire";
 export * from "./jsx-runtime";
-export type { Setting } from "./state/address";
-export { choiceSetting, flagSetting, numberSetting, setSetting, setting, textSetting } from "./state/address";
+export type { AddressChanges, Setting } from "./state/address";
+export {
+  addressWith,
+  choiceSetting,
+  flagSetting,
+  navigate,
+  numberSetting,
+  setSetting,
+  setting,
+  textSetting,
+} from "./state/address";
 export type { Damage, Problem, Progress, Run } from "./state/changes";
 export { compilePattern } from "./state/pattern";
 export { hoveredRun, matchingRuns, revisionOf, runColors, runs, selectedRuns, selection } from "./state/runs";
 export { followServer, server } from "./state/server";
 export { theme } from "./state/theme";
+export type { Column } from "./table/rows";
+export type { TableProps } from "./table/table";
+export { Table } from "./table/table";

@@ -1,12 +1,12 @@
 // Saves the whole drawing, whatever part of it is on screen.
 
+import { save } from "../save";
 import type { Size } from "./geometry";
 
 const SVG = "http://www.w3.org/2000/svg";
 /** Browsers give a blank picture, and no error, for a canvas much larger than these. */
 const MAX_SIDE = 16_000;
 const MAX_PIXELS = 16e6;
-const KEEP_URL_MS = 60_000;
 
 function svgOf(drawing: Element, { width, height }: Size, background: string): Blob {
   const create = (name: string, attributes: Record<string, string | number>) => {
@@ -40,9 +40,5 @@ async function pngOf(svg: Blob, { width, height }: Size): Promise<Blob> {
 
 export async function download(drawing: Element, size: Size, background: string, name: string, format: "png" | "svg") {
   const svg = svgOf(drawing, size, background);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(format === "svg" ? svg : await pngOf(svg, size));
-  link.download = `${name.replace(/[^\p{L}\p{N}_-]+/gu, "_")}.${format}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), KEEP_URL_MS);
+  save(format === "svg" ? svg : await pngOf(svg, size), name, format);
 }

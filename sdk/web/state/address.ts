@@ -21,22 +21,44 @@ addEventListener("hashchange", () => {
   fragment.value = parseFragment(location.hash);
 });
 
+function replaceAddress(): void {
+  unwritten = false;
+  try {
+    history.replaceState(null, "", `#${formatFragment(fragment.peek())}`);
+  } catch {
+    // A sandboxed frame may forbid it. The view works on without an address.
+  }
+}
+
 function writeAddress(): void {
   unwritten = true;
   if (resting) return;
   resting = true;
   queueMicrotask(() => {
-    unwritten = false;
     setTimeout(() => {
       resting = false;
       if (unwritten) writeAddress();
     }, WRITE_INTERVAL_MS);
-    try {
-      history.replaceState(null, "", `#${formatFragment(fragment.peek())}`);
-    } catch {
-      // A sandboxed frame may forbid it. The view works on without an address.
-    }
+    replaceAddress();
   });
+}
+
+/** New values for some keys of the address. Undefined removes a key. */
+export type AddressChanges = Readonly<Record<string, string | undefined>>;
+
+/** The whole address with some keys changed, as the `href` of a link. Calling it subscribes to the address. */
+export function addressWith(changes: AddressChanges): string {
+  const changed = new Map(fragment.value);
+  for (const [key, value] of Object.entries(changes)) changed.set(key, value === undefined ? [] : [value]);
+  return `#${formatFragment(changed)}`;
+}
+
+/** Goes there as a link would: unlike writing a setting, it leaves an entry for Back to return to. */
+export function navigate(changes: AddressChanges): void {
+  if (unwritten) replaceAddress();
+  const address = addressWith(changes);
+  location.hash = address;
+  fragment.value = parseFragment(address);
 }
 
 /**

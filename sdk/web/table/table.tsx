@@ -1,0 +1,121 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a <table> cannot lay out rows that come and go as it scrolls.
+// biome-ignore-all lint/a11y/useFocusableInteractive: the rows of a table, unlike those of a grid, take no focus.
+
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { FilterInput } from "../controls/filter-input";
+import { Icon } from "../controls/icon";
+import { VirtualRows } from "../controls/virtual-rows";
+import { formatCount, formatInteger, formatValue } from "../format";
+import { save } from "../save";
+import { textSetting } from "../state/address";
+import { type Column, csvOf, filterRows, sortRows } from "./rows";
+import "./table.css";
+
+const ROW_HEIGHT = 28;
+const NUMBER_WIDTH = 96;
+const MIN_TEXT_WIDTH = 200;
+
+export interface TableProps<Row> {
+  /** What a screen reader calls it, and the name of its CSV file. */
+  label: string;
+  /** Rows are sorted again when either is another array. */
+  rows: readonly Row[];
+  columns: readonly Column<Row>[];
+  /** Its view is kept in the address as `ADDRESS.filter` and `ADDRESS.sort`. */
+  address: string;
+  /** A column's title, after "-" to descend. Without it, rows begin in the order given. */
+  initialSort?: string;
+  /** Makes it as tall as its rows, up to this many. Otherwise it fills what a column layout leaves it. */
+  maxRows?: number;
+  /** Leaves out the bar with the filter and the export. */
+  plain?: boolean;
+  /** More controls for that bar. */
+  children?: ComponentChildren;
+}
+
+function Cell<Row>({ row, column }: { row: Row; column: Column<Row> }) {
+  const value = column.value(row);
+  const text = typeof value === "number" ? formatValue(value) : (value ?? "–");
+  return (
+    <span role="cell" class={column.numeric ? "rb-number" : "rb-name"} title={column.numeric ? undefined : text}>
+      {column.cell ? column.cell(row) : text}
+    </span>
+  );
+}
+
+/** Any number of rows, to sort, filter and export as CSV. */
+export function Table<Row>(props: TableProps<Row>) {
+  const { label, rows, columns, address, initialSort = "", maxRows, plain, children } = props;
+  const [filter, sort] = useMemo(
+    () => [textSetting(`${address}.filter`), textSetting(`${address}.sort`)] as const,
+    [address],
+  );
+  const order = sort.value || initialSort;
+  const descending = order.startsWith("-");
+  const sortedBy = columns.find(({ title }) => title === order.slice(descending ? 1 : 0));
+  const sorted = useMemo(() => (sortedBy ? sortRows(rows, sortedBy, descending) : rows), [rows, sortedBy, descending]);
+  const shown = useMemo(() => filterRows(sorted, columns, filter.value), [sorted, columns, filter.value]);
+
+  const sortBy = (column: Column<Row>) => {
+    const next = `${(column === sortedBy ? !descending : column.numeric) ? "-" : ""}${column.title}`;
+    sort.value = next === initialSort ? "" : next;
+  };
+  const widths = columns.map(({ width, numeric }) => width ?? (numeric ? NUMBER_WIDTH : undefined));
+  const layout = {
+    "--columns": widths.map((width) => (width ? `${width}px` : "minmax(0, 1fr)")).join(" "),
+    minWidth: `${widths.reduce<number>((sum, width) => sum + (width ?? MIN_TEXT_WIDTH), 0)}px`,
+    height: maxRows ? `${(Math.min(Math.max(shown.length, 1), maxRows) + 1) * ROW_HEIGHT}px` : "100%",
+  };
+
+  return (
+    <div class="rb-table" data-fills={!maxRows}>
+      {!plain && (
+        <div class="rb-table-bar">
+          <FilterInput label="Filter rows" setting={filter} />
+          {children}
+          <span class="rb-muted rb-number">
+            {shown.length < rows.length && `${formatInteger(shown.length)} of `}
+            {formatCount(rows.length, "row")}
+          </span>
+          <button
+            type="button"
+            class="rb-button"
+            onClick={() => save(new Blob([csvOf(shown, columns)], { type: "text/csv" }), label, "csv")}
+          >
+            Export CSV
+          </button>
+        </div>
+      )}
+      <div class="rb-table-frame">
+        <div role="table" aria-label={label} aria-rowcount={shown.length + 1} style={layout}>
+          <div role="row" class="rb-table-head" aria-rowindex={1}>
+            {columns.map((column) => (
+              <span
+                key={column.title}
+                role="columnheader"
+                class={column.numeric ? "rb-number" : undefined}
+                aria-sort={column === sortedBy ? (descending ? "descending" : "ascending") : undefined}
+              >
+                <button type="button" title={column.hint} onClick={() => sortBy(column)}>
+                  {column.title}
+                  {column === sortedBy && <Icon name="chevron" />}
+                </button>
+              </span>
+            ))}
+          </div>
+          {shown.length === 0 && <p class="rb-muted">{rows.length > 0 ? "No row matches the filter." : "No rows."}</p>}
+          <VirtualRows role="rowgroup" items={shown} rowHeight={ROW_HEIGHT}>
+            {(row, index) => (
+              <div key={index} role="row" aria-rowindex={index + 2}>
+                {columns.map((column) => (
+                  <Cell key={column.title} row={row} column={column} />
+                ))}
+              </div>
+            )}
+          </VirtualRows>
+        </div>
+      </div>
+    </div>
+  );
+}
