@@ -65,6 +65,11 @@ need_tensorboard() {
   need_conda "$tensorboard" tensorboard=2.20 python=3.12 'setuptools<81'
 }
 
+need_torch_profiler() {
+  need_packages python3
+  need_conda "$tools/torch-profiler/bin/tensorboard" torch-tb-profiler tensorboard=2.20 python=3.12 'setuptools<81'
+}
+
 need_tensorflow1() {
   need_packages python3
   need_conda "$tools/tensorflow1/bin/python" tensorflow=1.14 tensorboard=1.14 python=3.7 \
@@ -74,4 +79,5 @@ need_tensorflow1() {
 need_frameworks() {
   need_tensorflow1
   need_conda "$tools/tensorflow2/bin/python" tensorflow-cpu=2.19.1 keras=3.15 python=3.12
+  need_conda "$tools/jax/bin/python" jax 'jaxlib=*=*cpu*' python=3.12
 }

@@ -19,6 +19,26 @@ export function Link({ to, ...attributes }: LinkProps) {
   return <a href={addressWith(to)} onClick={onClick} {...attributes} />;
 }
 
+/** The keys that point into one file, and mean nothing in another. */
+const PLACES = [
+  "window",
+  "event",
+  "area",
+  "with",
+  "pin",
+  "collapse",
+  "module",
+  "instruction",
+  "memory_zoom",
+  "allocator",
+];
+
+/** The same view of another profile. Without a host, it is the run's first. */
+export function inProfile(run: string, host?: string): AddressChanges {
+  const cleared = Object.fromEntries(PLACES.map((key) => [`profile.${key}`, undefined]));
+  return { ...cleared, "profile.run": run, "profile.host": host };
+}
+
 interface TimelineTarget {
   op?: string;
   category?: string;
@@ -33,6 +53,8 @@ interface TimelineTarget {
 export function inTimeline({ op, category, kernel, search, window }: TimelineTarget): AddressChanges {
   return {
     "profile.view": "timeline",
+    "profile.event": undefined,
+    "profile.area": undefined,
     "profile.op": op,
     "profile.op_category": category,
     "profile.kernel": kernel,

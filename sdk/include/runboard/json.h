@@ -8,6 +8,7 @@
 //   });
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <concepts>
 #include <cstddef>
@@ -57,7 +58,7 @@ class Json {
   Json& value(std::string_view text) {
     separate();
     text_ += '"';
-    while (!text.empty()) text.remove_prefix(append_character(text));
+    while (!text.empty()) text.remove_prefix(append_some(text));
     text_ += '"';
     return *this;
   }
@@ -111,7 +112,12 @@ class Json {
   }
 
   // Returns how many bytes of `text` it took.
-  std::size_t append_character(std::string_view text) {
+  std::size_t append_some(std::string_view text) {
+    const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\'; };
+    if (const auto plain = std::ranges::find_if_not(text, is_plain) - text.begin(); plain != 0) {
+      text_.append(text.data(), static_cast<std::size_t>(plain));
+      return static_cast<std::size_t>(plain);
+    }
     const auto length = utf8_character_length(text);
     const auto byte = static_cast<unsigned char>(text.front());
     if (length == 0) {

@@ -112,4 +112,16 @@ inline void append_hex(std::string& out, unsigned char byte) {
   return 0;
 }
 
+[[nodiscard]] constexpr bool is_utf8(std::string_view text) {
+  // The compiler does this many bytes at a time, and most texts need no more.
+  unsigned char all_bits = 0;
+  for (const char byte : text) all_bits |= static_cast<unsigned char>(byte);
+  while (all_bits >= 0x80 && !text.empty()) {
+    const auto length = utf8_character_length(text);
+    if (length == 0) return false;
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
 }  // namespace runboard

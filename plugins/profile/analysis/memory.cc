@@ -1,0 +1,116 @@
+#include <algorithm>
+#include <functional>
+#include <limits>
+#include <span>
+
+#include "analysis/analysis.h"
+
+namespace runboard::profile::analysis {
+namespace {
+
+constexpr std::size_t kBuckets = 1000;
+constexpr std::size_t kLargestAllocations = 20;
+
+using Sample = MemoryUse::Sample;
+
+// The innermost event of the op during which it happened, or kNone.
+Index op_around(const Trace& trace, const Sample& sample) {
+  if (sample.track == kNone) return kNone;
+  const Track& track = trace.tracks[sample.track];
+  const auto starts = trace.events.start.begin();
+  auto event =
+      static_cast<Index>(std::upper_bound(starts + track.first_event, starts + track.end_event, sample.time) - starts);
+  while (event-- > track.first_event) {
+    if (trace.events.end(event) > sample.time && trace.kind_of(event).op != kNone) return event;
+  }
+  return kNone;
+}
+
+struct Allocators {
+  struct Change {
+    const Sample* sample;
+    Index op_event;
+  };
+
+  struct Allocator {
+    const MemoryUse* use;
+    Change peak;
+    std::int64_t most_reserved;
+    std::vector<Change> largest{};
+  };
+
+  explicit Allocators(const Trace& trace) {
+    for (const MemoryUse& use : trace.memory) {
+      if (use.samples.empty()) continue;
+      const Sample& peak = *std::ranges::max_element(use.samples, {}, &Sample::in_use);
+      Allocator allocator{
+          &use, {&peak, op_around(trace, peak)}, std::ranges::max(use.samples, {}, &Sample::reserved).reserved};
+      std::vector<const Sample*> largest(std::min(use.samples.size(), kLargestAllocations));
+      std::ranges::partial_sort_copy(
+          use.samples | std::views::transform([](const Sample& sample) { return &sample; }), largest,
+          [](const Sample* a, const Sample* b) { return a->change != b->change ? a->change > b->change : a < b; });
+      for (const Sample* sample : largest) {
+        if (sample->change > 0) allocator.largest.push_back({sample, op_around(trace, *sample)});
+      }
+      all.push_back(std::move(allocator));
+    }
+    std::ranges::stable_sort(all, std::greater(), [](const Allocator& one) { return one.peak.sample->in_use; });
+  }
+
+  std::vector<Allocator> all;  // The highest peak first.
+};
+
+// The lowest, highest and last sample of each stretch of time, so that no spike is lost.
+std::vector<Sample> thinned(std::span<const Sample> samples) {
+  if (samples.size() <= 3 * kBuckets) return {samples.begin(), samples.end()};
+  const Time width = (samples.back().time - samples.front().time) / static_cast<Time>(kBuckets) + 1;
+  std::vector<Sample> kept{samples.front()};
+  for (auto first = samples.begin() + 1; first != samples.end();) {
+    const auto end = std::ranges::lower_bound(first, samples.end(), first->time + width, {}, &Sample::time);
+    const auto [lowest, highest] = std::ranges::minmax_element(first, end, {}, &Sample::in_use);
+    kept.insert(kept.end(), {*std::min(lowest, highest), *std::max(lowest, highest), *(end - 1)});
+    first = end;
+  }
+  return kept;
+}
+
+// With one sample on either side, so that the line reaches the edges.
+std::span<const Sample> in_window(const Trace& trace, std::span<const Sample> samples, const Request& request) {
+  constexpr double kEndless = std::numeric_limits<double>::infinity();
+  const auto micros = [&](const Sample& sample) { return as_micros(sample.time - trace.begin); };
+  auto first = std::ranges::lower_bound(samples, request.number<double>("from").value_or(-kEndless), {}, micros);
+  auto end =
+      std::ranges::upper_bound(first, samples.end(), request.number<double>("to").value_or(kEndless), {}, micros);
+  if (first != samples.begin()) --first;
+  if (end != samples.end()) ++end;
+  return {first, end};
+}
+
+void write_change(Json& json, const Trace& trace, const Allocators::Change& change) {
+  json.field("time_us", as_micros(change.sample->time - trace.begin));
+  json.field("bytes", change.sample->change).field("in_use", change.sample->in_use);
+  if (change.op_event == kNone) return;
+  const Op& op = trace.ops[trace.kind_of(change.op_event).op];
+  json.field("op", op.name).field("category", op.category);
+  json.field("window", std::pair(as_micros(trace.events.start[change.op_event] - trace.begin),
+                                 as_micros(trace.events.end(change.op_event) - trace.begin)));
+}
+
+}  // namespace
+
+void write_memory(Json& json, const Profile& profile, const Request& request) {
+  const Trace& trace = profile.trace();
+  write_objects(json, "allocators", profile.derived<Allocators>().all, [&](const Allocators::Allocator& allocator) {
+    json.field("device", allocator.use->device).field("change_count", allocator.use->samples.size());
+    json.field("most_reserved", allocator.most_reserved).field("last_in_use", allocator.use->samples.back().in_use);
+    json.key("peak").object([&] { write_change(json, trace, allocator.peak); });
+    write_objects(json, "largest", allocator.largest, [&](const auto& change) { write_change(json, trace, change); });
+    const auto samples = thinned(in_window(trace, allocator.use->samples, request));
+    json.field("time_us", samples | std::views::transform(
+                                        [&](const Sample& sample) { return as_micros(sample.time - trace.begin); }));
+    json.field("in_use", samples | std::views::transform(&Sample::in_use));
+    json.field("reserved", samples | std::views::transform(&Sample::reserved));
+  });
+}
+
+}  // namespace runboard::profile::analysis

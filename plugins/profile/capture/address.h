@@ -1,0 +1,28 @@
+// Where a profiler server listens.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runboard::profile {
+
+struct Address {
+  // Takes "host:port" or "[::1]:port", perhaps after "grpc://". Without a default, the port is required.
+  [[nodiscard]] static std::optional<Address> parse(std::string_view text, std::optional<std::uint16_t> default_port);
+
+  bool operator==(const Address&) const = default;
+
+  [[nodiscard]] std::string text() const { return host + ':' + std::to_string(port); }
+  // What its files are called. It has only letters, digits, ".", "-" and "_".
+  [[nodiscard]] std::string file_stem() const;
+
+  std::string host;
+  std::uint16_t port;
+};
+
+// Whether it is safe as a part of a file's name.
+[[nodiscard]] bool is_plain_name(std::string_view name);
+
+}  // namespace runboard::profile

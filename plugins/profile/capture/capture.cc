@@ -1,0 +1,194 @@
+#include "capture/capture.h"
+
+#include <algorithm>
+#include <optional>
+#include <system_error>
+
+#include "capture/session_folder.h"
+#include "runboard/event_writer.h"
+#include "runboard/fields.h"
+
+namespace runboard::profile {
+namespace {
+
+using std::chrono::milliseconds;
+using wire::bytes_field;
+using wire::integer_field;
+
+constexpr milliseconds kTimeToAnswer{60'000};  // Beyond twice the duration.
+constexpr milliseconds kRetryPause{500};
+// A network file system may take a moment to show what another machine wrote.
+constexpr milliseconds kTimeForFileToAppear{2000};
+constexpr milliseconds kFileCheckInterval{50};
+
+constexpr std::string_view kXSpaceSuffix = "xplane.pb";
+
+// ProfileRequest, ProfileOptions, ProfileResponse, ProfileToolData and Trace.
+constexpr unsigned kDuration = 1, kTools = 3, kOptions = 4, kRepositoryRoot = 5, kSessionId = 6, kHostName = 7,
+                   kReturnXSpace = 9;
+constexpr unsigned kDatasetOps = 1, kHostLevel = 2, kDeviceLevel = 3, kPythonLevel = 4, kVersion = 5, kHloProto = 7,
+                   kOptionsDuration = 9;
+constexpr unsigned kLegacyTrace = 3, kToolData = 6, kEmptyTrace = 7, kXSpace = 8;
+constexpr unsigned kToolName = 1, kToolBytes = 2;
+constexpr unsigned kTraceEvents = 4;
+
+struct Failure {
+  std::string reason;
+  bool may_pass = false;  // Another attempt could succeed.
+};
+
+// TensorFlow 1 reads the outer duration, and later servers the inner one. Without a version they ignore the options.
+std::string request_to(const Address& worker, const CaptureOptions& options, const SessionFolder& folder) {
+  const auto profile_options = integer_field(kDatasetOps, options.includes_dataset_ops ? 1 : 0) +
+                               integer_field(kHostLevel, options.host_tracer_level) +
+                               integer_field(kDeviceLevel, options.device_tracer_level) +
+                               integer_field(kPythonLevel, options.python_tracer_level) + integer_field(kVersion, 1) +
+                               integer_field(kHloProto, 1) + integer_field(kOptionsDuration, options.duration.count());
+  return integer_field(kDuration, options.duration.count()) + bytes_field(kTools, "trace_viewer") +
+         bytes_field(kTools, kXSpaceSuffix) + bytes_field(kOptions, profile_options) +
+         bytes_field(kRepositoryRoot, folder.path().parent_path().string()) +
+         bytes_field(kSessionId, folder.path().filename().string()) + bytes_field(kHostName, worker.file_stem()) +
+         integer_field(kReturnXSpace, 1);
+}
+
+Failure failure_of(const std::string& address, const rpc::Status& status) {
+  if (status.code == rpc::Code::kUnavailable) {
+    return {.reason = "Could not reach a profiler server at " + address +
+                      ". Check that the program is running, and that it listens on that port: it must call "
+                      "tf.profiler.experimental.server.start(PORT) or jax.profiler.start_server(PORT).",
+            .may_pass = true};
+  }
+  if (status.code == rpc::Code::kUnimplemented) {
+    return {.reason = "The server at " + address + " is not a profiler. Give the port that the profiler server has."};
+  }
+  if (status.code == rpc::Code::kDeadlineExceeded) {
+    return {.reason = address + " did not answer in time. Try a shorter duration, or lower tracer levels."};
+  }
+  const auto words = lower_case(status.message);
+  if (words.find("another profil") != std::string::npos) {
+    return {.reason = address +
+                      " is being profiled already. Wait for that capture to end, or stop the profiler that "
+                      "the program started itself.",
+            .may_pass = true};
+  }
+  return {.reason = address + " could not make the profile: " + quoted_words(status.message) +
+                    ". Check that no other capture is under way, and that the program can write to the log directory, "
+                    "under the same path as here."};
+}
+
+class Attempt {
+ public:
+  Attempt(const CaptureOptions& options, const std::filesystem::path& logdir, const CheckWanted& check_wanted)
+      : options_(&options), check_wanted_(&check_wanted), folder_(logdir), captured_{.folder = folder_.path()} {}
+
+  // Gives the failures, and leaves no file of theirs.
+  std::vector<Failure> run() try {
+    std::vector<Call> calls;
+    for (const Address& worker : options_->workers) {
+      calls.push_back({.address = worker.text(), .request = request_to(worker, *options_, folder_)});
+    }
+    const auto replies =
+        call_all("/tensorflow.ProfilerService/Profile", calls, 2 * options_->duration + kTimeToAnswer, *check_wanted_);
+    std::vector<Failure> failures;
+    for (std::size_t index = 0; index < replies.size(); ++index) {
+      if (auto failure = keep(options_->workers[index], replies[index])) {
+        folder_.discard(options_->workers[index]);
+        failures.push_back(*std::move(failure));
+      }
+    }
+    captured_.worker_count = replies.size() - failures.size();
+    return failures;
+  } catch (...) {
+    for (const Address& worker : options_->workers) folder_.discard(worker);
+    throw;
+  }
+
+  [[nodiscard]] Captured& captured() { return captured_; }
+
+ private:
+  std::optional<Failure> keep(const Address& worker, const Reply& reply) try {
+    if (reply.status.code != rpc::Code::kOk) return failure_of(worker.text(), reply.status);
+    if (is_empty(reply.message)) {
+      return Failure{.reason = worker.text() +
+                               " recorded nothing. Capture while the program is running steps, or "
+                               "give a longer duration or more retries.",
+                     .may_pass = true};
+    }
+    if (save_files(worker, reply.message) > 0 || has_written_itself(worker)) return std::nullopt;
+    return Failure{.reason = worker.text() + " wrote its profile to " + folder_.path().string() +
+                             " on its own disk, which runboard cannot see. Mount the log directory there under the "
+                             "same path, or copy that folder here."};
+  } catch (const wire::Malformed&) {
+    return Failure{.reason = "The answer from " + worker.text() + " is not a profile. Check the port."};
+  } catch (const std::system_error& error) {
+    return Failure{.reason = "The profile from " + worker.text() + " cannot be saved in " + folder_.path().string() +
+                             ": " + error.code().message() + ". Capturing needs a log directory that can be written."};
+  }
+
+  // TensorFlow 1 does not say so, and sends the devices' names alone.
+  static bool is_empty(std::string_view response) {
+    const auto trace = wire::field_in(response, kLegacyTrace);
+    return wire::field_in(response, kEmptyTrace).bits != 0 ||
+           (trace.number != 0 && wire::field_in(trace.bytes, kTraceEvents).number == 0);
+  }
+
+  int save_files(const Address& worker, std::string_view response) {
+    int count = 0;
+    const auto save = [&](std::string_view suffix, std::string_view bytes) {
+      if (!is_plain_name(suffix)) {
+        captured_.warnings.push_back(worker.text() + " sent data named " + quoted_words(suffix) +
+                                     ", which is no plain file name and was not saved.");
+      } else if (!bytes.empty()) {
+        folder_.save(worker, suffix, bytes);
+        ++count;
+      }
+    };
+    wire::for_each_field(response, [&](const wire::Field& field) {
+      if (field.number == kLegacyTrace) save("trace", field.bytes);
+      if (field.number == kXSpace) save(kXSpaceSuffix, field.bytes);
+      if (field.number == kToolData) {
+        save(wire::field_in(field.bytes, kToolName).bytes, wire::field_in(field.bytes, kToolBytes).bytes);
+      }
+    });
+    return count;
+  }
+
+  // All workers share the one wait.
+  bool has_written_itself(const Address& worker) {
+    for (; !folder_.has(worker, kXSpaceSuffix); waited_ += kFileCheckInterval) {
+      if (waited_ >= kTimeForFileToAppear) return false;
+      pause_for(kFileCheckInterval, *check_wanted_);
+    }
+    return true;
+  }
+
+  const CaptureOptions* options_;
+  const CheckWanted* check_wanted_;
+  SessionFolder folder_;
+  Captured captured_;
+  milliseconds waited_{0};
+};
+
+std::string summary_of(const std::vector<Failure>& failures) {
+  if (failures.size() == 1) return failures.front().reason;
+  return "None of the " + std::to_string(failures.size()) + " workers gave a profile. " + failures.front().reason;
+}
+
+}  // namespace
+
+Captured capture(const CaptureOptions& options, const std::filesystem::path& logdir, const CheckWanted& check_wanted) {
+  // Here and not in the request's start time, which TensorFlow 1 ignores and which needs the clocks to agree.
+  pause_for(options.delay, check_wanted);
+  for (auto retries = options.retries;; --retries) {
+    Attempt attempt(options, logdir, check_wanted);
+    const auto failures = attempt.run();
+    if (Captured& captured = attempt.captured(); captured.worker_count > 0) {
+      for (const Failure& failure : failures) captured.warnings.push_back(failure.reason);
+      return std::move(captured);
+    }
+    if (retries == 0 || std::ranges::none_of(failures, &Failure::may_pass)) throw HttpError(502, summary_of(failures));
+    pause_for(kRetryPause, check_wanted);
+  }
+}
+
+}  // namespace runboard::profile

@@ -1,0 +1,76 @@
+#include "capture/remote_analysis.h"
+
+#include <array>
+
+#include "capture/address.h"
+#include "capture/calls.h"
+#include "runboard/event_writer.h"
+#include "runboard/fields.h"
+
+namespace runboard::profile {
+namespace {
+
+using wire::bytes_field;
+
+constexpr std::uint16_t kMasterPort = 8466;
+constexpr std::chrono::seconds kTimeToAnswer{120};
+
+// ProfileSessionDataRequest, a map's entry, and ProfileSessionDataResponse.
+constexpr unsigned kRepositoryRoot = 1, kSessionId = 2, kToolName = 3, kParameters = 4, kHostName = 5;
+constexpr unsigned kKey = 1, kValue = 2;
+constexpr unsigned kErrorMessage = 1, kOutput = 3;
+
+std::string master_of(const Host& host) {
+  const auto text = host.flag(kMasterChannel);
+  if (text.empty()) return {};
+  const auto address = Address::parse(text, kMasterPort);
+  if (!address) throw FlagError(kMasterChannel, in_quotes(text) + " is not HOST or HOST:PORT");
+  return address->text();
+}
+
+std::string request_for(const ProfileRun& run, std::string_view host, const Request& request) {
+  if (host.ends_with('.')) host.remove_suffix(1);
+  auto message = bytes_field(kRepositoryRoot, absolute(run.folder).parent_path().string()) +
+                 bytes_field(kSessionId, run.folder.filename().string()) + bytes_field(kToolName, "trace_viewer") +
+                 bytes_field(kHostName, host);
+  for (const std::string_view name : {"resolution", "start_time_ms", "end_time_ms"}) {
+    if (!request.number<double>(name)) continue;
+    message += bytes_field(kParameters, bytes_field(kKey, name) + bytes_field(kValue, request.required(name)));
+  }
+  return message;
+}
+
+std::string_view output_of(const Reply& reply, const std::string& address) try {
+  if (reply.status.code == rpc::Code::kUnavailable) {
+    throw HttpError(502, "Could not reach the TPU master at " + address + ". Check --" + kMasterChannel.name + '.');
+  }
+  const bool is_ok = reply.status.code == rpc::Code::kOk;
+  const auto complaint =
+      is_ok ? wire::field_in(reply.message, kErrorMessage).bytes : std::string_view(reply.status.message);
+  const auto output = wire::field_in(reply.message, kOutput).bytes;
+  if (is_ok && complaint.empty() && !output.empty()) return output;
+  throw HttpError(502, "The TPU master at " + address + " gave no trace" +
+                           (complaint.empty() ? "" : ": " + quoted_words(complaint)) +
+                           ". Check that it serves ProfileAnalysis, and can read the log directory.");
+} catch (const wire::Malformed&) {
+  throw HttpError(502, "The answer from " + address + " is not a trace. Check --" + kMasterChannel.name + '.');
+}
+
+}  // namespace
+
+RemoteAnalysis::RemoteAnalysis(Host host) : host_(host), address_(master_of(host)) {}
+
+Response RemoteAnalysis::trace(const ProfileRun& run, std::string_view host, const Request& request) const {
+  if (!is_offered()) throw NotFound(std::string("trace_viewer@ needs --") + kMasterChannel.name);
+  const auto tables = run.tool_files.find("trace_viewer@");
+  if (tables == run.tool_files.end() || !tables->second.contains(host)) {
+    throw NotFound("this run has no tracetable of the host " + in_quotes(host));
+  }
+  const std::array calls{Call{.address = address_, .request = request_for(run, host, request)}};
+  const auto replies = call_all("/tensorflow.ProfileAnalysis/GetSessionToolData", calls, kTimeToAnswer, [this] {
+    if (host_.is_stopping()) throw HttpError(503, "runboard is stopping");
+  });
+  return {kJsonType, std::string(output_of(replies.front(), address_))};
+}
+
+}  // namespace runboard::profile

@@ -1,0 +1,47 @@
+// Which profiles there are. It is made from the names of files alone, and never changes.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runboard/abi.h"
+#include "trace/trace.h"
+
+namespace runboard::profile {
+
+struct TraceFile {
+  std::filesystem::path path;
+  Format format;
+};
+
+struct ProfileRun {
+  template <typename Value>
+  using ByName = std::map<std::string, Value, std::less<>>;
+
+  std::filesystem::path folder;
+  ByName<TraceFile> traces{};                          // By host.
+  ByName<ByName<std::filesystem::path>> tool_files{};  // By tool, then by host. Those of "trace_viewer@" too.
+};
+
+class Catalog {
+ public:
+  Catalog() = default;
+  // Walks the log directories. It gives up once `is_stopping()`.
+  Catalog(std::span<const runboard_pair> roots, const std::function<bool()>& is_stopping);
+
+  [[nodiscard]] const ProfileRun::ByName<ProfileRun>& runs() const { return runs_; }
+  // Both throw NotFound.
+  [[nodiscard]] const ProfileRun& run(std::string_view name) const;
+  [[nodiscard]] const TraceFile& trace(std::string_view run, std::string_view host) const;
+
+ private:
+  ProfileRun::ByName<ProfileRun> runs_;
+};
+
+}  // namespace runboard::profile

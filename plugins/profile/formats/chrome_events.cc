@@ -1,0 +1,199 @@
+#include "formats/chrome_events.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "formats/micros.h"
+#include "trace/arguments.h"
+
+namespace runboard::profile {
+namespace {
+
+constexpr std::string_view kStepPrefix = "ProfilerStep#";
+
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) != 0;
+}
+
+// PyTorch renamed its categories in 2021 and 2022.
+std::string in_todays_spelling(const std::string& category) {
+  static const std::map<std::string, std::string> renamed{{"operator", "cpu_op"},
+                                                          {"runtime", "cuda_runtime"},
+                                                          {"kernel", "kernel"},
+                                                          {"memcpy", "gpu_memcpy"},
+                                                          {"memset", "gpu_memset"}};
+  const auto found = renamed.find(lower_case(category));
+  return found == renamed.end() ? category : found->second;
+}
+
+std::uint64_t hash_of(std::initializer_list<std::string_view> parts) {
+  std::uint64_t hash = 0;
+  for (const auto part : parts) hash = (hash * 31) + std::hash<std::string_view>()(part);
+  return hash;
+}
+
+}  // namespace
+
+void ChromeEvents::add(const ChromeFields& event, std::string_view json) {
+  if (event.phase.empty() && event.name.empty()) return;  // Some writers end the list with {}.
+  const Index text = builder_->trace().texts.add(json);
+  if (event.phase == "M") return add_metadata(event, json);
+  const auto time = parse_micros(event.time);
+  if (!time || event.phase.size() != 1)
+    return builder_->note("Events that are not drawn, for lack of a phase or a time");
+  add_timed(event, *time, text, json);
+}
+
+void ChromeEvents::add_timed(const ChromeFields& event, Time time, Index text, std::string_view json) {
+  const auto track = [&] { return track_of(event.pid, event.tid); };
+  const auto add_flow_point = [&](FlowRole role) {
+    builder_->add_flow_point(hash_of({event.category, event.id}), role, {.time = time, .track = track()});
+  };
+  switch (event.phase.front()) {
+    case 'X':
+      return add_complete(event, time, text);
+    case 'i':
+    case 'I':
+    case 'R':
+      if (event.name == "[memory]") add_memory({.time = time, .track = track()}, json);
+      return builder_->add_event(track(), time, 0, kind_of(event).kind, text);
+    case 'B':
+      return halves_.push_back({track(), time, track(), kind_of(event).kind, text});
+    case 'E':
+      return halves_.push_back({track(), time, track(), kNone, text});
+    case 'b':
+    case 'n':
+    case 'e':
+    case 'S':
+    case 'F':
+      return add_asynchronous(event, time, text);
+    case 's':
+      return add_flow_point(FlowRole::kStart);
+    case 't':
+      return add_flow_point(FlowRole::kStep);
+    case 'f':
+      return add_flow_point(FlowRole::kEnd);
+    case 'C':
+      return add_counters(event, time, json);
+    default:
+      return builder_->note("Events that are not drawn, such as snapshots of objects");
+  }
+}
+
+void ChromeEvents::add_complete(const ChromeFields& event, Time time, Index text) {
+  auto duration = event.duration.empty() ? 0 : parse_micros(event.duration).value_or(-1);
+  if (duration < 0) builder_->note("Events with an impossible duration, which are drawn with none");
+  duration = std::max<Time>(duration, 0);
+  const Index track = track_of(event.pid, event.tid);
+  const KnownKind& known = kind_of(event);
+  builder_->add_event(track, time, duration, known.kind, text);
+  Trace& trace = builder_->trace();
+  if (known.is_on_gpu) trace.processes[trace.tracks[track].process].hardware = Hardware::kGpu;
+  if (known.is_step) trace.steps.push_back({.name = event.name, .start = time, .duration = duration, .track = track});
+}
+
+// They belong to no thread, so each category gets a track.
+void ChromeEvents::add_asynchronous(const ChromeFields& event, Time time, Index text) {
+  const Index track = track_of(event.pid, event.category + " (asynchronous)");
+  if (event.phase == "n") return builder_->add_event(track, time, 0, kind_of(event).kind, text);
+  const Index kind = event.phase == "b" || event.phase == "S" ? kind_of(event).kind : kNone;
+  halves_.push_back({hash_of({event.pid, event.category, event.id}), time, track, kind, text});
+}
+
+void ChromeEvents::add_memory(Moment moment, std::string_view json) {
+  const Arguments arguments{std::string(json)};
+  const auto in_use = arguments.integer("Total Allocated");
+  if (!in_use) return;
+  const bool is_cpu = arguments.integer("Device Type").value_or(0) == 0;
+  builder_->add_memory_sample(is_cpu ? "CPU" : "GPU" + arguments.text("Device Id"),
+                              {.time = moment.time,
+                               .in_use = *in_use,
+                               .reserved = arguments.integer("Total Reserved").value_or(-1),
+                               .change = arguments.integer("Bytes").value_or(0),
+                               .track = moment.track});
+}
+
+void ChromeEvents::add_counters(const ChromeFields& event, Time time, std::string_view json) {
+  const auto counter = event.id.empty() ? event.name : event.name + ' ' + event.id;
+  for (const auto& [series, value] : Arguments(std::string(json)).numbers()) {
+    const auto name = series == "value" || series == event.name || series.empty() ? counter : counter + ' ' + series;
+    builder_->add_counter_value(builder_->process(event.pid), name, time, value);
+  }
+}
+
+void ChromeEvents::add_metadata(const ChromeFields& event, std::string_view json) {
+  const Arguments arguments{std::string(json)};
+  const auto describe = [&](auto& lane) {
+    if (event.name.ends_with("_name")) lane.name = trim(arguments.text("name"));
+    if (event.name.ends_with("_sort_index")) lane.sort_index = arguments.integer("sort_index").value_or(0);
+  };
+  if (event.name == "process_labels") {
+    process_labels_[builder_->process(event.pid)] = arguments.text("labels");
+  } else if (event.name.starts_with("process_")) {
+    const Index process = builder_->process(event.pid);
+    describe(builder_->trace().processes[process]);
+  } else if (event.name.starts_with("thread_")) {
+    const Index track = track_of(event.pid, event.tid);
+    describe(builder_->trace().tracks[track]);
+  }
+}
+
+Index ChromeEvents::track_of(const std::string& pid, const std::string& tid) {
+  key_.assign(pid).append(1, '\0').append(tid);
+  if (const auto known = tracks_.find(key_); known != tracks_.end()) return known->second;
+  return tracks_[key_] = builder_->track(builder_->process(pid), tid);
+}
+
+const ChromeEvents::KnownKind& ChromeEvents::kind_of(const ChromeFields& event) {
+  key_.assign(event.phase).append(event.category).append(1, '\0').append(event.name);
+  if (const auto known = kinds_.find(key_); known != kinds_.end()) return known->second;
+
+  Kind kind{.name = event.name, .category = in_todays_spelling(event.category)};
+  const bool is_complete = event.phase == "X";
+  kind.is_instant = is_among(event.phase, {"i", "I", "R", "n"});
+  kind.is_kernel = is_complete && kind.category == "kernel";
+  bool is_step = false;
+  if (is_complete && is_among(kind.category, {"cpu_op", "user_annotation", "cuda_runtime", "cuda_driver"})) {
+    const auto number_end = std::min(kind.name.find_first_not_of("0123456789", kStepPrefix.size()), kind.name.size());
+    is_step = kind.name.starts_with(kStepPrefix) && number_end > kStepPrefix.size();
+    kind.op = builder_->op(
+        {.name = is_step ? "ProfilerStep*" + kind.name.substr(number_end) : kind.name, .category = kind.category});
+  }
+  const bool is_on_gpu = is_among(kind.category, {"kernel", "gpu_memcpy", "gpu_memset"});
+  return kinds_[key_] = {.kind = builder_->add_kind(std::move(kind)), .is_step = is_step, .is_on_gpu = is_on_gpu};
+}
+
+void ChromeEvents::finish() {
+  // PyTorch names every process after the program, and labels it "CPU" or "GPU 0".
+  for (const auto& [index, labels] : process_labels_) {
+    auto& name = builder_->trace().processes[index].name;
+    name = name.empty() || labels.starts_with("GPU") ? labels : name.append(" (").append(labels).append(")");
+  }
+
+  std::ranges::stable_sort(halves_, {}, [](const Half& half) { return std::pair(half.scope, half.time); });
+  Time last = builder_->end();
+  for (const Half& half : halves_) last = std::max(last, half.time);
+  std::vector<Half> open;
+  const auto close = [&](Time end) {
+    builder_->add_event(open.back().track, open.back().time, end - open.back().time, open.back().kind,
+                        open.back().text);
+    open.pop_back();
+  };
+  const auto close_all = [&] {
+    for (; !open.empty(); close(last)) builder_->note("Events that never end, which are drawn to the end of the trace");
+  };
+  for (const Half& half : std::exchange(halves_, {})) {
+    if (!open.empty() && open.back().scope != half.scope) close_all();
+    if (half.kind != kNone) {
+      open.push_back(half);
+    } else {
+      open.empty() ? builder_->note("Ends of events that never began") : close(half.time);
+    }
+  }
+  close_all();
+}
+
+}  // namespace runboard::profile

@@ -1,0 +1,124 @@
+#include "formats/xplane.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runboard/text.h"
+
+namespace runboard::profile {
+namespace {
+
+constexpr unsigned kPlaneName = 2, kLines = 3, kEventMetadata = 4, kStatMetadata = 5, kPlaneStats = 6;
+constexpr unsigned kKey = 1, kValue = 2, kName = 2, kDisplayName = 4, kMetadataStats = 5;
+constexpr unsigned kStatId = 1, kReal = 2, kUnsigned = 3, kSigned = 4, kText = 5, kBytes = 6, kReference = 7;
+
+// In the order of StatRole.
+constexpr std::array<std::string_view, static_cast<std::size_t>(StatRole::kOther)> kRoleNames{"hlo_op",
+                                                                                              "hlo_module",
+                                                                                              "hlo_category",
+                                                                                              "program_id",
+                                                                                              "tf_op",
+                                                                                              "kernel_details",
+                                                                                              "step_num",
+                                                                                              "allocator_name",
+                                                                                              "index_on_host",
+                                                                                              "device_ordinal",
+                                                                                              "bytes_allocated",
+                                                                                              "bytes_reserved",
+                                                                                              "allocation_bytes",
+                                                                                              "_pt",
+                                                                                              "_p",
+                                                                                              "_ct",
+                                                                                              "_c",
+                                                                                              "correlation_id",
+                                                                                              "profile_start_time",
+                                                                                              "Hlo Proto"};
+
+// A stat is decoded long after it was read, when its place in the file is no longer known.
+std::string checked(std::string_view stat) {
+  wire::for_each_field(stat, [](const wire::Field&) {});
+  return std::string(stat);
+}
+
+}  // namespace
+
+std::string Stat::as_text() const {
+  std::string result(text);
+  if (type == Type::kReal) append_number(result, std::bit_cast<double>(bits));
+  if (type == Type::kUnsigned) append_number(result, bits);
+  if (type == Type::kSigned) append_number(result, static_cast<std::int64_t>(bits));
+  return result;
+}
+
+std::int64_t Stat::as_integer() const {
+  if (type == Type::kSigned || type == Type::kUnsigned) return static_cast<std::int64_t>(bits);
+  return parse_number<std::int64_t>(as_text()).value_or(0);
+}
+
+void Stat::write(Json& json) const {
+  if (type == Type::kAbsent || type == Type::kBytes || name.starts_with('_')) return;
+  // A browser would round a larger integer.
+  constexpr std::uint64_t kExact = std::uint64_t{1} << 53U;
+  const bool is_exact = bits <= kExact || (type == Type::kSigned && bits >= -kExact);
+  json.key(name);
+  if (type == Type::kReal) {
+    json.value(std::bit_cast<double>(bits));
+  } else if (type == Type::kText) {
+    json.value(text);
+  } else {
+    is_exact ? json.value(as_integer()) : json.value(as_text());
+  }
+}
+
+XPlane::XPlane(WireFile& file, Stretch stretch) {
+  file.for_each_field(stretch, [&](const PlacedField& field) {
+    if (field.number == kPlaneName) name = file.text(field.content);
+    if (field.number == kLines) lines.push_back(field.content);
+    if (field.number == kEventMetadata)
+      file.with_bytes(field.content, [this](auto entry) { add_event_metadata(entry); });
+    if (field.number == kStatMetadata) file.with_bytes(field.content, [this](auto entry) { add_stat_metadata(entry); });
+    if (field.number == kPlaneStats)
+      file.with_bytes(field.content, [this](auto stat) { stats.push_back(checked(stat)); });
+  });
+}
+
+void XPlane::add_event_metadata(std::string_view entry) {
+  EventMetadata& metadata = events[wire::field_in(entry, kKey).bits];
+  wire::for_each_field(wire::field_in(entry, kValue).bytes, [&](const wire::Field& field) {
+    if (field.number == kName) metadata.name = field.bytes;
+    if (field.number == kDisplayName) metadata.display_name = field.bytes;
+    if (field.number == kMetadataStats) metadata.stats.push_back(checked(field.bytes));
+  });
+}
+
+void XPlane::add_stat_metadata(std::string_view entry) {
+  const auto stat_name = wire::field_in(wire::field_in(entry, kValue).bytes, kName).bytes;
+  const auto role = static_cast<StatRole>(std::ranges::find(kRoleNames, stat_name) - kRoleNames.begin());
+  stat_metadata_[wire::field_in(entry, kKey).bits] = {.name = std::string(stat_name), .role = role};
+}
+
+Stat XPlane::decode(std::string_view encoded) const {
+  static const StatMetadata unknown{.name = "(unnamed)", .role = StatRole::kOther};
+  const auto metadata_of = [this](std::uint64_t id) -> const StatMetadata& {
+    const auto found = stat_metadata_.find(id);
+    return found == stat_metadata_.end() ? unknown : found->second;
+  };
+  constexpr std::array kTypes{Stat::Type::kReal, Stat::Type::kUnsigned, Stat::Type::kSigned, Stat::Type::kText,
+                              Stat::Type::kBytes};
+  static_assert(kUnsigned == kReal + 1 && kSigned == kReal + 2 && kText == kReal + 3 && kBytes == kReal + 4);
+  Stat stat;
+  std::uint64_t id = 0;
+  wire::for_each_field(encoded, [&](const wire::Field& field) {
+    if (field.number == kStatId) id = field.bits;
+    if (field.number == kReference) stat = {.type = Stat::Type::kText, .text = metadata_of(field.bits).name};
+    if (field.number >= kReal && field.number <= kBytes) {
+      stat = {.type = kTypes.at(field.number - kReal), .bits = field.bits, .text = field.bytes};
+    }
+  });
+  const StatMetadata& metadata = metadata_of(id);
+  stat.name = metadata.name;
+  stat.role = metadata.role;
+  return stat;
+}
+
+}  // namespace runboard::profile

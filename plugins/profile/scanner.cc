@@ -1,0 +1,54 @@
+#include "scanner.h"
+
+#include <algorithm>
+
+namespace runboard::profile {
+namespace {
+
+using namespace std::chrono_literals;
+
+// So that a large or slow tree is walked for only a small part of the time.
+constexpr int kRestPerScan = 100;
+constexpr int kRestPerAskedScan = 10;
+
+}  // namespace
+
+Scanner::Scanner(Host host) : host_(host) { scan_after(0ms); }
+
+void Scanner::scan_after(std::chrono::milliseconds delay) {
+  host_.post(delay, [this](Wake why) {
+    if (why == Wake::kStopping) return;
+    const auto took = scan_since(Clock::now() - 1s).took;
+    scan_after(std::chrono::ceil<std::chrono::milliseconds>(std::max<Clock::duration>(2s, took * kRestPerScan)));
+  });
+}
+
+std::shared_ptr<const Catalog> Scanner::current() {
+  const Scan known = latest();
+  return known.catalog ? known.catalog : scan_since(Clock::time_point::min()).catalog;
+}
+
+std::shared_ptr<const Catalog> Scanner::recent() {
+  const Scan known = latest();
+  if (known.catalog && known.took > 1s) return known.catalog;
+  return scan_since(Clock::now() - (known.took * kRestPerAskedScan)).catalog;
+}
+
+std::shared_ptr<const Catalog> Scanner::rescan() { return scan_since(Clock::now()).catalog; }
+
+Scanner::Scan Scanner::latest() {
+  const std::scoped_lock lock(mutex_);
+  return latest_;
+}
+
+Scanner::Scan Scanner::scan_since(Clock::time_point time) {
+  const std::scoped_lock turn(scanning_);
+  if (Scan known = latest(); known.catalog && known.began >= time) return known;
+  const auto began = Clock::now();
+  auto catalog = std::make_shared<const Catalog>(host_.roots(), [this] { return host_.is_stopping(); });
+  has_runs_ = !catalog->runs().empty();
+  const std::scoped_lock lock(mutex_);
+  return latest_ = {.catalog = std::move(catalog), .began = began, .took = Clock::now() - began};
+}
+
+}  // namespace runboard::profile

@@ -1,0 +1,111 @@
+#include "timeline/event.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "trace/arguments.h"
+
+namespace runboard::profile::timeline {
+namespace {
+
+constexpr std::size_t kMaxListedFlows = 100;
+
+class EventWriter {
+ public:
+  EventWriter(const Layout& layout, Index event)
+      : layout_(layout),
+        events_(layout.trace.events),
+        event_(event),
+        track_(layout.trace.track_of(event)),
+        row_(rows().row_of(event)),
+        start_(events_.start[event]),
+        end_(events_.end(event)) {}
+
+  void write(Json& json) const {
+    const Trace& trace = layout_.trace;
+    const Kind& kind = trace.kind_of(event_);
+    write_place(json, layout_, event_);
+    json.field("long_name", kind.long_name).field("self", self_time());
+    json.field("category", kind.category.empty() && kind.op != kNone ? trace.ops[kind.op].category : kind.category);
+    if (kind.hlo_module != kNone) {
+      json.key("hlo").object([&] {
+        json.field("module", trace.hlo_modules[kind.hlo_module].name).field("instruction", kind.hlo_instruction);
+      });
+    }
+    write_parent(json);
+    write_flows(json.key("flows_in"), layout_.flows_by_arrival, &Flow::to, &Flow::from);
+    write_flows(json.key("flows_out"), std::views::iota(Index{0}, static_cast<Index>(trace.flows.size())), &Flow::from,
+                &Flow::to);
+    Arguments(trace, event_).write(json.key("args"));
+  }
+
+ private:
+  [[nodiscard]] const Rows& rows() const { return layout_.tracks[track_]; }
+
+  [[nodiscard]] Time self_time() const {
+    Time self = end_ - start_;
+    for (const Index child : touching(events_, rows()[row_ + 1], start_, end_)) {
+      if (events_.start[child] >= start_ && events_.end(child) <= end_) self -= events_.duration[child];
+    }
+    return self;
+  }
+
+  void write_parent(Json& json) const {
+    if (row_ == 0) return;
+    const Row above = touching(events_, rows()[row_ - 1], start_, start_);
+    if (above.empty() || events_.end(above.back()) < end_) return;
+    json.key("parent").object([&] { write_place(json, layout_, above.back()); });
+  }
+
+  // The far ends of the flows whose near end is in this event. `order` has all flows by the time of the near end.
+  void write_flows(Json& json, const auto& order, Moment Flow::* near, Moment Flow::* far) const {
+    const auto& flows = layout_.trace.flows;
+    const auto time_of = [&](Index flow) { return (flows[flow].*near).time; };
+    const auto last = std::ranges::upper_bound(order, end_, {}, time_of);
+    std::size_t count = 0;
+    json.object([&] {
+      json.key("ends").array([&] {
+        for (auto flow = std::ranges::lower_bound(order, start_, {}, time_of); flow != last; ++flow) {
+          if (!holds(flows[*flow].*near)) continue;
+          const Moment& moment = flows[*flow].*far;
+          const auto other = layout_.tracks[moment.track].at(events_, moment.time);
+          if (!other || ++count > kMaxListedFlows) continue;
+          json.object([&] { write_place(json, layout_, other->event); });
+        }
+      });
+      json.field("count", count);
+    });
+  }
+
+  [[nodiscard]] bool holds(const Moment& moment) const {
+    if (moment.track != track_) return false;
+    const auto place = rows().at(events_, moment.time);
+    return place && place->event == event_;
+  }
+
+  const Layout& layout_;
+  const Events& events_;
+  Index event_;
+  Index track_;
+  Index row_;
+  Time start_;
+  Time end_;
+};
+
+}  // namespace
+
+void write_place(Json& json, const Layout& layout, Index event) {
+  const Trace& trace = layout.trace;
+  const Index track = trace.track_of(event);
+  json.field("id", event).field("name", trace.kind_of(event).name);
+  json.field("lane", track).field("row", layout.tracks[track].row_of(event));
+  json.field("start", trace.events.start[event] - trace.begin).field("duration", trace.events.duration[event]);
+}
+
+Json event_json(const Layout& layout, Index event) {
+  Json json;
+  json.object([&] { EventWriter(layout, event).write(json); });
+  return json;
+}
+
+}  // namespace runboard::profile::timeline

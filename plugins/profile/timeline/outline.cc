@@ -1,0 +1,149 @@
+#include "timeline/outline.h"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "timeline/layout.h"
+
+namespace runboard::profile::timeline {
+namespace {
+
+constexpr std::size_t kActivityBuckets = 400;
+// An outlier is this many times further from the middle half of the events than that half is long, and a minute at
+// least.
+constexpr double kOutlierFactor = 100;
+constexpr double kLeastOutlierDistance = 60e9;
+constexpr Index kQuartileSamples = 4096;
+
+struct Span {
+  Time from;
+  Time to;
+};
+
+// The trace without its outliers, one of which would squeeze all the rest into a pixel.
+Span busy_span(const Trace& trace) {
+  const Events& events = trace.events;
+  if (events.size() == 0) return {trace.begin, trace.end};
+  std::vector<Time> starts;
+  const std::size_t stride = events.size() / kQuartileSamples + 1;
+  for (std::size_t event = 0; event < events.size(); event += stride) starts.push_back(events.start[event]);
+  std::ranges::sort(starts);
+  const Span middle{starts[starts.size() / 4], starts[(starts.size() - 1) * 3 / 4]};
+  const auto reach = static_cast<Time>(std::clamp(static_cast<double>(middle.to - middle.from) * kOutlierFactor,
+                                                  kLeastOutlierDistance, static_cast<double>(kMaxTime)));
+  const auto is_near = [&](Time time) { return middle.from - time <= reach && time - middle.to <= reach; };
+
+  Span busy = middle;
+  const auto include = [&](Time time) {
+    if (is_near(time)) busy = {std::min(busy.from, time), std::max(busy.to, time)};
+  };
+  include(trace.begin);
+  include(trace.end);
+  for (Index event = 0; event < events.size(); ++event) {
+    include(events.start[event]);
+    include(events.end(event));
+  }
+  return busy;
+}
+
+// How many events start in each equal part of `span`.
+std::vector<Index> activity(const Events& events, Span span) {
+  std::vector<Index> counts(kActivityBuckets);
+  const double scale = kActivityBuckets / (static_cast<double>(span.to - span.from) + 1);
+  for (const Time start : events.start) {
+    if (start < span.from || start > span.to) continue;
+    ++counts[std::min(static_cast<std::size_t>(static_cast<double>(start - span.from) * scale), kActivityBuckets - 1)];
+  }
+  return counts;
+}
+
+// Puts ids that are numbers in their order.
+auto order_of(const auto& part) { return std::tuple(part.sort_index, part.id.size(), std::string_view(part.id)); }
+
+void write_slices(Json& json, Index lane, std::string_view key, std::string_view name, const Rows& rows) {
+  json.field("id", lane).field("key", key).field("name", name);
+  json.field("rows", rows.size()).field("count", rows.all().size());
+}
+
+void write_gauge(Json& json, const Layout& layout, Index lane) {
+  const Gauge& gauge = layout.gauges[lane - layout.first_gauge_lane()];
+  const Counter& counter = gauge.counter();
+  const Extremes extremes = gauge.extremes(0, counter.values.size());
+  json.field("type", counter.process == kNone ? "memory" : "counter");
+  json.field("id", lane).field("key", '#' + counter.name).field("name", counter.name);
+  json.field("rows", 1).field("count", counter.values.size()).field("low", extremes.low).field("high", extremes.high);
+}
+
+void write_lane(Json& json, const Layout& layout, Index lane) {
+  json.object([&] {
+    if (lane < layout.step_lane()) {
+      const Track& track = layout.trace.tracks[lane];
+      json.field("type", "track");
+      write_slices(json, lane, track.id, track.name.empty() ? "Thread " + track.id : track.name, layout.tracks[lane]);
+    } else if (lane == layout.step_lane()) {
+      json.field("type", "steps");
+      write_slices(json, lane, "steps", "Steps", layout.step_rows);
+    } else {
+      write_gauge(json, layout, lane);
+    }
+  });
+}
+
+// The lanes that have something to show, by process. Those of none are under kNone.
+std::map<Index, std::vector<Index>> lanes_by_process(const Layout& layout) {
+  const auto& tracks = layout.trace.tracks;
+  std::map<Index, std::vector<Index>> groups;
+  for (Index track = 0; track < tracks.size(); ++track) {
+    if (layout.tracks[track].size() > 0) groups[tracks[track].process].push_back(track);
+  }
+  for (auto& [process, lanes] : groups)
+    std::ranges::sort(lanes, {}, [&](Index lane) { return order_of(tracks[lane]); });
+  if (layout.steps.size() > 0) groups[kNone].push_back(layout.step_lane());
+  for (Index lane = layout.first_gauge_lane(); lane < layout.lane_count(); ++lane) {
+    const Counter& counter = layout.gauges[lane - layout.first_gauge_lane()].counter();
+    if (!counter.values.empty()) groups[counter.process].push_back(lane);
+  }
+  return groups;
+}
+
+}  // namespace
+
+Outline::Outline(const Profile& profile) {
+  const Trace& trace = profile.trace();
+  const auto& layout = profile.derived<Layout>();
+  auto lanes = lanes_by_process(layout);
+  const auto write_lanes = [&](Index process) {
+    json.key("lanes").array([&] {
+      for (const Index lane : lanes[process]) write_lane(json, layout, lane);
+    });
+  };
+
+  std::vector<Index> processes;
+  for (const auto& [process, its_lanes] : lanes) {
+    if (process != kNone) processes.push_back(process);
+  }
+  std::ranges::sort(processes, {}, [&](Index process) { return order_of(trace.processes[process]); });
+  const Span busy = busy_span(trace);
+
+  json.object([&] {
+    json.field("origin", std::to_string(trace.begin + trace.clock_offset)).field("rank", trace.rank);
+    json.field("duration", trace.end - trace.begin);
+    json.field("busy", std::pair(busy.from - trace.begin, busy.to - trace.begin));
+    json.field("activity", activity(trace.events, busy));
+    write_lanes(kNone);
+    json.key("processes").array([&] {
+      for (const Index index : processes) {
+        const Process& process = trace.processes[index];
+        json.object([&] {
+          json.field("key", process.id).field("name", process.name.empty() ? "Process " + process.id : process.name);
+          write_lanes(index);
+        });
+      }
+    });
+  });
+}
+
+}  // namespace runboard::profile::timeline

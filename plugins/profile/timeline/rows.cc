@@ -1,0 +1,93 @@
+#include "timeline/rows.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <queue>
+#include <utility>
+
+namespace runboard::profile::timeline {
+namespace {
+
+template <typename Value>
+using MinHeap = std::priority_queue<Value, std::vector<Value>, std::greater<>>;
+
+// Gives each event its row. They must come by start, and the longer first.
+class Dealer {
+ public:
+  [[nodiscard]] Index deal(Time start, Time end) {
+    while (depth_ > 0 && busy_until_[depth_ - 1] <= start) --depth_;
+    const bool nests = depth_ == 0 || end <= busy_until_[depth_ - 1];
+    const Index row = nests ? depth_ : first_free(start);
+    if (row == busy_until_.size()) {
+      busy_until_.push_back(end);
+      waking_.emplace(end, row);
+    }
+    busy_until_[row] = end;
+    depth_ = std::max(depth_, row + 1);
+    return row;
+  }
+
+ private:
+  // Each row is in one of the two heaps. They are brought up to date only here, so that nesting costs nothing.
+  [[nodiscard]] Index first_free(Time now) {
+    for (; !waking_.empty() && waking_.top().first <= now; waking_.pop()) perhaps_free_.push(waking_.top().second);
+    for (; !perhaps_free_.empty(); perhaps_free_.pop()) {
+      const Index row = perhaps_free_.top();
+      if (busy_until_[row] <= now) return row;
+      waking_.emplace(busy_until_[row], row);
+    }
+    return depth_;
+  }
+
+  std::vector<Time> busy_until_;
+  Index depth_ = 0;  // The rows from this one on are free.
+  MinHeap<std::pair<Time, Index>> waking_;
+  MinHeap<Index> perhaps_free_;
+};
+
+}  // namespace
+
+Row touching(const Events& events, Row row, Time from, Time to) {
+  const auto first = std::partition_point(row.begin(), row.end(), [&](Index each) { return events.end(each) < from; });
+  return {first, std::partition_point(first, row.end(), [&](Index each) { return events.start[each] <= to; })};
+}
+
+Rows::Rows(const Events& events, Index first_event, Index end_event)
+    : events_(end_event - first_event), row_starts_{0} {
+  Dealer dealer;
+  std::vector<Index> rows;
+  rows.reserve(events_.size());
+  for (Index event = first_event; event < end_event; ++event) {
+    const Index row = rows.emplace_back(dealer.deal(events.start[event], events.end(event)));
+    if (row == size()) row_starts_.push_back(0);
+    ++row_starts_[row + 1];
+  }
+  std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());
+  std::vector<Index> next = row_starts_;
+  for (Index event = first_event; event < end_event; ++event) events_[next[rows[event - first_event]]++] = event;
+}
+
+Row Rows::operator[](Index row) const {
+  return row < size() ? all().subspan(row_starts_[row], row_starts_[row + 1] - row_starts_[row]) : Row{};
+}
+
+Index Rows::row_of(Index event) const {
+  Index row = 0;
+  while (row < size() && !std::ranges::binary_search((*this)[row], event)) ++row;
+  return row;
+}
+
+std::optional<Rows::Place> Rows::at(const Events& events, Time time) const {
+  std::optional<Place> ending;
+  for (Index row = size(); row-- > 0;) {
+    const Row found = touching(events, (*this)[row], time, time);
+    if (found.empty()) continue;
+    const Place place{.event = found.back(), .row = row};
+    if (events.end(place.event) > time) return place;
+    if (!ending) ending = place;
+  }
+  return ending;
+}
+
+}  // namespace runboard::profile::timeline

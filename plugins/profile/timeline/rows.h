@@ -1,0 +1,44 @@
+// One track's events, dealt into rows in which none overlaps another, so that a row can be searched by time.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "trace/trace.h"
+
+namespace runboard::profile::timeline {
+
+// Both the starts and the ends of its events ascend, and so do their indices.
+using Row = std::span<const Index>;
+
+// The part of a row that touches the times from `from` to `to`.
+[[nodiscard]] Row touching(const Events& events, Row row, Time from, Time to);
+
+class Rows {
+ public:
+  struct Place {
+    Index event;
+    Index row;
+  };
+
+  // An event that lies within the deepest open one goes below it. Any other takes the first row that is free.
+  Rows(const Events& events, Index first_event, Index end_event);
+
+  [[nodiscard]] Index size() const { return static_cast<Index>(row_starts_.size() - 1); }
+  // Empty below the last row.
+  [[nodiscard]] Row operator[](Index row) const;
+  // One row after another.
+  [[nodiscard]] std::span<const Index> all() const { return events_; }
+
+  // `event` must be one of these.
+  [[nodiscard]] Index row_of(Index event) const;
+  // The deepest event that is under way at `time`, or else one that ends then.
+  [[nodiscard]] std::optional<Place> at(const Events& events, Time time) const;
+
+ private:
+  std::vector<Index> events_;
+  std::vector<Index> row_starts_;
+};
+
+}  // namespace runboard::profile::timeline

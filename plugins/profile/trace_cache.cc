@@ -1,0 +1,104 @@
+#include "trace_cache.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+#include <vector>
+
+#include "formats/readers.h"
+#include "runboard/http.h"
+
+namespace runboard::profile {
+namespace {
+
+using namespace std::chrono_literals;
+
+FileStamp stamp_of(const TraceFile& file) {
+  struct stat status{};
+  if (::stat(file.path.c_str(), &status) != 0) throw NotFound(file.path.string() + " is gone");
+  return FileStamp::of(status);
+}
+
+}  // namespace
+
+std::shared_ptr<const Profile> TraceCache::get(const TraceFile& file) {
+  const auto entry = entry_of(file);
+  std::unique_lock lock(mutex_);
+  if (!entry->profile && !entry->failure && !std::exchange(entry->is_loading, true)) {
+    entry->fraction = 0;
+    host_.post(0ms, [this, file, entry](Wake /*why*/) { load(file, *entry); });
+  }
+  loaded_.wait_for(lock, 300ms, [&] { return !entry->is_loading; });
+  entry->last_use = ++uses_;
+  // It may pass, so the next request tries again.
+  if (entry->failure) std::rethrow_exception(std::exchange(entry->failure, nullptr));
+  if (!entry->profile) throw StillLoading(entry->fraction);
+  entry->is_awaited = false;
+  return entry->profile;
+}
+
+std::shared_ptr<Memo> TraceCache::summaries_of(const TraceFile& file) {
+  const auto entry = entry_of(file);
+  return {entry, &entry->summaries};
+}
+
+std::shared_ptr<TraceCache::Entry> TraceCache::entry_of(const TraceFile& file) {
+  const auto stamp = stamp_of(file);
+  const std::scoped_lock lock(mutex_);
+  auto& entry = entries_[file.path];
+  // A file that is still being written would otherwise start a parse with every request, and finish none.
+  if (entry && (entry->stamp == stamp || entry->is_loading || entry->is_awaited)) return entry;
+  entry = std::make_shared<Entry>();
+  entry->stamp = stamp;
+  return entry;
+}
+
+void TraceCache::load(const TraceFile& file, Entry& entry) {
+  std::shared_ptr<const Profile> profile;
+  std::exception_ptr failure;
+  parsers_.acquire();
+  try {
+    auto trace = read_trace(file.path, file.format, [&](double fraction, std::size_t bytes) {
+      if (host_.is_stopping()) throw HttpError(503, "runboard is stopping");
+      if (bytes > budget_) throw Unreadable("the rest needs more memory than --profile_memory_bytes allows");
+      entry.fraction = std::min(fraction, 1.0);
+      make_room(entry, bytes);
+    });
+    const auto version = std::to_string(entry.stamp.size) + '-' + std::to_string(entry.stamp.modified_ns);
+    profile = std::make_shared<const Profile>(std::move(trace), version);
+    make_room(entry, profile->trace().bytes());
+  } catch (...) {
+    failure = std::current_exception();
+    make_room(entry, 0);
+  }
+  parsers_.release();
+
+  const std::scoped_lock lock(mutex_);
+  entry.profile = std::move(profile);
+  entry.failure = failure;
+  entry.is_loading = false;
+  entry.is_awaited = !failure;
+  entry.last_use = ++uses_;
+  loaded_.notify_all();
+}
+
+void TraceCache::make_room(Entry& entry, std::size_t bytes) {
+  std::vector<std::shared_ptr<const Profile>> evicted;  // Freed after the lock is.
+  const std::scoped_lock lock(mutex_);
+  entry.bytes = bytes;
+  std::size_t total = 0;
+  std::vector<Entry*> loaded;
+  for (const auto& [path, other] : entries_) {
+    total += other->bytes;
+    if (other->profile) loaded.push_back(other.get());
+  }
+  std::ranges::sort(loaded, {}, &Entry::last_use);
+  for (Entry* stalest : loaded) {
+    if (total <= budget_) break;
+    total -= std::exchange(stalest->bytes, 0);
+    stalest->is_awaited = false;
+    evicted.push_back(std::move(stalest->profile));
+  }
+}
+
+}  // namespace runboard::profile
