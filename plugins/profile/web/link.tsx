@@ -6,6 +6,7 @@ interface LinkProps {
   to: AddressChanges;
   class?: string;
   title?: string;
+  "aria-label"?: string;
   "aria-current"?: "page";
   children: ComponentChildren;
 }

@@ -2,13 +2,17 @@
 
 import { type Setting, setting, textSetting } from "runboard";
 
+/** A host's name. It is undefined until one is chosen, since a legacy host may have the empty name. */
+export function hostSetting(key: string): Setting<string | undefined> {
+  return setting(
+    key,
+    ([name]) => name,
+    (name) => (name === undefined ? [] : [name]),
+  );
+}
+
 export const run = textSetting("profile.run");
-/** Undefined until one is chosen, since a legacy host may have the empty name. */
-export const host: Setting<string | undefined> = setting(
-  "profile.host",
-  ([name]) => name,
-  (name) => (name === undefined ? [] : [name]),
-);
+export const host = hostSetting("profile.host");
 /** One of the views, or a legacy tool. Empty for the first that suits the file. */
 export const view = textSetting("profile.view");
 

@@ -23,7 +23,6 @@ export interface About {
   event_count: number;
   duration_us: number;
   has_kernels: boolean;
-  has_memory: boolean;
   hlo_modules: readonly string[];
   damage: string | null;
   notes: readonly string[];

@@ -1,6 +1,13 @@
 // The views of the tab, and which of them a run has.
 
 import type { ComponentChildren } from "runboard";
+import { Compare } from "../analysis/compare";
+import { InputPipeline } from "../analysis/input";
+import { Kernels } from "../analysis/kernels";
+import { Memory } from "../analysis/memory";
+import { Ops } from "../analysis/ops";
+import { Overview } from "../analysis/overview";
+import { Ranks } from "../analysis/ranks";
 import { HloView } from "../hlo/hlo-view";
 import type { ViewProps } from "../settings";
 import { Timeline } from "../timeline/timeline";
@@ -18,7 +25,14 @@ export interface ViewKind {
 const isModern = (run: ProfileRun) => run.hosts.some(({ format }) => format !== "legacy");
 
 const TRACE_VIEWS: readonly ViewKind[] = [
+  { id: "overview", title: "Overview", Page: Overview, suits: isModern },
   { id: "timeline", title: "Timeline", Page: Timeline },
+  { id: "ops", title: "Ops", Page: Ops },
+  { id: "kernels", title: "Kernels", Page: Kernels, suits: (_, about) => Boolean(about?.has_kernels) },
+  { id: "input", title: "Input", Page: InputPipeline, suits: isModern },
+  { id: "memory", title: "Memory", Page: Memory, suits: isModern },
+  { id: "ranks", title: "Ranks", Page: Ranks, suits: (run) => isModern(run) && run.hosts.length > 1 },
+  { id: "compare", title: "Compare", Page: Compare },
   { id: "hlo", title: "HLO graph", Page: HloView, suits: (_, about) => Boolean(about?.hlo_modules.length) },
 ];
 
