@@ -45,7 +45,10 @@ bool Dump::advance() {
     if (file < kExecutions && followed_[file].unread_bytes() > 0) break;
   }
   if (has_changed) ++version_;
-  return std::ranges::any_of(followed_, [](const FollowedFile& file) { return file.unread_bytes() > 0; });
+  const bool is_behind =
+      std::ranges::any_of(followed_, [](const FollowedFile& file) { return file.unread_bytes() > 0; });
+  if (!is_behind) has_caught_up_ = true;
+  return is_behind;
 }
 
 bool Dump::is_outdated() const { return std::ranges::any_of(followed_, &FollowedFile::is_replaced); }

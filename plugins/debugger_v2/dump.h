@@ -2,6 +2,7 @@
 // they use anything but files().
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -45,6 +46,8 @@ class Dump {
 
   // Reads a little more of each file. Returns whether more is known to be there.
   bool advance();
+  // Whether it has once read all that there was. It needs no lock.
+  [[nodiscard]] bool has_caught_up() const { return has_caught_up_; }
   // Whether a file has been deleted or written over, so that only a new index will do.
   [[nodiscard]] bool is_outdated() const;
 
@@ -80,6 +83,7 @@ class Dump {
   mutable std::shared_mutex mutex_;
   std::deque<FollowedFile> followed_;
   std::uint64_t version_ = 0;
+  std::atomic<bool> has_caught_up_ = false;
   Mode mode_ = Mode::kUnknown;
   Program program_;
   Timeline executions_;

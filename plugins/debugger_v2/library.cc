@@ -37,6 +37,15 @@ std::shared_ptr<const Dump> Library::open(std::string_view run) {
   return index_of(found->files);
 }
 
+std::shared_ptr<const Dump> Library::open_whole(std::string_view run) {
+  const auto deadline = Clock::now() + kLongestRest;
+  while (!host_.is_stopping() && Clock::now() < deadline) {
+    if (auto dump = open(run); dump->has_caught_up()) return dump;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  throw HttpError(503, "the dump is still being read; ask again");
+}
+
 std::shared_ptr<Dump> Library::index_of(const DumpFiles& files) {
   const auto known = std::ranges::find(indexes_, files, &Dump::files);
   if (known != indexes_.end()) return *known;

@@ -27,6 +27,8 @@ class Library {
 
   // The index as far as it has got, which at the first call may be nowhere. Throws BadRequest for an unknown run.
   [[nodiscard]] std::shared_ptr<const Dump> open(std::string_view run);
+  // Waits until it has caught up, for clients that would take part of a dump for the whole.
+  [[nodiscard]] std::shared_ptr<const Dump> open_whole(std::string_view run);
 
  private:
   void work(const std::stop_token& stop);

@@ -24,10 +24,10 @@ class DebuggerV2 {
         .get("source_files/file", &DebuggerV2::answer<source_file>)
         .get("stack_frames/stack_frames", &DebuggerV2::answer<stack_frames>);
     plugin.get("dumps", &DebuggerV2::dumps)
-        .get("overview", &DebuggerV2::answer<overview>)
-        .get("rows", &DebuggerV2::answer<rows>)
-        .get("seek", &DebuggerV2::answer<seek>)
-        .get("step", &DebuggerV2::answer<step_details>);
+        .get("overview", &DebuggerV2::answer<overview, &Library::open>)
+        .get("rows", &DebuggerV2::answer<rows, &Library::open>)
+        .get("seek", &DebuggerV2::answer<seek, &Library::open>)
+        .get("step", &DebuggerV2::answer<step_details, &Library::open>);
   }
 
   explicit DebuggerV2(Host host) : library_(host) {}
@@ -35,16 +35,16 @@ class DebuggerV2 {
   void stop() { library_.stop(); }
 
  private:
-  template <Json (*Answer)(const Dump&, const Request&)>
+  template <Json (*Answer)(const Dump&, const Request&), auto Open = &Library::open_whole>
   [[nodiscard]] Json answer(const Request& request) {
-    const auto dump = library_.open(request.required("run"));
+    const auto dump = (library_.*Open)(request.required("run"));
     const auto lock = dump->lock();
     return Answer(*dump, request);
   }
 
   template <void (*Stream)(const Dump&, Exchange&)>
   void stream(Exchange& exchange) {
-    Stream(*library_.open(exchange.request().required("run")), exchange);
+    Stream(*library_.open_whole(exchange.request().required("run")), exchange);
   }
 
   [[nodiscard]] Json runs(const Request& /*request*/) const {

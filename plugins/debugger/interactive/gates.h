@@ -26,23 +26,33 @@ struct GateChange {
 
 [[nodiscard]] std::string encode_reply(const std::vector<GateChange>& changes);
 
+// Ops run side by side, so in the middle of a run nobody can tell whether a breakpoint's tensor is already on its way
+// and waits for a reply. Lifting it then risks a hang or a surplus reply.
+enum class Lifting : std::uint8_t {
+  kAtOnce,    // As TensorBoard's clients expect.
+  kWhenSafe,  // With that tensor's own reply, or at the start of a run.
+};
+
 class Gates {
  public:
   // Throws BadRequest, and changes nothing, if they are too many.
-  void ask_for(const std::vector<WatchKey>& keys, Gate gate);
+  void ask_for(const std::vector<WatchKey>& keys, Gate gate, Lifting lifting);
 
-  // The changes asked for since the last call, in order. From now on they count as sent.
-  [[nodiscard]] std::vector<GateChange> take_changes();
-  // The same, after all gates that were open already: a program that has just started knows none.
+  // The changes for the reply to this tensor, in order. From now on they count as sent.
+  [[nodiscard]] std::vector<GateChange> take_changes(const WatchKey& answered);
+  // All changes, after the gates that were open already: a program that has just started knows none.
   [[nodiscard]] std::vector<GateChange> take_all();
   void close_all();
 
+  // A change reaches only the program that gets the next reply. If runs are not numbered as one program's would be,
+  // take_all() repeats the closed gates too. It does not always, since TensorFlow logs an error for each.
+  void see_run(std::int64_t index);
+
   [[nodiscard]] Gate asked_for(const WatchKey& key) const;
-  // This and the next are as the program was told.
+  [[nodiscard]] bool waits_to_be_lifted(const WatchKey& key) const;
+  // These two are as the program was told.
   [[nodiscard]] bool is_breakpoint(const WatchKey& key) const;
   [[nodiscard]] std::vector<WatchKey> breakpoints() const;
-  // Those that the next changes end.
-  [[nodiscard]] std::vector<WatchKey> breakpoints_being_lifted() const;
 
   [[nodiscard]] std::uint64_t version() const { return version_; }
   // The open gates, as asked for.
@@ -51,12 +61,18 @@ class Gates {
  private:
   struct Pending {
     Gate gate;
+    Lifting lifting;
     std::uint64_t order;
   };
 
-  std::map<WatchKey, Gate> sent_;  // Only open ones.
+  [[nodiscard]] std::vector<GateChange> take_if(const auto& is_due);
+
+  std::map<WatchKey, Gate> sent_;  // Has every key of `pending_` too.
   std::map<WatchKey, Pending> pending_;
   std::uint64_t version_ = 0;  // Also orders the pending changes.
+  bool has_news_ = false;
+  std::int64_t last_run_ = 0;
+  bool has_several_programs_ = false;
 };
 
 }  // namespace runboard::debugger

@@ -29,22 +29,17 @@ WatchKey checked_key(std::string_view node, std::int32_t slot, std::string_view 
   if (slot < 0) throw BadRequest("an output slot cannot be negative");
   if (text.size() > kMaxNameBytes)
     throw BadRequest("a watch key has at most " + std::to_string(kMaxNameBytes) + " bytes");
-  for (std::string_view rest = text; !rest.empty(); rest.remove_prefix(utf8_character_length(rest))) {
-    if (utf8_character_length(rest) == 0) throw BadRequest("a watch key must be UTF-8");
-  }
+  if (!is_utf8(text)) throw BadRequest("a watch key must be UTF-8");
   return key;
-}
-
-void ask_for(Session& session, const std::vector<WatchKey>& keys, const Request& request) {
-  session.with_gates([&](Gates& gates) { gates.ask_for(keys, parse_gate(request.required("state"))); });
-  session.updates->publish();
 }
 
 Json set_state(Session& session, const Request& request) {
   const auto slot = request.number<std::int32_t>("output_slot");
   if (!slot) throw BadRequest(R"(the parameter "output_slot" is required)");
   const auto key = checked_key(request.required("node_name"), *slot, request.required("debug_op"));
-  ask_for(session, {key}, request);
+  const Gate gate = parse_gate(request.required("state"));
+  session.with_gates([&](Gates& gates) { gates.ask_for({key}, gate, Lifting::kAtOnce); });
+  session.updates->publish();
   Json json;
   json.object([&] { key.write_fields(json.field("state", request.required("state"))); });
   return json;
@@ -147,7 +142,12 @@ Response set_gates(Session& session, const Request& request) {
   for (const auto& item : json::items(document)) {
     keys.push_back(checked_key(json::text(item[0]), item[1].GetInt(), json::text(item[2])));
   }
-  ask_for(session, keys, request);
+  const Gate gate = parse_gate(request.required("state"));
+  session.with_gates([&](Gates& gates) {
+    std::erase_if(keys, [&](const WatchKey& key) { return gates.asked_for(key) == gate; });
+    gates.ask_for(keys, gate, Lifting::kWhenSafe);
+  });
+  session.updates->publish();
   return done();
 }
 

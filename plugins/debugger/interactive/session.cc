@@ -1,7 +1,7 @@
 #include "interactive/session.h"
 
-#include <chrono>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 #include "bounds.h"
@@ -33,29 +33,35 @@ class Conversation {
 
   void operator()(const RunStart& start) {
     run_key_ = start.key;
+    session_->with_gates([&](Gates& gates) { gates.see_run(start.index.value_or(0)); });
     session_->graphs.count_run(start.key);
     file_graphs();
     hold({.message = message_of("meta", start.micros, [&](Json& json) { json.field("run_key", start.key); }),
           .run_key = start.key});
-    if (session_->stepper.looks_everywhere()) session_->break_everywhere(start.key);
+    if (session_->stepper.looks_everywhere()) look_everywhere();
     stream_->reply(encode_reply(session_->with_gates(std::mem_fn(&Gates::take_all))));
     session_->updates->publish();
   }
 
   void operator()(SentTensor& tensor) {
     file_graphs();
-    const bool is_awaited = awaits_reply(tensor);
+    const auto [is_awaited, is_lifted, wanted] = session_->with_gates([&](const Gates& gates) {
+      return std::tuple(gates.is_breakpoint(tensor.key), gates.waits_to_be_lifted(tensor.key),
+                        gates.asked_for(tensor.key));
+    });
+    if (is_lifted) release(tensor.key);
+    if (is_lifted && wanted == Gate::kDisabled) return;
+
     auto message = message_of("tensor", tensor.micros, [&](Json& json) { write_tensor(json, tensor); });
     auto health = Health::of(tensor.value);
-    const auto arrival = std::chrono::steady_clock::now();
+    const bool is_breakpoint = is_awaited && !is_lifted;
     hold({.message = std::move(message),
           .run_key = run_key(),
           .key = tensor.key,
           .device = tensor.device,
           .value = std::make_shared<const StoredValue>(StoredValue{std::move(tensor.value), std::move(health)}),
-          .is_breakpoint = is_awaited});
-    const std::chrono::duration<double, std::micro> held = std::chrono::steady_clock::now() - arrival;
-    if (is_awaited) release_breakpoint(tensor.key, tensor.micros + held.count());
+          .is_breakpoint = is_breakpoint});
+    if (is_breakpoint) release(tensor.key);
   }
 
   void file_graphs() { session_->graphs.add(run_key(), std::exchange(unfiled_, {})); }
@@ -75,29 +81,24 @@ class Conversation {
     write_outline(json, tensor.value);
   }
 
-  // Ops run side by side, so a breakpoint can be lifted when its tensor is already on its way, and waits all the same.
-  [[nodiscard]] bool awaits_reply(const SentTensor& tensor) const {
-    const auto lifted = lifted_at_.find(tensor.key);
-    if (lifted != lifted_at_.end() && tensor.micros < lifted->second) return true;
-    return session_->with_gates([&](const Gates& gates) { return gates.is_breakpoint(tensor.key); });
-  }
-
-  void release_breakpoint(const WatchKey& key, double program_micros) {
-    const auto changes = session_->with_gates([&](Gates& gates) {
-      for (const WatchKey& lifted : gates.breakpoints_being_lifted()) {
-        if (lifted != key) lifted_at_[lifted] = program_micros;
-      }
-      return gates.take_changes();
-    });
+  void release(const WatchKey& key) {
+    const auto changes = session_->with_gates([&](Gates& gates) { return gates.take_changes(key); });
     stream_->reply(encode_reply(changes));
     if (!changes.empty()) session_->updates->publish();
+  }
+
+  void look_everywhere() {
+    try {
+      session_->break_everywhere(run_key());
+    } catch (const BadRequest& refusal) {
+      session_->stepper.give_up(std::string("Not every tensor can be tested: ") + refusal.what() + '.');
+    }
   }
 
   Session* session_;
   EventStream* stream_;
   std::optional<RunKey> run_key_;
-  DeviceGraphs unfiled_;                  // Graphs come before the metadata that names their run.
-  std::map<WatchKey, double> lifted_at_;  // By the program's clock.
+  DeviceGraphs unfiled_;  // Graphs come before the metadata that names their run.
 };
 
 }  // namespace
@@ -120,7 +121,7 @@ void Session::break_everywhere(const RunKey& run) {
         if (gates.asked_for(gateable.key) != Gate::kBreak) keys.push_back(gateable.key);
       }
     }
-    gates.ask_for(keys, Gate::kBreak);
+    gates.ask_for(keys, Gate::kBreak, Lifting::kAtOnce);
   });
 }
 

@@ -62,6 +62,12 @@ void Stepper::pursue(std::optional<Goal> goal) {
   updates_->publish();
 }
 
+void Stepper::give_up(std::string reason) {
+  const std::scoped_lock lock(mutex_);
+  goal_.reset();
+  outcome_ = {.text = std::move(reason), .watch_key = std::nullopt};
+}
+
 bool Stepper::looks_everywhere() const {
   const std::scoped_lock lock(mutex_);
   return goal_ && goal_->looks_everywhere();

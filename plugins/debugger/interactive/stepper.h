@@ -43,6 +43,7 @@ class Stepper {
   void acknowledge(std::optional<std::uint64_t> position);
   // Acknowledges everything until the goal is reached. Without one, that ends.
   void pursue(std::optional<Goal> goal);
+  void give_up(std::string reason);
   [[nodiscard]] bool looks_everywhere() const;
 
   // Releases every stream, now and later.

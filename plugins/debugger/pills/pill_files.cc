@@ -39,12 +39,15 @@ bool PillFiles::needs_new_file() const {
 // Only files that are named exactly as ours are ever counted or deleted.
 std::uint64_t PillFiles::delete_oldest() {
   static const RE2 own_name(R"(events\.debugger\.\d+\.(\d{1,18})\.out\.tfevents\.\d+\..+)");
+  // A host's name has dots too, so only the ending tells an archive or a copy that someone has made.
+  static const RE2 copy_name(R"(.*(\.(gz|tgz|bz2|xz|zst|zip|tar|bak|backup|copy|old|orig|keep|save)|[^\w.-].*)$)");
   std::multimap<std::uint64_t, std::pair<fs::path, std::uint64_t>> files;
   std::uint64_t total = 0;
   std::error_code error;
   for (const auto& entry : fs::directory_iterator(folder_, error)) {
     std::uint64_t index = 0;
-    if (!RE2::FullMatch(entry.path().filename().string(), own_name, &index)) continue;
+    const auto name = entry.path().filename().string();
+    if (!RE2::FullMatch(name, own_name, &index) || RE2::FullMatch(name, copy_name)) continue;
     const auto size = fs::is_regular_file(entry.symlink_status(error)) ? entry.file_size(error) : 0;
     index_ = std::max(index_, index);
     if (size == 0 || error) continue;

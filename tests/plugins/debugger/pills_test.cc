@@ -115,7 +115,8 @@ BOOST_AUTO_TEST_CASE(a_damaged_backup_costs_only_its_damaged_entries) {
 
 BOOST_AUTO_TEST_CASE(rotation_deletes_only_its_own_oldest_files) {
   const TemporaryDirectory logs;
-  const Strings foreign{"events.out.tfevents.1.host", "events.debugger.notes.txt", "checkpoint"};
+  const Strings foreign{"events.out.tfevents.1.host", "events.debugger.notes.txt",
+                        "events.debugger.1.1.out.tfevents.1.host.gz", "events.debugger.1.1.out.tfevents.1.host (copy)"};
   for (const auto& name : foreign) write_file(logs / kRun / name, std::string(9000, 'x'));
   const PillBoard board(
       {.flags = {"--debugger_file_bytes=1000", "--debugger_total_bytes=3000"}, .logdir = logs.path()});

@@ -70,20 +70,35 @@ BOOST_FIXTURE_TEST_CASE(only_a_breakpoint_gets_a_reply, DebuggerBoard) {
   expect_clean_end(*stream, 1);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_breakpoint_lifted_on_its_way_still_gets_its_reply, DebuggerBoard) {
-  for (const char* node : {"a", "b"}) set_gate(node, "break");
+BOOST_FIXTURE_TEST_CASE(the_page_lifts_a_breakpoint_only_with_its_own_reply, DebuggerBoard) {
+  for (const char* node : {"a", "b", "c"}) set_gate(node, "break");
   const auto stream = begin_run();
-  auto other = floats_event("b", {1});
-  stream->write(floats_event("a", {1}).encode());
-  stream->write(other.encode());
+  for (const char* node : {"a", "b", "c"}) stream->write(floats_event(node, {1}).encode());
   next_message();
-  set_gate("b", "watch");
+  post("gates", {{"state", "disable"}, {"tensors", R"([["b", 0, "DebugIdentity"]])"}});
+  post("gates", {{"state", "watch"}, {"tensors", R"([["c", 0, "DebugIdentity"]])"}});
   post("ack");
-  step();
-  other.micros += 3600e6;  // This one is from after the change.
-  stream->write(other.encode());
-  step();
-  expect_clean_end(*stream, 2);
+  BOOST_TEST(next_reply(*stream).empty());
+  BOOST_TEST(contains(next_reply(*stream), wire::integer_field(1, 1) + wire::bytes_field(2, "b")));
+  BOOST_TEST(contains(next_reply(*stream), wire::integer_field(1, 2) + wire::bytes_field(2, "c")));
+  BOOST_TEST(next_message()["data"]["node_name"].text() == "c");
+  post("ack");
+  expect_clean_end(*stream);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_second_program_is_told_of_a_closed_gate_too, DebuggerBoard) {
+  const auto reply_to_run = [&](std::int64_t index) {
+    const auto stream = open();
+    stream->write(run_start_event(index));
+    step();
+    auto reply = next_reply(*stream);
+    expect_clean_end(*stream);
+    return reply;
+  };
+  set_gate("closed", "disable");
+  BOOST_TEST(contains(reply_to_run(7), "closed"));
+  BOOST_TEST(reply_to_run(8).empty());
+  BOOST_TEST(contains(reply_to_run(3), "closed"));
 }
 
 BOOST_FIXTURE_TEST_CASE(a_restarted_program_is_told_the_open_gates, DebuggerBoard) {
