@@ -55,12 +55,12 @@ class ModelBuilder {
     for (const Index index : instructions) node_of.emplace(index, model_.nodes.size() + node_of.size());
     for (const Index index : instructions) {
       const Instruction& instruction = module_->instructions()[index];
-      const auto timing = timings_->find(instruction.name);
+      const auto timing = timings_->instructions.find(instruction.name);
       graph::Node node{.name = prefix + std::string(instruction.name),
                        .op = std::string(instruction.opcode),
                        .caller = caller,
                        .shapes = {module_->shape_of(index)},
-                       .micros = timing == timings_->end() ? 0 : std::llround(timing->second.total_us)};
+                       .micros = timing == timings_->instructions.end() ? 0 : std::llround(timing->second.total_us)};
       for (const auto* sources : {&instruction.operands, &instruction.control_predecessors}) {
         for (const Index source : *sources) {
           if (!node_of.contains(source)) continue;
@@ -112,8 +112,8 @@ Excerpt::Excerpt(const Module& module, const ModuleTimings& timings, Scope scope
 
 graph::Attributes Excerpt::attributes_of(Index node) const {
   auto attributes = module_->attributes_of(instruction_of_[node]);
-  if (const auto timing = timings_->find(module_->instructions()[instruction_of_[node]].name);
-      timing != timings_->end()) {
+  if (const auto timing = timings_->instructions.find(module_->instructions()[instruction_of_[node]].name);
+      timing != timings_->instructions.end()) {
     attributes.emplace_back("events", std::to_string(timing->second.count));
   }
   return attributes;

@@ -72,9 +72,8 @@ Json modules(const Profile& profile) {
   Json json;
   json.array([&] {
     for (Index index = 0; index < timings.size(); ++index) {
-      double total_us = 0;
-      for (const auto& [name, timing] : timings[index]) total_us += timing.total_us;
-      json.object([&] { json.field("name", profile.trace().hlo_modules[index].name).field("total_us", total_us); });
+      const auto& name = profile.trace().hlo_modules[index].name;
+      json.object([&] { json.field("name", name).field("total_us", timings[index].total_us); });
     }
   });
   return json;
@@ -83,7 +82,7 @@ Json modules(const Profile& profile) {
 Json instructions(const Profile& profile, const Request& request) {
   Json json;
   json.array([&] {
-    for (const auto& entry : profile.derived<Timings>().modules[asked_module(profile.trace(), request)]) {
+    for (const auto& entry : profile.derived<Timings>().modules[asked_module(profile.trace(), request)].instructions) {
       const Timing& timing = entry.second;
       const Op& op = profile.trace().ops[timing.op];
       json.object([&] {

@@ -21,14 +21,20 @@ Timings::Timings(const Trace& trace) : modules(trace.hlo_modules.size()) {
   for (Index index = 0; index < trace.kinds.size(); ++index) {
     const Kind& kind = trace.kinds[index];
     if (kind.hlo_module == kNone || kind.op == kNone) continue;
-    of_kind[index] = &modules[kind.hlo_module].try_emplace(kind.hlo_instruction, Timing{.op = kind.op}).first->second;
+    auto& instructions = modules[kind.hlo_module].instructions;
+    of_kind[index] = &instructions.try_emplace(kind.hlo_instruction, Timing{.op = kind.op}).first->second;
   }
   for (const Track& track : trace.tracks) {
+    Time counted_until = -kMaxTime;
     for (const Index event : track.events()) {
-      if (Timing* timing = of_kind[trace.events.kind[event]]) {
-        ++timing->count;
-        timing->total_us += micros_of(trace, track, event);
-      }
+      Timing* timing = of_kind[trace.events.kind[event]];
+      if (timing == nullptr) continue;
+      const double micros = micros_of(trace, track, event);
+      ++timing->count;
+      timing->total_us += micros;
+      if (trace.events.end(event) <= counted_until) continue;
+      counted_until = trace.events.end(event);
+      modules[trace.kind_of(event).hlo_module].total_us += micros;
     }
   }
 }

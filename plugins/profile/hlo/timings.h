@@ -16,8 +16,10 @@ struct Timing {
   double total_us = 0;
 };
 
-// By the instruction's name, which lies in the Trace.
-using ModuleTimings = std::map<std::string_view, Timing>;
+struct ModuleTimings {
+  std::map<std::string_view, Timing> instructions;  // By name, which lies in the Trace.
+  double total_us = 0;                              // What runs within a loop or a call counts once.
+};
 
 struct Timings {
   explicit Timings(const Trace& trace);

@@ -16,7 +16,7 @@ export async function freePort(): Promise<number> {
 }
 
 /** The fields of a protobuf message, by number: integers, and bytes for all else. */
-function fieldsOf(message: Buffer = Buffer.alloc(0)) {
+export function fieldsOf(message: Buffer = Buffer.alloc(0)) {
   let at = 0;
   const varint = () => {
     let value = 0;

@@ -31,7 +31,7 @@ function varint(value: number | bigint): Buffer {
 }
 
 /** A length-delimited protobuf field. */
-function field(number: number, ...parts: (Buffer | string)[]): Buffer {
+export function field(number: number, ...parts: (Buffer | string)[]): Buffer {
   const payload = Buffer.concat(parts.map((part) => (typeof part === "string" ? Buffer.from(part) : part)));
   return Buffer.concat([varint((number << 3) | 2), varint(payload.length), payload]);
 }

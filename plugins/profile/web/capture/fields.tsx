@@ -18,9 +18,9 @@ function Level(props: { label: string; name: string; initial: number; levels: re
   return (
     <label>
       {label}
-      <select class="rb-input" name={name} defaultValue={String(initial)}>
+      <select class="rb-input" name={name}>
         {levels.map((level, number) => (
-          <option key={level} value={number}>
+          <option key={level} value={number} selected={number === initial}>
             {level}
           </option>
         ))}
@@ -37,8 +37,8 @@ export function Fields() {
         <input class="rb-input" name="service_addr" required placeholder="localhost:6009" spellcheck={false} />
       </label>
       <p class="capture-wide rb-muted">
-        Separate workers with commas. Each must have called <code>tf.profiler.experimental.server.start(6009)</code>{" "}
-        or <code>jax.profiler.start_server(6009)</code>.
+        Separate workers with commas. Each must have called <code>tf.profiler.experimental.server.start(6009)</code> or{" "}
+        <code>jax.profiler.start_server(6009)</code>.
       </p>
       <Amount label="Duration (ms)" name="duration" initial={1000} min={1} max={MAX_MILLISECONDS} />
       <Amount label="Delay (ms)" name="delay" initial={0} min={0} max={MAX_MILLISECONDS} />

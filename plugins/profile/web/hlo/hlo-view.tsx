@@ -53,6 +53,9 @@ function Graph({ query, centre, measured }: { query: GraphQuery; centre: Centre;
                 in <Link to={inHlo(module, centre.caller)}>{centre.caller}</Link>
               </span>
             )}
+            <span class="rb-muted" title="How many edges away from it to draw">
+              Radius
+            </span>
             <Choice label="Radius" options={RADII} setting={settings.radius} />
           </>
         ) : (
@@ -99,7 +102,7 @@ function Module({ query, modules }: { query: ModuleQuery; modules: readonly Modu
         >
           {modules.map(({ name, total_us }) => (
             <option key={name} value={name}>
-              {total_us > 0 ? `${name} · ${formatMicros(total_us)}` : name}
+              {total_us > 0 ? `${formatMicros(total_us)} · ${name}` : name}
             </option>
           ))}
         </select>

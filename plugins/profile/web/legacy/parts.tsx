@@ -58,7 +58,8 @@ export function Rows<Row>(props: { label: string; rows: readonly Row[]; columns:
 }
 
 /** Whole numbers are counts and ids, so none of their digits may go. */
-const textOfCell = (cell: Cell) => (typeof cell === "number" && !Number.isInteger(cell) ? formatValue(cell) : (cell ?? "–"));
+const textOfCell = (cell: Cell) =>
+  typeof cell === "number" && !Number.isInteger(cell) ? formatValue(cell) : (cell ?? "–");
 
 /** `shares` are the places of the columns that hold a fraction of 1. */
 export function SheetView({ sheet, shares = [] }: { sheet: Sheet; shares?: readonly number[] }) {
@@ -81,8 +82,8 @@ export function SheetView({ sheet, shares = [] }: { sheet: Sheet; shares?: reado
   if (facts.length + rows.length === 0) return null;
   return (
     <Section title={title}>
-      <Facts of={facts} />
       {rows.length > 0 && <Rows label={title} rows={rows} columns={columns} />}
+      <Facts of={facts} />
     </Section>
   );
 }
