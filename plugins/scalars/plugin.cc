@@ -1,3 +1,4 @@
+#include "runboard/tag_routes.h"
 #include "scalars.h"
 
 namespace runboard::scalars {
@@ -10,6 +11,10 @@ void Scalars::describe(Description<Scalars>& plugin) {
   plugin.get("index", &Scalars::index);
   plugin.get("chart", &Scalars::chart);
 }
+
+Json Scalars::tags(const Request& /*request*/) const { return tags_by_run(host_.snapshot(), kName); }
+
+Json Scalars::index(const Request& /*request*/) const { return TagIndex(host_.snapshot(), kName).json(); }
 
 }  // namespace runboard::scalars
 

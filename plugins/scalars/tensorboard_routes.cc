@@ -4,6 +4,7 @@
 #include <string>
 
 #include "runboard/samples.h"
+#include "runboard/step_routes.h"
 #include "scalars.h"
 
 namespace runboard::scalars {
@@ -49,19 +50,16 @@ void write_csv(const Series& series, std::uint64_t limit, const auto& write) {
 
 void Scalars::scalars(Exchange& exchange) const {
   const Request& request = exchange.request();
-  const auto run = request.required("run");
-  const auto tag = request.required("tag");
   const auto snapshot = host_.snapshot();
-  const auto series = snapshot.find(kName, run, tag);
-  if (!series) throw NotFound("the run " + in_quotes(run) + " has no scalars with the tag " + in_quotes(tag));
+  const auto series = requested_series(snapshot, kName, request);
 
   if (request.param("format") == "csv") {
     return exchange.stream({{"Content-Type", "text/csv; charset=utf-8"}},
-                           [&](const auto& write) { write_csv(*series, host_.sample_limit(), write); });
+                           [&](const auto& write) { write_csv(series, host_.sample_limit(), write); });
   }
   exchange.stream(json_headers(), [&](const auto& write) {
     Json json;
-    write_json_points(json, *series, host_.sample_limit(), write);
+    write_json_points(json, series, host_.sample_limit(), write);
     write(json.take());
   });
 }

@@ -8,17 +8,17 @@ import {
   Empty,
   formatCount,
   Loading,
-  parseIdRanges,
   type Run,
   revisionOf,
   runColors,
   type Setting,
-  selectedRuns,
   selection,
   server,
+  stepCursor,
   type TagInfo,
   useLive,
   useMemo,
+  useRunsOf,
   View,
   type Zoom,
 } from "runboard";
@@ -31,10 +31,9 @@ import { summarize } from "./summary";
 export function ScalarCard({ info, place }: { info: TagInfo; place: CardPlace }) {
   const { tag } = info;
   const zoom = useMemo(() => zoomSetting(tag, axis.value), [tag, axis.value]);
-  const ids = useMemo(() => parseIdRanges(info.runs), [info.runs]);
-  const runs = useMemo(() => selectedRuns.value.filter((run) => ids.has(run.id)), [selectedRuns.value, ids]);
+  const runs = useRunsOf(info);
   // Unlike `runs`, this stays the same while they grow, so a run that logs other tags repaints nothing here.
-  const names = useMemo(() => runs.map((run) => run.name), [selection.names.value, ids, server.catalog.value]);
+  const names = useMemo(() => runs.map((run) => run.name), [selection.names.value, info.runs, server.catalog.value]);
   const revision = useMemo(() => revisionOf(runs), [runs]);
   const query: Query = {
     tag,
@@ -124,6 +123,7 @@ function Curves(props: {
         log={logTags.value.has(tag)}
         ignoreOutliers={ignoreOutliers.value}
         columns={columnsFor(along, smoothed)}
+        rule={along === "step" && stepCursor.value !== undefined ? Number(stepCursor.value) : undefined}
         zoom={zoom.value}
         onZoom={(next) => {
           zoom.value = next;

@@ -34,13 +34,15 @@ interface Props {
   place: CardPlace;
   /** More buttons for the heading. */
   actions?: ComponentChildren;
+  /** A few words after the run's name, such as a `StepLabel`. */
+  note?: ComponentChildren;
   /** Set while what it shows is not yet what was asked for. */
   busy?: boolean;
   children: ComponentChildren;
 }
 
 /** One tag's card. Its children are laid out as a column that fills it. */
-export function Card({ info, place, actions, busy = false, children }: Props) {
+export function Card({ info, place, actions, note, busy = false, children }: Props) {
   const { tag, run, display_name: displayName, description } = info;
   const [describing, setDescribing] = useState(place.fullSize);
   return (
@@ -65,6 +67,7 @@ export function Card({ info, place, actions, busy = false, children }: Props) {
         <p class="rb-card-run" title={run}>
           <Swatch color={runColors.value.get(run)} />
           <span class="rb-name">{run}</span>
+          {note}
         </p>
       )}
       {describing && description && (

@@ -17,8 +17,8 @@ interface Props<T> {
   /** The dashboard's name. The address keeps its view under `NAME.tags`, `.pin`, `.closed` and `.full`. */
   name: string;
   tags: readonly T[];
-  /** The dashboard's own controls, shown beside the tag filter. */
-  toolbar?: ComponentChildren;
+  /** The dashboard's own controls, shown beside the tag filter. A function is told which card is at full size. */
+  toolbar?: ComponentChildren | ((enlarged: T | undefined) => ComponentChildren);
   /** Makes the `Card` of a tag. It is called only for tags in view. */
   children(info: T, place: CardPlace): ComponentChildren;
 }
@@ -76,7 +76,7 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
           {matchCount < tags.length && `${formatInteger(matchCount)} of `}
           {formatCount(tags.length, tags[0]?.run === undefined ? "tag" : "card")}
         </span>
-        {toolbar}
+        {typeof toolbar === "function" ? toolbar(enlarged) : toolbar}
       </div>
       <div class="rb-cards" ref={body}>
         <CardGrid

@@ -7,9 +7,9 @@ import { Axes } from "./axes";
 import { prepare } from "./draw";
 import { flagsInView } from "./flags";
 import { makeFrame } from "./frame";
-import { CursorMarks, Highlight } from "./highlight";
+import { CursorMarks, Highlight, Rule } from "./highlight";
 import { moveCursor, zoomByKey } from "./keys";
-import type { Line, Range, XAxisKind, Zoom } from "./line";
+import { at, type Line, type Range, type XAxisKind, type Zoom } from "./line";
 import { Painter, type Scene } from "./painter";
 import { hasRoom, tidy } from "./scale";
 import { TOOLTIP_ROWS, Tooltip } from "./tooltip";
@@ -31,6 +31,10 @@ export interface ChartProps {
   /** Give both to own the zoom, say to fetch detail or keep it in the address. Else the chart keeps its own. */
   zoom?: Zoom;
   onZoom?(zoom: Zoom): void;
+  /** Draws a rule at this x, such as the step cursor's. */
+  rule?: number;
+  /** Called with the x of the row under the pointer on a click, or of the keyboard's row on Enter. */
+  onPick?(x: number): void;
 }
 
 /** Paints a scene. Returns the one on screen, which lags while a large one is painted; axes and lines change as one. */
@@ -95,6 +99,7 @@ export function Chart(props: ChartProps) {
   const [hits, setCursor] = useCursor(scene);
   const [nearest, ...others] = hits;
 
+  const pick = () => nearest && props.onPick?.(at(nearest.line.x, nearest.row));
   const onPointerMove = (event: PointerEvent) => {
     const box = element.current?.getBoundingClientRect();
     const dragging = event.pointerType === "mouse" && event.buttons !== 0;
@@ -107,6 +112,7 @@ export function Chart(props: ChartProps) {
     if (hit) setCursor({ hit });
     else if (x) zoomTo({ x });
     else if (event.key === "0") onZoom({});
+    else if (event.key === "Enter") pick();
     else return;
     event.preventDefault();
   };
@@ -124,6 +130,7 @@ export function Chart(props: ChartProps) {
       onPointerMove={onPointerMove}
       onPointerLeave={() => setCursor(undefined)}
       onBlur={() => setCursor(undefined)}
+      onPointerUp={pick}
       onDblClick={() => onZoom({})}
       onKeyDown={onKeyDown}
     >
@@ -134,6 +141,7 @@ export function Chart(props: ChartProps) {
         style={{ width: `${scene?.frame.width ?? 0}px`, height: `${scene?.frame.height ?? 0}px` }}
       />
       {scene && <Highlight scene={scene} />}
+      {scene && props.rule !== undefined && <Rule frame={scene.frame} x={props.rule} />}
       {scene && nearest && <CursorMarks frame={scene.frame} hits={[nearest, ...others.slice(0, TOOLTIP_ROWS - 1)]} />}
       {nearest && <Tooltip hits={[nearest, ...others]} columns={columns} />}
     </div>

@@ -13,6 +13,7 @@ const FAR = 1e7;
 const ROWS_PER_PATH = 16;
 const DOT_RADIUS = 3;
 const FAINTNESS = 0.28;
+const BAND_OPACITY = 0.15;
 /** With more flags than this, a rule down from each would hide the curves. */
 const MAX_RULES = 8;
 
@@ -60,19 +61,48 @@ function drawStretch(context: Context, frame: Frame, line: Line, values: ArrayLi
   return row;
 }
 
-/** Draws one column of a line, broken wherever a value has no place on the axis. */
-export function drawLine(context: Context, frame: Frame, line: Line, column: "y" | "faint", width: number): void {
-  const { plot } = frame;
-  const values = line[column];
-  if (!values) return;
-  context.save();
+function clipToPlot(context: Context, { plot }: Frame): void {
   context.beginPath();
   context.rect(plot.left - DOT_RADIUS, plot.top, plot.width + 2 * DOT_RADIUS, plot.height);
   context.clip();
+}
+
+/** Draws one column of a line, broken wherever a value has no place on the axis. */
+export function drawLine(context: Context, frame: Frame, line: Line, column: "y" | "faint", width: number): void {
+  const values = line[column];
+  if (!values) return;
+  context.save();
+  clipToPlot(context, frame);
   context.strokeStyle = context.fillStyle = line.color;
   context.lineWidth = line.dashed ? Math.min(width, 1) : width;
   if (line.dashed) context.setLineDash([3, 4]);
   for (let row = 0; row < values.length; row++) row = drawStretch(context, frame, line, values, row);
+  context.restore();
+}
+
+/** Shades a line's bands. An edge of zero or less on a logarithmic axis lies below the plot. */
+export function drawBands(context: Context, frame: Frame, line: Line): void {
+  const topOf = (value: number) => clamp(frame.top(value), -FAR, FAR) || (value <= 0 ? FAR : 0);
+  context.save();
+  clipToPlot(context, frame);
+  context.fillStyle = line.color;
+  context.globalAlpha = BAND_OPACITY;
+  for (const { x = line.x, low, high } of line.bands ?? []) {
+    const leftOf = (row: number) => clamp(frame.left(at(x, row)), -FAR, FAR);
+    const isWhole = (row: number) => Number.isFinite(at(low, row)) && Number.isFinite(at(high, row));
+    context.beginPath();
+    for (let first = 0, end = 0; first < x.length; first = ++end) {
+      while (isWhole(end)) end++;
+      if (end === first) continue;
+      const top = topOf(at(high, first));
+      // A lone row would have no area.
+      if (end === first + 1) context.rect(leftOf(first) - DOT_RADIUS, top, 2 * DOT_RADIUS, topOf(at(low, first)) - top);
+      context.moveTo(leftOf(first), top);
+      for (let row = first + 1; row < end; row++) context.lineTo(leftOf(row), topOf(at(high, row)));
+      for (let row = end - 1; row >= first; row--) context.lineTo(leftOf(row), topOf(at(low, row)));
+    }
+    context.fill();
+  }
   context.restore();
 }
 

@@ -48,7 +48,7 @@ export function yExtent(
   { log, ignoreOutliers }: { log: boolean; ignoreOutliers: boolean },
 ): Range | undefined {
   const extent = new Extent();
-  for (const { x, y, faint = [] } of lines) {
+  for (const { x, y, faint = [], bands = [] } of lines) {
     if (ignoreOutliers) {
       const values: number[] = [];
       visit(x, y, { within, log }, (value) => values.push(value));
@@ -59,6 +59,9 @@ export function yExtent(
     } else {
       visit(x, y, { within, log }, extent.include);
       visit(x, faint, { within, log }, extent.include);
+      for (const band of bands) {
+        for (const edge of [band.low, band.high]) visit(band.x ?? x, edge, { within, log }, extent.include);
+      }
     }
   }
   return extent.range;

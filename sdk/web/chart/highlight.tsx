@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hoveredRun } from "../state/runs";
-import { drawFlags, drawLine, fade, prepare } from "./draw";
+import { drawBands, drawFlags, drawLine, fade, prepare } from "./draw";
 import { placeLabels } from "./flags";
 import { type Frame, LANE_Y } from "./frame";
 import type { Hit } from "./nearest";
@@ -22,6 +22,7 @@ export function Highlight({ scene }: { scene: Scene }) {
       for (const line of lit) drawLine(context, frame, line, "faint", 1 / devicePixelRatio);
       fade(context, frame);
     }
+    for (const line of lit) drawBands(context, frame, line);
     for (const line of lit) drawLine(context, frame, line, "y", 2);
     drawFlags(context, frame, litFlags);
   }, [scene, run]);
@@ -61,5 +62,14 @@ export function CursorMarks({ frame: { plot }, hits }: { frame: Frame; hits: rea
         />
       ))}
     </>
+  );
+}
+
+/** A rule that stays at one x. */
+export function Rule({ frame, x }: { frame: Frame; x: number }) {
+  if (x < frame.x.min || x > frame.x.max) return null;
+  const { top, height } = frame.plot;
+  return (
+    <span class="rb-cursor-rule rb-rule" style={{ translate: `${frame.left(x)}px ${top}px`, height: `${height}px` }} />
   );
 }

@@ -21,6 +21,14 @@ export interface Mark {
   label: string;
 }
 
+/** A shaded area about a line. Its columns are equally long, and it breaks wherever an edge is not finite. */
+export interface Band {
+  /** The line's own, unless given. */
+  x?: ArrayLike<number>;
+  low: ArrayLike<number>;
+  high: ArrayLike<number>;
+}
+
 /** One curve. Its columns are equally long, and `x` need not ascend. */
 export interface Line {
   label: string;
@@ -32,6 +40,8 @@ export interface Line {
   y: ArrayLike<number>;
   /** Values to draw faintly behind `y`: the raw ones, where `y` is smoothed. */
   faint?: ArrayLike<number>;
+  /** They are translucent, so where several overlap the shade deepens. */
+  bands?: readonly Band[];
   dashed?: boolean;
   marks?: readonly Mark[];
   /** Names a row's place in a flag's label. By default that is its x. */

@@ -1,6 +1,6 @@
 // Paints charts out of sight, a slice of time at a go, so that thousands of lines never hold up scrolling or typing.
 
-import { drawFlags, drawLine, fade, prepare } from "./draw";
+import { drawBands, drawFlags, drawLine, fade, prepare } from "./draw";
 import type { Flag } from "./flags";
 import type { Frame } from "./frame";
 import type { Line } from "./line";
@@ -34,6 +34,10 @@ function* strokes(canvas: HTMLCanvasElement, { frame, lines, flags }: Scene): Ge
   }
   yield* pass("faint", hairline);
   fade(context, frame);
+  for (const line of lines.filter(({ bands }) => bands)) {
+    drawBands(context, frame, line);
+    yield;
+  }
   yield* pass("y", lines.length <= MAX_BOLD_LINES ? 1.5 : hairline);
   drawFlags(context, frame, flags);
 }

@@ -60,20 +60,56 @@ export function scalar(tag: string, step: number | bigint, value: number, option
   return event(wallTime, Buffer.of(0x10), varint(step), field(5, field(1, field(1, tag), ...simpleValue, ...metadata)));
 }
 
-/** The record of one tensor of doubles, for the plugin that shows summaries of this name. */
-export function tensor(
-  series: { plugin: string; tag: string; content: string },
-  step: number,
-  rows: readonly (readonly number[])[],
-): Buffer {
-  const shape = [rows.length, rows[0]?.length ?? 0].map((size) => field(2, Buffer.of(0x08), varint(size)));
-  const numbers = Buffer.from(Float64Array.from(rows.flat()).buffer);
+export interface TensorSeries {
+  /** The name of the summary's type. */
+  plugin: string;
+  tag: string;
+  content?: string | Buffer;
+}
+
+/** A protobuf field that holds a whole number. */
+export function integerField(number: number, value: number | bigint): Buffer {
+  return Buffer.concat([varint(number << 3), varint(value)]);
+}
+
+function tensorRecord(series: TensorSeries, step: number, dtype: number, shape: readonly number[], data: Buffer[]) {
   const value = [
     field(1, series.tag),
-    field(8, Buffer.of(0x08, 2), field(2, ...shape), field(4, numbers)),
-    field(9, field(1, field(1, series.plugin), field(2, series.content))),
+    field(8, integerField(1, dtype), field(2, ...shape.map((size) => field(2, integerField(1, size)))), ...data),
+    field(9, field(1, field(1, series.plugin), field(2, series.content ?? ""))),
   ];
-  return event(EPOCH + step, Buffer.of(0x10), varint(step), field(5, field(1, ...value)));
+  return event(EPOCH + step, integerField(2, step), field(5, field(1, ...value)));
+}
+
+/** The record of one tensor of doubles. */
+export function numbers(
+  series: TensorSeries,
+  step: number,
+  shape: readonly number[],
+  values: Iterable<number>,
+): Buffer {
+  return tensorRecord(series, step, 2, shape, [field(4, Buffer.from(Float64Array.from(values).buffer))]);
+}
+
+/** The record of one matrix of doubles. */
+export function tensor(series: TensorSeries, step: number, rows: readonly (readonly number[])[]): Buffer {
+  return numbers(series, step, [rows.length, rows[0]?.length ?? 0], rows.flat());
+}
+
+/** The record of one tensor of strings, which is how text, images and audio are logged. */
+export function strings(
+  series: TensorSeries,
+  step: number,
+  shape: readonly number[],
+  values: readonly (string | Buffer)[],
+): Buffer {
+  return tensorRecord(
+    series,
+    step,
+    7,
+    shape,
+    values.map((value) => field(8, value)),
+  );
 }
 
 /** The record of a run's graph, from a serialized GraphDef. */

@@ -1,0 +1,76 @@
+// A whole tab for one type of summary: its index, its empty state, its cards and the step cursor.
+
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { Empty, HowToLog, Loading, View } from "../controls/states";
+import { parseIdRanges } from "../data/id-ranges";
+import { getJson } from "../data/requests";
+import { useLive } from "../data/use-live";
+import type { Run } from "../state/changes";
+import { runs, selectedRuns } from "../state/runs";
+import { server } from "../state/server";
+import { StepBar } from "../steps/step-bar";
+import type { CardPlace, TagInfo } from "./card";
+import { TagCards } from "./tag-cards";
+
+interface Props {
+  /** The plugin's name. Its route `index` answers with the SDK's `TagIndex`. */
+  name: string;
+  /** What it shows, in the plural, and code that logs one, by framework: for when there are none. */
+  noun: string;
+  examples: Readonly<Record<string, string>>;
+  /** Gives each run a card of its own for each tag. */
+  perRun?: boolean;
+  /** Shows the step cursor, over the plugin's route `steps`. */
+  stepped?: boolean;
+  toolbar?: ComponentChildren;
+  children(info: TagInfo, place: CardPlace): ComponentChildren;
+}
+
+export function SummaryCards(props: Props) {
+  const path = `data/plugin/${props.name}/index`;
+  const index = useLive((signal) => getJson<{ tags: TagInfo[] }>(path, {}, signal), path, server.catalog.value);
+  return (
+    <View of={index}>
+      {({ tags }) => (tags.length > 0 ? <Cards {...props} tags={tags} /> : <NothingLogged {...props} />)}
+    </View>
+  );
+}
+
+/** The empty state of a tab, or while the logs are still being read, a word about that. */
+export function NothingLogged({ noun, examples }: Pick<Props, "noun" | "examples">) {
+  if (server.loading.value) return <Loading>Reading the logs…</Loading>;
+  return (
+    <Empty title={`No ${noun} yet`}>
+      <p>They appear here as soon as a run inside the log directory writes one.</p>
+      <HowToLog examples={examples} />
+    </Empty>
+  );
+}
+
+function Cards({ name, tags, perRun, stepped, toolbar, children }: Props & { tags: readonly TagInfo[] }) {
+  const cards = useMemo(() => (perRun ? tags.flatMap(oneForEachRun) : tags), [tags, perRun]);
+  const controls = (enlarged: TagInfo | undefined) => (
+    <>
+      {toolbar}
+      {stepped && <StepBar path={`data/plugin/${name}/steps`} tag={enlarged?.tag} />}
+    </>
+  );
+  return (
+    <TagCards name={name} tags={cards} toolbar={controls}>
+      {children}
+    </TagCards>
+  );
+}
+
+function oneForEachRun(info: TagInfo): TagInfo[] {
+  const ids = parseIdRanges(info.runs);
+  return runs.peek().flatMap(({ id, name }) => (ids.has(id) ? { ...info, run: name, runs: String(id) } : []));
+}
+
+/** The runs that a card shows: its own, if it has one, or else the selected ones that have its tag. */
+export function useRunsOf(info: TagInfo): readonly Run[] {
+  const ids = useMemo(() => parseIdRanges(info.runs), [info.runs]);
+  const among = info.run === undefined ? selectedRuns.value : runs.value;
+  return useMemo(() => among.filter((run) => ids.has(run.id)), [among, ids]);
+}
