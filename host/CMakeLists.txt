@@ -39,8 +39,9 @@ runboard_host_part(http
   LIBRARIES Boost::headers ZLIB::ZLIB)
 
 runboard_host_part(commands
-  SOURCES list_plugins.cc new_plugin.cc serve.cc
-  USES base flags http ingest modules store)
+  SOURCES list_plugins.cc new_plugin.cc plugin_command.cc serve.cc
+  USES base flags http ingest modules store
+  LIBRARIES rapidjson)
 
 add_executable(runboard main.cc)
 add_executable(runboard::host ALIAS runboard)

@@ -1,6 +1,7 @@
 // Wires the host's parts together.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <vector>
@@ -35,8 +36,11 @@ void run(const Words& arguments) {
 
   Registry plugins(flags);
   const auto modules = plugins.modules();
-  if (flags.is_on("help")) return fmt::print("{}", help_text(flag_groups(modules)));
-  const FlagComplaints complaints = check_flag_names(settings, modules);
+  const auto commands = plugin_commands(modules);
+  if (flags.is_on("help")) return fmt::print("{}", help_text(flag_groups(modules), commands));
+  const auto command = words.size() == 1 ? std::ranges::find(commands, words[0], &CommandHelp::name) : commands.end();
+  const auto complaints =
+      check_flag_names(settings, modules, command != commands.end() ? command->flags : std::span<const FlagSpec>());
   for (const auto& warning : complaints.warnings) log_warning(warning);
   if (!complaints.errors.empty()) throw StartupError(ExitCode::kUnreadableFlag, complaints.errors.front());
 
@@ -44,6 +48,7 @@ void run(const Words& arguments) {
   if (flags.is_on("print_flags")) return fmt::print("{}", effective_flags_text(flag_groups(modules), settings));
   if (words.empty() || words == Words{"serve"}) return serve(options, plugins, settings, read_settings);
   if (words == Words{"plugins", "list"}) return list_plugins(options, plugins, settings);
+  if (command != commands.end()) return run_plugin_command(*command, options, plugins, settings);
   throw StartupError(ExitCode::kUnreadableFlag,
                      words.front() == "plugins"
                          ? "expected `runboard plugins list` or `runboard plugins new NAME`"

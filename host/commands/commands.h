@@ -3,7 +3,9 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
+#include "host/flags/help.h"
 #include "host/flags/options.h"
 #include "host/flags/settings.h"
 #include "host/modules/registry.h"
@@ -16,6 +18,13 @@ void serve(const Options& options, Registry& plugins, std::span<const Setting> s
 
 // Prints each module and its state. The logs are read first, if there are any, since they decide what is active.
 void list_plugins(const Options& options, Registry& plugins, std::span<const Setting> settings);
+
+// The commands of the admitted modules. They point into `modules`.
+[[nodiscard]] std::vector<CommandHelp> plugin_commands(std::span<const ModuleRef> modules);
+
+// Reads the logs, asks the route of one of those commands, and prints its answer.
+void run_plugin_command(const CommandHelp& command, const Options& options, Registry& plugins,
+                        std::span<const Setting> settings);
 
 // Writes a plugin project into a new folder of this name.
 void new_plugin(const std::string& name);

@@ -1,8 +1,12 @@
 // What plugins run on, with the order in which it must be taken down.
 #pragma once
 
+#include <chrono>
+#include <thread>
+
 #include "host/base/scheduler.h"
 #include "host/flags/options.h"
+#include "host/ingest/loader.h"
 #include "host/modules/registry.h"
 #include "host/store/store.h"
 
@@ -16,6 +20,12 @@ class Runtime {
   ~Runtime() { shut_down(); }
 
   [[nodiscard]] Services services() { return {.options = options_, .store = &store_, .scheduler = &scheduler_}; }
+
+  // Reads the logs as they are now, for a command that does not follow them.
+  void load_once() {
+    const Loader loader(options_->roots, {}, store_);
+    while (store_.snapshot()->progress) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
 
   // Returns once no handler or callback is running, and none will.
   void shut_down() {

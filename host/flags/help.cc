@@ -22,9 +22,9 @@ Usage:
   runboard [serve] --logdir DIR [FLAGS]   Serve the page.
   runboard plugins list [FLAGS]           Show every plugin that is found, and its state.
   runboard plugins new NAME               Write a plugin project into the folder NAME.
-
-Flags are also read from $XDG_CONFIG_HOME/runboard/flags, by default ~/.config/runboard/flags.
 )";
+constexpr std::string_view kFlagsFileNote =
+    "\nFlags are also read from $XDG_CONFIG_HOME/runboard/flags, by default ~/.config/runboard/flags.\n";
 
 std::string wrapped(std::string_view text, std::string_view indent) {
   std::string result;
@@ -92,8 +92,16 @@ std::string effective_flags_text(std::span<const FlagGroup> groups, std::span<co
   return text;
 }
 
-std::string help_text(std::span<const FlagGroup> groups) {
+std::string help_text(std::span<const FlagGroup> groups, std::span<const CommandHelp> commands) {
   std::string text(kUsage);
+  for (const CommandHelp& command : commands) {
+    text += fmt::format("  {:39} {}\n", fmt::format("runboard {} --logdir DIR [FLAGS]", command.name), command.help);
+  }
+  text += kFlagsFileNote;
+  for (const CommandHelp& command : commands) {
+    if (!command.flags.empty()) text += fmt::format("\nFlags of runboard {}:\n", command.name);
+    for (const FlagSpec& flag : command.flags) text += describe(flag);
+  }
   for (const auto& [owner, flags] : groups) {
     text += fmt::format("\nFlags of {}:\n{}", owner, flags.empty() ? "  (no flags)\n" : "");
     for (const FlagSpec& flag : flags) text += describe(flag);

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "host/flags/flag_values.h"
 
@@ -14,7 +15,15 @@ struct FlagGroup {
   std::span<const FlagSpec> flags;
 };
 
-[[nodiscard]] std::string help_text(std::span<const FlagGroup> groups);
+// A command that a plugin offers.
+struct CommandHelp {
+  std::string_view plugin;
+  std::string_view name;
+  std::string_view help;
+  std::span<const FlagSpec> flags;
+};
+
+[[nodiscard]] std::string help_text(std::span<const FlagGroup> groups, std::span<const CommandHelp> commands = {});
 
 // A flags file that has the same effect as `settings`, wherever it is saved. The host's group comes first.
 // Throws StartupError if a value is wrong.

@@ -46,6 +46,32 @@ void check_abi(AbiVersion module, AbiVersion host) {
                                 : "rebuild the plugin against this runboard's SDK"));
 }
 
+PluginCommand read_command(const std::string& name, const rapidjson::Value& given) {
+  const auto expect = [&](bool holds) {
+    if (holds) return;
+    throw Refusal(fmt::format(
+        R"(in its manifest, the command "{}" must have a plain name of its own, a "help" text, and "parameters" )"
+        "that give a help text for each name",
+        name));
+  };
+  expect(is_name(name, "_-") && name != "serve" && name != "plugins");
+  expect(given.IsObject() && given.HasMember("help") && given["help"].IsString());
+  PluginCommand command{.name = name, .help = given["help"].GetString(), .parameters = {}};
+  if (!given.HasMember("parameters")) return command;
+  expect(given["parameters"].IsObject());
+  for (const auto& parameter : given["parameters"].GetObject()) {
+    expect(is_name(parameter.name.GetString(), "_-") && parameter.value.IsString());
+    command.parameters.push_back({.name = parameter.name.GetString(), .help = parameter.value.GetString()});
+  }
+  return command;
+}
+
+std::vector<PluginCommand> read_commands(const rapidjson::Value& given) {
+  std::vector<PluginCommand> commands;
+  for (const auto& entry : given.GetObject()) commands.push_back(read_command(entry.name.GetString(), entry.value));
+  return commands;
+}
+
 void read_manifest(const char* text, PluginDescriptor& descriptor) {
   rapidjson::Document manifest;
   manifest.Parse<rapidjson::kParseIterativeFlag>(text != nullptr ? text : "{}");
@@ -71,6 +97,9 @@ void read_manifest(const char* text, PluginDescriptor& descriptor) {
     } else if (key == "run_list") {
       expect(value.IsBool(), "true or false");
       descriptor.uses_run_list = value.GetBool();
+    } else if (key == "commands") {
+      expect(value.IsObject(), "an object");
+      descriptor.commands = read_commands(value);
     } else if (key == "data_plugins" || key == "requires") {
       expect(
           value.IsArray() && std::all_of(value.Begin(), value.End(), [](const auto& item) { return item.IsString(); }),

@@ -31,6 +31,13 @@ struct Route {
   std::string path;
 };
 
+// A GET route that may be asked from the command line.
+struct PluginCommand {
+  std::string name;
+  std::string help;
+  std::vector<FlagSpec> parameters;
+};
+
 struct PluginDescriptor {
   [[nodiscard]] bool has_asset(std::string_view path) const;
 
@@ -44,6 +51,7 @@ struct PluginDescriptor {
   std::vector<std::string> data_plugins;
   std::vector<std::string> required_tables;
   std::vector<FlagSpec> flags;
+  std::vector<PluginCommand> commands;
   std::vector<Route> routes;  // The most specific first.
   std::span<const runboard_asset> assets;
 };

@@ -67,8 +67,10 @@ void check_flags_are_free(std::span<const FlagSpec> flags, std::span<const Modul
   }
 }
 
-FlagComplaints check_flag_names(std::span<const Setting> settings, std::span<const ModuleRef> modules) {
-  const auto groups = flag_groups(modules);
+FlagComplaints check_flag_names(std::span<const Setting> settings, std::span<const ModuleRef> modules,
+                                std::span<const FlagSpec> of_command) {
+  auto groups = flag_groups(modules);
+  groups.push_back({.owner = "the command", .flags = of_command});
   std::vector<std::string> names;
   for (const FlagGroup& group : groups) std::ranges::transform(group.flags, std::back_inserter(names), &FlagSpec::name);
   FlagComplaints complaints;

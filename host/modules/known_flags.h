@@ -22,6 +22,8 @@ struct FlagComplaints {
   std::vector<std::string> errors;
 };
 
-[[nodiscard]] FlagComplaints check_flag_names(std::span<const Setting> settings, std::span<const ModuleRef> modules);
+// `of_command` are the flags of the plugin's command that is being run, if one is.
+[[nodiscard]] FlagComplaints check_flag_names(std::span<const Setting> settings, std::span<const ModuleRef> modules,
+                                              std::span<const FlagSpec> of_command = {});
 
 }  // namespace runboard::host

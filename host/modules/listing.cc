@@ -27,6 +27,8 @@ void write_running_plugin(Json& json, const RunningPlugin& plugin, std::string_v
     json.key("runboard").object([&] {
       json.field("module", script).field("style", asset_address(descriptor, "index.css"));
       json.field("order", descriptor.tab_order).field("run_list", descriptor.uses_run_list);
+      json.field("run_list_module", asset_address(descriptor, "run_list.js"));
+      json.field("run_list_style", asset_address(descriptor, "run_list.css"));
     });
   });
 }

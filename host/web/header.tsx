@@ -1,6 +1,6 @@
 // The bar along the top: tabs, what the server is doing, the way to its plugins, and the theme.
 
-import { formatBytes, formatCount, formatInteger, Icon, IconButton, server, theme } from "runboard";
+import { formatBytes, formatCount, formatInteger, Icon, IconButton, Menu, server, theme } from "runboard";
 import { sidebarIsOpen, toggleSidebar } from "./sidebar";
 import { openTab, page, type Tab } from "./tabs";
 
@@ -18,6 +18,7 @@ export function Header(props: {
 }) {
   const { tabs, current, environment } = props;
   const otherTheme = theme.value === "dark" ? "light" : "dark";
+  const isInBar = (tab: Tab) => tab.hasData || tab === current;
   return (
     <header class="top-bar">
       <IconButton
@@ -31,19 +32,18 @@ export function Header(props: {
         <span class="rb-name">{environment?.window_title || "runboard"}</span>
       </h1>
       <nav aria-label="Dashboards">
-        {tabs.map((tab) => (
+        {tabs.filter(isInBar).map((tab) => (
           <button
             key={tab.name}
             type="button"
             aria-current={tab === current ? "page" : undefined}
-            data-empty={!tab.hasData}
-            title={tab.hasData ? undefined : "No data yet"}
             onClick={() => openTab(tab.name)}
           >
             {tab.title}
           </button>
         ))}
       </nav>
+      <EmptyTabs tabs={tabs.filter((tab) => !isInBar(tab))} />
       <span class="rb-name rb-muted location" title={environment?.data_location}>
         <bdi>{environment?.data_location}</bdi>
       </span>
@@ -67,6 +67,41 @@ export function Header(props: {
         }}
       />
     </header>
+  );
+}
+
+function EmptyTabs({ tabs }: { tabs: readonly Tab[] }) {
+  if (tabs.length === 0) return null;
+  return (
+    <Menu
+      label="More dashboards"
+      look="rb-quiet"
+      face={
+        <>
+          More
+          <Icon name="chevron" />
+        </>
+      }
+    >
+      {(close) => (
+        <>
+          <p class="rb-muted">No data yet</p>
+          {tabs.map((tab) => (
+            <button
+              key={tab.name}
+              type="button"
+              class="rb-item"
+              onClick={() => {
+                close();
+                openTab(tab.name);
+              }}
+            >
+              {tab.title}
+            </button>
+          ))}
+        </>
+      )}
+    </Menu>
   );
 }
 

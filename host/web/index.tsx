@@ -1,6 +1,7 @@
 // The page's shell: tabs, run list and notices. It knows no dashboard.
 
 import { followServer, getJson, render, server, useEffect, useLive, View } from "runboard";
+import { ExtraPanels, loadExtensions } from "./extensions";
 import { type Environment, Header } from "./header";
 import { Notices } from "./notices";
 import { PluginsPage } from "./plugins-page";
@@ -23,6 +24,9 @@ function Shell() {
   useEffect(() => {
     document.title = environment?.window_title || "runboard";
   }, [environment]);
+  useEffect(() => {
+    if (listing.state === "ready") loadExtensions(listing.value);
+  }, [listing]);
 
   return (
     <>
@@ -30,15 +34,20 @@ function Shell() {
       <Notices />
       <div class="workspace">
         {tab?.hasRunList !== false && <Sidebar />}
-        <main>
-          {page.value === "plugins" ? (
-            <PluginsPage tabs={tabs} />
-          ) : (
-            <View of={listing}>
-              {(plugins) => (tab ? <TabContent key={tab.name} tab={tab} /> : <NoTabs plugins={Object.keys(plugins)} />)}
-            </View>
-          )}
-        </main>
+        <div class="stack">
+          {tab?.hasRunList !== false && <ExtraPanels />}
+          <main>
+            {page.value === "plugins" ? (
+              <PluginsPage tabs={tabs} />
+            ) : (
+              <View of={listing}>
+                {(plugins) =>
+                  tab ? <TabContent key={tab.name} tab={tab} /> : <NoTabs plugins={Object.keys(plugins)} />
+                }
+              </View>
+            )}
+          </main>
+        </div>
       </div>
     </>
   );

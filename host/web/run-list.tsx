@@ -1,12 +1,14 @@
 // The list of runs: filter, ticks and colours. To the keyboard it is one stop, however many runs there are.
 
 import {
+  baselineRun,
   FilterInput,
   formatCount,
   formatInteger,
   formatTime,
   hoveredRun,
   Icon,
+  isLive,
   matchingRuns,
   type Run,
   runColors,
@@ -14,22 +16,15 @@ import {
   selectedRuns,
   selection,
   server,
-  signal,
   useComputed,
   useState,
   VirtualRows,
 } from "runboard";
+import { ExtraBadges, ExtraTools } from "./extensions";
 import "./run-list.css";
 
 const ROW_HEIGHT = 26;
 const PAGE_ROWS = 20;
-/** Writers flush every two minutes by default, so a run that wrote this recently is probably still going. */
-const ACTIVE_SECONDS = 150;
-
-const now = signal(Date.now() / 1000);
-setInterval(() => {
-  now.value = Date.now() / 1000;
-}, 10_000);
 
 function light(run: Run | undefined): void {
   hoveredRun.value = run?.name;
@@ -70,7 +65,10 @@ export function RunList() {
   return (
     <>
       <FilterInput label="Filter runs" setting={selection.filter} />
-      <TickAll />
+      <div class="run-tools">
+        <TickAll />
+        <ExtraTools />
+      </div>
       {listed.length === 0 && server.instance.value && (
         <p class="rb-muted no-runs">{runs.value.length > 0 ? "No run matches the filter." : "No runs yet."}</p>
       )}
@@ -163,12 +161,14 @@ function RunRow({ run, position, active, onPick }: { run: Run; position: number;
       >
         Only
       </button>
+      {name === baselineRun.value && <span class="rb-muted run-baseline">baseline</span>}
+      <ExtraBadges run={run} />
       {run.damage_count > 0 && (
         <span class="run-damaged" title={`${formatCount(run.damage_count, "damaged part")} skipped`}>
           <Icon name="warning" />
         </span>
       )}
-      {now.value - run.last_time < ACTIVE_SECONDS && <span class="run-active" title="Wrote in the last few minutes" />}
+      {isLive(run) && <span class="run-active" title="Wrote in the last few minutes" />}
     </div>
   );
 }

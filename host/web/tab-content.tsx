@@ -1,19 +1,12 @@
 // Loads a plugin's module and style sheet, and gives it an element to fill.
 
 import { type Dashboard, Empty, Failed, Loading, reasonOf, useEffect, useRef, useState } from "runboard";
+import { loadModule, loadStyle } from "./assets";
 import { PluginsLink } from "./plugins-page";
 import type { Tab } from "./tabs";
 
-function loadStyle(link: HTMLLinkElement, href: string): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    Object.assign(link, { rel: "stylesheet", href, onload: resolve });
-    link.onerror = () => reject(new Error(`${href} could not be loaded.`));
-    document.head.append(link);
-  });
-}
-
 async function loadDashboard(module: string): Promise<Dashboard> {
-  const dashboard = await import(new URL(module, document.baseURI).href);
+  const dashboard = await loadModule<Dashboard>(module);
   if (typeof dashboard.mount !== "function") throw new Error(`${module} does not export a function named mount.`);
   return dashboard;
 }

@@ -10,6 +10,8 @@ interface ListedTab {
   style: string | null;
   order: number;
   run_list: boolean;
+  run_list_module: string | null;
+  run_list_style: string | null;
 }
 
 export interface Tab {

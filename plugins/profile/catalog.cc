@@ -16,6 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxFolderDepth = 128;
+// Folders that link to each other have exponentially many paths.
+constexpr std::size_t kMaxLinkedPaths = 16;
 
 struct Ending {
   std::string_view text;
@@ -60,22 +62,43 @@ void add_file(ProfileRun& run, const fs::path& path) {
   if (!is_new && ending < trace_ending_of(known->second.path.filename())) known->second = {path, ending->format};
 }
 
+using Identity = std::pair<dev_t, ino_t>;
+
+std::optional<Identity> identity_of(const fs::path& folder) {
+  struct stat status{};
+  return ::stat(folder.c_str(), &status) == 0 ? std::optional(Identity(status.st_dev, status.st_ino)) : std::nullopt;
+}
+
+std::vector<Identity> folders_above(const fs::path& root) {
+  std::vector<Identity> found;
+  std::error_code error;
+  for (auto folder = fs::canonical(root, error); folder.has_relative_path();) {
+    folder = folder.parent_path();
+    if (const auto identity = identity_of(folder)) found.push_back(*identity);
+  }
+  return found;
+}
+
 class Walk {
  public:
   Walk(const runboard_pair& root, ProfileRun::ByName<ProfileRun>& runs, const std::function<bool()>& is_stopping)
-      : prefix_(view(root.name)), runs_(&runs), is_stopping_(&is_stopping) {}
+      : prefix_(view(root.name)),
+        runs_(&runs),
+        is_stopping_(&is_stopping),
+        ancestors_(folders_above(view(root.value))) {}
 
   // NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
-  void visit(const fs::path& folder) {
-    struct stat status{};
-    if ((*is_stopping_)() || names_.size() > kMaxFolderDepth || ::stat(folder.c_str(), &status) != 0) return;
-    // Links are followed, unless they lead to an ancestor.
-    const std::pair identity(status.st_dev, status.st_ino);
-    if (std::ranges::count(ancestors_, identity) != 0) return;
-    ancestors_.push_back(identity);
+  void visit(const fs::path& folder, bool is_behind_link) {
+    const auto identity = identity_of(folder);
+    if ((*is_stopping_)() || names_.size() > kMaxFolderDepth || !identity) return;
+    // Links are followed, unless they lead to an ancestor, even one above the root.
+    if (std::ranges::count(ancestors_, *identity) != 0) return;
+    if (is_behind_link && ++linked_paths_[*identity] > kMaxLinkedPaths) return;
+    ancestors_.push_back(*identity);
     for (const auto& subfolder : list(folder)) {
-      names_.push_back(subfolder.filename());
-      visit(subfolder);
+      std::error_code error;
+      names_.push_back(subfolder.path().filename());
+      visit(subfolder, is_behind_link || subfolder.is_symlink(error));
       names_.pop_back();
     }
     ancestors_.pop_back();
@@ -83,15 +106,15 @@ class Walk {
 
  private:
   // Takes its files, and returns its folders.
-  std::vector<fs::path> list(const fs::path& folder) {
-    std::vector<fs::path> subfolders;
+  std::vector<fs::directory_entry> list(const fs::path& folder) {
+    std::vector<fs::directory_entry> subfolders;
     if (is_session()) run_of(folder);
     std::error_code error;
     for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
       const std::string name = entry->path().filename();
       const Ending* ending = trace_ending_of(name);
       const bool is_wanted = is_session() || (ending != nullptr && ending->format == Format::kChrome);
-      if (entry->is_directory(error)) subfolders.push_back(entry->path());
+      if (entry->is_directory(error)) subfolders.push_back(*entry);
       if (is_wanted && !name.starts_with("._") && entry->is_regular_file(error))
         add_file(run_of(folder), entry->path());
     }
@@ -115,13 +138,14 @@ class Walk {
   ProfileRun::ByName<ProfileRun>* runs_;
   const std::function<bool()>* is_stopping_;
   std::vector<std::string> names_;  // Of the folders below the root.
-  std::vector<std::pair<dev_t, ino_t>> ancestors_;
+  std::vector<Identity> ancestors_;
+  std::map<Identity, std::size_t> linked_paths_;
 };
 
 }  // namespace
 
 Catalog::Catalog(std::span<const runboard_pair> roots, const std::function<bool()>& is_stopping) {
-  for (const auto& root : roots) Walk(root, runs_, is_stopping).visit(view(root.value));
+  for (const auto& root : roots) Walk(root, runs_, is_stopping).visit(view(root.value), false);
 }
 
 const ProfileRun& Catalog::run(std::string_view name) const {

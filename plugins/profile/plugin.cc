@@ -38,7 +38,8 @@ class Profiler {
     plugin.get("hlo/*", with_progress(hlo::answer));
   }
 
-  explicit Profiler(Host host) : remote_(host), profiles_(host, memory_budget(host)), capture_(host, profiles_.scanner()) {}
+  explicit Profiler(Host host)
+      : remote_(host), profiles_(host, memory_budget(host)), capture_(host, profiles_.scanner()) {}
 
   [[nodiscard]] bool is_active() { return profiles_.scanner().has_runs(); }
   void stop() { capture_.stop(); }

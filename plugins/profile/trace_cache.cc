@@ -13,6 +13,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr std::size_t kMaxParsers = 2;
+constexpr auto kTimeToCollect = 2s;
+
 FileStamp stamp_of(const TraceFile& file) {
   struct stat status{};
   if (::stat(file.path.c_str(), &status) != 0) throw NotFound(file.path.string() + " is gone");
@@ -26,14 +29,18 @@ std::shared_ptr<const Profile> TraceCache::get(const TraceFile& file) {
   std::unique_lock lock(mutex_);
   if (!entry->profile && !entry->failure && !std::exchange(entry->is_loading, true)) {
     entry->fraction = 0;
-    host_.post(0ms, [this, file, entry](Wake /*why*/) { load(file, *entry); });
+    waiting_.emplace_back(file, entry);
+    if (parsers_ < kMaxParsers) {
+      host_.post(0ms, [this](Wake /*why*/) { load_waiting(); });
+      ++parsers_;
+    }
   }
   loaded_.wait_for(lock, 300ms, [&] { return !entry->is_loading; });
   entry->last_use = ++uses_;
   // It may pass, so the next request tries again.
   if (entry->failure) std::rethrow_exception(std::exchange(entry->failure, nullptr));
   if (!entry->profile) throw StillLoading(entry->fraction);
-  entry->is_awaited = false;
+  entry->awaited_until = {};
   return entry->profile;
 }
 
@@ -47,16 +54,27 @@ std::shared_ptr<TraceCache::Entry> TraceCache::entry_of(const TraceFile& file) {
   const std::scoped_lock lock(mutex_);
   auto& entry = entries_[file.path];
   // A file that is still being written would otherwise start a parse with every request, and finish none.
-  if (entry && (entry->stamp == stamp || entry->is_loading || entry->is_awaited)) return entry;
+  if (entry && (entry->stamp == stamp || entry->is_loading || Clock::now() < entry->awaited_until)) return entry;
   entry = std::make_shared<Entry>();
   entry->stamp = stamp;
   return entry;
 }
 
+void TraceCache::load_waiting() {
+  std::unique_lock lock(mutex_);
+  while (!waiting_.empty()) {
+    const auto [file, entry] = std::move(waiting_.front());
+    waiting_.pop_front();
+    lock.unlock();
+    load(file, *entry);
+    lock.lock();
+  }
+  --parsers_;
+}
+
 void TraceCache::load(const TraceFile& file, Entry& entry) {
   std::shared_ptr<const Profile> profile;
   std::exception_ptr failure;
-  parsers_.acquire();
   try {
     auto trace = read_trace(file.path, file.format, [&](double fraction, std::size_t bytes) {
       if (host_.is_stopping()) throw HttpError(503, "runboard is stopping");
@@ -71,13 +89,12 @@ void TraceCache::load(const TraceFile& file, Entry& entry) {
     failure = std::current_exception();
     make_room(entry, 0);
   }
-  parsers_.release();
 
   const std::scoped_lock lock(mutex_);
   entry.profile = std::move(profile);
   entry.failure = failure;
   entry.is_loading = false;
-  entry.is_awaited = !failure;
+  if (!failure) entry.awaited_until = Clock::now() + kTimeToCollect;
   entry.last_use = ++uses_;
   loaded_.notify_all();
 }
@@ -96,7 +113,7 @@ void TraceCache::make_room(Entry& entry, std::size_t bytes) {
   for (Entry* stalest : loaded) {
     if (total <= budget_) break;
     total -= std::exchange(stalest->bytes, 0);
-    stalest->is_awaited = false;
+    stalest->awaited_until = {};
     evicted.push_back(std::move(stalest->profile));
   }
 }

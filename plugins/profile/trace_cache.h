@@ -2,13 +2,15 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
+#include <deque>
 #include <exception>
 #include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <semaphore>
+#include <utility>
 
 #include "catalog.h"
 #include "profile.h"
@@ -33,29 +35,34 @@ class TraceCache {
   [[nodiscard]] std::shared_ptr<Memo> summaries_of(const TraceFile& file);
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   struct Entry {
     FileStamp stamp;
     Memo summaries;
     std::shared_ptr<const Profile> profile;
     std::exception_ptr failure;
     bool is_loading = false;
-    bool is_awaited = false;  // It is loaded, and nobody has got it yet.
+    Clock::time_point awaited_until;  // Once it is loaded, whoever asked for it has until then to get it.
     std::atomic<double> fraction = 0;
     std::size_t bytes = 0;
     std::uint64_t last_use = 0;
   };
 
   [[nodiscard]] std::shared_ptr<Entry> entry_of(const TraceFile& file);
+  void load_waiting();
   void load(const TraceFile& file, Entry& entry);
   // Evicts others until they and `entry`, which now takes `bytes`, fit.
   void make_room(Entry& entry, std::size_t bytes);
 
   Host host_;
   std::size_t budget_;
-  std::counting_semaphore<> parsers_{2};
   std::mutex mutex_;
   std::condition_variable loaded_;
   std::map<std::filesystem::path, std::shared_ptr<Entry>> entries_;
+  // A queue, since parses that each held a thread while they waited would leave the host none for requests.
+  std::deque<std::pair<TraceFile, std::shared_ptr<Entry>>> waiting_;
+  std::size_t parsers_ = 0;
   std::uint64_t uses_ = 0;
 };
 

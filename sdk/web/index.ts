@@ -6,7 +6,7 @@ export type { ReadonlySignal, Signal } from "@preact/signals";
 export { batch, computed, effect, signal, useComputed, useSignal, useSignalEffect } from "@preact/signals";
 export type { ComponentChildren } from "preact";
 export { h, render } from "preact";
-export { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+export { useEffect, useErrorBoundary, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 export type { CardPlace, TagInfo } from "./cards/card";
 export { Card, CardButton } from "./cards/card";
 export { NothingLogged, SummaryCards, useRunsOf } from "./cards/summary-cards";
@@ -19,11 +19,12 @@ export { Choice } from "./controls/choice";
 export { FilterInput } from "./controls/filter-input";
 export type { IconName } from "./controls/icon";
 export { Icon } from "./controls/icon";
+export { Menu } from "./controls/menu";
 export { Empty, Failed, HowToLog, Loading, View } from "./controls/states";
 export { Swatch } from "./controls/swatch";
 export { useSize } from "./controls/use-size";
 export { VirtualRows } from "./controls/virtual-rows";
-export type { Dashboard } from "./dashboard";
+export type { Dashboard, RunListExtension } from "./dashboard";
 export { mountComponent } from "./dashboard";
 export { formatIdRanges, parseIdRanges } from "./data/id-ranges";
 export type { Loaded } from "./data/live-request";
@@ -55,8 +56,21 @@ export {
   textSetting,
 } from "./state/address";
 export type { Damage, Problem, Progress, Run } from "./state/changes";
+export type { RunGroup } from "./state/groups";
+export { groupColors, runGroups } from "./state/groups";
 export { compilePattern } from "./state/pattern";
-export { hoveredRun, matchingRuns, revisionOf, runColors, runs, selectedRuns, selection } from "./state/runs";
+export {
+  baselineRun,
+  chosenColors,
+  hoveredRun,
+  isLive,
+  matchingRuns,
+  revisionOf,
+  runColors,
+  runs,
+  selectedRuns,
+  selection,
+} from "./state/runs";
 export { followServer, server } from "./state/server";
 export { theme } from "./state/theme";
 export type { AtCursor } from "./steps/cursor";

@@ -55,6 +55,19 @@ double share_of_short_kernels(const KernelStats& kernels) {
   return all == 0 ? 0 : brief / all;
 }
 
+// Of the time of the accelerator's ops. A TPU that waits for an asynchronous copy looks busy with "copy-done".
+double share_of_copy_waits(const Profile& profile) {
+  double all = 0;
+  double waits = 0;
+  for (const auto& row : profile.derived<OpStats>().rows) {
+    const Op& op = profile.trace().ops[row.op];
+    if (!op.is_on_device) continue;
+    all += row.self_us;
+    if (op.category == "copy-done") waits += row.self_us;
+  }
+  return all == 0 ? 0 : waits / all;
+}
+
 std::string idle_remedy(const Profile& profile, const Breakdown& breakdown) {
   if (!breakdown.is_on_accelerator) {
     return "That time goes to Python, the framework, or waiting. Look at the gaps between ops in the timeline.";
@@ -97,6 +110,14 @@ std::vector<Advice> advise(const Profile& profile) {
                       "That includes waiting for other ranks, so compare them first. If none is late, overlap it with "
                       "compute, or communicate less often.",
                       total.communication});
+  }
+  if (const double waits = share_of_copy_waits(profile); waits * total.compute >= kNotableShare * whole) {
+    advice.push_back(
+        {"copy_waits",
+         "Waiting for copies between memories takes " + percent(waits) +
+             " of the time of the accelerator's ops, and counts as compute.",
+         "See what the longest copy-done ops move. Keep that on the device, or give them compute to overlap.",
+         waits * total.compute});
   }
   const double notable_idle = breakdown.is_on_accelerator ? kNotableIdleShare : kNotableHostIdleShare;
   if (!breakdown.devices.empty() && total.idle >= notable_idle * whole) {

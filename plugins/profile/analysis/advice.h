@@ -9,7 +9,7 @@
 namespace runboard::profile::analysis {
 
 struct Advice {
-  std::string topic;  // loading, copying, communication, idle, between_steps or slow_step.
+  std::string topic;  // loading, copying, communication, copy_waits, idle, between_steps or slow_step.
   std::string finding;
   std::string remedy;
   double lost_us;

@@ -59,8 +59,9 @@ Windows windows_by_name(const std::vector<Breakdown::Step>& steps, const std::ve
 
 Windows windows_by_backlog(const std::vector<Breakdown::Step>& steps, const Backlog& backlog) {
   Windows windows;
-  for (const auto& step : steps)
+  for (const auto& step : steps) {
     windows.emplace_back(Interval{backlog.cleared(step.window.start), backlog.cleared(step.window.end)});
+  }
   return windows;
 }
 
@@ -102,8 +103,9 @@ double gaps_between(const Windows& windows) {
 
 void split_whole(Breakdown& breakdown, const Trace& trace, const std::vector<Activity>& activities) {
   Intervals extents;
-  for (const Activity& activity : activities)
+  for (const Activity& activity : activities) {
     extents.insert(extents.end(), {activity.busy.extent(), activity.loading.extent()});
+  }
   const Windows whole{Coverage(std::move(extents)).extent()};
   for (const Activity& activity : activities) {
     breakdown.devices.push_back(device_over(trace, activity, whole, false));

@@ -64,7 +64,7 @@ void write_input(Json& json, const Profile& profile) {
   }
   json.field("omitted", rows.size() - std::min(rows.size(), kMaxTableRows));
   write_objects(json, "rows", rows | std::views::take(kMaxTableRows), [&](const Iterators::Row& row) {
-    json.field("name", row.kind->full_name()).field("event", row.kind->name).field("count", row.count);
+    json.field("name", row.kind->full_name()).field("count", row.count);
     json.field("total_us", row.total_us).field("longest_us", row.longest_us);
     json.field("waited_us", row.waited_us).field("background_us", row.background_us);
     if (row.kind->op != kNone) {

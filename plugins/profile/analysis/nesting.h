@@ -26,9 +26,10 @@ void visit_nested(const Trace& trace, const Track& track, const std::predicate<I
   };
   for (const Index event : track.events()) {
     if (!is_chosen(event)) continue;
-    while (!open.empty() &&
-           (events.end(open.back().event) <= events.start[event] || events.end(open.back().event) < events.end(event)))
-      close();
+    const auto encloses = [&](const Nested& outer) {
+      return events.end(outer.event) > events.start[event] && events.end(outer.event) >= events.end(event);
+    };
+    while (!open.empty() && !encloses(open.back())) close();
     if (!open.empty()) open.back().self = std::max<Time>(open.back().self - events.duration[event], 0);
     open.push_back({event, open.empty() ? event : open.front().event, events.duration[event]});
   }

@@ -32,8 +32,9 @@ void keep_shortest(Collectives& kept, const Collectives& others) {
   for (const auto& [key, list] : others) {
     Intervals& own = kept.try_emplace(key, list).first->second;
     if (own.size() != list.size()) continue;
-    for (std::size_t nth = 0; nth < own.size(); ++nth)
+    for (std::size_t nth = 0; nth < own.size(); ++nth) {
       own[nth] = std::ranges::min(own[nth], list[nth], {}, &Interval::length);
+    }
   }
 }
 

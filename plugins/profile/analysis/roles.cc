@@ -30,10 +30,12 @@ bool is_collective_op(const Kind& kind, std::string_view category) {
 
 Role role_on_host(const Trace& trace, const Kind& kind) {
   const std::string_view category = op_category(trace, kind);
-  if (starts_with_any(kind.name, {kDataLoader, "IteratorGetNext"}) || category.starts_with("IteratorGetNext")) {
-    return Role::kInputWait;
+  // An op goes by its type, as the ops that pass a batch on are named after the one that fetched it.
+  const std::string_view type = kind.op == kNone ? kind.name : category;
+  if (kind.name.starts_with(kDataLoader) || type.starts_with("IteratorGetNext")) return Role::kInputWait;
+  if (kind.full_name().starts_with("Iterator::") || type.starts_with("MultiDeviceIteratorGetNext")) {
+    return Role::kInputStage;
   }
-  if (kind.full_name().starts_with("Iterator::")) return Role::kInputStage;
   if (kind.op == kNone) return Role::kOther;
   if (starts_with_any(kind.name, {"gloo:", "mpi:"}) || is_collective_op(kind, category)) return Role::kCollective;
   // These return once the collective is queued, so their length says nothing of the other ranks.

@@ -18,8 +18,9 @@ std::vector<Intervals> pair_up(std::span<const Collectives* const> ranks) {
   for (const auto& [key, first] : *ranks.front()) {
     std::vector<const Intervals*> lists;
     for (const Collectives* rank : ranks) {
-      if (const auto list = rank->find(key); list != rank->end() && list->second.size() == first.size())
+      if (const auto list = rank->find(key); list != rank->end() && list->second.size() == first.size()) {
         lists.push_back(&list->second);
+      }
     }
     if (lists.size() < ranks.size()) continue;
     for (std::size_t nth = 0; nth < first.size(); ++nth) {

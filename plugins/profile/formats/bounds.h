@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 namespace runboard::profile {
 
@@ -13,5 +14,9 @@ inline constexpr std::uint64_t kMaxDamagedPlaces = 1000;
 // Real traces inflate 10 to 50 times, and a bomb a thousand times.
 inline constexpr std::uint64_t kMaxInflation = 250;
 inline constexpr std::uint64_t kFreelyInflatedBytes = std::uint64_t{64} << 20U;
+
+[[nodiscard]] inline std::string value_too_large() {
+  return "one value has more than " + std::to_string(kMaxValueBytes >> 20U) + " MiB, which is the limit";
+}
 
 }  // namespace runboard::profile

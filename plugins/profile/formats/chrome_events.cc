@@ -38,8 +38,8 @@ std::uint64_t hash_of(std::initializer_list<std::string_view> parts) {
 }  // namespace
 
 void ChromeEvents::add(const ChromeFields& event, std::string_view json) {
-  if (event.phase.empty() && event.name.empty()) return;  // Some writers end the list with {}.
-  const Index text = builder_->trace().texts.add(json);
+  if (json.find('"') == std::string_view::npos) return;  // Some writers end the list with {}.
+  const Index text = builder_->add_text(json);
   if (event.phase == "M") return add_metadata(event, json);
   const auto time = parse_micros(event.time);
   if (!time || event.phase.size() != 1)
@@ -61,9 +61,9 @@ void ChromeEvents::add_timed(const ChromeFields& event, Time time, Index text, s
       if (event.name == "[memory]") add_memory({.time = time, .track = track()}, json);
       return builder_->add_event(track(), time, 0, kind_of(event).kind, text);
     case 'B':
-      return halves_.push_back({track(), time, track(), kind_of(event).kind, text});
+      return add_half({track(), time, track(), kind_of(event).kind, text});
     case 'E':
-      return halves_.push_back({track(), time, track(), kNone, text});
+      return add_half({track(), time, track(), kNone, text});
     case 'b':
     case 'n':
     case 'e':
@@ -90,9 +90,13 @@ void ChromeEvents::add_complete(const ChromeFields& event, Time time, Index text
   const Index track = track_of(event.pid, event.tid);
   const KnownKind& known = kind_of(event);
   builder_->add_event(track, time, duration, known.kind, text);
-  Trace& trace = builder_->trace();
-  if (known.is_on_gpu) trace.processes[trace.tracks[track].process].hardware = Hardware::kGpu;
-  if (known.is_step) trace.steps.push_back({.name = event.name, .start = time, .duration = duration, .track = track});
+  if (known.is_on_gpu) gpu_tracks_.insert(track);
+  if (known.is_on_host) host_tracks_.insert(track);
+  if (known.is_step) {
+    Step step{.name = event.name, .start = time, .duration = duration, .track = track};
+    builder_->spend(step.bytes());
+    builder_->trace().steps.push_back(std::move(step));
+  }
 }
 
 // They belong to no thread, so each category gets a track.
@@ -100,7 +104,14 @@ void ChromeEvents::add_asynchronous(const ChromeFields& event, Time time, Index 
   const Index track = track_of(event.pid, event.category + " (asynchronous)");
   if (event.phase == "n") return builder_->add_event(track, time, 0, kind_of(event).kind, text);
   const Index kind = event.phase == "b" || event.phase == "S" ? kind_of(event).kind : kNone;
-  halves_.push_back({hash_of({event.pid, event.category, event.id}), time, track, kind, text});
+  // The older kind does not nest, and is paired by its name too.
+  const std::string_view name = event.phase == "S" || event.phase == "F" ? std::string_view(event.name) : "";
+  add_half({hash_of({event.pid, event.category, event.id, name}), time, track, kind, text});
+}
+
+void ChromeEvents::add_half(const Half& half) {
+  builder_->spend(2 * sizeof half);  // It is sorted, and becomes half of an event.
+  halves_.push_back(half);
 }
 
 void ChromeEvents::add_memory(Moment moment, std::string_view json) {
@@ -131,7 +142,9 @@ void ChromeEvents::add_metadata(const ChromeFields& event, std::string_view json
     if (event.name.ends_with("_sort_index")) lane.sort_index = arguments.integer("sort_index").value_or(0);
   };
   if (event.name == "process_labels") {
-    process_labels_[builder_->process(event.pid)] = arguments.text("labels");
+    const auto text = arguments.text("labels");
+    Labels& labels = labels_[builder_->process(event.pid)];
+    (text.starts_with("GPU") ? labels.gpu : labels.other) = text;
   } else if (event.name.starts_with("process_")) {
     const Index process = builder_->process(event.pid);
     describe(builder_->trace().processes[process]);
@@ -163,16 +176,48 @@ const ChromeEvents::KnownKind& ChromeEvents::kind_of(const ChromeFields& event) 
         {.name = is_step ? "ProfilerStep*" + kind.name.substr(number_end) : kind.name, .category = kind.category});
   }
   const bool is_on_gpu = is_among(kind.category, {"kernel", "gpu_memcpy", "gpu_memset"});
-  return kinds_[key_] = {.kind = builder_->add_kind(std::move(kind)), .is_step = is_step, .is_on_gpu = is_on_gpu};
+  const bool is_on_host = kind.op != kNone || kind.category == "python_function";
+  return kinds_[key_] = {.kind = builder_->add_kind(std::move(kind)),
+                         .is_step = is_step,
+                         .is_on_gpu = is_on_gpu,
+                         .is_on_host = is_on_host};
 }
 
 void ChromeEvents::finish() {
-  // PyTorch names every process after the program, and labels it "CPU" or "GPU 0".
-  for (const auto& [index, labels] : process_labels_) {
-    auto& name = builder_->trace().processes[index].name;
-    name = name.empty() || labels.starts_with("GPU") ? labels : name.append(" (").append(labels).append(")");
-  }
+  pair_halves();
+  Trace& trace = builder_->trace();
+  for (const Index track : gpu_tracks_) trace.processes[trace.tracks[track].process].hardware = Hardware::kGpu;
+  move_threads_off_gpus();
+  apply_labels();
+}
 
+// In a container the program's own pid may be as small as a GPU's number.
+void ChromeEvents::move_threads_off_gpus() {
+  Trace& trace = builder_->trace();
+  for (const Index track : host_tracks_) {
+    const Index gpu = trace.tracks[track].process;
+    if (trace.processes[gpu].hardware != Hardware::kGpu || gpu_tracks_.contains(track)) continue;
+    const Index host = builder_->process(trace.processes[gpu].id + " (CPU)");
+    if (labels_.try_emplace(host, Labels{.gpu = "", .other = "CPU"}).second) {
+      trace.processes[host].name = trace.processes[gpu].name;
+    }
+    trace.tracks[track].process = host;
+  }
+}
+
+// PyTorch names every process after the program.
+void ChromeEvents::apply_labels() {
+  for (const auto& [index, labels] : labels_) {
+    Process& process = builder_->trace().processes[index];
+    if (!labels.gpu.empty() && (labels.other.empty() || process.hardware == Hardware::kGpu)) {
+      process.name = labels.gpu;
+    } else if (!labels.other.empty()) {
+      process.name = process.name.empty() ? labels.other : process.name + " (" + labels.other + ')';
+    }
+  }
+}
+
+void ChromeEvents::pair_halves() {
   std::ranges::stable_sort(halves_, {}, [](const Half& half) { return std::pair(half.scope, half.time); });
   Time last = builder_->end();
   for (const Half& half : halves_) last = std::max(last, half.time);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -18,7 +19,7 @@ class ChromeEvents {
 
   // `json` is the whole event, and is kept whatever its phase.
   void add(const ChromeFields& event, std::string_view json);
-  // Pairs the beginnings and ends, which may have come in any order.
+  // Settles what may have come in any order: beginnings and ends, and what each process is.
   void finish();
 
  private:
@@ -26,6 +27,13 @@ class ChromeEvents {
     Index kind;
     bool is_step;
     bool is_on_gpu;
+    bool is_on_host;
+  };
+
+  // PyTorch labels each process "CPU" or "GPU 0". A GPU's pid is its number, so one pid may get both.
+  struct Labels {
+    std::string gpu;
+    std::string other;
   };
 
   // Half of a pair. Those with one scope nest.
@@ -46,12 +54,19 @@ class ChromeEvents {
   void add_memory(Moment moment, std::string_view json);
   void add_counters(const ChromeFields& event, Time time, std::string_view json);
   void add_metadata(const ChromeFields& event, std::string_view json);
+  void add_half(const Half& half);
+
+  void pair_halves();
+  void move_threads_off_gpus();
+  void apply_labels();
 
   TraceBuilder* builder_;
   std::string key_;
   std::unordered_map<std::string, Index> tracks_;
   std::unordered_map<std::string, KnownKind> kinds_;
-  std::unordered_map<Index, std::string> process_labels_;
+  std::unordered_map<Index, Labels> labels_;
+  std::set<Index> host_tracks_;
+  std::set<Index> gpu_tracks_;
   std::deque<Half> halves_;
 };
 

@@ -10,6 +10,7 @@
 #include "formats/text_window.h"
 #include "runboard/json.h"
 #include "runboard/json_reader.h"
+#include "trace/json_members.h"
 
 namespace runboard::profile {
 namespace {
@@ -29,7 +30,7 @@ class ChromeReader {
       if (next_mark() && !window_.fault()) throw Unreadable("something follows the end of the trace");
       if (window_.fault()) throw Unreadable(*window_.fault());
     } catch (const Unreadable& fault) {
-      builder_->add_damage(fault_offset_.value_or(window_.offset()), fault.what());
+      builder_->give_up(fault_offset_.value_or(window_.offset()), fault.what());
     }
     events_.finish();
     describe_trace();
@@ -49,22 +50,49 @@ class ChromeReader {
   }
 
   void read_members() {
-    bool has_events = false;
     while (!take('}')) {
-      const auto key = next_mark() == '"' ? strict_value() : std::nullopt;
-      const std::string name(key ? json::text(json::parse(*key)) : "");
-      if (!key || !take(':')) fail(next_mark() ? "a field's name was expected" : kCutOff);
-      if (name == "traceEvents" && take('[')) {
-        if (!read_events()) fail(kCutOff);
-        has_events = true;
-      } else if (const auto content = value()) {
-        header_.key(name).raw(*content);
-      } else {
-        fail("the field " + name.substr(0, 100) + " is cut off or garbled");
+      report_progress();
+      const auto offset = window_.offset();
+      if (const auto fault = read_member()) {
+        // PyTorch pastes the user's own metadata before the events, which it need not cost.
+        if (has_events_ || !skip_to_events()) {
+          fault_offset_ = offset;
+          fail(*fault);
+        }
+        add_damage(offset, *fault);
       }
       take(',');
     }
-    if (!has_events) fail("it has no list traceEvents, so it is no trace");
+    if (!has_events_) fail("it has no list traceEvents, so it is no trace");
+  }
+
+  // Returns what is wrong with it, if anything.
+  std::optional<std::string> read_member() {
+    const auto key = next_mark() == '"' ? strict_value() : std::nullopt;
+    const std::string name(key ? json::text(json::parse(*key)) : "");
+    if (!key || !take(':')) return next_mark() ? "a field's name was expected" : kCutOff;
+    if (name == "traceEvents" && take('[')) {
+      if (!read_events()) fail(kCutOff);
+      has_events_ = true;
+    } else if (const auto content = value()) {
+      builder_->spend(name.size() + content->size());
+      header_.key(name).raw(*content);
+    } else {
+      return "the field " + name.substr(0, 100) + " is cut off or garbled";
+    }
+    return std::nullopt;
+  }
+
+  // Returns whether there are any.
+  bool skip_to_events() {
+    constexpr std::string_view kKey = R"("traceEvents")";
+    for (auto text = window_.ahead(kUsualWindow); text.size() > kKey.size(); text = window_.ahead(kUsualWindow)) {
+      report_progress();
+      const auto found = text.find(kKey);
+      window_.skip(std::min(found, text.size() - kKey.size()));
+      if (found != std::string_view::npos) return true;
+    }
+    return false;
   }
 
   // Returns whether the list ended before the file did.
@@ -85,7 +113,6 @@ class ChromeReader {
   // Goes on to the next thing that is an event beyond doubt.
   void skip_damage() {
     const auto offset = window_.offset();
-    if (++damaged_places_ > kMaxDamagedPlaces) throw Unreadable("it is damaged in too many places");
     const bool was_too_deep = is_too_deep_;
     window_.skip(1);
     for (auto text = window_.ahead(kUsualWindow); !text.empty(); text = window_.ahead(kUsualWindow)) {
@@ -96,7 +123,7 @@ class ChromeReader {
       }
       const auto result = parser_.parse(text.data(), fields_);
       if (result.is_valid && !fields_.phase.empty()) {
-        return builder_->add_damage(offset, was_too_deep ? too_deep() : "an event is garbled");
+        return add_damage(offset, was_too_deep ? too_deep() : "an event is garbled");
       }
       // What parsed is no event, or holds none; but a string that ran on may have swallowed the start of one.
       const auto parsed = text.substr(0, std::max<std::size_t>(result.length, 2) - 1);
@@ -104,6 +131,11 @@ class ChromeReader {
     }
     fault_offset_ = offset;
     fail(was_too_deep ? too_deep() : "the file is cut off or garbled");
+  }
+
+  void add_damage(std::uint64_t offset, std::string_view reason) {
+    builder_->add_damage(offset, reason);
+    if (++damaged_places_ >= kMaxDamagedPlaces) throw Unreadable("it is damaged in too many places");
   }
 
   void report_progress() {
@@ -115,7 +147,7 @@ class ChromeReader {
   // Both take the next value, and fill in `fields_`. The text is valid until the window is used again.
   std::optional<std::string_view> strict_value() {
     next_mark();
-    for (auto size = kUsualWindow; size <= 2 * kMaxValueBytes; size *= 2) {
+    for (auto size = kUsualWindow; size <= kMaxValueBytes; size *= 2) {
       const auto text = window_.ahead(size);
       const auto result = parser_.parse(text.data(), fields_);
       is_too_deep_ = result.is_too_deep;
@@ -126,7 +158,7 @@ class ChromeReader {
       window_.skip(result.length);
       return text.substr(0, result.length);
     }
-    throw Unreadable("one value has more than " + std::to_string(kMaxValueBytes >> 20U) + " MiB, which is the limit");
+    throw Unreadable(value_too_large());
   }
 
   std::optional<std::string_view> value() {
@@ -166,11 +198,9 @@ class ChromeReader {
   void describe_trace() {
     Trace& trace = builder_->trace();
     trace.header = '{' + header_.take() + '}';
-    const auto header = json::parse(trace.header);
-    const auto& base = json::member(header, "baseTimeNanoseconds");
-    if (base.IsInt64() && base.GetInt64() > 0 && base.GetInt64() < kMaxTime) trace.clock_offset = base.GetInt64();
-    const auto& rank = json::member(json::member(header, "distributedInfo"), "rank");
-    if (rank.IsInt64()) trace.rank = rank.GetInt64();
+    const auto base = parse_number<Time>(member_of(trace.header, "baseTimeNanoseconds")).value_or(0);
+    if (base > 0 && base < kMaxTime) trace.clock_offset = base;
+    trace.rank = parse_number<std::int64_t>(member_of(member_of(trace.header, "distributedInfo"), "rank"));
   }
 
   TextWindow window_;
@@ -181,6 +211,7 @@ class ChromeReader {
   ChromeFields fields_;
   std::string repaired_;
   Json header_;
+  bool has_events_ = false;
   bool is_too_deep_ = false;
   std::uint64_t damaged_places_ = 0;
   std::optional<std::uint64_t> fault_offset_;  // If the reader has gone past it.

@@ -3,10 +3,11 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "formats/bounds.h"
+#include "formats/chrome_fields.h"
 #include "runboard/json.h"
-#include "runboard/json_reader.h"
 
 namespace runboard::profile {
 namespace {
@@ -16,7 +17,16 @@ constexpr std::string_view kSpace = " \t\r\n";
 
 std::string quoted(std::string_view text) { return Json().value(text).take(); }
 
-bool is_valid(std::string_view text) { return is_utf8(text) && !json::parse(text).HasParseError(); }
+// Up to a hole in the file, or the phase of a second event. A string that ran on past either would hide lost events.
+std::string_view within_one_event(std::string_view text) {
+  static const RE2 phase(R"("ph":\s*"\w")", RE2::Latin1);
+  re2::StringPiece rest(text.data(), text.size());
+  int phases = 0;
+  while (phases < 2 && RE2::FindAndConsume(&rest, phase)) ++phases;
+  if (phases == 2) text.remove_suffix(rest.size());
+  constexpr std::string_view kHole("\0\0\0\0", 4);
+  return text.substr(0, text.find(kHole));
+}
 
 std::string_view after_space(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(kSpace), text.size()));
@@ -51,7 +61,7 @@ class Repairer {
 
   // An event's name may hold anything, and is all that comes before its pid.
   bool take_pasted_name() {
-    if (open_ != "{" || !json_.ends_with(R"("name":)")) return false;
+    if (open_ != "{" || !json_.ends_with(R"("name":)") || std::exchange(has_name_, true)) return false;
     const auto end = rest_.find(R"(", "pid":)", 1);
     if (end == kNowhere) return false;
     const auto name = rest_.substr(1, end - 1);
@@ -83,8 +93,12 @@ class Repairer {
     const auto end = rest_.find_first_of(",:{}[]\"\n");
     if (end == kNowhere) return false;
     const auto word = trim(rest_.substr(0, end));
-    const bool is_python = word.find_first_of("NI") != kNowhere;  // NaN and Infinity.
-    return take(end, !is_python && word.find('\0') == kNowhere && is_valid(word) ? std::string(word) : quoted(word));
+    return take(end, is_valid(word) ? std::string(word) : quoted(word));
+  }
+
+  bool is_valid(std::string_view token) {
+    const auto result = parser_.parse(std::string(token).c_str(), ignored_);
+    return result.is_valid && result.length == token.size();
   }
 
   bool take(std::size_t length, const std::string& replacement) {
@@ -96,10 +110,15 @@ class Repairer {
   std::string_view rest_;
   std::string json_;
   std::string open_;  // The brackets that are open.
+  bool has_name_ = false;
+  FieldParser parser_;
+  ChromeFields ignored_;
 };
 
 }  // namespace
 
-std::optional<Repaired> repair_json(std::string_view text) { return Repairer(text.substr(0, kMaxRepairedBytes)).run(); }
+std::optional<Repaired> repair_json(std::string_view text) {
+  return Repairer(within_one_event(text.substr(0, kMaxRepairedBytes))).run();
+}
 
 }  // namespace runboard::profile

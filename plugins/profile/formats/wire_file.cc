@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "formats/bounds.h"
-
 namespace runboard::profile {
 
 std::optional<PlacedField> WireFile::take_field(Stretch& message) {
@@ -48,9 +46,6 @@ std::string_view WireFile::bytes(std::uint64_t offset, std::uint64_t size) {
   if (offset < window_offset_ || offset + size > window_offset_ + window_.size()) {
     constexpr std::uint64_t kReadAhead = std::uint64_t{64} * 1024;
     window_offset_ = offset;
-    if (size > kMaxValueBytes) {
-      throw Unreadable("one value has more than " + std::to_string(kMaxValueBytes >> 20U) + " MiB, which is the limit");
-    }
     window_ = file_->read(offset, size + kReadAhead);
     walked_ += window_.size();
     builder_->report(walked_, [this] { return std::pair(walked_, passes_ * size_); });

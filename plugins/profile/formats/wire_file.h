@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "formats/bounds.h"
 #include "runboard/fields.h"
 #include "runboard/file.h"
 #include "trace/builder.h"
@@ -38,9 +39,11 @@ class WireFile {
     while (const auto field = take_field(message)) visit(*field);
   }
 
-  // Calls `use(std::string_view)` with the whole stretch, unless that is cut. It may throw wire::Malformed.
+  // Calls `use(std::string_view)` with the whole stretch, unless that is cut or too large. It may throw
+  // wire::Malformed.
   void with_bytes(Stretch stretch, const auto& use) {
     if (stretch.is_cut) return;
+    if (stretch.size > kMaxValueBytes) return builder_->add_damage(stretch.offset, value_too_large());
     try {
       use(bytes(stretch.offset, stretch.size));
     } catch (const wire::Malformed& fault) {
@@ -48,14 +51,18 @@ class WireFile {
     }
   }
 
-  [[nodiscard]] std::string text(Stretch stretch) { return std::string(bytes(stretch.offset, stretch.size)); }
+  [[nodiscard]] std::string text(Stretch stretch) {
+    std::string text;
+    with_bytes(stretch, [&](std::string_view content) { text = content; });
+    return text;
+  }
 
   // Runs `read`, and notes it if that gives up.
   void read_with(const auto& read) {
     try {
       read();
     } catch (const Unreadable& fault) {
-      builder_->add_damage(window_offset_, fault.what());
+      builder_->give_up(window_offset_, fault.what());
     }
   }
 

@@ -1,7 +1,7 @@
 #include "formats/xplane.h"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "runboard/text.h"
 
@@ -11,6 +11,8 @@ namespace {
 constexpr unsigned kPlaneName = 2, kLines = 3, kEventMetadata = 4, kStatMetadata = 5, kPlaneStats = 6;
 constexpr unsigned kKey = 1, kValue = 2, kName = 2, kDisplayName = 4, kMetadataStats = 5;
 constexpr unsigned kStatId = 1, kReal = 2, kUnsigned = 3, kSigned = 4, kText = 5, kBytes = 6, kReference = 7;
+
+constexpr std::size_t kEntryBytes = 100;  // Beside its text.
 
 // In the order of StatRole.
 constexpr std::array<std::string_view, static_cast<std::size_t>(StatRole::kOther)> kRoleNames{"hlo_op",
@@ -60,6 +62,7 @@ void Stat::write(Json& json) const {
   // A browser would round a larger integer.
   constexpr std::uint64_t kExact = std::uint64_t{1} << 53U;
   const bool is_exact = bits <= kExact || (type == Type::kSigned && bits >= -kExact);
+  if (json.text().size() > kMaxValueBytes) throw Unreadable(value_too_large());
   json.key(name);
   if (type == Type::kReal) {
     json.value(std::bit_cast<double>(bits));
@@ -70,8 +73,23 @@ void Stat::write(Json& json) const {
   }
 }
 
-XPlane::XPlane(WireFile& file, Stretch stretch) {
+void KnownStats::add(const Stat& stat) {
+  if (stat.role == StatRole::kOther) return;
+  const auto known = std::ranges::find(stats_, stat.role, &Stat::role);
+  (known == stats_.end() ? stats_.emplace_back() : *known) = stat;
+}
+
+const Stat& KnownStats::operator[](StatRole role) const {
+  static constexpr Stat kAbsent;
+  const auto known = std::ranges::find(stats_, role, &Stat::role);
+  return known == stats_.end() ? kAbsent : *known;
+}
+
+XPlane::XPlane(WireFile& file, Stretch stretch, TraceBuilder& builder) {
+  builder.spend(sizeof(XPlane));
   file.for_each_field(stretch, [&](const PlacedField& field) {
+    const bool is_kept = field.number != kLines && !field.content.is_cut && field.content.size <= kMaxValueBytes;
+    builder.spend(kEntryBytes + (is_kept ? field.content.size : 0));
     if (field.number == kPlaneName) name = file.text(field.content);
     if (field.number == kLines) lines.push_back(field.content);
     if (field.number == kEventMetadata)

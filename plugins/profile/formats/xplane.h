@@ -1,9 +1,7 @@
 // One plane of an XSpace: its tables of names, where its lines lie, and the decoding of its stats.
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -46,7 +44,7 @@ struct Stat {
   // A number as its digits.
   [[nodiscard]] std::string as_text() const;
   [[nodiscard]] std::int64_t as_integer() const;
-  // As a field, unless it is internal or binary.
+  // As a field, unless it is internal or binary. Throws Unreadable if `json` has grown too large.
   void write(Json& json) const;
 
   Type type = Type::kAbsent;
@@ -59,11 +57,11 @@ struct Stat {
 // The last stat of each role.
 class KnownStats {
  public:
-  void add(const Stat& stat) { stats_.at(static_cast<std::size_t>(stat.role)) = stat; }
-  [[nodiscard]] const Stat& operator[](StatRole role) const { return stats_.at(static_cast<std::size_t>(role)); }
+  void add(const Stat& stat);
+  [[nodiscard]] const Stat& operator[](StatRole role) const;
 
  private:
-  std::array<Stat, static_cast<std::size_t>(StatRole::kOther) + 1> stats_{};
+  std::vector<Stat> stats_;
 };
 
 class XPlane {
@@ -74,7 +72,7 @@ class XPlane {
     std::vector<std::string> stats{};  // Still encoded.
   };
 
-  XPlane(WireFile& file, Stretch stretch);
+  XPlane(WireFile& file, Stretch stretch, TraceBuilder& builder);
 
   // It points into `encoded` and into this plane. Throws wire::Malformed.
   [[nodiscard]] Stat decode(std::string_view encoded) const;

@@ -39,6 +39,7 @@ const XSpaceKinds::Base& XSpaceKinds::base_of(std::uint64_t metadata_id) {
     if (base.kind.name != name) json.field("long_name", name);
     if (!json.text().empty()) base.kind.shared_args = '{' + json.take() + '}';
   }
+  builder_->spend(base.kind.bytes());
   return bases_.emplace(metadata_id, std::move(base)).first->second;
 }
 
@@ -53,6 +54,7 @@ Index XSpaceKinds::kind_of(const Base& base, const KnownStats& stats, bool is_on
   }
   if (const auto known = kinds_.find(key_); known != kinds_.end()) return known->second;
 
+  builder_->spend(key_.size());
   Kind kind = base.kind;
   kind.is_kernel = is_kernel;
   const auto instruction =

@@ -76,30 +76,35 @@ class PlaneReader {
       if (field.number == kEventStats) own_stats_.push_back(plane_->decode(field.bytes));
     });
     const auto& base = kinds_.base_of(id);
-    KnownStats stats = base.stats;
+    stats_ = base.stats;
     Json arguments;
     arguments.object([&] {
       for (const Stat& stat : own_stats_) {
-        stats.add(stat);
+        stats_.add(stat);
         if (stat.name != "long_name" || base.kind.long_name.empty()) stat.write(arguments);
       }
     });
     // Both ends are rounded, so what was nested stays so.
     const Time start = line_.time + nearest_nanos(offset);
     const Time duration = nearest_nanos((offset % 1000) + picos) - nearest_nanos(offset % 1000);
-    const Index text = arguments.text() == "{}" ? kNone : builder_->trace().texts.add(arguments.text());
-    builder_->add_event(track(), start, duration, kinds_.kind_of(base, stats, line_.name == "XLA Ops", picos > 0),
+    const Index text = arguments.text() == "{}" ? kNone : builder_->add_text(arguments.text());
+    builder_->add_event(track(), start, duration, kinds_.kind_of(base, stats_, line_.name == "XLA Ops", picos > 0),
                         text);
 
     const auto& name = base.kind.full_name();
-    add_flow_points(stats, {.time = start, .track = line_.track});
-    if (line_.gives_steps) device_steps_->push_back({name, start, duration, line_.track});
+    add_flow_points(stats_, {.time = start, .track = line_.track});
+    if (line_.gives_steps) add_step(*device_steps_, {name, start, duration, line_.track});
     if (!kinds_.is_host()) return;
-    if (const Stat& number = stats[StatRole::kStepNumber]) {
-      builder_->trace().steps.push_back({name + ' ' + number.as_text(), start, duration, line_.track});
+    if (const Stat& number = stats_[StatRole::kStepNumber]) {
+      add_step(builder_->trace().steps, {name + ' ' + number.as_text(), start, duration, line_.track});
     }
     if (name == "MemoryAllocation" || name == "MemoryDeallocation")
-      add_memory(stats, start, name == "MemoryAllocation");
+      add_memory(stats_, start, name == "MemoryAllocation");
+  }
+
+  void add_step(std::vector<Step>& steps, Step step) {
+    builder_->spend(step.bytes());
+    steps.push_back(std::move(step));
   }
 
   void add_flow_points(const KnownStats& stats, Moment moment) {
@@ -135,7 +140,8 @@ class PlaneReader {
   std::vector<Step>* device_steps_;
   Index process_ = kNone;
   Line line_;
-  std::vector<Stat> own_stats_;
+  std::vector<Stat> own_stats_;  // Both are of the current event, and are members so that their memory is used again.
+  KnownStats stats_;
 };
 
 // Each is named "module(program id)". The key of its entry is not always that id.
@@ -147,17 +153,19 @@ void take_hlo_modules(const XPlane& plane, Trace& trace, Programs& programs) {
     }
   }
   for (const auto& [name, proto] : by_name) {
-    const auto digits = name.substr(0, name.size() - 1).substr(name.rfind('(') + 1);
+    const auto last_part = name.substr(name.rfind('(') + 1);
+    const auto digits = last_part.substr(0, last_part.find(')'));
     const auto id = parse_number<std::uint64_t>(digits).value_or(parse_number<std::int64_t>(digits).value_or(0));
     programs[id] = static_cast<Index>(trace.hlo_modules.size());
     trace.hlo_modules.push_back({.name = std::string(name), .proto = std::string(proto)});
   }
 }
 
-std::deque<XPlane> read_planes(WireFile& file, Trace& trace) {
+std::deque<XPlane> read_planes(WireFile& file, TraceBuilder& builder) {
+  Trace& trace = builder.trace();
   std::deque<XPlane> planes;
   file.for_each_field(file.whole(), [&](const PlacedField& field) {
-    if (field.number == kPlanes && field.content.size != 0) planes.emplace_back(file, field.content);
+    if (field.number == kPlanes && field.content.size != 0) planes.emplace_back(file, field.content, builder);
     if ((field.number == kErrors || field.number == kWarnings) && trace.notes.size() < kMaxWriterNotes) {
       trace.notes.push_back("The profiler reported: " + file.text(field.content).substr(0, 1000));
     }
@@ -173,7 +181,7 @@ void read_xspace(const File& file, TraceBuilder& builder) {
   std::vector<Step> device_steps;
   WireFile wire(file, builder, 2);
   wire.read_with([&] {
-    const auto planes = read_planes(wire, trace);
+    const auto planes = read_planes(wire, builder);
     Programs programs;
     for (const XPlane& plane : planes) {
       if (plane.name == "/host:metadata") take_hlo_modules(plane, trace, programs);

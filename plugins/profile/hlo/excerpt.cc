@@ -44,8 +44,9 @@ class ModelBuilder {
     }
     for (Index node = 0; node < model_.nodes.size(); ++node) add_callees(node);
     keep_self_times();
-    if (is_cut_)
+    if (is_cut_) {
       model_.notes.emplace_back("Some called computations are left out: there are too many, or they nest too deep.");
+    }
     return std::move(model_);
   }
 

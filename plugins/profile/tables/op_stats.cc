@@ -38,8 +38,9 @@ std::vector<Call> calls_on(const Trace& trace, const Track& track) {
     calls.push_back(is_tpu ? call_on_tpu(trace, event)
                            : Call{trace.events.start[event], trace.events.duration[event], op});
   }
-  if (is_tpu)
+  if (is_tpu) {
     std::ranges::stable_sort(calls, {}, [](const Call& call) { return std::pair(call.start, -call.duration); });
+  }
   return calls;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <string_view>
 
 #include "trace/arguments.h"
 
@@ -32,7 +33,8 @@ class EventWriter {
         json.field("module", trace.hlo_modules[kind.hlo_module].name).field("instruction", kind.hlo_instruction);
       });
     }
-    write_parent(json);
+    write_relatives(json);
+    write_namesakes(json.key("namesakes"));
     write_flows(json.key("flows_in"), layout_.flows_by_arrival, &Flow::to, &Flow::from);
     write_flows(json.key("flows_out"), std::views::iota(Index{0}, static_cast<Index>(trace.flows.size())), &Flow::from,
                 &Flow::to);
@@ -42,19 +44,41 @@ class EventWriter {
  private:
   [[nodiscard]] const Rows& rows() const { return layout_.tracks[track_]; }
 
+  [[nodiscard]] bool contains(Index outer, Index inner) const {
+    return events_.start[outer] <= events_.start[inner] && events_.end(inner) <= events_.end(outer);
+  }
+
+  [[nodiscard]] auto children() const {
+    return std::views::filter(touching(events_, rows()[row_ + 1], start_, end_),
+                              [this](Index below) { return contains(event_, below); });
+  }
+
   [[nodiscard]] Time self_time() const {
     Time self = end_ - start_;
-    for (const Index child : touching(events_, rows()[row_ + 1], start_, end_)) {
-      if (events_.start[child] >= start_ && events_.end(child) <= end_) self -= events_.duration[child];
-    }
+    for (const Index child : children()) self -= events_.duration[child];
     return self;
   }
 
-  void write_parent(Json& json) const {
-    if (row_ == 0) return;
-    const Row above = touching(events_, rows()[row_ - 1], start_, start_);
-    if (above.empty() || events_.end(above.back()) < end_) return;
-    json.key("parent").object([&] { write_place(json, layout_, above.back()); });
+  void write_other(Json& json, std::string_view key, Index other) const {
+    json.key(key).object([&] { write_place(json, layout_, other); });
+  }
+
+  void write_relatives(Json& json) const {
+    const Row above = row_ == 0 ? Row{} : touching(events_, rows()[row_ - 1], start_, start_);
+    if (!above.empty() && contains(above.back(), event_)) write_other(json, "parent", above.back());
+    if (auto below = children(); !below.empty()) write_other(json, "child", below.front());
+    const Row row = rows()[row_];
+    const auto place = std::ranges::lower_bound(row, event_);
+    if (place != row.begin()) write_other(json, "previous", place[-1]);
+    if (place + 1 != row.end()) write_other(json, "next", place[1]);
+  }
+
+  void write_namesakes(Json& json) const {
+    const Namesakes::Group& group = layout_.namesakes.of_kind(events_.kind[event_]);
+    json.object([&] {
+      json.field("count", group.count).field("total", group.total);
+      write_other(json, "longest", group.longest);
+    });
   }
 
   // The far ends of the flows whose near end is in this event. `order` has all flows by the time of the near end.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "timeline/gauge.h"
+#include "timeline/namesakes.h"
 #include "timeline/rows.h"
 #include "trace/trace.h"
 
@@ -25,6 +26,7 @@ struct Layout {
   std::vector<Counter> memory;  // Of no process.
   std::vector<Gauge> gauges;    // The trace's counters, and then `memory`.
   std::vector<Index> flows_by_arrival;
+  Namesakes namesakes;
 };
 
 }  // namespace runboard::profile::timeline

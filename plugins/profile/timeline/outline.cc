@@ -1,7 +1,7 @@
 #include "timeline/outline.h"
 
 #include <algorithm>
-#include <map>
+#include <cstdint>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -23,7 +23,12 @@ struct Span {
   Time to;
 };
 
-// The trace without its outliers, one of which would squeeze all the rest into a pixel.
+// One instant on a track of its own, such as PyTorch's "Record Window End", long after the work.
+bool is_mere_mark(const Trace& trace, const Track& track) {
+  return track.events().size() == 1 && trace.events.duration[track.first_event] == 0;
+}
+
+// The trace without mere marks, and without its outliers, one of which would squeeze all the rest into a pixel.
 Span busy_span(const Trace& trace) {
   const Events& events = trace.events;
   if (events.size() == 0) return {trace.begin, trace.end};
@@ -40,11 +45,13 @@ Span busy_span(const Trace& trace) {
   const auto include = [&](Time time) {
     if (is_near(time)) busy = {std::min(busy.from, time), std::max(busy.to, time)};
   };
-  include(trace.begin);
-  include(trace.end);
-  for (Index event = 0; event < events.size(); ++event) {
-    include(events.start[event]);
-    include(events.end(event));
+  for (const Counter& counter : trace.counters) std::ranges::for_each(counter.times, include);
+  for (const Track& track : trace.tracks) {
+    if (is_mere_mark(trace, track)) continue;
+    for (const Index event : track.events()) {
+      include(events.start[event]);
+      include(events.end(event));
+    }
   }
   return busy;
 }
@@ -82,7 +89,7 @@ void write_lane(Json& json, const Layout& layout, Index lane) {
     if (lane < layout.step_lane()) {
       const Track& track = layout.trace.tracks[lane];
       json.field("type", "track");
-      write_slices(json, lane, track.id, track.name.empty() ? "Thread " + track.id : track.name, layout.tracks[lane]);
+      write_slices(json, lane, track.id, track.name, layout.tracks[lane]);
     } else if (lane == layout.step_lane()) {
       json.field("type", "steps");
       write_slices(json, lane, "steps", "Steps", layout.step_rows);
@@ -92,20 +99,44 @@ void write_lane(Json& json, const Layout& layout, Index lane) {
   });
 }
 
-// The lanes that have something to show, by process. Those of none are under kNone.
-std::map<Index, std::vector<Index>> lanes_by_process(const Layout& layout) {
-  const auto& tracks = layout.trace.tracks;
-  std::map<Index, std::vector<Index>> groups;
-  for (Index track = 0; track < tracks.size(); ++track) {
-    if (layout.tracks[track].size() > 0) groups[tracks[track].process].push_back(track);
+// The accelerators come first, since a host can have hundreds of threads.
+enum class Tier : std::uint8_t { kDevice, kMemory, kHost, kMarks };
+
+Tier tier_of(const Process& process) { return process.hardware == Hardware::kHost ? Tier::kHost : Tier::kDevice; }
+
+// A process, or the memory of all allocators.
+struct Group {
+  Process process;
+  Tier tier = Tier::kMarks;
+  std::vector<Index> lanes{};
+};
+
+// Those that have something to show, in the page's order.
+std::vector<Group> groups_of(const Layout& layout) {
+  const Trace& trace = layout.trace;
+  std::vector<Group> groups;
+  for (const Process& process : trace.processes) groups.push_back({.process = process});
+  groups.push_back({.process = {.id = "#memory", .name = "Memory"}});
+
+  for (Index lane = 0; lane < layout.step_lane(); ++lane) {
+    const Track& track = trace.tracks[lane];
+    if (track.events().empty()) continue;
+    Group& group = groups[track.process];
+    group.lanes.push_back(lane);
+    if (!is_mere_mark(trace, track)) group.tier = tier_of(group.process);
   }
-  for (auto& [process, lanes] : groups)
-    std::ranges::sort(lanes, {}, [&](Index lane) { return order_of(tracks[lane]); });
-  if (layout.steps.size() > 0) groups[kNone].push_back(layout.step_lane());
+  for (Group& group : groups) {
+    std::ranges::sort(group.lanes, {}, [&](Index lane) { return order_of(trace.tracks[lane]); });
+  }
   for (Index lane = layout.first_gauge_lane(); lane < layout.lane_count(); ++lane) {
     const Counter& counter = layout.gauges[lane - layout.first_gauge_lane()].counter();
-    if (!counter.values.empty()) groups[counter.process].push_back(lane);
+    if (counter.values.empty()) continue;
+    Group& group = counter.process == kNone ? groups.back() : groups[counter.process];
+    group.lanes.push_back(lane);
+    group.tier = counter.process == kNone ? Tier::kMemory : tier_of(group.process);
   }
+  std::erase_if(groups, [](const Group& group) { return group.lanes.empty(); });
+  std::ranges::sort(groups, {}, [](const Group& group) { return std::pair(group.tier, order_of(group.process)); });
   return groups;
 }
 
@@ -114,32 +145,22 @@ std::map<Index, std::vector<Index>> lanes_by_process(const Layout& layout) {
 Outline::Outline(const Profile& profile) {
   const Trace& trace = profile.trace();
   const auto& layout = profile.derived<Layout>();
-  auto lanes = lanes_by_process(layout);
-  const auto write_lanes = [&](Index process) {
-    json.key("lanes").array([&] {
-      for (const Index lane : lanes[process]) write_lane(json, layout, lane);
-    });
-  };
-
-  std::vector<Index> processes;
-  for (const auto& [process, its_lanes] : lanes) {
-    if (process != kNone) processes.push_back(process);
-  }
-  std::ranges::sort(processes, {}, [&](Index process) { return order_of(trace.processes[process]); });
   const Span busy = busy_span(trace);
-
   json.object([&] {
     json.field("origin", std::to_string(trace.begin + trace.clock_offset)).field("rank", trace.rank);
     json.field("duration", trace.end - trace.begin);
     json.field("busy", std::pair(busy.from - trace.begin, busy.to - trace.begin));
     json.field("activity", activity(trace.events, busy));
-    write_lanes(kNone);
+    json.key("lanes").array([&] {
+      if (layout.steps.size() > 0) write_lane(json, layout, layout.step_lane());
+    });
     json.key("processes").array([&] {
-      for (const Index index : processes) {
-        const Process& process = trace.processes[index];
+      for (const Group& group : groups_of(layout)) {
         json.object([&] {
-          json.field("key", process.id).field("name", process.name.empty() ? "Process " + process.id : process.name);
-          write_lanes(index);
+          json.field("key", group.process.id).field("name", group.process.name);
+          json.key("lanes").array([&] {
+            for (const Index lane : group.lanes) write_lane(json, layout, lane);
+          });
         });
       }
     });

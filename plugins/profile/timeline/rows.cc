@@ -18,7 +18,14 @@ class Dealer {
   [[nodiscard]] Index deal(Time start, Time end) {
     while (depth_ > 0 && busy_until_[depth_ - 1] <= start) --depth_;
     const bool nests = depth_ == 0 || end <= busy_until_[depth_ - 1];
-    const Index row = nests ? depth_ : first_free(start);
+    return take(nests ? depth_ : first_free(start), end);
+  }
+
+  // Before its turn, so that the events that come until then go below it.
+  [[nodiscard]] Index deal_early(Time start, Time end) { return take(first_free(start), end); }
+
+ private:
+  Index take(Index row, Time end) {
     if (row == busy_until_.size()) {
       busy_until_.push_back(end);
       waking_.emplace(end, row);
@@ -28,7 +35,6 @@ class Dealer {
     return row;
   }
 
- private:
   // Each row is in one of the two heaps. They are brought up to date only here, so that nesting costs nothing.
   [[nodiscard]] Index first_free(Time now) {
     for (; !waking_.empty() && waking_.top().first <= now; waking_.pop()) perhaps_free_.push(waking_.top().second);
@@ -46,6 +52,47 @@ class Dealer {
   MinHeap<Index> perhaps_free_;
 };
 
+// An event that begins within shorter ones and outlasts them, as a PyTorch annotation does the Python call that opens
+// it. It belongs above them.
+struct Overtaking {
+  auto operator<=>(const Overtaking&) const = default;
+
+  Index outermost;
+  Index event;
+};
+
+std::vector<Overtaking> overtakings_in(const Events& events, Index first_event, Index end_event) {
+  std::vector<Overtaking> found;
+  std::vector<Index> open;
+  for (Index event = first_event; event < end_event; ++event) {
+    Index outermost = kNone;
+    for (; !open.empty(); open.pop_back()) {
+      if (events.end(open.back()) <= events.start[event]) continue;
+      if (events.duration[open.back()] >= events.duration[event]) break;
+      outermost = open.back();
+    }
+    if (outermost != kNone) found.push_back({.outermost = outermost, .event = event});
+    open.push_back(event);
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+// Each event's row, from `first_event` on.
+std::vector<Index> deal_all(const Events& events, Index first_event, Index end_event) {
+  Dealer dealer;
+  std::vector<Index> rows(end_event - first_event, kNone);
+  const auto overtakings = overtakings_in(events, first_event, end_event);
+  auto early = overtakings.begin();
+  for (Index event = first_event; event < end_event; ++event) {
+    for (; early != overtakings.end() && early->outermost == event; ++early) {
+      rows[early->event - first_event] = dealer.deal_early(events.start[early->event], events.end(early->event));
+    }
+    if (Index& row = rows[event - first_event]; row == kNone) row = dealer.deal(events.start[event], events.end(event));
+  }
+  return rows;
+}
+
 }  // namespace
 
 Row touching(const Events& events, Row row, Time from, Time to) {
@@ -55,12 +102,9 @@ Row touching(const Events& events, Row row, Time from, Time to) {
 
 Rows::Rows(const Events& events, Index first_event, Index end_event)
     : events_(end_event - first_event), row_starts_{0} {
-  Dealer dealer;
-  std::vector<Index> rows;
-  rows.reserve(events_.size());
-  for (Index event = first_event; event < end_event; ++event) {
-    const Index row = rows.emplace_back(dealer.deal(events.start[event], events.end(event)));
-    if (row == size()) row_starts_.push_back(0);
+  const auto rows = deal_all(events, first_event, end_event);
+  for (const Index row : rows) {
+    if (row >= size()) row_starts_.resize(row + 2);
     ++row_starts_[row + 1];
   }
   std::partial_sum(row_starts_.begin(), row_starts_.end(), row_starts_.begin());

@@ -22,7 +22,7 @@ class Rows {
     Index row;
   };
 
-  // An event that lies within the deepest open one goes below it. Any other takes the first row that is free.
+  // An event goes below those that it lies within. Of two that cross, the longer goes above.
   Rows(const Events& events, Index first_event, Index end_event);
 
   [[nodiscard]] Index size() const { return static_cast<Index>(row_starts_.size() - 1); }

@@ -14,16 +14,10 @@ Arguments::Arguments(const Trace& trace, Index event) {
   if (trace.events.text[event] == kNone) return;
   std::string text;
   trace.texts.append_to(text, trace.events.text[event]);
-  trace.format == Format::kXSpace ? merge(text) : merge_those_of_event(text);
+  merge(trace.format == Format::kXSpace ? text : member_of(text, "args"));
 }
 
-Arguments::Arguments(const std::string& chrome_event) { merge_those_of_event(chrome_event); }
-
-void Arguments::merge_those_of_event(const std::string& event) {
-  for_each_member(event, [this](std::string_view name, std::string_view value) {
-    if (name == "args") merge(std::string(value));
-  });
-}
+Arguments::Arguments(const std::string& chrome_event) { merge(member_of(chrome_event, "args")); }
 
 // The last of a name wins. Only so many are compared, which keeps the cost linear.
 void Arguments::merge(const std::string& object) {

@@ -35,7 +35,6 @@ class Arguments {
   };
 
   void merge(const std::string& object);
-  void merge_those_of_event(const std::string& event);
 
   std::vector<Argument> arguments_;
 };

@@ -7,7 +7,6 @@
 namespace runboard::profile {
 namespace {
 
-constexpr std::uint64_t kBytesBetweenReports = std::uint64_t{64} * 1024;
 constexpr std::size_t kEntryBytes = 1000;  // For a process, a track, an op or a counter, with its place in a map.
 
 template <typename Key>
@@ -54,14 +53,19 @@ Index TraceBuilder::track(Index process, const std::string& id) {
 Index TraceBuilder::op(const Op& op) {
   return find_or_add(ops_, op, [&] {
     trace_.ops.push_back(op);
-    bytes_ += 2 * (sizeof op + op.name.size());
+    spend(2 * (sizeof op + op.name.size() + op.category.size()));
   });
 }
 
 Index TraceBuilder::add_kind(Kind kind) {
-  bytes_ += 2 * kind.bytes();  // Its reader has a key for it too.
+  spend(2 * kind.bytes());  // Its reader has a key for it too.
   trace_.kinds.push_back(std::move(kind));
   return static_cast<Index>(trace_.kinds.size() - 1);
+}
+
+Index TraceBuilder::add_text(std::string_view json) {
+  pace(json.size());
+  return trace_.texts.add(json);
 }
 
 void TraceBuilder::add_event(Index track, Time start, Time duration, Index kind, Index text) {
@@ -79,8 +83,8 @@ void TraceBuilder::add_flow_point(std::uint64_t key, FlowRole role, Moment momen
 void TraceBuilder::add_counter_value(Index process, const std::string& name, Time time, double value) {
   auto& values = counters_[{process, name}];
   values.emplace_back(time, value);
-  bytes_ += sizeof values.back() + (values.size() == 1 ? kEntryBytes + name.size() : 0);
   cover(time, time);
+  spend(sizeof values.back() + (values.size() == 1 ? kEntryBytes + name.size() : 0));
 }
 
 void TraceBuilder::add_memory_sample(const std::string& device, const MemoryUse::Sample& sample) {
@@ -95,11 +99,14 @@ void TraceBuilder::add_damage(std::uint64_t offset, std::string_view reason) {
       file_name_ + " cannot be read at offset " + std::to_string(offset) + counting + ": " + std::string(reason);
 }
 
-void TraceBuilder::report_now(std::uint64_t work, std::pair<std::uint64_t, std::uint64_t> place) {
-  const auto [done, total] = place;
-  next_report_ = work + kBytesBetweenReports;
-  progress_(static_cast<double>(done) / static_cast<double>(std::max<std::uint64_t>(total, 1)),
-            bytes_ + trace_.texts.bytes());
+void TraceBuilder::give_up(std::uint64_t offset, std::string_view reason) {
+  if (damage_count_ == 0) return add_damage(offset, reason);
+  last_damage_ = "; nothing is read after offset " + std::to_string(offset) + ": " + std::string(reason);
+}
+
+void TraceBuilder::report_now() {
+  unreported_bytes_ = 0;
+  progress_(fraction_, bytes_ + trace_.texts.bytes());
 }
 
 void TraceBuilder::cover(Time start, Time end) {
@@ -170,6 +177,7 @@ Trace TraceBuilder::finish() && {
   if (begin_ <= end_) std::tie(trace_.begin, trace_.end) = std::pair(begin_, end_);
   for (const auto& [what, count] : oddities_) trace_.notes.push_back(what + ": " + std::to_string(count) + '.');
   if (damage_count_ > 1) *trace_.damage += " (and in " + std::to_string(damage_count_ - 1) + " more places)";
+  if (trace_.damage) *trace_.damage += last_damage_;
   return std::move(trace_);
 }
 

@@ -1,6 +1,7 @@
 // Collects what a reader finds, in any order, and makes a Trace of it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -28,7 +29,7 @@ class TraceBuilder {
  public:
   TraceBuilder(Format format, std::string file_name, Progress progress);
 
-  // Readers fill in its plain parts themselves: names, texts, steps, the header.
+  // Readers fill in its plain parts themselves: names, HLO, the header.
   [[nodiscard]] Trace& trace() { return trace_; }
 
   // Each of these three finds or adds.
@@ -37,6 +38,7 @@ class TraceBuilder {
   [[nodiscard]] Index op(const Op& op);
 
   [[nodiscard]] Index add_kind(Kind kind);
+  [[nodiscard]] Index add_text(std::string_view json);
   void add_event(Index track, Time start, Time duration, Index kind, Index text);
   // Points with one key are joined in the order of time.
   void add_flow_point(std::uint64_t key, FlowRole role, Moment moment);
@@ -47,11 +49,24 @@ class TraceBuilder {
   void note(std::string_view what) { ++oddities_[std::string(what)]; }
   // `offset` counts uncompressed bytes.
   void add_damage(std::uint64_t offset, std::string_view reason);
+  // For the damage that ends the reading, which is told even if it is not the first.
+  void give_up(std::uint64_t offset, std::string_view reason);
 
   // Cheap enough for every event. `work` counts the bytes decoded, and `place()` gives those of the file that are read,
   // and its size.
   void report(std::uint64_t work, const auto& place) {
-    if (work >= next_report_) report_now(work, place());
+    if (work < next_report_) return;
+    next_report_ = work + kBytesBetweenReports;
+    const auto [done, total] = place();
+    fraction_ = static_cast<double>(done) / static_cast<double>(std::max<std::uint64_t>(total, 1));
+    report_now();
+  }
+
+  // Counts memory that a reader keeps. A few bytes of a file can stand for a long name, over and over, so this reports
+  // too, and throws what Progress does. So does adding an op, a kind, a text or a counter.
+  void spend(std::size_t bytes) {
+    bytes_ += bytes;
+    pace(bytes);
   }
 
   // The latest time so far.
@@ -60,6 +75,8 @@ class TraceBuilder {
   [[nodiscard]] Trace finish() &&;
 
  private:
+  static constexpr std::uint64_t kBytesBetweenReports = std::uint64_t{64} * 1024;
+
   struct Event {
     Time start;
     Time duration;
@@ -74,7 +91,12 @@ class TraceBuilder {
     FlowRole role;
   };
 
-  void report_now(std::uint64_t work, std::pair<std::uint64_t, std::uint64_t> place);
+  void pace(std::size_t bytes) {
+    unreported_bytes_ += bytes;
+    if (unreported_bytes_ >= kBytesBetweenReports) report_now();
+  }
+
+  void report_now();
   void cover(Time start, Time end);
   void fill_columns();
   void join_flows();
@@ -82,7 +104,9 @@ class TraceBuilder {
   Trace trace_;
   std::string file_name_;
   Progress progress_;
+  double fraction_ = 0;
   std::uint64_t next_report_ = 0;
+  std::size_t unreported_bytes_ = 0;
   std::size_t bytes_ = 0;  // Beside the texts.
   Time begin_ = kMaxTime;
   Time end_ = -kMaxTime;
@@ -96,6 +120,7 @@ class TraceBuilder {
   std::map<std::string, std::vector<MemoryUse::Sample>> memory_;
   std::map<std::string, std::uint64_t> oddities_;
   std::uint64_t damage_count_ = 0;
+  std::string last_damage_;
 };
 
 }  // namespace runboard::profile

@@ -35,4 +35,13 @@ void for_each_member(const std::string& object, const auto& visit) {
   }
 }
 
+// The JSON of the last member with this name. Empty if there is none.
+[[nodiscard]] inline std::string member_of(const std::string& object, std::string_view wanted) {
+  std::string_view found;
+  for_each_member(object, [&](std::string_view name, std::string_view json) {
+    if (name == wanted) found = json;
+  });
+  return std::string(found);
+}
+
 }  // namespace runboard::profile

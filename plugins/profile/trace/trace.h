@@ -67,7 +67,10 @@ struct Kind {
   std::string shared_args{};  // A JSON object, or empty.
 
   [[nodiscard]] const std::string& full_name() const { return long_name.empty() ? name : long_name; }
-  [[nodiscard]] std::size_t bytes() const { return sizeof(Kind) + name.size() + long_name.size() + shared_args.size(); }
+  [[nodiscard]] std::size_t bytes() const {
+    return sizeof(Kind) + name.size() + long_name.size() + category.size() + hlo_instruction.size() +
+           shared_args.size();
+  }
 };
 
 // In columns. Ordered by track, then by start, and the longer first.
@@ -114,6 +117,8 @@ struct MemoryUse {
 };
 
 struct Step {
+  [[nodiscard]] std::size_t bytes() const { return sizeof(Step) + name.size(); }
+
   std::string name;
   Time start;
   Time duration;

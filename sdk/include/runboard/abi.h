@@ -312,6 +312,8 @@ typedef struct runboard_plugin {
   //   "run_list"      false hides the list of runs beside its tab. Default: true.
   //   "data_plugins"  The plugin names in the summaries that it shows. Default: [name].
   //   "requires"      The ids of the tables that it cannot do without.
+  //   "commands"      {NAME: {"help": TEXT, "parameters": {PARAMETER: HELP}}}. `runboard NAME --PARAMETER VALUE`
+  //                   reads the logs, asks the GET route NAME with those parameters, and prints its answer.
   const char* manifest;
   const runboard_flag* flags;
   size_t flag_count;

@@ -37,6 +37,17 @@ struct Decline : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Offers the GET route of this name as `runboard NAME`, which reads the logs and prints the route's answer.
+struct Command {
+  struct Parameter {
+    const char* name;  // Given as --name.
+    const char* help;
+  };
+  const char* name;
+  const char* help;
+  std::vector<Parameter> parameters{};
+};
+
 template <typename Plugin>
 class Module;
 
@@ -65,6 +76,8 @@ class Description {
   Description& flag(const Flag<Value>& flag) {
     return add(flags_, declare(flag));
   }
+
+  Description& command(Command command) { return add(commands_, std::move(command)); }
 
   // A handler is a method or a function of the plugin and either a `const Request&`, returning a Response or Json, or
   // an `Exchange&`, which it may move away.
@@ -95,17 +108,24 @@ class Description {
 
   template <typename Value>
   Description& add(std::vector<Value>& list, Value value) {
-    list.push_back(value);
+    list.push_back(std::move(value));
     return *this;
   }
 
   [[nodiscard]] std::string manifest() const {
     Json json;
+    const auto write_command = [&](const Command& command) {
+      json.field("help", command.help).key("parameters").object([&] {
+        for (const auto& parameter : command.parameters) json.field(parameter.name, parameter.help);
+      });
+    };
     json.object([&] {
       if (tab_name_ != nullptr) json.field("tab_name", tab_name_).field("tab_order", tab_order_);
       if (!uses_run_list_) json.field("run_list", false);
       if (!data_plugins_.empty()) json.field("data_plugins", data_plugins_);
-      json.field("requires", required_tables_);
+      json.field("requires", required_tables_).key("commands").object([&] {
+        for (const Command& command : commands_) json.key(command.name).object([&] { write_command(command); });
+      });
     });
     return json.take();
   }
@@ -118,6 +138,7 @@ class Description {
   std::vector<const char*> data_plugins_;
   std::vector<const char*> required_tables_{RUNBOARD_HTTP_ID, RUNBOARD_DATA_ID};
   std::vector<runboard_flag> flags_;
+  std::vector<Command> commands_;
   std::vector<runboard_route> routes_;
   std::vector<std::function<void(Plugin&, Exchange&)>> handlers_;
 };

@@ -29,6 +29,8 @@ const PALETTES: Record<Theme, readonly (readonly string[])[]> = {
     ["#aab4c3", "#dde3ec", "#76818f"],
   ],
 };
+/** No hue at all, so that the baseline is never taken for another run. */
+export const BASELINE_COLORS: Record<Theme, string> = { light: "#000000", dark: "#ffffff" };
 const HUES = 10;
 const SHADES = 3;
 /** So few runs keep to the first hues. */

@@ -1,9 +1,10 @@
 // The runs, which of them are shown, their colours, and the one under the pointer: shared by the shell and every tab.
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import { setSetting, textSetting } from "./address";
+import { setSetting, setting, textSetting } from "./address";
 import type { Run } from "./changes";
-import { assignColors } from "./palette";
+import { groupColors, runGroups } from "./groups";
+import { assignColors, BASELINE_COLORS } from "./palette";
 import { compilePattern } from "./pattern";
 import { knownRuns } from "./server";
 import { theme } from "./theme";
@@ -28,10 +29,41 @@ function namesOf(list: () => readonly Run[]): ReadonlySignal<readonly string[]> 
 const launchTime = (run: Run) => run.start_time || Number.MAX_VALUE;
 const oldestFirst = namesOf(() => [...runs.value].sort((a, b) => launchTime(a) - launchTime(b)));
 
-/** Each run's colour in the current theme, by name. */
-export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed(() =>
-  assignColors(oldestFirst.value, theme.value),
+/** The name of the run that others are compared with, if any. It is shown whatever is filtered or ticked. */
+export const baselineRun = textSetting("baseline");
+
+/** The colours that the user has chosen, as `#rrggbb`, by run name. */
+export const chosenColors = setting<ReadonlyMap<string, string>>(
+  "color",
+  (entries) =>
+    new Map(
+      entries.filter((entry) => /^[0-9a-f]{6}:/i.test(entry)).map((entry) => [entry.slice(7), `#${entry.slice(0, 6)}`]),
+    ),
+  (colors) => [...colors].map(([name, color]) => `${color.slice(1)}:${name}`),
 );
+
+/** Each run's colour in the current theme, by name: the chosen one, or else the baseline's, its group's, or its own. */
+export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed(() => {
+  const colors = assignColors(oldestFirst.value, theme.value);
+  for (const group of runGroups.value) {
+    for (const name of group.runs) colors.set(name, groupColors.value.get(group.name) ?? "gray");
+  }
+  if (baselineRun.value) colors.set(baselineRun.value, BASELINE_COLORS[theme.value]);
+  return new Map([...colors, ...chosenColors.value]);
+});
+
+/** Writers flush every two minutes by default, so a run that wrote this recently is probably still going. */
+const LIVE_SECONDS = 150;
+
+const now = signal(Date.now() / 1000);
+setInterval(() => {
+  now.value = Date.now() / 1000;
+}, 10_000);
+
+/** Whether a run wrote in the last few minutes. Calling it subscribes to the clock. */
+export function isLive(run: Run): boolean {
+  return now.value - run.last_time < LIVE_SECONDS;
+}
 
 const filter = textSetting("runs");
 // Either all runs but the hidden ones are ticked, new ones included, or only the listed ones.
@@ -41,7 +73,7 @@ const only = setSetting("only");
 const NO_RUN = "";
 
 function isTicked(name: string): boolean {
-  return only.value.size > 0 ? only.value.has(name) : !hidden.value.has(name);
+  return name === baselineRun.value || (only.value.size > 0 ? only.value.has(name) : !hidden.value.has(name));
 }
 
 function tickOnly(names: readonly string[] | "all"): void {
@@ -51,10 +83,10 @@ function tickOnly(names: readonly string[] | "all"): void {
   });
 }
 
-/** The runs that pass the run list's filter, ticked or not. */
+/** The runs that pass the run list's filter, ticked or not, and the baseline. */
 export const matchingRuns: ReadonlySignal<readonly Run[]> = computed(() => {
   const { matches } = compilePattern(filter.value);
-  return runs.value.filter((run) => matches(run.name));
+  return runs.value.filter((run) => matches(run.name) || run.name === baselineRun.value);
 });
 
 /** The runs to show: those that pass the filter and are ticked. */

@@ -13,7 +13,7 @@ import { StepChart } from "./step-chart";
 import { StepTable } from "./steps";
 
 interface Advice {
-  topic: "loading" | "copying" | "communication" | "idle" | "between_steps" | "slow_step";
+  topic: "loading" | "copying" | "communication" | "copy_waits" | "idle" | "between_steps" | "slow_step";
   finding: string;
   remedy: string;
 }
@@ -75,6 +75,7 @@ function Headline({ summary }: { summary: Summary }) {
 function leadOf({ topic }: Advice, { slowest_step }: Summary, hosts: readonly string[]): [string, AddressChanges] {
   if (topic === "loading") return ["Input pipeline", { "profile.view": "input" }];
   if (topic === "communication" && hosts.length > 1) return ["Ranks", { "profile.view": "ranks" }];
+  if (topic === "copy_waits") return ["Ops", { "profile.view": "ops", "profile.ops.filter": "copy-done" }];
   if (topic === "copying") return ["Timeline", inTimeline({ search: "HtoD|H2D" })];
   return ["Timeline", inTimeline({ window: topic === "slow_step" ? slowest_step?.window : undefined })];
 }

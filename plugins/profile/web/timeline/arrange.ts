@@ -6,7 +6,7 @@ export const RULER_HEIGHT = 24;
 export const ROW_HEIGHT = 18;
 export const LANE_PADDING = 3;
 const HEADING_HEIGHT = 26;
-const COUNTER_HEIGHT = 48;
+const COUNTER_HEIGHT = 40;
 /** Pinned lanes that take more of the screen than this scroll with the rest, which could not be seen otherwise. */
 const MOST_FIXED = 0.6;
 

@@ -22,10 +22,10 @@ function Fact({ name, children }: { name: string; children: ComponentChildren })
 function Facts({ camera, event }: { camera: Camera; event: Located<EventDetails> }) {
   const { source, place } = event;
   const lane = source.lanes.get(place.lane);
-  const linkTo = (other: Place, note?: string) => (
+  const linkTo = (other: Place, note = "", text = other.name) => (
     <p key={other.id} class="timeline-related">
       <button type="button" class="rb-name" title={other.name} onClick={() => camera.reveal({ source, place: other })}>
-        {other.name}
+        {text}
       </button>
       <span class="rb-muted">{note}</span>
     </p>
@@ -65,8 +65,8 @@ function Facts({ camera, event }: { camera: Camera; event: Located<EventDetails>
             </>
           )}
         </Fact>
-        <Fact name="Longest">
-          {longest.duration > place.duration && linkTo(longest, formatLength(longest.duration))}
+        <Fact name="Longest of them">
+          {longest.duration > place.duration && linkTo(longest, "", formatLength(longest.duration))}
         </Fact>
         <Fact name="Within">{place.parent && linkTo(place.parent)}</Fact>
         <Fact name="Flows in">{linksTo(place.flows_in)}</Fact>

@@ -44,6 +44,17 @@ function LaneLabel({ band }: { band: LaneBand }) {
   );
 }
 
+/** Says whose the topmost lane is, once its heading has scrolled away. */
+export function Corner({ viewport }: { viewport: Viewport }) {
+  const band = viewport.bandAt(viewport.fixedEnd);
+  const context = band?.type === "lane" ? band.lane.context : "";
+  return (
+    <p class="timeline-corner" title={context}>
+      <span class="rb-name">{context}</span>
+    </p>
+  );
+}
+
 /** The line between the names and the lanes, which can be dragged. */
 export function Divider() {
   return (

@@ -7,7 +7,7 @@ import type { Piece } from "./wire";
 type Context = CanvasRenderingContext2D;
 
 const BAR_HEIGHT = ROW_HEIGHT - 1;
-const INSTANT_RADIUS = 4;
+const INSTANT_RADIUS = 3;
 const LEAST_LABEL_WIDTH = 22;
 const LABEL_PADDING = 3;
 /** A lone match must catch the eye. */
@@ -39,24 +39,22 @@ function paintPiece(context: Context, frame: Frame, piece: Piece, y: number, isD
   const { palette } = frame;
   const [left, width] = barOf(frame, piece.start, piece.end);
   if (width < 0) return;
-  const isThinMatch = piece.isLit && width < LEAST_LABEL_WIDTH;
-  context.fillStyle = isDimmed ? palette.unlit : isThinMatch ? palette.accent : palette.colorOf(piece.name);
+  context.fillStyle = isDimmed ? palette.unlit : piece.isLit ? palette.accent : palette.colorOf(piece.name);
   if (piece.start === piece.end) {
     traceInstant(context, left, y);
     context.fill();
     return;
   }
-  const gap = piece.count === 1 && width > 4 ? 0.75 : 0;
-  const drawnWidth = Math.max(width - gap, piece.isLit ? LEAST_LIT_WIDTH : 1);
-  // On whole pixels, or the runs of a dense row would show seams.
-  if (piece.count > 1)
-    context.fillRect(Math.floor(left), y, Math.ceil(left + drawnWidth) - Math.floor(left), BAR_HEIGHT);
-  else context.fillRect(left, y, drawnWidth, BAR_HEIGHT);
+  // On the screen's own pixels, or thin events would fade and a dense row would show seams.
+  const snapped = (x: number) => Math.round(x * devicePixelRatio) / devicePixelRatio;
+  const gap = piece.count === 1 && width > 4 ? 1 : 0;
+  const right = snapped(left + width) - gap;
+  context.fillRect(snapped(left), y, Math.max(right - snapped(left), piece.isLit ? LEAST_LIT_WIDTH : 1), BAR_HEIGHT);
   if (piece.count > 1 || width < LEAST_LABEL_WIDTH) return;
 
   const [from, to] = [Math.max(left, 0), Math.min(left + width, frame.width)];
   const room = to - from - 2 * LABEL_PADDING;
-  context.fillStyle = isDimmed ? palette.muted : palette.text;
+  context.fillStyle = isDimmed ? palette.muted : piece.isLit ? palette.surface : palette.text;
   const label = piece.name.replace(/^void /, ""); // As every CUDA kernel's name begins.
   context.fillText(shortened(context, label, room), (from + to) / 2, y + BAR_HEIGHT / 2 + 0.5, room);
 }

@@ -64,11 +64,11 @@ function paintBand(context: Context, frame: Frame, band: Band, ticks: Ticks, inA
   }
 }
 
-/** Marks the selection on the ruler, with its length. */
-function paintMeasure(context: Context, frame: Frame, span: Span): void {
+/** Marks the selection on the ruler, with its length. Returns where that label lies. */
+function paintMeasure(context: Context, frame: Frame, span: Span): Span | undefined {
   const { palette } = frame;
   const [left, width] = barOf(frame, span.from, span.to);
-  if (width < 0) return;
+  if (width < 0) return undefined;
   fill(context, palette.accent, left, RULER_HEIGHT - 3, Math.max(width, 2), 3);
   const label = formatLength(lengthOf(span));
   const half = context.measureText(label).width / 2 + 6;
@@ -79,21 +79,23 @@ function paintMeasure(context: Context, frame: Frame, span: Span): void {
   context.fillStyle = palette.surface;
   context.textAlign = "center";
   context.fillText(label, middle, RULER_HEIGHT / 2 - 0.5);
+  return { from: middle - half, to: middle + half };
 }
 
 function paintRuler(context: Context, frame: Frame, ticks: Ticks): void {
   const { palette, width } = frame;
   fill(context, palette.surface, 0, 0, width, RULER_HEIGHT);
   fill(context, palette.border, 0, RULER_HEIGHT - 1, width, 1);
+  const measured = frame.area?.span ?? (frame.selected && spanOf(frame.selected));
+  const taken = measured && paintMeasure(context, frame, measured);
   context.textAlign = "left";
   for (const { time, label } of ticks) {
     const x = Math.round(xOf(frame, time));
+    if (taken && x < taken.to && x + context.measureText(label).width + 8 > taken.from) continue;
     fill(context, palette.border, x, 6, 1, RULER_HEIGHT - 6);
     context.fillStyle = palette.muted;
     context.fillText(label, x + 5, RULER_HEIGHT / 2 + 1);
   }
-  const measured = frame.area?.span ?? (frame.selected && spanOf(frame.selected));
-  if (measured) paintMeasure(context, frame, measured);
 }
 
 export function paint(context: Context, frame: Frame): void {

@@ -64,7 +64,6 @@ function sourceOf(outlined: Outlined, offset: number, isAlone: boolean): Source 
   const addGroup = (key: string, name: string, context: string[], wired: WireLane[]) => {
     const lanes = wired.map((lane) => ({
       ...lane,
-      name: lane.type === "memory" ? `Memory ${lane.name}` : lane.name,
       key: `${key}/${lane.key}`,
       source,
       groupKey: key,

@@ -4,7 +4,7 @@ import { Failed, theme, useLayoutEffect, useMemo, useRef, useSize, useState } fr
 import { type Arrangement, ROW_HEIGHT, Viewport } from "./arrange";
 import type { Camera } from "./camera";
 import { type Frame, hitAt } from "./frame";
-import { Divider, Labels } from "./labels";
+import { Corner, Divider, Labels } from "./labels";
 import { Minimap } from "./minimap";
 import { contextOf, paint } from "./paint";
 import { readPalette } from "./palette";
@@ -100,7 +100,10 @@ export function Stage({ camera, arrangement, selected, query, step, focusSearch 
     <div class="timeline-stage" aria-busy={!isCurrent} style={{ "--labels-width": `${labelsWidth.value}px` }}>
       <Divider />
       <div class="timeline-top">
-        <p class="rb-muted">{hasHiddenFlows && "Zoom in to see flow arrows"}</p>
+        <p class="rb-muted">
+          <span>{formatLength(lengthOf(span))} in view</span>
+          {hasHiddenFlows && <span>Zoom in to see flow arrows</span>}
+        </p>
         <Minimap camera={camera} palette={palette} />
       </div>
       <div
@@ -110,7 +113,7 @@ export function Stage({ camera, arrangement, selected, query, step, focusSearch 
       >
         <div style={{ height: `${Math.max(arrangement.height, height)}px` }}>
           <div class="timeline-screen" style={{ height: `${height}px` }}>
-            <p class="timeline-corner rb-muted">{formatLength(lengthOf(span))} in view</p>
+            <Corner viewport={viewport} />
             <Labels viewport={viewport} />
             <div class="timeline-plot">
               <canvas ref={canvas} aria-label="Timeline" data-over={hit && "piece" in hit} {...handlers} />

@@ -49,14 +49,13 @@ export function zoomed(span: Span, factor: number, fraction: number): Span {
 const UNITS = [
   ["d", 86_400e9],
   ["h", 3600e9],
-  ["min", 60e9],
   ["s", 1e9],
   ["ms", 1e6],
   ["µs", 1e3],
   ["ns", 1],
 ] as const;
 
-const unitOf = (time: number) => UNITS.find(([, size]) => Math.abs(time) >= size) ?? UNITS[6];
+const unitOf = (time: number) => UNITS.find(([, size]) => Math.abs(time) >= size) ?? UNITS[5];
 
 /** To four digits: `12.35 ms`. */
 export function formatLength(time: number): string {
