@@ -12,8 +12,8 @@ set_target_properties(${bundled_plugins} PROPERTIES INSTALL_RPATH $ORIGIN/..)
 # RPATH, unlike RUNPATH, also serves the libraries' own libraries, which the portable archive relies on.
 target_link_options(runboard PRIVATE LINKER:--disable-new-dtags)
 
-install(TARGETS runboard runboard_sdk runboard_markdown runboard_rpc runboard_testing EXPORT runboard-targets
-  RUNTIME DESTINATION bin)
+install(TARGETS runboard runboard_sdk runboard_markdown runboard_rpc runboard_scalar_chart runboard_testing
+  EXPORT runboard-targets RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/runboard)
 install(TARGETS runboard_proto runboard_graph_def EXPORT runboard-proto-targets DESTINATION lib/runboard)
 install(TARGETS runboard_grpc DESTINATION lib/runboard)
 install(TARGETS ${bundled_plugins} LIBRARY DESTINATION lib/runboard/plugins)
@@ -51,7 +51,8 @@ install(FILES README.md LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder}
   PATTERN build EXCLUDE PATTERN demo EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .clang-tidy EXCLUDE)
 # These are bundled into the page.
-foreach(package IN ITEMS preact @preact/signals @preact/signals-core uplot @dagrejs/dagre @dagrejs/graphlib)
+foreach(package IN ITEMS preact @preact/signals @preact/signals-core uplot @dagrejs/dagre @dagrejs/graphlib
+                         three diff umap-js ml-array-max ml-array-min ml-array-rescale ml-levenberg-marquardt ml-matrix)
   string(MAKE_C_IDENTIFIER ${package} name)
   string(REGEX REPLACE "^_" "" name ${name})
   install(FILES node_modules/${package}/LICENSE DESTINATION ${doc_folder}/licenses RENAME ${name})

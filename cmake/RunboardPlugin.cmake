@@ -1,14 +1,16 @@
 # runboard_add_plugin() and its helpers. Bundled plugins and third parties' use the same ones.
 include_guard(GLOBAL)
 
-# runboard_add_plugin(NAME SOURCES file... [ASSETS folder] [WEB_ENTRY file] [RUN_LIST_ENTRY file] [LIBRARIES library...])
+# runboard_add_plugin(NAME SOURCES file... [ASSETS folder] [WEB_ENTRY file] [RUN_LIST_ENTRY file]
+#                     [WORKER_ENTRY file] [LIBRARIES library...])
 #
 # Builds NAME.so from C or C++ sources, as the target NAME.
 #   ASSETS          A folder whose files are embedded as they are. Its index.js draws the tab, and index.css styles it.
 #   WEB_ENTRY       A TypeScript or JavaScript file that esbuild bundles into index.js and index.css.
 #   RUN_LIST_ENTRY  The same for run_list.js and run_list.css, which add to the run list.
+#   WORKER_ENTRY    The same for worker.js, which the tab may run as a Web Worker.
 function(runboard_add_plugin name)
-  cmake_parse_arguments(PARSE_ARGV 1 plugin "" "ASSETS;WEB_ENTRY;RUN_LIST_ENTRY" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 plugin "" "ASSETS;WEB_ENTRY;RUN_LIST_ENTRY;WORKER_ENTRY" "SOURCES;LIBRARIES")
   if(plugin_UNPARSED_ARGUMENTS OR NOT plugin_SOURCES)
     message(FATAL_ERROR "Usage: runboard_add_plugin(NAME SOURCES file... [ASSETS folder] [WEB_ENTRY file] [LIBRARIES ...])")
   endif()
@@ -24,15 +26,16 @@ function(runboard_add_plugin name)
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
   target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
 
-  set(bundle "")
-  if(plugin_WEB_ENTRY)
-    runboard_bundle(bundle NAME index ENTRY ${plugin_WEB_ENTRY} FOLDER ${name})
-  endif()
-  set(run_list_bundle "")
-  if(plugin_RUN_LIST_ENTRY)
-    runboard_bundle(run_list_bundle NAME run_list ENTRY ${plugin_RUN_LIST_ENTRY} FOLDER ${name})
-  endif()
-  runboard_embed_assets(${name} DIRECTORIES ${plugin_ASSETS} BUNDLES ${bundle} ${run_list_bundle})
+  set(bundles "")
+  set(entry_kinds WEB_ENTRY RUN_LIST_ENTRY WORKER_ENTRY)
+  set(bundle_names index run_list worker)
+  foreach(kind bundle_name IN ZIP_LISTS entry_kinds bundle_names)
+    if(plugin_${kind})
+      runboard_bundle(bundle NAME ${bundle_name} ENTRY ${plugin_${kind}} FOLDER ${name})
+      list(APPEND bundles ${bundle})
+    endif()
+  endforeach()
+  runboard_embed_assets(${name} DIRECTORIES ${plugin_ASSETS} BUNDLES ${bundles})
 endfunction()
 
 # runboard_add_plugin_test(NAME PLUGIN target SOURCES file... [LIBRARIES library...])

@@ -1,7 +1,7 @@
 # find_package(runboard [COMPONENTS markdown proto])
 #
 # Always: runboard_add_plugin(), runboard_add_plugin_test(), and the targets runboard::sdk, runboard::rpc,
-# runboard::testing and runboard::host. They need nothing but a compiler.
+# runboard::scalar_chart, runboard::testing and runboard::host. They need nothing but a compiler.
 #   markdown  runboard::markdown, for <runboard/markdown.h>. Needs cmark-gfm.
 #   proto     runboard::proto, our schemas, and runboard::graph_def. Needs protobuf.
 #             Both are outside the ABI promise: rebuild for each release.

@@ -1,5 +1,5 @@
 # One shared library holds every schema: protobuf aborts the process if two modules each bring a copy.
-set(schemas event graph run_metadata tensor)
+set(schemas event graph projector run_metadata tensor)
 
 foreach(schema IN LISTS schemas)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/runboard/proto/${schema})

@@ -43,7 +43,7 @@ need_build_tools() {
   command -v npm >/dev/null || node=(nodejs npm ca-certificates)
   need_packages g++ cmake ninja-build ccache pkg-config "${node[@]}" \
     libboost1.81-dev libboost-test1.81-dev libprotobuf-dev protobuf-compiler libprotozero-dev rapidjson-dev \
-    libfmt-dev libre2-dev zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libgrpc++-dev libpng-dev
+    libfmt-dev libre2-dev zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libgrpc++-dev libpng-dev libeigen3-dev
 }
 
 need_package_tools() {

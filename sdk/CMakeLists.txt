@@ -32,3 +32,14 @@ set_target_properties(runboard_graph_def PROPERTIES
   EXPORT_NAME graph_def
   CXX_VISIBILITY_PRESET hidden
   POSITION_INDEPENDENT_CODE ON)
+
+# The routes behind the kit's charts of scalars.
+add_library(runboard_scalar_chart STATIC
+  scalar_chart/encoding.cc scalar_chart/group_line.cc scalar_chart/groups_route.cc scalar_chart/line.cc
+  scalar_chart/lines_route.cc scalar_chart/view.cc)
+add_library(runboard::scalar_chart ALIAS runboard_scalar_chart)
+target_link_libraries(runboard_scalar_chart PUBLIC runboard::sdk)
+set_target_properties(runboard_scalar_chart PROPERTIES
+  EXPORT_NAME scalar_chart
+  CXX_VISIBILITY_PRESET hidden
+  POSITION_INDEPENDENT_CODE ON)

@@ -35,6 +35,8 @@ set(suites
   plugins/profile/analysis_test.cc
   plugins/profile/capture_test.cc
   plugins/profile/hlo_test.cc
+  plugins/profile/profile_catalog_test.cc
+  plugins/profile/profile_damage_test.cc
   plugins/profile/profile_formats_test.cc
   plugins/profile/remote_analysis_test.cc
   plugins/profile/timeline_test.cc

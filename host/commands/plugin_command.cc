@@ -1,6 +1,5 @@
 // A plugin's command is one of its routes, asked without a server and answered on stdout.
 #include <fmt/format.h>
-#include <rapidjson/document.h>
 
 #include <cerrno>
 #include <cstdio>
@@ -12,6 +11,7 @@
 #include "host/commands/runtime.h"
 #include "host/http/core_routes.h"
 #include "host/http/router.h"
+#include "runboard/json_reader.h"
 
 namespace runboard::host {
 namespace {
@@ -24,10 +24,9 @@ std::string target_of(const CommandHelp& command, std::span<const Setting> setti
 }
 
 std::string reason_in(const std::string& body) {
-  rapidjson::Document answer;
-  answer.Parse<rapidjson::kParseIterativeFlag>(body.c_str());
-  return answer.IsObject() && answer.HasMember("error") && answer["error"].IsString() ? answer["error"].GetString()
-                                                                                      : body;
+  const auto answer = json::parse(body);
+  const auto reason = json::text(json::member(answer, "error"));
+  return reason.empty() ? body : std::string(reason);
 }
 
 void print(std::string_view bytes) {

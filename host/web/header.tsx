@@ -1,6 +1,7 @@
 // The bar along the top: tabs, what the server is doing, the way to its plugins, and the theme.
 
 import { formatBytes, formatCount, formatInteger, Icon, IconButton, Menu, server, theme } from "runboard";
+import { SavedViews } from "./saved-views";
 import { sidebarIsOpen, toggleSidebar } from "./sidebar";
 import { openTab, page, type Tab } from "./tabs";
 
@@ -48,6 +49,7 @@ export function Header(props: {
         <bdi>{environment?.data_location}</bdi>
       </span>
       <ServerStatus />
+      <SavedViews />
       <button
         type="button"
         class="rb-quiet plugins-button"

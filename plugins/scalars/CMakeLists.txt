@@ -4,6 +4,6 @@ project(runboard_scalars LANGUAGES CXX)
 find_package(runboard REQUIRED COMPONENTS markdown)
 
 runboard_add_plugin(scalars
-  SOURCES chart_encoding.cc chart_line.cc chart_route.cc plugin.cc tensorboard_routes.cc
+  SOURCES export.cc plugin.cc
   WEB_ENTRY web/index.tsx
-  LIBRARIES runboard::markdown)
+  LIBRARIES runboard::markdown runboard::scalar_chart re2)

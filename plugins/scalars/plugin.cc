@@ -1,21 +1,62 @@
+// The scalars dashboard: one number a step, such as a loss.
+#include "runboard/plugin.h"
+
+#include <set>
+
+#include "export.h"
+#include "runboard/scalar_chart.h"
+#include "runboard/scalar_routes.h"
 #include "runboard/tag_routes.h"
-#include "scalars.h"
 
 namespace runboard::scalars {
+namespace {
 
-void Scalars::describe(Description<Scalars>& plugin) {
-  plugin.name(kName).version("1.0").tab("Scalars", 10);
-  plugin.route("GET,POST", "tags", &Scalars::tags);
-  plugin.route("GET,POST", "scalars", &Scalars::scalars);
-  plugin.post("scalars_multirun", &Scalars::scalars_multirun);
-  plugin.get("index", &Scalars::index);
-  plugin.get("chart", &Scalars::chart);
-}
+class Scalars {
+ public:
+  static void describe(Description<Scalars>& plugin) {
+    plugin.name(kScalarType).version("1.0").tab("Scalars", 10);
+    plugin.route("GET,POST", "tags", &Scalars::tags).route("GET,POST", "scalars", &Scalars::scalars);
+    plugin.post("scalars_multirun", &Scalars::scalars_multirun);
+    plugin.get("index", &Scalars::index).get("chart", &Scalars::chart).get("groups", &Scalars::groups);
+    plugin.get("export", &Scalars::export_points);
+    plugin.command({.name = "export",
+                    .help = "Print every scalar point as run,tag,step,wall_time,value.",
+                    .parameters = {{"run", "Only the runs that match this regular expression."},
+                                   {"tag", "Only the tags that match this regular expression."},
+                                   {"format", "csv, which is the default, or jsonl."}}});
+  }
 
-Json Scalars::tags(const Request& /*request*/) const { return tags_by_run(host_.snapshot(), kName); }
+  explicit Scalars(Host host) : host_(host) {}
 
-Json Scalars::index(const Request& /*request*/) const { return TagIndex(host_.snapshot(), kName).json(); }
+ private:
+  [[nodiscard]] Json tags(const Request& /*request*/) const { return tags_by_run(host_.snapshot(), kScalarType); }
+  void scalars(Exchange& exchange) const { answer_scalars(exchange, host_.snapshot(), host_.sample_limit()); }
 
+  void scalars_multirun(Exchange& exchange) const {
+    const auto tags = exchange.request().params("tag");
+    if (tags.size() != 1) throw BadRequest("the form must have the field \"tag\" exactly once");
+    const auto listed = exchange.request().params("runs");
+    const auto snapshot = host_.snapshot();
+    stream_json(exchange, [&](Json& json, const auto& send) {
+      json.object([&] {
+        for (const auto run : std::set(listed.begin(), listed.end())) {
+          if (const auto series = snapshot.find(kScalarType, run, tags.front())) {
+            write_scalars(json.key(run), send, *series, host_.sample_limit());
+          }
+        }
+      });
+    });
+  }
+
+  [[nodiscard]] Json index(const Request& /*request*/) const { return TagIndex(host_.snapshot(), kScalarType).json(); }
+  void chart(Exchange& exchange) const { scalar_chart::answer_lines(exchange, host_.snapshot()); }
+  void groups(Exchange& exchange) const { scalar_chart::answer_groups(exchange, host_.snapshot()); }
+  void export_points(Exchange& exchange) const { answer_export(exchange, host_.snapshot()); }
+
+  Host host_;
+};
+
+}  // namespace
 }  // namespace runboard::scalars
 
 RUNBOARD_PLUGIN(runboard::scalars::Scalars)

@@ -75,7 +75,7 @@ suite("the scalars dashboard", (test) => {
     await becomes(() => cardTags(page), ["train/loss"]);
     await chart.press("Min");
     await chart.press("Min ↑");
-    const best = chart.card.locator(".rb-rows .scalars-row").first();
+    const best = chart.card.locator(".rb-rows .rb-scalars-row").first();
     await becomes(() => best.locator("> span").allTextContents(), ["sgd_1", "3", "3", "4", "100", "101", "CSVJSON"]);
 
     const [download] = await Promise.all([page.waitForEvent("download"), best.getByText("CSV").click()]);

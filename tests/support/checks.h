@@ -14,6 +14,7 @@
 namespace runboard::testing {
 
 using Strings = std::vector<std::string>;
+using Numbers = std::vector<double>;
 using Steps = std::vector<std::int64_t>;
 
 inline constexpr boost::test_tools::per_element kEach;

@@ -52,6 +52,18 @@ std::vector<std::int64_t> Parsed::integers() const {
   return integers;
 }
 
+std::vector<double> Parsed::numbers() const {
+  std::vector<double> numbers;
+  for (const auto& item : node_->value->GetArray()) numbers.push_back(item.GetDouble());
+  return numbers;
+}
+
+std::vector<std::string> Parsed::texts() const {
+  std::vector<std::string> texts;
+  for (const Parsed& item : items()) texts.push_back(item.text());
+  return texts;
+}
+
 std::string Parsed::text() const { return {node_->value->GetString(), node_->value->GetStringLength()}; }
 double Parsed::number() const { return node_->value->GetDouble(); }
 std::int64_t Parsed::integer() const { return node_->value->GetInt64(); }

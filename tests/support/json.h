@@ -21,6 +21,8 @@ class Parsed {
   [[nodiscard]] std::vector<Parsed> items() const;
   [[nodiscard]] std::vector<std::string> keys() const;
   [[nodiscard]] std::vector<std::int64_t> integers() const;
+  [[nodiscard]] std::vector<double> numbers() const;
+  [[nodiscard]] std::vector<std::string> texts() const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] double number() const;
   [[nodiscard]] std::int64_t integer() const;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { applyUpdate, decodeUpdates } from "../../plugins/scalars/web/wire";
+import { applyUpdate, decodeUpdates } from "../../sdk/web/scalars/wire";
 
 function body(series: object[], ...columns: ArrayBufferView[]): ArrayBuffer {
   const header = Buffer.from(JSON.stringify({ series }));

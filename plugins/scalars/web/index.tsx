@@ -1,9 +1,20 @@
-// The scalars dashboard: a chart for each tag.
+// The scalars dashboard: a chart for each tag, after those that the user has made.
 
-import { mountComponent, SummaryCards } from "runboard";
-import { ScalarCard } from "./scalar-card";
-import { Toolbar } from "./toolbar";
-import "./scalars.css";
+import {
+  type CardPlace,
+  formatIdRanges,
+  mountComponent,
+  type Run,
+  ScalarCard,
+  ScalarToolbar,
+  SummaryCards,
+  selectedRuns,
+  type TagInfo,
+  urlOf,
+  useMemo,
+} from "runboard";
+import { ChartEditor } from "./chart-editor";
+import { cardsOf, type MadeCard, madeCharts } from "./made-charts";
 
 const EXAMPLES = {
   PyTorch: `from torch.utils.tensorboard import SummaryWriter
@@ -16,10 +27,71 @@ writer = SummaryWriter("logs/my_run")
 writer.add_scalar("train/loss", float(loss), step)`,
 };
 
-function Scalars() {
+const exactly = (tags: readonly string[]) =>
+  `^(${tags.map((tag) => tag.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})$`;
+
+function DataLinks({ label, runs, tag }: { label: string; runs: readonly Run[]; tag?: string }) {
+  const ids = formatIdRanges(runs.map((run) => run.id));
   return (
-    <SummaryCards name="scalars" noun="scalars" examples={EXAMPLES} toolbar={<Toolbar />}>
-      {(info, place) => <ScalarCard info={info} place={place} />}
+    <div class="rb-field">
+      <span class="rb-muted">{label}</span>
+      {["csv", "jsonl"].map((format) => (
+        <a
+          key={format}
+          class="rb-button"
+          href={urlOf("data/plugin/scalars/export", { runs: ids, tag, format })}
+          download
+        >
+          {format.toUpperCase()}
+        </a>
+      ))}
+    </div>
+  );
+}
+
+function Card({ info, place }: { info: TagInfo | MadeCard; place: CardPlace }) {
+  const made = "chart" in info ? info : undefined;
+  return (
+    <ScalarCard
+      plugin="scalars"
+      download="data/plugin/scalars/scalars"
+      info={info}
+      place={place}
+      curves={made?.curves}
+      axis={made?.chart.axis}
+      actions={made && <ChartEditor tags={made.allTags} chart={made.chart} />}
+      saving={(runs) => (
+        <>
+          <DataLinks label="Its points" runs={runs} tag={exactly(made?.chart.tags ?? [info.tag])} />
+          <DataLinks label="All tags" runs={selectedRuns.value} />
+        </>
+      )}
+    />
+  );
+}
+
+function Toolbar({ tags }: { tags: readonly TagInfo[] }) {
+  const names = useMemo(() => tags.map(({ tag }) => tag), [tags]);
+  return (
+    <>
+      <ScalarToolbar tags={names} />
+      <ChartEditor tags={names} />
+    </>
+  );
+}
+
+function Scalars() {
+  const charts = madeCharts.value;
+  const moreCards = useMemo(() => (tags: readonly TagInfo[]) => cardsOf(charts, tags), [charts]);
+  return (
+    <SummaryCards
+      name="scalars"
+      noun="scalars"
+      examples={EXAMPLES}
+      moreCards={moreCards}
+      toolbar={(tags) => <Toolbar tags={tags} />}
+    >
+      {(info, place) => <Card info={info} place={place} />}
     </SummaryCards>
   );
 }

@@ -27,13 +27,20 @@ namespace runboard {
   throw NotFound("the run " + in_quotes(run) + " has no " + std::string(plugin) + " with the tag " + in_quotes(tag));
 }
 
+// Throws BadRequest.
+[[nodiscard]] inline IdRanges parse_run_ids(std::string_view text) {
+  if (auto ids = IdRanges::parse(text)) return *std::move(ids);
+  throw BadRequest("the runs must be ids and ranges of ids, such as 0-57,59");
+}
+
+[[nodiscard]] inline IdRanges requested_runs(const Request& request) { return parse_run_ids(request.required("runs")); }
+
 // The series of the runs whose ids are in the parameter `runs`, narrowed by `tag` if that is given.
 [[nodiscard]] inline std::vector<Series> series_of_runs(const Snapshot& snapshot, std::string_view plugin,
                                                         const Request& request) {
-  const auto ids = IdRanges::parse(request.required("runs"));
-  if (!ids) throw BadRequest("the parameter \"runs\" must list run ids, such as 0-57,59");
+  const auto ids = requested_runs(request);
   auto found = snapshot.series({.plugin = plugin, .tag = request.param("tag")});
-  std::erase_if(found, [&](const Series& series) { return !ids->contains(series.run_id()); });
+  std::erase_if(found, [&](const Series& series) { return !ids.contains(series.run_id()); });
   return found;
 }
 

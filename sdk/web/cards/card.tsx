@@ -14,6 +14,8 @@ export interface TagInfo {
   runs: string;
   /** A run's name, where each run has a card of its own for the tag. */
   run?: string;
+  /** Puts the card under this heading, ahead of those that are grouped by their tags, and in the order given. */
+  group?: string;
   display_name?: string;
   /** HTML that the server has made safe. */
   description?: string;
@@ -50,7 +52,7 @@ export function Card({ info, place, actions, note, busy = false, children }: Pro
       <header>
         <h3 class="rb-name" title={tag}>
           {displayName || tag}
-          {displayName && displayName !== tag && <span class="rb-muted">{tag}</span>}
+          {displayName && displayName !== tag && info.group === undefined && <span class="rb-muted">{tag}</span>}
         </h3>
         {actions}
         {description && (

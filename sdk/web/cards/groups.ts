@@ -25,20 +25,22 @@ function rankOf(tag: string): number {
 }
 
 /** Groups tags by what precedes their first slash. Losses lead, among the groups and within each. */
-export function groupTags<T extends { tag: string }>(tags: readonly T[]): Group<T>[] {
-  const ranked = sortByName(tags, (item) => item.tag).map((item) => ({ item, rank: rankOf(item.tag) }));
-  ranked.sort((a, b) => a.rank - b.rank);
-  const groups = new Map<string, T[]>();
-  for (const { item } of ranked) {
-    const slash = item.tag.indexOf("/", 1);
-    const key = slash < 0 ? UNGROUPED : item.tag.slice(0, slash + 1);
-    const members = groups.get(key);
-    if (members) members.push(item);
-    else groups.set(key, [item]);
+export function groupTags<T extends { tag: string; group?: string }>(tags: readonly T[]): Group<T>[] {
+  const groups = new Map<string, Group<T> & { members: T[] }>();
+  const add = (key: string, title: string, item: T) => {
+    const group = groups.get(key) ?? { key, title, members: [] };
+    groups.set(key, group);
+    group.members.push(item);
+  };
+  for (const item of tags) {
+    if (item.group !== undefined) add(`${item.group}:`, item.group, item);
   }
-  return [...groups].map(([key, members]) => ({
-    key,
-    title: key === UNGROUPED ? "Ungrouped" : key.slice(0, -1),
-    members,
-  }));
+  const rest = tags.filter((item) => item.group === undefined);
+  const ranked = sortByName(rest, (item) => item.tag).map((item) => ({ item, rank: rankOf(item.tag) }));
+  for (const { item } of ranked.sort((a, b) => a.rank - b.rank)) {
+    const slash = item.tag.indexOf("/", 1);
+    if (slash < 0) add(UNGROUPED, "Ungrouped", item);
+    else add(item.tag.slice(0, slash + 1), item.tag.slice(0, slash), item);
+  }
+  return [...groups.values()];
 }

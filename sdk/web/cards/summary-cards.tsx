@@ -23,7 +23,10 @@ interface Props {
   perRun?: boolean;
   /** Shows the step cursor, over the plugin's route `steps`. */
   stepped?: boolean;
-  toolbar?: ComponentChildren;
+  /** A function is given all of the plugin's tags. */
+  toolbar?: ComponentChildren | ((tags: readonly TagInfo[]) => ComponentChildren);
+  /** Cards besides those of the tags. They are made again when this is another function. */
+  moreCards?(tags: readonly TagInfo[]): readonly TagInfo[];
   children(info: TagInfo, place: CardPlace): ComponentChildren;
 }
 
@@ -48,11 +51,14 @@ export function NothingLogged({ noun, examples }: Pick<Props, "noun" | "examples
   );
 }
 
-function Cards({ name, tags, perRun, stepped, toolbar, children }: Props & { tags: readonly TagInfo[] }) {
-  const cards = useMemo(() => (perRun ? tags.flatMap(oneForEachRun) : tags), [tags, perRun]);
+function Cards({ name, tags, perRun, stepped, toolbar, moreCards, children }: Props & { tags: readonly TagInfo[] }) {
+  const cards = useMemo(
+    () => [...(moreCards?.(tags) ?? []), ...(perRun ? tags.flatMap(oneForEachRun) : tags)],
+    [tags, perRun, moreCards],
+  );
   const controls = (enlarged: TagInfo | undefined) => (
     <>
-      {toolbar}
+      {typeof toolbar === "function" ? toolbar(tags) : toolbar}
       {stepped && <StepBar path={`data/plugin/${name}/steps`} tag={enlarged?.tag} />}
     </>
   );

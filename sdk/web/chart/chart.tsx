@@ -12,6 +12,7 @@ import { moveCursor, zoomByKey } from "./keys";
 import { at, type Line, type Range, type XAxisKind, type Zoom } from "./line";
 import { Painter, type Scene } from "./painter";
 import { hasRoom, tidy } from "./scale";
+import type { Tick } from "./ticks";
 import { TOOLTIP_ROWS, Tooltip } from "./tooltip";
 import { useCursor } from "./use-cursor";
 import "./chart.css";
@@ -22,6 +23,8 @@ export interface ChartProps {
   /** The chart is repainted when this is another array, so keep it the same while its lines are. */
   lines: readonly Line[];
   xKind?: XAxisKind;
+  /** Labels for the x axis, where x stands for something else, such as a category. Keep the array the same. */
+  xTicks?: readonly Tick[];
   /** A logarithmic y axis. Values of zero or less are then flagged, not drawn. */
   log?: boolean;
   /** Fits the y axis to the bulk of each line, and lets the rest leave the chart. */
@@ -86,9 +89,9 @@ export function Chart(props: ChartProps) {
 
   const wanted = useMemo(() => {
     if (width === 0 || height === 0) return undefined;
-    const frame = makeFrame(lines, { width, height, xKind, zoom, log, ignoreOutliers });
+    const frame = makeFrame(lines, { width, height, xKind, xTicks: props.xTicks, zoom, log, ignoreOutliers });
     return { frame, lines, flags: flagsInView(lines, frame) };
-  }, [lines, width, height, xKind, JSON.stringify(zoom), log, ignoreOutliers, theme.value]);
+  }, [lines, width, height, xKind, props.xTicks, JSON.stringify(zoom), log, ignoreOutliers, theme.value]);
 
   const zoomTo = ({ x, y }: Zoom) => {
     const whole = (range: Range) => ({ min: Math.floor(range.min), max: Math.ceil(range.max) });

@@ -47,7 +47,7 @@ function drawStretch(context: Context, frame: Frame, line: Line, values: ArrayLi
     if (Number.isNaN(left) || Number.isNaN(top)) break;
     const [x, y] = [clamp(left, -FAR, FAR), clamp(top, -FAR, FAR)];
     context.lineTo(x, y);
-    if ((row - first) % ROWS_PER_PATH === ROWS_PER_PATH - 1 && !line.dashed) {
+    if ((row - first) % ROWS_PER_PATH === ROWS_PER_PATH - 1 && !line.dashed && !line.dash?.length) {
       context.stroke();
       context.beginPath();
       context.moveTo(x, y);
@@ -75,7 +75,7 @@ export function drawLine(context: Context, frame: Frame, line: Line, column: "y"
   clipToPlot(context, frame);
   context.strokeStyle = context.fillStyle = line.color;
   context.lineWidth = line.dashed ? Math.min(width, 1) : width;
-  if (line.dashed) context.setLineDash([3, 4]);
+  context.setLineDash(line.dashed ? [3, 4] : column === "y" ? (line.dash ?? []) : []);
   for (let row = 0; row < values.length; row++) row = drawStretch(context, frame, line, values, row);
   context.restore();
 }

@@ -9,6 +9,7 @@ export interface FrameOptions {
   width: number;
   height: number;
   xKind: XAxisKind;
+  xTicks?: readonly Tick[];
   zoom: Zoom;
   log: boolean;
   ignoreOutliers: boolean;
@@ -41,9 +42,10 @@ const MAX_DATE = 2e11;
 const widestLabel = (ticks: readonly Tick[]) =>
   Math.max(0, ...ticks.map((tick) => tick.label.length)) * CHARACTER_WIDTH;
 
-function xRange(lines: readonly Line[], zoom: Zoom): Range {
+function xRange(lines: readonly Line[], { zoom, xTicks }: FrameOptions): Range {
   if (zoom.x && hasRoom(zoom.x)) return zoom.x;
   const extent = xExtent(lines) ?? { min: 0, max: 1 };
+  if (xTicks && hasRoom(extent)) return widen(extent, 0.08);
   return hasRoom(extent) ? extent : around(extent.min, Math.max(1, Math.abs(extent.min) * 1e-12));
 }
 
@@ -68,9 +70,16 @@ function xTicksFor(kind: XAxisKind, range: Range, width: number): Tick[] {
   return ticks(Math.max(TICK_SPACING.x, widestLabel(ticks(TICK_SPACING.x)) + 16));
 }
 
+/** As many of the given ticks as have room for their labels. */
+function fitting(ticks: readonly Tick[], range: Range, width: number): Tick[] {
+  const inView = ticks.filter(({ value }) => value >= range.min && value <= range.max);
+  const stride = Math.ceil((inView.length * (widestLabel(inView) + 8)) / width);
+  return inView.filter((_, index) => index % stride === 0);
+}
+
 export function makeFrame(lines: readonly Line[], options: FrameOptions): Frame {
   const { width, height, log } = options;
-  const x = makeScale(xRange(lines, options.zoom), false);
+  const x = makeScale(xRange(lines, options), false);
   const y = makeScale(yRange(lines, options), log);
   const xKind = options.xKind === "time" && Math.max(-x.min, x.max) > MAX_DATE ? "number" : options.xKind;
 
@@ -85,7 +94,7 @@ export function makeFrame(lines: readonly Line[], options: FrameOptions): Frame 
     xKind,
     x,
     y,
-    xTicks: xTicksFor(xKind, x, plot.width),
+    xTicks: options.xTicks ? fitting(options.xTicks, x, plot.width) : xTicksFor(xKind, x, plot.width),
     yTicks,
     left: (value) => plot.left + x.toUnit(value) * plot.width,
     top: (value) => plot.top + (1 - y.toUnit(value)) * plot.height,

@@ -42,8 +42,13 @@ export interface Line {
   faint?: ArrayLike<number>;
   /** They are translucent, so where several overlap the shade deepens. */
   bands?: readonly Band[];
+  /** Thin and dashed, for what no longer counts. */
   dashed?: boolean;
+  /** The lengths of its dashes and gaps, to tell it from other lines of its colour. */
+  dash?: readonly number[];
   marks?: readonly Mark[];
+  /** It only adds to the picture: the cursor and the legend of a saved figure pass it by. */
+  isAnnotation?: boolean;
   /** Names a row's place in a flag's label. By default that is its x. */
   place?(row: number): string;
   /** A row's cells in the tooltip, under the chart's `columns`. By default they are its y and x. */

@@ -26,10 +26,11 @@ function locate({ frame, lines }: Scene, cursor: Cursor): { hit: Hit; distance: 
 export function useCursor(scene: Scene | undefined): [readonly Hit[], (cursor: Cursor | undefined) => void] {
   const [cursor, setCursor] = useState<Cursor>();
   const { hits, run } = useMemo(() => {
-    const found = scene && cursor && locate(scene, cursor);
+    const lines = (cursor && scene?.lines.filter((line) => !line.isAnnotation)) ?? [];
+    const found = scene && cursor && locate({ ...scene, lines }, cursor);
     if (!found) return { hits: [], run: undefined };
     return {
-      hits: [found.hit, ...hitsBeside(scene.frame, scene.lines, found.hit)],
+      hits: [found.hit, ...hitsBeside(scene.frame, lines, found.hit)],
       run: found.distance <= LIGHTING_DISTANCE ? found.hit.line.run : undefined,
     };
   }, [scene, cursor]);

@@ -2,7 +2,11 @@ import { useId } from "preact/hooks";
 import type { Setting } from "../state/address";
 
 /** One of a few options, all in view. `options` gives each value its label. */
-export function Choice<T extends string>(props: { label: string; options: Record<T, string>; setting: Setting<T> }) {
+export function Choice<T extends string>(props: {
+  label: string;
+  options: Partial<Record<T, string>>;
+  setting: Setting<T>;
+}) {
   const { label, options, setting } = props;
   const group = useId();
   return (

@@ -10,6 +10,11 @@ export type Loaded<T> =
   /** `stale`: the value answers an earlier question, and is shown until the new answer comes. */
   | { state: "ready"; value: T; stale: boolean };
 
+/** Whether the answer to the present question is still on its way. */
+export function isPending(loaded: Loaded<unknown>): boolean {
+  return loaded.state === "loading" || (loaded.state === "ready" && loaded.stale);
+}
+
 /** `previous` is the last answer to the same question, so that only what is new need be fetched. */
 export type Load<T> = (signal: AbortSignal, previous: T | undefined) => Promise<T>;
 

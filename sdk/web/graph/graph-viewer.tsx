@@ -1,9 +1,6 @@
 // The kit's door to the graph viewer, whose code is fetched only when a graph is shown.
 
-import type { ComponentType } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { Failed, Loading } from "../controls/states";
-import { reasonOf } from "../data/reason";
+import { lazy } from "../controls/lazy";
 import type { Health } from "../debug/health";
 import type { Setting } from "../state/address";
 import type { GraphColoring } from "./paint";
@@ -30,11 +27,4 @@ export interface GraphViewerProps {
 }
 
 /** Draws a graph, and fills a flex column. Give it a new `key` for another graph, so that it starts fitted. */
-export function GraphViewer(props: GraphViewerProps) {
-  const [code, setCode] = useState<{ Viewer: ComponentType<GraphViewerProps> } | string>();
-  useEffect(() => {
-    import("./viewer").then(setCode, (error) => setCode(reasonOf(error)));
-  }, []);
-  if (typeof code === "string") return <Failed reason={code} retry={() => location.reload()} />;
-  return code ? <code.Viewer {...props} /> : <Loading />;
-}
+export const GraphViewer = lazy<GraphViewerProps>(async () => (await import("./viewer")).Viewer);

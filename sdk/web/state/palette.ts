@@ -38,6 +38,32 @@ const HANDFUL = 6;
 /** In a large sweep, a run's hue differs from those of this many runs launched before it. */
 const NEIGHBOURS = 7;
 
+/** The light theme's counterpart of a run's colour, for a figure on white. */
+export function onPaper(color: string): string {
+  if (color === BASELINE_COLORS.dark) return BASELINE_COLORS.light;
+  return PALETTES.light.flat()[PALETTES.dark.flat().indexOf(color)] ?? color;
+}
+
+/** The colour of a category, such as a class or a tag, by its place among them. They repeat after thirty. */
+export function categoryColor(index: number, theme: Theme): string {
+  return PALETTES[theme][index % HUES]?.[Math.floor(index / HUES) % SHADES] ?? "gray";
+}
+
+const RAMP = [
+  [62, 56, 170],
+  [38, 122, 214],
+  [28, 176, 168],
+  [150, 200, 60],
+  [246, 178, 28],
+];
+
+/** Red, green and blue along a ramp from indigo at 0 to amber at 1, which reads on both themes. */
+export function rampColor(share: number): number[] {
+  const place = Math.min(Math.max(share, 0), 1) * (RAMP.length - 1) || 0;
+  const [from = [], to = from] = RAMP.slice(Math.floor(place));
+  return from.map((channel, index) => Math.round(channel + ((to[index] ?? 0) - channel) * (place % 1)));
+}
+
 /** FNV-1a. */
 function hash(name: string): number {
   let state = 0x811c9dc5;

@@ -3,17 +3,9 @@
 import { effect, signal } from "@preact/signals";
 import { type Setting, textSetting } from "./address";
 import type { Theme } from "./palette";
+import { withStorage } from "./storage";
 
 const STORAGE_KEY = "runboard.theme";
-
-/** Storage throws in sandboxed frames and where the user has blocked it. */
-function withStorage<T>(use: (storage: Storage) => T): T | undefined {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
-}
 
 const chosen = textSetting("theme");
 const remembered = withStorage((storage) => storage.getItem(STORAGE_KEY));

@@ -9,12 +9,16 @@ export type CellValue = string | number | undefined;
 export interface Column<Row> {
   /** Unique in its table. It also names the column in the address and in CSV. */
   title: string;
+  /** What stands above it, if the title would be too long there. */
+  heading?: string;
   /** What is sorted, filtered and exported. */
   value(row: Row): CellValue;
   /** What is shown. By default that is the value. */
   cell?(row: Row): ComponentChildren;
   /** Numbers are set to the right, and sort the largest first. */
   numeric?: boolean;
+  /** For numbers of which less is better. */
+  smallestFirst?: boolean;
   /** Of `value`, for the CSV's heading. */
   unit?: string;
   /** In CSS pixels. Columns of text without one share what is left. */

@@ -3,6 +3,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
+import { lighting } from "../cards/legend";
 import { FilterInput } from "../controls/filter-input";
 import { Icon } from "../controls/icon";
 import { VirtualRows } from "../controls/virtual-rows";
@@ -30,8 +31,14 @@ export interface TableProps<Row> {
   maxRows?: number;
   /** Leaves out the bar with the filter and the export. */
   plain?: boolean;
-  /** More controls for that bar. */
-  children?: ComponentChildren;
+  /** Takes the place of that bar's filter. */
+  filter?: ComponentChildren;
+  /** More controls for that bar. A function is given the rows as they are shown. */
+  children?: ComponentChildren | ((shown: readonly Row[]) => ComponentChildren);
+  /** A row that stays in view, under the headings. */
+  pinned?: Row;
+  /** The name of the run that a row lights while the pointer is on it. */
+  runOf?(row: Row): string;
 }
 
 function Cell<Row>({ row, column }: { row: Row; column: Column<Row> }) {
@@ -46,7 +53,7 @@ function Cell<Row>({ row, column }: { row: Row; column: Column<Row> }) {
 
 /** Any number of rows, to sort, filter and export as CSV. */
 export function Table<Row>(props: TableProps<Row>) {
-  const { label, rows, columns, address, initialSort = "", maxRows, plain, children } = props;
+  const { label, rows, columns, address, initialSort = "", maxRows, plain, pinned, runOf, children } = props;
   const [filter, sort] = useMemo(
     () => [textSetting(`${address}.filter`), textSetting(`${address}.sort`)] as const,
     [address],
@@ -58,7 +65,7 @@ export function Table<Row>(props: TableProps<Row>) {
   const shown = useMemo(() => filterRows(sorted, columns, filter.value), [sorted, columns, filter.value]);
 
   const sortBy = (column: Column<Row>) => {
-    const next = `${(column === sortedBy ? !descending : column.numeric) ? "-" : ""}${column.title}`;
+    const next = `${(column === sortedBy ? !descending : column.numeric && !column.smallestFirst) ? "-" : ""}${column.title}`;
     sort.value = next === initialSort ? "" : next;
   };
   const widths = columns.map(({ width, numeric }) => width ?? (numeric ? NUMBER_WIDTH : undefined));
@@ -67,13 +74,20 @@ export function Table<Row>(props: TableProps<Row>) {
     minWidth: `${widths.reduce<number>((sum, width) => sum + (width ?? MIN_TEXT_WIDTH), 0)}px`,
     height: maxRows ? `${(Math.min(Math.max(shown.length, 1), maxRows) + 1) * ROW_HEIGHT}px` : "100%",
   };
+  const rowOf = (row: Row, position?: number) => (
+    <div key={position} role="row" aria-rowindex={position} {...(runOf && lighting(runOf(row)))}>
+      {columns.map((column) => (
+        <Cell key={column.title} row={row} column={column} />
+      ))}
+    </div>
+  );
 
   return (
     <div class="rb-table" data-fills={!maxRows}>
       {!plain && (
         <div class="rb-table-bar">
-          <FilterInput label="Filter rows" setting={filter} />
-          {children}
+          {props.filter ?? <FilterInput label="Filter rows" setting={filter} />}
+          {typeof children === "function" ? children(shown) : children}
           <span class="rb-muted rb-number">
             {shown.length < rows.length && `${formatInteger(shown.length)} of `}
             {formatCount(rows.length, "row")}
@@ -97,22 +111,17 @@ export function Table<Row>(props: TableProps<Row>) {
                 class={column.numeric ? "rb-number" : undefined}
                 aria-sort={column === sortedBy ? (descending ? "descending" : "ascending") : undefined}
               >
-                <button type="button" title={column.hint} onClick={() => sortBy(column)}>
-                  {column.title}
+                <button type="button" title={column.hint ?? column.title} onClick={() => sortBy(column)}>
+                  <span class="rb-name">{column.heading ?? column.title}</span>
                   {column === sortedBy && <Icon name="chevron" />}
                 </button>
               </span>
             ))}
           </div>
+          {pinned !== undefined && rowOf(pinned)}
           {shown.length === 0 && <p class="rb-muted">{rows.length > 0 ? "No row matches the filter." : "No rows."}</p>}
           <VirtualRows role="rowgroup" items={shown} rowHeight={ROW_HEIGHT}>
-            {(row, index) => (
-              <div key={index} role="row" aria-rowindex={index + 2}>
-                {columns.map((column) => (
-                  <Cell key={column.title} row={row} column={column} />
-                ))}
-              </div>
-            )}
+            {(row, index) => rowOf(row, index + 2)}
           </VirtualRows>
         </div>
       </div>

@@ -61,7 +61,7 @@ export class ChartView {
   }
 
   legend(): Promise<string[]> {
-    return this.card.locator(".scalars-legend .rb-number").allTextContents();
+    return this.card.locator(".rb-legend .rb-number").allTextContents();
   }
 
   /** The tooltip's rows of cells. */

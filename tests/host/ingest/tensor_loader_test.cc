@@ -5,8 +5,6 @@
 namespace runboard::testing {
 namespace {
 
-using Numbers = std::vector<double>;
-
 struct LoggedTensor : FollowedFile {
   Tensor load_first() {
     const auto series = run().series.at(0);

@@ -10,7 +10,6 @@
 namespace runboard::testing {
 namespace {
 
-using Numbers = std::vector<double>;
 using std::to_string;
 
 // All times here are in microseconds.
@@ -184,7 +183,7 @@ BOOST_AUTO_TEST_CASE(a_step_lasts_until_the_gpu_has_done_what_it_launched) {
   const auto steps = analysis("steps")["rows"];
   BOOST_TEST(parts_of(steps.at(0)) == (Numbers{200, 0, 0, 50}), kEach);
   BOOST_TEST(parts_of(steps.at(1)) == (Numbers{200, 0, 0, 0}), kEach);
-  BOOST_TEST(steps.at(1)["window"].integers() == (Steps{100, 450}), kEach);
+  BOOST_TEST(steps.at(1)["window"].numbers() == (Numbers{100, 450}), kEach);
 }
 
 BOOST_AUTO_TEST_CASE(several_gpus_are_averaged_and_listed) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -124,10 +125,12 @@ BOOST_AUTO_TEST_CASE(the_outline_lists_threads_steps_and_counters) {
   BOOST_TEST(outline["duration"].integer() == 100 * kMicro);
   BOOST_TEST(outline["lanes"].at(0)["type"].text() == "steps");
   Strings lanes;
-  for (const Parsed& lane : outline["processes"].at(0)["lanes"].items()) {
-    lanes.push_back(lane["name"].text() + ' ' + std::to_string(lane["rows"].integer()));
+  for (const Parsed& process : outline["processes"].items()) {
+    for (const Parsed& lane : process["lanes"].items()) {
+      lanes.push_back(lane["name"].text() + ' ' + std::to_string(lane["rows"].integer()));
+    }
   }
-  BOOST_TEST(lanes == (Strings{"Thread 1 3", "Thread 2 1", "queue 1"}), kEach);
+  BOOST_TEST(lanes == (Strings{"Thread 2 1", "queue 1", "Thread 1 3"}), kEach);
 }
 
 BOOST_AUTO_TEST_CASE(a_stray_event_does_not_squeeze_the_rest) {
@@ -218,14 +221,14 @@ BOOST_AUTO_TEST_CASE(one_match_and_one_spike_among_thousands_are_kept) {
   BOOST_TEST(lit[0].event == 777);
   BOOST_TEST(lit[0].end - lit[0].start <= 40 * kMicro);
 
-  const auto samples = json(window_target("3:0:1", 0, 4000, 40))["lanes"].at(0)["rows"].at(0).integers();
+  const auto samples = json(window_target("3:0:1", 0, 4000, 40))["lanes"].at(0)["rows"].at(0).numbers();
   BOOST_TEST(std::ranges::count(samples, 50) == 1);
 }
 
 BOOST_AUTO_TEST_CASE(a_counter_begins_with_the_value_that_still_holds) {
   load(one_step());
-  const auto samples = json(window_target("3:0:1", 50, 90))["lanes"].at(0)["rows"].at(0).integers();
-  BOOST_TEST(samples == (Steps{40 * kMicro, 9, 9, 9, 40 * kMicro, 1, 1, 1}), kEach);
+  const auto samples = json(window_target("3:0:1", 50, 90))["lanes"].at(0)["rows"].at(0).numbers();
+  BOOST_TEST(samples == (Numbers{40 * kMicro, 9, 9, 9, 40 * kMicro, 1, 1, 1}), kEach);
 }
 
 BOOST_AUTO_TEST_CASE(a_flow_is_sent_once_if_either_end_is_in_the_window) {
@@ -299,7 +302,8 @@ BOOST_AUTO_TEST_CASE(totals_count_only_the_time_inside_the_area) {
     Strings rows;
     for (const Parsed& row : ask("totals", {{"lanes", lanes}, {"from", "15000"}, {"to", "55000"}})["rows"].items()) {
       rows.push_back(row["name"].text());
-      for (const auto* key : {"count", "total", "self"}) rows.back() += ' ' + std::to_string(row[key].integer());
+      for (const auto* key : {"count", "total", "self"})
+        rows.back() += ' ' + std::to_string(std::lround(row[key].number()));
     }
     return rows;
   };

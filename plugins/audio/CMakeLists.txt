@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.25)
+project(runboard_audio LANGUAGES CXX)
+
+find_package(runboard REQUIRED COMPONENTS markdown)
+
+runboard_add_plugin(audio
+  SOURCES plugin.cc
+  WEB_ENTRY web/index.tsx
+  LIBRARIES runboard::markdown)

@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.25)
+project(runboard_health LANGUAGES CXX)
+
+find_package(runboard REQUIRED)
+
+runboard_add_plugin(health
+  SOURCES checkup.cc plugin.cc spikes.cc stalls.cc
+  WEB_ENTRY web/index.tsx
+  RUN_LIST_ENTRY web/run-list.tsx)

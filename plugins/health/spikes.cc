@@ -1,0 +1,125 @@
+#include "spikes.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "runboard/text.h"
+
+namespace runboard::health {
+namespace {
+
+constexpr std::uint16_t kStretchPoints = 32;
+constexpr std::uint16_t kLeastUsualPoints = 16;
+constexpr std::uint32_t kMostPointsAway = 50;
+constexpr double kLeavingScore = 0.5;
+constexpr double kSpikeScore = 3;
+constexpr double kLeastRelativeJump = 0.02;  // Below that, a jump is rounding, however calm the series.
+constexpr std::size_t kMostSpikes = 200;
+constexpr std::size_t kFewSpikes = 5;
+constexpr std::uint64_t kPointsPerHabitualSpike = 200;
+
+constexpr std::array<std::string_view, 25> kErraticWords{
+    "reward", "rewards", "rew",    "return",  "returns", "episode",    "episodic", "lr",  "learning",
+    "time",   "seconds", "second", "sec",     "ms",      "duration",   "latency",  "fps", "speed",
+    "memory", "mem",     "scale",  "runtime", "mfu",     "throughput", "tflops"};
+
+// "train/epRewMean" has train, ep, rew and mean.
+std::vector<std::string> words_in(std::string_view tag) {
+  const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  std::vector<std::string> words(1);
+  char before = ' ';
+  for (const char letter : tag) {
+    const bool is_upper = letter >= 'A' && letter <= 'Z';
+    if (!is_lower(letter) && (!is_upper || is_lower(before))) words.emplace_back();
+    if (is_lower(letter) || is_upper) words.back() += lower_case({&letter, 1});
+    before = letter;
+  }
+  return words;
+}
+
+}  // namespace
+
+Nature nature_of(std::string_view tag) {
+  const auto words = words_in(tag);
+  // The last telling word decides: "reward_loss" is a loss, and "loss_scale" is not.
+  for (auto word = words.rbegin(); word != words.rend(); ++word) {
+    if (*word == "loss" || *word == "losses" || *word == "perplexity" || *word == "ppl") return Nature::kLoss;
+    if (std::ranges::count(kErraticWords, *word) > 0) return Nature::kErratic;
+  }
+  return Nature::kOrdinary;
+}
+
+SpikeFinder::Stretch SpikeFinder::recent() const {
+  return {.low = std::min(older_.low, newer_.low),
+          .high = std::max(older_.high, newer_.high),
+          .count = static_cast<std::uint16_t>(older_.count + newer_.count),
+          .rises = static_cast<std::uint16_t>(older_.rises + newer_.rises),
+          .falls = static_cast<std::uint16_t>(older_.falls + newer_.falls)};
+}
+
+// A schedule that is named like a loss has no noise, so it only ever moved one way.
+bool SpikeFinder::may_stay_away(Nature nature) const {
+  return nature == Nature::kLoss && recent().rises > 0 && recent().falls > 0;
+}
+
+void SpikeFinder::take_as_usual(double value) {
+  if (newer_.count == kStretchPoints) older_ = std::exchange(newer_, {});
+  newer_.low = std::min(newer_.low, value);
+  newer_.high = std::max(newer_.high, value);
+  if (older_.count + newer_.count > 0 && value != previous_) ++(value > previous_ ? newer_.rises : newer_.falls);
+  ++newer_.count;
+  previous_ = value;
+}
+
+void SpikeFinder::keep(const Spike& spike) {
+  if (spike.score < kSpikeScore) {
+    ++near_misses_;
+  } else if (found_.size() < kMostSpikes) {
+    found_.push_back(spike);
+  }
+}
+
+void SpikeFinder::add(std::int64_t step, double wall_time, double value, Nature nature) {
+  ++count_;
+  const Stretch usual = recent();
+  const double range = usual.high - usual.low;
+  const double beyond = std::max(value - usual.high, nature == Nature::kLoss ? 0 : usual.low - value);
+  // A series that mostly stands still, such as a flag or a sparse count, has no range to measure by.
+  const bool is_lively = usual.count >= kLeastUsualPoints && 2 * (usual.rises + usual.falls) >= usual.count;
+  if (!is_lively || beyond <= kLeavingScore * range) {
+    if (peak_) keep(*std::exchange(peak_, std::nullopt));
+    points_away_ = 0;
+    return take_as_usual(value);
+  }
+  if (!peak_ || beyond / range > peak_->score) {
+    peak_ = {.step = step,
+             .wall_time = wall_time,
+             .value = value,
+             .usual = usual.low + (range / 2),
+             .score = beyond / range};
+  }
+  if (++points_away_ <= kMostPointsAway) return;
+  // It has moved to another level, which is usual from now on.
+  if (may_stay_away(nature) && peak_->score >= kSpikeScore) keep(*peak_);
+  peak_.reset();
+  older_ = newer_ = {};
+  points_away_ = 0;
+}
+
+std::vector<Spike> SpikeFinder::spikes(Nature nature) const {
+  auto spikes = found_;
+  if (peak_ && may_stay_away(nature)) spikes.push_back(*peak_);
+  // Heavy tails give many near misses, and then it takes more to stand out.
+  const double per_thousand = 1000.0 * near_misses_ / static_cast<double>(std::max<std::uint64_t>(count_, 1));
+  std::erase_if(spikes, [&](const Spike& spike) {
+    return spike.score < kSpikeScore * (1 + (2 * per_thousand)) ||
+           std::abs(spike.value - spike.usual) < kLeastRelativeJump * std::abs(spike.usual);
+  });
+  const bool is_habit = spikes.size() > kFewSpikes && spikes.size() * kPointsPerHabitualSpike > count_;
+  return is_habit ? std::vector<Spike>() : spikes;
+}
+
+}  // namespace runboard::health

@@ -1,0 +1,61 @@
+// Finds the spikes of one series, a point at a time and in constant time for each. docs/health.md explains the rule.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace runboard::health {
+
+// What a tag's name says about its jumps.
+enum class Nature : std::uint8_t {
+  kOrdinary,  // A jump either way is a spike if the series comes back.
+  kLoss,      // Only a jump up is, but it need not come back.
+  kErratic,   // Rewards, timings and schedules jump all the time, or on purpose.
+};
+
+[[nodiscard]] Nature nature_of(std::string_view tag);
+
+struct Spike {
+  std::int64_t step;
+  double wall_time;
+  double value;
+  double usual;  // The middle of the range before it.
+  double score;  // How far it lies beyond that range, in lengths of the range.
+};
+
+class SpikeFinder {
+ public:
+  // Takes finite values, by ascending step.
+  void add(std::int64_t step, double wall_time, double value, Nature nature);
+
+  // A later point may change the verdict on an earlier one, by showing that the series is wilder than it seemed.
+  [[nodiscard]] std::vector<Spike> spikes(Nature nature) const;
+
+ private:
+  struct Stretch {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+    std::uint16_t count = 0;
+    std::uint16_t rises = 0;
+    std::uint16_t falls = 0;
+  };
+
+  [[nodiscard]] Stretch recent() const;
+  [[nodiscard]] bool may_stay_away(Nature nature) const;
+  void take_as_usual(double value);
+  void keep(const Spike& spike);
+
+  Stretch older_;  // With newer_, the last 32 to 64 usual points.
+  Stretch newer_;
+  double previous_ = 0;
+  std::uint64_t count_ = 0;
+  std::uint32_t near_misses_ = 0;
+  std::uint32_t points_away_ = 0;
+  std::optional<Spike> peak_;  // While the series is outside its range.
+  std::vector<Spike> found_;
+};
+
+}  // namespace runboard::health

@@ -1,0 +1,90 @@
+// What the route `findings` answers, in words, and the way to each.
+
+import {
+  type AddressChanges,
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatInteger,
+  formatValue,
+  getJson,
+  type IconName,
+  type Loaded,
+  revisionOf,
+  runs,
+  server,
+  useLive,
+} from "runboard";
+
+/** NaN and the infinities come as strings. */
+type Details =
+  | { kind: "nonfinite"; value: string; recovered: boolean; later_tags: number }
+  | { kind: "spike"; value: number; usual: number }
+  | { kind: "restart"; superseded: number }
+  | { kind: "stall"; siblings_step: number; silent_seconds: number }
+  | { kind: "damage"; file: string; offset: number; length: number; reason: string };
+
+export type Finding = Details & { run: string; tag: string | null; step: number | null };
+export type Kind = Finding["kind"];
+
+/** The gravest first. */
+export const KINDS: Record<Kind, { title: string; icon: IconName }> = {
+  nonfinite: { title: "NaN or infinity", icon: "close" },
+  stall: { title: "Stall", icon: "pause" },
+  damage: { title: "Damage", icon: "warning" },
+  spike: { title: "Spike", icon: "pulse" },
+  restart: { title: "Restart", icon: "restart" },
+};
+export const KIND_ORDER = Object.keys(KINDS) as Kind[];
+
+const REST_MS = 1500;
+
+/** It waits until the logs are read, and looks again only now and then, so that charts come first. */
+export function useFindings(): Loaded<Finding[]> {
+  const isReading = server.loading.value !== undefined;
+  const loaded = useLive<Finding[] | undefined>(
+    async (signal, previous) => {
+      if (isReading) return previous;
+      if (previous) await new Promise((resolve) => setTimeout(resolve, REST_MS));
+      return getJson("data/plugin/health/findings", {}, signal);
+    },
+    "findings",
+    isReading || revisionOf(runs.value),
+  );
+  return loaded.state === "ready" && !loaded.value ? { state: "loading" } : (loaded as Loaded<Finding[]>);
+}
+
+export function describe(finding: Finding): string {
+  switch (finding.kind) {
+    case "nonfinite": {
+      const followers = finding.later_tags > 0 ? `; ${formatCount(finding.later_tags, "more tag")} followed` : "";
+      return `Became ${formatValue(Number(finding.value))}${finding.recovered ? ", and is finite again" : ""}${followers}`;
+    }
+    case "spike":
+      return `Jumped to ${formatValue(finding.value, 4)} from about ${formatValue(finding.usual, 3)}`;
+    case "restart":
+      return finding.superseded > 0
+        ? `Resumed, and did ${formatCount(finding.superseded, "point")} again`
+        : "Went on in a new file";
+    case "stall":
+      return `Silent for ${formatDuration(finding.silent_seconds)}, while its siblings reached step ${formatInteger(finding.siblings_step)}`;
+    case "damage":
+      return `${formatBytes(finding.length)} skipped at byte ${formatInteger(finding.offset)} of ${finding.file}: ${finding.reason}`;
+  }
+}
+
+/** That run alone on that chart, about that step. A damaged file has no step, and leads to the run's charts. */
+export function wayTo({ run, tag, step }: Finding): AddressChanges {
+  const alone = { tab: "scalars", page: undefined, only: run, hide: undefined, runs: undefined, table: undefined };
+  if (tag === null || step === null) return alone;
+  const reach = Math.max(Math.round(Math.abs(step) / 10), 10);
+  return {
+    ...alone,
+    step: BigInt(step).toString(),
+    "scalars.full": tag,
+    "scalars.x": undefined,
+    "scalars.center": "runs",
+    "scalars.superseded": tag,
+    [`scalars.zoom.step.${tag}`]: `${step - reach},${step + reach}`,
+  };
+}

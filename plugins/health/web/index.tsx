@@ -1,0 +1,114 @@
+// The health dashboard: every finding, the gravest first, each a link to its step on its chart.
+
+import {
+  addressWith,
+  type Column,
+  Empty,
+  formatCount,
+  formatInteger,
+  Icon,
+  matchingRuns,
+  mountComponent,
+  runColors,
+  Swatch,
+  setSetting,
+  sortByName,
+  Table,
+  useMemo,
+  View,
+} from "runboard";
+import { describe, type Finding, KIND_ORDER, KINDS, type Kind, useFindings, wayTo } from "./findings";
+import "./kinds.css";
+import "./health.css";
+
+const chosenKinds = setSetting("health.kind");
+
+function KindName({ kind }: { kind: Kind }) {
+  return (
+    <span class="health-kind" data-kind={kind}>
+      <Icon name={KINDS[kind].icon} />
+      {KINDS[kind].title}
+    </span>
+  );
+}
+
+const COLUMNS: Column<Finding>[] = [
+  { title: "Kind", value: ({ kind }) => KINDS[kind].title, cell: ({ kind }) => <KindName kind={kind} />, width: 150 },
+  {
+    title: "Run",
+    value: ({ run }) => run,
+    cell: ({ run }) => (
+      <>
+        <Swatch color={runColors.value.get(run)} /> {run}
+      </>
+    ),
+    width: 260,
+  },
+  { title: "Tag", value: ({ tag }) => tag ?? undefined, width: 180 },
+  {
+    title: "Step",
+    value: ({ step }) => step ?? undefined,
+    cell: ({ step }) => (step === null ? "–" : formatInteger(step)),
+    numeric: true,
+    smallestFirst: true,
+  },
+  {
+    title: "What happened",
+    value: describe,
+    cell: (finding) => <a href={addressWith(wayTo(finding))}>{describe(finding)}</a>,
+  },
+];
+
+function Findings({ all }: { all: readonly Finding[] }) {
+  const runCount = matchingRuns.value.length;
+  const names = JSON.stringify(matchingRuns.value.map(({ name }) => name));
+  const findings = useMemo(() => {
+    const matching = new Set<string>(JSON.parse(names));
+    const byRun = sortByName(
+      all.filter(({ run }) => matching.has(run)),
+      ({ run }) => run,
+    );
+    return byRun.sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
+  }, [all, names]);
+  const shown = useMemo(
+    () => findings.filter(({ kind }) => chosenKinds.value.size === 0 || chosenKinds.value.has(kind)),
+    [findings, chosenKinds.value],
+  );
+  if (findings.length === 0) {
+    return (
+      <Empty title={`Nothing went wrong in ${formatCount(runCount, "run")}`}>
+        <p>
+          Every scalar is watched for NaN, infinities and spikes, and every run for restarts, stalls and damaged files.
+        </p>
+      </Empty>
+    );
+  }
+  return (
+    <div class="health">
+      <div class="health-counts">
+        {KIND_ORDER.map((kind) => {
+          const ofKind = findings.filter((finding) => finding.kind === kind);
+          return (
+            <button
+              key={kind}
+              type="button"
+              aria-pressed={chosenKinds.value.has(kind)}
+              disabled={ofKind.length === 0 && !chosenKinds.value.has(kind)}
+              onClick={() => chosenKinds.toggle(kind)}
+            >
+              <KindName kind={kind} />
+              <span>
+                <b>{formatInteger(ofKind.length)}</b>
+                {ofKind.length > 0 &&
+                  ` in ${formatInteger(new Set(ofKind.map(({ run }) => run)).size)} of ${formatCount(runCount, "run")}`}
+              </span>
+            </button>
+          );
+        })}
+      </div>
+      <Table label="Findings" address="health" rows={shown} columns={COLUMNS} runOf={({ run }) => run} />
+    </div>
+  );
+}
+
+export const mount = mountComponent(() => <View of={useFindings()}>{(all) => <Findings all={all} />}</View>);

@@ -1,0 +1,132 @@
+// Where a card's histograms lie, and how they are painted. Values run across, and in two of the views, steps run down.
+
+import { type Easel, linearTicks, makeScale, type Range, type Tick } from "runboard";
+import { rangeOf, type Slice, sharesOf, usualPeak } from "./bins";
+
+export type View = "ridges" | "heat" | "step";
+
+const MARGIN = { top: 8, right: 52, bottom: 22, left: 16 };
+const RIDGE_SHARE = 0.38;
+
+export class Plot {
+  readonly #view: View;
+  readonly #slices: readonly Slice[];
+  readonly #values: Range;
+  readonly #steps: Range;
+  readonly #width: number;
+  readonly #bottom: number;
+  /** Where the first step lies, and the most that a ridge rises above its own. */
+  readonly #top: number;
+
+  /** `slices` ascend, and there is at least one. */
+  constructor(view: View, slices: readonly Slice[], size: { width: number; height: number }) {
+    this.#view = slices.length === 1 ? "step" : view;
+    this.#slices = slices;
+    this.#values = rangeOf(slices);
+    this.#steps = { min: Number(slices[0]?.step), max: Number(slices.at(-1)?.step) };
+    this.#width = Math.max(Math.floor(size.width - MARGIN.left - MARGIN.right), 1);
+    this.#bottom = size.height - MARGIN.bottom;
+    const height = this.#bottom - MARGIN.top;
+    this.#top = MARGIN.top + { ridges: RIDGE_SHARE, heat: 0.5 / slices.length, step: 1 }[this.#view] * height;
+  }
+
+  #topOf(step: number | string): number {
+    const { min, max } = this.#steps;
+    const last = this.#view === "heat" ? this.#bottom - (this.#top - MARGIN.top) : this.#bottom;
+    return this.#top + ((Number(step) - min) / (max - min) || 0) * (last - this.#top);
+  }
+
+  /** The step and the value that a place stands for. */
+  at(left: number, top: number): { slice: Slice; value: number } {
+    const distance = ({ step }: Slice) => Math.abs(this.#topOf(step) - top);
+    const slice = this.#slices.reduce((best, each) => (distance(each) < distance(best) ? each : best));
+    return { slice, value: makeScale(this.#values, false).fromUnit((left - MARGIN.left) / this.#width) };
+  }
+
+  /** `marked` are the steps to bring out, such as the cursor's. */
+  paint(easel: Easel, color: string, marked: readonly string[]): void {
+    const rows = this.#slices.map(({ bins }) => sharesOf(bins, this.#values, this.#width));
+    const peak = usualPeak(rows);
+    this.#paintAxes(easel);
+    easel.context.translate(MARGIN.left, 0);
+    if (this.#view === "heat") this.#paintHeat(easel, rows, peak, color, marked);
+    else this.#paintRidges(easel, rows, peak, color, marked);
+  }
+
+  #paintAxes({ context, color }: Easel): void {
+    const scale = makeScale(this.#values, false);
+    const stepTicks: Tick[] =
+      this.#view === "step" ? [] : linearTicks(this.#steps, Math.max((this.#bottom - this.#top) / 30, 2), 1);
+    context.textBaseline = "middle";
+    context.textAlign = "center";
+    for (const { value, label } of linearTicks(this.#values, Math.max(this.#width / 60, 2))) {
+      const left = Math.round(MARGIN.left + scale.toUnit(value) * this.#width);
+      context.fillStyle = color("--grid");
+      context.fillRect(left, MARGIN.top, 1, this.#bottom - MARGIN.top);
+      context.fillStyle = color("--muted");
+      context.fillText(label, left, this.#bottom + 12);
+    }
+    context.textAlign = "left";
+    for (const { value, label } of stepTicks)
+      context.fillText(label, MARGIN.left + this.#width + 8, this.#topOf(value));
+  }
+
+  #paintRidges(easel: Easel, rows: Float64Array[], peak: number, color: string, marked: readonly string[]): void {
+    const { context } = easel;
+    const outlines = rows.map((shares, index) => {
+      const base = this.#topOf(this.#slices[index]?.step ?? 0);
+      const outline = new Path2D(`M0 ${base}`);
+      shares.forEach((share, pixel) => {
+        const top = base - Math.min(share / peak, 1) * (this.#top - MARGIN.top);
+        outline.lineTo(pixel, top);
+        outline.lineTo(pixel + 1, top);
+      });
+      outline.lineTo(this.#width, base);
+      return outline;
+    });
+    for (const [index, outline] of outlines.entries()) {
+      context.globalAlpha = 0.85;
+      context.fillStyle = easel.color("--surface");
+      context.fill(outline);
+      context.globalAlpha = 0.12 + (0.4 * (index + 1)) / outlines.length;
+      context.fillStyle = context.strokeStyle = color;
+      context.fill(outline);
+      context.globalAlpha = 0.75;
+      context.lineWidth = 0.75;
+      context.stroke(outline);
+    }
+    Object.assign(context, {
+      globalAlpha: 1,
+      lineWidth: 1.25,
+      strokeStyle: this.#view === "step" ? color : easel.color("--text"),
+    });
+    for (const [index, outline] of outlines.entries()) {
+      if (marked.includes(this.#slices[index]?.step ?? "")) context.stroke(outline);
+    }
+  }
+
+  #paintHeat(easel: Easel, rows: Float64Array[], peak: number, color: string, marked: readonly string[]): void {
+    const { context } = easel;
+    const middles = this.#slices.map(({ step }) => this.#topOf(step));
+    const edge = (index: number, outer: number) =>
+      Math.round(((middles[index - 1] ?? Number.NaN) + (middles[index] ?? Number.NaN)) / 2 || outer);
+    const bands = rows.map((shares, index) => ({
+      shares,
+      top: edge(index, MARGIN.top),
+      bottom: edge(index + 1, this.#bottom),
+    }));
+    context.fillStyle = color;
+    for (const { shares, top, bottom } of bands) {
+      shares.forEach((share, pixel) => {
+        // The root keeps thin tails in sight.
+        context.globalAlpha = Math.min(0.04 + Math.sqrt(share / peak), 1);
+        if (share > 0) context.fillRect(pixel, top, 1, bottom - top);
+      });
+    }
+    Object.assign(context, { globalAlpha: 1, lineWidth: 1, strokeStyle: easel.color("--text") });
+    for (const [index, { top, bottom }] of bands.entries()) {
+      if (marked.includes(this.#slices[index]?.step ?? ""))
+        context.strokeRect(-0.5, top - 0.5, this.#width + 1, bottom - top + 1);
+    }
+  }
+}

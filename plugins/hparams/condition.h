@@ -1,0 +1,16 @@
+// The run table's filter, such as `optimizer = adam and min(val/loss) < 1.2`. docs/runs.md has the language.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "run_table.h"
+
+namespace runboard::hparams {
+
+using Condition = std::function<bool(const Row&)>;
+
+// An empty text admits every row. Throws BadRequest, which says where the text goes wrong and what could stand there.
+[[nodiscard]] Condition parse_condition(std::string_view text, const RunTable& table);
+
+}  // namespace runboard::hparams

@@ -1,0 +1,64 @@
+// Every run as a row: its hyperparameters, and what its scalars came to.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "logged.h"
+
+namespace runboard::hparams {
+
+// One number for a whole series, written "last:TAG", "min:TAG" or "max:TAG".
+struct Metric {
+  enum class Kind : std::uint8_t { kLast, kMin, kMax };
+
+  [[nodiscard]] static std::optional<Kind> kind_named(std::string_view name);
+  // Throws BadRequest.
+  [[nodiscard]] static Metric parse(std::string_view text);
+
+  Kind kind;
+  std::string tag;
+};
+
+struct Row {
+  Run run;
+  const Session* session = nullptr;  // Its own, the joined one, or that of a run above it.
+  std::optional<Run> joined{};       // The one sub-run that PyTorch's add_hparams made, which has no row of its own.
+  std::string_view part{};           // If the session is a run above it: the path from there, such as "validation".
+};
+
+// It is valid while the snapshot is.
+class RunTable {
+ public:
+  explicit RunTable(const Snapshot& snapshot);
+  RunTable(const RunTable&) = delete;
+  RunTable& operator=(const RunTable&) = delete;
+
+  [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
+
+  // Each hyperparameter that any run has, with its values.
+  [[nodiscard]] const std::map<std::string_view, std::set<Value>>& hparams() const { return hparams_; }
+
+  // Every scalar tag; and for those of a session's parts, also PART/TAG, by which the session's row has them.
+  [[nodiscard]] std::set<std::string> tags() const;
+  [[nodiscard]] bool has_tag(std::string_view tag) const;
+
+  [[nodiscard]] static std::optional<Value> hparam(const Row& row, std::string_view name);
+  // The lowest and the highest are among the finite values. The last may be NaN.
+  [[nodiscard]] std::optional<double> measure(const Row& row, const Metric& metric) const;
+  [[nodiscard]] std::optional<std::int64_t> last_step(const Row& row) const;
+
+ private:
+  [[nodiscard]] std::optional<Series> series_of(const Row& row, std::string_view tag) const;
+
+  const Snapshot* snapshot_;
+  Sessions sessions_;
+  std::vector<Row> rows_;
+  std::map<std::string_view, std::set<Value>> hparams_;
+};
+
+}  // namespace runboard::hparams

@@ -1,0 +1,112 @@
+#include "table_routes.h"
+
+#include "condition.h"
+#include "grouping.h"
+#include "runboard/spread.h"
+#include "runboard/step_routes.h"
+
+namespace runboard::hparams {
+namespace {
+
+constexpr std::size_t kMaxMetrics = 100;
+
+std::vector<Metric> requested_metrics(const Request& request) {
+  std::vector<Metric> metrics;
+  for (const auto text : request.params("metric")) metrics.push_back(Metric::parse(text));
+  if (metrics.size() > kMaxMetrics) throw BadRequest("a table has at most 100 metrics");
+  return metrics;
+}
+
+// Those among the `runs`, if that is given, which meet the condition `where`.
+std::vector<const Row*> requested_rows(const RunTable& table, const Request& request) {
+  const auto admits = parse_condition(request.param("where").value_or(""), table);
+  const auto runs = request.param("runs") ? std::optional(requested_runs(request)) : std::nullopt;
+  std::vector<const Row*> rows;
+  for (const Row& row : table.rows()) {
+    if ((!runs || runs->contains(row.run.id)) && admits(row)) rows.push_back(&row);
+  }
+  return rows;
+}
+
+// A run whose value is not finite is named, and left out of the figures.
+void write_result(Json& json, const RunTable& table, std::span<const Row* const> rows, const Metric& metric) {
+  std::vector<double> values;
+  std::vector<std::string_view> nonfinite;
+  for (const Row* row : rows) {
+    const auto value = table.measure(*row, metric);
+    if (value) std::isfinite(*value) ? values.push_back(*value) : nonfinite.push_back(row->run.name);
+  }
+  json.field("count", values.size()).field("nonfinite", nonfinite);
+  if (!values.empty()) json.field("mean", mean_of(values));
+  if (values.size() > 1) json.field("deviation", deviation_of(values));
+}
+
+}  // namespace
+
+Json answer_columns(const Snapshot& snapshot) {
+  const RunTable table(snapshot);
+  const auto declared = logged_experiments(snapshot);
+  std::set<std::string> declared_tags;
+  for (const Experiment& experiment : declared) {
+    for (const auto& metric : experiment.metrics)
+      declared_tags.insert(run_below(run_below(".", metric.name.group), metric.name.tag));
+  }
+  Json json;
+  return json.object([&] {
+    json.field("tags", table.tags()).field("declared_tags", declared_tags).key("hparams").array([&] {
+      for (const auto& hparam : table.hparams()) {
+        const bool is_text = std::holds_alternative<std::string>(*hparam.second.begin());
+        json.object(
+            [&] { json.field("name", hparam.first).field("values", hparam.second.size()).field("is_text", is_text); });
+      }
+    });
+  });
+}
+
+Json answer_table(const Snapshot& snapshot, const Request& request) {
+  const RunTable table(snapshot);
+  const auto metrics = requested_metrics(request);
+  Json json;
+  const auto write_row = [&](const Row& row) {
+    json.field("run", row.run.name).field("step", table.last_step(row));
+    if (row.joined) json.field("joined", row.joined->name);
+    if (!row.part.empty()) json.field("part", row.part);
+    if (row.session != nullptr) write_values(json.key("hparams"), row.session->hparams);
+    json.key("metrics").array([&] {
+      for (const Metric& metric : metrics) json.value(table.measure(row, metric));
+    });
+  };
+  return json.array([&] {
+    for (const Row* row : requested_rows(table, request)) json.object([&] { write_row(*row); });
+  });
+}
+
+Json answer_groups(const Snapshot& snapshot, const Request& request) {
+  const RunTable table(snapshot);
+  const auto metrics = requested_metrics(request);
+  const auto rows = requested_rows(table, request);
+  const auto pattern = request.param("pattern");
+  Json json;
+  const auto write_group = [&](const std::string& name, const std::vector<const Row*>& members) {
+    std::vector<std::uint64_t> ids;
+    for (const Row* row : members) {
+      ids.push_back(row->run.id);
+      if (row->joined) ids.push_back(row->joined->id);
+    }
+    json.field("name", name)
+        .field("size", members.size())
+        .field("runs", format_id_ranges(ids))
+        .key("results")
+        .array([&] {
+          for (const Metric& metric : metrics) json.object([&] { write_result(json, table, members, metric); });
+        });
+  };
+  return json.array([&] {
+    for (const auto& group :
+         pattern ? group_by_pattern(rows, *pattern) : group_by_hparams(rows, request.params("by"))) {
+      json.object([&] { write_group(group.first, group.second); });
+    }
+  });
+}
+
+}  // namespace runboard::hparams

@@ -1,0 +1,100 @@
+// What the server knows about the runs. docs/runs.md describes the routes.
+
+import {
+  formatIdRanges,
+  getJson,
+  type Loaded,
+  matchingRuns,
+  revisionOf,
+  runs,
+  selection,
+  server,
+  useLive,
+} from "runboard";
+import { chosenMetrics, condition } from "./settings";
+
+export const ROUTES = "data/plugin/hparams";
+const USUAL_METRICS = 3;
+const MAX_DECLARED_METRICS = 12;
+
+export interface Columns {
+  /** `values` counts the different ones. */
+  hparams: { name: string; values: number; is_text: boolean }[];
+  tags: string[];
+  declared_tags: string[];
+}
+
+export type Value = number | string | boolean;
+
+export interface Row {
+  run: string;
+  /** The sub-run that has its hparams, and no row of its own. */
+  joined?: string;
+  /** Set if its hparams are those of a run above it. */
+  part?: string;
+  step: number | null;
+  hparams?: Record<string, Value>;
+  /** NaN and the infinities come as strings. */
+  metrics: (number | string | null)[];
+}
+
+export interface Group {
+  name: string;
+  size: number;
+  runs: string;
+  results: { count: number; nonfinite: string[]; mean?: number; deviation?: number }[];
+}
+
+export function useColumns(): Loaded<Columns> {
+  return useLive((signal) => getJson(`${ROUTES}/columns`, {}, signal), ROUTES, server.catalog.value);
+}
+
+export const tagOf = (metric: string) => metric.slice(metric.indexOf(":") + 1);
+/** As the filter spells it. */
+export const titleOf = (metric: string) =>
+  metric.startsWith("last:") ? tagOf(metric) : `${metric.replace(":", "(")})`;
+export const lessIsBetter = (metric: string) => /loss|err|perplexity|ppl|\b(mse|mae|rmse|wer|fid)\b/i.test(metric);
+
+/** The chosen metrics; or else those that the runs declare, or that results are usually judged by. */
+export function metricsFor({ tags, declared_tags: declared }: Columns): readonly string[] {
+  const merit = (tag: string) =>
+    4 * Number(/loss|acc|reward|return|score|error|perplexity/i.test(tag)) +
+    2 * Number(/val|eval|test/i.test(tag)) +
+    Number(/loss/i.test(tag));
+  const usual = () =>
+    [...tags].sort((a, b) => merit(b) - merit(a)).filter((tag, index) => index === 0 || merit(tag) >= 4);
+  const logged = declared.filter((tag) => tags.includes(tag));
+  return (
+    chosenMetrics.value ??
+    (logged.length > 0 ? logged.slice(0, MAX_DECLARED_METRICS) : usual().slice(0, USUAL_METRICS)).map(
+      (tag) => `last:${tag}`,
+    )
+  );
+}
+
+/** Asks a route about the runs that pass the run list's filter and the table's. The answer says which metrics it has. */
+export function useAnswer<T>(route: string, metrics: readonly string[], more: object = {}) {
+  const ids = selection.filter.value ? formatIdRanges(matchingRuns.value.map((run) => run.id)) : undefined;
+  const query = { ...more, metric: metrics, where: condition.value || undefined, runs: ids };
+  return useLive(
+    async (signal) => ({ items: await getJson<T[]>(`${ROUTES}/${route}`, query, signal), metrics }),
+    [route, query],
+    revisionOf(runs.value),
+  );
+}
+
+export const hparamOf = ({ hparams }: Row, name: string) =>
+  hparams && Object.hasOwn(hparams, name) ? hparams[name] : undefined;
+export const metricOf = ({ metrics }: Row, index: number) =>
+  metrics[index] === null ? undefined : Number(metrics[index]);
+
+/** The hparams that some of the rows have. One that a row lacks counts as differing. */
+export function hparamsIn(rows: readonly Row[], columns: Columns) {
+  const withHparams = rows.filter((row) => row.hparams);
+  return columns.hparams.flatMap(({ name }) => {
+    const values = new Set(withHparams.map((row) => hparamOf(row, name)));
+    const present = [...values].filter((value) => value !== undefined);
+    const isNumeric = present.every((value) => typeof value === "number");
+    return present.length > 0 ? { name, isNumeric, differs: values.size > 1 } : [];
+  });
+}

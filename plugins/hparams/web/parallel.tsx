@@ -1,0 +1,172 @@
+// Parallel coordinates: an axis for each dimension, and a line through them for each run. Dragging along an axis
+// brushes it, and only the runs inside every brush stay lit.
+
+import { Canvas, clamp, type Easel, hoveredRun, type Range, rampColor, setting, useRef } from "runboard";
+import type { Row } from "./data";
+import type { Dimension } from "./dimensions";
+
+const MARGIN = { top: 34, bottom: 34, side: 70 };
+/** Below the axis, for runs that have no value. */
+const NO_VALUE_OFFSET = 20;
+const MIN_PITCH = 110;
+const GRIP = 22;
+const TICK_ROOM = 14;
+
+/** By the dimension's name, as places along its axis. */
+export const brushes = setting<ReadonlyMap<string, Range>>(
+  "hparams.brush",
+  (texts) =>
+    new Map(
+      texts.flatMap((text) => {
+        const [, min, max, name] = /^([\d.]+),([\d.]+),(.*)$/s.exec(text) ?? [];
+        return name === undefined ? [] : [[name, { min: Number(min), max: Number(max) }] as const];
+      }),
+    ),
+  (ranges) => [...ranges].map(([name, { min, max }]) => `${min.toFixed(3)},${max.toFixed(3)},${name}`),
+);
+
+export function isBrushed(row: Row, dimensions: readonly Dimension[]): boolean {
+  return dimensions.every(({ name, placeOf }) => {
+    const range = brushes.value.get(name);
+    return !range || (placeOf(row) >= range.min && placeOf(row) <= range.max);
+  });
+}
+
+function geometry({ width, height }: { width: number; height: number }, count: number) {
+  const length = height - MARGIN.top - MARGIN.bottom;
+  const pitch = (width - 2 * MARGIN.side) / Math.max(count - 1, 1);
+  return {
+    pitch,
+    left: (axis: number) => Math.round(count > 1 ? MARGIN.side + axis * pitch : width / 2),
+    top: (place: number) => MARGIN.top + (Number.isNaN(place) ? length + NO_VALUE_OFFSET : (1 - place) * length),
+    placeAt: (top: number) => clamp(1 - (top - MARGIN.top) / length, 0, 1),
+  };
+}
+
+function paintAxes(easel: Easel, rows: readonly Row[], dimensions: readonly Dimension[]): void {
+  const { context, color } = easel;
+  const { left, top, pitch } = geometry(easel, dimensions.length);
+  const write = (text: string, x: number, y: number, ink: string) => {
+    const room = Math.max(Math.floor(Math.min(pitch, 2 * MARGIN.side) / 6.2), 8);
+    const short = text.length > room ? `${text.slice(0, room - 1)}…` : text;
+    context.strokeText(short, x, y);
+    context.fillStyle = color(ink);
+    context.fillText(short, x, y);
+  };
+  Object.assign(context, {
+    globalAlpha: 1,
+    lineWidth: 3,
+    lineJoin: "round",
+    strokeStyle: color("--surface"),
+    textBaseline: "middle",
+  });
+  for (const [axis, { name, ticks, placeOf }] of dimensions.entries()) {
+    const range = brushes.value.get(name);
+    context.fillStyle = color("--muted");
+    context.fillRect(left(axis), top(1), 1, top(0) - top(1));
+    context.fillStyle = `color-mix(in srgb, ${color("--accent")} 40%, transparent)`;
+    if (range) context.fillRect(left(axis) - 6, top(range.max) - 2, 13, top(range.min) - top(range.max) + 4);
+    context.textAlign = "center";
+    write(name, left(axis), 14, "--text");
+    context.textAlign = "right";
+    let last = Infinity;
+    for (const { value, label } of ticks) {
+      if (last - top(value) < TICK_ROOM) continue;
+      last = top(value);
+      write(label, left(axis) - 9, last, "--muted");
+    }
+    if (rows.some((row) => Number.isNaN(placeOf(row)))) write("none", left(axis) - 9, top(Number.NaN), "--muted");
+  }
+}
+
+export function ParallelCoordinates(props: {
+  rows: readonly Row[];
+  dimensions: readonly Dimension[];
+  shade: Dimension | undefined;
+}) {
+  const { rows, dimensions, shade } = props;
+  const drag = useRef<{ name: string; from: number }>(undefined);
+
+  const paintRows = (easel: Easel, some: readonly Row[], ink: (row: Row) => string) => {
+    const { left, top } = geometry(easel, dimensions.length);
+    for (const row of some) {
+      easel.context.beginPath();
+      for (const [axis, { placeOf }] of dimensions.entries()) easel.context.lineTo(left(axis), top(placeOf(row)));
+      easel.context.strokeStyle = ink(row);
+      easel.context.stroke();
+    }
+  };
+  const paint = (easel: Easel) => {
+    const lit = rows.filter((row) => isBrushed(row, dimensions));
+    const shadeOf = (row: Row) =>
+      shade && !Number.isNaN(shade.placeOf(row))
+        ? `rgb(${rampColor(shade.placeOf(row)).join()})`
+        : easel.color("--muted");
+    if (lit.length < rows.length) paintRows(easel, rows, () => easel.color("--grid"));
+    Object.assign(easel.context, {
+      globalAlpha: clamp(8 / Math.sqrt(lit.length), 0.2, 0.85),
+      lineWidth: lit.length > 200 ? 1 : 1.4,
+    });
+    paintRows(easel, lit, shadeOf);
+    paintAxes(easel, rows, dimensions);
+  };
+  const hovered = rows.filter(({ run }) => run === hoveredRun.value);
+  const paintHovered = (easel: Easel) => {
+    easel.context.lineWidth = 2.5;
+    paintRows(easel, hovered, () => easel.color("--text"));
+  };
+
+  const locate = (event: PointerEvent) => {
+    const box = (event.currentTarget as HTMLElement).getBoundingClientRect();
+    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    return { x, y, ...geometry(box, dimensions.length) };
+  };
+  const brush = (name: string, range: Range | undefined) => {
+    const others = [...brushes.value].filter(([other]) => other !== name);
+    brushes.value = new Map(range ? [...others, [name, range]] : others);
+  };
+  const onPointerDown = (event: PointerEvent) => {
+    const { x, y, left, placeAt } = locate(event);
+    const name = dimensions.find((_, axis) => Math.abs(left(axis) - x) < GRIP)?.name;
+    if (name === undefined) return;
+    (event.currentTarget as HTMLElement).setPointerCapture(event.pointerId);
+    drag.current = { name, from: placeAt(y) };
+    brush(name, undefined);
+  };
+  const onPointerMove = (event: PointerEvent) => {
+    const { x, y, top, pitch, placeAt } = locate(event);
+    if (drag.current) {
+      const ends = [drag.current.from, placeAt(y)];
+      return brush(drag.current.name, { min: Math.min(...ends), max: Math.max(...ends) });
+    }
+    const place = clamp((x - MARGIN.side) / pitch, 0, dimensions.length - 1);
+    const [from, to = from] = dimensions.slice(Math.floor(place));
+    const distance = (row: Row) =>
+      Math.abs(top(from?.placeOf(row) ?? 0) * (1 - (place % 1)) + top(to?.placeOf(row) ?? 0) * (place % 1) - y);
+    const near = rows.filter((row) => distance(row) < 6 && isBrushed(row, dimensions));
+    hoveredRun.value = near.sort((a, b) => distance(a) - distance(b))[0]?.run;
+  };
+  return (
+    <div class="hparams-parallel">
+      <div style={{ minWidth: `${(dimensions.length - 1) * MIN_PITCH + 2 * MARGIN.side}px` }}>
+        <Canvas
+          label="Parallel coordinates"
+          paint={paint}
+          inputs={[rows, dimensions, shade, brushes.value]}
+          onPointerDown={onPointerDown}
+          onPointerMove={onPointerMove}
+          onPointerUp={() => {
+            drag.current = undefined;
+          }}
+          onPointerLeave={() => {
+            hoveredRun.value = undefined;
+          }}
+        >
+          <Canvas label={hovered[0]?.run ?? ""} paint={paintHovered} inputs={[hovered[0], dimensions]}>
+            <span class="rb-name">{hovered[0]?.run}</span>
+          </Canvas>
+        </Canvas>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,190 @@
+// A row for each run.
+
+import {
+  baselineRun,
+  type Column,
+  type ComponentChildren,
+  chosenColors,
+  formatInteger,
+  formatValue,
+  IconButton,
+  isLive,
+  runColors,
+  runs,
+  selection,
+  Table,
+  Toggle,
+  useComputed,
+  useMemo,
+} from "runboard";
+import { type Columns, hparamOf, hparamsIn, lessIsBetter, metricOf, type Row, titleOf } from "./data";
+import { onlyDiffering } from "./settings";
+import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
+
+const CHARACTER_WIDTH = 7.4;
+
+export const widthFor = (texts: readonly string[], spare = 36) =>
+  Math.round(
+    Math.min(
+      texts.reduce((most, text) => Math.max(most, text.length), 6),
+      44,
+    ) * CHARACTER_WIDTH,
+  ) + spare;
+
+export const sortedByBest = ([metric]: readonly string[]) =>
+  metric ? `${lessIsBetter(metric) ? "" : "-"}${titleOf(metric)}` : "";
+
+function RunCell({ run }: { run: string }) {
+  const isBaseline = baselineRun.value === run;
+  return (
+    <span class="hparams-run">
+      <input
+        type="checkbox"
+        aria-label={`Show ${run}`}
+        checked={selection.isTicked(run)}
+        onChange={() => selection.toggle(run)}
+      />
+      <input
+        type="color"
+        aria-label={`Colour of ${run}`}
+        title="Choose its colour"
+        value={runColors.value.get(run)}
+        onChange={({ currentTarget }) => {
+          chosenColors.value = new Map(chosenColors.value).set(run, currentTarget.value);
+        }}
+      />
+      <span class="rb-name">{run}</span>
+      <IconButton
+        icon="pin"
+        label={`Keep ${run} in view as the baseline`}
+        pressed={isBaseline}
+        onClick={() => {
+          baselineRun.value = isBaseline ? "" : run;
+        }}
+      />
+    </span>
+  );
+}
+
+/** With a baseline, also how far a value is from that run's. */
+function MetricCell({ value, base, metric }: { value: number | undefined; base: number | undefined; metric: string }) {
+  if (value === undefined) return "–";
+  if (!Number.isFinite(value)) return <span class="hparams-bad">{formatValue(value)}</span>;
+  const change = base === undefined ? Number.NaN : value - base;
+  return (
+    <>
+      {formatValue(value)}
+      {Number.isFinite(base) && (
+        <span class="hparams-change" data-better={change === 0 ? undefined : change < 0 === lessIsBetter(metric)}>
+          {change !== 0 && `${change > 0 ? "+" : "−"}${formatValue(Math.abs(change), 2)}`}
+        </span>
+      )}
+    </>
+  );
+}
+
+function columnsOf(
+  rows: readonly Row[],
+  columns: Columns,
+  metrics: readonly string[],
+  baseline: Row | undefined,
+  live: ReadonlySet<string>,
+) {
+  const results = metrics.map(
+    (metric, index): Column<Row> => ({
+      title: titleOf(metric),
+      value: (row) => metricOf(row, index),
+      cell: (row) => (
+        <MetricCell value={metricOf(row, index)} base={baseline && metricOf(baseline, index)} metric={metric} />
+      ),
+      numeric: true,
+      smallestFirst: lessIsBetter(metric),
+      width: Math.max(widthFor([titleOf(metric)]), baseline ? 140 : 0),
+    }),
+  );
+  const fixed: Column<Row>[] = [
+    {
+      title: "Step",
+      value: ({ step }) => step ?? undefined,
+      cell: ({ step }) => (step === null ? "–" : formatInteger(step)),
+      numeric: true,
+    },
+    { title: "Status", value: ({ run }) => (live.has(run) ? "live" : "finished") },
+  ];
+  const taken = new Set(["Run", ...[...results, ...fixed].map(({ title }) => title)]);
+  const hparams = hparamsIn(rows, columns)
+    .filter(({ differs }) => differs || !onlyDiffering.value)
+    .map(({ name, isNumeric }): Column<Row> => {
+      const text = (row: Row) => hparamOf(row, name)?.toString();
+      return {
+        title: taken.has(name) ? `${name} (hparam)` : name,
+        value: (row) => (isNumeric && text(row) !== undefined ? Number(hparamOf(row, name)) : text(row)),
+        cell: (row) => text(row) ?? "–",
+        numeric: isNumeric,
+        smallestFirst: true,
+        width: widthFor([name, ...rows.map((row) => text(row) ?? "")]),
+      };
+    });
+  const run: Column<Row> = { title: "Run", value: (row) => row.run, cell: (row) => <RunCell run={row.run} /> };
+  return [
+    {
+      ...run,
+      width: widthFor(
+        rows.map((row) => row.run),
+        90,
+      ),
+    },
+    ...results,
+    ...hparams,
+    ...fixed,
+  ];
+}
+
+export function RunsTable(props: {
+  rows: readonly Row[];
+  /** The baseline's, even if it is not among the rows. */
+  baseline: Row | undefined;
+  metrics: readonly string[];
+  columns: Columns;
+  children?: ComponentChildren;
+}) {
+  const { rows, baseline, metrics, columns } = props;
+  const liveNames = useComputed(() => JSON.stringify(runs.value.filter(isLive).map(({ name }) => name))).value;
+  const shownColumns = useMemo(
+    () => columnsOf(rows, columns, metrics, baseline, new Set(JSON.parse(liveNames))),
+    [rows, columns, metrics, baseline, liveNames, onlyDiffering.value],
+  );
+  const withParts = ({ run, joined, hparams, part }: Row) => [
+    run,
+    ...(joined ? [joined] : []),
+    ...(hparams && !part && run !== "."
+      ? runs.peek().flatMap(({ name }) => (name.startsWith(`${run}/`) && name !== joined ? name : []))
+      : []),
+  ];
+  return (
+    <Table
+      label="Runs"
+      address="table"
+      rows={rows}
+      columns={shownColumns}
+      initialSort={sortedByBest(metrics)}
+      pinned={baseline}
+      runOf={(row) => row.run}
+      filter={
+        <>
+          {props.children}
+          <ConditionInput />
+        </>
+      }
+    >
+      {(shown) => (
+        <>
+          <MetricMenu columns={columns}>
+            <Toggle label="Only hyperparameters that differ" setting={onlyDiffering} />
+          </MetricMenu>
+          <SelectTop runsOfRows={() => shown.map(withParts)} />
+        </>
+      )}
+    </Table>
+  );
+}

@@ -1,0 +1,42 @@
+// An embedding's numbers, and the ways in which files hold them.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runboard/file.h"
+
+namespace runboard::projector {
+
+// A row for each point.
+struct Matrix {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<float> values;
+};
+
+// A matrix that lies in a file as plain little-endian numbers.
+struct Packed {
+  std::string name;
+  std::string file;
+  std::uint64_t offset = 0;
+  std::int32_t dtype = 0;
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+};
+
+// How far long work has come, from 0 to 1. Another thread reads it.
+using Share = std::atomic<double>;
+
+// Throws if an embedding of so many numbers is beyond the limit.
+void check_size(std::size_t rows, std::size_t columns);
+
+// Throws.
+[[nodiscard]] Matrix read_packed(const Packed& packed, Share& done);
+
+// Throws if the file is larger than `most_bytes`.
+[[nodiscard]] std::string read_whole(const std::string& path, std::uint64_t most_bytes);
+
+}  // namespace runboard::projector

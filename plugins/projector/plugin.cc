@@ -1,0 +1,255 @@
+// The embedding projector. The server holds the vectors, so the page gets a few numbers for each point however many
+// dimensions it has.
+#include "runboard/plugin.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runboard/media.h"
+#include "tsv.h"
+#include "vectors.h"
+
+namespace runboard::projector {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::uint64_t kMaxSpriteBytes = std::uint64_t{256} << 20U;
+constexpr std::size_t kShownComponents = 10;
+constexpr std::size_t kMaxNeighbors = 1000;
+constexpr std::size_t kMaxUmapNeighbors = 100;
+constexpr std::size_t kMostUmapAnchors = 10'000;
+constexpr std::size_t kAnchorsOfOthers = 4;
+
+template <typename Value>
+void append_raw(std::string& bytes, std::span<const Value> values) {
+  bytes.resize(bytes.size() + values.size_bytes());
+  if (!values.empty()) std::memcpy(&bytes[bytes.size() - values.size_bytes()], values.data(), values.size_bytes());
+}
+
+void append_sizes(std::string& bytes, std::initializer_list<std::size_t> sizes) {
+  append_raw<std::uint32_t>(bytes, std::vector<std::uint32_t>(sizes.begin(), sizes.end()));
+}
+
+std::size_t requested_count(const Request& request, std::size_t least, std::size_t most) {
+  const auto count = request.number<std::size_t>("count").value_or(0);
+  if (count >= least && count <= most) return count;
+  throw BadRequest("the count must be from " + std::to_string(least) + " to " + std::to_string(most));
+}
+
+// Of what cannot be read, a listing has nothing. Its own route says why.
+auto if_readable(const auto& read) -> std::optional<decltype(read())> {
+  try {
+    return read();
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
+
+void write_info(Json& json, const Folder& folder, const Embedding& embedding) {
+  const auto write_path = [&](std::string_view key, const std::string& path) {
+    if (!path.empty()) json.field(key, path);
+  };
+  json.field("tensorName", embedding.name);
+  write_path("tensorPath", embedding.tensor_path);
+  write_path("metadataPath", embedding.metadata_path);
+  write_path("bookmarksPath", embedding.bookmarks_path);
+  if (const auto shape = if_readable([&] { return Source::of(folder, embedding).shape(); })) {
+    json.field("tensorShape", *shape);
+  }
+  if (embedding.sprite_path.empty()) return;
+  json.key("sprite").object(
+      [&] { json.field("imagePath", embedding.sprite_path).field("singleImageDim", embedding.sprite_cell); });
+}
+
+void write_listed(Json& json, const std::string& run, const Folder& folder) {
+  try {
+    for (const Embedding& embedding : folder.read().embeddings) {
+      const auto version = if_readable([&] { return crc32c(Source::of(folder, embedding).version()); });
+      json.object([&] {
+        json.field("run", run).field("name", embedding.name).field("version", version);
+        json.field("has_metadata", !embedding.metadata_path.empty());
+        if (!embedding.sprite_path.empty()) json.field("sprite_cell", embedding.sprite_cell);
+      });
+    }
+  } catch (const std::runtime_error& error) {
+    json.object([&] { json.field("run", run).field("name", "").field("error", std::string_view(error.what())); });
+  }
+}
+
+class Projector {
+ public:
+  static void describe(Description<Projector>& plugin) {
+    plugin.name("projector").version("1.0").tab("Projector", 120).without_run_list().flag(kAnyPath);
+    plugin.get("runs", &Projector::runs).get("info", &Projector::info).get("tensor", &Projector::tensor);
+    plugin.get("metadata", &Projector::metadata).get("sprite_image", &Projector::sprite);
+    plugin.get("bookmarks", &Projector::bookmarks);
+    plugin.get("index", &Projector::index).get("pca", &Projector::pca).get("progress", &Projector::progress);
+    plugin.get("neighbors", &Projector::neighbors).get("neighbor_graph", &Projector::neighbor_graph);
+  }
+
+  explicit Projector(Host host) : host_(host) { look_after(0ms); }
+
+  [[nodiscard]] bool is_active() const { return has_folders_; }
+
+ private:
+  struct Chosen {
+    Folder folder;
+    Embedding embedding;
+
+    [[nodiscard]] std::string file(std::string Embedding::* path, const std::string& what) const {
+      if ((embedding.*path).empty()) throw BadRequest("the embedding " + in_quotes(embedding.name) + " has no " + what);
+      return folder.locate(embedding.*path);
+    }
+  };
+
+  // No event tells of a new config, so it is looked for now and then, and for a small part of the time.
+  void look_after(std::chrono::milliseconds delay) {
+    host_.post(delay, [this](Wake why) {
+      if (why == Wake::kStopping) return;
+      const auto began = std::chrono::steady_clock::now();
+      has_folders_ = !find_folders(host_).empty();
+      const auto took = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - began);
+      look_after(std::max(500ms, 200 * took));
+    });
+  }
+
+  [[nodiscard]] Folder requested_folder(const Request& request) const {
+    const std::string run(request.required("run"));
+    const auto folders = find_folders(host_);
+    if (!folders.contains(run)) throw BadRequest("the run " + in_quotes(run) + " has no embeddings");
+    return folders.at(run);
+  }
+
+  [[nodiscard]] Chosen chosen(const Request& request) const {
+    const auto name = request.required("name");
+    const auto folder = requested_folder(request);
+    const auto embeddings = folder.read().embeddings;
+    const auto found = std::ranges::find(embeddings, name, &Embedding::name);
+    if (found == embeddings.end()) throw BadRequest("that run has no embedding named " + in_quotes(name));
+    return {.folder = folder, .embedding = *found};
+  }
+
+  [[nodiscard]] std::shared_ptr<Vectors> chosen_vectors(const Request& request) {
+    const Chosen choice = chosen(request);
+    return vectors_.get(Source::of(choice.folder, choice.embedding));
+  }
+
+  [[nodiscard]] Json runs(const Request& /*request*/) const {
+    Json json;
+    return json.array([&] {
+      for (const auto& folder : find_folders(host_)) json.value(folder.first);
+    });
+  }
+
+  [[nodiscard]] Json info(const Request& request) const {
+    const auto folder = requested_folder(request);
+    const auto contents = folder.read();
+    Json json;
+    return json.object([&] {
+      if (!contents.checkpoint.empty()) json.field("modelCheckpointPath", contents.checkpoint);
+      json.key("embeddings").array([&] {
+        for (const Embedding& each : contents.embeddings) json.object([&] { write_info(json, folder, each); });
+      });
+    });
+  }
+
+  [[nodiscard]] Response tensor(const Request& request) {
+    const auto held = chosen_vectors(request);
+    const Matrix& points = held->points();
+    const auto rows = std::min(request.number<std::size_t>("num_rows").value_or(points.rows), points.rows);
+    std::string bytes;
+    append_raw(bytes, std::span(points.values).first(rows * points.columns));
+    return {kUnknownType, std::move(bytes)};
+  }
+
+  [[nodiscard]] Response metadata(const Request& request) const {
+    const auto lines = read_metadata(chosen(request).file(&Embedding::metadata_path, "metadata"));
+    const std::size_t headings = !lines.empty() && lines.front().find('\t') != std::string::npos ? 1 : 0;
+    const auto rows = std::min(request.number<std::size_t>("num_rows").value_or(lines.size()), lines.size() - headings);
+    std::string text;
+    for (const std::string& line : std::span(lines).first(headings + rows)) (text += line) += '\n';
+    return {"text/plain; charset=utf-8", std::move(text)};
+  }
+
+  [[nodiscard]] Response sprite(const Request& request) const {
+    const auto path = chosen(request).file(&Embedding::sprite_path, "sprite");
+    auto bytes = read_whole(path, kMaxSpriteBytes);
+    const auto type = image_type(bytes);
+    if (!type) throw std::runtime_error(path + " is no picture");
+    return {*type, std::move(bytes)};
+  }
+
+  [[nodiscard]] Response bookmarks(const Request& request) const {
+    return {kJsonType, read_whole(chosen(request).file(&Embedding::bookmarks_path, "bookmarks"), kMaxSpriteBytes)};
+  }
+
+  [[nodiscard]] Json index(const Request& /*request*/) const {
+    Json json;
+    return json.array([&] {
+      for (const auto& [run, folder] : find_folders(host_)) write_listed(json, run, folder);
+    });
+  }
+
+  [[nodiscard]] Json progress(const Request& request) {
+    const auto now = chosen_vectors(request)->progress();
+    Json json;
+    return json.object([&] { json.field("work", std::string_view(now.first)).field("share", now.second); });
+  }
+
+  // docs/projector.md has the layout of this answer, and of the graph's.
+  [[nodiscard]] Response pca(const Request& request) {
+    const auto held = chosen_vectors(request);
+    const Components& found = held->components(request.param("sphere") == "1");
+    const auto shown = std::min(kShownComponents, found.scores.columns);
+    std::string bytes;
+    append_sizes(bytes, {found.scores.rows, held->points().columns, shown});
+    append_raw(bytes, std::span(found.variance).first(shown));
+    for (std::size_t row = 0; row < found.scores.rows; ++row) {
+      append_raw(bytes, std::span(found.scores.values).subspan(row * found.scores.columns, shown));
+    }
+    return {kUnknownType, std::move(bytes)};
+  }
+
+  // UMAP lays out the anchors, and every other point is set among the anchors nearest to it.
+  [[nodiscard]] Response neighbor_graph(const Request& request) {
+    const auto held = chosen_vectors(request);
+    const Matrix& points = held->components(request.param("sphere") == "1").scores;
+    const auto anchors = sample_of(points.rows, kMostUmapAnchors);
+    std::vector<std::uint32_t> others;
+    std::ranges::set_difference(sample_of(points.rows, points.rows), anchors, std::back_inserter(others));
+    const auto count = std::min(requested_count(request, 2, kMaxUmapNeighbors), anchors.size());
+    std::string bytes;
+    append_sizes(bytes, {anchors.size(), count, others.size(), kAnchorsOfOthers});
+    append_raw<std::uint32_t>(bytes, anchors);
+    append_raw<std::uint32_t>(bytes, others);
+    append_raw<Neighbor>(bytes, nearest_among(points, anchors, anchors, count, held->begin("Finding neighbours")));
+    append_raw<Neighbor>(
+        bytes, nearest_among(points, others, anchors, kAnchorsOfOthers, held->begin("Placing the other points")));
+    return {kUnknownType, std::move(bytes)};
+  }
+
+  // [[point, distance], ...], in all of the embedding's dimensions.
+  [[nodiscard]] Json neighbors(const Request& request) {
+    const auto held = chosen_vectors(request);
+    const Matrix& points = held->finite_points();
+    const auto center = request.number<std::size_t>("point").value_or(points.rows);
+    if (center >= points.rows) throw BadRequest("the point must be from 0 to " + std::to_string(points.rows - 1));
+    const auto metric = request.param("metric") == "euclidean" ? Metric::kEuclidean : Metric::kCosine;
+    Json json;
+    return json.array([&] {
+      for (const Neighbor& each : nearest(points, center, metric, requested_count(request, 1, kMaxNeighbors))) {
+        json.value(std::pair(each.index, each.distance));
+      }
+    });
+  }
+
+  Host host_;
+  std::atomic<bool> has_folders_ = false;
+  RecentVectors vectors_;
+};
+
+}  // namespace
+}  // namespace runboard::projector
+
+RUNBOARD_PLUGIN(runboard::projector::Projector)

@@ -1,0 +1,26 @@
+// Tab-separated files, as programs, editors and spreadsheets save them: with any line ends, with or without a byte
+// order mark, in UTF-8 or UTF-16. Every function throws with the file's name and, where it has one, the line.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "matrix.h"
+
+namespace runboard::projector {
+
+// A point on each line. Blank lines are skipped.
+[[nodiscard]] Matrix read_tsv_matrix(const std::string& path, Share& done);
+
+// Its rows and columns, without reading the numbers.
+[[nodiscard]] std::pair<std::size_t, std::size_t> tsv_shape(const std::string& path);
+
+// Whether the file begins as text does.
+[[nodiscard]] bool is_text_file(const std::string& path);
+
+// A line for each point, after a line of headings if there are several columns. Blank lines at the end are dropped;
+// one before the end is a point with no label.
+[[nodiscard]] std::vector<std::string> read_metadata(const std::string& path);
+
+}  // namespace runboard::projector

@@ -1,0 +1,102 @@
+#include "vectors.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "runboard/http.h"
+#include "tsv.h"
+
+namespace runboard::projector {
+namespace {
+
+constexpr std::size_t kKeptEmbeddings = 2;
+// Squares of larger numbers, summed, would overflow a float.
+constexpr float kLargestNumber = 1e15F;
+
+}  // namespace
+
+Source Source::of(const Folder& folder, const Embedding& embedding) {
+  if (embedding.saved) {
+    Packed packed = *embedding.saved;
+    packed.file = folder.locate(packed.file);
+    return {packed};
+  }
+  if (embedding.tensor_path.empty()) throw NotFound(in_quotes(embedding.name) + " cannot be shown: " + embedding.fault);
+  const auto path = folder.locate(embedding.tensor_path);
+  const auto& shape = embedding.declared_shape;
+  if (is_text_file(path)) return {path};
+  const auto size = File(path).stamp().size;
+  if (shape.size() == 2 && size % sizeof(float) == 0 && size / sizeof(float) == std::uint64_t{shape[0]} * shape[1]) {
+    return {
+        Packed{.name = embedding.name, .file = path, .dtype = RUNBOARD_FLOAT32, .rows = shape[0], .columns = shape[1]}};
+  }
+  throw std::runtime_error(path + " is not plain text with numbers. As raw float32 it has " +
+                           std::to_string(size / sizeof(float)) +
+                           " of them, and the config's tensor_shape must be two sizes that multiply to that");
+}
+
+std::string Source::version() const {
+  const auto* packed = std::get_if<Packed>(&place);
+  const auto& path = packed != nullptr ? packed->file : std::get<std::string>(place);
+  const auto stamp = File(path).stamp();
+  const auto part = packed != nullptr ? std::to_string(packed->offset) + ':' + std::to_string(packed->rows) : "";
+  return path + ':' + part + ':' + std::to_string(stamp.size) + ':' + std::to_string(stamp.changed_ns);
+}
+
+std::pair<std::size_t, std::size_t> Source::shape() const {
+  const auto* packed = std::get_if<Packed>(&place);
+  return packed != nullptr ? std::pair(packed->rows, packed->columns) : tsv_shape(std::get<std::string>(place));
+}
+
+Share& Vectors::begin(const char* work) {
+  work_ = work;
+  done_ = 0;
+  return done_;
+}
+
+const Matrix& Vectors::points() {
+  const std::scoped_lock lock(mutex_);
+  if (points_) return *points_;
+  const auto* packed = std::get_if<Packed>(&source_.place);
+  Share& done = begin("Reading");
+  return points_.emplace(packed != nullptr ? read_packed(*packed, done)
+                                           : read_tsv_matrix(std::get<std::string>(source_.place), done));
+}
+
+const Matrix& Vectors::finite_points() {
+  const std::scoped_lock lock(mutex_);
+  const Matrix& matrix = points();
+  if (is_checked_) return matrix;
+  if (matrix.values.empty()) throw std::runtime_error("the embedding has no points");
+  const auto bad =
+      std::ranges::find_if_not(matrix.values, [](float value) { return std::abs(value) <= kLargestNumber; });
+  if (bad != matrix.values.end()) {
+    const auto point = static_cast<std::size_t>(bad - matrix.values.begin()) / matrix.columns;
+    throw std::runtime_error("point " + std::to_string(point) + " of the embedding is NaN, infinite or beyond 1e15");
+  }
+  is_checked_ = true;
+  return matrix;
+}
+
+const Components& Vectors::components(bool on_sphere) {
+  const std::scoped_lock lock(mutex_);
+  const Matrix& matrix = finite_points();
+  auto& kept = components_.at(on_sphere ? 1 : 0);
+  return kept ? *kept
+              : kept.emplace(principal_components(matrix, on_sphere, begin("Finding the principal components")));
+}
+
+std::shared_ptr<Vectors> RecentVectors::get(const Source& source) {
+  auto version = source.version();
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(recent_, version, &decltype(recent_)::value_type::first);
+  if (found != recent_.end()) {
+    std::rotate(recent_.begin(), found, found + 1);
+  } else {
+    recent_.emplace_front(std::move(version), std::make_shared<Vectors>(source));
+    recent_.resize(std::min(recent_.size(), kKeptEmbeddings));
+  }
+  return recent_.front().second;
+}
+
+}  // namespace runboard::projector

@@ -1,0 +1,64 @@
+// The embeddings that are in use: read once, and with their principal components.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+
+#include "catalog.h"
+#include "space.h"
+
+namespace runboard::projector {
+
+// Where an embedding's numbers are: packed, or in the TSV file of this path.
+struct Source {
+  // Throws if the embedding has none.
+  static Source of(const Folder& folder, const Embedding& embedding);
+
+  // Changes when the numbers may have.
+  [[nodiscard]] std::string version() const;
+  [[nodiscard]] std::pair<std::size_t, std::size_t> shape() const;
+
+  std::variant<Packed, std::string> place;
+};
+
+// Safe from any thread. Each result is made by the first who asks, and others wait for it.
+class Vectors {
+ public:
+  explicit Vectors(Source source) : source_(std::move(source)) {}
+
+  [[nodiscard]] const Matrix& points();
+  // Throws unless there are points, and all their numbers are finite.
+  [[nodiscard]] const Matrix& finite_points();
+  [[nodiscard]] const Components& components(bool on_sphere);
+
+  // Names the work that begins, and returns where it is to report.
+  Share& begin(const char* work);
+  [[nodiscard]] std::pair<const char*, double> progress() const { return {work_, done_}; }
+
+ private:
+  Source source_;
+  std::recursive_mutex mutex_;
+  std::optional<Matrix> points_;
+  bool is_checked_ = false;
+  std::array<std::optional<Components>, 2> components_;
+  std::atomic<const char*> work_ = "Reading";
+  Share done_ = 0;
+};
+
+// Keeps the last two, which is enough to go back and forth between two steps.
+class RecentVectors {
+ public:
+  [[nodiscard]] std::shared_ptr<Vectors> get(const Source& source);
+
+ private:
+  std::mutex mutex_;
+  std::deque<std::pair<std::string, std::shared_ptr<Vectors>>> recent_;
+};
+
+}  // namespace runboard::projector

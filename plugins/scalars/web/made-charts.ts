@@ -1,0 +1,47 @@
+// Charts that the user has put together in the page. The address keeps each as a JSON list: title, x axis, tags.
+
+import { type Axis, type Curve, formatIdRanges, parseAxis, parseIdRanges, setting, type TagInfo } from "runboard";
+
+export interface MadeChart {
+  title: string;
+  /** Without one, it follows the toolbar's. */
+  axis: Axis | undefined;
+  tags: readonly string[];
+}
+
+export interface MadeCard extends TagInfo {
+  chart: MadeChart;
+  curves: Curve[];
+  allTags: readonly string[];
+}
+
+function parse(text: string): MadeChart[] {
+  try {
+    const [title = "", axis = "", ...tags] = (JSON.parse(text) as unknown[]).map(String);
+    return tags.length > 0 ? [{ title, axis: parseAxis(axis), tags }] : [];
+  } catch {
+    return [];
+  }
+}
+
+export const madeCharts = setting<readonly MadeChart[]>(
+  "scalars.chart",
+  (texts) => texts.flatMap(parse),
+  (charts) => charts.map(({ title, axis = "", tags }) => JSON.stringify([title, axis, ...tags])),
+);
+
+/** `wanted`, with a number after it if a card has that name already. */
+export function freeTitle(wanted: string, taken: readonly string[]): string {
+  let title = wanted;
+  for (let number = 2; taken.includes(title); number++) title = `${wanted} (${number})`;
+  return title;
+}
+
+export function cardsOf(charts: readonly MadeChart[], tags: readonly TagInfo[]): MadeCard[] {
+  const allTags = tags.map(({ tag }) => tag);
+  return charts.map((chart) => {
+    const curves = chart.tags.flatMap((name) => tags.find(({ tag }) => tag === name) ?? []);
+    const runs = formatIdRanges(curves.flatMap((curve) => [...parseIdRanges(curve.runs)]));
+    return { tag: chart.title, group: "Your charts", runs, chart, curves, allTags };
+  });
+}

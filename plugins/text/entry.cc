@@ -1,0 +1,65 @@
+#include "entry.h"
+
+#include <array>
+#include <utility>
+
+#include "runboard/markdown.h"
+
+namespace runboard::text {
+namespace {
+
+// Some Markdown takes quadratic time to parse, so longer strings are shown as they are.
+constexpr std::size_t kMaxMarkdownBytes = std::size_t{1} << 20U;
+
+std::string escaped(std::string_view text) {
+  constexpr std::string_view kMarkup = "&<>\"";
+  constexpr std::array kEntities{"&amp;", "&lt;", "&gt;", "&quot;"};
+  std::string html;
+  for (const char letter : text) {
+    const auto found = kMarkup.find(letter);
+    html += found == std::string_view::npos ? std::string_view(&letter, 1) : kEntities.at(found);
+  }
+  return html;
+}
+
+std::string cell_html(const std::string& cell, Style style) {
+  if (style == Style::kPlain) return escaped(cell);
+  return cell.size() <= kMaxMarkdownBytes ? markdown_to_safe_html(cell) : "<pre>" + escaped(cell) + "</pre>";
+}
+
+}  // namespace
+
+Entry::Entry(const Series& series, const Point& point) {
+  Tensor tensor = series.load(point);
+  if (tensor.dtype != RUNBOARD_STRING) {
+    throw std::runtime_error("a text summary must be strings, but step " + std::to_string(point.step) + " has numbers");
+  }
+  cells_ = std::move(tensor.strings);
+  rank_ = tensor.shape.size();
+  // With more than two dimensions, the tables follow one another.
+  if (rank_ >= 2 && !cells_.empty()) columns_ = static_cast<std::size_t>(tensor.shape.back());
+}
+
+std::string Entry::html(Style style) const {
+  if (rank_ == 0) return cell_html(cells_.front(), style);
+  std::string table = "<table>\n<tbody>\n";
+  for (std::size_t at = 0; at < cells_.size(); ++at) {
+    if (at % columns_ == 0) table += "<tr>\n";
+    table += "<td>" + cell_html(cells_[at], style) + "</td>\n";
+    if ((at + 1) % columns_ == 0) table += "</tr>\n";
+  }
+  return table + "</tbody>\n</table>";
+}
+
+std::string Entry::first_cell_html() const { return cell_html(cells_.at(0), Style::kMarkdown); }
+
+std::string Entry::raw() const {
+  std::string text;
+  for (std::size_t at = 0; at < cells_.size(); ++at) {
+    if (at > 0) text += at % columns_ == 0 ? '\n' : '\t';
+    text += cells_[at];
+  }
+  return text;
+}
+
+}  // namespace runboard::text

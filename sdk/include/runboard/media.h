@@ -1,0 +1,40 @@
+// What a logged picture or sound is, by its first bytes. The writer's word for it is never taken.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "runboard/text.h"
+
+namespace runboard {
+
+inline constexpr std::string_view kUnknownType = "application/octet-stream";
+
+[[nodiscard]] inline bool is_riff(std::string_view bytes, std::string_view form) {
+  return bytes.size() >= 12 && bytes.starts_with("RIFF") && bytes.substr(8, 4) == form;
+}
+
+// SVG is safe to serve: the host sends it under a policy that runs no script.
+[[nodiscard]] inline std::optional<std::string_view> image_type(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG\r\n\x1A\n")) return "image/png";
+  if (bytes.starts_with("\xFF\xD8\xFF")) return "image/jpeg";
+  if (bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a")) return "image/gif";
+  if (is_riff(bytes, "WEBP")) return "image/webp";
+  if (bytes.starts_with("BM")) return "image/bmp";
+  const auto head = trim(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0, 1024));
+  const bool is_xml = head.starts_with("<?xml") || head.starts_with("<!DOCTYPE svg") || head.starts_with("<!--");
+  if (head.starts_with("<svg") || (is_xml && head.find("<svg") != std::string_view::npos)) return "image/svg+xml";
+  return std::nullopt;
+}
+
+[[nodiscard]] inline std::optional<std::string_view> audio_type(std::string_view bytes) {
+  if (is_riff(bytes, "WAVE")) return "audio/wav";
+  if (bytes.starts_with("OggS")) return "audio/ogg";
+  if (bytes.starts_with("fLaC")) return "audio/flac";
+  const bool has_frame_sync =
+      bytes.size() >= 2 && bytes[0] == '\xFF' && (static_cast<unsigned char>(bytes[1]) & 0xE0U) == 0xE0U;
+  if (bytes.starts_with("ID3") || has_frame_sync) return "audio/mpeg";
+  return std::nullopt;
+}
+
+}  // namespace runboard

@@ -1,0 +1,178 @@
+#include "line.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include "runboard/buckets.h"
+
+namespace runboard::scalar_chart {
+namespace {
+
+constexpr double kTwoTo63 = 9223372036854775808.0;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// Keeps the rows that are Landmarks of the raw or of the smoothed values.
+void keep_landmarks(std::vector<Row>& rows) {
+  if (rows.size() <= 2) return;
+  Landmarks raw;
+  Landmarks smoothed;
+  for (std::size_t position = 0; position < rows.size(); ++position) {
+    raw.add(position, rows[position].value);
+    smoothed.add(position, rows[position].smoothed);
+  }
+  std::array<std::uint64_t, 2 * Landmarks::kMost> positions{};
+  std::size_t count = 0;
+  const auto note = [&](std::uint64_t position) { positions[count++] = position; };
+  raw.drain(note);
+  smoothed.drain(note);
+  const auto found = std::span(positions).first(count);
+  std::ranges::sort(found);
+  const auto distinct = found.size() - std::ranges::unique(found).size();
+  for (std::size_t kept = 0; kept < distinct; ++kept) rows[kept] = rows[found[kept]];
+  rows.resize(distinct);
+}
+
+// Takes rows at any x, since clocks go back, and needs memory for its buckets only.
+class Buckets {
+ public:
+  Buckets(Interval extent, double width)
+      : extent_(extent),
+        per_unit_(1 / width),
+        first_(std::floor(extent.low * per_unit_)),
+        buckets_(as_index(std::floor(extent.high * per_unit_) - first_) + 1) {}
+
+  void add(const Row& row) {
+    const double x = row.x;
+    if (x < extent_.low) return below_.offer(extent_.low - x, row);
+    if (x > extent_.high) return above_.offer(x - extent_.high, row);
+    const double place = std::floor(x * per_unit_) - first_;
+    auto& bucket = buckets_[std::min(as_index(place), buckets_.size() - 1)];
+    bucket.push_back(row);
+    if (bucket.size() == kRowsBeforeReducing) keep_landmarks(bucket);
+  }
+
+  std::vector<Row> rows() && {
+    std::vector<Row> rows;
+    if (below_.row) rows.push_back(*below_.row);
+    for (auto& bucket : buckets_) {
+      keep_landmarks(bucket);
+      rows.insert(rows.end(), bucket.begin(), bucket.end());
+    }
+    if (above_.row) rows.push_back(*above_.row);
+    if (!std::ranges::is_sorted(rows, {}, &Row::index)) std::ranges::sort(rows, {}, &Row::index);
+    return rows;
+  }
+
+ private:
+  static constexpr double kMostBuckets = 1 << 16;
+  static constexpr std::size_t kRowsBeforeReducing = 128;
+
+  // Absurd times make NaN or infinity of a place.
+  static std::size_t as_index(double place) {
+    return place > 0 ? static_cast<std::size_t>(std::min(place, kMostBuckets)) : 0;
+  }
+
+  struct Neighbour {
+    void offer(double new_distance, const Row& candidate) {
+      if (new_distance > distance) return;
+      distance = new_distance;
+      row = candidate;
+    }
+    double distance = kInfinity;
+    std::optional<Row> row;
+  };
+
+  Interval extent_;
+  double per_unit_;
+  double first_;
+  std::vector<std::vector<Row>> buckets_;
+  Neighbour below_;
+  Neighbour above_;
+};
+
+// `selection` must not be empty. Along the steps, it must end within its points.
+Interval extent_of(Placed& placed, const Selection& selection, Axis axis) {
+  const Series& series = placed.series();
+  if (axis == Axis::kStep) {
+    return {.low = placed.x_of(series.at(selection.first, selection.points), 0),
+            .high = placed.x_of(series.at(selection.first + selection.count - 1, selection.points), 0)};
+  }
+  Interval extent{.low = kInfinity, .high = -kInfinity};
+  std::uint64_t index = 0;
+  series.for_each(selection, [&](const Point& point) {
+    const double x = placed.x_of(point, index++);
+    if (std::isfinite(x)) extent = {.low = std::min(extent.low, x), .high = std::max(extent.high, x)};
+  });
+  return extent.low <= extent.high ? extent : Interval{.low = 0, .high = 0};
+}
+
+std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view) {
+  const Interval extent = view.range ? *view.range : extent_of(placed, selection, view.axis);
+  Buckets buckets(extent, view.bucket_width(extent));
+  Smoother smoother(view.smoothing);
+  std::uint64_t index = 0;
+  placed.series().for_each(selection, [&](const Point& point) {
+    const Row row{.index = index,
+                  .step = point.step,
+                  .wall_time = point.wall_time,
+                  .value = point.value,
+                  .smoothed = smoother.next(point.value),
+                  .x = placed.x_of(point, index)};
+    if (std::isfinite(row.x) || view.axis != Axis::kTag) buckets.add(row);
+    ++index;
+  });
+  return std::move(buckets).rows();
+}
+
+// The number of points whose step is less than `step`, which may be any number.
+std::uint64_t count_before(const Series& series, double step) {
+  if (step >= kTwoTo63) return series.size();
+  return series.seek(static_cast<std::int64_t>(std::max(std::ceil(step), -kTwoTo63)));
+}
+
+// The points in the range of steps, and one more at each end.
+Selection select_steps(const Series& series, const std::optional<Interval>& range) {
+  if (!range) return {.count = series.size()};
+  const auto first = std::max<std::uint64_t>(count_before(series, range->low), 1) - 1;
+  const auto last = std::min(count_before(series, std::nextafter(range->high, kInfinity)) + 1, series.size());
+  return {.first = first, .count = last - first};
+}
+
+// The store answers from its summaries, so this costs by the pixel and not by the point.
+std::vector<Row> summarised(Placed& placed, Selection selection, const ChartView& view) {
+  const Interval extent = view.range ? *view.range : extent_of(placed, selection, Axis::kStep);
+  selection.bucket_steps = static_cast<std::uint64_t>(std::min(view.bucket_width(extent), kTwoTo63));
+  std::vector<Row> rows;
+  placed.series().for_each(selection, [&](const Point& point) {
+    rows.push_back({.index = rows.size(),
+                    .step = point.step,
+                    .wall_time = point.wall_time,
+                    .value = point.value,
+                    .smoothed = point.value,
+                    .x = static_cast<double>(point.step)});
+  });
+  return rows;
+}
+
+}  // namespace
+
+std::vector<Row> current_line(Placed& placed, const ChartView& view) {
+  if (placed.all().count == 0) return {};
+  if (view.axis != Axis::kStep) return scan(placed, placed.all(), view);
+  const Selection shown = select_steps(placed.series(), view.range);
+  if (view.smoothing == 0) return summarised(placed, shown, view);
+  return scan(placed, {.count = shown.first + shown.count}, view);
+}
+
+std::vector<Row> superseded_line(Placed& placed, const Restart& restart, ChartView view) {
+  // By order of writing, they are part of the current line.
+  if (restart.count == 0 || view.axis == Axis::kOrder) return {};
+  view.smoothing = 0;
+  return scan(placed, {.points = Points::kSuperseded, .first = restart.first, .count = restart.count}, view);
+}
+
+}  // namespace runboard::scalar_chart

@@ -1,0 +1,81 @@
+#include "view.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+
+#include "runboard/scalar_routes.h"
+
+namespace runboard::scalar_chart {
+namespace {
+
+constexpr std::uint32_t kMaxWidth = 8192;
+constexpr std::uint64_t kRulerWindow = 4096;
+constexpr std::array<std::string_view, 5> kAxisNames{"step", "relative", "wall", "order", "tag"};
+
+Axis parse_axis(std::string_view name) {
+  const auto* found = std::ranges::find(kAxisNames, name);
+  if (found != kAxisNames.end()) return static_cast<Axis>(found - kAxisNames.begin());
+  throw BadRequest("the axis must be step, relative, wall, order or tag, not " + in_quotes(name));
+}
+
+double origin_of(const Series& series) {
+  const double time = series.at(0, series.size() == 0 ? Points::kWritten : Points::kCurrent).wall_time;
+  return std::isfinite(time) ? time : 0;
+}
+
+}  // namespace
+
+ChartView ChartView::of(const Request& request) {
+  ChartView view{.axis = parse_axis(request.param("axis").value_or("step")),
+                 .width = request.number<std::uint32_t>("width").value_or(0),
+                 .smoothing = request.number<double>("smoothing").value_or(0)};
+  if (view.axis == Axis::kTag) view.x_tag = request.required("x_tag");
+  if (view.width < 1 || view.width > kMaxWidth)
+    throw BadRequest("the width must be from 1 to " + std::to_string(kMaxWidth));
+  if (view.smoothing < 0 || view.smoothing >= 1) throw BadRequest("the smoothing must be at least 0 and less than 1");
+  const auto from = request.number<double>("from");
+  const auto to = request.number<double>("to");
+  if (from.has_value() != to.has_value() || from > to)
+    throw BadRequest(R"(a range needs both "from" and "to", in that order)");
+  if (from && to) view.range = {.low = *from, .high = *to};
+  return view;
+}
+
+double ChartView::bucket_width(Interval extent) const {
+  const bool counts = axis == Axis::kStep || axis == Axis::kOrder;
+  const double finest = counts ? 1 : axis == Axis::kTag ? 0x1p-200 : 0x1p-20;
+  const double even = (extent.high / width) - (extent.low / width);
+  return std::exp2(std::ceil(std::log2(std::clamp(even, finest, 0x1p1000))));
+}
+
+Placed::Placed(const Snapshot& snapshot, const Series& series, const ChartView& view)
+    : series_(series),
+      axis_(view.axis),
+      origin_(origin_of(series)),
+      ruler_(view.axis == Axis::kTag ? snapshot.find(kScalarType, series.run(), view.x_tag) : std::nullopt) {}
+
+std::uint64_t Placed::version() const { return std::max(series_.version(), ruler_ ? ruler_->version() : 0); }
+
+Selection Placed::all() const {
+  return axis_ == Axis::kOrder ? Selection{.points = Points::kWritten} : Selection{.count = series_.size()};
+}
+
+double Placed::ruler_at(std::int64_t step) {
+  constexpr double kNowhere = std::numeric_limits<double>::quiet_NaN();
+  if (!ruler_) return kNowhere;
+  if (window_.empty() || step < window_.front().step || step > window_.back().step) {
+    const auto next = ruler_->seek(step);
+    if (next == ruler_->size() || (next == 0 && ruler_->at(0).step > step)) return kNowhere;
+    window_ = ruler_->points({.first = std::max<std::uint64_t>(next, 1) - 1, .count = kRulerWindow});
+  }
+  const auto after = std::ranges::lower_bound(window_, step, {}, &Point::step);
+  if (after->step == step) return after->value;
+  const Point& before = *(after - 1);
+  const auto since = [&](std::int64_t later) {
+    return static_cast<double>(static_cast<std::uint64_t>(later) - static_cast<std::uint64_t>(before.step));
+  };
+  return std::lerp(before.value, after->value, since(step) / since(after->step));
+}
+
+}  // namespace runboard::scalar_chart

@@ -1,0 +1,89 @@
+// What a chart asks for, and where that puts a series' points along the x axis.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "runboard/data.h"
+#include "runboard/http.h"
+
+namespace runboard::scalar_chart {
+
+enum class Axis : std::uint8_t { kStep, kRelative, kWall, kOrder, kTag };
+
+struct Interval {
+  double low;
+  double high;
+};
+
+struct ChartView {
+  // Throws BadRequest.
+  static ChartView of(const Request& request);
+
+  // A power of two, so that buckets stay where they are while a line grows, and a refresh changes only the last one.
+  [[nodiscard]] double bucket_width(Interval extent) const;
+
+  // Whether the page cannot work out x from a point's step and time.
+  [[nodiscard]] bool sends_x() const { return axis == Axis::kOrder || axis == Axis::kTag; }
+
+  Axis axis = Axis::kStep;
+  std::string_view x_tag{};         // For Axis::kTag.
+  std::optional<Interval> range{};  // In the axis's unit. Without one, each line gets all the buckets.
+  std::uint32_t width = 1;          // The most buckets.
+  double smoothing = 0;             // The weight of the past in an exponential moving average, below 1.
+};
+
+// An exponential moving average, divided by the weight gathered so far so that it does not start from zero.
+class Smoother {
+ public:
+  explicit Smoother(double weight) : weight_(weight) {}
+
+  double next(double value) {
+    if (!std::isfinite(value)) return value;
+    sum_ = (sum_ * weight_) + (value * (1 - weight_));
+    gathered_ = (gathered_ * weight_) + (1 - weight_);
+    return sum_ / gathered_;
+  }
+
+ private:
+  double weight_;
+  double sum_ = 0;
+  double gathered_ = 0;
+};
+
+// One series along one axis. It is valid while the snapshot is.
+class Placed {
+ public:
+  Placed(const Snapshot& snapshot, const Series& series, const ChartView& view);
+
+  [[nodiscard]] const Series& series() const { return series_; }
+  // Moves when the series does, or the one that is its axis.
+  [[nodiscard]] std::uint64_t version() const;
+  // The wall time from which the relative axis counts: that of the first point.
+  [[nodiscard]] double origin() const { return origin_; }
+  // The points that the axis shows: by order of writing, the superseded ones too.
+  [[nodiscard]] Selection all() const;
+
+  // `index` counts the points of all(). Along a tag, x is that tag's value at the point's step, or between the two
+  // steps around it; before its first step and after its last, x is NaN.
+  [[nodiscard]] double x_of(const Point& point, std::uint64_t index) {
+    if (axis_ == Axis::kStep) return static_cast<double>(point.step);
+    if (axis_ == Axis::kTag) return ruler_at(point.step);
+    if (axis_ == Axis::kOrder) return static_cast<double>(index);
+    return axis_ == Axis::kRelative ? point.wall_time - origin_ : point.wall_time;
+  }
+
+ private:
+  double ruler_at(std::int64_t step);
+
+  Series series_;
+  Axis axis_;
+  double origin_;
+  std::optional<Series> ruler_;
+  std::vector<Point> window_;  // Of the ruler, about the step that was last asked for.
+};
+
+}  // namespace runboard::scalar_chart

@@ -1,0 +1,44 @@
+// The card of one run and one tag, at the step cursor.
+
+import type { ComponentChildren } from "preact";
+import { Empty, Failed, View } from "../controls/states";
+import { isPending } from "../data/live-request";
+import type { Parameters } from "../data/requests";
+import { type AtCursor, useAtCursor } from "../steps/cursor";
+import { StepLabel } from "../steps/step-label";
+import { Card, type CardPlace, type TagInfo } from "./card";
+import { useRunsOf } from "./summary-cards";
+
+/** A point that could be read. */
+export type Shown<T> = AtCursor<T> & { value: T };
+
+/** For `SummaryCards` with `perRun`. It asks the plugin's route `at`, and says so in place if that fails. */
+export function RunCard<T>(props: {
+  plugin: string;
+  info: TagInfo;
+  place: CardPlace;
+  parameters?: Parameters;
+  actions?: ComponentChildren;
+  /** Set while the children are still loading something, which holds up the step cursor's playing. */
+  busy?: boolean;
+  children(at: Shown<T>): ComponentChildren;
+}) {
+  const { plugin, info, place, parameters, actions, busy, children } = props;
+  const loaded = useAtCursor<T>(`data/plugin/${plugin}/at`, { ...parameters, tag: info.tag }, useRunsOf(info));
+  const at = loaded.state === "ready" ? loaded.value[0] : undefined;
+  const content = () => {
+    if (!at) return <Empty title="No points" />;
+    return at.error === undefined ? children(at as Shown<T>) : <Failed reason={at.error} />;
+  };
+  return (
+    <Card
+      info={info}
+      place={place}
+      actions={actions}
+      note={at && <StepLabel at={at} />}
+      busy={busy || isPending(loaded)}
+    >
+      <View of={loaded}>{content}</View>
+    </Card>
+  );
+}

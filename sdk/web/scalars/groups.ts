@@ -1,0 +1,93 @@
+// Groups of runs on a chart: fetching each as a line with a band.
+
+import type { Line } from "../chart/line";
+import { formatIdRanges } from "../data/id-ranges";
+import { getJson } from "../data/requests";
+import { formatInteger, formatValue } from "../format";
+import type { Run } from "../state/changes";
+import type { RunGroup } from "../state/groups";
+import { revisionOf } from "../state/runs";
+import { MAX_BATCH_CHARACTERS, type Query, viewParameters } from "./load";
+
+export interface Members {
+  name: string;
+  runs: readonly Run[];
+}
+
+/** JSON has no NaN, so a number may come as a string. */
+type JsonNumber = number | string;
+
+interface Answer {
+  runs: number;
+  rows: [x: number, count: number, center: JsonNumber, low: JsonNumber, high: JsonNumber][];
+  nonfinite: { run: string; step: string; x: number }[];
+}
+
+/** By the group's name. `revision` says which runs the answer is for, and how far they were. */
+export type GroupData = ReadonlyMap<string, Answer & { revision: string }>;
+
+/** Sorts runs into their groups. Those in none stay single, and the baseline is drawn on its own as well. */
+export function splitRuns(runs: readonly Run[], groups: readonly RunGroup[], baseline: string) {
+  const rest = new Map(runs.map((run) => [run.name, run]));
+  const grouped: Members[] = groups.map(({ name, runs: names }) => ({
+    name,
+    runs: names.flatMap((member) => rest.get(member) ?? []),
+  }));
+  for (const { name } of grouped.flatMap((group) => group.runs)) {
+    if (name !== baseline) rest.delete(name);
+  }
+  return { singles: [...rest.values()], groups: grouped.filter((group) => group.runs.length > 0) };
+}
+
+/** Asks only about the groups that have changed. Returns `previous` itself if none has. */
+export async function loadGroups(
+  query: Query & { center: string; band: string },
+  groups: readonly Members[],
+  signal: AbortSignal,
+  previous: GroupData = new Map(),
+): Promise<GroupData> {
+  const outdated = groups
+    .map(({ name, runs }) => ({ name, revision: revisionOf(runs), ids: formatIdRanges(runs.map((run) => run.id)) }))
+    .filter(({ name, revision }) => previous.get(name)?.revision !== revision);
+  if (outdated.length === 0) return previous;
+
+  const batches: string[][] = [];
+  let characters = Infinity;
+  for (const { ids } of outdated) {
+    if (characters > MAX_BATCH_CHARACTERS) {
+      batches.push([]);
+      characters = 0;
+    }
+    batches.at(-1)?.push(ids);
+    characters += `&group=${ids}`.length;
+  }
+  const parameters = { ...viewParameters(query), center: query.center, band: query.band };
+  const ask = (group: string[]) =>
+    getJson<Answer[]>(`data/plugin/${query.plugin}/groups`, { ...parameters, group }, signal);
+  const answers = (await Promise.all(batches.map(ask))).flat();
+  const data = new Map(previous);
+  for (const [index, { name, revision }] of outdated.entries()) {
+    const answer = answers[index];
+    if (answer) data.set(name, { ...answer, revision });
+  }
+  return data;
+}
+
+export function groupLine(name: string, color: string, { runs, rows, nonfinite }: Answer): Line {
+  const column = (index: number) => rows.map((row) => Number(row[index]));
+  return {
+    run: name,
+    label: name,
+    color,
+    x: column(0),
+    y: column(2),
+    bands: [{ low: column(3), high: column(4) }],
+    marks: nonfinite.map(({ run, step, x }) => ({ x, label: `${run} not finite at ${formatInteger(BigInt(step))}` })),
+    cells(row) {
+      const [x = 0, count = 0, center, low, high] = rows[row] ?? [];
+      const band = [low, high].map((edge) => formatValue(Number(edge), 4)).join(" to ");
+      const share = count < runs ? `${formatInteger(count)} of ${formatInteger(runs)}` : formatInteger(count);
+      return [formatValue(Number(center), 6), Number.isInteger(x) ? formatInteger(x) : formatValue(x), band, share];
+    },
+  };
+}

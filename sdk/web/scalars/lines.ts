@@ -1,0 +1,97 @@
+// Turns a run's series into the lines of a chart.
+
+import { at, type Band, type Line, type Mark, type XAxisKind } from "../chart/line";
+import { formatDuration, formatInteger, formatTime, formatValue } from "../format";
+import { type Axis, axisName } from "./settings";
+import type { Restart, Rows, Series } from "./wire";
+
+const X_KINDS: Partial<Record<Axis, XAxisKind>> = {
+  step: "integer",
+  order: "integer",
+  relative: "duration",
+  wall: "time",
+};
+
+export const xKindOf = (along: Axis) => X_KINDS[along] ?? "number";
+
+/** The tooltip's headings. */
+export function columnsFor(along: Axis, smoothed: boolean): string[] {
+  const last = along === "wall" ? "Time" : along === "step" || along === "relative" ? "Relative" : axisName(along);
+  return [...(smoothed ? ["Smoothed"] : []), "Value", "Step", last];
+}
+
+export function xOf(rows: Pick<Rows, "steps" | "wallTimes" | "xs">, along: Axis, origin: number): readonly number[] {
+  const { steps, wallTimes, xs } = rows;
+  if (xs) return xs;
+  if (along === "step") return steps.every((step) => typeof step === "number") ? steps : steps.map(Number);
+  return along === "wall" ? wallTimes : wallTimes.map((time) => time - origin);
+}
+
+function markOf(restart: Restart, along: Axis, origin: number): Mark {
+  const { step, wallTime, superseded, repeats } = restart;
+  const x = restart.x ?? at(xOf({ steps: [step], wallTimes: [wallTime] }, along, origin), 0);
+  const place = formatInteger(step);
+  if (repeats > 0) return { x, label: `step ${place} written ${formatInteger(repeats + 1)} times` };
+  return { x, label: `${superseded > 0 ? "restart" : "continued"} at ${place}` };
+}
+
+const drawnValues = ({ smoothed, values }: Rows) => (smoothed.length > 0 ? smoothed : values);
+
+/** A series' values at other xs: between its rows by a straight line, and NaN beyond its ends. */
+function resampled(series: Series, along: Axis, wanted: readonly number[]): number[] {
+  const [xs, ys] = [xOf(series.rows, along, series.origin), drawnValues(series.rows)];
+  let next = 0;
+  return wanted.map((x) => {
+    while (at(xs, next) < x) next++;
+    if (at(xs, next) === x) return at(ys, next);
+    const share = (x - at(xs, next - 1)) / (at(xs, next) - at(xs, next - 1));
+    return at(ys, next - 1) + share * (at(ys, next) - at(ys, next - 1));
+  });
+}
+
+/** The area between two series, which need not share their steps. */
+export function bandBetween(lower: Series, upper: Series, along: Axis): Band {
+  const xs = [lower, upper].flatMap(({ rows, origin }) => xOf(rows, along, origin));
+  const x = [...new Set(xs)].sort((a, b) => a - b);
+  return { x, low: resampled(lower, along, x), high: resampled(upper, along, x) };
+}
+
+export interface Look extends Pick<Line, "label" | "color" | "dash" | "bands"> {
+  along: Axis;
+  /** Whether the tooltip has a column for smoothed values. */
+  smoothed: boolean;
+  /** Whether it has the columns of groups. */
+  besideGroups: boolean;
+}
+
+/** The run's current line, after a dashed one for each superseded stretch that was fetched. */
+export function linesOf(run: string, series: Series, look: Look): Line[] {
+  const { color, dash, bands, along, smoothed, besideGroups } = look;
+  const { origin, restarts } = series;
+  const lineOf = (rows: Rows, label: string): Line => {
+    const step = (row: number) => formatInteger(rows.steps[row] ?? 0);
+    const x = xOf(rows, along, origin);
+    return {
+      run,
+      label,
+      color,
+      x,
+      y: drawnValues(rows),
+      faint: rows.smoothed.length > 0 ? rows.values : undefined,
+      place: step,
+      cells(row) {
+        const value = (column: readonly number[]) => (column[row] === undefined ? "" : formatValue(column[row], 6));
+        if (besideGroups) return [value(drawnValues(rows)), along === "step" ? step(row) : value(x), "", ""];
+        const time = at(rows.wallTimes, row);
+        const where = rows.xs ? value(x) : along === "wall" ? formatTime(time) : formatDuration(time - origin);
+        return [...(smoothed ? [value(rows.smoothed)] : []), value(rows.values), step(row), where];
+      },
+    };
+  };
+  const superseded = restarts.filter(({ rows }) => rows.steps.length > 0);
+  const marks = along === "order" ? [] : restarts.map((restart) => markOf(restart, along, origin));
+  return [
+    ...superseded.map(({ rows }) => ({ ...lineOf(rows, `${look.label} (superseded)`), dashed: true })),
+    { ...lineOf(series.rows, look.label), dash, bands, marks },
+  ];
+}

@@ -1,0 +1,153 @@
+// Everything that one card of scalars draws, kept up to date.
+
+import { useMemo, useRef } from "preact/hooks";
+import type { Line, Range } from "../chart/line";
+import { parseIdRanges } from "../data/id-ranges";
+import { isPending } from "../data/live-request";
+import { useLive } from "../data/use-live";
+import { groupColors, runGroups } from "../state/groups";
+import { categoryColor } from "../state/palette";
+import { baselineRun, revisionOf, runColors, selectedRuns, selection } from "../state/runs";
+import { server } from "../state/server";
+import { theme } from "../state/theme";
+import { type GroupData, groupLine, loadGroups, splitRuns } from "./groups";
+import { bandBetween, linesOf } from "./lines";
+import { bucketCount, type ChartData, loadChart } from "./load";
+import { type Axis, groupBand, groupCenter, smoothing } from "./settings";
+import type { Series } from "./wire";
+
+/** One tag on a chart. */
+export interface Curve {
+  tag: string;
+  /** The ids of the runs that have it, as ranges. */
+  runs: string;
+  /** Two more tags, between which a band is shaded. */
+  lower?: string;
+  upper?: string;
+}
+
+export const DASHES = [[], [6, 3], [1.5, 2.5], [8, 3, 1.5, 3], [12, 4], [3, 3]];
+
+/** For each curve. */
+interface Fetched {
+  runs: ChartData;
+  lower?: ChartData;
+  upper?: ChartData;
+  groups: GroupData;
+}
+
+export interface Drawn {
+  lines: Line[];
+  /** The lines of single runs, with what they were made from. */
+  singles: { run: string; tag: string; label: string; color: string; series: Series }[];
+  groups: Line[];
+  smoothed: boolean;
+  /** Whether the tags are told apart by `DASHES`. With one run or group, they are by colour. */
+  hasDashes: boolean;
+}
+
+type Plan = ReturnType<typeof splitRuns> & Curve;
+
+function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis): Drawn {
+  const owners = new Set(plans.flatMap(({ singles, groups }) => [...singles, ...groups].map(({ name }) => name)));
+  const hasDashes = plans.length > 1 && owners.size > 1;
+  const besideGroups = plans.some(({ groups }) => groups.length > 0);
+  const smoothed = fetched.some(({ runs }) => [...runs.series.values()].some(({ rows }) => rows.smoothed.length > 0));
+  const drawn: Drawn = { lines: [], singles: [], groups: [], smoothed, hasDashes };
+  for (const [index, { tag, singles, groups }] of plans.entries()) {
+    const data = fetched[index];
+    const lookOf = (name: string, color = "gray") => {
+      if (plans.length === 1) return { label: name, color };
+      if (hasDashes) return { label: `${name}: ${tag}`, color, dash: DASHES[index % DASHES.length] };
+      return { label: tag, color: categoryColor(index, theme.value) };
+    };
+    for (const { name } of groups) {
+      const answer = data?.groups.get(name);
+      const look = lookOf(name, groupColors.value.get(name));
+      if (answer) drawn.groups.push({ ...groupLine(name, look.color, answer), ...look });
+    }
+    for (const { name } of singles) {
+      const [series, lower, upper] = [data?.runs, data?.lower, data?.upper].map((each) => each?.series.get(name));
+      if (!series) continue;
+      const look = lookOf(name, runColors.value.get(name));
+      const bands = lower && upper && [bandBetween(lower, upper, along)];
+      drawn.singles.push({ run: name, tag, ...look, series });
+      drawn.lines.push(...linesOf(name, series, { ...look, bands, along, smoothed, besideGroups }));
+    }
+  }
+  return { ...drawn, lines: [...drawn.groups, ...drawn.lines] };
+}
+
+export function useCurves(
+  curves: readonly Curve[],
+  view: { plugin: string; pixels: number; axis: Axis; range: Range | undefined; superseded: boolean },
+) {
+  const { pixels, ...rest } = view;
+  const described = JSON.stringify(curves.map(({ tag, runs, lower, upper }) => [tag, runs, lower, upper]));
+  const grouping = groupCenter.value === "runs" ? undefined : runGroups.value;
+  const plans = useMemo(
+    () =>
+      curves.map((curve): Plan => {
+        const ids = parseIdRanges(curve.runs);
+        const runs = selectedRuns.value.filter((run) => ids.has(run.id));
+        // A margin has a band of its own.
+        return { ...curve, ...splitRuns(runs, (curve.lower === undefined && grouping) || [], baselineRun.value) };
+      }),
+    [described, selectedRuns.value, grouping, baselineRun.value],
+  );
+  const runs = useMemo(
+    () => plans.flatMap((plan) => [plan.singles, ...plan.groups.map((group) => group.runs)]),
+    [plans],
+  );
+  const revision = useMemo(() => runs.map(revisionOf).join(";"), [runs]);
+  const count = plans.reduce((sum, { singles, groups }) => sum + singles.length + groups.length, 0);
+  const query = {
+    ...rest,
+    width: bucketCount(pixels, count),
+    smoothing: smoothing.value,
+    center: groupCenter.value,
+    band: groupBand.value,
+  };
+
+  const load = async (signal: AbortSignal, previous: { along: Axis; fetched: Fetched[] } | undefined) => {
+    const one = async ({ tag, lower, upper, singles, groups }: Plan, held: Fetched | undefined): Promise<Fetched> => ({
+      runs: await loadChart({ ...query, tag }, singles, signal, held?.runs),
+      lower: lower ? await loadChart({ ...query, tag: lower }, singles, signal, held?.lower) : undefined,
+      upper: upper ? await loadChart({ ...query, tag: upper }, singles, signal, held?.upper) : undefined,
+      groups: await loadGroups({ ...query, tag }, groups, signal, held?.groups),
+    });
+    const fetched = await Promise.all(plans.map((plan, index) => one(plan, previous?.fetched[index])));
+    return { along: view.axis, fetched };
+  };
+  const loaded = useLive(load, [query, curves.map(({ tag, lower, upper }) => [tag, lower, upper])], revision);
+
+  // The inputs stay the same while runs grow in other tags, so that nothing is repainted for those.
+  const { along = view.axis, fetched = [] } = loaded.state === "ready" ? loaded.value : {};
+  const parts = fetched.flatMap(({ runs, lower, upper, groups }) => [
+    runs.series,
+    lower?.series,
+    upper?.series,
+    groups,
+  ]);
+  const sameParts = useSame(parts);
+  const drawn = useMemo(
+    () => draw(plans, fetched, along),
+    [sameParts, along, described, grouping, selection.names.value, server.catalog.value, runColors.value],
+  );
+  const hasAll = plans.every(
+    ({ singles, groups }, index) =>
+      singles.every((run) => fetched[index]?.runs.seen.has(run.id)) &&
+      groups.every(({ name }) => fetched[index]?.groups.has(name)),
+  );
+  const settled = loaded.state === "failed" || (!isPending(loaded) && hasAll);
+  return { loaded, drawn, along, settled, runs: runs.flat() };
+}
+
+/** The earlier array, for as long as the items are the same. */
+function useSame<T>(items: readonly T[]): readonly T[] {
+  const kept = useRef(items);
+  if (items.length !== kept.current.length || items.some((item, index) => item !== kept.current[index])) {
+    kept.current = items;
+  }
+  return kept.current;
+}
