@@ -32,6 +32,10 @@ set(suites
   plugins/debugger_v2/dump_routes_test.cc
   plugins/graphs/graph_routes_test.cc
   plugins/graphs/view_test.cc
+  plugins/health/health_test.cc
+  plugins/hparams/hparams_test.cc
+  plugins/media/batches_test.cc
+  plugins/media/tensors_test.cc
   plugins/profile/analysis_test.cc
   plugins/profile/capture_test.cc
   plugins/profile/hlo_test.cc
@@ -40,6 +44,8 @@ set(suites
   plugins/profile/profile_formats_test.cc
   plugins/profile/remote_analysis_test.cc
   plugins/profile/timeline_test.cc
+  plugins/projector/projector_test.cc
+  plugins/scalars/analysis_routes_test.cc
   plugins/scalars/chart_test.cc
   plugins/scalars/frameworks_test.cc
   plugins/scalars/tensorboard_routes_test.cc

@@ -9,7 +9,7 @@ add_custom_command(
   OUTPUT logs.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf logs
   COMMAND cooling_demo logs/cooling
-  COMMAND spirals_demo logs/spirals
+  COMMAND spirals_demo logs/classifier
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${PROJECT_SOURCE_DIR}/tests/fixtures/debugger_v2/full_health logs/dump
   COMMAND ${CMAKE_COMMAND} -E touch logs.stamp
   DEPENDS cooling_demo spirals_demo

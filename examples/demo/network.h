@@ -12,7 +12,7 @@
 namespace demo {
 
 inline constexpr std::size_t kClasses = 3;
-inline constexpr std::array<const char*, kClasses> kClassNames{"blue", "orange", "green"};
+inline constexpr std::array<const char*, kClasses> kClassNames{"first", "second", "third"};
 
 using Odds = std::array<double, kClasses>;
 

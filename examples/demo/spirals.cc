@@ -1,5 +1,5 @@
-// Trains a sweep of small classifiers, and logs something for every dashboard. One learning rate is too high, one job
-// crashes and resumes, and one meets a batch with wrong labels.
+// Trains a sweep of small classifiers, and logs something for every dashboard. One job crashes and resumes, one meets
+// an example that is NaN, and some meet a batch with wrong labels.
 //
 // Usage: spirals_demo LOGDIR
 #include <chrono>
@@ -29,7 +29,7 @@ struct Trial {
     text << "lr" << rate << "_w" << width << "_s" << seed;
     return text.str();
   }
-  [[nodiscard]] bool logs_media() const { return seed == 0 && rate < 1; }
+  [[nodiscard]] bool logs_media() const { return seed == 0; }
 };
 
 std::vector<Example> draw_examples(std::size_t count, std::mt19937& random) {
@@ -76,7 +76,7 @@ struct Evaluation {
   [[nodiscard]] std::string report() const {
     std::ostringstream text;
     text << "### Validation\n\n**" << std::lround(100 * accuracy) << " %** of the points are on the right arm.\n\n"
-         << "| Arm | Called blue | Called orange | Called green |\n| --- | ---: | ---: | ---: |\n";
+         << "| Arm | Called first | Called second | Called third |\n| --- | ---: | ---: | ---: |\n";
     for (std::size_t arm = 0; const Odds& row : confusion) {
       text << "| " << kClassNames.at(arm++) << " | " << row[0] << " | " << row[1] << " | " << row[2] << " |\n";
     }
@@ -152,6 +152,8 @@ void train(const Trial& trial, const fs::path& run, std::span<const Example> val
     if (step == kBadBatchStep && trial.seed == 2 && trial.width == 64) {
       for (Example& example : batch) example.label = (example.label + 1) % kClasses;
     }
+    if (step == kBadBatchStep && trial.seed == 1 && trial.width == 64 && trial.rate < 0.1)
+      batch.front().x = std::nan("");
     const Log log{&*writer, step, time += kSecondsPerStep};
     log.scalar("train/loss", network.learn(batch, trial.rate));
     if (step % 50 != 0) continue;
@@ -172,7 +174,7 @@ void train(const Trial& trial, const fs::path& run, std::span<const Example> val
 void sweep(const fs::path& logdir) {
   std::mt19937 random(99);
   const auto validation = draw_examples(kValidationSize, random);
-  std::vector<Trial> trials{{.rate = 6, .width = 64, .seed = 0}};
+  std::vector<Trial> trials;
   for (const double rate : {0.03, 0.1, 0.5}) {
     for (unsigned variant = 0; variant < 6; ++variant) trials.push_back({rate, variant < 3 ? 16U : 64U, variant % 3});
   }

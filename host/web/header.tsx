@@ -1,9 +1,10 @@
 // The bar along the top: tabs, what the server is doing, the way to its plugins, and the theme.
 
-import { formatBytes, formatCount, formatInteger, Icon, IconButton, Menu, server, theme } from "runboard";
+import { formatBytes, formatCount, formatInteger, Icon, IconButton, server, theme } from "runboard";
 import { SavedViews } from "./saved-views";
 import { sidebarIsOpen, toggleSidebar } from "./sidebar";
-import { openTab, page, type Tab } from "./tabs";
+import { TabStrip } from "./tab-strip";
+import { page, type Tab } from "./tabs";
 
 /** What `data/environment` answers. */
 export interface Environment {
@@ -19,7 +20,6 @@ export function Header(props: {
 }) {
   const { tabs, current, environment } = props;
   const otherTheme = theme.value === "dark" ? "light" : "dark";
-  const isInBar = (tab: Tab) => tab.hasData || tab === current;
   return (
     <header class="top-bar">
       <IconButton
@@ -32,22 +32,11 @@ export function Header(props: {
         <img src="static/icon.svg" alt="" width="18" height="18" />
         <span class="rb-name">{environment?.window_title || "runboard"}</span>
       </h1>
-      <nav aria-label="Dashboards">
-        {tabs.filter(isInBar).map((tab) => (
-          <button
-            key={tab.name}
-            type="button"
-            aria-current={tab === current ? "page" : undefined}
-            onClick={() => openTab(tab.name)}
-          >
-            {tab.title}
-          </button>
-        ))}
-      </nav>
-      <EmptyTabs tabs={tabs.filter((tab) => !isInBar(tab))} />
-      <span class="rb-name rb-muted location" title={environment?.data_location}>
-        <bdi>{environment?.data_location}</bdi>
-      </span>
+      <TabStrip tabs={tabs} current={current}>
+        <span class="rb-name rb-muted location" title={environment?.data_location}>
+          <bdi>{environment?.data_location}</bdi>
+        </span>
+      </TabStrip>
       <ServerStatus />
       <SavedViews />
       <button
@@ -69,41 +58,6 @@ export function Header(props: {
         }}
       />
     </header>
-  );
-}
-
-function EmptyTabs({ tabs }: { tabs: readonly Tab[] }) {
-  if (tabs.length === 0) return null;
-  return (
-    <Menu
-      label="More dashboards"
-      look="rb-quiet"
-      face={
-        <>
-          More
-          <Icon name="chevron" />
-        </>
-      }
-    >
-      {(close) => (
-        <>
-          <p class="rb-muted">No data yet</p>
-          {tabs.map((tab) => (
-            <button
-              key={tab.name}
-              type="button"
-              class="rb-item"
-              onClick={() => {
-                close();
-                openTab(tab.name);
-              }}
-            >
-              {tab.title}
-            </button>
-          ))}
-        </>
-      )}
-    </Menu>
   );
 }
 

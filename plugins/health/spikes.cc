@@ -112,10 +112,11 @@ void SpikeFinder::add(std::int64_t step, double wall_time, double value, Nature 
 std::vector<Spike> SpikeFinder::spikes(Nature nature) const {
   auto spikes = found_;
   if (peak_ && may_stay_away(nature)) spikes.push_back(*peak_);
-  // Heavy tails give many near misses, and then it takes more to stand out.
+  // Heavy tails give many near misses, and then it takes more to stand out. A loss gets the benefit of the doubt.
   const double per_thousand = 1000.0 * near_misses_ / static_cast<double>(std::max<std::uint64_t>(count_, 1));
+  const double least_score = kSpikeScore * (1 + (per_thousand * (nature == Nature::kLoss ? 0.25 : 2)));
   std::erase_if(spikes, [&](const Spike& spike) {
-    return spike.score < kSpikeScore * (1 + (2 * per_thousand)) ||
+    return spike.score < least_score ||
            std::abs(spike.value - spike.usual) < kLeastRelativeJump * std::abs(spike.usual);
   });
   const bool is_habit = spikes.size() > kFewSpikes && spikes.size() * kPointsPerHabitualSpike > count_;

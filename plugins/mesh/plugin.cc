@@ -24,7 +24,7 @@ struct Part {
         if (field.number == kContent) content = field.integer();
         if (field.number == kConfig) config = field.bytes;
         if (field.number == kShape) field.for_each_integer([&](std::int64_t size) { shape.push_back(size); });
-        if (field.number == kComponents) components = field.integer();
+        if (field.number == kComponents && field.bits != 0) components = field.integer();
       });
     } catch (const wire::Malformed&) {
       content = 0;  // Its card then says that there are no vertices.
@@ -46,7 +46,7 @@ struct Part {
   std::int64_t content = 0;
   std::string_view config;
   std::vector<std::int64_t> shape;
-  std::int64_t components = 0;
+  std::int64_t components = 0b1110;  // A bit for each content type. Older writers do not say, and mean all.
 };
 
 // Of one mesh, or with no name, of all.

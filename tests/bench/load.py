@@ -17,6 +17,11 @@ class Workload:
     runs: int
     tags: int
     steps: int
+    image_kib: int = 0
+
+    def write(self, build: Path, logdir: str) -> None:
+        subprocess.run([build / "tests/bench/make_logs", logdir, *map(str, astuple(self))], check=True)
+        os.sync()  # Or the write-back would run during the measurement.
 
 
 WORKLOADS = {
@@ -24,6 +29,7 @@ WORKLOADS = {
     "single": Workload(runs=1, tags=10, steps=1_000_000),
     "sweep": Workload(runs=2_000, tags=50, steps=100),
     "wide": Workload(runs=2, tags=10_000, steps=500),
+    "media": Workload(runs=8, tags=5, steps=50_000, image_kib=256),
 }
 
 
@@ -40,11 +46,17 @@ def point_counts(viewer: Viewer, tag: str, runs: list[str]) -> list[int]:
     return [len(series.get(run, [])) for run in runs]
 
 
-def measure(command: list[str], logdir: Path, workload: Workload) -> Figures:
+def wait_until_loaded(viewer: Viewer, workload: Workload) -> list[str]:
+    """Returns the names of the runs."""
     runs = [f"run{index}" for index in range(workload.runs)]
+    viewer.wait_until(lambda: all(all(point_counts(viewer, "done", some)) for some in (runs[-1:], runs)))
+    return runs
+
+
+def measure(command: list[str], logdir: Path, workload: Workload) -> Figures:
     began = time.monotonic()
     with start(command, logdir) as viewer:
-        viewer.wait_until(lambda: all(all(point_counts(viewer, "done", some)) for some in (runs[-1:], runs)))
+        runs = wait_until_loaded(viewer, workload)
         seconds, peak_mib = time.monotonic() - began, viewer.peak_mib()
         return Figures(seconds, peak_mib, point_counts(viewer, "m0", runs[:1])[0] / workload.steps)
 
@@ -70,12 +82,11 @@ def main() -> None:
     for name in options.workload or WORKLOADS:
         workload = WORKLOADS[name]
         with tempfile.TemporaryDirectory() as logdir:
-            subprocess.run([options.build / "tests/bench/make_logs", logdir, *map(str, astuple(workload))], check=True)
-            os.sync()  # Or the write-back would run during the first round.
+            workload.write(options.build, logdir)
             # In turns, so that a drift in the machine's speed hits both alike.
             rounds = [[measure(command, Path(logdir), workload) for command in commands] for _ in range(options.rounds)]
         ours, theirs = (median(list(figures)) for figures in zip(*rounds, strict=True))
-        size = ", ".join(f"{count:,}" for count in astuple(workload))
+        size = ", ".join(f"{count:,}" for count in astuple(workload)[:3])
         ratio = theirs.seconds / ours.seconds
         print(f"| `{name}` | {size} | {describe(ours)} | {describe(theirs)} | {ratio:.1f} times |", flush=True)
 

@@ -1,7 +1,9 @@
 // Writes large logs for the benchmarks, record for record as PyTorch does.
 // Each run has the tags m0, m1, ... at every step, and ends with the tag "done".
 //
-// Usage: make_logs LOGDIR RUNS TAGS STEPS
+// With IMAGE_KIB, every hundredth step also has a picture of that size, "samples", and a histogram, "weights".
+//
+// Usage: make_logs LOGDIR RUNS TAGS STEPS IMAGE_KIB
 #include <cmath>
 #include <iostream>
 #include <random>
@@ -13,14 +15,34 @@ namespace {
 
 namespace wire = runboard::wire;
 
-std::string scalar_record(const std::string& tag, std::int64_t step, double value, double wall_time) {
-  constexpr const char* kSimpleValueKey = "\x15";
-  const auto summary =
-      wire::bytes_field(1, wire::bytes_field(1, tag) + kSimpleValueKey + wire::raw(static_cast<float>(value)));
+std::string record_of(const std::string& tag, const std::string& value, std::int64_t step, double wall_time) {
+  const auto summary = wire::bytes_field(1, wire::bytes_field(1, tag) + value);
   return wire::record(wire::double_field(1, wall_time) + wire::integer_field(2, step) + wire::bytes_field(5, summary));
 }
 
-void write_run(const std::filesystem::path& folder, int tags, int steps, std::mt19937_64& random) {
+std::string scalar_record(const std::string& tag, std::int64_t step, double value, double wall_time) {
+  constexpr const char* kSimpleValueKey = "\x15";
+  return record_of(tag, kSimpleValueKey + wire::raw(static_cast<float>(value)), step, wall_time);
+}
+
+// The picture is noise behind a PNG's signature, which costs a server as much as a real one.
+std::string media_records(std::size_t image_bytes, std::int64_t step, double wall_time, std::mt19937_64& random) {
+  constexpr int kBins = 600;
+  std::string picture = "\x89PNG\r\n\x1A\n";
+  while (picture.size() < image_bytes) picture += wire::raw(random());
+  std::string edges;
+  std::string counts;
+  for (int bin = 1; bin <= kBins; ++bin) {
+    edges += wire::raw(1.0 * bin / kBins);
+    counts += wire::raw(static_cast<double>(random() % 100));
+  }
+  const auto histogram = wire::double_field(2, 1) + wire::bytes_field(6, edges) + wire::bytes_field(7, counts);
+  return record_of("samples", wire::bytes_field(4, wire::bytes_field(4, picture)), step, wall_time) +
+         record_of("weights", wire::bytes_field(5, histogram), step, wall_time);
+}
+
+void write_run(const std::filesystem::path& folder, int tags, int steps, std::size_t image_kib,
+               std::mt19937_64& random) {
   std::filesystem::create_directories(folder);
   std::ofstream file(folder / "events.out.tfevents.1700000000.bench", std::ios::binary);
   file.exceptions(std::ios::failbit | std::ios::badbit);
@@ -33,6 +55,7 @@ void write_run(const std::filesystem::path& folder, int tags, int steps, std::mt
     for (int tag = 0; tag < tags; ++tag) {
       file << scalar_record("m" + std::to_string(tag), step, trend + (0.1 * unit(random)), now += 5e-5 * unit(random));
     }
+    if (image_kib > 0 && step % 100 == 0) file << media_records(image_kib * 1024, step, now, random);
   }
   file << scalar_record("done", steps, 1, now) << std::flush;
 }
@@ -42,11 +65,11 @@ void write_run(const std::filesystem::path& folder, int tags, int steps, std::mt
 int main(int argc, char** argv) {
   const std::span arguments(argv, static_cast<std::size_t>(argc));
   try {
-    if (arguments.size() != 5) throw std::invalid_argument("usage: make_logs LOGDIR RUNS TAGS STEPS");
+    if (arguments.size() != 6) throw std::invalid_argument("usage: make_logs LOGDIR RUNS TAGS STEPS IMAGE_KIB");
     std::mt19937_64 random(1);
     for (int run = 0; run < std::stoi(arguments[2]); ++run) {
       write_run(std::filesystem::path(arguments[1]) / ("run" + std::to_string(run)), std::stoi(arguments[3]),
-                std::stoi(arguments[4]), random);
+                std::stoi(arguments[4]), std::stoul(arguments[5]), random);
     }
   } catch (const std::exception& error) {
     std::cerr << "make_logs: " << error.what() << '\n';

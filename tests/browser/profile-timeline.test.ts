@@ -75,7 +75,7 @@ function colorAt(page: Page, [x, y]: [number, number]): Promise<string> {
 suite("profile timeline", (test) => {
   test("draws steps, nested events and counters where they happened", async (bench) => {
     const page = await open(bench);
-    assert.deepEqual(await labels(page).allTextContents(), ["Steps", "Process 1", "main", "stream", "queue"]);
+    assert.deepEqual(await labels(page).allTextContents(), ["Steps", "Process 1", "stream", "queue", "CPU", "main"]);
     const [busy, idle] = [await pointAt(page, "stream", 650), await pointAt(page, "stream", 750)];
     assert.notEqual(await colorAt(page, busy), await colorAt(page, idle));
     assert.equal(await tooltipAt(page, await pointAt(page, "main", 225, 2)), "50 µs launch");

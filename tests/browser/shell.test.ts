@@ -144,10 +144,9 @@ suite("the shell", (test) => {
     );
     await page.goto(server.url);
     await chartOf(page, "loss");
-    // The bundled tabs that have no data come after these.
-    const tabs = await page.getByRole("navigation").getByRole("button").allTextContents();
-    assert.deepEqual(tabs.slice(0, 2), ["Scalars", "hello"]);
+    assert.deepEqual(await page.getByRole("navigation").getByRole("button").allTextContents(), ["Scalars", "Health"]);
 
+    await page.getByRole("button", { name: "More dashboards" }).click();
     await page.getByRole("button", { name: "hello" }).click();
     await page.getByText("Hello a,b").waitFor();
     await page.getByRole("option", { name: "a" }).click();

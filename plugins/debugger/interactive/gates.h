@@ -21,7 +21,7 @@ enum class Gate : std::uint8_t { kDisabled = 1, kWatch = 2, kBreak = 3 };
 
 struct GateChange {
   WatchKey key;
-  Gate gate;
+  Gate gate{};
 };
 
 [[nodiscard]] std::string encode_reply(const std::vector<GateChange>& changes);

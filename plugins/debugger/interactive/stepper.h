@@ -55,9 +55,9 @@ class Stepper {
 
  private:
   struct Held {
-    const Stop* stop;
-    const std::function<bool()>* is_gone;
-    std::uint64_t position;
+    const Stop* stop = nullptr;
+    const std::function<bool()>* is_gone = nullptr;
+    std::uint64_t position = 0;
     bool is_released = false;
   };
 

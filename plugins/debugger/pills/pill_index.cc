@@ -133,7 +133,7 @@ std::vector<Pill> PillIndex::load(std::span<const PillPlace> places) const {
   for (const PillPlace& place : places) {
     const Known& known = files_.at(place.file);
     try {
-      if (opened != &known) file = File(known.path);
+      if (!file || opened != &known) file = File(known.path);
       opened = &known;
       RecordReader reader(*file, place.offset, known.read_up_to, kReadAhead);
       const auto record = reader.here();

@@ -28,7 +28,8 @@ std::vector<std::string> Chunks::add(const Chunk& chunk) {
 
   constexpr std::size_t kOverhead = 100;
   item.bytes += chunk.bytes.size() + kOverhead;
-  if ((*held_ += chunk.bytes.size() + kOverhead) > kMaxUnfinishedBytes) {
+  const std::size_t held = *held_ += chunk.bytes.size() + kOverhead;
+  if (held > kMaxUnfinishedBytes) {
     throw OverLimit("too many bytes of unfinished graphs and tensors are waiting", kMaxUnfinishedBytes);
   }
   item.pieces.emplace(chunk.index, chunk.bytes);

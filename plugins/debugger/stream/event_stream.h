@@ -25,7 +25,7 @@ struct SentGraph {
 };
 
 struct RunStart {
-  double micros;
+  double micros = 0;
   RunKey key;
   std::optional<std::int64_t> index;  // Counts the process's runs.
 };

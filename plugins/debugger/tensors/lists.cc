@@ -41,26 +41,29 @@ Json& write_element(Json& json, const Value& value, std::size_t index) {
   }
 }
 
-// NOLINTBEGIN(misc-no-recursion): as deep as the rank, which is limited.
-void write_axes(Json& json, const Value& value, std::int64_t first, std::span<const Slice::Axis> axes) {
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the rank, which is limited.
+void append_axes(std::string& text, const Value& value, std::int64_t first, std::span<const Slice::Axis> axes) {
   if (axes.empty()) {
-    write_element(json, value, static_cast<std::size_t>(first));
+    Json element;
+    text += write_element(element, value, static_cast<std::size_t>(first)).text();
     return;
   }
-  json.array([&] {
-    for (std::int64_t index = 0; index < axes.front().size; ++index) {
-      write_axes(json, value, first + (index * axes.front().stride), axes.subspan(1));
-    }
-  });
+  text += '[';
+  for (std::int64_t index = 0; index < axes.front().size; ++index) {
+    if (index > 0) text += ',';
+    append_axes(text, value, first + (index * axes.front().stride), axes.subspan(1));
+  }
+  text += ']';
 }
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
 void write_list(Json& json, const Value& value, const Slice& slice) {
   const bool keeps_rank = value.dtype == RUNBOARD_STRING && slice.axes().empty();
-  write_axes(json, value, slice.first(),
-             keeps_rank ? std::vector<Slice::Axis>(value.shape.size(), {.size = 1, .stride = 0}) : slice.axes());
+  std::string text;
+  append_axes(text, value, slice.first(),
+              keeps_rank ? std::vector<Slice::Axis>(value.shape.size(), {.size = 1, .stride = 0}) : slice.axes());
+  json.raw(text);
 }
 
 void write_outline(Json& json, const Value& value) {

@@ -125,8 +125,8 @@ void write_ranks(Json& json, Profiles& profiles, std::string_view run, std::stri
   for (const std::string_view name : hosts) {
     try {
       auto summary = profiles.summary<RankSummary>(run, name);
-      if (summary->damage && name != host) {
-        left_out.emplace_back(name, *summary->damage);
+      if (const auto& damage = summary->damage; damage && name != host) {
+        left_out.emplace_back(name, *damage);
       } else {
         files.push_back({name, std::move(summary)});
       }

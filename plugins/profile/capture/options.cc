@@ -13,9 +13,9 @@ constexpr std::int64_t kMaxRetries = 100;
 constexpr std::size_t kMaxWorkers = 256;
 
 struct Bounds {
-  std::int64_t initial;
+  std::int64_t initial = 0;
   std::int64_t min = 0;
-  std::int64_t max;
+  std::int64_t max = 0;
 };
 
 // Forms send the fields that were left blank too.

@@ -130,7 +130,8 @@ void ChromeEvents::add_memory(Moment moment, std::string_view json) {
 void ChromeEvents::add_counters(const ChromeFields& event, Time time, std::string_view json) {
   const auto counter = event.id.empty() ? event.name : event.name + ' ' + event.id;
   for (const auto& [series, value] : Arguments(std::string(json)).numbers()) {
-    const auto name = series == "value" || series == event.name || series.empty() ? counter : counter + ' ' + series;
+    auto name = counter;
+    if (series != "value" && series != event.name && !series.empty()) (name += ' ') += series;
     builder_->add_counter_value(builder_->process(event.pid), name, time, value);
   }
 }

@@ -28,7 +28,7 @@ class ChromeReader {
       read_outline();
       // The checksum of a gzipped file comes last.
       if (next_mark() && !window_.fault()) throw Unreadable("something follows the end of the trace");
-      if (window_.fault()) throw Unreadable(*window_.fault());
+      if (const auto& fault = window_.fault()) throw Unreadable(*fault);
     } catch (const Unreadable& fault) {
       builder_->give_up(fault_offset_.value_or(window_.offset()), fault.what());
     }

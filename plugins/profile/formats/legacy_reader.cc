@@ -52,7 +52,7 @@ class LegacyReader {
  private:
   void describe(const std::string& noun, std::uint64_t pid, std::optional<std::uint64_t> tid, std::string_view name) {
     const auto add_fact = [&](const char* fact, const auto& value) {
-      add([&](Json& json) {
+      this->add([&](Json& json) {
         json.field("ph", "M").field("name", noun + '_' + fact).field("pid", pid);
         if (tid) json.field("tid", *tid);
         json.key("args").object([&] { json.field(fact, value); });

@@ -85,7 +85,7 @@ class XPlane {
  private:
   struct StatMetadata {
     std::string name;
-    StatRole role;
+    StatRole role{};
   };
 
   void add_event_metadata(std::string_view entry);

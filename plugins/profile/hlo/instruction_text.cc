@@ -48,10 +48,12 @@ void append_shape(std::string& text, std::string_view shape) {
     return;
   }
   text += '(';
-  wire::for_each_in(shape, kTupleShapes, [&](std::string_view part) {
+  std::vector<std::string_view> parts;
+  wire::for_each_in(shape, kTupleShapes, [&](std::string_view part) { parts.push_back(part); });
+  for (const auto part : parts) {
     if (!text.ends_with('(')) text += ", ";
     append_shape(text, part);
-  });
+  }
   text += ')';
 }
 // NOLINTEND(misc-no-recursion)

@@ -12,7 +12,7 @@ namespace runboard::profile {
 
 struct OpStats {
   struct Row {
-    Index op;
+    Index op = kNone;
     std::uint64_t count = 0;
     double total_us = 0;
     double self_us = 0;  // Without the ops inside it.

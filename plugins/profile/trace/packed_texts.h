@@ -15,7 +15,7 @@ class PackedTexts {
  public:
   PackedTexts() = default;
   // The table points into the outlines, which a move leaves in place.
-  PackedTexts(PackedTexts&&) = default;
+  PackedTexts(PackedTexts&&) = default;  // NOLINT(performance-noexcept-move-constructor): a deque's may throw.
   PackedTexts& operator=(PackedTexts&&) = default;
 
   // Returns its number. `json` must be valid, and so has no byte below a tab.

@@ -81,12 +81,12 @@ class Description {
 
   // A handler is a method or a function of the plugin and either a `const Request&`, returning a Response or Json, or
   // an `Exchange&`, which it may move away.
-  Description& get(const char* path, auto handler) { return route("GET", path, handler); }
-  Description& post(const char* path, auto handler) { return route("POST", path, handler); }
+  Description& get(const char* path, auto handler) { return route("GET", path, std::move(handler)); }
+  Description& post(const char* path, auto handler) { return route("POST", path, std::move(handler)); }
 
   template <typename Handler>
   Description& route(const char* methods, const char* path, Handler handler) {
-    handlers_.emplace_back([handler](Plugin& plugin, Exchange& exchange) {
+    handlers_.emplace_back([handler = std::move(handler)](Plugin& plugin, Exchange& exchange) {
       if constexpr (std::invocable<Handler, Plugin&, const Request&>) {
         exchange.respond(std::invoke(handler, plugin, exchange.request()));
       } else {

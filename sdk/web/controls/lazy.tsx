@@ -8,8 +8,9 @@ export function lazy<Props extends object>(load: () => Promise<ComponentType<Pro
   let Loaded: ComponentType<Props> | undefined;
   return (props) => {
     const [outcome, setOutcome] = useState<{ fault?: string }>();
+    const isMissing = !Loaded;
     useEffect(() => {
-      if (Loaded) return;
+      if (!isMissing) return;
       load().then(
         (component) => {
           Loaded = component;

@@ -1,0 +1,132 @@
+#include <cmath>
+#include <functional>
+#include <random>
+
+#include "tests/support/summaries.h"
+
+namespace runboard::testing {
+namespace {
+
+using Shape = std::function<double(double step)>;
+
+struct HealthBoard : PluginBoard {
+  explicit HealthBoard(const Launch& launch = {}) : PluginBoard("health", launch) {}
+
+  // Each as "kind run tag step".
+  [[nodiscard]] Strings findings() const {
+    Strings texts;
+    for (const Parsed& finding : ask("findings").items()) {
+      const auto kind = finding["kind"].text();
+      const auto place =
+          kind == "damage" ? "" : ' ' + finding["tag"].text() + ' ' + std::to_string(finding["step"].integer());
+      texts.push_back(kind + ' ' + finding["run"].text() + place);
+    }
+    std::ranges::sort(texts);
+    return texts;
+  }
+
+  void curves(const std::string& run, std::int64_t count, const std::map<std::string, Shape>& shapes) {
+    log(run, [&](EventWriter& writer) {
+      for (const auto& [tag, shape] : shapes) add_curve(writer, tag, count, shape);
+    });
+  }
+
+  double noise() { return std::normal_distribution<>()(random); }
+  double falling(double step) { return 1 + (3 * std::exp(-step / 600)) + (0.04 * noise()); }
+
+  std::mt19937 random{1};
+};
+
+BOOST_FIXTURE_TEST_SUITE(health_test, HealthBoard)
+
+BOOST_AUTO_TEST_CASE(spikes_are_found_at_their_exact_steps) {
+  curves("r", 3000,
+         {{"train/loss", [&](double step) { return step == 700 || step == 2999 ? 9 : falling(step); }},
+          {"slow_loss",
+           [&](double step) { return falling(step) + (step >= 1500 ? 4 * std::exp((1500 - step) / 200) : 0); }},
+          {"accuracy", [&](double step) { return step == 1234 ? 0.1 : 0.9 + (0.01 * noise()); }}});
+  BOOST_TEST(findings() == (Strings{"spike r accuracy 1234", "spike r slow_loss 1500", "spike r train/loss 2999",
+                                    "spike r train/loss 700"}),
+             kEach);
+}
+
+// Most of the names say nothing, so that it is the shapes that are judged.
+BOOST_AUTO_TEST_CASE(schedules_counters_noise_and_a_falling_loss_are_no_spikes) {
+  curves("r", 10'000,
+         {{"step decay", [](double step) { return std::pow(0.1, std::floor(step / 3000)); }},
+          {"warm-up", [](double step) { return std::min(step / 500, 1.0) * (1 - (step / 10'000)); }},
+          {"warm restarts", [](double step) { return 1 + std::cos(3.14 * std::fmod(step, 700) / 700); }},
+          {"loss weight", [](double step) { return 1 + std::cos(3.14 * std::fmod(step, 2000) / 2000); }},
+          {"counter", [](double step) { return step * 4096; }},
+          {"counter that resets", [](double step) { return std::fmod(step, 391); }},
+          {"sparse", [&](double /*step*/) { return noise() > 3 ? 1 : 0; }},
+          {"heavy tails", [&](double /*step*/) { return std::exp(noise()); }},
+          {"wild", [&](double /*step*/) { return noise() / std::hypot(noise(), noise()); }},
+          {"habit", [&](double step) { return std::fmod(step, 100) == 99 ? 50 : noise(); }},
+          {"level shift", [&](double step) { return (step < 5000 ? 0 : 100) + noise(); }},
+          {"rollout/epRewMean", [&](double step) { return step == 5000 ? 900 : noise(); }},
+          {"loss", [&](double step) { return falling(step) - (step < 5000 ? 0 : 0.8); }},
+          {"noisy loss", [&](double step) { return falling(step) * std::exp(0.5 * noise()); }}});
+  BOOST_TEST(findings() == Strings{}, kEach);
+}
+
+BOOST_AUTO_TEST_CASE(a_run_that_grows_gives_what_it_would_read_whole) {
+  const auto loss = [&](double step) { return step == 150 || step == 420 ? 30 : falling(step); };
+  curves("r", 300, {{"loss", loss}});
+  BOOST_TEST(findings() == Strings{"spike r loss 150"}, kEach);
+  const auto resume = [&](int from) {
+    log("r", [&](EventWriter& writer) {
+      for (int step = from; step < 500; ++step)
+        writer.add_scalar({.tag = "loss"}, step, loss(step + (from == 400 ? 0.5 : 0)), kEpoch + (9 * from) + step);
+    });
+  };
+  resume(300);
+  BOOST_TEST(findings() == (Strings{"restart r loss 300", "spike r loss 150", "spike r loss 420"}), kEach);
+  resume(400);
+  BOOST_TEST(findings() == (Strings{"restart r loss 300", "restart r loss 400", "spike r loss 150"}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(the_tag_that_went_bad_first_is_named) {
+  curves("r", 100, {{"a loss", [](double step) { return step < 61 ? 1 : NAN; }}, {"grad_norm", [](double step) {
+                                                                                    return step == 60 ? INFINITY : 1;
+                                                                                  }}});
+  BOOST_TEST(findings() == Strings{"nonfinite r grad_norm 60"}, kEach);
+  BOOST_TEST(ask("findings").at(0)["later_tags"].integer() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_stall_is_a_run_that_its_siblings_have_left_behind) {
+  const std::map<std::string, Shape> flat{{"loss", [](double /*step*/) { return 1; }}};
+  curves("sweep/a", 1000, flat);
+  curves("sweep/b", 995, flat);
+  curves("sweep/dead", 400, flat);
+  curves("other/short", 100, flat);
+  BOOST_TEST(findings() == Strings{"stall sweep/dead loss 399"}, kEach);
+}
+
+BOOST_AUTO_TEST_CASE(damage_is_listed_with_its_place) {
+  append("r", losses(0, 3) + std::string(40, 'x') + losses(3, 6));
+  wait_for_steps("r", steps_from(0, 6));
+  BOOST_TEST(findings() == Strings{"damage r"}, kEach);
+  BOOST_TEST(ask("findings").at(0)["offset"].integer() == std::ssize(losses(0, 3)));
+}
+
+// The demo really trains its networks, and spoils the batch of step 1500 in four of them.
+BOOST_AUTO_TEST_CASE(in_real_training_only_what_went_wrong_is_found) {
+  const TemporaryDirectory logs;
+  BOOST_TEST_REQUIRE(run_command({build_path("examples/demo/spirals_demo"), logs.path()}).code == 0);
+  const HealthBoard real({.logdir = logs.path()});
+  real.wait_until_loaded();
+  auto found = real.findings();
+  std::erase_if(found, [](const std::string& finding) {
+    return finding.find("train/loss") == std::string::npos && finding.ends_with(" 1500");
+  });
+  BOOST_TEST(found == (Strings{"nonfinite lr0.03_w64_s1 train/loss 1500", "restart lr0.1_w16_s1 train/loss 1000",
+                               "spike lr0.03_w64_s2 train/loss 1500", "spike lr0.1_w64_s2 train/loss 1500",
+                               "spike lr0.5_w64_s2 train/loss 1500"}),
+             kEach);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace runboard::testing
