@@ -66,7 +66,8 @@ def digest_of(path: Path) -> str:
 
 @cache
 def checks_for(folder: Path) -> str:
-    return output_of(TIDY, "--dump-config", folder / "any.cc", "--")
+    # clang-tidy rejects some of the options that it prints.
+    return re.sub(r".*Hungarian.*\n", "", output_of(TIDY, "--dump-config", folder / "any.cc", "--"))
 
 
 def dependencies(build: Path) -> dict[str, list[Path]]:

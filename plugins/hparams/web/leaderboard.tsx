@@ -70,7 +70,10 @@ function columnsOf(groups: readonly Group[], metrics: readonly string[]): Column
       <span class="rb-name">{name}</span>
     </span>
   );
-  const width = widthFor(groups.map(({ name }) => name));
+  const width = widthFor(
+    groups.map(({ name }) => name),
+    56,
+  );
   return [
     { title: "Group", value: ({ name }) => name, cell, width },
     { title: "Runs", value: ({ size }) => size, numeric: true, width: 64 },

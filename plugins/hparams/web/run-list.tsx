@@ -2,7 +2,7 @@
 
 import { getJson, IconButton, lazy, Menu, parseIdRanges, runGroups, runs, server, useEffect, useLive } from "runboard";
 import { type Group, ROUTES } from "./data";
-import { grouping, tableIsOpen } from "./settings";
+import { grouping, tableIsOpen, tableView } from "./settings";
 import "./table.css";
 
 const GroupForm = lazy(async () => (await import("./group-form")).GroupForm);
@@ -54,8 +54,9 @@ function useGroups(): void {
 
 export function Panel() {
   useGroups();
+  const rows = (tableView.value === "groups" && runGroups.value.length) || runs.value.length;
   return tableIsOpen.value ? (
-    <section class="hparams-panel" aria-label="Run table">
+    <section class="hparams-panel" aria-label="Run table" style={{ "--rows": rows }}>
       <TablePanel />
     </section>
   ) : null;

@@ -25,7 +25,7 @@ function Plot({ rows, x, y }: { rows: readonly Row[]; x: Dimension; y: Dimension
   const chart = { lines, xKind: "number" as const, xTicks: x.ticks };
   const title = `${y.name} by ${x.name}`;
   return (
-    <section class="rb-card" aria-label={title}>
+    <section class="rb-card" aria-label={title} aria-busy={false}>
       <header>
         <h3 class="rb-name">{x.name}</h3>
         <SaveFigure figure={{ ...chart, title, xName: x.name, yName: y.name }} />

@@ -116,8 +116,10 @@ function whyNoCards(filter: string): string {
 function FullSize({ onLeave, children }: { onLeave(): void; children: ComponentChildren }) {
   useLayoutEffect(() => {
     const leaveOnEscape = ({ key, target }: KeyboardEvent) => {
-      // In a search box, Escape already means "clear".
-      if (key === "Escape" && !(target instanceof HTMLInputElement && target.type === "search")) onLeave();
+      // In a search box, Escape already means "clear", and in a menu, "close".
+      const isTaken =
+        (target instanceof HTMLInputElement && target.type === "search") || document.querySelector(":popover-open");
+      if (key === "Escape" && !isTaken) onLeave();
     };
     addEventListener("keydown", leaveOnEscape);
     return () => removeEventListener("keydown", leaveOnEscape);

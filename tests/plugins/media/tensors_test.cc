@@ -80,7 +80,8 @@ BOOST_AUTO_TEST_CASE(pytorchs_floats_become_whole_faces_and_colours) {
   BOOST_TEST(std::ranges::max(unpacked<std::int32_t>(part("FACE"))) == 3);
   BOOST_TEST(part("VERTEX").size() == 48U);
   BOOST_TEST(part("COLOR").size() == 12U);
-  BOOST_TEST(board.ask("at", {{"runs", "0"}, {"tag", "cloud"}}).at(0)["value"]["parts"].integers() == Steps{1}, kEach);
+  BOOST_TEST(board.ask("at", {{"runs", "0-9"}, {"tag", "cloud"}}).at(0)["value"]["parts"].integers() == Steps{1},
+             kEach);
 }
 
 BOOST_AUTO_TEST_CASE(text_is_safe_as_markdown_and_whole_as_raw) {

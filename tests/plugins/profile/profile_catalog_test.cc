@@ -66,7 +66,7 @@ BOOST_AUTO_TEST_CASE(a_link_to_a_folder_above_the_log_directory_is_not_followed)
   write_file(outer.path() / "elsewhere/a.trace.json", trace_of(""));
   write_file(outer.path() / "logs/mine/a.trace.json", trace_of(""));
   std::filesystem::create_directory_symlink("..", outer.path() / "logs/up");
-  const ProfileBoard board({.flags = {"--logdir=" + (outer.path() / "logs").string()}});
+  const ProfileBoard board({.logdir = outer.path() / "logs"});
   BOOST_TEST(board.wait_for(route("runs"), "mine").body == R"(["mine"])");
 }
 

@@ -78,7 +78,7 @@ BOOST_AUTO_TEST_CASE(paths_stay_inside_the_log_directory_unless_a_flag_allows_mo
   write_file(outside / "secret", "private\n");
   fs::create_directories(logdir());
   fs::create_symlink(outside / "secret", logdir() / "link");
-  const ProjectorBoard trusting({.logdir = logdir(), .flags = {"--projector_allow_outside_paths"}});
+  const ProjectorBoard trusting({.flags = {"--projector_allow_outside_paths"}, .logdir = logdir()});
   for (const std::string path : {outside / "secret", fs::relative(outside / "secret", logdir()), fs::path("link")}) {
     configure("metadata_path: '" + path + "'");
     const auto refusal = fetch("metadata", kEmbedding);
