@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -45,9 +46,9 @@ std::vector<std::string> words_in(std::string_view tag) {
 Nature nature_of(std::string_view tag) {
   const auto words = words_in(tag);
   // The last telling word decides: "reward_loss" is a loss, and "loss_scale" is not.
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
-    if (*word == "loss" || *word == "losses" || *word == "perplexity" || *word == "ppl") return Nature::kLoss;
-    if (std::ranges::count(kErraticWords, *word) > 0) return Nature::kErratic;
+  for (const std::string& word : std::views::reverse(words)) {
+    if (word == "loss" || word == "losses" || word == "perplexity" || word == "ppl") return Nature::kLoss;
+    if (std::ranges::count(kErraticWords, word) > 0) return Nature::kErratic;
   }
   return Nature::kOrdinary;
 }
@@ -90,7 +91,8 @@ void SpikeFinder::add(std::int64_t step, double wall_time, double value, Nature 
   // A series that mostly stands still, such as a flag or a sparse count, has no range to measure by.
   const bool is_lively = usual.count >= kLeastUsualPoints && 2 * (usual.rises + usual.falls) >= usual.count;
   if (!is_lively || beyond <= kLeavingScore * range) {
-    if (peak_) keep(*std::exchange(peak_, std::nullopt));
+    if (peak_) keep(*peak_);
+    peak_.reset();
     points_away_ = 0;
     return take_as_usual(value);
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <ranges>
 
 #include "runboard/scalar_routes.h"
 
@@ -172,9 +173,8 @@ SessionGroups::SessionGroups(const Snapshot& snapshot, const json::Value& reques
   }
 
   // The sorts are stable, so the last column goes first.
-  const auto columns = json::items(request_field(request, "colParams"));
-  for (auto given = columns.rbegin(); given != columns.rend(); ++given) {
-    const Column column(*given, experiment);
+  for (const auto& given : std::views::reverse(json::items(request_field(request, "colParams")))) {
+    const Column column(given, experiment);
     std::erase_if(slice, [&](const SessionGroup& group) { return !column.admits(group); });
     column.sort(slice);
   }

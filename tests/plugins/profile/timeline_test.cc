@@ -201,8 +201,8 @@ BOOST_AUTO_TEST_CASE(however_events_overlap_each_is_drawn_once_and_covers_no_oth
 }
 
 BOOST_AUTO_TEST_CASE(an_answer_follows_the_pixels_and_not_the_events) {
-  for (const int count : {2000, 20'000}) {
-    load(dense(count), std::to_string(count));
+  for (const std::int64_t count : {2000, 20'000}) {
+    load(dense(static_cast<int>(count)), std::to_string(count));
     const auto whole = [&](const std::string& lanes) { return window_target(lanes, 0, count * 2, count / 50); };
     BOOST_TEST(get(whole("0:0:1,1:0:1,3:0:1")).body.size() < 2500U);
     const auto window = json(whole("0:0:1"));
