@@ -16,8 +16,9 @@ runboard_host_part(store
   SOURCES block.cc column.cc history.cc packed_integers.cc run.cc sorted_entries.cc store.cc)
 
 runboard_host_part(ingest
-  SOURCES discovery.cc event_decoder.cc event_file.cc file_index.cc folder_watcher.cc load_status.cc loader.cc
-          run_loader.cc tensor_conversion.cc tensor_loader.cc track_builder.cc
+  SOURCES cache.cc cache_folder.cc discovery.cc event_decoder.cc event_file.cc file_index.cc file_index_copies.cc
+          folder_watcher.cc load_status.cc loader.cc run_loader.cc
+          tensor_conversion.cc tensor_loader.cc track_builder.cc
   USES base store
   LIBRARIES runboard::proto protozero)
 

@@ -12,7 +12,7 @@
 namespace runboard::host {
 namespace {
 
-constexpr timespec kGracePeriod{.tv_sec = 2, .tv_nsec = 0};
+constexpr timespec kGracePeriod{.tv_sec = 2, .tv_nsec = 900'000'000};
 
 sigset_t termination_signals() {
   sigset_t signals{};

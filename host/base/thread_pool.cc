@@ -33,6 +33,11 @@ void ThreadPool::post(std::function<void()> job) {
   has_work_.notify_one();
 }
 
+std::size_t ThreadPool::spare_threads_per_job() {
+  const std::scoped_lock lock(mutex_);
+  return std::max<std::size_t>(max_threads_ / std::max<std::size_t>(unfinished_, 1), 1) - 1;
+}
+
 void ThreadPool::drain() {
   std::unique_lock lock(mutex_);
   is_drained_.wait(lock, [this] { return unfinished_ == 0; });

@@ -22,6 +22,9 @@ class ThreadPool {
 
   void post(std::function<void()> job);
 
+  // How many more threads each job could use, were the limit shared out evenly.
+  [[nodiscard]] std::size_t spare_threads_per_job();
+
   // Returns when no job is waiting or running.
   void drain();
 

@@ -23,7 +23,7 @@ class Runtime {
 
   // Reads the logs as they are now, for a command that does not follow them.
   void load_once() {
-    const Loader loader(options_->roots, {}, store_);
+    const Loader loader(options_->roots, {}, options_->cache, store_);
     while (store_.snapshot()->progress) std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 

@@ -32,7 +32,7 @@ void serve(const Options& options, Registry& plugins, std::span<const Setting> s
         "no plugins are loaded, so the page has no dashboards; `runboard plugins list` tells where they are sought");
   }
   log_line(fmt::format("runboard {} at {}{}/ (Press CTRL+C to quit)", version(), server.origin(), options.path_prefix));
-  const Loader loader(options.roots, options.reload_interval, *services.store);
+  const Loader loader(options.roots, options.reload_interval, options.cache, *services.store);
   plugins.watch(std::move(read_settings_again), services);
   server.start([&](HttpRequest request, std::shared_ptr<Outbox> outbox) {
     services.scheduler->post([&router, request = std::move(request), outbox = std::move(outbox)]() mutable {

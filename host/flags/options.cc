@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "host/base/environment.h"
 #include "host/base/startup_error.h"
 #include "host/flags/log_roots.h"
 #include "runboard/text.h"
@@ -46,6 +47,18 @@ std::string refine_port(std::string_view value, const Origin& /*origin*/) {
 std::string refine_interval(std::string_view value, const Origin& /*origin*/) {
   if (value.starts_with('-')) throw std::invalid_argument("expected a number of seconds that is not negative");
   return std::string(value);
+}
+
+std::string refine_size(std::string_view value, const Origin& /*origin*/) {
+  if (value.starts_with('-')) throw std::invalid_argument("expected a number of bytes that is not negative");
+  return std::string(value);
+}
+
+CacheOptions cache_options(const FlagValues& flags) {
+  if (flags.is_on("no_cache")) return {};
+  const std::filesystem::path given = flags.text("cache_dir");
+  return {.directory = given.empty() ? user_directory("XDG_CACHE_HOME", ".cache").value_or("") : given,
+          .max_bytes = parse_number<std::uint64_t>(flags.text("cache_max_bytes")).value_or(0)};
 }
 
 void keep_one_of(FlagValues& values, const char* first, const char* second) {
@@ -88,6 +101,11 @@ std::span<const FlagSpec> host_flags() {
        .placeholder = "NAME:DIR,...",
        .help = "Several log directories with names of your choice, in place of --logdir.",
        .refine = resolve_logdir_spec},
+      {.name = "exclude",
+       .is_repeated = true,
+       .placeholder = "GLOB",
+       .help = "Pass over the folders and files of this name, or with a slash in it, of this path below the log "
+               "directory."},
       {.name = "host", .default_value = "localhost", .placeholder = "ADDRESS", .help = "The address to listen on."},
       {.name = "bind_all",
        .type = RUNBOARD_FLAG_SWITCH,
@@ -113,6 +131,20 @@ std::span<const FlagSpec> host_flags() {
        .placeholder = "PLUGIN=COUNT,...",
        .help = "Thin the answers of TensorBoard's routes to this many points; 0 means all. The page is never thinned.",
        .refine = refine_sample_limits},
+      {.name = "cache_dir",
+       .type = RUNBOARD_FLAG_PATH,
+       .placeholder = "DIR",
+       .help = "Where to keep what has been read, so that the next start is quick. By default, ~/.cache/runboard."},
+      {.name = "cache_max_bytes",
+       .type = RUNBOARD_FLAG_INTEGER,
+       .default_value = "4294967296",
+       .placeholder = "BYTES",
+       .help = "The size of the cache. What was used longest ago goes first.",
+       .refine = refine_size},
+      {.name = "no_cache",
+       .type = RUNBOARD_FLAG_SWITCH,
+       .default_value = "false",
+       .help = "Neither read nor write the cache."},
       {.name = "plugin_dir",
        .type = RUNBOARD_FLAG_PATH,
        .is_repeated = true,
@@ -149,7 +181,8 @@ Options::Options(FlagValues values)
       path_prefix(checked_prefix(flags.find("path_prefix"))),
       window_title(flags.text("window_title")),
       reload_interval(as_interval(flags.text("reload_interval"))),
-      sample_limits(parse_sample_limits(flags.text("samples_per_plugin"))) {
+      sample_limits(parse_sample_limits(flags.text("samples_per_plugin"))),
+      cache(cache_options(flags)) {
   if (!flags.is_on("bind_all")) host = flags.text("host").empty() ? "localhost" : flags.text("host");
   if (const auto logdirs = flags.list("logdir"); !logdirs.empty()) {
     roots = roots_of_logdirs(logdirs);
@@ -158,6 +191,7 @@ Options::Options(FlagValues values)
     data_location = flags.text("logdir_spec");
     roots = roots_of_spec(data_location);
   }
+  for (LogRoot& root : roots) root.excluded = flags.list("exclude");
 }
 
 }  // namespace runboard::host

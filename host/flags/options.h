@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/flags/flag_values.h"
+#include "host/ingest/cache.h"
 #include "host/ingest/discovery.h"
 
 namespace runboard::host {
@@ -32,6 +33,7 @@ struct Options {
   std::string window_title;
   std::chrono::milliseconds reload_interval;
   std::map<std::string, std::uint64_t> sample_limits;
+  CacheOptions cache;
 };
 
 }  // namespace runboard::host

@@ -14,6 +14,8 @@
 
 #include "host/base/limits.h"
 #include "host/ingest/names.h"
+#include "runboard/exclusions.h"
+#include "runboard/text.h"
 
 namespace runboard::host {
 namespace {
@@ -70,6 +72,24 @@ Listing list(const std::string& path) {
   return listing;
 }
 
+void drop_excluded(Listing& listing, const LogRoot& root, const std::string& relative) {
+  if (root.excluded.empty()) return;
+  const auto is_dropped = [&](const std::string& name) {
+    return is_excluded(root.excluded, relative.empty() ? name : join(relative, name));
+  };
+  std::erase_if(listing.folders, is_dropped);
+  std::erase_if(listing.files, [&](const FoundFile& file) { return is_dropped(file.name); });
+}
+
+// Such a folder is searched after all others, so that it delays no run but its own.
+bool is_slow_to_search(const std::string& path, const std::string& relative) {
+  constexpr off_t kLargeFolderBytes = 256 * kKiB;  // Most file systems give a folder the size of its entries.
+  const auto name = lower_case(relative.substr(relative.rfind('/') + 1));
+  struct stat status{};
+  return name.find("checkpoint") != std::string::npos || name.find("ckpt") != std::string::npos ||
+         (::stat(path.c_str(), &status) == 0 && status.st_size > kLargeFolderBytes);
+}
+
 std::vector<FolderId> folders_above(const std::string& path) {
   std::vector<FolderId> ids;
   std::error_code ignored;
@@ -90,20 +110,40 @@ class Walk {
     visit(root.path, "", 0);
   }
 
+  void visit_put_off() {
+    is_putting_off_ = false;
+    for (PutOff& folder : put_off_) {
+      root_ = folder.root;
+      ancestors_ = std::move(folder.ancestors);
+      visit(join(root_->path, folder.relative), folder.relative, folder.depth);
+    }
+  }
+
   std::vector<Problem> problems() && { return std::move(problems_); }
 
  private:
+  struct PutOff {
+    const LogRoot* root;
+    std::string relative;
+    std::size_t depth;
+    std::vector<FolderId> ancestors;
+  };
+
   // NOLINTNEXTLINE(misc-no-recursion): bounded by kMaxFolderDepth.
   void visit(const std::string& path, const std::string& relative, std::size_t depth) {
     if (stop_.stop_requested()) return;
     if (depth > kMaxFolderDepth) {
       return report(path, fmt::format("The folder {} is not read: it is more than {} deep.", path, kMaxFolderDepth));
     }
+    if (is_putting_off_ && depth > 0 && is_slow_to_search(path, relative)) {
+      return put_off_.push_back({.root = root_, .relative = relative, .depth = depth, .ancestors = ancestors_});
+    }
     visitor_->on_folder(path);
     Listing listing = list(path);
     if (listing.error != 0) return report_unlisted(path, listing.error, depth == 0);
     if (std::ranges::find(ancestors_, listing.id) != ancestors_.end()) return;
 
+    drop_excluded(listing, *root_, relative);
     if (!listing.files.empty()) {
       auto name = unique(as_name(relative.empty() ? root_->own_name : root_->prefix + relative));
       visitor_->on_run({.name = std::move(name), .directory = path, .files = std::move(listing.files)});
@@ -142,6 +182,8 @@ class Walk {
   std::stop_token stop_;
   const LogRoot* root_ = nullptr;
   std::vector<FolderId> ancestors_;
+  bool is_putting_off_ = true;
+  std::vector<PutOff> put_off_;
   std::set<std::string> names_;
   std::vector<Problem> problems_;
 };
@@ -160,11 +202,15 @@ std::vector<Problem> discover(std::span<const LogRoot> roots, const DiscoveryVis
                               const std::stop_token& stop) {
   Walk walk(visitor, stop);
   for (const LogRoot& root : roots) walk.visit_root(root);
+  walk.visit_put_off();
   return std::move(walk).problems();
 }
 
-std::optional<std::vector<FoundFile>> list_event_files(const std::string& directory) {
+std::optional<std::vector<FoundFile>> list_event_files(const std::string& directory, std::span<const LogRoot> roots) {
   Listing listing = list(directory);
+  const auto root = std::ranges::find_if(
+      roots, [&](const LogRoot& each) { return join(directory, "").starts_with(join(each.path, "")); });
+  if (root != roots.end()) drop_excluded(listing, *root, join(directory, "").substr(join(root->path, "").size()));
   return listing.error == 0 ? std::optional(std::move(listing.files)) : std::nullopt;
 }
 

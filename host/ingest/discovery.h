@@ -16,8 +16,9 @@ namespace runboard::host {
 
 struct LogRoot {
   std::string path;
-  std::string prefix{};        // Goes before the names of the runs below it.
-  std::string own_name = ".";  // The name of the run that lies in the directory itself.
+  std::string prefix{};                 // Goes before the names of the runs below it.
+  std::string own_name = ".";           // The name of the run that lies in the directory itself.
+  std::vector<std::string> excluded{};  // Globs.
 };
 
 struct FoundFile {
@@ -44,7 +45,8 @@ struct DiscoveryVisitor {
 std::vector<Problem> discover(std::span<const LogRoot> roots, const DiscoveryVisitor& visitor,
                               const std::stop_token& stop = {});
 
-// The event files of one folder, or nothing if it cannot be listed.
-[[nodiscard]] std::optional<std::vector<FoundFile>> list_event_files(const std::string& directory);
+// The event files of one folder below the `roots`, or nothing if it cannot be listed.
+[[nodiscard]] std::optional<std::vector<FoundFile>> list_event_files(const std::string& directory,
+                                                                     std::span<const LogRoot> roots);
 
 }  // namespace runboard::host

@@ -67,6 +67,7 @@ void decode_value(pbf_reader message, DecodedValue& value) {
         break;
       case fixed32(2):
         value.form = Form::kSimpleValue;
+        value.simple_value_at = message.data().data();
         value.simple_value = message.get_float();
         break;
       case bytes(4):
@@ -207,6 +208,32 @@ std::optional<double> decode_number(pbf_reader tensor) {
   } catch (const protozero::exception&) {
     return std::nullopt;
   }
+}
+
+const char* find_float32(const DecodedValue& value) {
+  constexpr std::uint32_t kDtype = 1, kShape = 2, kContent = 4, kFloats = 5;
+  if (value.form == Form::kSimpleValue) return value.simple_value_at;
+  if (value.form != Form::kTensor || !decode_single_number(value.tensor)) return nullptr;
+  if (integer_field(open(value.tensor), kDtype) != RUNBOARD_FLOAT32) return nullptr;
+  std::string_view number;
+  for (auto tensor = open(value.tensor); tensor.next();) {
+    const bool holds_numbers = tensor.tag_and_type() == bytes(kContent) || tensor.tag_and_type() == bytes(kFloats);
+    if (holds_numbers && number.empty()) {
+      number = take_bytes(tensor);
+    } else if (tensor.tag() == kDtype || tensor.tag() == kShape) {
+      tensor.skip();
+    } else {
+      return nullptr;
+    }
+  }
+  return number.size() == sizeof(float) ? number.data() : nullptr;
+}
+
+bool is_one_summary(std::string_view fields) {
+  auto event = open(fields);
+  if (!event.next() || event.tag_and_type() != bytes(5)) return false;
+  event.skip();
+  return !event.next();
 }
 
 }  // namespace runboard::host

@@ -27,6 +27,7 @@ struct DecodedValue {
   std::string_view plugin{};     // Empty if the value does not say.
   bool declares_scalar = false;  // By its data class.
   float simple_value = 0;
+  const char* simple_value_at = nullptr;
   std::string_view tensor{};  // Still encoded, as is the metadata.
   std::string_view metadata{};
 };
@@ -43,5 +44,11 @@ struct DecodedEvent {
 
 // The element of an encoded tensor that holds exactly one real number, of any type and rank.
 [[nodiscard]] std::optional<double> decode_single_number(std::string_view tensor);
+
+// Where the value's number lies, if it is one float32 that is stored as its four bytes. Otherwise null.
+[[nodiscard]] const char* find_float32(const DecodedValue& value);
+
+// Whether these fields of a well-formed event are a summary and nothing else.
+[[nodiscard]] bool is_one_summary(std::string_view fields);
 
 }  // namespace runboard::host

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <future>
 #include <utility>
 
 #include "host/base/limits.h"
@@ -22,6 +23,21 @@ bool is_recent(const FileStamp& stamp) {
          std::chrono::system_clock::now().time_since_epoch() - kSettlingTime;
 }
 
+// The sound records in a row that begin in a stretch of a file.
+struct Part {
+  static Part read(const File& file, std::uint64_t start, std::uint64_t end, std::uint64_t size, FileIndex index) {
+    const auto first = RecordReader(file, start, end).next();
+    const auto begin = first ? first->offset : end;
+    RecordReader reader(file, begin, size);
+    index.add_records(reader, end);
+    return {.begin = begin, .end = reader.offset(), .index = std::move(index)};
+  }
+
+  std::uint64_t begin;
+  std::uint64_t end;
+  FileIndex index;
+};
+
 }  // namespace
 
 EventFile::Sample EventFile::Sample::take(const File& file, std::uint64_t offset, std::uint64_t length) {
@@ -29,7 +45,7 @@ EventFile::Sample EventFile::Sample::take(const File& file, std::uint64_t offset
   return {.offset = offset, .length = bytes.size(), .checksum = crc32c(bytes)};
 }
 
-EventFile::Reading EventFile::read(std::uint64_t budget) {
+EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   is_settled_ = false;
   const File file(source_.path);
   const FileStamp now = file.stamp();
@@ -40,7 +56,8 @@ EventFile::Reading EventFile::read(std::uint64_t budget) {
 
   bool is_at_end = false;
   try {
-    is_at_end = read_records(file, reader, budget);
+    is_at_end = read_in_parts(file, reader, budget, helpers);
+    if (reader.offset() != offset_) note_progress(file, reader.offset());
   } catch (...) {
     // The index is ahead of the samples, and going on from either would repeat or lose records.
     start_again();
@@ -59,7 +76,10 @@ bool EventFile::has_only_grown(const File& file, const FileStamp& now) const {
   if (now.size < offset_ || (now.size == offset_ && stamp_.size == offset_)) return false;
   // Sync tools replace a growing file again and again, so a large one is trusted on its samples.
   if (now.inode != stamp_.inode && offset_ <= kMaxRereadBytes) return false;
-  if (doubtful_size_ && now.size >= *doubtful_size_) return false;
+  return now.size < doubtful_size_ && has_same_samples(file);
+}
+
+bool EventFile::has_same_samples(const File& file) const {
   const auto is_unchanged = [&](const Sample& sample) { return sample.is_still_in(file); };
   return is_unchanged(head_) && is_unchanged(last_read_) && std::ranges::all_of(gaps_, is_unchanged);
 }
@@ -77,39 +97,56 @@ void EventFile::start_again() {
   former_offset_ = former_offset;
 }
 
+// A helper has to guess where the first record of its part is. Its work counts only if reading up to there ends at that
+// very byte. Returns whether the end of the file was reached.
+bool EventFile::read_in_parts(const File& file, RecordReader& reader, std::uint64_t budget, std::size_t helpers) {
+  const auto length = std::min(budget, ((std::max(stamp_.size, offset_) - offset_) / (helpers + 1)) + 1);
+  if (helpers == 0 || length < budget / 4) return read_records(file, reader, offset_ + budget);
+  std::vector<std::future<Part>> parts;
+  for (auto start = offset_ + length; parts.size() < helpers; start += length) {
+    parts.push_back(std::async(Part::read, std::cref(file), start, std::min(start + length, stamp_.size), stamp_.size,
+                               index_->continuation()));
+  }
+  auto until = offset_ + length;
+  for (auto& pending : parts) {
+    if (read_records(file, reader, until)) return true;
+    if (Part part = pending.get(); part.begin == reader.offset() && index_->absorb(std::move(part.index))) {
+      reader = RecordReader(file, part.end, stamp_.size);
+    }
+    until += length;
+  }
+  return read_records(file, reader, until);
+}
+
 // Returns whether it reached the end.
-bool EventFile::read_records(const File& file, RecordReader& reader, std::uint64_t budget) {
-  bool is_at_end = false;
-  while (reader.offset() - offset_ < budget) {
+bool EventFile::read_records(const File& file, RecordReader& reader, std::uint64_t until) {
+  for (index_->add_records(reader, until); reader.offset() < until; index_->add_records(reader, until)) {
     const auto expected = reader.offset();
     const auto record = reader.next();
-    is_at_end = !record;
-    if (!record) break;
+    if (!record) return true;
     if (record->offset != expected) note_gap(file, reader.last_gap());
     index_->add(*record);
   }
-  if (reader.offset() == offset_) return is_at_end;
+  return false;
+}
 
-  offset_ = reader.offset();
+void EventFile::note_progress(const File& file, std::uint64_t offset) {
+  offset_ = offset;
   has_news_ = true;
   tail_ = {};
   tail_fault_ = {};
   const auto length = std::min(offset_, kEndSampleBytes);
   if (head_.length < length) head_ = Sample::take(file, 0, length);
   last_read_ = Sample::take(file, offset_ - length, length);
-  return is_at_end;
 }
 
 void EventFile::note_gap(const File& file, const Gap& gap) {
   index_->add_damage(gap.offset, gap.length, explain(gap.verdict));
-  const auto doubt_from = [this](std::uint64_t size) {
-    doubtful_size_ = std::min(doubtful_size_.value_or(size), size);
-  };
-  if (gap.verdict == Verdict::kUnfinished) doubt_from(gap.claimed_end);
+  if (gap.verdict == Verdict::kUnfinished) doubtful_size_ = std::min(doubtful_size_, gap.claimed_end);
   if (gaps_.size() == kMaxListedDamage) return;
   gaps_.push_back(Sample::take(file, gap.offset, std::min(gap.length, kGapSampleBytes)));
   // A hole that was filled before it could be sampled.
-  if (RecordReader(file, gap.offset, gap.offset + gap.length, 0).here()) doubt_from(0);
+  if (RecordReader(file, gap.offset, gap.offset + gap.length, 0).here()) doubtful_size_ = 0;
 }
 
 void EventFile::note_tail(const File& file, RecordReader& reader) {
@@ -124,6 +161,34 @@ void EventFile::note_tail(const File& file, RecordReader& reader) {
     fault = offset_ == 0 ? "nothing in it is an event record" : explain(tail_.verdict);
   }
   if (std::exchange(tail_fault_, fault) != fault || (!fault.empty() && former_length != tail_.length)) has_news_ = true;
+}
+
+std::function<void(ArchiveWriter&)> EventFile::saver() const {
+  return [number = source_.number, stamp = stamp_, offset = offset_, head = head_, last_read = last_read_, gaps = gaps_,
+          doubtful_size = doubtful_size_, index = std::make_shared<FileIndex>(index_->copy())](ArchiveWriter& archive) {
+    archive(number, stamp, offset, head, last_read, gaps, doubtful_size);
+    index->save(archive);
+  };
+}
+
+bool EventFile::restore(ArchiveReader& archive) {
+  EventFile saved(source_);
+  std::uint32_t number = 0;
+  archive(number, saved.stamp_, saved.offset_, saved.head_, saved.last_read_, saved.gaps_, saved.doubtful_size_);
+  const auto is_short = [](const Sample& sample) { return sample.length <= kGapSampleBytes; };
+  ArchiveReader::require(is_short(saved.head_) && is_short(saved.last_read_) &&
+                         std::ranges::all_of(saved.gaps_, is_short));
+
+  // Stricter than while a file is followed: another inode, or a change that left the size alone, is another file.
+  const File file(source_.path);
+  const FileStamp now = file.stamp();
+  const bool may_have_grown = now.inode == saved.stamp_.inode && now.size > saved.stamp_.size;
+  const bool is_same =
+      now == saved.stamp_ ? saved.has_same_samples(file) : may_have_grown && saved.has_only_grown(file, now);
+  if (number != source_.number || !is_same) return false;
+  saved.index_ = std::make_unique<FileIndex>(source_, archive);
+  *this = std::move(saved);
+  return true;
 }
 
 std::shared_ptr<const FileContents> EventFile::contents() {

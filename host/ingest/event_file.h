@@ -3,8 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,13 +24,21 @@ class EventFile {
     std::shared_ptr<const FileContents> contents;
   };
 
-  // Reads about `budget` more bytes, from the start if those read before have changed. Throws std::system_error.
-  [[nodiscard]] Reading read(std::uint64_t budget);
+  // Reads about `budget` more bytes, from the start if those read before have changed. Each of so many `helpers` is a
+  // thread that reads as much again. Throws std::system_error.
+  [[nodiscard]] Reading read(std::uint64_t budget, std::size_t helpers = 0);
+
+  // Returns what writes all that is known now, on any thread and whatever is read meanwhile.
+  [[nodiscard]] std::function<void(ArchiveWriter&)> saver() const;
+  // Before the first reading. Returns false, and changes nothing, unless the file is the one that was saved, or has
+  // only grown since. Throws std::runtime_error if the archive makes no sense or the file cannot be read.
+  [[nodiscard]] bool restore(ArchiveReader& archive);
 
   // Whether read() might find something new in a file that has this stamp now.
   [[nodiscard]] bool is_due(const FileStamp& now) const { return now != stamp_ || !is_settled_; }
 
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
+  [[nodiscard]] const FileStamp& stamp() const { return stamp_; }
 
  private:
   // A checksum of some bytes that have been read, to notice if they change.
@@ -41,13 +49,16 @@ class EventFile {
 
     std::uint64_t offset = 0;
     std::uint64_t length = 0;
-    std::uint32_t checksum = 0;
+    std::uint64_t checksum = 0;
   };
 
   [[nodiscard]] bool has_only_grown(const File& file, const FileStamp& now) const;
   [[nodiscard]] std::uint64_t searched_up_to(const File& file, const FileStamp& now) const;
   void start_again();
-  bool read_records(const File& file, RecordReader& reader, std::uint64_t budget);
+  bool read_in_parts(const File& file, RecordReader& reader, std::uint64_t budget, std::size_t helpers);
+  bool read_records(const File& file, RecordReader& reader, std::uint64_t until);
+  void note_progress(const File& file, std::uint64_t offset);
+  [[nodiscard]] bool has_same_samples(const File& file) const;
   void note_gap(const File& file, const Gap& gap);
   void note_tail(const File& file, RecordReader& reader);
   [[nodiscard]] std::shared_ptr<const FileContents> contents();
@@ -62,8 +73,8 @@ class EventFile {
 
   Sample head_;
   Sample last_read_;
-  std::vector<Sample> gaps_;                    // A hole may be filled in later.
-  std::optional<std::uint64_t> doubtful_size_;  // At this size, what was taken for a gap must be read again.
+  std::vector<Sample> gaps_;                  // A hole may be filled in later.
+  std::uint64_t doubtful_size_ = UINT64_MAX;  // At this size, what was taken for a gap must be read again.
 
   // What follows the last sound record. It is not in the index, because more bytes may mend it or make it longer.
   Gap tail_;

@@ -13,6 +13,10 @@
 namespace runboard::host {
 namespace {
 
+// Each tag holds up to a block uncompressed, which with thousands of tags would outweigh all that is compressed.
+constexpr std::size_t kManyTags = 1024;
+constexpr std::size_t kBlockSizeForManyTags = 64;
+
 std::uint64_t length_of(const Record& record) {
   return RecordReader::kHeaderBytes + record.payload.size() + RecordReader::kFooterBytes;
 }
@@ -31,17 +35,55 @@ std::shared_ptr<const Metadata> describe(const DecodedValue& value, std::string_
 
 }  // namespace
 
-FileIndex::FileIndex(Source source)
-    : source_(std::make_shared<const Source>(std::move(source))), starts_alone_(source_, nullptr) {}
+FileIndex::FileIndex(Source source) : FileIndex(std::make_shared<const Source>(std::move(source))) {}
 
-void FileIndex::add(const Record& record) {
+FileIndex::FileIndex(std::shared_ptr<const Source> source)
+    : source_(std::move(source)), starts_alone_(source_, nullptr) {}
+
+inline void FileIndex::add_each_record(RecordReader& reader, std::uint64_t until) {
+  while (reader.offset() < until) {
+    const auto record = reader.here();
+    if (!record) return;
+    if (!add_molded(record->payload)) add(*record);
+  }
+}
+
+inline bool FileIndex::add_molded(std::string_view payload) {
+  Lane* lane = latest_ != nullptr ? latest_->successor : nullptr;
+  const auto event = SplitEvent::of(payload);
+  if (lane == nullptr || !event || !lane->mold.fits(event->rest)) return false;
+  note_time(event->wall_time);
+  const double value = lane->mold.number_in(event->rest);
+  lane->track.append({event->step, event->wall_time, std::bit_cast<std::uint64_t>(value)}, starts_, block_size_);
+  latest_ = lane;
+  return true;
+}
+
+// The checksum's instruction can be inlined only into a function that is compiled for it.
+#if defined(__x86_64__)
+[[gnu::target("sse4.2")]]
+#endif
+[[gnu::flatten]] void
+FileIndex::add_each_record_inlined(RecordReader& reader, std::uint64_t until) {
+  add_each_record(reader, until);
+}
+
+void FileIndex::add_records(RecordReader& reader, std::uint64_t until) {
+  has_crc32c_instruction() ? add_each_record_inlined(reader, until) : add_each_record(reader, until);
+}
+
+inline void FileIndex::note_time(double wall_time) {
+  facts_.earliest_time = std::min(facts_.earliest_time, wall_time);
+  // Debuggers give microseconds. Such a time would make the run look alive for ever.
+  constexpr double kYear10000 = 253'402'300'800;
+  if (wall_time < kYear10000) facts_.latest_time = std::max(facts_.latest_time, wall_time);
+}
+
+[[gnu::noinline]] void FileIndex::add(const Record& record) {
   if (!decode_event(record.payload, event_)) [[unlikely]] {
     return add_damage(record.offset, length_of(record), "a record has good checksums, but is not an event");
   }
-  facts_.earliest_time = std::min(facts_.earliest_time, event_.wall_time);
-  // Debuggers give microseconds. Such a time would make the run look alive for ever.
-  constexpr double kYear10000 = 253'402'300'800;
-  if (event_.wall_time < kYear10000) facts_.latest_time = std::max(facts_.latest_time, event_.wall_time);
+  note_time(event_.wall_time);
   if (event_.is_start) starts_.add(event_.step, event_.wall_time);
   for (const DecodedValue& value : event_.values) add_value(value, record);
 }
@@ -110,20 +152,30 @@ void FileIndex::append(Lane& lane, const DecodedValue& value, const Record& reco
     return add_damage(record.offset, length_of(record),
                       "the scalar \"" + as_name(value.tag) + "\" is not a single real number");
   }
-  lane.track.append(entry, starts_);
+  if (lane.kind == Kind::kScalars && !lane.plugin.empty()) lane.mold.cast(record.payload, event_);
+  lane.track.append(entry, starts_, block_size_);
 }
 
 FileIndex::Lane& FileIndex::lane_for(const DecodedValue& value, std::string_view plugin, Kind kind) {
   // The first value with a plugin's name decides the kind.
   const auto fits = [&](const Lane& lane) { return lane.plugin == plugin && (!plugin.empty() || lane.kind == kind); };
   if (Lane* found = find(value.tag, fits)) return *found;
-  Lane& lane = *lanes_.emplace_back(std::make_unique<Lane>(Lane{.tag = std::string(value.tag),
-                                                                .plugin = std::string(plugin),
-                                                                .kind = kind,
-                                                                .takes_unlabelled = false,
-                                                                .track = {source_, describe(value, plugin, kind)}}));
-  lanes_by_tag_.emplace(lane.tag, &lane);
-  return lane;
+  return add_lane({.track = {source_, describe(value, plugin, kind)},
+                   .tag = std::string(value.tag),
+                   .plugin = std::string(plugin),
+                   .kind = kind});
+}
+
+FileIndex::Lane& FileIndex::add_lane(Lane lane) {
+  Lane& added = *lanes_.emplace_back(std::make_unique<Lane>(std::move(lane)));
+  added.successor = nullptr;
+  lanes_by_tag_.emplace(added.tag, &added);
+  if (lanes_.size() == kManyTags) block_size_ = kBlockSizeForManyTags;
+  return added;
+}
+
+FileIndex::Lane* FileIndex::twin_of(const Lane& other) {
+  return find(other.tag, [&](const Lane& lane) { return lane.plugin == other.plugin; });
 }
 
 }  // namespace runboard::host

@@ -18,11 +18,12 @@ bool lies_in(const std::string& path, const std::string& folder) {
 
 }  // namespace
 
-Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, Store& store)
+Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache, Store& store)
     : roots_(std::move(roots)),
       reload_interval_(reload_interval),
       store_(&store),
       status_(store),
+      cache_(std::move(cache), [&store] { return store.snapshot()->progress.has_value(); }),
       scanner_([this](const std::stop_token& stop) { follow(stop); }) {}
 
 void Loader::follow(const std::stop_token& stop) {
@@ -48,7 +49,7 @@ void Loader::follow(const std::stop_token& stop) {
 }
 
 bool Loader::scan(const std::stop_token& stop) {
-  const LoadContext context{.store = store_, .status = &status_, .readers = &readers_, .stop = stop};
+  const LoadContext context{.store = store_, .status = &status_, .readers = &readers_, .cache = &cache_, .stop = stop};
   auto former = std::exchange(runs_, {});
   const auto on_folder = [this](const std::string& path) {
     if (reload_interval_ != 0ms) watcher_.watch(path);
@@ -90,7 +91,7 @@ void Loader::refresh_written_runs() {
       continue;
     }
     // A run that has lost all its files is left to the next scan.
-    if (const auto files = list_event_files(run->directory()); files && !files->empty()) run->update(*files);
+    if (const auto files = list_event_files(run->directory(), roots_); files && !files->empty()) run->update(*files);
   }
 }
 

@@ -21,7 +21,7 @@ namespace runboard::host {
 class Loader {
  public:
   // Looks at everything again each `reload_interval`, or never if that is zero.
-  Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, Store& store);
+  Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache, Store& store);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -35,6 +35,7 @@ class Loader {
   std::chrono::milliseconds reload_interval_;
   Store* store_;
   LoadStatus status_;
+  Cache cache_;  // Ends after the readers, and so saves all that they have read.
   ThreadPool readers_{usable_cores()};
 
   // These belong to the scanning thread.

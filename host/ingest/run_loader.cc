@@ -20,19 +20,25 @@ namespace {
 constexpr std::uint64_t kFirstSliceBytes = 4 * kMiB;
 constexpr std::uint64_t kLargestSliceBytes = 64 * kMiB;
 
+// A file that is smaller costs no more to read than its entry in the cache would.
+constexpr std::uint64_t kSmallestCachedBytes = 32 * kKiB;
+
 constexpr std::size_t kMaxDamageWarnings = 3;  // For each file. The page lists more.
 
 }  // namespace
 
 struct RunLoader::FollowedFile {
-  explicit FollowedFile(const Source& source) : path(source.path), reader(source) {}
+  explicit FollowedFile(const Source& source) : path(source.path), number(source.number), reader(source) {}
 
   std::string path;
+  std::uint32_t number;
 
   // While it is queued, these belong to its job.
   EventFile reader;
   std::uint64_t bytes_owed = 0;  // To the progress count.
   std::uint64_t damage_told = 0;
+  bool awaits_cache = false;
+  std::pair<FileStamp, std::uint64_t> cached;  // Its stamp and offset, as the cache has them or was offered them.
 
   // Under the run's lock.
   std::shared_ptr<const FileContents> contents;
@@ -40,6 +46,7 @@ struct RunLoader::FollowedFile {
   bool is_queued = false;
   bool changed_while_queued = false;
   bool is_forgotten = false;
+  bool missed_cache = false;  // It was being read when the cache came to save it.
 };
 
 void RunLoader::update(const std::vector<FoundFile>& found) {
@@ -47,11 +54,8 @@ void RunLoader::update(const std::vector<FoundFile>& found) {
   auto former = std::exchange(files_, {});
   for (const auto& [name, stamp] : found) {
     auto known = former.extract(name);
-    FileRef file =
-        known
-            ? std::move(known.mapped())
-            : std::make_shared<FollowedFile>(Source{.path = (std::filesystem::path(directory_) / name).string(),
-                                                    .number = next_source_number_++ % TensorLocation::kSourceNumbers});
+    FileRef file = known ? std::move(known.mapped()) : follow(name);
+    if (!known) file->awaits_cache = stamp.size >= kSmallestCachedBytes;
     const bool has_changed = std::exchange(file->listed_stamp, stamp) != stamp;
     if (file->is_queued) {
       file->changed_while_queued = file->changed_while_queued || has_changed;
@@ -65,6 +69,15 @@ void RunLoader::update(const std::vector<FoundFile>& found) {
   // A file that was renamed must not be missing while it is read under its new name.
   is_holding_back_ = is_holding_back_ || !former.empty();
   publish();
+}
+
+// The number follows from the name, because the tensors in the cache have it.
+RunLoader::FileRef RunLoader::follow(const std::string& name) {
+  auto number = crc32c(name) % TensorLocation::kSourceNumbers;
+  while (!source_numbers_.insert(number).second && source_numbers_.size() < TensorLocation::kSourceNumbers) {
+    number = (number + 1) % TensorLocation::kSourceNumbers;
+  }
+  return std::make_shared<FollowedFile>(Source{.path = std::filesystem::path(directory_) / name, .number = number});
 }
 
 bool RunLoader::is_resting() {
@@ -87,7 +100,8 @@ void RunLoader::queue(const FileRef& file, std::uint64_t size) {
   context_.readers->post([self = shared_from_this(), file] { self->read_slice(file, kFirstSliceBytes); });
 }
 
-void RunLoader::forget(FollowedFile& file) const {
+void RunLoader::forget(FollowedFile& file) {
+  source_numbers_.erase(file.number);
   file.is_forgotten = true;
   context_.status->set_file_problem(file.path, "");
 }
@@ -108,11 +122,19 @@ void RunLoader::publish() {
 }
 
 void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
-  if (context_.stop.stop_requested()) return;
+  if (context_.stop.stop_requested()) {
+    const std::scoped_lock lock(mutex_);
+    file->is_queued = false;
+    return offer_to_cache(file);
+  }
   EventFile::Reading reading{.is_at_end = true, .contents = nullptr};
   std::string problem;
   try {
-    reading = file->reader.read(budget);
+    const auto restore = [&](ArchiveReader& archive) { return file->reader.restore(archive); };
+    if (std::exchange(file->awaits_cache, false) && context_.cache->load(file->path, restore)) {
+      file->cached = {file->reader.stamp(), file->reader.offset()};
+    }
+    reading = file->reader.read(budget, budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0);
   } catch (const std::system_error& error) {
     const bool has_vanished = error.code() == std::errc::no_such_file_or_directory;
     if (!has_vanished) problem = fmt::format("The file {} cannot be read: {}.", file->path, error.code().message());
@@ -136,17 +158,31 @@ void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
   if (reading.is_at_end || file->is_forgotten) return finish(file);
 
   publish();
-  const auto done = std::min(budget, file->bytes_owed);
+  const auto left = file->listed_stamp.size - std::min(file->listed_stamp.size, file->reader.offset());
+  const auto done = file->bytes_owed - std::min(left, file->bytes_owed);
   file->bytes_owed -= done;
   context_.status->advance(done);
   context_.readers->post(
       [self = shared_from_this(), file, budget] { self->read_slice(file, std::min(2 * budget, kLargestSliceBytes)); });
 }
 
+void RunLoader::offer_to_cache(const FileRef& file) {
+  const std::pair now(file->reader.stamp(), file->reader.offset());
+  const bool is_cached = std::exchange(file->cached, now) == now && !file->missed_cache;
+  file->missed_cache = false;
+  if (is_cached || now.second < kSmallestCachedBytes) return;
+  context_.cache->offer(file->path, [self = shared_from_this(), file]() -> Cache::Saver {
+    const std::scoped_lock lock(self->mutex_);
+    if (file->is_queued) file->missed_cache = true;
+    return file->is_queued || file->is_forgotten ? nullptr : file->reader.saver();
+  });
+}
+
 void RunLoader::finish(const FileRef& file) {
   file->is_queued = false;
   --queued_count_;
   publish();
+  offer_to_cache(file);
 
   const auto bytes_owed = file->bytes_owed;
   if (std::exchange(file->changed_while_queued, false) && !file->is_forgotten) queue(file, file->listed_stamp.size);

@@ -6,11 +6,13 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "host/base/thread_pool.h"
+#include "host/ingest/cache.h"
 #include "host/ingest/discovery.h"
 #include "host/ingest/load_status.h"
 #include "host/store/store.h"
@@ -22,6 +24,7 @@ struct LoadContext {
   Store* store;
   LoadStatus* status;
   ThreadPool* readers;
+  Cache* cache;
   std::stop_token stop;
 };
 
@@ -47,8 +50,10 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
 
   // These need the lock.
   void queue(const FileRef& file, std::uint64_t size);
-  void forget(FollowedFile& file) const;
+  void forget(FollowedFile& file);
   void finish(const FileRef& file);
+  void offer_to_cache(const FileRef& file);
+  [[nodiscard]] FileRef follow(const std::string& name);
   void publish();  // Unless it is better to wait for the files that are being read.
 
   // Runs on a reader thread, and queues itself again until the file is read.
@@ -60,7 +65,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
 
   std::mutex mutex_;
   std::map<std::string, FileRef> files_;  // By name, which is the order in which they count.
-  std::uint32_t next_source_number_ = 0;
+  std::set<std::uint32_t> source_numbers_;
   std::size_t queued_count_ = 0;
   bool is_removed_ = false;
   bool has_news_ = false;

@@ -22,6 +22,9 @@ class StartLog {
   // The lowest Start after the first `seen`, which must be less than count(), placed at `position`.
   [[nodiscard]] Start lowest_since(std::uint64_t seen, std::uint64_t position) const;
 
+  void save(ArchiveWriter& archive) const { archive(count_, lows_); }
+  void restore(ArchiveReader& archive);
+
  private:
   struct Numbered {
     std::uint64_t number;
@@ -38,10 +41,14 @@ class TrackBuilder {
   TrackBuilder(std::shared_ptr<const Source> source, std::shared_ptr<const Metadata> metadata)
       : track_{.source = std::move(source), .metadata = std::move(metadata)} {}
 
-  void append(const Entry& entry, const StartLog& starts) {
+  // The same track, with no entries yet.
+  [[nodiscard]] TrackBuilder blank() const { return {track_.source, track_.metadata}; }
+  [[nodiscard]] const Metadata& metadata() const { return *track_.metadata; }
+  [[nodiscard]] bool is_empty() const { return entries_.size() == 0; }
+
+  void append(const Entry& entry, const StartLog& starts, std::size_t block_size = Block::kCapacity) {
     if (starts_seen_ != starts.count()) [[unlikely]] {
-      track_.starts.push_back(starts.lowest_since(starts_seen_, entries_.size()));
-      starts_seen_ = starts.count();
+      note_starts(starts);
     }
     if (entry.step <= last_step_) [[unlikely]] {
       track_.ascends_from = entries_.size();
@@ -49,13 +56,22 @@ class TrackBuilder {
     last_step_ = entry.step;
     track_.highest_step = std::max(track_.highest_step, entry.step);
     track_.latest_time = std::max(track_.latest_time, entry.wall_time);
-    entries_.append(entry);
+    entries_.append(entry, block_size);
   }
+
+  // `later` began blank, and has had no Start.
+  void append(TrackBuilder&& later, const StartLog& starts);
 
   // Returns the same object for as long as nothing changes.
   [[nodiscard]] TrackRef snapshot(const StartLog& starts);
 
+  // All but the source and the metadata.
+  void save(ArchiveWriter& archive);
+  void restore(ArchiveReader& archive, const StartLog& starts);
+
  private:
+  void note_starts(const StartLog& starts);
+
   Track track_;  // All but its entries.
   ColumnBuilder entries_;
   std::int64_t last_step_ = std::numeric_limits<std::int64_t>::min();

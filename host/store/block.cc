@@ -26,13 +26,36 @@ Block::Block(std::span<const Entry> entries) : size_(static_cast<std::uint16_t>(
   steps_ = PackedIntegers(filled(steps));
   wall_times_ = PackedIntegers(filled(wall_times));
   payloads_ = PackedIntegers(filled(payloads));
-  wall_times_at_ = static_cast<std::uint16_t>(steps_.byte_size(size_));
-  payloads_at_ = static_cast<std::uint16_t>(wall_times_at_ + wall_times_.byte_size(size_));
-
-  bytes_ = std::make_unique<char[]>(memory_bytes() - sizeof(Block));  // NOLINT(*-avoid-c-arrays)
+  allocate();
   steps_.write(filled(steps), bytes_.get());
   wall_times_.write(filled(wall_times), bytes_.get() + wall_times_at_);
   payloads_.write(filled(payloads), bytes_.get() + payloads_at_);
+}
+
+Block::Block(ArchiveReader& archive) : steps_(archive), wall_times_(archive), payloads_(archive) {
+  std::uint8_t ascends = 0;
+  std::string_view packed;
+  archive(size_, landmarks_, landmark_count_, ascends, packed);
+  ArchiveReader::require(size_ >= 1 && size_ <= kCapacity && landmark_count_ <= landmarks_.size() &&
+                         std::ranges::max(landmarks_) < size_);
+  is_ascending_ = ascends != 0;
+  allocate();
+  ArchiveReader::require(packed.size() == packed_bytes());
+  std::ranges::copy(packed, bytes_.get());
+}
+
+void Block::save(ArchiveWriter& archive) const {
+  for (const PackedIntegers* column : {&steps_, &wall_times_, &payloads_}) column->save(archive);
+  archive(size_, landmarks_, landmark_count_, static_cast<std::uint8_t>(is_ascending_),
+          std::string_view(bytes_.get(), packed_bytes()));
+}
+
+void Block::allocate() {
+  wall_times_at_ = static_cast<std::uint16_t>(steps_.byte_size(size_));
+  payloads_at_ = static_cast<std::uint16_t>(wall_times_at_ + wall_times_.byte_size(size_));
+  // NOLINTNEXTLINE(*-avoid-c-arrays)
+  bytes_ = std::make_unique_for_overwrite<char[]>(packed_bytes() + PackedIntegers::kPadding);
+  std::fill_n(bytes_.get() + packed_bytes(), PackedIntegers::kPadding, '\0');
 }
 
 std::size_t Block::seek(std::int64_t step) const {

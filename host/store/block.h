@@ -27,6 +27,9 @@ class Block {
 
   // Takes from one to kCapacity entries.
   explicit Block(std::span<const Entry> entries);
+  explicit Block(ArchiveReader& archive);
+
+  void save(ArchiveWriter& archive) const;
 
   [[nodiscard]] std::size_t size() const { return size_; }
 
@@ -52,11 +55,12 @@ class Block {
   // The indices of the block's Landmarks.
   [[nodiscard]] std::span<const std::uint8_t> landmarks() const { return {landmarks_.data(), landmark_count_}; }
 
-  [[nodiscard]] std::size_t memory_bytes() const {
-    return sizeof(Block) + payloads_at_ + payloads_.byte_size(size_) + PackedIntegers::kPadding;
-  }
+  [[nodiscard]] std::size_t memory_bytes() const { return sizeof(Block) + packed_bytes() + PackedIntegers::kPadding; }
 
  private:
+  [[nodiscard]] std::size_t packed_bytes() const { return payloads_at_ + payloads_.byte_size(size_); }
+  void allocate();
+
   [[nodiscard]] std::uint64_t payload(std::size_t index) const {
     return payloads_.read(bytes_.get() + payloads_at_, index);
   }
@@ -65,9 +69,9 @@ class Block {
   PackedIntegers wall_times_;
   PackedIntegers payloads_;
   std::unique_ptr<char[]> bytes_;  // NOLINT(*-avoid-c-arrays): a vector's size and capacity would be dead weight.
-  std::uint16_t wall_times_at_;
-  std::uint16_t payloads_at_;
-  std::uint16_t size_;
+  std::uint16_t wall_times_at_ = 0;
+  std::uint16_t payloads_at_ = 0;
+  std::uint16_t size_ = 0;
   std::array<std::uint8_t, Landmarks::kMost> landmarks_{};
   std::uint8_t landmark_count_ = 0;
   bool is_ascending_ = true;

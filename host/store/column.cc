@@ -1,5 +1,6 @@
 #include "host/store/column.h"
 
+#include <cmath>
 #include <limits>
 #include <ranges>
 #include <utility>
@@ -38,33 +39,65 @@ std::uint64_t Column::seek(std::int64_t step) const {
   return index == slot_count() ? size() : slot(index).first + slot(index).block->seek(step);
 }
 
+Column::Slot Column::Slot::of(BlockRef block, std::uint64_t first) {
+  Slot slot{.block = std::move(block), .first = first, .lowest = HUGE_VAL, .highest = -HUGE_VAL};
+  for (const auto index : slot.block->landmarks()) {
+    const double value = slot.block->value(index);
+    slot.lowest = std::isfinite(value) ? std::min(slot.lowest, value) : NAN;
+    slot.highest = std::max(slot.highest, value);
+  }
+  return slot;
+}
+
+// Unless a value is not finite, four of the blocks have all the landmarks.
+void Column::add_whole_slots(Landmarks& landmarks, std::size_t begin, std::size_t end) const {
+  const auto add = [&](const Slot& chosen) {
+    for (const auto index : chosen.block->landmarks()) landmarks.add(chosen.first + index, chosen.block->value(index));
+  };
+  auto [lowest, highest] = std::pair(begin, begin);
+  bool is_finite = true;
+  for (auto index = begin; index < end; ++index) {
+    is_finite = is_finite && !std::isnan(slot(index).lowest);
+    if (slot(index).lowest < slot(lowest).lowest) lowest = index;
+    if (slot(index).highest > slot(highest).highest) highest = index;
+  }
+  for (auto index = begin; index < end; ++index) {
+    if (!is_finite || index == begin || index == lowest || index == highest || index + 1 == end) add(slot(index));
+  }
+}
+
 void Column::for_each_landmark(std::uint64_t first, std::uint64_t last, std::uint64_t bucket_steps,
                                const std::function<bool(const Entry&)>& visit) const {
-  if (first >= std::min(last, size())) return;
+  last = std::min(last, size());
   Landmarks landmarks;
-  auto bucket_ends = last_step_of_bucket(at(first).step, bucket_steps);
-  bool is_wanted = true;
-  const auto close_bucket = [&] {
-    landmarks.drain([&](std::uint64_t position) { is_wanted = is_wanted && visit(at(position)); });
-  };
-
-  for_each_part(first, last, [&](const BlockRef& block, std::size_t begin, std::size_t end, std::uint64_t position) {
-    while (begin < end) {
-      if (const auto step = block->step(begin); step > bucket_ends) {
-        close_bucket();
-        bucket_ends = last_step_of_bucket(step, bucket_steps);
-      }
-      if (end - begin == block->size() && block->last_step() <= bucket_ends) {
-        for (const auto index : block->landmarks()) landmarks.add(position + index, block->value(index));
-        break;
-      }
-      for (; begin < end && block->step(begin) <= bucket_ends; ++begin) {
-        landmarks.add(position + begin, block->value(begin));
-      }
+  const auto add_entries = [&](const BlockRef& block, std::size_t begin, std::size_t end, std::uint64_t position) {
+    if (end - begin == block->size()) {
+      for (const auto index : block->landmarks()) landmarks.add(position + index, block->value(index));
+    } else {
+      for (; begin < end; ++begin) landmarks.add(position + begin, block->value(begin));
     }
-    return is_wanted;
-  });
-  close_bucket();
+    return true;
+  };
+  for (bool is_wanted = true; first < last && is_wanted;) {
+    const auto last_step = last_step_of_bucket(at(first).step, bucket_steps);
+    const bool is_open = last_step == std::numeric_limits<std::int64_t>::max();
+    const auto end = is_open ? last : std::clamp(seek(last_step + 1), first + 1, last);
+    // The blocks strictly between those of its first and its last entry lie wholly in the bucket.
+    const auto inner_begin = slot_of(first) + 1;
+    const auto inner_end = slot_of(end - 1);
+    if (inner_begin < inner_end) {
+      for_each_part(first, slot(inner_begin).first, add_entries);
+      add_whole_slots(landmarks, inner_begin, inner_end);
+      first = slot(inner_end).first;
+    }
+    for_each_part(first, end, add_entries);
+    landmarks.drain([&](std::uint64_t position) { is_wanted = is_wanted && visit(at(position)); });
+    first = end;
+  }
+}
+
+void ColumnBuilder::append(const Column& column) {
+  for (std::size_t index = 0; index < column.slot_count(); ++index) append(column.slot(index).block);
 }
 
 void ColumnBuilder::append(BlockRef block) {
@@ -74,7 +107,7 @@ void ColumnBuilder::append(BlockRef block) {
 }
 
 Column ColumnBuilder::snapshot() {
-  if (!open_.empty()) column_.tail_.block = std::make_shared<const Block>(open_);
+  if (!open_.empty()) column_.tail_ = Column::Slot::of(std::make_shared<const Block>(open_), column_.tail_.first);
   open_ = std::vector<Entry>();
   return column_;
 }
@@ -82,7 +115,6 @@ Column ColumnBuilder::snapshot() {
 void ColumnBuilder::reopen_tail() {
   const BlockRef tail = std::exchange(column_.tail_.block, nullptr);
   if (!tail) return;
-  open_.reserve(Block::kCapacity);
   for (std::size_t index = 0; index < tail->size(); ++index) open_.push_back(tail->at(index));
 }
 
@@ -100,7 +132,7 @@ void ColumnBuilder::seal(BlockRef block) {
     slots = std::move(larger);
   }
   const auto first = std::exchange(column_.tail_.first, column_.tail_.first + block->size());
-  (*slots)[column_.sealed_count_++] = {.block = std::move(block), .first = first};
+  (*slots)[column_.sealed_count_++] = Column::Slot::of(std::move(block), first);
 }
 
 }  // namespace runboard::host

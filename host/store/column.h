@@ -15,6 +15,7 @@ class Column {
  public:
   [[nodiscard]] std::uint64_t size() const { return tail_.first + (tail_.block ? tail_.block->size() : 0); }
   [[nodiscard]] Entry at(std::uint64_t index) const;
+  [[nodiscard]] std::size_t block_count() const { return slot_count(); }
 
   // The number of entries before `step`. Steps must not descend.
   [[nodiscard]] std::uint64_t seek(std::int64_t step) const;
@@ -25,7 +26,8 @@ class Column {
     last = std::min(last, size());
     if (first >= last) return;
     for (auto index = slot_of(first); index < slot_count() && slot(index).first < last; ++index) {
-      const auto& [block, position] = slot(index);
+      const BlockRef& block = slot(index).block;
+      const auto position = slot(index).first;
       const std::size_t begin = std::max(first, position) - position;
       const std::size_t end = std::min(last - position, block->size());
       if (!visit(block, begin, end, position)) return;
@@ -40,10 +42,17 @@ class Column {
  private:
   friend class ColumnBuilder;
 
+  // Its extremes are here too, so that a chart of millions of points finds them without visiting each block.
   struct Slot {
+    static Slot of(BlockRef block, std::uint64_t first);
+
     BlockRef block;
     std::uint64_t first = 0;
+    double lowest = 0;  // NaN if any value is not finite.
+    double highest = 0;
   };
+
+  void add_whole_slots(Landmarks& landmarks, std::size_t begin, std::size_t end) const;
 
   [[nodiscard]] std::size_t slot_count() const { return sealed_count_ + (tail_.block ? 1 : 0); }
   [[nodiscard]] const Slot& slot(std::size_t index) const { return index < sealed_count_ ? (*sealed_)[index] : tail_; }
@@ -61,18 +70,20 @@ class ColumnBuilder {
  public:
   [[nodiscard]] std::uint64_t size() const { return column_.size() + open_.size(); }
 
-  void append(const Entry& entry) {
+  // A smaller `block_size` keeps fewer entries uncompressed, and compresses them less well.
+  void append(const Entry& entry, std::size_t block_size = Block::kCapacity) {
     if (open_.empty()) [[unlikely]] {
       reopen_tail();
     }
     open_.push_back(entry);
-    if (open_.size() == Block::kCapacity) [[unlikely]] {
+    if (open_.size() >= block_size) [[unlikely]] {
       seal_open();
     }
   }
 
   // Shares the block, without copying its entries.
   void append(BlockRef block);
+  void append(const Column& column);
 
   // Compresses what is still open, so a builder at rest holds nothing uncompressed.
   [[nodiscard]] Column snapshot();

@@ -168,6 +168,9 @@ class Replay {
 }  // namespace
 
 History replay(std::span<const TrackRef> tracks) {
+  if (tracks.size() == 1 && tracks.front()->starts.empty() && tracks.front()->ascends_from == 0) {
+    return {.current = tracks.front()->entries, .superseded = {}, .restarts = {}};
+  }
   Replay replay;
   for (const TrackRef& track : tracks) replay.play(*track);
   return std::move(replay).finish();

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 
+#include "host/base/archive.h"
 #include "runboard/crc32c.h"
 
 namespace runboard::host {
@@ -21,6 +22,13 @@ class PackedIntegers {
   PackedIntegers() = default;
   // Chooses the encoding for `words`, which must not be empty.
   explicit PackedIntegers(std::span<const std::uint64_t> words);
+
+  explicit PackedIntegers(ArchiveReader& archive) {
+    archive(base_, slope_, width_, shift_);
+    ArchiveReader::require((width_ <= 56 || width_ == 64) && shift_ < 64);
+  }
+
+  void save(ArchiveWriter& archive) const { archive(base_, slope_, width_, shift_); }
 
   [[nodiscard]] std::size_t byte_size(std::size_t count) const { return ((count * width_) + 7) / 8; }
 

@@ -10,6 +10,7 @@
 
 #include "debug_event.h"
 #include "dump_limits.h"
+#include "runboard/exclusions.h"
 #include "runboard/interop.h"
 #include "runboard/record_reader.h"
 
@@ -100,8 +101,8 @@ void add_dumps(std::vector<FoundDump>& found, const Folder& folder, std::vector<
 
 }  // namespace
 
-std::vector<FoundDump> find_dumps(std::span<const runboard_pair> roots, int depth,
-                                  const std::function<bool()>& is_cancelled) {
+std::vector<FoundDump> find_dumps(std::span<const runboard_pair> roots, const std::vector<std::string>& excluded,
+                                  int depth, const std::function<bool()>& is_cancelled) {
   std::vector<FoundDump> found;
   for (const runboard_pair& root : roots) {
     std::string root_name(view(root.name));
@@ -114,6 +115,8 @@ std::vector<FoundDump> find_dumps(std::span<const runboard_pair> roots, int dept
       add_dumps(found, folder, std::move(listing.sets));
       if (folder.depth == depth) continue;
       for (const std::string& name : listing.folders) {
+        if (!excluded.empty() && is_excluded(excluded, (folder.path / name).lexically_relative(view(root.value))))
+          continue;
         queue.push_back({.path = folder.path / name, .name = fs::path(folder.name) / name, .depth = folder.depth + 1});
       }
     }

@@ -31,7 +31,8 @@ struct FoundDump {
 };
 
 // Shallow folders first, and in each the latest dump. Folders that cannot be listed are passed over.
-[[nodiscard]] std::vector<FoundDump> find_dumps(std::span<const runboard_pair> roots, int depth,
+[[nodiscard]] std::vector<FoundDump> find_dumps(std::span<const runboard_pair> roots,
+                                                const std::vector<std::string>& excluded, int depth,
                                                 const std::function<bool()>& is_cancelled);
 
 }  // namespace runboard::debugger_v2

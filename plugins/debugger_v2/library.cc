@@ -1,5 +1,7 @@
 #include "library.h"
 
+#include "runboard/exclusions.h"
+
 #include <algorithm>
 #include <chrono>
 
@@ -14,7 +16,7 @@ using Clock = std::chrono::steady_clock;
 constexpr Clock::duration kFollowEvery = std::chrono::milliseconds(250);
 constexpr Clock::duration kShortestRest = std::chrono::seconds(1);
 constexpr Clock::duration kLongestRest = std::chrono::minutes(1);
-constexpr int kRestPerSearch = 200;  // So that searching a large tree takes half a percent of the time.
+constexpr int kRestPerSearch = 1000;  // So that searching a large tree takes a thousandth of the time.
 
 }  // namespace
 
@@ -76,7 +78,7 @@ void Library::work(const std::stop_token& stop) {
 }
 
 void Library::search(int depth, const std::stop_token& stop) {
-  auto found = find_dumps(host_.roots(), depth, [&] { return stop.stop_requested(); });
+  auto found = find_dumps(host_.roots(), host_.flag(kExclude), depth, [&] { return stop.stop_requested(); });
   const std::scoped_lock lock(mutex_);
   found_ = std::move(found);
   has_dumps_ = !found_.empty();

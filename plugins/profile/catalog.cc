@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "runboard/exclusions.h"
 #include "runboard/http.h"
 
 namespace runboard::profile {
@@ -81,16 +82,17 @@ std::vector<Identity> folders_above(const fs::path& root) {
 
 class Walk {
  public:
-  Walk(const runboard_pair& root, ProfileRun::ByName<ProfileRun>& runs, const std::function<bool()>& is_stopping)
+  Walk(const runboard_pair& root, ProfileRun::ByName<ProfileRun>& runs, const Host& host)
       : prefix_(view(root.name)),
         runs_(&runs),
-        is_stopping_(&is_stopping),
+        host_(host),
+        excluded_(host.flag(kExclude)),
         ancestors_(folders_above(view(root.value))) {}
 
   // NOLINTNEXTLINE(misc-no-recursion): the depth is limited.
   void visit(const fs::path& folder, bool is_behind_link) {
     const auto identity = identity_of(folder);
-    if ((*is_stopping_)() || names_.size() > kMaxFolderDepth || !identity) return;
+    if (host_.is_stopping() || names_.size() > kMaxFolderDepth || !identity) return;
     // Links are followed, unless they lead to an ancestor, even one above the root.
     if (std::ranges::count(ancestors_, *identity) != 0) return;
     if (is_behind_link && ++linked_paths_[*identity] > kMaxLinkedPaths) return;
@@ -112,6 +114,7 @@ class Walk {
     std::error_code error;
     for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
       const std::string name = entry->path().filename();
+      if (!excluded_.empty() && is_excluded(excluded_, below_root(name))) continue;
       const Ending* ending = trace_ending_of(name);
       const bool is_wanted = is_session() || (ending != nullptr && ending->format == Format::kChrome);
       if (entry->is_directory(error)) subfolders.push_back(*entry);
@@ -119,6 +122,12 @@ class Walk {
         add_file(run_of(folder), entry->path());
     }
     return subfolders;
+  }
+
+  [[nodiscard]] std::string below_root(const std::string& name) const {
+    fs::path path;
+    for (const auto& folder : names_) path /= folder;
+    return path / name;
   }
 
   [[nodiscard]] bool is_session() const {
@@ -136,7 +145,8 @@ class Walk {
 
   std::string_view prefix_;
   ProfileRun::ByName<ProfileRun>* runs_;
-  const std::function<bool()>* is_stopping_;
+  Host host_;
+  std::vector<std::string> excluded_;
   std::vector<std::string> names_;  // Of the folders below the root.
   std::vector<Identity> ancestors_;
   std::map<Identity, std::size_t> linked_paths_;
@@ -144,8 +154,8 @@ class Walk {
 
 }  // namespace
 
-Catalog::Catalog(std::span<const runboard_pair> roots, const std::function<bool()>& is_stopping) {
-  for (const auto& root : roots) Walk(root, runs_, is_stopping).visit(view(root.value), false);
+Catalog::Catalog(const Host& host) {
+  for (const auto& root : host.roots()) Walk(root, runs_, host).visit(view(root.value), false);
 }
 
 const ProfileRun& Catalog::run(std::string_view name) const {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runboard/abi.h"
+#include "runboard/host.h"
 #include "trace/trace.h"
 
 namespace runboard::profile {
@@ -32,8 +32,8 @@ struct ProfileRun {
 class Catalog {
  public:
   Catalog() = default;
-  // Walks the log directories. It gives up once `is_stopping()`.
-  Catalog(std::span<const runboard_pair> roots, const std::function<bool()>& is_stopping);
+  // Walks the log directories. It gives up once the host is stopping.
+  explicit Catalog(const Host& host);
 
   [[nodiscard]] const ProfileRun::ByName<ProfileRun>& runs() const { return runs_; }
   // Both throw NotFound.

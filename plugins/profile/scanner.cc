@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // So that a large or slow tree is walked for only a small part of the time.
-constexpr int kRestPerScan = 100;
+constexpr int kRestPerScan = 1000;
 constexpr int kRestPerAskedScan = 10;
 
 }  // namespace
@@ -45,7 +45,7 @@ Scanner::Scan Scanner::scan_since(Clock::time_point time) {
   const std::scoped_lock turn(scanning_);
   if (Scan known = latest(); known.catalog && known.began >= time) return known;
   const auto began = Clock::now();
-  auto catalog = std::make_shared<const Catalog>(host_.roots(), [this] { return host_.is_stopping(); });
+  auto catalog = std::make_shared<const Catalog>(host_);
   has_runs_ = !catalog->runs().empty();
   const std::scoped_lock lock(mutex_);
   return latest_ = {.catalog = std::move(catalog), .began = began, .took = Clock::now() - began};

@@ -109,8 +109,9 @@ class Projector {
       if (why == Wake::kStopping) return;
       const auto began = std::chrono::steady_clock::now();
       has_folders_ = !find_folders(host_).empty();
-      const auto took = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - began);
-      look_after(std::max(500ms, 200 * took));
+      const auto took = std::chrono::steady_clock::now() - began;
+      look_after(std::clamp<std::chrono::milliseconds>(std::chrono::ceil<std::chrono::milliseconds>(1000 * took), 500ms,
+                                                       1min));
     });
   }
 

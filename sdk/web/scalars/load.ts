@@ -29,7 +29,7 @@ const MAX_BATCH_RUNS = 250;
 /** Proxies commonly refuse a request line of 8 kB. */
 export const MAX_BATCH_CHARACTERS = 5000;
 /** Up to so many runs are drawn to the pixel. More share their detail, though every extreme is still there. */
-const FULL_DETAIL_RUNS = 64;
+const FULL_DETAIL_RUNS = 12;
 const WIDTH = { min: 32, max: 8192 };
 
 /** How many buckets to ask for. It is a power of two, so that most resizes and ticks need no new request. */

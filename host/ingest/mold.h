@@ -1,0 +1,74 @@
+// The hot loop's short cut. From one step to the next, a scalar's event differs only in its time, its step and four
+// bytes of value. So an event whose other bytes equal those of one that was decoded need not be decoded itself.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "host/ingest/event_decoder.h"
+#include "runboard/crc32c.h"
+
+namespace runboard::host {
+
+// An event that begins as every framework begins one: with its wall time, and then its step unless that is 0.
+struct SplitEvent {
+  [[nodiscard]] static std::optional<SplitEvent> of(std::string_view payload) {
+    constexpr char kWallTimeKey = 0x09, kStepKey = 0x10;
+    constexpr std::size_t kTimeBytes = 9, kLongestStepBytes = 11;
+    if (payload.size() < kTimeBytes + kLongestStepBytes || payload[0] != kWallTimeKey) return std::nullopt;
+    std::size_t at = kTimeBytes;
+    std::uint64_t step = 0;
+    if (payload[at] == kStepKey) {
+      for (unsigned shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
+        if (shift > 63) return std::nullopt;
+        byte = static_cast<unsigned char>(payload[++at]);
+        step |= std::uint64_t{byte & 0x7FU} << shift;
+      }
+      ++at;
+    }
+    return SplitEvent{.wall_time = load_unaligned<double>(&payload[1]),
+                      .step = static_cast<std::int64_t>(step),
+                      .rest = {payload.data() + at, payload.size() - at}};
+  }
+
+  double wall_time;
+  std::int64_t step;
+  std::string_view rest;
+};
+
+class Mold {
+ public:
+  // Takes the shape of an event, if that is just one summary of one float32. `decoded` is what the payload holds.
+  void cast(std::string_view payload, const DecodedEvent& decoded) {
+    const auto event = decoded.values.size() == 1 ? SplitEvent::of(payload) : std::nullopt;
+    const char* number = event && is_one_summary(event->rest) ? find_float32(decoded.values.front()) : nullptr;
+    if (!event || number == nullptr || number < event->rest.data() + kWord) return;
+    bytes_ = event->rest;
+    number_at_ = static_cast<std::size_t>(number - event->rest.data());
+  }
+
+  [[nodiscard]] bool fits(std::string_view rest) const {
+    if (rest.size() != bytes_.size() || rest.empty()) return false;
+    // A word at a time, the last of which overlaps the one before. These are too short to pay for a call of memcmp.
+    const auto difference_at = [&](std::size_t at) {
+      return load_unaligned<std::uint64_t>(&rest[at]) ^ load_unaligned<std::uint64_t>(&bytes_[at]);
+    };
+    std::uint64_t difference = difference_at(number_at_ - kWord);
+    for (std::size_t at = 0; at + kWord < number_at_; at += kWord) difference |= difference_at(at);
+    const auto after = number_at_ + sizeof(float);
+    return difference == 0 && (after == rest.size() || rest.substr(after) == std::string_view(bytes_).substr(after));
+  }
+
+  // Of an event that fits.
+  [[nodiscard]] float number_in(std::string_view rest) const { return load_unaligned<float>(&rest[number_at_]); }
+
+ private:
+  static constexpr std::size_t kWord = sizeof(std::uint64_t);
+
+  std::string bytes_;
+  std::size_t number_at_ = 0;
+};
+
+}  // namespace runboard::host
