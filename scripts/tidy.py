@@ -91,7 +91,9 @@ def sources_of(build: Path, parts: list[str]) -> list[Source]:
         # A macro or a main() of its own keeps a source apart from all others.
         is_loner = re.search(r"^(#define|int main\()", code, re.MULTILINE)
         private = frozenset("#") if is_loner else names_in("".join(UNNAMED_NAMESPACE.findall(code)))
-        sources[path] = Source(path, flags, checks, hashlib.sha256("\n".join(inputs).encode()).hexdigest(), private, visible)
+        sources[path] = Source(
+            path, flags, checks, hashlib.sha256("\n".join(inputs).encode()).hexdigest(), private, visible
+        )
     return list(sources.values())
 
 

@@ -12,10 +12,12 @@ set(suites
   host/flags/log_roots_test.cc
   host/http/core_routes_test.cc
   host/http/protocol_test.cc
+  host/ingest/cache_test.cc
   host/ingest/discovery_test.cc
   host/ingest/event_decoder_test.cc
   host/ingest/event_file_test.cc
   host/ingest/live_test.cc
+  host/ingest/short_cuts_test.cc
   host/ingest/tensor_loader_test.cc
   host/modules/drop_in_test.cc
   host/modules/plugin_api_test.cc

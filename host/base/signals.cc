@@ -1,5 +1,6 @@
 #include "host/base/signals.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -33,6 +34,8 @@ void prepare_process() {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
+  // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
+  ::mallopt(M_TOP_PAD, 8 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started.
 }
 
 void wait_for_termination() {

@@ -3,7 +3,8 @@
 
 namespace runboard::host {
 
-// Call before any thread starts, so that all inherit it. Also lifts the soft limit on open files.
+// Call before any thread starts, so that all inherit it. Also lifts the soft limit on open files, and
+// tunes the heap.
 void prepare_process();
 
 // Returns at SIGINT or SIGTERM. From then on the process has a few seconds: a read that hangs on a dead network

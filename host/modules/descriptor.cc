@@ -55,11 +55,14 @@ PluginCommand read_command(const std::string& name, const rapidjson::Value& give
         name));
   };
   expect(is_name(name, "_-") && name != "serve" && name != "plugins");
-  expect(given.IsObject() && given.HasMember("help") && given["help"].IsString());
-  PluginCommand command{.name = name, .help = given["help"].GetString(), .parameters = {}};
-  if (!given.HasMember("parameters")) return command;
-  expect(given["parameters"].IsObject());
-  for (const auto& parameter : given["parameters"].GetObject()) {
+  expect(given.IsObject());
+  const auto help = given.FindMember("help");
+  expect(help != given.MemberEnd() && help->value.IsString());
+  PluginCommand command{.name = name, .help = help->value.GetString(), .parameters = {}};
+  const auto parameters = given.FindMember("parameters");
+  if (parameters == given.MemberEnd()) return command;
+  expect(parameters->value.IsObject());
+  for (const auto& parameter : parameters->value.GetObject()) {
     expect(is_name(parameter.name.GetString(), "_-") && parameter.value.IsString());
     command.parameters.push_back({.name = parameter.name.GetString(), .help = parameter.value.GetString()});
   }

@@ -30,7 +30,9 @@ def measure(program: str, sender: Path) -> tuple[float, float]:
         tempfile.TemporaryDirectory() as logdir,
         start([program, "--debugger_data_server_grpc_port", port], Path(logdir)) as viewer,
     ):
-        viewer.wait_until(lambda: subprocess.run([sender, port, "1", "0"], capture_output=True).returncode == 0)
+        viewer.wait_until(
+            lambda: subprocess.call([sender, port, "1", "0"], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) == 0
+        )
         viewer.wait_until(lambda: viewer.fetch("/data/plugins_listing"))
         seconds = float(subprocess.check_output([sender, port, str(RUNS), str(NODES)]))
         return RUNS * NODES / seconds, statistics.median(seconds_to_find(viewer, step) for step in ASKED_STEPS)

@@ -7,6 +7,7 @@ import os
 import signal
 import socket
 import subprocess
+import tempfile
 import time
 import urllib.parse
 from collections.abc import Callable, Iterator, Mapping
@@ -62,14 +63,30 @@ class Viewer:
                     kib += sum(int(line.split()[1]) for line in status.read_text().splitlines() if "VmHWM" in line)
         return kib / 1024
 
+    def cpu_seconds(self) -> float:
+        threads = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((thread / "schedstat").read_text().split()[0]) for thread in threads) / 1e9
+
 
 @contextlib.contextmanager
-def start(command: list[str], logdir: Path) -> Iterator[Viewer]:
+def start(command: list[str], logdir: Path, cache: str | None = None) -> Iterator[Viewer]:
+    """Without a `cache` folder, it gets an empty one."""
     port = free_port()
     flags = ["--logdir", str(logdir), "--host", "127.0.0.1", "--port", str(port)]
-    with subprocess.Popen([*command, *flags], stderr=subprocess.DEVNULL, start_new_session=True) as process:
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        subprocess.Popen(
+            [*command, *flags],
+            env=os.environ | {"XDG_CACHE_HOME": cache or empty},
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        ) as process,
+    ):
         try:
             yield Viewer(process, port)
         finally:
+            process.terminate()  # Which lets runboard finish its cache.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(5)
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)

@@ -69,7 +69,8 @@ struct Outcome {
                   "env",
                   "RUNBOARD_PLUGIN_PATH=",
                   "XDG_CONFIG_HOME=" + home.path().string(),
-                  "XDG_DATA_HOME=" + home.path().string()};
+                  "XDG_DATA_HOME=" + home.path().string(),
+                  "XDG_CACHE_HOME=" + home.path().string()};
   command.insert(command.end(), environment.begin(), environment.end());
   command.push_back(host_program());
   command.insert(command.end(), arguments.begin(), arguments.end());

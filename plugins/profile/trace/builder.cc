@@ -176,7 +176,8 @@ Trace TraceBuilder::finish() && {
   for (Track& track : trace_.tracks) name_after_id(track.name, track.id, "Thread");
   if (begin_ <= end_) std::tie(trace_.begin, trace_.end) = std::pair(begin_, end_);
   for (const auto& [what, count] : oddities_) trace_.notes.push_back(what + ": " + std::to_string(count) + '.');
-  if (damage_count_ > 1) *trace_.damage += " (and in " + std::to_string(damage_count_ - 1) + " more places)";
+  if (trace_.damage && damage_count_ > 1)
+    *trace_.damage += " (and in " + std::to_string(damage_count_ - 1) + " more places)";
   if (trace_.damage) *trace_.damage += last_damage_;
   return std::move(trace_);
 }

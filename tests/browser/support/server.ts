@@ -21,7 +21,13 @@ export class Server {
     // Keeps out the flags and plugins of whoever runs the tests.
     const home = join(logdir, "..", "home");
     const child = spawn(binary, ["--logdir", logdir, "--reload_interval", "0.2", ...port, ...flags], {
-      env: { ...process.env, RUNBOARD_PLUGIN_PATH: "", XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, XDG_CACHE_HOME: home },
+      env: {
+        ...process.env,
+        RUNBOARD_PLUGIN_PATH: "",
+        XDG_CONFIG_HOME: home,
+        XDG_DATA_HOME: home,
+        XDG_CACHE_HOME: home,
+      },
       stdio: ["ignore", "ignore", "pipe"],
     });
     return new Promise((resolve, reject) => {

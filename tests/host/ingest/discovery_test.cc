@@ -39,6 +39,20 @@ BOOST_AUTO_TEST_CASE(a_run_is_any_folder_with_an_event_file) {
   BOOST_TEST(problems.empty());
 }
 
+BOOST_AUTO_TEST_CASE(a_glob_excludes_by_name_or_with_a_slash_by_path) {
+  for (const char* folder : {"a", "a/old", "b/old/deep", "b/x", "c/b/x", "tmp1"}) add_run(folder);
+  const auto without = [&](const Strings& globs) { return runs({{.path = root, .excluded = globs}}); };
+  BOOST_TEST(without({"old", "tmp*/"}) == (Strings{"a", "b/x", "c/b/x"}), kEach);
+  BOOST_TEST(without({"b/*", "./a"}) == (Strings{"c/b/x", "tmp1"}), kEach);
+  BOOST_TEST(without({"*.test"}).empty());
+  BOOST_TEST(without({"logs"}).size() == 6U);
+}
+
+BOOST_AUTO_TEST_CASE(runs_beside_checkpoints_are_found_before_those_are_searched) {
+  for (const char* folder : {"a/checkpoints/eval", "b"}) add_run(folder);
+  BOOST_TEST(runs() == (Strings{"b", "a/checkpoints/eval"}), kEach);
+}
+
 BOOST_AUTO_TEST_CASE(copies_left_by_rsync_and_macos_are_no_event_files) {
   BOOST_TEST(!host::is_event_file_name(".events.out.tfevents.2.host.Ab3xYz"));
   BOOST_TEST(!host::is_event_file_name("._events.out.tfevents.2.host"));

@@ -124,7 +124,7 @@ BOOST_AUTO_TEST_CASE(a_disabled_plugin_is_not_run_and_its_flags_only_warn) {
   drop("sound", "any_name.so");
   Board board({.flags = {flag(), "--disable_plugin=scalars", "--disable_plugin=crashes", "--disable_plugin=faulty",
                          "--faulty_word=x", "--crashes_how=hard"}});
-  BOOST_TEST(board.get("/data/plugins_listing").body.find("scalars") == std::string::npos);
+  BOOST_TEST(board.get("/data/plugins_listing").body.find(R"("scalars")") == std::string::npos);
   BOOST_TEST(contains(board.get(kWordRoute).body, "--disable_plugin"));
   BOOST_TEST(listed(board, "libcrashes.so")["state"].text() == "disabled");
   BOOST_TEST(contains(board.process().errors(),

@@ -9,7 +9,9 @@ import tensorflow as tf
 
 logs = Path(sys.argv[1])
 (logs / "keras3").mkdir(parents=True)
-model = keras.Sequential([keras.Input([2]), keras.layers.Embedding(6, 3), keras.layers.Flatten(), keras.layers.Dense(1)])
+model = keras.Sequential(
+    [keras.Input([2]), keras.layers.Embedding(6, 3), keras.layers.Flatten(), keras.layers.Dense(1)]
+)
 model.layers[0].set_weights([np.arange(18).reshape(6, 3)])
 model.compile(keras.optimizers.SGD(0.0), "mse")
 callback = keras.callbacks.TensorBoard(

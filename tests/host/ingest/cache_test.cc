@@ -1,0 +1,164 @@
+// Hosts that start one after the other on the same logs and cache.
+
+#include "tests/support/board.h"
+
+namespace runboard::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kSteps = 20'000;
+
+struct Visit {
+  std::string points;
+  std::uint64_t bytes_read;
+  std::string errors;
+};
+
+std::uint64_t bytes_read_by(const Process& process) {
+  return std::stoull(read_file("/proc/" + std::to_string(process.id()) + "/io").substr(std::strlen("rchar: ")));
+}
+
+struct CachedLogs {
+  CachedLogs() { write_file(log, losses(0, kSteps)); }
+
+  [[nodiscard]] Launch launch(Strings flags = {}) const {
+    return {.flags = std::move(flags),
+            .logdir = scratch / "logs",
+            .environment = {"XDG_CACHE_HOME=" + (scratch / "xdg").string()}};
+  }
+
+  // NOLINTNEXTLINE(modernize-use-nodiscard): it is also called just to fill the cache.
+  Visit visit(Strings flags = {}) const {
+    Board board(launch(std::move(flags)));
+    board.wait_until_loaded();
+    const auto bytes_read = bytes_read_by(board.process());
+    auto points = board.get("/data/plugin/scalars/scalars?run=run&tag=loss").body;
+    BOOST_TEST(board.process().stop() == 0);
+    return {.points = std::move(points), .bytes_read = bytes_read, .errors = board.process().errors()};
+  }
+
+  // Whether a start gives what one without a cache does, and if so, whether it read the log to get there.
+  [[nodiscard]] std::string reopening() const {
+    const Visit plain = visit({"--no_cache"});
+    const Visit cached = visit();
+    if (cached.points != plain.points) return "wrong";
+    return cached.bytes_read + (fs::file_size(log) / 2) < plain.bytes_read ? "from the cache" : "from the log";
+  }
+
+  [[nodiscard]] std::vector<fs::path> entries() const {
+    std::error_code missing;
+    return {fs::directory_iterator(folder, missing), fs::directory_iterator()};
+  }
+
+  TemporaryDirectory scratch;
+  fs::path log = scratch / "logs/run" / kEventFile;
+  fs::path folder = scratch / "xdg/runboard";
+};
+
+BOOST_FIXTURE_TEST_SUITE(cache_test, CachedLogs)
+
+BOOST_AUTO_TEST_CASE(reopening_reads_only_what_was_appended) {
+  BOOST_TEST(reopening() == "from the log");
+  BOOST_TEST(reopening() == "from the cache");
+  append_file(log, session_start(kSteps - 10) + losses(kSteps - 10, kSteps + 10, 0.5));
+  BOOST_TEST(reopening() == "from the cache");
+}
+
+BOOST_AUTO_TEST_CASE(it_is_written_while_the_host_runs_and_only_for_its_user) {
+  const Board board(launch());
+  wait_until("an entry", [&] { return entries().size() == 1 && entries()[0].extension() == ".runboard-index"; });
+  BOOST_TEST((fs::status(folder).permissions() == fs::perms::owner_all));
+  BOOST_TEST((fs::status(entries()[0]).permissions() == (fs::perms::owner_read | fs::perms::owner_write)));
+  BOOST_TEST(reopening() == "from the cache");
+}
+
+BOOST_AUTO_TEST_CASE(a_file_of_the_same_size_and_time_is_not_taken_for_the_old_one) {
+  const auto modified = fs::last_write_time(log);
+  const auto with_other_middle = [](double offset) {
+    return losses(0, 9000) + losses(9000, 9001, offset) + losses(9001, kSteps);
+  };
+  visit();
+  write_file(log, with_other_middle(1));
+  fs::last_write_time(log, modified);
+  BOOST_TEST(reopening() == "from the log");
+
+  write_file(scratch / "other", with_other_middle(2));
+  fs::last_write_time(scratch / "other", modified);
+  fs::rename(scratch / "other", log);
+  BOOST_TEST(reopening() == "from the log");
+}
+
+BOOST_AUTO_TEST_CASE(a_file_that_was_rewritten_longer_or_cut_is_read_again) {
+  visit();
+  write_file(log, losses(0, kSteps + 100, 3));
+  BOOST_TEST(reopening() == "from the log");
+  fs::resize_file(log, fs::file_size(log) - 1000);
+  BOOST_TEST(reopening() == "from the log");
+}
+
+BOOST_AUTO_TEST_CASE(a_damaged_entry_is_rebuilt) {
+  visit();
+  const auto entry = entries().at(0);
+  auto flipped = read_file(entry);
+  flipped[flipped.size() / 2] ^= 1;
+  for (const auto& bytes : {flipped, flipped.substr(0, 100), std::string(), losses(0, 10)}) {
+    write_file(entry, bytes);
+    BOOST_TEST(reopening() == "from the log");
+  }
+  BOOST_TEST(reopening() == "from the cache");
+}
+
+BOOST_AUTO_TEST_CASE(an_entry_that_others_may_write_is_not_trusted) {
+  visit();
+  fs::permissions(entries().at(0), fs::perms::others_write, fs::perm_options::add);
+  BOOST_TEST(reopening() == "from the log");
+}
+
+BOOST_AUTO_TEST_CASE(the_entry_of_another_file_is_not_served) {
+  const CachedLogs other;
+  write_file(other.log, losses(0, kSteps, 7));
+  other.visit();
+  visit();
+  write_file(entries().at(0), read_file(other.entries().at(0)));
+  BOOST_TEST(reopening() == "from the log");
+}
+
+BOOST_AUTO_TEST_CASE(an_unwritable_folder_costs_only_a_warning) {
+  write_file(scratch / "file", "");
+  const Visit without = visit({"--cache_dir", scratch / "file/cache"});
+  BOOST_TEST((without.points == visit({"--no_cache"}).points));
+  BOOST_TEST(contains(without.errors, "the cache cannot be written"));
+  BOOST_TEST(entries().empty());
+}
+
+BOOST_AUTO_TEST_CASE(it_stays_within_its_size_and_removes_only_its_own_files) {
+  visit();
+  const auto size = fs::file_size(entries().at(0));
+  write_file(folder / "notes.txt", std::string(4 * size, 'x'));
+  for (const char* run : {"a", "b", "c"}) write_file(scratch / "logs" / run / kEventFile, losses(0, kSteps));
+  visit({"--cache_max_bytes", std::to_string(size * 5 / 2)});
+  BOOST_TEST(entries().size() == 3U);
+  BOOST_TEST(fs::exists(folder / "notes.txt"));
+}
+
+BOOST_AUTO_TEST_CASE(tensors_are_found_again_when_other_files_have_come) {
+  const auto note = [](int step) {
+    return record("step: " + std::to_string(step) +
+                  " summary { values { tag: 'note' metadata { plugin { name: 'text' } } " +
+                  "tensor { dtype: 7 string_val: 'word" + std::to_string(step) + "' } } }");
+  };
+  append_file(log, note(2));
+  visit();
+  write_file(log.parent_path() / "events.out.tfevents.1", note(1));
+  const Board board(launch());
+  board.wait_until_loaded();
+  const auto texts = board.get("/data/plugin/text/text?run=run&tag=note").body;
+  BOOST_TEST(contains(texts, "word1"));
+  BOOST_TEST(contains(texts, "word2"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace runboard::testing
