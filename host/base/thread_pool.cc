@@ -1,6 +1,7 @@
 #include "host/base/thread_pool.h"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <system_error>
@@ -44,6 +45,8 @@ void ThreadPool::drain() {
 }
 
 void ThreadPool::work() {
+  // On Linux this is for the one thread. It then gets a third of what a normal one does, and so is never starved.
+  if (priority_ == Priority::kBackground) std::ignore = ::nice(5);
   std::unique_lock lock(mutex_);
   while (true) {
     has_work_.wait(lock, [this] { return !jobs_.empty() || is_closing_; });

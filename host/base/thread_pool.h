@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -12,9 +13,12 @@
 
 namespace runboard::host {
 
+enum class Priority : std::uint8_t { kNormal, kBackground };
+
 class ThreadPool {
  public:
-  explicit ThreadPool(std::size_t max_threads) : max_threads_(max_threads) {}
+  explicit ThreadPool(std::size_t max_threads, Priority priority = Priority::kNormal)
+      : max_threads_(max_threads), priority_(priority) {}
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
   // Runs the jobs that are left first.
@@ -32,6 +36,7 @@ class ThreadPool {
   void work();
 
   std::size_t max_threads_;
+  Priority priority_;
   std::mutex mutex_;
   std::condition_variable has_work_;
   std::condition_variable is_drained_;

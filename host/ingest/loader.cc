@@ -1,6 +1,7 @@
 #include "host/ingest/loader.h"
 
 #include <algorithm>
+#include <ctime>
 #include <utility>
 
 namespace runboard::host {
@@ -11,6 +12,16 @@ using namespace std::chrono_literals;
 // A writer that flushes every record would otherwise have each published on its own.
 constexpr auto kHintPause = 40ms;
 constexpr auto kMissingRootInterval = 500ms;
+
+// While nothing changes, scans are spaced to take this small a part of a core, up to a multiple of the interval.
+constexpr int kIdleRestPerScan = 200;
+constexpr int kMostIntervalsOfRest = 4;
+
+std::chrono::nanoseconds thread_cpu_time() {
+  timespec time{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
 
 bool lies_in(const std::string& path, const std::string& folder) {
   return path == folder || path.starts_with(folder.ends_with('/') ? folder : folder + '/');
@@ -27,13 +38,18 @@ Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_inte
       scanner_([this](const std::stop_token& stop) { follow(stop); }) {}
 
 void Loader::follow(const std::stop_token& stop) {
-  while (!stop.stop_requested()) {
+  for (std::uint64_t version = 0; !stop.stop_requested();) {
     const auto began = Clock::now();
+    const auto cpu_before = thread_cpu_time();
     const bool is_waiting = scan(stop);
     const auto ended = Clock::now();
     if (reload_interval_ == 0ms && !is_waiting) return;
 
     auto next_scan = ended + reload_interval_;
+    if (const auto now = store_->snapshot()->version; std::exchange(version, now) == now) {
+      next_scan = ended + std::clamp<Clock::duration>(kIdleRestPerScan * (thread_cpu_time() - cpu_before),
+                                                      reload_interval_, kMostIntervalsOfRest * reload_interval_);
+    }
     if (is_waiting && (reload_interval_ == 0ms || reload_interval_ > kMissingRootInterval)) {
       next_scan = ended + std::max<Clock::duration>(kMissingRootInterval, 10 * (ended - began));
     }

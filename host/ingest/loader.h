@@ -36,7 +36,7 @@ class Loader {
   Store* store_;
   LoadStatus status_;
   Cache cache_;  // Ends after the readers, and so saves all that they have read.
-  ThreadPool readers_{usable_cores()};
+  ThreadPool readers_{usable_cores(), Priority::kBackground};
 
   // These belong to the scanning thread.
   FolderWatcher watcher_;

@@ -113,6 +113,7 @@ Column ColumnBuilder::snapshot() {
 }
 
 void ColumnBuilder::reopen_tail() {
+  open_.reserve(Block::kCapacity / 8);
   const BlockRef tail = std::exchange(column_.tail_.block, nullptr);
   if (!tail) return;
   for (std::size_t index = 0; index < tail->size(); ++index) open_.push_back(tail->at(index));

@@ -70,7 +70,7 @@ def idle_share(runboard: list[str], logdir: Path) -> float:
         wait_until_loaded(viewer, WORKLOADS["sweep"])
         time.sleep(10)
         before, began = viewer.cpu_seconds(), time.monotonic()
-        time.sleep(30)
+        time.sleep(60)
         return (viewer.cpu_seconds() - before) / (time.monotonic() - began)
 
 

@@ -42,7 +42,7 @@ class Viewer:
             return answer.read() if answer.status == 200 else None
         return None
 
-    def ask(self, path: str, form: Mapping[str, Any] | None = None) -> Any:
+    def ask(self, path: str, form: Mapping[str, Any] | None = None) -> Any:  # noqa: ANN401 - it is JSON
         body = self.fetch(path, form)
         return None if body is None else json.loads(body)
 
