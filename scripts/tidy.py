@@ -72,7 +72,11 @@ def checks_for(folder: Path) -> str:
 
 def dependencies(build: Path) -> dict[str, list[Path]]:
     """By object file, as the last build found them."""
-    resolved = cache(lambda name: (build / name).resolve())
+
+    @cache
+    def resolved(name: str) -> Path:
+        return (build / name).resolve()
+
     records = (record.split("\n    ") for record in output_of("ninja", "-C", build, "-t", "deps").strip().split("\n\n"))
     return {head.split(": #deps")[0]: [resolved(name) for name in names] for head, *names in records}
 

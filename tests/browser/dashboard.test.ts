@@ -125,8 +125,9 @@ suite("the scalars dashboard", (test) => {
     const type = async (...keys: string[]) => {
       for (const key of keys) await page.keyboard.press(key);
     };
+    await page.getByRole("button", { name: "Run table" }).waitFor();
     await page.getByLabel("Filter runs").focus();
-    await type("Tab", "Tab", "ArrowDown", "Space");
+    await type("Tab", "Tab", "Tab", "Tab", "ArrowDown", "Space");
     await becomes(() => chart.legend(), ["2", "3"]);
 
     await chart.card.getByLabel("Full size").focus();

@@ -108,7 +108,7 @@ suite("the HLO view", (test) => {
     await becomes(() => instructions(page).count(), 1);
     await instructions(page).click();
     await details(page).getByRole("heading", { name: "wrapped_tanh" }).waitFor();
-    await details(page).getByText("jit(train_step)/jvp()/tanh").waitFor();
+    await details(page).getByText("jit(train_step)/jvp(hidden)/tanh").waitFor();
     await page.getByRole("navigation", { name: "Around the instruction" }).getByText("1", { exact: true }).click();
     await becomes(
       () => outerNodes(page),

@@ -12,6 +12,7 @@ import sys
 import time
 import urllib.request
 from pathlib import Path
+from typing import Any
 
 FIXTURE = Path(__file__).parents[2] / "fixtures/debugger_v2/full_health"
 RECORDS = {".execution": 8, ".graph_execution_traces": 15}
@@ -35,10 +36,10 @@ def write_dump(folder: Path) -> None:
             path.write_bytes(path.read_bytes() * -(-STEPS // RECORDS[path.suffix]))
 
 
-def ask(query: str) -> dict:
+def ask(query: str) -> dict[str, Any]:
     url = f"http://127.0.0.1:{PORT}/data/plugin/debugger-v2/{query}&run=__default_debugger_run__"
     with urllib.request.urlopen(url) as answer:
-        return json.load(answer)
+        return dict(json.load(answer))
 
 
 def is_loaded() -> bool:
