@@ -23,7 +23,7 @@ using Stream = std::unique_ptr<rpc::OutgoingCall>;
 
 struct Ending {
   rpc::Status status;
-  int replies;  // That had not been read.
+  int replies = 0;  // That had not been read.
 };
 
 [[nodiscard]] inline Ending end_of(rpc::OutgoingCall& stream) {
