@@ -12,7 +12,7 @@ import { secondsToShow, secondsUntil, withFolder, withPage, withViewer } from ".
 const [build = "build", tensorboard = "tensorboard", givenLogs, tag = "m0"] = process.argv.slice(2);
 const runboard = join(build, "bin/runboard");
 const OUR_CHART = `[aria-label="${tag}"][aria-busy=false] .rb-chart[aria-busy=false]`;
-const THEIR_CHART = `scalar-card:has(tb-truncated-path[title="${tag}"]):has(tr, data-table-content-row):not(:has(mat-spinner))`;
+const THEIR_CHART = `scalar-card:has(tb-truncated-path[title="${tag}"]):has(tb-data-table-content-row):not(:has(mat-spinner))`;
 const SECONDS_TO_LOAD = 8;
 const LONGEST_POLL_SECONDS = 26;
 
