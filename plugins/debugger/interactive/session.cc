@@ -44,6 +44,11 @@ class Conversation {
   }
 
   void operator()(SentTensor& tensor) {
+    // Ops that passed their gate before it closed still write, and may wait. Hanging up on them would fail the run.
+    if (session_->stepper.is_closed()) {
+      release(tensor.key);
+      return;
+    }
     file_graphs();
     const auto [is_awaited, is_lifted, wanted] = session_->with_gates([&](const Gates& gates) {
       return std::tuple(gates.is_breakpoint(tensor.key), gates.waits_to_be_lifted(tensor.key),
@@ -105,10 +110,7 @@ class Conversation {
 
 void Session::receive_run(EventStream& stream) {
   Conversation conversation(*this, stream);
-  while (auto item = stream.next()) {
-    std::visit(conversation, *item);
-    if (stepper.is_closed()) throw StreamError(rpc::Code::kUnavailable, "runboard is stopping");
-  }
+  while (auto item = stream.next()) std::visit(conversation, *item);
   conversation.file_graphs();
 }
 

@@ -191,12 +191,14 @@ BOOST_FIXTURE_TEST_CASE(many_held_streams_starve_nothing, DebuggerBoard) {
 
 BOOST_FIXTURE_TEST_CASE(shutdown_releases_a_held_program_and_closes_its_gates, DebuggerBoard) {
   set_gate("a", "break");
+  set_gate("b", "break");
   const auto stream = begin_run();
   stream->write(floats_event("a", {1}).encode());
+  stream->write(floats_event("b", {2}).encode());
   next_message();
   BOOST_TEST(process().stop() == 0);
   BOOST_TEST(contains(next_reply(*stream), wire::integer_field(1, 1) + wire::bytes_field(2, "a")));
-  BOOST_TEST(end_of(*stream).status.message == "runboard is stopping");
+  BOOST_TEST(end_of(*stream).replies == 1, "the op that was already past its gate is answered too");
 }
 
 BOOST_FIXTURE_TEST_CASE(a_faulty_stream_fails_alone_and_says_why, DebuggerBoard) {
