@@ -21,7 +21,8 @@ import { type Columns, hparamOf, hparamsIn, lessIsBetter, metricOf, type Row, ti
 import { onlyDiffering } from "./settings";
 import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
 
-const CHARACTER_WIDTH = 7.4;
+// That of a digit, since run names are full of them.
+const CHARACTER_WIDTH = 8.3;
 
 export const widthFor = (texts: readonly string[], spare = 36) =>
   Math.round(
