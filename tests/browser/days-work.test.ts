@@ -1,9 +1,9 @@
 // The questions that people open a dashboard for, asked of one sweep.
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "playwright-core";
 import { cardTags, chartOf, near, runColor, runRow } from "./support/chart";
+import { download, savedFigure } from "./support/download";
 import { scalar } from "./support/logs";
 import { huesOf, isInked } from "./support/pictures";
 import { type Bench, becomes, eventually, suite } from "./support/suite";
@@ -16,11 +16,6 @@ const rowsOf = (of: Locator) =>
     .locator("[role=rowgroup] [role=row]")
     .evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
 const namesIn = async (of: Locator) => (await rowsOf(of)).map(([name]) => name);
-
-async function download(page: Page, click: Locator): Promise<Buffer> {
-  const [file] = await Promise.all([page.waitForEvent("download"), click.click()]);
-  return readFile(await file.path());
-}
 
 /** Opens the page's address in a browser profile of its own, and waits until both show the same. */
 async function assertShared(bench: Bench, page: Page, view: (of: Page) => Promise<unknown>): Promise<void> {
@@ -220,6 +215,9 @@ suite("the HParams tab", (test) => {
     });
     await becomes(() => namesIn(table(page, "Runs")), ["a", "b"]);
     await becomes(hasTopLine, false);
+    const { texts, shapes } = await savedFigure(page);
+    for (const wanted of ["Hyperparameters", "<b>", "lr", "auto"]) assert.ok(texts.includes(wanted), wanted);
+    assert.equal(shapes.filter(({ kind, stroke }) => kind === "polyline" && stroke?.startsWith("rgb")).length, 2);
     await page.getByLabel("Scatter plots").check();
     const scatter = await chartOf(page, "loss by lr");
     assert.deepEqual(

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { chartOf, near } from "./support/chart";
+import { savedFigure } from "./support/download";
 import { curve, field, strings, tensor } from "./support/logs";
 import { isInked } from "./support/pictures";
 import { becomes, suite } from "./support/suite";
@@ -21,6 +22,13 @@ suite("the Histograms tab", (test) => {
         ),
       );
     await becomes(corners, [true, false, false, true]);
+    const { texts, shapes } = await savedFigure(page);
+    for (const wanted of ["w", "Value", "Step", "a"]) assert.ok(texts.includes(wanted), wanted);
+    const cells = shapes.filter(({ width, opacity }) => Number(width) > 1 && opacity === "1");
+    assert.deepEqual(
+      cells.map(({ x }) => Math.round((Number(x) - Number(cells[0]?.x)) / Number(cells[0]?.width))),
+      [...steps.keys()],
+    );
     await page
       .getByText("a histogram must be numbers of shape [n, 3], but step 0 has numbers of shape [1, 2]")
       .waitFor();

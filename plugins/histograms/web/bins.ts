@@ -39,6 +39,18 @@ export function sharesOf(bins: readonly Bin[], { min, max }: Range, pixels: numb
   return shares;
 }
 
+/** Joins neighbouring pixels of one share, as those within a bin are. */
+export function stretchesOf(shares: Iterable<number>): { from: number; to: number; share: number }[] {
+  const stretches: ReturnType<typeof stretchesOf> = [];
+  for (const share of shares) {
+    const last = stretches.at(-1);
+    const from = last?.to ?? 0;
+    if (last && Math.abs(share - last.share) <= share * 1e-6) last.to++;
+    else stretches.push({ from, to: from + 1, share });
+  }
+  return stretches;
+}
+
 /** The height to scale by. One needle, such as a bias that starts at zero, must not flatten all the other steps. */
 export function usualPeak(rows: readonly Float64Array[]): number {
   const peaks = rows.map((shares) => Math.max(...shares)).sort((a, b) => a - b);

@@ -8,9 +8,11 @@ import {
   formatValue,
   getJson,
   isPending,
+  type PaintedFigure,
   RunCard,
   revisionOf,
   runColors,
+  SaveFigure,
   type Shown,
   stepCursor,
   type TagInfo,
@@ -34,6 +36,27 @@ interface Surface {
   fault: string | null;
 }
 
+const colorOf = (run: string) => runColors.value.get(run) ?? "gray";
+
+/** The cursor's own histogram, among those of other steps. */
+const slicesAround = (at: Shown<Bin[]>, others: readonly Slice[] = []): Slice[] =>
+  [...others.filter(({ step }) => step !== at.step), { step: at.step, bins: at.value }].sort((a, b) =>
+    Number(BigInt(a.step) - BigInt(b.step)),
+  );
+
+function figureOf(tag: string, at: Shown<Bin[]>, others: readonly Slice[] | undefined): PaintedFigure {
+  const slices = slicesAround(at, others);
+  const color = colorOf(at.run);
+  const hasSteps = slices.length > 1;
+  return {
+    title: hasSteps ? tag : `${tag} at step ${formatInteger(BigInt(at.step))}`,
+    xName: "Value",
+    yName: hasSteps ? "Step" : "Density",
+    legend: [{ label: at.run, color }],
+    paint: (easel) => new Plot(view.value, slices, easel).paint(easel, color, []),
+  };
+}
+
 export function HistogramCard({ info, place }: { info: TagInfo; place: CardPlace }) {
   const query = {
     run: info.run,
@@ -47,15 +70,18 @@ export function HistogramCard({ info, place }: { info: TagInfo; place: CardPlace
     revisionOf(useRunsOf(info)),
   );
   const fault = surface.state === "ready" ? surface.value.fault : surface.state === "failed" && surface.reason;
+  const others = surface.state === "ready" && view.value !== "step" ? surface.value.slices : undefined;
   return (
-    <RunCard<Bin[]> plugin="histograms" info={info} place={place} busy={isPending(surface)}>
+    <RunCard<Bin[]>
+      plugin="histograms"
+      info={info}
+      place={place}
+      busy={isPending(surface)}
+      actionsFor={(at) => <SaveFigure figure={figureOf(info.tag, at, others)} />}
+    >
       {(at) => (
         <>
-          <Histograms
-            at={at}
-            tag={info.tag}
-            others={surface.state === "ready" && view.value !== "step" ? surface.value.slices : undefined}
-          />
+          <Histograms at={at} tag={info.tag} others={others} />
           {fault && <p class="rb-notice">Left out: {fault}</p>}
         </>
       )}
@@ -74,19 +100,12 @@ function reading({ step, bins }: Slice, value: number | undefined): string {
   return `Step ${formatInteger(BigInt(step))}: ${formatValue(count)} (${formatValue((100 * count) / total || 0, 2)} %) ${where}`;
 }
 
-/** The cursor's own histogram, among those of `others` steps. A click moves the cursor. */
+/** A click moves the cursor. */
 function Histograms({ at, tag, others }: { at: Shown<Bin[]>; tag: string; others: readonly Slice[] | undefined }) {
   const plot = useRef<Plot>(undefined);
   const [hovered, setHovered] = useState<ReturnType<Plot["at"]>>();
-  const color = runColors.value.get(at.run) ?? "gray";
-  const current = useMemo(() => ({ step: at.step, bins: at.value }), [at]);
-  const slices = useMemo(
-    () =>
-      [...(others ?? []).filter(({ step }) => step !== at.step), current].sort((a, b) =>
-        Number(BigInt(a.step) - BigInt(b.step)),
-      ),
-    [others, current],
-  );
+  const color = colorOf(at.run);
+  const slices = useMemo(() => slicesAround(at, others), [at, others]);
   const paint = (easel: Easel) => {
     plot.current = new Plot(view.value, slices, easel);
     plot.current.paint(easel, color, [at.step, hovered?.slice.step ?? at.step]);
@@ -104,7 +123,7 @@ function Histograms({ at, tag, others }: { at: Shown<Bin[]>; tag: string; others
         }}
       />
       <p class="rb-footer rb-muted histograms-reading">
-        <span class="rb-name">{reading(hovered?.slice ?? current, hovered?.value)}</span>
+        <span class="rb-name">{reading(hovered?.slice ?? { step: at.step, bins: at.value }, hovered?.value)}</span>
       </p>
     </>
   );

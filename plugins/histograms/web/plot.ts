@@ -1,7 +1,7 @@
 // Where a card's histograms lie, and how they are painted. Values run across, and in two of the views, steps run down.
 
-import { type Easel, linearTicks, makeScale, type Range, type Tick } from "runboard";
-import { rangeOf, type Slice, sharesOf, usualPeak } from "./bins";
+import { type Easel, linearTicks, makeScale, type Pen, type Range, type Tick } from "runboard";
+import { rangeOf, type Slice, sharesOf, stretchesOf, usualPeak } from "./bins";
 
 export type View = "ridges" | "heat" | "step";
 
@@ -44,7 +44,7 @@ export class Plot {
   }
 
   /** `marked` are the steps to bring out, such as the cursor's. */
-  paint(easel: Easel, color: string, marked: readonly string[]): void {
+  paint(easel: Easel<Pen>, color: string, marked: readonly string[]): void {
     const rows = this.#slices.map(({ bins }) => sharesOf(bins, this.#values, this.#width));
     const peak = usualPeak(rows);
     this.#paintAxes(easel);
@@ -53,7 +53,7 @@ export class Plot {
     else this.#paintRidges(easel, rows, peak, color, marked);
   }
 
-  #paintAxes({ context, color }: Easel): void {
+  #paintAxes({ context, color }: Easel<Pen>): void {
     const scale = makeScale(this.#values, false);
     const stepTicks: Tick[] =
       this.#view === "step" ? [] : linearTicks(this.#steps, Math.max((this.#bottom - this.#top) / 30, 2), 1);
@@ -71,41 +71,44 @@ export class Plot {
       context.fillText(label, MARGIN.left + this.#width + 8, this.#topOf(value));
   }
 
-  #paintRidges(easel: Easel, rows: Float64Array[], peak: number, color: string, marked: readonly string[]): void {
+  #paintRidges(easel: Easel<Pen>, rows: Float64Array[], peak: number, color: string, marked: readonly string[]): void {
     const { context } = easel;
-    const outlines = rows.map((shares, index) => {
+    const trace = (index: number) => {
       const base = this.#topOf(this.#slices[index]?.step ?? 0);
-      const outline = new Path2D(`M0 ${base}`);
-      shares.forEach((share, pixel) => {
+      context.beginPath();
+      context.lineTo(0, base);
+      for (const { from, to, share } of stretchesOf(rows[index] ?? [])) {
         const top = base - Math.min(share / peak, 1) * (this.#top - MARGIN.top);
-        outline.lineTo(pixel, top);
-        outline.lineTo(pixel + 1, top);
-      });
-      outline.lineTo(this.#width, base);
-      return outline;
-    });
-    for (const [index, outline] of outlines.entries()) {
+        context.lineTo(from, top);
+        context.lineTo(to, top);
+      }
+      context.lineTo(this.#width, base);
+    };
+    for (const index of rows.keys()) {
+      trace(index);
       context.globalAlpha = 0.85;
       context.fillStyle = easel.color("--surface");
-      context.fill(outline);
-      context.globalAlpha = 0.12 + (0.4 * (index + 1)) / outlines.length;
+      context.fill();
+      context.globalAlpha = 0.12 + (0.4 * (index + 1)) / rows.length;
       context.fillStyle = context.strokeStyle = color;
-      context.fill(outline);
+      context.fill();
       context.globalAlpha = 0.75;
       context.lineWidth = 0.75;
-      context.stroke(outline);
+      context.stroke();
     }
     Object.assign(context, {
       globalAlpha: 1,
       lineWidth: 1.25,
       strokeStyle: this.#view === "step" ? color : easel.color("--text"),
     });
-    for (const [index, outline] of outlines.entries()) {
-      if (marked.includes(this.#slices[index]?.step ?? "")) context.stroke(outline);
+    for (const [index, { step }] of this.#slices.entries()) {
+      if (!marked.includes(step)) continue;
+      trace(index);
+      context.stroke();
     }
   }
 
-  #paintHeat(easel: Easel, rows: Float64Array[], peak: number, color: string, marked: readonly string[]): void {
+  #paintHeat(easel: Easel<Pen>, rows: Float64Array[], peak: number, color: string, marked: readonly string[]): void {
     const { context } = easel;
     const middles = this.#slices.map(({ step }) => this.#topOf(step));
     const edge = (index: number, outer: number) =>
@@ -117,11 +120,11 @@ export class Plot {
     }));
     context.fillStyle = color;
     for (const { shares, top, bottom } of bands) {
-      shares.forEach((share, pixel) => {
+      for (const { from, to, share } of stretchesOf(shares)) {
         // The root keeps thin tails in sight.
         context.globalAlpha = Math.min(0.04 + Math.sqrt(share / peak), 1);
-        if (share > 0) context.fillRect(pixel, top, 1, bottom - top);
-      });
+        if (share > 0) context.fillRect(from, top, to - from, bottom - top);
+      }
     }
     Object.assign(context, { globalAlpha: 1, lineWidth: 1, strokeStyle: easel.color("--text") });
     for (const [index, { top, bottom }] of bands.entries()) {

@@ -6,6 +6,7 @@ import {
   Empty,
   mountComponent,
   NothingLogged,
+  SaveFigure,
   Select,
   showing,
   textSetting,
@@ -14,7 +15,7 @@ import {
 } from "runboard";
 import { type Columns, metricsFor, type Row, useAnswer, useColumns } from "./data";
 import { dimensionsOf } from "./dimensions";
-import { brushes, isBrushed, ParallelCoordinates } from "./parallel";
+import { brushes, isBrushed, ParallelCoordinates, parallelFigure } from "./parallel";
 import { RunsTable } from "./runs-table";
 import { ScatterPlots } from "./scatter";
 import { Filtered, useBaselineRow } from "./use-rows";
@@ -65,6 +66,7 @@ function Sweep({ all, metrics, columns }: { all: readonly Row[]; metrics: readon
             setting={showing(metric.name, choose)}
           />
         )}
+        {view.value === "parallel" && <SaveFigure figure={parallelFigure({ rows, dimensions, shade: metric })} />}
         {brushes.value.size > 0 ? (
           <button
             type="button"

@@ -1,7 +1,18 @@
 // Parallel coordinates: an axis for each dimension, and a line through them for each run. Dragging along an axis
 // brushes it, and only the runs inside every brush stay lit.
 
-import { Canvas, clamp, type Easel, hoveredRun, type Range, rampColor, setting, useRef } from "runboard";
+import {
+  Canvas,
+  clamp,
+  type Easel,
+  hoveredRun,
+  type PaintedFigure,
+  type Pen,
+  type Range,
+  rampColor,
+  setting,
+  useRef,
+} from "runboard";
 import type { Row } from "./data";
 import type { Dimension } from "./dimensions";
 
@@ -43,7 +54,7 @@ function geometry({ width, height }: { width: number; height: number }, count: n
   };
 }
 
-function paintAxes(easel: Easel, rows: readonly Row[], dimensions: readonly Dimension[]): void {
+function paintAxes(easel: Easel<Pen>, rows: readonly Row[], dimensions: readonly Dimension[]): void {
   const { context, color } = easel;
   const { left, top, pitch } = geometry(easel, dimensions.length);
   const write = (text: string, x: number, y: number, ink: string) => {
@@ -64,9 +75,9 @@ function paintAxes(easel: Easel, rows: readonly Row[], dimensions: readonly Dime
     const range = brushes.value.get(name);
     context.fillStyle = color("--muted");
     context.fillRect(left(axis), top(1), 1, top(0) - top(1));
-    context.fillStyle = `color-mix(in srgb, ${color("--accent")} 40%, transparent)`;
+    Object.assign(context, { fillStyle: color("--accent"), globalAlpha: 0.4 });
     if (range) context.fillRect(left(axis) - 6, top(range.max) - 2, 13, top(range.min) - top(range.max) + 4);
-    context.textAlign = "center";
+    Object.assign(context, { textAlign: "center", globalAlpha: 1 });
     write(name, left(axis), 14, "--text");
     context.textAlign = "right";
     let last = Infinity;
@@ -79,41 +90,61 @@ function paintAxes(easel: Easel, rows: readonly Row[], dimensions: readonly Dime
   }
 }
 
-export function ParallelCoordinates(props: {
+interface Props {
   rows: readonly Row[];
   dimensions: readonly Dimension[];
   shade: Dimension | undefined;
-}) {
+}
+
+const shadeAt = (place: number) => `rgb(${rampColor(place).join()})`;
+
+function paintRows(
+  easel: Easel<Pen>,
+  rows: readonly Row[],
+  dimensions: readonly Dimension[],
+  ink: (row: Row) => string,
+): void {
+  const { left, top } = geometry(easel, dimensions.length);
+  for (const row of rows) {
+    easel.context.beginPath();
+    for (const [axis, { placeOf }] of dimensions.entries()) easel.context.lineTo(left(axis), top(placeOf(row)));
+    easel.context.strokeStyle = ink(row);
+    easel.context.stroke();
+  }
+}
+
+function paintAll(easel: Easel<Pen>, { rows, dimensions, shade }: Props): void {
+  const lit = rows.filter((row) => isBrushed(row, dimensions));
+  const shadeOf = (row: Row) =>
+    shade && !Number.isNaN(shade.placeOf(row)) ? shadeAt(shade.placeOf(row)) : easel.color("--muted");
+  if (lit.length < rows.length) paintRows(easel, rows, dimensions, () => easel.color("--grid"));
+  Object.assign(easel.context, {
+    globalAlpha: clamp(8 / Math.sqrt(lit.length), 0.2, 0.85),
+    lineWidth: lit.length > 200 ? 1 : 1.4,
+  });
+  paintRows(easel, lit, dimensions, shadeOf);
+  paintAxes(easel, rows, dimensions);
+}
+
+/** Its axes bear their own names. */
+export const parallelFigure = (props: Props): PaintedFigure => ({
+  title: "Hyperparameters",
+  xName: "",
+  yName: "",
+  legend:
+    props.shade?.ticks.map(({ value, label }) => ({ label: `${props.shade?.name} ${label}`, color: shadeAt(value) })) ??
+    [],
+  paint: (easel) => paintAll(easel, props),
+});
+
+export function ParallelCoordinates(props: Props) {
   const { rows, dimensions, shade } = props;
   const drag = useRef<{ name: string; from: number }>(undefined);
 
-  const paintRows = (easel: Easel, some: readonly Row[], ink: (row: Row) => string) => {
-    const { left, top } = geometry(easel, dimensions.length);
-    for (const row of some) {
-      easel.context.beginPath();
-      for (const [axis, { placeOf }] of dimensions.entries()) easel.context.lineTo(left(axis), top(placeOf(row)));
-      easel.context.strokeStyle = ink(row);
-      easel.context.stroke();
-    }
-  };
-  const paint = (easel: Easel) => {
-    const lit = rows.filter((row) => isBrushed(row, dimensions));
-    const shadeOf = (row: Row) =>
-      shade && !Number.isNaN(shade.placeOf(row))
-        ? `rgb(${rampColor(shade.placeOf(row)).join()})`
-        : easel.color("--muted");
-    if (lit.length < rows.length) paintRows(easel, rows, () => easel.color("--grid"));
-    Object.assign(easel.context, {
-      globalAlpha: clamp(8 / Math.sqrt(lit.length), 0.2, 0.85),
-      lineWidth: lit.length > 200 ? 1 : 1.4,
-    });
-    paintRows(easel, lit, shadeOf);
-    paintAxes(easel, rows, dimensions);
-  };
   const hovered = rows.filter(({ run }) => run === hoveredRun.value);
   const paintHovered = (easel: Easel) => {
     easel.context.lineWidth = 2.5;
-    paintRows(easel, hovered, () => easel.color("--text"));
+    paintRows(easel, hovered, dimensions, () => easel.color("--text"));
   };
 
   const locate = (event: PointerEvent) => {
@@ -151,7 +182,7 @@ export function ParallelCoordinates(props: {
       <div style={{ minWidth: `${(dimensions.length - 1) * MIN_PITCH + 2 * MARGIN.side}px` }}>
         <Canvas
           label="Parallel coordinates"
-          paint={paint}
+          paint={(easel) => paintAll(easel, props)}
           inputs={[rows, dimensions, shade, brushes.value]}
           onPointerDown={onPointerDown}
           onPointerMove={onPointerMove}

@@ -19,11 +19,13 @@ export function RunCard<T>(props: {
   place: CardPlace;
   parameters?: Parameters;
   actions?: ComponentChildren;
+  /** More actions, for as long as a point is shown. */
+  actionsFor?(at: Shown<T>): ComponentChildren;
   /** Set while the children are still loading something, which holds up the step cursor's playing. */
   busy?: boolean;
   children(at: Shown<T>): ComponentChildren;
 }) {
-  const { plugin, info, place, parameters, actions, busy, children } = props;
+  const { plugin, info, place, parameters, actions, actionsFor, busy, children } = props;
   const loaded = useAtCursor<T>(`data/plugin/${plugin}/at`, { ...parameters, tag: info.tag }, useRunsOf(info));
   const at = loaded.state === "ready" ? loaded.value[0] : undefined;
   const content = () => {
@@ -34,7 +36,7 @@ export function RunCard<T>(props: {
     <Card
       info={info}
       place={place}
-      actions={actions}
+      actions={[actions, at && at.error === undefined && actionsFor?.(at as Shown<T>)]}
       note={at && <StepLabel at={at} />}
       busy={busy || isPending(loaded)}
     >

@@ -1,5 +1,6 @@
 // A chart as a file for a paper: black on white, with a title, named axes and a legend.
 
+import type { Easel, Pen } from "../controls/canvas";
 import { formatInteger, formatTime } from "../format";
 import { onPaper } from "../state/palette";
 import type { ChartProps } from "./chart";
@@ -7,33 +8,38 @@ import { flagsInView, placeLabels } from "./flags";
 import { type Frame, makeFrame } from "./frame";
 import { at, type Band, type Line } from "./line";
 import { clamp } from "./scale";
+import { element, short, text } from "./svg";
+import { SvgPen } from "./svg-pen";
 import { linearTicks, type Tick } from "./ticks";
 
-export interface Figure extends Pick<ChartProps, "lines" | "xKind" | "xTicks" | "log" | "ignoreOutliers" | "zoom"> {
+export interface FigureNames {
   title: string;
   xName: string;
   yName: string;
 }
 
-const PLOT = { left: 24, top: 22, width: 600, height: 360 };
-const LEGEND = { top: PLOT.top + PLOT.height + 38, rowHeight: 16, keyWidth: 44, maxEntries: 60 };
-const CHARACTER_WIDTH = 6;
-const FAR = 1e4;
-const PNG_SCALE = 3;
+/** What a `Chart` shows. */
+export interface LineFigure
+  extends FigureNames,
+    Pick<ChartProps, "lines" | "xKind" | "xTicks" | "log" | "ignoreOutliers" | "zoom"> {}
 
-/** XML has no way at all to write a control character. */
-const escaped = (text: string) =>
-  text.replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd").replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+type LegendEntry = Pick<Line, "label" | "color" | "dash" | "dashed" | "isAnnotation">;
 
-function element(name: string, attributes: Record<string, string | number | undefined>, content = ""): string {
-  const pairs = Object.entries(attributes).flatMap(([key, value]) =>
-    value === undefined ? [] : ` ${key}="${escaped(typeof value === "number" ? `${short(value)}` : value)}"`,
-  );
-  return `<${name}${pairs.join("")}>${content}</${name}>\n`;
+/** What a `Canvas` shows, if it keeps to what a `Pen` can do. */
+export interface PaintedFigure extends FigureNames {
+  paint(easel: Easel<Pen>): void;
+  legend: readonly LegendEntry[];
 }
 
-const short = (length: number) => Math.round(clamp(length, -FAR, FAR) * 100) / 100;
-const text = (words: string, x: number, y: number, more = {}) => element("text", { x, y, ...more }, escaped(words));
+export type Figure = LineFigure | PaintedFigure;
+
+const PLOT = { left: 24, top: 22, width: 600, height: 360 };
+const LEGEND = { top: PLOT.top + PLOT.height + 38, rowHeight: 16, keyWidth: 44, maxEntries: 60 };
+const PAINTING_TOP = 10;
+const CHARACTER_WIDTH = 6;
+const PNG_SCALE = 3;
+const INKS: Record<string, string> = { "--surface": "#fff", "--grid": "#e4e4e4", "--accent": "#2563eb" };
+
 const MIDDLE = { "text-anchor": "middle" };
 
 /** The unbroken stretches of a column, each with only the rows that show: a pixel's first, last and extremes. */
@@ -60,7 +66,7 @@ const pointsOf = (frame: Frame, xs: ArrayLike<number>, ys: ArrayLike<number>, ro
     .map((row) => [frame.left(at(xs, row)), frame.top(at(ys, row))].map((each) => short(Number(each.toFixed(1)))))
     .join(" ");
 
-const strokeOf = ({ color, dash, dashed }: Line) => ({
+const strokeOf = ({ color, dash, dashed }: LegendEntry) => ({
   stroke: onPaper(color),
   "stroke-dasharray": dashed ? "3 4" : dash?.join(" ") || undefined,
 });
@@ -105,14 +111,14 @@ function axes(frame: Frame): string {
     ...frame.yTicks.map(({ value }) => `M${left} ${short(frame.top(value))}h${width}`),
   ];
   return [
-    element("path", { d: grid.join(""), stroke: "#e4e4e4", "stroke-width": 0.6 }),
+    element("path", { d: grid.join(""), stroke: INKS["--grid"], "stroke-width": 0.6 }),
     element("path", { d: `M${left} ${top}v${height}h${width}`, stroke: "#000", "stroke-width": 0.8, fill: "none" }),
     ...xTicks.map(({ value, label }) => text(label, frame.left(value), top + height + 15, MIDDLE)),
     ...frame.yTicks.map(({ value, label }) => text(label, left - 6, frame.top(value) + 4, { "text-anchor": "end" })),
   ].join("");
 }
 
-function legend(lines: readonly Line[], left: number): { markup: string; height: number } {
+function legend(lines: readonly LegendEntry[], left: number): { markup: string; height: number } {
   const named = [...new Map(lines.filter((line) => !line.isAnnotation).map((line) => [line.label, line])).values()];
   const listed = named.slice(0, LEGEND.maxEntries);
   const room = PLOT.left + PLOT.width - left;
@@ -135,7 +141,22 @@ function legend(lines: readonly Line[], left: number): { markup: string; height:
   return { markup: entries.join(""), height: (rows + Math.sign(unlisted)) * LEGEND.rowHeight };
 }
 
-export function svgOf(figure: Figure): string {
+interface Drawing {
+  markup: string;
+  /** The area between the axes. */
+  plot: Frame["plot"];
+  entries: readonly LegendEntry[];
+}
+
+function drawPainting({ paint, legend: entries }: PaintedFigure): Drawing {
+  const pen = new SvgPen();
+  const size = { width: PLOT.width, height: PLOT.height - PAINTING_TOP };
+  pen.translate(0, PAINTING_TOP);
+  paint({ ...size, context: pen, color: (variable) => INKS[variable] ?? "#000" });
+  return { markup: pen.markup, plot: { left: 0, top: PAINTING_TOP, ...size }, entries };
+}
+
+function drawLines(figure: LineFigure): Drawing {
   const { lines, xKind = "integer", xTicks, zoom = {}, log = false, ignoreOutliers = false } = figure;
   const frame = makeFrame(lines, { width: PLOT.width, height: PLOT.height, xKind, xTicks, zoom, log, ignoreOutliers });
   const { left, top, width, height } = frame.plot;
@@ -150,13 +171,18 @@ export function svgOf(figure: Figure): string {
     const anchor = { "text-anchor": align === "left" ? "start" : "end", "font-size": 9 };
     return element("path", { ...rule, stroke: onPaper(flag.line.color) }) + text(words, x, top - 7, anchor);
   });
-  const plot =
+  const markup =
     element("clipPath", { id: "plot" }, element("rect", { x: left - 3, y: top, width: width + 6, height })) +
     axes(frame) +
     element("g", { "clip-path": "url(#plot)", fill: "none", "stroke-linejoin": "round" }, curves.join("")) +
     notes.join("");
+  return { markup, plot: frame.plot, entries: lines };
+}
 
-  const key = legend(lines, PLOT.left + left);
+function svgOf(figure: Figure): string {
+  const { markup, plot, entries } = "paint" in figure ? drawPainting(figure) : drawLines(figure);
+  const { left, top, width, height } = plot;
+  const key = legend(entries, PLOT.left + left);
   const size = { width: PLOT.left + PLOT.width, height: LEGEND.top + key.height };
   const center = PLOT.left + left + width / 2;
   const content = [
@@ -164,7 +190,7 @@ export function svgOf(figure: Figure): string {
     text(figure.title, center, 21, { ...MIDDLE, "font-size": 14, "font-weight": "bold" }),
     text(figure.xName, center, PLOT.top + PLOT.height + 12, { ...MIDDLE, "font-size": 12 }),
     text(figure.yName, -(PLOT.top + top + height / 2), 17, { ...MIDDLE, "font-size": 12, transform: "rotate(-90)" }),
-    element("g", { transform: `translate(${PLOT.left} ${PLOT.top})` }, plot),
+    element("g", { transform: `translate(${PLOT.left} ${PLOT.top})` }, markup),
     key.markup,
   ];
   const font = { "font-family": "Helvetica, Arial, sans-serif", "font-size": 11 };

@@ -4,13 +4,13 @@ import { Icon } from "../controls/icon";
 import { Menu } from "../controls/menu";
 import { reasonOf } from "../data/reason";
 import { save } from "../save";
-import type { Figure } from "./figure";
+import type { Figure, FigureNames } from "./figure";
 
 const NAMES = { title: "Title", xName: "X axis", yName: "Y axis" } as const;
 
 /** A button for a card's `actions` that saves a chart as SVG or PNG. `children` are more rows for its menu. */
 export function SaveFigure({ figure, children }: { figure: Figure; children?: ComponentChildren }) {
-  const [edits, setEdits] = useState<Partial<Figure>>({});
+  const [edits, setEdits] = useState<Partial<FigureNames>>({});
   const [fault, setFault] = useState<string>();
   const edited = { ...figure, ...edits };
   const saveAs = (format: "svg" | "png") =>

@@ -3,9 +3,18 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { theme } from "../state/theme";
 import { type Size, useSize } from "./use-size";
 
+type PenStyle = "fillStyle" | "strokeStyle" | "globalAlpha" | "lineWidth" | "lineJoin" | "textAlign" | "textBaseline";
+type PenAction = "translate" | "beginPath" | "lineTo" | "fillRect" | "strokeRect" | "fillText" | "strokeText";
+
+/** The part of a canvas's context that can also be saved as a figure. */
+export interface Pen extends Pick<CanvasRenderingContext2D, PenStyle | PenAction> {
+  fill(): void;
+  stroke(): void;
+}
+
 /** What a `Canvas` is painted with. The context counts in CSS pixels, and has the page's small font. */
-export interface Easel extends Size {
-  context: CanvasRenderingContext2D;
+export interface Easel<Context = CanvasRenderingContext2D> extends Size {
+  context: Context;
   /** The value of one of the theme's variables, such as `--muted`. */
   color(variable: string): string;
 }
