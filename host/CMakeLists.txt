@@ -17,13 +17,13 @@ runboard_host_part(store
 
 runboard_host_part(ingest
   SOURCES cache.cc cache_folder.cc discovery.cc event_decoder.cc event_file.cc file_index.cc file_index_copies.cc
-          folder_watcher.cc load_status.cc loader.cc run_loader.cc
+          folder_watcher.cc load_status.cc loader.cc remote_files.cc run_loader.cc source_loader.cc
           tensor_conversion.cc tensor_loader.cc track_builder.cc
   USES base store
   LIBRARIES runboard::proto protozero)
 
 runboard_host_part(flags
-  SOURCES flag_values.cc flags_file.cc help.cc log_roots.cc options.cc settings.cc
+  SOURCES flag_values.cc flags_file.cc help.cc idle_flags.cc log_roots.cc options.cc settings.cc
   USES base)
 
 runboard_host_part(modules
@@ -34,15 +34,15 @@ runboard_host_part(modules
 target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)
 
 runboard_host_part(http
-  SOURCES core_routes.cc gzip.cc http_table.cc listeners.cc negotiation.cc outbox.cc page.cc parameters.cc reply.cc
-          router.cc server.cc
+  SOURCES access.cc core_routes.cc experiments.cc gzip.cc http_table.cc listeners.cc negotiation.cc outbox.cc page.cc
+          parameters.cc reply.cc router.cc server.cc
   USES base flags modules store
   LIBRARIES Boost::headers ZLIB::ZLIB)
 
 runboard_host_part(commands
-  SOURCES list_plugins.cc new_plugin.cc plugin_command.cc serve.cc
+  SOURCES inspect.cc list_plugins.cc new_plugin.cc plugin_command.cc runtime.cc serve.cc stand_in.cc
   USES base flags http ingest modules store
-  LIBRARIES rapidjson)
+  LIBRARIES Boost::headers rapidjson)
 
 add_executable(runboard main.cc)
 add_executable(runboard::host ALIAS runboard)

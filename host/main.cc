@@ -23,7 +23,8 @@ namespace {
 using Words = std::vector<std::string>;
 
 // Flags take two passes: the host's say where the modules are, and the modules say which other flags there are.
-void run(const Words& arguments) {
+void run(const Invocation& invocation) {
+  const Words& arguments = invocation.arguments;
   if (!arguments.empty() && arguments.front() == kTrialArgument) run_trial(std::span(arguments).subspan(1));
 
   const CommandLine command_line = parse_command_line(arguments);
@@ -32,6 +33,7 @@ void run(const Words& arguments) {
   const auto settings = read_settings();
   const FlagValues flags = read_host_flags(settings);
   if (flags.is_on("version")) return fmt::print("{}\n", version());
+  if (flags.is_on("version_tb")) return fmt::print("{}\n", kTensorBoardVersion);
   if (words.size() == 3 && words[0] == "plugins" && words[1] == "new") return new_plugin(words[2]);
 
   Registry plugins(flags);
@@ -41,12 +43,17 @@ void run(const Words& arguments) {
   const auto command = words.size() == 1 ? std::ranges::find(commands, words[0], &CommandHelp::name) : commands.end();
   const auto complaints =
       check_flag_names(settings, modules, command != commands.end() ? command->flags : std::span<const FlagSpec>());
+  for (const auto& note : complaints.notes) log_note(note);
   for (const auto& warning : complaints.warnings) log_warning(warning);
   if (!complaints.errors.empty()) throw StartupError(ExitCode::kUnreadableFlag, complaints.errors.front());
 
   const Options options(flags);
   if (flags.is_on("print_flags")) return fmt::print("{}", effective_flags_text(flag_groups(modules), settings));
-  if (words.empty() || words == Words{"serve"}) return serve(options, plugins, settings, read_settings);
+  if (flags.is_on("only_check_args")) return;
+  if (words.empty() || words == Words{"serve"}) {
+    return flags.is_on("inspect") ? inspect(options, plugins, settings)
+                                  : serve(invocation, options, plugins, settings, read_settings);
+  }
   if (words == Words{"plugins", "list"}) return list_plugins(options, plugins, settings);
   if (command != commands.end()) return run_plugin_command(*command, options, plugins, settings);
   throw StartupError(ExitCode::kUnreadableFlag,
@@ -61,7 +68,7 @@ void run(const Words& arguments) {
 int main(int argc, char** argv) {
   using runboard::host::ExitCode;
   try {
-    runboard::host::run({argv + 1, argv + argc});
+    runboard::host::run({.program = argv[0], .arguments = {argv + 1, argv + argc}});
     return static_cast<int>(ExitCode::kSuccess);
   } catch (const runboard::host::StartupError& error) {
     runboard::host::log_error(error.what());

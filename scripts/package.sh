@@ -33,6 +33,7 @@ Section: science
 Priority: optional
 Installed-Size: $(du -sk "$tree/usr" | cut -f1)
 Depends: ${depends#shlibs:Depends=}
+Recommends: libcurl4, ca-certificates
 Suggests: cmake, g++
 Description: viewer for training logs that keeps every point
  runboard reads TensorBoard's log directories in place and shows them in a

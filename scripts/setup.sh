@@ -43,7 +43,8 @@ need_build_tools() {
   command -v npm >/dev/null || node=(nodejs npm ca-certificates)
   need_packages g++ cmake ninja-build ccache pkg-config "${node[@]}" \
     libboost1.81-dev libboost-test1.81-dev libprotobuf-dev protobuf-compiler libprotozero-dev rapidjson-dev \
-    libfmt-dev libre2-dev zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libgrpc++-dev libpng-dev libeigen3-dev
+    libfmt-dev libre2-dev zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libgrpc++-dev libpng-dev libeigen3-dev \
+    libcurl4-openssl-dev libexpat1-dev libsqlite3-dev
 }
 
 need_package_tools() {
@@ -74,6 +75,11 @@ need_tensorflow1() {
   need_packages python3
   need_conda "$tools/tensorflow1/bin/python" tensorflow=1.14 tensorboard=1.14 python=3.7 \
     'protobuf<3.21' 'numpy<1.20' 'werkzeug<2' 'markdown<3.4'
+}
+
+need_seaweedfs() {
+  need_packages curl
+  need_conda "$tools/seaweedfs/bin/weed" seaweedfs
 }
 
 need_frameworks() {

@@ -7,9 +7,11 @@ add_subdirectory(package/uses_proto)
 # Each file holds one suite, which is named after it and is one test to CTest.
 set(suites
   host/commands/commands_test.cc
+  host/commands/stand_in_test.cc
   host/flags/flag_values_test.cc
   host/flags/flags_file_test.cc
   host/flags/log_roots_test.cc
+  host/http/access_test.cc
   host/http/core_routes_test.cc
   host/http/protocol_test.cc
   host/ingest/cache_test.cc
@@ -47,10 +49,12 @@ set(suites
   plugins/profile/remote_analysis_test.cc
   plugins/profile/timeline_test.cc
   plugins/projector/projector_test.cc
+  plugins/s3/bucket_test.cc
   plugins/scalars/analysis_routes_test.cc
   plugins/scalars/chart_test.cc
   plugins/scalars/frameworks_test.cc
   plugins/scalars/tensorboard_routes_test.cc
+  plugins/sql/database_test.cc
   sdk/event_writer_test.cc
   sdk/formats_test.cc
   sdk/hierarchy_test.cc)
@@ -64,7 +68,7 @@ target_compile_definitions(runboard_tests PRIVATE
 target_compile_options(runboard_tests PRIVATE -O0)
 target_link_libraries(runboard_tests PRIVATE
   Boost::unit_test_framework png rapidjson runboard::markdown runboard::proto runboard::rpc runboard::testing
-  runboard_modules)
+  runboard_modules sqlite3)
 
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)

@@ -27,11 +27,6 @@ std::optional<std::string> home_of(const std::string& user) {
 
 }  // namespace
 
-std::optional<std::string> environment_variable(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): the host never sets one.
-  return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
-}
-
 std::string expand_home(std::string_view path) {
   if (!path.starts_with('~')) return std::string(path);
   const auto slash = std::min(path.find('/'), path.size());

@@ -6,10 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace runboard::host {
+#include "runboard/environment.h"
 
-// Nothing if the variable is unset or empty.
-[[nodiscard]] std::optional<std::string> environment_variable(const char* name);
+namespace runboard::host {
 
 // Expands a leading ~ or ~USER, which a shell leaves alone in --flag=~/x. All else is literal.
 [[nodiscard]] std::string expand_home(std::string_view path);

@@ -16,6 +16,7 @@ inline constexpr std::size_t kMaxListedDamage = 100;     // For each run. More i
 inline constexpr std::size_t kMaxWatchedFolders = 8192;  // inotify's budget is shared with the user's other programs.
 inline constexpr std::size_t kMaxListedProblems = 100;   // Unreadable files and folders.
 inline constexpr std::uint64_t kMaxRereadBytes = 64 * kMiB;  // Of a file that was replaced by a longer one.
+inline constexpr std::size_t kMaxRemoteFiles = 5'000'000;    // Below one URL.
 inline constexpr std::size_t kMaxTensorRank = 254;
 // A tensor may give one element and a shape to fill with it, so its size on disk is no bound.
 inline constexpr std::size_t kMaxFilledTensorBytes = 64 * kMiB;
@@ -29,6 +30,7 @@ inline constexpr std::size_t kMaxConnections = 10'000;  // Or half of the open f
 inline constexpr std::size_t kMaxHandlerThreads = 256;
 inline constexpr std::chrono::seconds kRequestTimeout{60};  // To send a request, or to begin the next one.
 inline constexpr std::chrono::seconds kStallTimeout{60};    // Without the client taking any of an answer.
+inline constexpr std::size_t kMaxTokenBytes = 1024;
 
 // ---- Plugins
 inline constexpr std::uint64_t kMaxModuleBytes = 1024 * kMiB;

@@ -1,7 +1,6 @@
 // Runs work on the handler threads: now, after a delay, or when the data changes. Whatever waits holds no thread.
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -34,7 +33,6 @@ class Scheduler {
 
   // Runs all that waits, now or later, with Wake::kStopping. Returns when every job has ended.
   void stop();
-  [[nodiscard]] bool is_stopping() const { return is_stopping_; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -53,7 +51,7 @@ class Scheduler {
   std::condition_variable_any deadline_moved_;
   std::multimap<Clock::time_point, Waiter> waiters_;
   std::uint64_t version_ = 0;
-  std::atomic<bool> is_stopping_ = false;
+  bool is_stopping_ = false;
   ThreadPool pool_{kMaxHandlerThreads};
   std::jthread clock_;
 };

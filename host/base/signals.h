@@ -7,7 +7,7 @@ namespace runboard::host {
 // tunes the heap.
 void prepare_process();
 
-// Returns at SIGINT or SIGTERM. From then on the process has a few seconds: a read that hangs on a dead network
+// Returns at SIGINT, SIGTERM or SIGHUP. From then on the process has a few seconds: a read that hangs on a dead network
 // mount, or a plugin that will not stop, cannot keep it alive, and a second signal ends it at once.
 void wait_for_termination();
 

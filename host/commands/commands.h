@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "host/commands/stand_in.h"
 #include "host/flags/help.h"
 #include "host/flags/options.h"
 #include "host/flags/settings.h"
@@ -12,9 +13,12 @@
 
 namespace runboard::host {
 
-// Until SIGINT or SIGTERM.
-void serve(const Options& options, Registry& plugins, std::span<const Setting> settings,
+// Until a signal ends it.
+void serve(const Invocation& invocation, const Options& options, Registry& plugins, std::span<const Setting> settings,
            Registry::ReadSettings read_settings_again);
+
+// Prints the tags, steps and damage of each run, or of --event_file.
+void inspect(const Options& options, Registry& plugins, std::span<const Setting> settings);
 
 // Prints each module and its state. The logs are read first, if there are any, since they decide what is active.
 void list_plugins(const Options& options, Registry& plugins, std::span<const Setting> settings);

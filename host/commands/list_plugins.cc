@@ -8,7 +8,7 @@ namespace runboard::host {
 
 void list_plugins(const Options& options, Registry& plugins, std::span<const Setting> settings) {
   Runtime runtime(options, plugins);
-  plugins.start(settings, runtime.services());
+  runtime.start(settings);
   runtime.load_once();
   fmt::print("{}", modules_as_text(plugins.modules(), plugins.search_path()));
 }

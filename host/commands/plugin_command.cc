@@ -82,12 +82,11 @@ std::vector<CommandHelp> plugin_commands(std::span<const ModuleRef> modules) {
 
 void run_plugin_command(const CommandHelp& command, const Options& options, Registry& plugins,
                         std::span<const Setting> settings) {
-  if (options.roots.empty())
-    throw StartupError(ExitCode::kUnusableFlags, "no log directory was given; try --logdir DIR, or --help");
   const HttpRequest request{.method = "GET", .target = target_of(command, settings), .headers = {}, .body = {}};
   Runtime runtime(options, plugins);
+  runtime.start(settings);
+  runtime.require_runs();
   const Services services = runtime.services();
-  plugins.start(settings, services);
   runtime.load_once();
   // A server says so and waits for better times. Here, a script would take part of the logs for all of them.
   if (!services.store->snapshot()->problems.empty()) {
@@ -95,9 +94,9 @@ void run_plugin_command(const CommandHelp& command, const Options& options, Regi
   }
 
   Printer printer;
-  services.scheduler->post([&options, &plugins, services, request, outbox = printer.outbox()] {
-    const CoreRoutes core(options, *services.store, plugins, *services.scheduler);
-    Router("", core, plugins).handle(request, outbox);
+  services.scheduler->post([&runtime, &plugins, services, request, outbox = printer.outbox()] {
+    const CoreRoutes core(services, plugins, runtime.location());
+    Router("", AccessGuard(), core, plugins, *services.store).handle(request, outbox);
   });
   printer.print_answer();
 }

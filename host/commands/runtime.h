@@ -1,12 +1,17 @@
-// What plugins run on, with the order in which it must be taken down.
+// What plugins run on and where their runs come from, with the order in which it must be put up and taken down.
 #pragma once
 
 #include <chrono>
-#include <thread>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
 
 #include "host/base/scheduler.h"
 #include "host/flags/options.h"
 #include "host/ingest/loader.h"
+#include "host/ingest/remote_files.h"
+#include "host/ingest/source_loader.h"
 #include "host/modules/registry.h"
 #include "host/store/store.h"
 
@@ -14,31 +19,50 @@ namespace runboard::host {
 
 class Runtime {
  public:
-  Runtime(const Options& options, Registry& plugins) : options_(&options), plugins_(&plugins) {}
+  Runtime(const Options& options, Registry& plugins, bool is_exposed = false);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime() { shut_down(); }
 
-  [[nodiscard]] Services services() { return {.options = options_, .store = &store_, .scheduler = &scheduler_}; }
+  // Creates the plugins, and finds a file system for each log directory that is a URL. Throws StartupError.
+  void start(std::span<const Setting> settings);
+  // Throws StartupError unless there is a log directory or a source.
+  void require_runs() const;
+  void mount(const std::string& url);
 
-  // Reads the logs as they are now, for a command that does not follow them.
-  void load_once() {
-    const Loader loader(options_->roots, {}, options_->cache, store_);
-    while (store_.snapshot()->progress) std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
+  // Those of the dashboards.
+  [[nodiscard]] Services services() { return services_of(sourced_ ? *sourced_ : logs_); }
+  [[nodiscard]] RemoteFiles& remote_files() { return remote_files_; }
+  [[nodiscard]] bool has_source() const { return source_ != nullptr; }
+  // Where the runs come from, for the user to read.
+  [[nodiscard]] std::string location() const;
+
+  // Loads in the background, and looks again at this interval unless it is zero.
+  void follow(std::chrono::milliseconds reload_interval);
+  // Reads the runs as they are now, for a command that does not follow them.
+  void load_once();
 
   // Returns once no handler or callback is running, and none will.
-  void shut_down() {
-    plugins_->stop();
-    scheduler_.stop();
-    plugins_->destroy();
-  }
+  void shut_down();
 
  private:
+  // A store, and those who wait for it to change.
+  struct Stage {
+    Scheduler scheduler;
+    Store store{[this](std::uint64_t version) { scheduler.announce(version); }};
+  };
+
+  [[nodiscard]] Services services_of(Stage& stage);
+
   const Options* options_;
   Registry* plugins_;
-  Scheduler scheduler_;
-  Store store_{[this](std::uint64_t version) { scheduler_.announce(version); }};
+  bool is_exposed_;
+  RemoteFiles remote_files_;
+  const runboard_source* source_ = nullptr;
+  Stage logs_;
+  std::unique_ptr<Stage> sourced_;  // If a plugin provides the runs.
+  std::optional<Loader> loader_;
+  std::optional<SourceLoader> source_loader_;
 };
 
 }  // namespace runboard::host

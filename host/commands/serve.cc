@@ -1,38 +1,63 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
 #include "host/base/signals.h"
-#include "host/base/startup_error.h"
 #include "host/commands/commands.h"
 #include "host/commands/runtime.h"
+#include "host/http/access.h"
 #include "host/http/core_routes.h"
 #include "host/http/router.h"
 #include "host/http/server.h"
-#include "host/ingest/loader.h"
 
 namespace runboard::host {
+namespace {
 
-void serve(const Options& options, Registry& plugins, std::span<const Setting> settings,
+// Scripts wait for TensorBoard's own words. A token from a file is not printed, since job logs are often shared.
+void say_ready(const Invocation& invocation, const Options& options, const ServerAddress& address,
+               const std::string& token) {
+  const auto page = fmt::format("{}/{}", options.path_prefix, options.flags.is_on("auth") ? "?token=" + token : "");
+  const auto place =
+      address.reach == Reach::kOwner ? fmt::format("{} under {}", address.origin, page) : address.origin + page;
+  auto name = fmt::format("runboard {}", version());
+  if (invocation.is_named_tensorboard()) {
+    log_note(fmt::format("this is {}, standing in for TensorBoard", name));
+    name = fmt::format("TensorBoard {}", kTensorBoardVersion);
+  }
+  log_line(fmt::format("{} at {} (Press CTRL+C to quit)", name, place));
+}
+
+}  // namespace
+
+void serve(const Invocation& invocation, const Options& options, Registry& plugins, std::span<const Setting> settings,
            Registry::ReadSettings read_settings_again) {
-  if (options.roots.empty())
-    throw StartupError(ExitCode::kUnusableFlags, "no log directory was given; try --logdir DIR, or --help");
+  const auto token = token_for(options.flags);
   prepare_process();
-  Server server(options.host, options.port);
-  Runtime runtime(options, plugins);
-  const Services services = runtime.services();
-  const CoreRoutes core(options, *services.store, plugins, *services.scheduler);
-  const Router router(options.path_prefix, core, plugins);
+  Server server(options.listen);
+  const ServerAddress& address = server.address();
+  const bool is_exposed = address.reach == Reach::kNetwork && token.empty();
+  Runtime runtime(options, plugins, is_exposed);
+  runtime.start(settings);
+  runtime.require_runs();
 
-  plugins.start(settings, services);
+  const Services services = runtime.services();
+  const bool checks_host = address.reach == Reach::kMachine && token.empty() && !invocation.stands_in();
+  const CoreRoutes core(services, plugins, runtime.location());
+  const Router router(options.path_prefix, AccessGuard(options, token, checks_host), core, plugins, *services.store);
+
   if (std::ranges::count(plugins.modules(), ModuleState::kRunning, &Module::state) == 0) {
     log_warning(
         "no plugins are loaded, so the page has no dashboards; `runboard plugins list` tells where they are sought");
   }
-  log_line(fmt::format("runboard {} at {}{}/ (Press CTRL+C to quit)", version(), server.origin(), options.path_prefix));
-  const Loader loader(options.roots, options.reload_interval, options.cache, *services.store);
+  if (is_exposed) log_warning("anyone who can reach this machine can read the logs; --auth asks them for a token");
+  std::optional<InfoFile> info;
+  if (address.port != 0)
+    info.emplace(invocation, options, address.port, runtime.has_source() ? runtime.location() : "");
+  say_ready(invocation, options, address, token);
+  runtime.follow(options.reload_interval);
   plugins.watch(std::move(read_settings_again), services);
   server.start([&](HttpRequest request, std::shared_ptr<Outbox> outbox) {
     services.scheduler->post([&router, request = std::move(request), outbox = std::move(outbox)]() mutable {
@@ -41,6 +66,7 @@ void serve(const Options& options, Registry& plugins, std::span<const Setting> s
   });
 
   wait_for_termination();
+  info.reset();
   server.stop();
   runtime.shut_down();
 }

@@ -20,6 +20,7 @@ constexpr std::string_view kUsage = R"(runboard shows what training jobs log, in
 
 Usage:
   runboard [serve] --logdir DIR [FLAGS]   Serve the page.
+  runboard --inspect --logdir DIR         Print the tags, steps and damage of each run.
   runboard plugins list [FLAGS]           Show every plugin that is found, and its state.
   runboard plugins new NAME               Write a plugin project into the folder NAME.
 )";
@@ -68,7 +69,8 @@ std::string anchored(const FlagSpec& flag, const FlagValue& value) {
 }
 
 std::string lines_for(const FlagSpec& flag, const FlagValues& values) {
-  constexpr std::array kActions{"flagfile", "print_flags", "version", "help"};
+  constexpr std::array kActions{"flagfile",   "undefok", "only_check_args", "print_flags", "inspect",
+                                "event_file", "tag",     "version_tb",      "version",     "help"};
   if (std::ranges::count(kActions, flag.name) != 0) return "";
   std::string text;
   for (const FlagValue& value : values.all()) {

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <stdexcept>
 
+#include "host/base/startup_error.h"
 #include "runboard/text.h"
 
 namespace runboard::host {
@@ -24,7 +25,25 @@ SpecEntry parse_entry(std::string_view entry) {
   return {.name = entry.substr(0, colon), .path = entry.substr(colon + 1)};
 }
 
+// A URL loses its final slashes, so that names can be joined to it.
+std::string root_path(std::string_view path) {
+  if (!is_url(path)) return std::string(path);
+  const auto start = path.find("://") + 3;
+  const auto authority = path.substr(start, path.find('/', start) - start);
+  const auto scheme = lower_case(path.substr(0, start));
+  if (authority.empty())
+    throw StartupError(ExitCode::kUnusableFlags, fmt::format("a log directory needs a name after {}", scheme));
+  if (authority.find(':') != std::string_view::npos && path.find('@') != std::string_view::npos) {
+    throw StartupError(
+        ExitCode::kUnusableFlags,
+        fmt::format("the page shows a log directory's URL, so {}... must hold no secret; put it into the environment",
+                    scheme));
+  }
+  return scheme + std::string(path.substr(start, path.find_last_not_of('/') + 1 - start));
+}
+
 std::string plain_path(const std::string& path) {
+  if (is_url(path)) return root_path(path);
   const auto plain = std::filesystem::absolute(path).lexically_normal().string();
   return plain.substr(0, plain.find_last_not_of('/') + 1);
 }
@@ -46,7 +65,7 @@ std::vector<LogRoot> roots_of_logdirs(std::span<const std::string> paths) {
   for (const auto& path : paths) {
     if (std::ranges::count(plain_paths, plain_path(path)) != 0) continue;
     plain_paths.push_back(plain_path(path));
-    roots.push_back({.path = path});
+    roots.push_back({.path = root_path(path)});
   }
   for (std::size_t index = 0; roots.size() > 1 && index < roots.size(); ++index) {
     roots[index].own_name = shortest_distinct_ending(plain_paths[index], plain_paths);
@@ -60,7 +79,7 @@ std::vector<LogRoot> roots_of_spec(std::string_view spec) {
   for (const auto entry : split(spec, ',')) {
     const auto [name, path] = parse_entry(entry);
     const auto prefix = name.empty() ? "" : std::string(name) + '/';
-    roots.push_back({.path = std::string(path), .prefix = prefix, .own_name = prefix + '.'});
+    roots.push_back({.path = root_path(path), .prefix = prefix, .own_name = prefix + '.'});
   }
   return roots;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <map>
@@ -13,6 +14,7 @@
 #include "host/base/limits.h"
 #include "host/base/startup_error.h"
 #include "host/flags/flags_file.h"
+#include "host/flags/idle_flags.h"
 #include "host/flags/options.h"
 
 namespace runboard::host {
@@ -20,9 +22,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::array kNamesOfHelp{"h", "?", "helpfull", "helpshort", "helpxml"};
+
 // One dash will do, as in absl, but "-1" is a value.
 bool is_flag(std::string_view argument) {
-  return argument.starts_with("--") ||
+  return argument.starts_with("--") || argument == "-?" ||
          (argument.size() > 1 && argument[0] == '-' && argument[1] >= 'a' && argument[1] <= 'z');
 }
 
@@ -31,8 +35,8 @@ bool is_value_of(std::string_view name, std::string_view word) {
   const auto is_that_switch = [name](const FlagSpec& flag) {
     return flag.type == RUNBOARD_FLAG_SWITCH && flag.is_named(name);
   };
-  return !is_flag(word) &&
-         !((word == "serve" || word == "plugins") && std::ranges::any_of(host_flags(), is_that_switch));
+  return !is_flag(word) && !((word == "serve" || word == "plugins") &&
+                             (std::ranges::any_of(host_flags(), is_that_switch) || is_idle_flag(name)));
 }
 
 [[noreturn]] void refuse(const Origin& origin, const std::string& message) {
@@ -125,7 +129,8 @@ CommandLine parse_command_line(std::span<const std::string> arguments) {
     const auto equals = argument.find('=');
     Setting setting{
         .name = std::string(argument.substr(0, equals)), .value = {}, .origin = {.layer = Layer::kCommandLine}};
-    if (setting.name == "h") setting.name = "help";
+    if (std::ranges::count(kNamesOfHelp, setting.name) != 0) setting.name = "help";
+    if (setting.name == "only_check_flags") setting.name = "only_check_args";
     if (equals != std::string_view::npos) {
       setting.value = argument.substr(equals + 1);
     } else if (index + 1 < arguments.size() && is_value_of(setting.name, arguments[index + 1])) {

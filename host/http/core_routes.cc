@@ -9,6 +9,7 @@
 #include <random>
 
 #include "host/base/environment.h"
+#include "host/http/experiments.h"
 #include "host/modules/listing.h"
 #include "runboard/id_ranges.h"
 
@@ -58,25 +59,35 @@ void write_problems(Json& json, const StoreSnapshot& snapshot, const std::vector
 
 }  // namespace
 
-CoreRoutes::CoreRoutes(const Options& options, const Store& store, const Registry& plugins, Scheduler& scheduler)
-    : options_(&options),
-      store_(&store),
+CoreRoutes::CoreRoutes(const Services& services, const Registry& plugins, std::string location)
+    : options_(services.options),
+      store_(services.store),
       plugins_(&plugins),
-      scheduler_(&scheduler),
+      scheduler_(services.scheduler),
+      location_(std::move(location)),
       instance_(fmt::format("{:08x}", std::random_device()())) {}
 
 CoreRoutes::Handler CoreRoutes::find(std::string_view path) {
   static const std::map<std::string_view, Handler> kRoutes{
-      {"data/runs", &CoreRoutes::runs},       {"data/environment", &CoreRoutes::environment},
-      {"data/logdir", &CoreRoutes::logdir},   {"data/plugins_listing", &CoreRoutes::plugins_listing},
-      {"data/modules", &CoreRoutes::modules}, {"data/changes", &CoreRoutes::changes},
+      {"data/runs", &CoreRoutes::runs},
+      {"data/environment", &CoreRoutes::environment},
+      {"data/logdir", &CoreRoutes::logdir},
+      {"data/plugins_listing", &CoreRoutes::plugins_listing},
+      {"data/modules", &CoreRoutes::modules},
+      {"data/changes", &CoreRoutes::changes},
+      {"data/experiments", &CoreRoutes::experiments},
+      {"data/experiment_runs", &CoreRoutes::experiment_runs},
   };
   const auto found = kRoutes.find(path);
   return found == kRoutes.end() ? nullptr : found->second;
 }
 
 void CoreRoutes::runs(Exchange& exchange) const {
-  auto runs = store_->snapshot()->runs;
+  const auto snapshot = store_->snapshot();
+  auto runs = snapshot->runs;
+  if (const Experiment* experiment = find_experiment(*snapshot, exchange.request().param("experiment").value_or(""))) {
+    std::erase_if(runs, [experiment](const RunRef& run) { return !experiment->run_ids.contains(run->name); });
+  }
   std::ranges::stable_sort(runs, {}, &StoredRun::start_time);
   Json json;
   json.array([&] {
@@ -85,10 +96,16 @@ void CoreRoutes::runs(Exchange& exchange) const {
   exchange.respond(std::move(json));
 }
 
+void CoreRoutes::experiments(Exchange& exchange) const { exchange.respond(list_experiments(*store_->snapshot())); }
+
+void CoreRoutes::experiment_runs(Exchange& exchange) const {
+  exchange.respond(list_experiment_runs(*store_->snapshot(), exchange.request().param("experiment").value_or("")));
+}
+
 void CoreRoutes::environment(Exchange& exchange) const {
   Json json;
   json.object([&] {
-    json.field("version", version()).field("data_location", options_->data_location);
+    json.field("version", version()).field("data_location", location_);
     json.field("window_title", options_->window_title);
     json.field("experiment_name", "").field("experiment_description", "").field("creation_time", 0.0);
   });
@@ -97,7 +114,7 @@ void CoreRoutes::environment(Exchange& exchange) const {
 
 void CoreRoutes::logdir(Exchange& exchange) const {
   Json json;
-  json.object([&] { json.field("logdir", options_->data_location); });
+  json.object([&] { json.field("logdir", location_); });
   exchange.respond(std::move(json));
 }
 

@@ -16,13 +16,16 @@ class CoreRoutes {
  public:
   using Handler = void (CoreRoutes::*)(Exchange&) const;
 
-  CoreRoutes(const Options& options, const Store& store, const Registry& plugins, Scheduler& scheduler);
+  // `location` tells the user where the runs come from.
+  CoreRoutes(const Services& services, const Registry& plugins, std::string location);
 
   // Null if `path` is no core route.
   [[nodiscard]] static Handler find(std::string_view path);
 
  private:
   void runs(Exchange& exchange) const;
+  void experiments(Exchange& exchange) const;
+  void experiment_runs(Exchange& exchange) const;
   void environment(Exchange& exchange) const;
   void logdir(Exchange& exchange) const;
   void plugins_listing(Exchange& exchange) const;
@@ -35,6 +38,7 @@ class CoreRoutes {
   const Store* store_;
   const Registry* plugins_;
   Scheduler* scheduler_;
+  std::string location_;
   std::string instance_;  // Tells a page that the server was restarted, and that ids and versions start anew.
 };
 

@@ -5,16 +5,14 @@
 
 #include "runboard/interop.h"
 
-void runboard_exchange::prepare(std::string route_path, std::string experiment_id) {
+void runboard_exchange::prepare(std::string route_path, runboard::host::Parameters parameters) {
   using runboard::str;
   path_ = std::move(route_path);
-  experiment_ = std::move(experiment_id);
-  parameters_ = runboard::host::parse_parameters(message);
+  parameters_ = std::move(parameters);
   parameter_views_ = runboard::as_pairs(parameters_);
   header_views_ = runboard::as_pairs(message.headers);
   request = {.method = str(message.method == "HEAD" ? std::string_view("GET") : message.method),
              .path = str(path_),
-             .experiment = str(experiment_),
              .body = str(message.body),
              .params = parameter_views_.data(),
              .param_count = parameter_views_.size(),

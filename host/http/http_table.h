@@ -16,8 +16,8 @@ struct runboard_exchange {
   runboard_exchange(runboard::host::HttpRequest received, std::shared_ptr<runboard::host::Outbox> outbox)
       : message(std::move(received)), reply(message, std::move(outbox)) {}
 
-  // Fills `request`, once the route is known. Throws HttpError.
-  void prepare(std::string route_path, std::string experiment_id);
+  // Fills `request`, once the route is known.
+  void prepare(std::string route_path, runboard::host::Parameters parameters);
 
   runboard::host::HttpRequest message;
   runboard::host::Reply reply;
@@ -25,7 +25,6 @@ struct runboard_exchange {
 
  private:
   std::string path_;
-  std::string experiment_;
   runboard::host::Parameters parameters_;
   std::vector<runboard_pair> parameter_views_;
   std::vector<runboard_pair> header_views_;

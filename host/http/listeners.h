@@ -3,23 +3,26 @@
 
 #include <utility>  // Boost 1.81's awaitable.hpp forgets it.
 
+#include <boost/asio/basic_socket_acceptor.hpp>
+#include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 
-#include <cstdint>
-#include <optional>
-#include <string>
 #include <vector>
+
+#include "host/flags/options.h"
+#include "host/http/server.h"
 
 namespace runboard::host {
 
+using Protocol = boost::asio::generic::stream_protocol;  // TCP, or a Unix socket.
+using Acceptor = boost::asio::basic_socket_acceptor<Protocol>;
+
 struct Listeners {
-  std::vector<boost::asio::ip::tcp::acceptor> acceptors;  // One for each address of the host, all on one port.
-  std::string origin;
+  std::vector<Acceptor> acceptors;  // One for each address of the host, all on one port.
+  ServerAddress address;
 };
 
-// No host means all interfaces. No port means the first free one from 6006 up, and 0 any. Throws StartupError.
-[[nodiscard]] Listeners listen_on(boost::asio::io_context& io, const std::optional<std::string>& host,
-                                  std::optional<std::uint16_t> port);
+// Throws StartupError.
+[[nodiscard]] Listeners listen_on(boost::asio::io_context& io, const ListenOptions& options);
 
 }  // namespace runboard::host

@@ -23,6 +23,22 @@ namespace runboard::host {
   return found == headers.end() ? std::string_view() : found->second;
 }
 
+// {"error": message}, for an answer that needs headers of its own.
+[[nodiscard]] inline Response error_response(int code, std::string_view message) {
+  Json json;
+  json.object([&] { json.field("error", message); });
+  Response response(std::move(json));
+  response.code = code;
+  return response;
+}
+
+[[nodiscard]] inline Response redirect(int code, std::string location) {
+  Response response("text/plain", "");
+  response.code = code;
+  response.headers.emplace_back("Location", std::move(location));
+  return response;
+}
+
 struct HttpRequest {
   std::string method;
   std::string target;

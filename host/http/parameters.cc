@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "host/base/limits.h"
 
@@ -26,16 +25,10 @@ void add(Parameters& parameters, std::string name, std::string value) {
   parameters.emplace_back(std::move(name), std::move(value));
 }
 
-std::string decode_component(std::string_view text) {
-  std::string spaced(text);
-  std::ranges::replace(spaced, '+', ' ');
-  return percent_decode(spaced);
-}
-
 void add_encoded(Parameters& parameters, std::string_view text) {
   for (; !text.empty(); text = after(text, "&")) {
     const auto pair = before(text, "&");
-    if (!pair.empty()) add(parameters, decode_component(before(pair, "=")), decode_component(after(pair, "=")));
+    if (!pair.empty()) add(parameters, form_decoded(before(pair, "=")), form_decoded(after(pair, "=")));
   }
 }
 
@@ -55,21 +48,6 @@ void add_multipart(Parameters& parameters, std::string_view content_type, std::s
 }
 
 }  // namespace
-
-std::string percent_decode(std::string_view text) {
-  std::string decoded;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    const auto digits = text[index] == '%' ? text.substr(index + 1, 2) : std::string_view();
-    unsigned char byte = 0;
-    if (digits.size() == 2 && std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2) {
-      decoded += static_cast<char>(byte);
-      index += 2;
-    } else {
-      decoded += text[index];
-    }
-  }
-  return decoded;
-}
 
 Parameters parse_parameters(const HttpRequest& request) {
   Parameters parameters;

@@ -1,4 +1,4 @@
-// Decodes paths, queries and posted forms, as leniently as browsers write them.
+// Decodes queries and posted forms, as leniently as browsers write them.
 #pragma once
 
 #include <string>
@@ -11,9 +11,6 @@
 namespace runboard::host {
 
 using Parameters = std::vector<std::pair<std::string, std::string>>;
-
-// A % that starts no escape stays as it is.
-[[nodiscard]] std::string percent_decode(std::string_view text);
 
 // Those of the query, then those of a URL-encoded or multipart form. Throws HttpError if there are too many.
 [[nodiscard]] Parameters parse_parameters(const HttpRequest& request);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <span>
 
+#include "host/http/experiments.h"
 #include "host/http/http_table.h"
 #include "host/http/page.h"
-#include "host/http/parameters.h"
 
 namespace runboard::host {
 namespace {
@@ -22,7 +22,7 @@ bool consume(std::string_view& text, std::string_view prefix) {
 std::string path_of(std::string_view target) {
   if (consume(target, "http://") || consume(target, "https://"))
     target.remove_prefix(std::min(target.find('/'), target.size()));
-  return percent_decode(target.substr(0, target.find('?')));
+  return percent_decoded(target.substr(0, target.find('?')));
 }
 
 std::string_view without_final_slash(std::string_view path) {
@@ -39,20 +39,13 @@ std::string_view take_segment(std::string_view& path) {
 // The page's relative addresses need the final slash. The target is relative too, as a proxy may have cut the path.
 Response redirect_to_folder(std::string_view target) {
   const auto path = target.substr(0, target.find('?'));
-  Response response("text/plain", "");
-  response.code = 301;
-  response.headers.emplace_back("Location",
-                                fmt::format("./{}/{}", path.substr(path.rfind('/') + 1), target.substr(path.size())));
-  return response;
+  return redirect(301, fmt::format("./{}/{}", path.substr(path.rfind('/') + 1), target.substr(path.size())));
 }
 
 Response wrong_method(std::string_view method, std::vector<std::string> allowed) {
-  Json json;
-  json.object(
-      [&] { json.field("error", fmt::format("this route takes {}, not {}", fmt::join(allowed, " or "), method)); });
+  Response response =
+      error_response(405, fmt::format("this route takes {}, not {}", fmt::join(allowed, " or "), method));
   if (std::ranges::count(allowed, "GET") != 0) allowed.emplace_back("HEAD");
-  Response response(std::move(json));
-  response.code = 405;
   response.headers.emplace_back("Allow", fmt::to_string(fmt::join(allowed, ", ")));
   return response;
 }
@@ -73,6 +66,7 @@ void Router::handle(HttpRequest request, std::shared_ptr<Outbox> outbox) const {
 }
 
 void Router::route(runboard_exchange& pending, Exchange& exchange) const {
+  if (const auto answer = guard_.intercept(pending.message)) return exchange.respond(*answer);
   const std::string_view target = pending.message.target;
   const auto whole_path = path_of(target);
   std::string_view path = whole_path;
@@ -83,9 +77,11 @@ void Router::route(runboard_exchange& pending, Exchange& exchange) const {
   if (!consume(path, "/")) return exchange.respond(redirect_to_folder(target));
   while (consume(path, "/")) {  // Scripts append "/data/..." to the address that we print.
   }
-  if (consume(path, "data/plugin/")) return route_to_plugin(path, experiment, pending, exchange);
+  auto parameters = parse_parameters(pending.message);
+  qualify_runs(parameters, experiment, *store_);
+  if (consume(path, "data/plugin/")) return route_to_plugin(path, std::move(parameters), pending, exchange);
 
-  pending.prepare(std::string(path), experiment);
+  pending.prepare(std::string(path), std::move(parameters));
   if (const auto handler = CoreRoutes::find(without_final_slash(path)))
     return answer_reading(exchange, [&] { (core_->*handler)(exchange); });
   if (path.empty() || path == "index.html") return answer_reading(exchange, [&] { exchange.respond(index_page()); });
@@ -93,7 +89,7 @@ void Router::route(runboard_exchange& pending, Exchange& exchange) const {
   throw NotFound(fmt::format("there is nothing at {}", whole_path));
 }
 
-void Router::route_to_plugin(std::string_view path, const std::string& experiment, runboard_exchange& pending,
+void Router::route_to_plugin(std::string_view path, Parameters parameters, runboard_exchange& pending,
                              Exchange& exchange) const {
   const auto name = take_segment(path);
   consume(path, "/");
@@ -102,7 +98,7 @@ void Router::route_to_plugin(std::string_view path, const std::string& experimen
   if (!module->plugin) throw NotFound(fmt::format("the plugin \"{}\" is not running: {}", name, module->reason));
   const PluginDescriptor& descriptor = module->plugin->descriptor();
 
-  pending.prepare(std::string(path), experiment);
+  pending.prepare(std::string(path), std::move(parameters));
   if (consume(path, kAssetFolder))
     return answer_reading(exchange, [&] { exchange.respond(asset(descriptor.assets, path)); });
 
@@ -111,6 +107,7 @@ void Router::route_to_plugin(std::string_view path, const std::string& experimen
   for (const Route& route : descriptor.routes) {
     if (!route.matches(path) && !route.matches(without_final_slash(path))) continue;
     if (std::ranges::count(route.methods, method) != 0) {
+      if (route.changes_state || method != "GET") refuse_other_sites(pending.message);
       return module->plugin->handle(route.index, pending.request, exchange.release());
     }
     allowed.insert(allowed.end(), route.methods.begin(), route.methods.end());

@@ -5,29 +5,38 @@
 #include <string>
 #include <string_view>
 
+#include "host/http/access.h"
 #include "host/http/core_routes.h"
 #include "host/http/message.h"
 #include "host/http/outbox.h"
+#include "host/http/parameters.h"
 #include "host/modules/registry.h"
 
 namespace runboard::host {
 
 class Router {
  public:
-  Router(std::string path_prefix, const CoreRoutes& core, const Registry& plugins)
-      : path_prefix_(std::move(path_prefix)), core_(&core), plugins_(&plugins) {}
+  Router(std::string path_prefix, AccessGuard guard, const CoreRoutes& core, const Registry& plugins,
+         const Store& store)
+      : path_prefix_(std::move(path_prefix)),
+        guard_(std::move(guard)),
+        core_(&core),
+        plugins_(&plugins),
+        store_(&store) {}
 
   // Runs the handler on this thread.
   void handle(HttpRequest request, std::shared_ptr<Outbox> outbox) const;
 
  private:
   void route(runboard_exchange& pending, Exchange& exchange) const;
-  void route_to_plugin(std::string_view path, const std::string& experiment, runboard_exchange& pending,
+  void route_to_plugin(std::string_view path, Parameters parameters, runboard_exchange& pending,
                        Exchange& exchange) const;
 
   std::string path_prefix_;
+  AccessGuard guard_;
   const CoreRoutes* core_;
   const Registry* plugins_;
+  const Store* store_;
 };
 
 }  // namespace runboard::host

@@ -8,12 +8,13 @@
 #include <sys/resource.h>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/detached.hpp>
+#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
+#include <boost/beast/core/basic_stream.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/http/string_body.hpp>
@@ -114,7 +115,7 @@ struct Clients {
 // One client. A socket error anywhere throws, and so ends it.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(tcp::socket socket, Clients& clients)
+  Connection(Protocol::socket socket, Clients& clients)
       : stream_(std::move(socket)), news_(stream_.get_executor()), clients_(&clients) {
     clients.connections.insert(this);
   }
@@ -130,7 +131,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   static awaitable<void> serve(std::shared_ptr<Connection> self) {
-    self->stream_.socket().set_option(tcp::no_delay(true));
+    error_code is_not_tcp;
+    std::ignore = self->stream_.socket().set_option(tcp::no_delay(true), is_not_tcp);
     for (bool goes_on = true; goes_on;) goes_on = co_await self->serve_one();
     co_await self->linger();
   }
@@ -184,12 +186,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   // A socket becomes readable when the client closes it, but also when it sends its next request early.
   void watch_for_departure() {
-    stream_.socket().async_wait(tcp::socket::wait_read, [weak = weak_from_this(), outbox = outbox_](error_code error) {
-      const auto self = weak.lock();
-      if (error || !self) return;
-      pollfd state{.fd = self->stream_.socket().native_handle(), .events = POLLRDHUP, .revents = 0};
-      if (::poll(&state, 1, 0) > 0) outbox->note_client_left();
-    });
+    stream_.socket().async_wait(
+        Protocol::socket::wait_read, [weak = weak_from_this(), outbox = outbox_](error_code error) {
+          const auto self = weak.lock();
+          if (error || !self) return;
+          pollfd state{.fd = self->stream_.socket().native_handle(), .events = POLLRDHUP, .revents = 0};
+          if (::poll(&state, 1, 0) > 0) outbox->note_client_left();
+        });
   }
 
   // Sends what the handler puts into the outbox. Returns whether the connection can take another request.
@@ -221,13 +224,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   // Closing with unread input resets the connection, and the client would never see why it was refused.
   awaitable<void> linger() {
-    stream_.socket().shutdown(tcp::socket::shutdown_send);
+    stream_.socket().shutdown(Protocol::socket::shutdown_send);
     stream_.expires_after(2s);
     buffer_.clear();
     while (true) co_await stream_.async_read_some(buffer_.prepare(64 * kKiB), use_awaitable);
   }
 
-  boost::beast::tcp_stream stream_;
+  boost::beast::basic_stream<Protocol> stream_;
   boost::beast::flat_buffer buffer_;
   asio::steady_timer news_;
   Clients* clients_;
@@ -241,7 +244,7 @@ std::size_t most_connections() {
   return std::min<rlim_t>(files.rlim_cur / 2, kMaxConnections);
 }
 
-awaitable<void> accept_clients(tcp::acceptor acceptor, Clients* clients) {
+awaitable<void> accept_clients(Acceptor acceptor, Clients* clients) {
   asio::steady_timer pause(acceptor.get_executor());
   const auto limit = most_connections();
   while (true) {
@@ -263,18 +266,19 @@ awaitable<void> accept_clients(tcp::acceptor acceptor, Clients* clients) {
 
 class Server::Engine {
  public:
-  Engine(const std::optional<std::string>& host, std::optional<std::uint16_t> port)
-      : listeners_(listen_on(io_, host, port)) {}
+  explicit Engine(const ListenOptions& options)
+      : listeners_(listen_on(io_, options)), socket_path_(options.socket_path) {}
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine() {
     io_.stop();
     thread_ = {};
+    if (!socket_path_.empty()) ::unlink(socket_path_.c_str());
     // No handler may post to the context once it is being destroyed.
     for (Connection* connection : clients_.connections) connection->close_outbox();
   }
 
-  [[nodiscard]] const std::string& origin() const { return listeners_.origin; }
+  [[nodiscard]] const ServerAddress& address() const { return listeners_.address; }
 
   void start(Dispatch dispatch) {
     clients_.dispatch = std::move(dispatch);
@@ -287,11 +291,12 @@ class Server::Engine {
   Clients clients_;
   asio::io_context io_{1};
   Listeners listeners_;
+  std::string socket_path_;
   std::jthread thread_;
 };
 
-Server::Server(const std::optional<std::string>& host, std::optional<std::uint16_t> port)
-    : engine_(std::make_unique<Engine>(host, port)), origin_(engine_->origin()) {}
+Server::Server(const ListenOptions& options)
+    : engine_(std::make_unique<Engine>(options)), address_(engine_->address()) {}
 
 Server::~Server() = default;
 

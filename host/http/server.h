@@ -4,27 +4,35 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 
+#include "host/flags/options.h"
 #include "host/http/message.h"
 #include "host/http/outbox.h"
 
 namespace runboard::host {
+
+// Who can connect.
+enum class Reach : std::uint8_t { kOwner, kMachine, kNetwork };
+
+struct ServerAddress {
+  std::string origin;  // Such as "http://localhost:6006".
+  std::uint16_t port;  // 0 for a Unix socket.
+  Reach reach;
+};
 
 class Server {
  public:
   // Called on the server's thread, so it must only pass the request on.
   using Dispatch = std::function<void(HttpRequest, std::shared_ptr<Outbox>)>;
 
-  // Listens at once; see listen_on(). Clients wait until start(). Throws StartupError.
-  Server(const std::optional<std::string>& host, std::optional<std::uint16_t> port);
+  // Listens at once. Clients wait until start(). Throws StartupError.
+  explicit Server(const ListenOptions& options);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   ~Server();
 
-  // Such as "http://localhost:6006".
-  [[nodiscard]] const std::string& origin() const { return origin_; }
+  [[nodiscard]] const ServerAddress& address() const { return address_; }
 
   void start(Dispatch dispatch);
 
@@ -35,7 +43,7 @@ class Server {
   class Engine;
 
   std::unique_ptr<Engine> engine_;
-  std::string origin_;
+  ServerAddress address_;
 };
 
 }  // namespace runboard::host

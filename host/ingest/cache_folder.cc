@@ -11,6 +11,7 @@
 #include "host/base/environment.h"
 #include "runboard/event_writer.h"
 #include "runboard/record_reader.h"
+#include "runboard/text.h"
 
 namespace runboard::host {
 namespace {
@@ -25,21 +26,13 @@ constexpr std::chrono::hours kAbandonedAfter{1};
 
 [[noreturn]] void fail(const fs::path& path) { throw std::system_error(errno, std::generic_category(), path.string()); }
 
-std::string key_of(const std::string& path) { return fs::absolute(path).lexically_normal(); }
-
-// FNV-1a. The entry has the whole path too, so a collision costs only a miss.
-fs::path entry_for(const fs::path& folder, std::string_view key) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : key) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return folder / fmt::format("{:016x}{}", hash, kSuffix);
+std::string key_of(const std::string& path) {
+  return is_url(path) ? path : fs::absolute(path).lexically_normal().string();
 }
 
-void write_all(const Descriptor& file, std::string_view bytes, const fs::path& path) {
-  while (!bytes.empty()) {
-    const auto count = ::write(file.get(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) fail(path);
-    bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
-  }
+// The entry has the whole path too, so a collision costs only a miss.
+fs::path entry_for(const fs::path& folder, std::string_view key) {
+  return folder / fmt::format("{:016x}{}", stable_hash(key), kSuffix);
 }
 
 }  // namespace
@@ -78,7 +71,7 @@ void write_cache_entry(const fs::path& folder, const std::string& path,
     std::uint64_t size = 0;
     ArchiveWriter archive([&](std::string_view part) {
       before_part(size += part.size());
-      write_all(file, wire::record(part), draft);
+      write_all(file, draft, wire::record(part));
     });
     archive(kMagic, kFormatVersion, version(), key);
     write(archive);

@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <map>
 #include <memory>
-#include <set>
 #include <system_error>
 #include <utility>
 
@@ -100,6 +100,23 @@ std::vector<FolderId> folders_above(const std::string& path) {
   return ids;
 }
 
+// The event files in a listing, by folder. Each folder's path has a slash in front, but for the root's.
+std::map<std::string, std::vector<FoundFile>> event_files_in(const RemoteFiles::Listing& listing, const LogRoot& root) {
+  const auto is_dropped = [&](const std::string& path) {
+    for (auto slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+      if (is_excluded(root.excluded, path.substr(0, slash))) return true;
+    }
+    return is_excluded(root.excluded, path);
+  };
+  std::map<std::string, std::vector<FoundFile>> folders;
+  for (const auto& [path, stamp] : listing) {
+    const auto name_start = path.rfind('/') + 1;
+    if (!is_event_file_name(std::string_view(path).substr(name_start)) || is_dropped(path)) continue;
+    folders[('/' + path).substr(0, name_start)].push_back({.name = path.substr(name_start), .stamp = stamp});
+  }
+  return folders;
+}
+
 class Walk {
  public:
   Walk(const DiscoveryVisitor& visitor, std::stop_token stop) : visitor_(&visitor), stop_(std::move(stop)) {}
@@ -108,6 +125,21 @@ class Walk {
     root_ = &root;
     ancestors_ = folders_above(root.path);
     visit(root.path, "", 0);
+  }
+
+  void visit_url(const LogRoot& root, RemoteFiles& remote) {
+    root_ = &root;
+    std::shared_ptr<const RemoteFiles::Listing> listing;
+    try {
+      listing = remote.refresh(root.path, stop_);
+    } catch (const std::runtime_error& error) {
+      return report(root.path, fmt::format("The log directory {} cannot be read: {}.", root.path, error.what()));
+    }
+    if (listing->empty()) wait_for(root.path);
+    for (auto& [folder, files] : event_files_in(*listing, root)) {
+      add_run(folder.empty() ? root.own_name : root.prefix + folder.substr(1), remote.path(root.path + folder),
+              std::move(files));
+    }
   }
 
   void visit_put_off() {
@@ -145,8 +177,7 @@ class Walk {
 
     drop_excluded(listing, *root_, relative);
     if (!listing.files.empty()) {
-      auto name = unique(as_name(relative.empty() ? root_->own_name : root_->prefix + relative));
-      visitor_->on_run({.name = std::move(name), .directory = path, .files = std::move(listing.files)});
+      add_run(relative.empty() ? root_->own_name : root_->prefix + relative, Path(path), std::move(listing.files));
     }
     ancestors_.push_back(listing.id);
     for (const auto& folder : listing.folders) {
@@ -156,17 +187,19 @@ class Walk {
   }
 
   // Two log directories without names of their own may hold runs of the same name.
-  std::string unique(const std::string& name) {
-    auto candidate = name;
-    for (int number = 2; !names_.insert(candidate).second; ++number) candidate = fmt::format("{} ({})", name, number);
-    return candidate;
+  void add_run(const std::string& name, Path directory, std::vector<FoundFile> files) {
+    visitor_->on_run({.name = names_.take(name), .directory = std::move(directory), .files = std::move(files)});
+  }
+
+  void wait_for(const std::string& root) {
+    problems_.push_back({.cause = Problem::Cause::kWaiting,
+                         .path = root,
+                         .message = fmt::format("The log directory {} does not exist yet. Waiting for it.", root)});
   }
 
   void report_unlisted(const std::string& path, int error, bool is_root) {
     if (is_root && error == ENOENT) {
-      problems_.push_back({.cause = Problem::Cause::kWaiting,
-                           .path = path,
-                           .message = fmt::format("The log directory {} does not exist yet. Waiting for it.", path)});
+      wait_for(path);
     } else if (is_root && error == ENOTDIR) {
       report(path, fmt::format("The log directory {} is a file. Give the folder that holds the event files.", path));
     } else if (is_root || !means_absent(error)) {
@@ -184,7 +217,7 @@ class Walk {
   std::vector<FolderId> ancestors_;
   bool is_putting_off_ = true;
   std::vector<PutOff> put_off_;
-  std::set<std::string> names_;
+  DistinctNames names_;
   std::vector<Problem> problems_;
 };
 
@@ -198,10 +231,10 @@ bool is_event_file_name(std::string_view name) {
   return !is_from_rsync && !name.starts_with("._");
 }
 
-std::vector<Problem> discover(std::span<const LogRoot> roots, const DiscoveryVisitor& visitor,
+std::vector<Problem> discover(std::span<const LogRoot> roots, RemoteFiles& remote, const DiscoveryVisitor& visitor,
                               const std::stop_token& stop) {
   Walk walk(visitor, stop);
-  for (const LogRoot& root : roots) walk.visit_root(root);
+  for (const LogRoot& root : roots) is_url(root.path) ? walk.visit_url(root, remote) : walk.visit_root(root);
   walk.visit_put_off();
   return std::move(walk).problems();
 }

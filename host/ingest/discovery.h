@@ -9,26 +9,21 @@
 #include <string_view>
 #include <vector>
 
+#include "host/ingest/remote_files.h"
 #include "host/store/store.h"
-#include "runboard/file.h"
 
 namespace runboard::host {
 
 struct LogRoot {
-  std::string path;
+  std::string path;                     // Or a URL.
   std::string prefix{};                 // Goes before the names of the runs below it.
   std::string own_name = ".";           // The name of the run that lies in the directory itself.
   std::vector<std::string> excluded{};  // Globs.
 };
 
-struct FoundFile {
-  std::string name;
-  FileStamp stamp;
-};
-
 struct FoundRun {
   std::string name;
-  std::string directory;
+  Path directory;
   std::vector<FoundFile> files;
 };
 
@@ -41,8 +36,8 @@ struct DiscoveryVisitor {
 [[nodiscard]] bool is_event_file_name(std::string_view name);
 
 // Reports each run as soon as it is found, and returns what could not be read. Hidden folders count, and links are
-// followed unless they lead to an ancestor.
-std::vector<Problem> discover(std::span<const LogRoot> roots, const DiscoveryVisitor& visitor,
+// followed unless they lead to an ancestor. The roots that are URLs must be mounted.
+std::vector<Problem> discover(std::span<const LogRoot> roots, RemoteFiles& remote, const DiscoveryVisitor& visitor,
                               const std::stop_token& stop = {});
 
 // The event files of one folder below the `roots`, or nothing if it cannot be listed.

@@ -14,6 +14,9 @@ namespace {
 constexpr std::uint64_t kEndSampleBytes = 4 * kKiB;
 constexpr std::uint64_t kGapSampleBytes = 256 * kKiB;
 
+constexpr std::uint64_t kRemoteSliceBytes = 8 * kMiB;
+constexpr std::size_t kMostRemoteHelpers = 3;
+
 // For this long after a write, the file system may yet deliver more under the same stamp: its clock is coarse, and
 // NFS shows a file's new length before its new bytes, with zeros until then.
 constexpr std::chrono::seconds kSettlingTime{60};
@@ -50,6 +53,13 @@ EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   const File file(source_.path);
   const FileStamp now = file.stamp();
   if (now != stamp_ && !has_only_grown(file, now)) start_again();
+  if (file.is_remote()) {
+    // The wait is for the network, so the helpers' share goes into a longer read, whose parts come side by side.
+    budget = std::min(budget, kRemoteSliceBytes) * (1 + std::min(std::exchange(helpers, 0), kMostRemoteHelpers));
+    const bool is_all_known = now == stamp_ && offset_ == now.size;
+    const auto start = offset_ - std::min(offset_, kEndSampleBytes);  // The next sample may reach back that far.
+    if (!is_all_known) file.prefetch(start, offset_ - start + budget + (2 * RecordReader::kDefaultReadAhead));
+  }
   RecordReader reader(file, offset_, now.size);
   reader.skip_search_to(searched_up_to(file, now));
   stamp_ = now;
@@ -152,7 +162,7 @@ void EventFile::note_gap(const File& file, const Gap& gap) {
 void EventFile::note_tail(const File& file, RecordReader& reader) {
   const auto former_length = std::exchange(tail_, reader.last_gap()).length;
   if (tail_.length > kGapSampleBytes) tail_start_ = Sample::take(file, tail_.offset, kGapSampleBytes);
-  is_settled_ = tail_.length == 0 || !is_recent(stamp_);
+  is_settled_ = tail_.length == 0 || file.is_remote() || !is_recent(stamp_);
 
   std::string_view fault;  // A record that is cut off is how every crash, and every write under way, leaves a file.
   if (tail_.verdict != Verdict::kUnfinished && reader.ends_in_zeros()) {
@@ -183,8 +193,8 @@ bool EventFile::restore(ArchiveReader& archive) {
   const File file(source_.path);
   const FileStamp now = file.stamp();
   const bool may_have_grown = now.inode == saved.stamp_.inode && now.size > saved.stamp_.size;
-  const bool is_same =
-      now == saved.stamp_ ? saved.has_same_samples(file) : may_have_grown && saved.has_only_grown(file, now);
+  const bool is_same = now == saved.stamp_ ? file.is_remote() || saved.has_same_samples(file)
+                                           : may_have_grown && saved.has_only_grown(file, now);
   if (number != source_.number || !is_same) return false;
   saved.index_ = std::make_unique<FileIndex>(source_, archive);
   *this = std::move(saved);
@@ -195,8 +205,10 @@ std::shared_ptr<const FileContents> EventFile::contents() {
   auto contents = std::make_shared<FileContents>(index_->contents());
   if (tail_fault_.empty()) return contents;
   ++contents->damage_count;
-  contents->damage.push_back(
-      {.file = source_.path, .offset = tail_.offset, .length = tail_.length, .reason = std::string(tail_fault_)});
+  contents->damage.push_back({.file = source_.path.text(),
+                              .offset = tail_.offset,
+                              .length = tail_.length,
+                              .reason = std::string(tail_fault_)});
   return contents;
 }
 

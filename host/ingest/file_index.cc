@@ -90,7 +90,8 @@ inline void FileIndex::note_time(double wall_time) {
 
 void FileIndex::add_damage(std::uint64_t offset, std::uint64_t length, std::string_view reason) {
   if (facts_.damage_count++ >= kMaxListedDamage) return;
-  facts_.damage.push_back({.file = source_->path, .offset = offset, .length = length, .reason = std::string(reason)});
+  facts_.damage.push_back(
+      {.file = source_->path.text(), .offset = offset, .length = length, .reason = std::string(reason)});
 }
 
 FileContents FileIndex::contents() {

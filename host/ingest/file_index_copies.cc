@@ -77,7 +77,7 @@ FileIndex::FileIndex(Source source, ArchiveReader& archive) : FileIndex(std::mov
   std::size_t lanes = 0;
   archive(facts_.earliest_time, facts_.latest_time, facts_.damage_count, stretches, lanes);
   ArchiveReader::require(stretches <= kMaxListedDamage);
-  facts_.damage.resize(stretches, {.file = source_->path, .offset = 0, .length = 0, .reason = {}});
+  facts_.damage.resize(stretches, {.file = source_->path.text(), .offset = 0, .length = 0, .reason = {}});
   for (DamagedStretch& stretch : facts_.damage) archive(stretch.offset, stretch.length, stretch.reason);
   for (; lanes > 0; --lanes) {
     const auto metadata = std::make_shared<Metadata>();

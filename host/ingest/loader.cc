@@ -29,9 +29,11 @@ bool lies_in(const std::string& path, const std::string& folder) {
 
 }  // namespace
 
-Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache, Store& store)
+Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache,
+               RemoteFiles& remote, Store& store)
     : roots_(std::move(roots)),
       reload_interval_(reload_interval),
+      remote_(&remote),
       store_(&store),
       status_(store),
       cache_(std::move(cache), [&store] { return store.snapshot()->progress.has_value(); }),
@@ -65,7 +67,6 @@ void Loader::follow(const std::stop_token& stop) {
 }
 
 bool Loader::scan(const std::stop_token& stop) {
-  const LoadContext context{.store = store_, .status = &status_, .readers = &readers_, .cache = &cache_, .stop = stop};
   auto former = std::exchange(runs_, {});
   const auto on_folder = [this](const std::string& path) {
     if (reload_interval_ != 0ms) watcher_.watch(path);
@@ -74,18 +75,24 @@ bool Loader::scan(const std::stop_token& stop) {
     auto known = former.extract(found.name);
     auto run = known ? std::move(known.mapped()) : nullptr;
     if (run && run->directory() != found.directory) std::exchange(run, nullptr)->remove();
-    if (!run) run = std::make_shared<RunLoader>(context, found.name, std::move(found.directory));
+    if (!run) {
+      ThreadPool* readers = found.directory.remote() != nullptr ? &remote_readers_ : &readers_;
+      const LoadContext context{
+          .store = store_, .status = &status_, .readers = readers, .cache = &cache_, .stop = stop};
+      run = std::make_shared<RunLoader>(context, found.name, std::move(found.directory));
+    }
     run->update(found.files);
     runs_.emplace(std::move(found.name), std::move(run));
   };
-  auto problems = discover(roots_, {.on_folder = on_folder, .on_run = on_run}, stop);
+  auto problems = discover(roots_, *remote_, {.on_folder = on_folder, .on_run = on_run}, stop);
   if (stop.stop_requested()) return false;
 
   for (auto& [name, run] : former) {
     // A folder that cannot be listed just now has not lost its runs.
-    const bool is_hidden = std::ranges::any_of(problems, [&directory = run->directory()](const Problem& problem) {
-      return problem.cause == Problem::Cause::kUnreadable && lies_in(directory, problem.path);
-    });
+    const bool is_hidden =
+        std::ranges::any_of(problems, [&directory = run->directory().text()](const Problem& problem) {
+          return problem.cause == Problem::Cause::kUnreadable && lies_in(directory, problem.path);
+        });
     if (is_hidden) {
       runs_.emplace(name, std::move(run));
     } else {
@@ -101,13 +108,14 @@ void Loader::refresh_written_runs() {
   if (written_folders_.empty()) return;
   const auto folders = std::exchange(written_folders_, {});
   for (const auto& [name, run] : runs_) {
-    if (!folders.contains(run->directory())) continue;
+    const std::string& directory = run->directory().text();
+    if (!folders.contains(directory)) continue;
     if (run->is_resting()) {
-      written_folders_.insert(run->directory());
+      written_folders_.insert(directory);
       continue;
     }
     // A run that has lost all its files is left to the next scan.
-    if (const auto files = list_event_files(run->directory(), roots_); files && !files->empty()) run->update(*files);
+    if (const auto files = list_event_files(directory, roots_); files && !files->empty()) run->update(*files);
   }
 }
 

@@ -21,10 +21,16 @@ namespace runboard::host {
 class Loader {
  public:
   // Looks at everything again each `reload_interval`, or never if that is zero.
-  Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache, Store& store);
+  Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache, RemoteFiles& remote,
+         Store& store);
+
+  // Returns at once. The destructor waits for the reads that are under way.
+  void request_stop() { scanner_.request_stop(); }
 
  private:
   using Clock = std::chrono::steady_clock;
+
+  static constexpr std::size_t kRemoteReaders = 16;  // They mostly wait for the network.
 
   void follow(const std::stop_token& stop);
   // Returns whether a log directory is still missing.
@@ -33,10 +39,12 @@ class Loader {
 
   std::vector<LogRoot> roots_;
   std::chrono::milliseconds reload_interval_;
+  RemoteFiles* remote_;
   Store* store_;
   LoadStatus status_;
   Cache cache_;  // Ends after the readers, and so saves all that they have read.
   ThreadPool readers_{usable_cores(), Priority::kBackground};
+  ThreadPool remote_readers_{kRemoteReaders, Priority::kBackground};
 
   // These belong to the scanning thread.
   FolderWatcher watcher_;

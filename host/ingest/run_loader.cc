@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <system_error>
 #include <utility>
 
@@ -20,7 +19,7 @@ namespace {
 constexpr std::uint64_t kFirstSliceBytes = 4 * kMiB;
 constexpr std::uint64_t kLargestSliceBytes = 64 * kMiB;
 
-// A file that is smaller costs no more to read than its entry in the cache would.
+// A local file that is smaller costs no more to read than its entry in the cache would.
 constexpr std::uint64_t kSmallestCachedBytes = 32 * kKiB;
 
 constexpr std::size_t kMaxDamageWarnings = 3;  // For each file. The page lists more.
@@ -28,7 +27,7 @@ constexpr std::size_t kMaxDamageWarnings = 3;  // For each file. The page lists 
 }  // namespace
 
 struct RunLoader::FollowedFile {
-  explicit FollowedFile(const Source& source) : path(source.path), number(source.number), reader(source) {}
+  explicit FollowedFile(const Source& source) : path(source.path.text()), number(source.number), reader(source) {}
 
   std::string path;
   std::uint32_t number;
@@ -55,7 +54,7 @@ void RunLoader::update(const std::vector<FoundFile>& found) {
   for (const auto& [name, stamp] : found) {
     auto known = former.extract(name);
     FileRef file = known ? std::move(known.mapped()) : follow(name);
-    if (!known) file->awaits_cache = stamp.size >= kSmallestCachedBytes;
+    if (!known) file->awaits_cache = is_worth_caching(stamp.size);
     const bool has_changed = std::exchange(file->listed_stamp, stamp) != stamp;
     if (file->is_queued) {
       file->changed_while_queued = file->changed_while_queued || has_changed;
@@ -77,7 +76,11 @@ RunLoader::FileRef RunLoader::follow(const std::string& name) {
   while (!source_numbers_.insert(number).second && source_numbers_.size() < TensorLocation::kSourceNumbers) {
     number = (number + 1) % TensorLocation::kSourceNumbers;
   }
-  return std::make_shared<FollowedFile>(Source{.path = std::filesystem::path(directory_) / name, .number = number});
+  return std::make_shared<FollowedFile>(Source{.path = directory_ / name, .number = number});
+}
+
+bool RunLoader::is_worth_caching(std::uint64_t bytes) const {
+  return bytes >= (directory_.remote() != nullptr ? 1 : kSmallestCachedBytes);
 }
 
 bool RunLoader::is_resting() {
@@ -115,7 +118,7 @@ void RunLoader::publish() {
   for (const auto& [name, file] : files_) {
     if (file->contents) contents.push_back(file->contents);
   }
-  published_ = context_.store->publish(assemble_run(name_, directory_, contents, published_.get()));
+  published_ = context_.store->publish(assemble_run(name_, directory_.text(), contents, published_.get()));
   // Assembling a run of many files and tags takes at most a tenth of the time.
   const auto now = std::chrono::steady_clock::now();
   next_publication_ = now + 10 * (now - began);
@@ -137,7 +140,9 @@ void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
     reading = file->reader.read(budget, budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0);
   } catch (const std::system_error& error) {
     const bool has_vanished = error.code() == std::errc::no_such_file_or_directory;
-    if (!has_vanished) problem = fmt::format("The file {} cannot be read: {}.", file->path, error.code().message());
+    if (!has_vanished && !context_.stop.stop_requested()) {
+      problem = fmt::format("The file {} cannot be read: {}.", file->path, reason_of(error));
+    }
   } catch (...) {
     problem = fmt::format("The file {} cannot be loaded: {}.", file->path, current_exception_message());
   }
@@ -170,7 +175,7 @@ void RunLoader::offer_to_cache(const FileRef& file) {
   const std::pair now(file->reader.stamp(), file->reader.offset());
   const bool is_cached = std::exchange(file->cached, now) == now && !file->missed_cache;
   file->missed_cache = false;
-  if (is_cached || now.second < kSmallestCachedBytes) return;
+  if (is_cached || !is_worth_caching(now.second)) return;
   context_.cache->offer(file->path, [self = shared_from_this(), file]() -> Cache::Saver {
     const std::scoped_lock lock(self->mutex_);
     if (file->is_queued) file->missed_cache = true;

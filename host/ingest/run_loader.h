@@ -30,10 +30,10 @@ struct LoadContext {
 
 class RunLoader : public std::enable_shared_from_this<RunLoader> {
  public:
-  RunLoader(LoadContext context, std::string name, std::string directory)
+  RunLoader(LoadContext context, std::string name, Path directory)
       : context_(std::move(context)), name_(std::move(name)), directory_(std::move(directory)) {}
 
-  [[nodiscard]] const std::string& directory() const { return directory_; }
+  [[nodiscard]] const Path& directory() const { return directory_; }
 
   // Queues the files that are new or have changed, and forgets those that are gone.
   void update(const std::vector<FoundFile>& found);
@@ -54,6 +54,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   void finish(const FileRef& file);
   void offer_to_cache(const FileRef& file);
   [[nodiscard]] FileRef follow(const std::string& name);
+  [[nodiscard]] bool is_worth_caching(std::uint64_t bytes) const;
   void publish();  // Unless it is better to wait for the files that are being read.
 
   // Runs on a reader thread, and queues itself again until the file is read.
@@ -61,7 +62,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
 
   LoadContext context_;
   std::string name_;
-  std::string directory_;
+  Path directory_;
 
   std::mutex mutex_;
   std::map<std::string, FileRef> files_;  // By name, which is the order in which they count.

@@ -183,22 +183,8 @@ runboard_status read(const runboard_series_handle* handle, const runboard_select
 
 runboard_status load(const runboard_series_handle* handle, const runboard_point* point, Visit<runboard_tensor> visit,
                      void* context, runboard_error* error) noexcept {
-  try {
-    const Tensor tensor =
-        load_tensor(series_of(handle), {.step = point->step, .wall_time = point->wall_time, .payload = point->item});
-    std::vector<runboard_str> strings(tensor.strings.size());
-    std::ranges::transform(tensor.strings, strings.begin(), str);
-    const runboard_tensor shown{.dtype = tensor.dtype,
-                                .shape = tensor.shape.data(),
-                                .rank = tensor.shape.size(),
-                                .count = tensor.size(),
-                                .bytes = str(tensor.bytes),
-                                .strings = strings.data()};
-    return visit(context, &shown);
-  } catch (...) {
-    set_error(error, current_exception_message());
-    return RUNBOARD_FAILED;
-  }
+  const Entry entry{.step = point->step, .wall_time = point->wall_time, .payload = point->item};
+  return status_of(error, [&] { return lend(load_tensor(series_of(handle), entry), visit, context); });
 }
 
 }  // namespace

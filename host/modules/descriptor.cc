@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "host/base/environment.h"
@@ -76,6 +77,10 @@ std::vector<PluginCommand> read_commands(const rapidjson::Value& given) {
 }
 
 void read_manifest(const char* text, PluginDescriptor& descriptor) {
+  static const std::map<std::string_view, std::vector<std::string> PluginDescriptor::*> kLists{
+      {"data_plugins", &PluginDescriptor::data_plugins},
+      {"requires", &PluginDescriptor::required_tables},
+      {"provides", &PluginDescriptor::provided_tables}};
   rapidjson::Document manifest;
   manifest.Parse<rapidjson::kParseIterativeFlag>(text != nullptr ? text : "{}");
   if (manifest.HasParseError() || !manifest.IsObject()) {
@@ -103,11 +108,11 @@ void read_manifest(const char* text, PluginDescriptor& descriptor) {
     } else if (key == "commands") {
       expect(value.IsObject(), "an object");
       descriptor.commands = read_commands(value);
-    } else if (key == "data_plugins" || key == "requires") {
+    } else if (const auto listed = kLists.find(key); listed != kLists.end()) {
       expect(
           value.IsArray() && std::all_of(value.Begin(), value.End(), [](const auto& item) { return item.IsString(); }),
           "a list of strings");
-      auto& list = key == "requires" ? descriptor.required_tables : descriptor.data_plugins;
+      auto& list = descriptor.*listed->second;
       list.clear();
       for (const auto& item : value.GetArray()) list.emplace_back(item.GetString());
     }
@@ -163,7 +168,8 @@ std::vector<Route> read_routes(std::span<const runboard_route> declared) {
   std::vector<Route> routes;
   std::set<std::pair<std::string, std::string>> taken;
   for (const runboard_route& given : declared) {
-    Route route{.index = routes.size(), .methods = {}, .path = text_of(given.path)};
+    Route route{
+        .index = routes.size(), .methods = {}, .path = text_of(given.path), .changes_state = given.changes_state != 0};
     const auto methods = text_of(given.methods);
     for (const auto method : split(methods, ',')) route.methods.emplace_back(trim(method));
     check_route(route);
@@ -190,6 +196,10 @@ bool Route::matches(std::string_view requested) const {
 
 bool PluginDescriptor::has_asset(std::string_view path) const {
   return std::ranges::count(assets, path, &runboard_asset::path) != 0;
+}
+
+bool PluginDescriptor::provides(std::string_view table_id) const {
+  return raw->provide != nullptr && std::ranges::count(provided_tables, table_id) != 0;
 }
 
 bool is_plugin_name(std::string_view name) { return is_name(name, "_-"); }

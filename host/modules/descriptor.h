@@ -29,6 +29,7 @@ struct Route {
   std::size_t index;  // Among the module's own.
   std::vector<std::string> methods;
   std::string path;
+  bool changes_state;
 };
 
 // A GET route that may be asked from the command line.
@@ -40,6 +41,7 @@ struct PluginCommand {
 
 struct PluginDescriptor {
   [[nodiscard]] bool has_asset(std::string_view path) const;
+  [[nodiscard]] bool provides(std::string_view table_id) const;
 
   const runboard_plugin* raw = nullptr;
   AbiVersion abi;
@@ -50,6 +52,7 @@ struct PluginDescriptor {
   bool uses_run_list = true;
   std::vector<std::string> data_plugins;
   std::vector<std::string> required_tables;
+  std::vector<std::string> provided_tables;
   std::vector<FlagSpec> flags;
   std::vector<PluginCommand> commands;
   std::vector<Route> routes;  // The most specific first.

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "host/flags/idle_flags.h"
 #include "host/flags/options.h"
+#include "runboard/text.h"
 
 namespace runboard::host {
 namespace {
@@ -24,6 +26,15 @@ bool seems_to_own(const Module& module, std::string_view flag) {
 std::string_view why_unused(const Module& module) {
   if (module.state == ModuleState::kDisabled) return "disabled";
   return module.state == ModuleState::kRefused ? "refused" : "shadowed";
+}
+
+bool is_excused(std::string_view name, std::span<const Setting> settings) {
+  return std::ranges::any_of(settings, [name](const Setting& setting) {
+    const auto is_it = [name](std::string_view listed) {
+      return name == trim(listed) || name == "no" + std::string(trim(listed));
+    };
+    return setting.name == "undefok" && setting.value && std::ranges::any_of(split(*setting.value, ','), is_it);
+  });
 }
 
 void complain(const Setting& setting, std::span<const std::string> names, std::span<const ModuleRef> modules,
@@ -76,7 +87,13 @@ FlagComplaints check_flag_names(std::span<const Setting> settings, std::span<con
   FlagComplaints complaints;
   for (const Setting& setting : settings) {
     const auto knows_it = [&](const FlagGroup& group) { return has_flag(group.flags, setting.name); };
-    if (std::ranges::none_of(groups, knows_it)) complain(setting, names, modules, complaints);
+    if (std::ranges::any_of(groups, knows_it) || is_excused(setting.name, settings)) continue;
+    if (const auto reason = why_idle(setting.name)) {
+      complaints.notes.push_back(
+          fmt::format("{}--{} has no effect: {}", setting.origin.heading(), setting.name, *reason));
+    } else {
+      complain(setting, names, modules, complaints);
+    }
   }
   return complaints;
 }

@@ -18,6 +18,7 @@ namespace runboard::host {
 void check_flags_are_free(std::span<const FlagSpec> flags, std::span<const ModuleRef> modules);
 
 struct FlagComplaints {
+  std::vector<std::string> notes;     // For TensorBoard's flags that have no effect.
   std::vector<std::string> warnings;  // For flags that belong, or may belong, to a module that is not in use.
   std::vector<std::string> errors;
 };

@@ -28,7 +28,7 @@ void set_aside(Module& module, ModuleState state, std::string reason) {
 
 void check_tables(const PluginDescriptor& descriptor) {
   for (const auto& id : descriptor.required_tables) {
-    if (find_table(id) != nullptr) continue;
+    if (has_table(id)) continue;
     throw Refusal(
         fmt::format("it was built for plugin ABI {} and needs the table {}, which runboard {} with ABI {} lacks; "
                     "upgrade runboard, or get an older version of the plugin",
@@ -92,8 +92,9 @@ bool Registry::give_way(Module& module) const {
   return true;
 }
 
-void Registry::start(std::span<const Setting> settings, Services services) {
+void Registry::start(std::span<const Setting> settings, Services services, const char* providers_of) {
   for (const ModuleRef& loaded : modules()) {
+    if (providers_of != nullptr && !(loaded->descriptor && loaded->descriptor->provides(providers_of))) continue;
     Module module = *loaded;
     create(module, settings, services);
     publish(std::move(module));
@@ -195,6 +196,7 @@ void Registry::publish(Module module) {
 
 void Registry::stop() {
   watcher_ = {};
+  for (const auto& plugin : plugins_) plugin->warn_of_stop();
   for (const auto& plugin : plugins_) plugin->stop();
 }
 

@@ -25,8 +25,19 @@ class Registry {
   // Loads the modules, so that their flags are known. None is created yet.
   explicit Registry(const FlagValues& host_values);
 
-  // Creates the plugins. Throws StartupError if one of them rejects a flag.
-  void start(std::span<const Setting> settings, Services services);
+  // Creates the plugins that are not yet, or only those that may provide a table. Throws StartupError if one of them
+  // rejects a flag.
+  void start(std::span<const Setting> settings, Services services, const char* providers_of = nullptr);
+
+  // The table of the first running plugin that provides one, or null.
+  template <typename Table>
+  [[nodiscard]] const Table* provided(const char* id, std::string_view url = "") const {
+    for (const ModuleRef& module : modules()) {
+      const void* table = module->plugin != nullptr ? module->plugin->provide(id, url) : nullptr;
+      if (table != nullptr) return static_cast<const Table*>(table);
+    }
+    return nullptr;
+  }
 
   // From now on, loads the modules that are dropped in, each with the settings as they are at that time.
   void watch(ReadSettings read_settings, Services services);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "host/base/log.h"
 #include "host/http/http_table.h"
@@ -21,12 +22,16 @@ Scheduler::Callback as_callback(runboard_once once) {
   };
 }
 
-const void* find(const runboard_host* /*host*/, const char* id) noexcept { return find_table(id); }
+const void* find(const runboard_host* host, const char* id) noexcept {
+  const std::string_view wanted = id;
+  if (wanted == RUNBOARD_HTTP_ID) return &http_table();
+  if (wanted == RUNBOARD_DATA_ID) return &data_table();
+  return wanted == RUNBOARD_FILES_ID ? &RunningPlugin::of(host).services().remote_files->table() : nullptr;
+}
 
 void log(const runboard_host* host, std::int32_t level, runboard_str message) noexcept {
   const auto line = fmt::format("{}: {}", RunningPlugin::of(host).descriptor().name, view(message));
-  if (level >= RUNBOARD_LOG_ERROR) return log_error(line);
-  (level == RUNBOARD_LOG_WARNING ? log_warning : log_note)(line);
+  (level >= RUNBOARD_LOG_WARNING ? log_warning : log_note)(line);
 }
 
 void post(const runboard_host* host, std::uint32_t delay_ms, runboard_once job) noexcept {
@@ -37,14 +42,14 @@ void on_change(const runboard_host* host, std::uint64_t seen, std::uint32_t time
   scheduler_of(host).on_change(seen, std::chrono::milliseconds(timeout_ms), as_callback(then));
 }
 
-std::int32_t is_stopping(const runboard_host* host) noexcept { return scheduler_of(host).is_stopping() ? 1 : 0; }
+std::int32_t is_stopping(const runboard_host* host) noexcept {
+  return RunningPlugin::of(host).is_warned_of_stop() ? 1 : 0;
+}
 
 }  // namespace
 
-const void* find_table(std::string_view id) {
-  if (id == RUNBOARD_HTTP_ID) return &http_table();
-  if (id == RUNBOARD_DATA_ID) return &data_table();
-  return nullptr;
+bool has_table(std::string_view id) {
+  return id == RUNBOARD_HTTP_ID || id == RUNBOARD_DATA_ID || id == RUNBOARD_FILES_ID;
 }
 
 RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_flags, Services services)
@@ -54,6 +59,7 @@ RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_
     for (const FlagValue& value : values->all()) flags_.emplace_back(value.name, value.text);
   }
   for (const LogRoot& root : options.roots) roots_.emplace_back(root.prefix, root.path);
+  listen_address_ = options.listen.host.value_or("");
   flag_views_ = as_pairs(flags_);
   root_views_ = as_pairs(roots_);
   const auto limit = options.sample_limits.find(descriptor_.name);
@@ -63,7 +69,9 @@ RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_
              .flag_count = flag_views_.size(),
              .roots = root_views_.data(),
              .root_count = root_views_.size(),
-             .sample_limit = limit == options.sample_limits.end() ? 0 : limit->second,
+             .sample_limit = limit == options.sample_limits.end() ? -1 : limit->second,
+             .listen_address = str(listen_address_),
+             .is_exposed = services.is_exposed ? 1 : 0,
              .find = find,
              .log = log,
              .post = post,
@@ -81,7 +89,7 @@ void RunningPlugin::create() {
   const auto status = descriptor_.raw->create(&table_, &self_, &error);
   is_created_ = status == RUNBOARD_OK;
   if (is_created_) return;
-  const std::string message(std::begin(error.text), std::ranges::find(error.text, '\0'));
+  const auto message = message_of(error);
   throw CreateError(status, message.empty() ? "it gave no reason" : message);
 }
 
@@ -92,6 +100,10 @@ void RunningPlugin::stop() {
 
 const RunningPlugin& RunningPlugin::of(const runboard_host* host) {
   return *static_cast<const HostTable*>(host)->owner;  // NOLINT(*-static-cast-downcast): we hand out no other kind.
+}
+
+const void* RunningPlugin::provide(const char* id, std::string_view url) const {
+  return descriptor_.provides(id) ? descriptor_.raw->provide(self_, id, str(url)) : nullptr;
 }
 
 bool RunningPlugin::is_active() const {

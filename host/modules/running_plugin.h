@@ -1,6 +1,7 @@
 // A plugin that has been created, with the runboard_host through which it calls us.
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -8,6 +9,7 @@
 
 #include "host/base/scheduler.h"
 #include "host/flags/options.h"
+#include "host/ingest/remote_files.h"
 #include "host/modules/descriptor.h"
 #include "host/store/store.h"
 #include "runboard/abi.h"
@@ -19,10 +21,12 @@ struct Services {
   const Options* options;
   Store* store;
   Scheduler* scheduler;
+  const RemoteFiles* remote_files;
+  bool is_exposed;  // See runboard_host.
 };
 
-// Null if this host has no table of that id.
-[[nodiscard]] const void* find_table(std::string_view id);
+// Whether this host offers a table of that id.
+[[nodiscard]] bool has_table(std::string_view id);
 
 // What create() said, if it was not RUNBOARD_OK.
 struct CreateError : std::runtime_error {
@@ -40,6 +44,8 @@ class RunningPlugin {
 
   // Throws CreateError. The object must be kept even then, as the plugin may have left callbacks that use it.
   void create();
+  // From now on it is told that the host is stopping.
+  void warn_of_stop() { is_stopping_ = true; }
   // Only the first call counts.
   void stop();
 
@@ -47,6 +53,10 @@ class RunningPlugin {
   [[nodiscard]] const Services& services() const { return services_; }
   [[nodiscard]] const PluginDescriptor& descriptor() const { return descriptor_; }
 
+  [[nodiscard]] bool is_warned_of_stop() const { return is_stopping_; }
+
+  // Null unless it provides a table of that id.
+  [[nodiscard]] const void* provide(const char* id, std::string_view url) const;
   [[nodiscard]] bool is_active() const;
   void handle(std::size_t route, const runboard_request& request, runboard_exchange* exchange) const;
 
@@ -61,10 +71,12 @@ class RunningPlugin {
   Services services_;
   Texts flags_;
   Texts roots_;
+  std::string listen_address_;
   std::vector<runboard_pair> flag_views_;
   std::vector<runboard_pair> root_views_;
   HostTable table_{};
   bool is_created_ = false;
+  std::atomic<bool> is_stopping_ = false;
   bool is_stopped_ = false;
   void* self_ = nullptr;
 };

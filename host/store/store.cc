@@ -35,7 +35,8 @@ std::shared_ptr<const StoreSnapshot> Store::snapshot() const {
                                                                     .catalog_version = catalog_version_,
                                                                     .runs = std::move(runs),
                                                                     .progress = progress_,
-                                                                    .problems = problems_});
+                                                                    .problems = problems_,
+                                                                    .experiments = experiments_});
   }
   return snapshot_;
 }
@@ -71,6 +72,14 @@ void Store::set_problems(std::vector<Problem> problems) {
   change([&](std::uint64_t /*version*/) {
     std::swap(problems_, problems);
     return problems_ != problems;
+  });
+}
+
+void Store::set_experiments(Experiments experiments) {
+  change([&](std::uint64_t /*version*/) {
+    if (*experiments_ == experiments) return false;
+    experiments_ = std::make_shared<const Experiments>(std::move(experiments));
+    return true;
   });
 }
 

@@ -35,6 +35,17 @@ struct Problem {
   std::string message;
 };
 
+// A group of runs. Only a plugin's source has any.
+struct Experiment {
+  bool operator==(const Experiment&) const = default;
+
+  std::int64_t id;
+  std::string name;
+  double start_time;
+  std::map<std::string, std::int64_t, std::less<>> run_ids{};  // The source's, by name.
+};
+
+using Experiments = std::vector<Experiment>;
 using RunRef = std::shared_ptr<const StoredRun>;
 
 struct StoreSnapshot {
@@ -47,6 +58,7 @@ struct StoreSnapshot {
   std::vector<RunRef> runs;           // By name.
   std::optional<Progress> progress;
   std::vector<Problem> problems;
+  std::shared_ptr<const Experiments> experiments;
 };
 
 class Store {
@@ -63,6 +75,7 @@ class Store {
 
   void set_progress(const std::optional<Progress>& progress);
   void set_problems(std::vector<Problem> problems);
+  void set_experiments(Experiments experiments);
 
   // Wakes those who wait for a change, for news that is not in the store.
   void touch();
@@ -79,6 +92,7 @@ class Store {
   std::map<std::string, RunRef, std::less<>> runs_;
   std::optional<Progress> progress_;
   std::vector<Problem> problems_;
+  std::shared_ptr<const Experiments> experiments_ = std::make_shared<const Experiments>();
   mutable std::shared_ptr<const StoreSnapshot> snapshot_;  // Made on demand, as most versions are never looked at.
 };
 

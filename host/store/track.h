@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/store/column.h"
+#include "runboard/path.h"
 
 namespace runboard::host {
 
@@ -22,10 +23,12 @@ struct Metadata {
   std::string description{};
 };
 
-// One reading of a file. A file that was replaced gets a new one.
+// Where a track's tensors are: one reading of a file, or one series of a plugin's. What is replaced gets a new one.
 struct Source {
-  std::string path;
-  std::uint32_t number;  // Unique within the run. Tensors refer to their file by it.
+  Path path{};
+  std::uint32_t number = 0;  // Unique within the run. Tensors refer to their file by it.
+  const runboard_source* provider = nullptr;
+  std::int64_t series_id = 0;
 };
 
 // The job said that it starts (again) at `step`, when the track had `position` entries.

@@ -19,11 +19,11 @@ class Debugger {
     plugin.flag(kInteractivePort).flag(kPillPort).flag(kMemoryBytes).flag(kFileBytes).flag(kTotalBytes);
     plugin.get("status", &Debugger::status);
 
-    plugin.route("GET,POST", "ack", interactive(routes::ack));
+    plugin.action("GET,POST", "ack", interactive(routes::ack));
     plugin.get("comm", [](Debugger& self, Exchange& exchange) { routes::comm(self.session(), exchange); });
     plugin.get("debugger_graph", interactive(routes::debugger_graph));
     plugin.get("debugger_grpc_host_port", &Debugger::host_and_port);
-    plugin.get("gated_grpc", interactive(routes::gated_grpc));
+    plugin.action("GET", "gated_grpc", interactive(routes::gated_grpc));
     plugin.get("source_code", interactive(routes::source_code));
     plugin.get("tensor_data", &Debugger::values);
     plugin.get("tensors", &Debugger::tensors).get("tensor_pills", &Debugger::tensor_pills);
@@ -48,6 +48,8 @@ class Debugger {
       pills_->keep_up();
     }
     if (listener_) host.info("TensorFlow programs can connect to grpc://" + listener_->address());
+    if (listener_ && !listener_->is_on_loopback())
+      host.warn("that port takes no token, so anyone who can reach it can send to it");
   }
 
   [[nodiscard]] bool is_active() const { return session_ || (pills_ && pills_->has_pills()); }

@@ -1,13 +1,13 @@
 // Finds the dumps in the log directories, by their `tfdbg_events.*.metadata`.
 #pragma once
 
-#include <functional>
-#include <span>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "runboard/abi.h"
+#include "runboard/folder_walk.h"
 
 namespace runboard::debugger_v2 {
 
@@ -21,7 +21,7 @@ struct DumpFiles {
   std::string run_id;
   std::string tensorflow_version;
   // Each set of six files, as a path without its suffix. The first supplies everything, and the rest add traces.
-  std::vector<std::string> sets;
+  std::vector<Path> sets;
 };
 
 struct FoundDump {
@@ -30,9 +30,21 @@ struct FoundDump {
   DumpFiles files;
 };
 
-// Shallow folders first, and in each the latest dump. Folders that cannot be listed are passed over.
-[[nodiscard]] std::vector<FoundDump> find_dumps(std::span<const runboard_pair> roots,
-                                                const std::vector<std::string>& excluded, int depth,
-                                                const std::function<bool()>& is_cancelled);
+// Belongs to one thread at a time.
+class DumpFinder {
+ public:
+  explicit DumpFinder(Host host) : host_(host) {}
+
+  // Shallow folders first, and in each the latest dump. Folders that cannot be listed are passed over.
+  [[nodiscard]] std::vector<FoundDump> find(std::size_t depth);
+
+ private:
+  using KnownSets = std::map<Path, std::pair<FileStamp, DumpFiles>>;
+
+  [[nodiscard]] std::vector<DumpFiles> sets_in(const WalkedFolder& folder, const KnownSets& before);
+
+  Host host_;
+  KnownSets known_;  // By metadata file, so that a search reads only those that have changed.
+};
 
 }  // namespace runboard::debugger_v2

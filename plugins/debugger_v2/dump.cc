@@ -31,9 +31,9 @@ Step step_at(std::size_t file, const Record& record, OpId op, std::uint32_t slot
 
 Dump::Dump(DumpFiles files) : files_(std::move(files)), id_(next_id()) {
   for (const char* suffix : {".metadata", ".source_files", ".stack_frames", ".graphs", ".execution"}) {
-    followed_.emplace_back(files_.sets.front() + suffix);
+    followed_.emplace_back(files_.sets.front().with_suffix(suffix));
   }
-  for (const std::string& set : files_.sets) followed_.emplace_back(set + ".graph_execution_traces");
+  for (const Path& set : files_.sets) followed_.emplace_back(set.with_suffix(".graph_execution_traces"));
 }
 
 bool Dump::advance() {

@@ -7,9 +7,8 @@
 
 namespace runboard::debugger_v2 {
 
-inline constexpr int kMaxSearchDepth = 3;                    // Of folders below a log directory.
-inline constexpr std::size_t kMaxSearchedEntries = 200'000;  // Files and folders, in each log directory.
-inline constexpr std::size_t kMaxFileSets = 4096;            // Of one program.
+inline constexpr std::size_t kMaxSearchDepth = 3;  // Of folders below a log directory.
+inline constexpr std::size_t kMaxFileSets = 4096;  // Of one program.
 
 inline constexpr std::size_t kMaxSteps = std::numeric_limits<std::uint32_t>::max();  // In one timeline.
 inline constexpr std::int64_t kMaxOutputs = 1'000'000;                               // Of one op.

@@ -50,7 +50,7 @@ bool FollowedFile::advance(const Visitor& visitor) {
     if (error.code() == std::errc::no_such_file_or_directory) return false;
     is_caught_up_ = true;
     stamp_ = {};
-    return !std::exchange(last_fault_, Damage{.offset = offset_, .reason = error.code().message()});
+    return !std::exchange(last_fault_, Damage{.offset = offset_, .reason = reason_of(error)});
   }
 }
 
@@ -92,12 +92,10 @@ void FollowedFile::lose(Damage damage, std::optional<std::size_t> count, const V
 bool FollowedFile::is_replaced() const {
   if (!file_) return false;
   if (has_lost_a_record_) return true;
-  struct stat status{};
-  if (::stat(path_.c_str(), &status) != 0) return errno == ENOENT;
-  const auto now = FileStamp::of(status);
-  if (now == stamp_) return false;
+  const auto now = path_.stamp();
+  if (!now || now == stamp_) return !now;
   try {
-    return now.inode != file_->stamp().inode || now.size < offset_ ||
+    return now->inode != file_->stamp().inode || now->size < offset_ ||
            (!last_checksum_.empty() && checksum_before(*file_, offset_) != last_checksum_);
   } catch (const std::system_error&) {
     return true;
@@ -110,7 +108,8 @@ std::string FollowedFile::read(std::uint64_t offset) const {
     if (const auto record = reader.here()) return std::string(record->payload);
   }
   has_lost_a_record_ = true;
-  throw std::runtime_error(path_ + " has changed at byte " + std::to_string(offset) + ", and will be read again");
+  throw std::runtime_error(path_.text() + " has changed at byte " + std::to_string(offset) +
+                           ", and will be read again");
 }
 
 std::vector<Damage> FollowedFile::listed_damage() const {

@@ -26,7 +26,7 @@ class FollowedFile {
     std::function<void(std::optional<std::size_t> count)> on_lost{};  // With no count if it cannot be told.
   };
 
-  explicit FollowedFile(std::string path) : path_(std::move(path)) {}
+  explicit FollowedFile(Path path) : path_(std::move(path)) {}
 
   // Visits some more of the records, few enough not to keep readers waiting. Returns whether anything changed.
   bool advance(const Visitor& visitor);
@@ -37,7 +37,7 @@ class FollowedFile {
   // The record that was visited at this offset. Throws if it has gone.
   [[nodiscard]] std::string read(std::uint64_t offset) const;
 
-  [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] std::uint64_t size() const { return stamp_.size; }
   [[nodiscard]] std::uint64_t unread_bytes() const { return is_caught_up_ ? 0 : stamp_.size - offset_; }
 
@@ -48,7 +48,7 @@ class FollowedFile {
   void read_slice(const File& file, const Visitor& visitor);
   void lose(Damage damage, std::optional<std::size_t> count, const Visitor& visitor);
 
-  std::string path_;
+  Path path_;
   std::optional<File> file_;
   FileStamp stamp_;
   bool is_caught_up_ = true;  // With `stamp_`.

@@ -1,7 +1,5 @@
 #include "library.h"
 
-#include "runboard/exclusions.h"
-
 #include <algorithm>
 #include <chrono>
 
@@ -21,7 +19,7 @@ constexpr int kRestPerSearch = 1000;  // So that searching a large tree takes a 
 }  // namespace
 
 Library::Library(Host host) : host_(host) {
-  search(0, {});  // So that the first listing of plugins knows of a dump in the usual place.
+  search(0);  // So that the first listing of plugins knows of a dump in the usual place.
   thread_ = std::jthread([this](const std::stop_token& stop) { work(stop); });
 }
 
@@ -61,7 +59,7 @@ void Library::work(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     try {
       if (const auto began = Clock::now(); began >= next_search) {
-        search(kMaxSearchDepth, stop);
+        search(kMaxSearchDepth);
         next_search = Clock::now() + std::clamp((Clock::now() - began) * kRestPerSearch, kShortestRest, kLongestRest);
       }
       if (advance_all()) continue;
@@ -77,8 +75,8 @@ void Library::work(const std::stop_token& stop) {
   }
 }
 
-void Library::search(int depth, const std::stop_token& stop) {
-  auto found = find_dumps(host_.roots(), host_.flag(kExclude), depth, [&] { return stop.stop_requested(); });
+void Library::search(std::size_t depth) {
+  auto found = finder_.find(depth);
   const std::scoped_lock lock(mutex_);
   found_ = std::move(found);
   has_dumps_ = !found_.empty();

@@ -32,12 +32,13 @@ class Library {
 
  private:
   void work(const std::stop_token& stop);
-  void search(int depth, const std::stop_token& stop);
+  void search(std::size_t depth);
   [[nodiscard]] bool advance_all();
   // The caller holds `mutex_`.
   [[nodiscard]] std::shared_ptr<Dump> index_of(const DumpFiles& files);
 
   Host host_;
+  DumpFinder finder_{host_};
   std::atomic<bool> has_dumps_ = false;
 
   mutable std::mutex mutex_;  // Never held together with a dump's.

@@ -1,7 +1,6 @@
 // The page's routes for the timelines as wholes: their overview, their rows, and moving along them.
 
 #include <algorithm>
-#include <filesystem>
 
 #include "dump_limits.h"
 #include "health.h"
@@ -87,7 +86,7 @@ void write_files(Json& json, const Dump& dump) {
       damage_count += file.damage_count();
       for (const Damage& damage : file.listed_damage()) {
         json.object([&] {
-          json.field("file", std::filesystem::path(file.path()).filename().string());
+          json.field("file", file.path().name());
           json.field("offset", damage.offset).field("length", damage.length).field("reason", damage.reason);
         });
       }

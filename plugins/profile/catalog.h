@@ -1,7 +1,6 @@
 // Which profiles there are. It is made from the names of files alone, and never changes.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -16,7 +15,7 @@
 namespace runboard::profile {
 
 struct TraceFile {
-  std::filesystem::path path;
+  Path path;
   Format format;
 };
 
@@ -24,9 +23,9 @@ struct ProfileRun {
   template <typename Value>
   using ByName = std::map<std::string, Value, std::less<>>;
 
-  std::filesystem::path folder;
-  ByName<TraceFile> traces{};                          // By host.
-  ByName<ByName<std::filesystem::path>> tool_files{};  // By tool, then by host. Those of "trace_viewer@" too.
+  Path folder;
+  ByName<TraceFile> traces{};         // By host.
+  ByName<ByName<Path>> tool_files{};  // By tool, then by host. Those of "trace_viewer@" too.
 };
 
 class Catalog {

@@ -11,9 +11,9 @@ namespace {
 
 const Headers json_headers{{"Content-Type", std::string(kJsonType)}};
 
-void send_file(const std::filesystem::path& path, Exchange& exchange) {
+void send_file(const Path& path, Exchange& exchange) {
   constexpr std::size_t kPartBytes = std::size_t{1} << 20U;
-  if (!std::filesystem::exists(path)) throw NotFound(path.string() + " is gone");
+  if (!path.stamp()) throw NotFound(path.text() + " is gone");
   const File file(path);
   exchange.stream(json_headers, [&](const auto& write) {
     for (std::uint64_t offset = 0, size = file.stamp().size; offset < size; offset += kPartBytes) {

@@ -63,9 +63,8 @@ Json Listing::hosts(const Request& request) const {
 
 void Listing::write_run(Json& json, const ProfileRun& run) const {
   const auto write_host = [&](const std::string& host, const TraceFile& file) {
-    std::error_code error;
-    const auto bytes = std::filesystem::file_size(file.path, error);
-    json.field("name", host).field("format", name_of(file.format)).field("bytes", error ? 0 : bytes);
+    const auto bytes = file.path.stamp().value_or(FileStamp()).size;
+    json.field("name", host).field("format", name_of(file.format)).field("bytes", bytes);
   };
   json.key("hosts").array([&] {
     for (const auto& entry : run.traces) json.object([&] { write_host(entry.first, entry.second); });

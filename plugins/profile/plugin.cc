@@ -27,25 +27,27 @@ class Profiler {
  public:
   static void describe(Description<Profiler>& plugin) {
     plugin.name("profile").version("1.0").tab("Profile", 300).without_run_list();
-    plugin.flag(kMemoryBytes).flag(kMasterChannel);
+    plugin.flag(kMemoryBytes).flag(kMasterChannel).flag(kAllowedAddresses);
     plugin.get("tools", listed(&Listing::tools)).get("runs", listed(&Listing::runs));
     plugin.get("run_tools", listed(&Listing::run_tools)).get("hosts", listed(&Listing::hosts));
     plugin.get("data", &Profiler::tool_data);
-    plugin.route("GET,POST", "capture_profile", [](Profiler& self, Exchange& call) { self.capture_.answer(call); });
+    plugin.action("GET,POST", "capture_profile", [](Profiler& self, Exchange& call) { self.capture_.answer(call); });
 
     plugin.get("catalog", listed(&Listing::catalog)).get("about", with_progress(about));
     plugin.get("timeline/*", with_progress(timeline::answer)).get("analysis/*", with_progress(analysis::answer));
     plugin.get("hlo/*", with_progress(hlo::answer));
   }
 
-  explicit Profiler(Host host)
-      : remote_(host), profiles_(host, memory_budget(host)), capture_(host, profiles_.scanner()) {}
+  explicit Profiler(Host host) : Profiler(host, allowed_addresses(host)) {}
 
   [[nodiscard]] bool is_active() { return profiles_.scanner().has_runs(); }
   void stop() { capture_.stop(); }
 
  private:
   using Handler = std::function<Response(Profiler&, const Request&)>;
+
+  Profiler(Host host, std::vector<std::string> allowed)
+      : remote_(host), profiles_(host, memory_budget(host)), capture_(host, std::move(allowed), profiles_.scanner()) {}
 
   static Handler listed(Json (Listing::*route)(const Request&) const) {
     return [route](Profiler& self, const Request& request) {

@@ -17,9 +17,8 @@ constexpr std::size_t kMaxParsers = 2;
 constexpr auto kTimeToCollect = 2s;
 
 FileStamp stamp_of(const TraceFile& file) {
-  struct stat status{};
-  if (::stat(file.path.c_str(), &status) != 0) throw NotFound(file.path.string() + " is gone");
-  return FileStamp::of(status);
+  if (const auto stamp = file.path.stamp()) return *stamp;
+  throw NotFound(file.path.text() + " is gone");
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include <condition_variable>
 #include <deque>
 #include <exception>
-#include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -59,7 +58,7 @@ class TraceCache {
   std::size_t budget_;
   std::mutex mutex_;
   std::condition_variable loaded_;
-  std::map<std::filesystem::path, std::shared_ptr<Entry>> entries_;
+  std::map<Path, std::shared_ptr<Entry>> entries_;
   // A queue, since parses that each held a thread while they waited would leave the host none for requests.
   std::deque<std::pair<TraceFile, std::shared_ptr<Entry>>> waiting_;
   std::size_t parsers_ = 0;

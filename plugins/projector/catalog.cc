@@ -24,9 +24,17 @@ constexpr std::string_view kKerasPrefix = "keras_embedding.ckpt-", kKerasSuffix 
 constexpr std::string_view kKerasTensorName = "layer_with_weights-0/embeddings/";
 constexpr std::uint64_t kMaxConfigBytes = std::uint64_t{16} << 20U;
 
-bool is_file(const fs::path& path) {
-  std::error_code absent;
-  return fs::is_regular_file(path, absent);
+bool is_file(const Path& path) { return path.stamp().has_value(); }
+
+// As the file system would take `written` in that folder.
+Path resolve(const Path& folder, const std::string& written) {
+  if (folder.remote() == nullptr) return Path(fs::path(folder.text()) / written);
+  if (is_url(written) || written.starts_with('/')) return folder.beside(written);
+  Path path = folder;
+  for (const auto part : split(written, '/')) {
+    if (part != ".") path = part == ".." ? path.parent() : path / part;
+  }
+  return path;
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {
@@ -36,7 +44,7 @@ bool is_within(const fs::path& path, const fs::path& folder) {
 }
 
 template <typename Message>
-Message parse_text(const std::string& path) {
+Message parse_text(const Path& path) {
   // NOLINTBEGIN(readability-identifier-naming): protobuf's names.
   struct FirstError : google::protobuf::io::ErrorCollector {
     void AddError(int line, int /*column*/, const std::string& message) override {
@@ -52,7 +60,7 @@ Message parse_text(const std::string& path) {
   auto text = read_whole(path, kMaxConfigBytes);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   Message message;
-  if (!parser.ParseFromString(text, &message)) throw std::runtime_error(path + error.text);
+  if (!parser.ParseFromString(text, &message)) throw std::runtime_error(path.text() + error.text);
   return message;
 }
 
@@ -106,7 +114,10 @@ void drop_repeated(std::vector<Embedding>& embeddings) {
 }
 
 // Absolute, and with no slash at the end.
-fs::path normal(const fs::path& folder) { return (fs::absolute(folder) / "").lexically_normal().parent_path(); }
+Path normal(const Path& folder) {
+  if (folder.remote() != nullptr) return folder;
+  return Path((fs::absolute(folder.text()) / "").lexically_normal().parent_path());
+}
 
 std::string parent_name(std::string_view run) {
   const auto slash = run.rfind('/');
@@ -115,46 +126,45 @@ std::string parent_name(std::string_view run) {
 
 }  // namespace
 
-std::string Folder::locate(const std::string& written) const { return locate_from(path_, written); }
+Path Folder::locate(const std::string& written) const { return locate_from(path_, written); }
 
-std::string Folder::locate_from(const fs::path& folder, const std::string& written) const {
+Path Folder::locate_from(const Path& folder, const std::string& written) const {
   std::error_code unknown;
-  const auto is_allowed = [&](const fs::path& path) {
-    const auto real = fs::weakly_canonical(path, unknown);
-    return bounds_.empty() ||
-           std::ranges::any_of(bounds_, [&](const fs::path& bound) { return is_within(real, bound); });
+  const auto is_allowed = [&](const Path& path) {
+    if (bounds_.empty() || path.remote() != nullptr) return true;
+    const auto real = fs::weakly_canonical(path.text(), unknown);
+    return std::ranges::any_of(bounds_, [&](const fs::path& bound) { return is_within(real, bound); });
   };
-  const fs::path path = folder / written;
+  Path path = resolve(folder, written);
   if (is_allowed(path) && is_file(path)) return path;
   // Programs write paths from their own working directory, and logs get moved. The file then lies beside the config.
-  const fs::path beside = folder / path.filename();
+  Path beside = folder / path.name();
   if (!is_file(path) && is_allowed(beside) && is_file(beside)) return beside;
-  if (is_allowed(path)) throw NotFound("there is no file " + path.string());
-  throw HttpError(
-      403, path.string() + " is outside the log directory. Move it in, or start runboard with --" + kAnyPath.name);
+  if (is_allowed(path)) throw NotFound("there is no file " + path.text());
+  throw HttpError(403,
+                  path.text() + " is outside the log directory. Move it in, or start runboard with --" + kAnyPath.name);
 }
 
-std::string Folder::newest_checkpoint_in(const fs::path& folder) const {
+std::optional<Path> Folder::newest_checkpoint_in(const Path& folder) const {
   if (is_file(folder / kStateFile)) {
     const auto state = parse_text<proto::CheckpointState>(locate_from(folder, kStateFile));
     return locate_from(folder, state.model_checkpoint_path() + std::string(kIndexSuffix));
   }
   std::pair<std::uint64_t, std::string> newest;
-  std::error_code absent;
-  for (const auto& entry : fs::directory_iterator(folder, absent)) {
-    const std::string name = entry.path().filename();
+  for (const FolderEntry& entry : folder.list()) {
+    const std::string& name = entry.name;
     if (!name.starts_with(kKerasPrefix) || !name.ends_with(kKerasSuffix)) continue;
     const auto epoch = name.substr(kKerasPrefix.size(), name.size() - kKerasPrefix.size() - kKerasSuffix.size());
     newest = std::max(newest, {parse_number<std::uint64_t>(epoch).value_or(0), name});
   }
-  return newest.second.empty() ? "" : locate_from(folder, newest.second);
+  return newest.second.empty() ? std::nullopt : std::optional(locate_from(folder, newest.second));
 }
 
-std::string Folder::find_checkpoint(const std::string& named, bool has_config) const {
+std::optional<Path> Folder::find_checkpoint(const std::string& named, bool has_config) const {
   if (!named.empty()) return locate(named.ends_with(".h5") ? named : named + std::string(kIndexSuffix));
   auto found = newest_checkpoint_in(path_);
-  if (found.empty() && has_config) found = newest_checkpoint_in(path_ / kKerasFolder);
-  if (found.empty() && has_config) found = newest_checkpoint_in(path_ / "..");
+  if (!found && has_config) found = newest_checkpoint_in(path_ / kKerasFolder);
+  if (!found && has_config) found = newest_checkpoint_in(resolve(path_, ".."));
   return found;
 }
 
@@ -164,11 +174,12 @@ Folder::Contents Folder::read() const {
   Contents contents;
   for (const auto& entry : config.embeddings()) contents.embeddings.push_back(declared(entry));
   try {
-    auto& checkpoint = contents.checkpoint = find_checkpoint(config.model_checkpoint_path(), has_config);
-    if (checkpoint.empty()) throw NotFound("it has no tensor_path, and there is no checkpoint in " + path_.string());
+    const auto found = find_checkpoint(config.model_checkpoint_path(), has_config);
+    if (!found) throw NotFound("it has no tensor_path, and there is no checkpoint in " + path_.text());
+    auto& checkpoint = contents.checkpoint = found->text();
     const bool is_index = checkpoint.ends_with(kIndexSuffix);
     if (is_index) checkpoint.resize(checkpoint.size() - kIndexSuffix.size());
-    add_saved(contents, is_index ? matrices_in_checkpoint(checkpoint) : matrices_in_hdf5(checkpoint));
+    add_saved(contents, is_index ? matrices_in_checkpoint(found->beside(checkpoint)) : matrices_in_hdf5(*found));
   } catch (const std::runtime_error& error) {
     if (contents.embeddings.empty()) throw;
     for (Embedding& embedding : contents.embeddings) embedding.fault = error.what();
@@ -178,27 +189,29 @@ Folder::Contents Folder::read() const {
 }
 
 std::map<std::string, Folder> find_folders(const Host& host) {
+  const auto directories = host.log_directories();
   std::vector<fs::path> roots;
-  for (const auto& root : host.roots()) roots.push_back(normal(view(root.value)));
+  for (const LogDirectory& root : directories) roots.emplace_back(normal(root.path).text());
   const auto snapshot = host.snapshot();
-  std::map<fs::path, std::string> names;
+  std::map<Path, std::string> names;
   for (const Run& run : snapshot.runs()) {
-    const auto path = normal(run.directory);
+    if (run.directory.empty()) continue;
+    const auto path = normal(host.path(run.directory));
     names[path] = run.name;
-    const bool is_from_keras = path.filename() == kKerasFolder && std::ranges::count(roots, path) == 0;
-    if (is_from_keras) names.emplace(path.parent_path(), parent_name(run.name));
+    const bool is_from_keras = path.name() == kKerasFolder && std::ranges::count(roots, fs::path(path.text())) == 0;
+    if (is_from_keras) names.emplace(path.parent(), parent_name(run.name));
   }
-  for (const auto& root : host.roots())
-    names.emplace(normal(view(root.value)), root.name.size == 0 ? "." : view(root.name));
+  for (const LogDirectory& root : directories)
+    names.emplace(normal(root.path), root.prefix.empty() ? "." : root.prefix);
 
   std::map<std::string, Folder> folders;
   for (const auto& [path, name] : names) {
-    const bool serves_config_above = names.contains(path.parent_path()) && path.filename() == kKerasFolder &&
-                                     is_file(path.parent_path() / kConfigFile);
+    const bool serves_config_above =
+        names.contains(path.parent()) && path.name() == kKerasFolder && is_file(path.parent() / kConfigFile);
     if (!is_file(path / kConfigFile) && (serves_config_above || !is_file(path / kStateFile))) continue;
     // A run may be a link to a folder elsewhere.
     auto bounds = roots;
-    bounds.push_back(path);
+    bounds.emplace_back(path.text());
     folders.emplace(name, Folder(path, host.flag(kAnyPath) ? std::vector<fs::path>() : std::move(bounds)));
   }
   return folders;

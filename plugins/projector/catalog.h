@@ -34,9 +34,9 @@ struct Embedding {
 
 class Folder {
  public:
-  // `bounds` are the folders that its files may lie in. With none, they may lie anywhere.
-  Folder(std::filesystem::path path, std::vector<std::filesystem::path> bounds)
-      : path_(std::move(path)), bounds_(std::move(bounds)) {}
+  // `bounds` are the folders that its files may lie in. With none, they may lie anywhere. Those of a URL
+  // are always in a log directory, since the host reads no others.
+  Folder(Path path, std::vector<std::filesystem::path> bounds) : path_(std::move(path)), bounds_(std::move(bounds)) {}
 
   struct Contents {
     std::string checkpoint;
@@ -47,14 +47,14 @@ class Folder {
   [[nodiscard]] Contents read() const;
 
   // The file that the config means by this path. Throws if there is none, or if it is out of bounds.
-  [[nodiscard]] std::string locate(const std::string& written) const;
+  [[nodiscard]] Path locate(const std::string& written) const;
 
  private:
-  [[nodiscard]] std::string locate_from(const std::filesystem::path& folder, const std::string& written) const;
-  [[nodiscard]] std::string newest_checkpoint_in(const std::filesystem::path& folder) const;
-  [[nodiscard]] std::string find_checkpoint(const std::string& named, bool has_config) const;
+  [[nodiscard]] Path locate_from(const Path& folder, const std::string& written) const;
+  [[nodiscard]] std::optional<Path> newest_checkpoint_in(const Path& folder) const;
+  [[nodiscard]] std::optional<Path> find_checkpoint(const std::string& named, bool has_config) const;
 
-  std::filesystem::path path_;
+  Path path_;
   std::vector<std::filesystem::path> bounds_;
 };
 

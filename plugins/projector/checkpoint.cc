@@ -66,7 +66,7 @@ std::string shard_number(std::int64_t number) {
   return std::string(5 - std::min<std::size_t>(digits.size(), 5), '0') + digits;
 }
 
-std::vector<Packed> matrices_in_table(std::string_view table, const std::string& prefix) {
+std::vector<Packed> matrices_in_table(std::string_view table, const Path& prefix) {
   if (table.size() < kFooterBytes || load_unaligned<std::uint64_t>(&table[table.size() - 8]) != kTableMagic) {
     throw std::runtime_error("it does not end as one does");
   }
@@ -86,7 +86,7 @@ std::vector<Packed> matrices_in_table(std::string_view table, const std::string&
     if (shape.size() != 2 || element_size(dtype) == 0) return;
     const auto shard = wire::field_in(entry, kEntryShard).integer();
     found.push_back({.name = name,
-                     .file = prefix + ".data-" + shard_number(shard) + "-of-" + shard_number(shards),
+                     .file = prefix.with_suffix(".data-" + shard_number(shard) + "-of-" + shard_number(shards)),
                      .offset = wire::field_in(entry, kEntryOffset).bits,
                      .dtype = dtype,
                      .rows = shape[0],
@@ -100,13 +100,13 @@ std::vector<Packed> matrices_in_table(std::string_view table, const std::string&
 
 }  // namespace
 
-std::vector<Packed> matrices_in_checkpoint(const std::string& prefix) {
-  const auto path = prefix + ".index";
+std::vector<Packed> matrices_in_checkpoint(const Path& prefix) {
+  const auto path = prefix.with_suffix(".index");
   const auto table = read_whole(path, kMaxIndexBytes);
   try {
     return matrices_in_table(table, prefix);
   } catch (const std::exception& fault) {
-    throw std::runtime_error(path + " cannot be read as a checkpoint's index: " + fault.what());
+    throw std::runtime_error(path.text() + " cannot be read as a checkpoint's index: " + fault.what());
   }
 }
 

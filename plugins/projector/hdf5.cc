@@ -22,7 +22,7 @@ constexpr std::uint8_t kFloatClass = 1, kContiguous = 1;
 
 class Walk {
  public:
-  explicit Walk(const std::string& path) : path_(path), file_(path) {}
+  explicit Walk(const Path& path) : path_(path), file_(path) {}
 
   std::vector<Packed> matrices() && {
     // The first superblock, with 8 bytes to an address and a length.
@@ -118,7 +118,7 @@ class Walk {
     }
   }
 
-  std::string path_;
+  Path path_;
   File file_;
   std::vector<std::pair<std::string, std::uint64_t>> objects_;
   std::set<std::uint64_t> seen_;
@@ -127,12 +127,12 @@ class Walk {
 
 }  // namespace
 
-std::vector<Packed> matrices_in_hdf5(const std::string& path) {
+std::vector<Packed> matrices_in_hdf5(const Path& path) {
   Walk walk(path);
   try {
     return std::move(walk).matrices();
   } catch (const std::exception& fault) {
-    throw std::runtime_error(path + " cannot be read as Keras weights: " + fault.what());
+    throw std::runtime_error(path.text() + " cannot be read as Keras weights: " + fault.what());
   }
 }
 

@@ -24,7 +24,7 @@ Matrix read_packed(const Packed& packed, Share& done) {
   const auto count = packed.rows * packed.columns;
   const auto width = element_size(packed.dtype);
   const File file(packed.file);
-  const auto cut_off = [&] { return std::runtime_error(packed.file + " ends before the tensor does"); };
+  const auto cut_off = [&] { return std::runtime_error(packed.file.text() + " ends before the tensor does"); };
   if (const auto size = file.stamp().size; packed.offset > size || count * width > size - packed.offset)
     throw cut_off();
 
@@ -41,11 +41,11 @@ Matrix read_packed(const Packed& packed, Share& done) {
   return matrix;
 }
 
-std::string read_whole(const std::string& path, std::uint64_t most_bytes) {
+std::string read_whole(const Path& path, std::uint64_t most_bytes) {
   const File file(path);
   const auto size = file.stamp().size;
   if (size <= most_bytes) return file.read(0, size);
-  throw std::runtime_error(path + " is larger than the limit of " + std::to_string(most_bytes >> 20U) + " MiB");
+  throw std::runtime_error(path.text() + " is larger than the limit of " + std::to_string(most_bytes >> 20U) + " MiB");
 }
 
 }  // namespace runboard::projector

@@ -20,7 +20,7 @@ struct Matrix {
 // A matrix that lies in a file as plain little-endian numbers.
 struct Packed {
   std::string name;
-  std::string file;
+  Path file;
   std::uint64_t offset = 0;
   std::int32_t dtype = 0;
   std::size_t rows = 0;
@@ -37,6 +37,6 @@ void check_size(std::size_t rows, std::size_t columns);
 [[nodiscard]] Matrix read_packed(const Packed& packed, Share& done);
 
 // Throws if the file is larger than `most_bytes`.
-[[nodiscard]] std::string read_whole(const std::string& path, std::uint64_t most_bytes);
+[[nodiscard]] std::string read_whole(const Path& path, std::uint64_t most_bytes);
 
 }  // namespace runboard::projector

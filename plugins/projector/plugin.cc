@@ -97,7 +97,7 @@ class Projector {
     Folder folder;
     Embedding embedding;
 
-    [[nodiscard]] std::string file(std::string Embedding::* path, const std::string& what) const {
+    [[nodiscard]] Path file(std::string Embedding::* path, const std::string& what) const {
       if ((embedding.*path).empty()) throw BadRequest("the embedding " + in_quotes(embedding.name) + " has no " + what);
       return folder.locate(embedding.*path);
     }
@@ -177,7 +177,7 @@ class Projector {
     const auto path = chosen(request).file(&Embedding::sprite_path, "sprite");
     auto bytes = read_whole(path, kMaxSpriteBytes);
     const auto type = image_type(bytes);
-    if (!type) throw std::runtime_error(path + " is no picture");
+    if (!type) throw std::runtime_error(path.text() + " is no picture");
     return {*type, std::move(bytes)};
   }
 

@@ -26,7 +26,7 @@ void append_utf8(std::string& text, char32_t code) {
 // A file's text as UTF-8, a part at a time.
 class Decoder {
  public:
-  explicit Decoder(const std::string& path) : file_(path), size_(file_.stamp().size) {
+  explicit Decoder(const Path& path) : file_(path), size_(file_.stamp().size) {
     const auto head = file_.read(0, kUtf8Mark.size());
     for (const auto mark : {kUtf8Mark, kUtf16Mark, kUtf16BigMark}) {
       if (head.starts_with(mark)) mark_ = mark;
@@ -66,7 +66,7 @@ class Decoder {
 };
 
 // Calls `visit(line)` for each line, without its end.
-void for_each_line(const std::string& path, Share& done, const auto& visit) {
+void for_each_line(const Path& path, Share& done, const auto& visit) {
   Decoder decoder(path);
   std::string text;
   bool has_more = decoder.append_to(text);
@@ -80,7 +80,8 @@ void for_each_line(const std::string& path, Share& done, const auto& visit) {
       start = end + 1;
     }
     text.erase(0, start);
-    if (text.size() > kMaxLineBytes) throw std::runtime_error(path + " has a line longer than the limit of 64 MiB");
+    if (text.size() > kMaxLineBytes)
+      throw std::runtime_error(path.text() + " has a line longer than the limit of 64 MiB");
     done = decoder.share_read();
   }
   if (!text.empty()) visit_bare(text);
@@ -99,11 +100,11 @@ std::string_view without_end_padding(std::string_view line) { return line.substr
 
 }  // namespace
 
-Matrix read_tsv_matrix(const std::string& path, Share& done) {
+Matrix read_tsv_matrix(const Path& path, Share& done) {
   Matrix matrix;
   std::size_t line_number = 0;
   const auto fault = [&](const std::string& what) {
-    return std::runtime_error(path + ", line " + std::to_string(line_number) + ": " + what);
+    return std::runtime_error(path.text() + ", line " + std::to_string(line_number) + ": " + what);
   };
   for_each_line(path, done, [&](std::string_view line) {
     ++line_number;
@@ -129,7 +130,7 @@ Matrix read_tsv_matrix(const std::string& path, Share& done) {
   return matrix;
 }
 
-std::pair<std::size_t, std::size_t> tsv_shape(const std::string& path) {
+std::pair<std::size_t, std::size_t> tsv_shape(const Path& path) {
   std::size_t rows = 0;
   std::size_t columns = 0;
   Share unread;
@@ -140,16 +141,16 @@ std::pair<std::size_t, std::size_t> tsv_shape(const std::string& path) {
   return {rows, columns};
 }
 
-bool is_text_file(const std::string& path) {
+bool is_text_file(const Path& path) {
   std::string head;
   Decoder(path).append_to(head);
   return std::ranges::all_of(
       head, [](char letter) { return (letter >= ' ' && letter <= '~') || trim({&letter, 1}).empty(); });
 }
 
-std::vector<std::string> read_metadata(const std::string& path) {
+std::vector<std::string> read_metadata(const Path& path) {
   if (File(path).stamp().size > kMaxMetadataBytes)
-    throw std::runtime_error(path + " is larger than the limit of 256 MiB");
+    throw std::runtime_error(path.text() + " is larger than the limit of 256 MiB");
   std::vector<std::string> lines;
   Share unread;
   for_each_line(path, unread, [&](std::string_view line) { lines.emplace_back(line); });

@@ -11,16 +11,16 @@
 namespace runboard::projector {
 
 // A point on each line. Blank lines are skipped.
-[[nodiscard]] Matrix read_tsv_matrix(const std::string& path, Share& done);
+[[nodiscard]] Matrix read_tsv_matrix(const Path& path, Share& done);
 
 // Its rows and columns, without reading the numbers.
-[[nodiscard]] std::pair<std::size_t, std::size_t> tsv_shape(const std::string& path);
+[[nodiscard]] std::pair<std::size_t, std::size_t> tsv_shape(const Path& path);
 
 // Whether the file begins as text does.
-[[nodiscard]] bool is_text_file(const std::string& path);
+[[nodiscard]] bool is_text_file(const Path& path);
 
 // A line for each point, after a line of headings if there are several columns. Blank lines at the end are dropped;
 // one before the end is a point with no label.
-[[nodiscard]] std::vector<std::string> read_metadata(const std::string& path);
+[[nodiscard]] std::vector<std::string> read_metadata(const Path& path);
 
 }  // namespace runboard::projector

@@ -18,7 +18,7 @@ constexpr float kLargestNumber = 1e15F;
 Source Source::of(const Folder& folder, const Embedding& embedding) {
   if (embedding.saved) {
     Packed packed = *embedding.saved;
-    packed.file = folder.locate(packed.file);
+    packed.file = folder.locate(packed.file.text());
     return {packed};
   }
   if (embedding.tensor_path.empty()) throw NotFound(in_quotes(embedding.name) + " cannot be shown: " + embedding.fault);
@@ -30,22 +30,22 @@ Source Source::of(const Folder& folder, const Embedding& embedding) {
     return {
         Packed{.name = embedding.name, .file = path, .dtype = RUNBOARD_FLOAT32, .rows = shape[0], .columns = shape[1]}};
   }
-  throw std::runtime_error(path + " is not plain text with numbers. As raw float32 it has " +
+  throw std::runtime_error(path.text() + " is not plain text with numbers. As raw float32 it has " +
                            std::to_string(size / sizeof(float)) +
                            " of them, and the config's tensor_shape must be two sizes that multiply to that");
 }
 
 std::string Source::version() const {
   const auto* packed = std::get_if<Packed>(&place);
-  const auto& path = packed != nullptr ? packed->file : std::get<std::string>(place);
+  const auto& path = packed != nullptr ? packed->file : std::get<Path>(place);
   const auto stamp = File(path).stamp();
   const auto part = packed != nullptr ? std::to_string(packed->offset) + ':' + std::to_string(packed->rows) : "";
-  return path + ':' + part + ':' + std::to_string(stamp.size) + ':' + std::to_string(stamp.changed_ns);
+  return path.text() + ':' + part + ':' + std::to_string(stamp.size) + ':' + std::to_string(stamp.revision);
 }
 
 std::pair<std::size_t, std::size_t> Source::shape() const {
   const auto* packed = std::get_if<Packed>(&place);
-  return packed != nullptr ? std::pair(packed->rows, packed->columns) : tsv_shape(std::get<std::string>(place));
+  return packed != nullptr ? std::pair(packed->rows, packed->columns) : tsv_shape(std::get<Path>(place));
 }
 
 Share& Vectors::begin(const char* work) {
@@ -60,7 +60,7 @@ const Matrix& Vectors::points() {
   const auto* packed = std::get_if<Packed>(&source_.place);
   Share& done = begin("Reading");
   return points_.emplace(packed != nullptr ? read_packed(*packed, done)
-                                           : read_tsv_matrix(std::get<std::string>(source_.place), done));
+                                           : read_tsv_matrix(std::get<Path>(source_.place), done));
 }
 
 const Matrix& Vectors::finite_points() {

@@ -24,7 +24,7 @@ struct Source {
   [[nodiscard]] std::string version() const;
   [[nodiscard]] std::pair<std::size_t, std::size_t> shape() const;
 
-  std::variant<Packed, std::string> place;
+  std::variant<Packed, Path> place;
 };
 
 // Safe from any thread. Each result is made by the first who asks, and others wait for it.

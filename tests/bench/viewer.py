@@ -69,7 +69,7 @@ class Viewer:
 
 
 @contextlib.contextmanager
-def start(command: list[str], logdir: Path, cache: str | None = None) -> Iterator[Viewer]:
+def start(command: list[str], logdir: Path | str, cache: str | None = None) -> Iterator[Viewer]:
     """Without a `cache` folder, it gets an empty one."""
     port = free_port()
     flags = ["--logdir", str(logdir), "--host", "127.0.0.1", "--port", str(port)]

@@ -42,7 +42,7 @@ struct FollowedFile {
 
   TemporaryDirectory directory;
   std::string path = directory / kEventFile;
-  host::EventFile reader{{.path = path, .number = 0}};
+  host::EventFile reader{{.path = Path(path)}};
   std::shared_ptr<const host::FileContents> published;
 };
 

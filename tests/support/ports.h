@@ -11,7 +11,7 @@
 
 namespace runboard::testing {
 
-// Listens, and accepts nothing, for as long as it lives.
+// Listens for as long as it lives.
 class TakenPort {
  public:
   TakenPort() {
@@ -20,12 +20,14 @@ class TakenPort {
     address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     socklen_t size = sizeof address;
     auto* any = reinterpret_cast<sockaddr*>(&address);  // NOLINT(*-reinterpret-cast): as sockets demand.
-    if (::bind(socket_.get(), any, size) != 0 || ::listen(socket_.get(), 1) != 0) throw std::runtime_error("no port");
+    if (::bind(socket_.get(), any, size) != 0 || ::listen(socket_.get(), SOMAXCONN) != 0)
+      throw std::runtime_error("no port");
     ::getsockname(socket_.get(), any, &size);
     number_ = ntohs(address.sin_port);
   }
 
   [[nodiscard]] std::uint16_t number() const { return number_; }
+  [[nodiscard]] int socket() const { return socket_.get(); }
 
  private:
   Descriptor socket_{::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};

@@ -27,14 +27,6 @@ namespace runboard::debugger {
   return file;
 }
 
-inline void write_all(const Descriptor& file, const std::filesystem::path& path, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const auto count = ::write(file.get(), bytes.data(), bytes.size());
-    if (count < 0 && errno != EINTR) fail_to_write(path);
-    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-  }
-}
-
 // Whenever the process dies, the file is whole: the old one or the new.
 inline void replace_file(const std::filesystem::path& path, std::string_view bytes) {
   const std::filesystem::path draft = path.string() + ".new";

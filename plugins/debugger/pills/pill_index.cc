@@ -9,22 +9,18 @@
 namespace runboard::debugger {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The names hold a time and then an index that is not padded.
 struct InWrittenOrder {
-  bool operator()(const fs::path& left, const fs::path& right) const {
-    const int order = ::strverscmp(left.c_str(), right.c_str());
+  bool operator()(const Path& left, const Path& right) const {
+    const int order = ::strverscmp(left.text().c_str(), right.text().c_str());
     return order < 0;
   }
 };
 
-std::set<fs::path, InWrittenOrder> debugger_files_in(const fs::path& folder) {
-  std::set<fs::path, InWrittenOrder> paths;
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(folder, error)) {
-    const bool is_named_so = entry.path().filename().string().starts_with("events.debugger");
-    if (is_named_so && entry.is_regular_file(error)) paths.insert(entry.path());
+std::set<Path, InWrittenOrder> debugger_files_in(const Path& folder) {
+  std::set<Path, InWrittenOrder> paths;
+  for (const FolderEntry& entry : folder.list()) {
+    if (!entry.is_folder && entry.name.starts_with("events.debugger")) paths.insert(folder / entry.name);
   }
   return paths;
 }
@@ -57,9 +53,8 @@ void PillIndex::refresh(const std::function<bool()>& is_stopping) {
   auto unknown = debugger_files_in(folder_);
   std::vector<std::uint32_t> stale;
   for (const auto& [number, known] : files_) {
-    struct stat status{};
-    const bool is_same_file = ::stat(known.path.c_str(), &status) == 0 && status.st_ino == known.stamp.inode &&
-                              FileStamp::of(status).size >= known.read_up_to;
+    const auto now = known.path.stamp();
+    const bool is_same_file = now && now->inode == known.stamp.inode && now->size >= known.read_up_to;
     is_same_file ? void(unknown.erase(known.path)) : stale.push_back(number);
   }
   for (const auto number : stale) forget(number);

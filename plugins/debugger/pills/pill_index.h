@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
@@ -39,7 +38,7 @@ class PillIndex {
  public:
   using Nodes = std::map<std::string, std::vector<PillTrack>, std::less<>>;
 
-  explicit PillIndex(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  explicit PillIndex(Path folder) : folder_(std::move(folder)) {}
 
   // Reads what is new, and forgets the files that are gone. It returns early once `is_stopping()`.
   void refresh(const std::function<bool()>& is_stopping);
@@ -56,7 +55,7 @@ class PillIndex {
 
  private:
   struct Known {
-    std::filesystem::path path;
+    Path path;
     FileStamp stamp{};
     std::uint64_t read_up_to = 0;
   };
@@ -65,7 +64,7 @@ class PillIndex {
   void add(const Pill& pill, std::uint32_t file, std::uint64_t offset);
   void forget(std::uint32_t file);
 
-  std::filesystem::path folder_;
+  Path folder_;
   std::map<std::uint32_t, Known> files_;
   std::uint32_t next_number_ = 0;
   Nodes nodes_;

@@ -13,8 +13,8 @@ constexpr std::string_view kSummaryType = "debugger";
 
 PillStore::PillStore(Host host, PillFiles::Sizes sizes, Updates& updates)
     : host_(host),
-      own_run_(std::string(view(host.roots().front().name)).append(kOwnFolder)),
-      recorder_(host, std::filesystem::path(view(host.roots().front().value)) / kOwnFolder, sizes, updates) {}
+      own_run_(std::string(host.log_directories().front().prefix).append(kOwnFolder)),
+      recorder_(host, (host.log_directories().front().path / kOwnFolder).text(), sizes, updates) {}
 
 void PillStore::keep_up() {
   constexpr std::chrono::milliseconds kInterval{250};
@@ -42,14 +42,14 @@ bool PillStore::has_pills() const {
 
 // A run's name never becomes a path: only the host's own list gives folders.
 const PillIndex& PillStore::refreshed(std::string_view run) {
-  static const PillIndex empty("");
-  auto folder = recorder_.folder();
+  static const PillIndex empty{Path()};
+  Path folder(recorder_.folder());
   if (run != own_run_) {
     const auto snapshot = host_.snapshot();
     const auto runs = snapshot.runs();
     const auto found = std::ranges::find(runs, run, &Run::name);
     if (found == runs.end()) return empty;
-    folder = found->directory;
+    folder = host_.path(found->directory);
   }
   PillIndex& index = indexes_.try_emplace(folder, folder).first->second;
   index.refresh([this] { return host_.is_stopping(); });

@@ -41,7 +41,7 @@ class PillStore {
   std::string own_run_;
   Recorder recorder_;
   std::mutex mutex_;
-  std::map<std::filesystem::path, PillIndex> indexes_;
+  std::map<Path, PillIndex> indexes_;
 };
 
 }  // namespace runboard::debugger

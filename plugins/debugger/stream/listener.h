@@ -36,6 +36,7 @@ class Listener {
   [[nodiscard]] std::uint16_t port() const { return port_; }
   // The name by which a program reaches it.
   [[nodiscard]] const std::string& host_name() const { return host_name_; }
+  [[nodiscard]] bool is_on_loopback() const { return is_on_loopback_; }
   [[nodiscard]] std::string address() const;
 
   void write_status(Json& json) const;

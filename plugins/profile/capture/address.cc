@@ -36,6 +36,16 @@ std::optional<Address> Address::parse(std::string_view text, std::optional<std::
   return Address{.host = std::string(host), .port = *port};
 }
 
+// A * never spans a dot, or 10.0.0.* would admit 10.0.0.example.com.
+bool Address::matches(std::string_view pattern) const {
+  const auto fits = [](std::string_view wanted, std::string_view part) { return wanted == "*" || wanted == part; };
+  const auto colon = pattern.rfind(':');
+  const auto name = lower_case(host);
+  const bool is_numeric = is_made_of(pattern.substr(0, colon), "0123456789.*") && !pattern.starts_with("*:");
+  return fits(pattern.substr(colon + 1), std::to_string(port)) && (!is_numeric || is_made_of(name, "0123456789.")) &&
+         std::ranges::equal(split(pattern.substr(0, colon), '.'), split(name, '.'), fits);
+}
+
 std::string Address::file_stem() const {
   auto stem = text();
   std::erase_if(stem, [](char character) { return character == '[' || character == ']'; });

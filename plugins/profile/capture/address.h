@@ -15,6 +15,8 @@ struct Address {
   bool operator==(const Address&) const = default;
 
   [[nodiscard]] std::string text() const { return host + ':' + std::to_string(port); }
+  // `pattern` is in lower case. A * in it stands for one whole part between dots, or for the port.
+  [[nodiscard]] bool matches(std::string_view pattern) const;
   // What its files are called. It has only letters, digits, ".", "-" and "_".
   [[nodiscard]] std::string file_stem() const;
 

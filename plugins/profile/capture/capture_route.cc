@@ -1,5 +1,6 @@
 #include "capture/capture_route.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -10,17 +11,17 @@ namespace {
 
 constexpr std::size_t kMaxCapturesAtOnce = 16;
 
-// A capture connects to any address and writes files, and a GET is enough to start one.
-void refuse_other_sites(const Request& request) {
-  const auto site = request.header("sec-fetch-site").value_or("none");
-  if (site == "same-origin" || site == "none") return;
-  throw HttpError(403, "A page of another site cannot start a capture. Use runboard's own page, or a script.");
+std::filesystem::path first_local(const std::vector<LogDirectory>& directories) {
+  for (const auto& [prefix, path] : directories) {
+    if (path.remote() == nullptr) return path.text();
+  }
+  return {};
 }
 
 std::optional<std::string> run_in(const Catalog& catalog, const std::filesystem::path& folder) {
   for (const auto& [name, run] : catalog.runs()) {
     std::error_code ignored;
-    if (run.folder.filename() == folder.filename() && equivalent(run.folder, folder, ignored)) return name;
+    if (run.folder.name() == folder.filename() && equivalent(run.folder.text(), folder, ignored)) return name;
   }
   return std::nullopt;
 }
@@ -36,10 +37,36 @@ std::string result_of(const Captured& captured, const CaptureOptions& options) {
 
 }  // namespace
 
+std::vector<std::string> allowed_addresses(const Host& host) {
+  std::vector<std::string> patterns;
+  for (const auto& list : host.flag(kAllowedAddresses)) {
+    for (const auto entry : split(list, ',')) {
+      if (entry.find(':') == std::string_view::npos) {
+        throw FlagError(kAllowedAddresses, in_quotes(entry) + " needs a port, as in localhost:6009 or 10.0.0.*:*");
+      }
+      patterns.push_back(lower_case(trim(entry)));
+    }
+  }
+  return patterns;
+}
+
+CaptureRoute::CaptureRoute(Host host, std::vector<std::string> allowed, Scanner& scanner)
+    : host_(host), allowed_(std::move(allowed)), logdir_(first_local(host.log_directories())), scanner_(&scanner) {}
+
+void CaptureRoute::check_allowed(const Address& worker) const {
+  if (allowed_.empty() && !host_.is_exposed()) return;
+  if (std::ranges::any_of(allowed_, [&](const std::string& pattern) { return worker.matches(pattern); })) return;
+  throw HttpError(
+      403, std::string(allowed_.empty() ? "runboard is open to the network without a token, so it" : "runboard") +
+               " captures only from the addresses in --" + kAllowedAddresses.name + ", and " + worker.text() +
+               " is not among them.");
+}
+
 void CaptureRoute::answer(Exchange& exchange) {
-  refuse_other_sites(exchange.request());
   CaptureOptions options(exchange.request());
-  if (host_.roots().empty()) throw BadRequest("There is no log directory to save a profile in. Give --logdir.");
+  for (const Address& worker : options.workers) check_allowed(worker);
+  if (logdir_.empty())
+    throw BadRequest("There is no log directory on a disk to save a profile in. Add one with --logdir.");
   const std::scoped_lock lock(mutex_);
   under_way_.remove_if(
       [](const auto& job) { return job.wait_for(std::chrono::seconds(0)) == std::future_status::ready; });
@@ -58,7 +85,7 @@ void CaptureRoute::stop() {
 }
 
 Json CaptureRoute::run(const CaptureOptions& options, const Exchange& exchange) const {
-  const Captured captured = capture(options, view(host_.roots().front().value), [&] {
+  const Captured captured = capture(options, logdir_, [&] {
     if (host_.is_stopping() || exchange.is_cancelled()) throw HttpError(503, "The capture was cancelled.");
   });
   Json json;

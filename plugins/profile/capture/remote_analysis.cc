@@ -30,8 +30,9 @@ std::string master_of(const Host& host) {
 
 std::string request_for(const ProfileRun& run, std::string_view host, const Request& request) {
   if (host.ends_with('.')) host.remove_suffix(1);
-  auto message = bytes_field(kRepositoryRoot, absolute(run.folder).parent_path().string()) +
-                 bytes_field(kSessionId, run.folder.filename().string()) + bytes_field(kToolName, "trace_viewer") +
+  const auto root = run.folder.parent().text();
+  auto message = bytes_field(kRepositoryRoot, is_url(root) ? root : std::filesystem::absolute(root).string()) +
+                 bytes_field(kSessionId, run.folder.name()) + bytes_field(kToolName, "trace_viewer") +
                  bytes_field(kHostName, host);
   for (const std::string_view name : {"resolution", "start_time_ms", "end_time_ms"}) {
     if (!request.number<double>(name)) continue;

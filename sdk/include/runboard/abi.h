@@ -57,7 +57,7 @@ typedef struct runboard_once {
 
 // ---- The host ------------------------------------------------------------------------------------------------------
 
-enum { RUNBOARD_LOG_INFO = 1, RUNBOARD_LOG_WARNING = 2, RUNBOARD_LOG_ERROR = 3 };
+enum { RUNBOARD_LOG_INFO = 1, RUNBOARD_LOG_WARNING = 2 };
 
 // One for each plugin, valid until the plugin's destroy() returns.
 typedef struct runboard_host runboard_host;
@@ -68,13 +68,18 @@ struct runboard_host {
   // type. A switch is "true" or "false". A repeated flag has one pair for each value.
   const runboard_pair* flags;
   size_t flag_count;
-  // The log directories: the prefix of their runs' names, and their path.
+  // The log directories: the prefix of their runs' names, and their path or URL.
   const runboard_pair* roots;
   size_t root_count;
-  // This plugin's entry in --samples_per_plugin, for routes that imitate TensorBoard's. 0 means all points.
-  uint64_t sample_limit;
+  // This plugin's entry in --samples_per_plugin, for routes that imitate TensorBoard's: 0 means all points, and -1
+  // that there is no entry.
+  int64_t sample_limit;
+  // For a plugin with a port of its own: the name or address to listen on. Empty for all interfaces.
+  runboard_str listen_address;
+  // Non-zero if other machines can make requests, and need no token.
+  int32_t is_exposed;
 
-  // Returns the table with this id, or NULL if this host has none. Tables live as long as the process.
+  // Returns the table with this id, or NULL if this host has none. It is valid as long as `host`.
   const void* (*find)(const runboard_host* host, const char* id);
   void (*log)(const runboard_host* host, int32_t level, runboard_str message);
   // Runs `job` with RUNBOARD_OK after the delay.
@@ -96,9 +101,8 @@ typedef struct runboard_exchange runboard_exchange;
 
 // Valid until its exchange ends.
 typedef struct runboard_request {
-  runboard_str method;      // HEAD arrives as GET.
-  runboard_str path;        // Decoded, and relative to /data/plugin/NAME/.
-  runboard_str experiment;  // The ID of a leading /experiment/ID, or empty.
+  runboard_str method;  // HEAD arrives as GET.
+  runboard_str path;    // Decoded, and relative to /data/plugin/NAME/.
   runboard_str body;
   const runboard_pair* params;  // Decoded: the query's, then a posted form's.
   size_t param_count;
@@ -142,10 +146,10 @@ typedef struct runboard_damage {
 
 typedef struct runboard_run {
   runboard_str name;
-  runboard_str directory;
-  uint64_t id;        // Small, and never given to another run by this process.
-  uint64_t version;   // The data's version when the run last changed.
-  double start_time;  // The earliest wall time, and below the latest. Infinite while the run has no sound event.
+  runboard_str directory;  // A path or a URL. Empty for a run from a source.
+  uint64_t id;             // Small, and never given to another run by this process.
+  uint64_t version;        // The data's version when the run last changed.
+  double start_time;       // The earliest wall time, and below the latest. Infinite while the run has no sound event.
   double last_time;
   uint64_t damage_count;  // All damaged stretches; damage() gives the first ones.
 } runboard_run;
@@ -270,6 +274,101 @@ typedef struct runboard_data {
                           runboard_error* error);
 } runboard_data;
 
+// ---- Reading files in a log directory that is a URL ----------------------------------------------------------------
+
+#define RUNBOARD_FILES_ID "runboard.files/1"
+
+typedef struct runboard_file {
+  runboard_str name;  // Below the URL that was listed.
+  uint64_t size;
+  int64_t modified_ns;  // Since 1970.
+  uint64_t revision;    // Differs whenever the content does, as a hash of an ETag would.
+  int32_t is_folder;
+} runboard_file;
+
+// stat() and list() answer at once, from the host's latest listing. A URL that is not in it gives RUNBOARD_NOT_FOUND.
+typedef struct runboard_files {
+  void* self;
+  // Of a file. Leaves the name empty.
+  runboard_status (*stat)(void* self, runboard_str url, runboard_file* file);
+  // The files and folders right below `url`.
+  runboard_status (*list)(void* self, runboard_str url,
+                          runboard_status (*visit)(void* context, const runboard_file* file), void* context);
+  // Reads `*size` bytes, and lowers that only if the file ends first. Blocks.
+  runboard_status (*read)(void* self, runboard_str url, uint64_t offset, char* into, size_t* size,
+                          runboard_error* error);
+} runboard_files;
+
+// ---- Providing a file system ---------------------------------------------------------------------------------------
+
+#define RUNBOARD_FILE_SYSTEM_ID "runboard.file_system/1"
+
+// Lets a log directory be a URL. Both functions may block, but should give up once the host is stopping.
+typedef struct runboard_file_system {
+  void* self;
+  // Every file below `url`, at any depth and in any order, and no folders. Names have "/" between their parts.
+  runboard_status (*list)(void* self, runboard_str url,
+                          runboard_status (*visit)(void* context, const runboard_file* file), void* context,
+                          runboard_error* error);
+  // As in runboard_files. It is called on several threads at once, for up to tens of MiB.
+  runboard_status (*read)(void* self, runboard_str url, uint64_t offset, char* into, size_t* size,
+                          runboard_error* error);
+} runboard_file_system;
+
+// ---- Providing the runs --------------------------------------------------------------------------------------------
+
+#define RUNBOARD_SOURCE_ID "runboard.source/1"
+
+// The ids here and below are the source's own, and stay the same from one update to the next.
+typedef struct runboard_source_experiment {
+  int64_t id;
+  runboard_str name;
+  double start_time;
+} runboard_source_experiment;
+
+typedef struct runboard_source_run {
+  int64_t id;
+  int64_t experiment_id;  // Need not be that of any experiment.
+  runboard_str name;      // In full, such as "EXPERIMENT/RUN".
+  double start_time;      // 0 if it is not known.
+} runboard_source_run;
+
+typedef struct runboard_source_series {
+  int64_t id;
+  runboard_str tag;
+  runboard_str plugin;
+  runboard_str plugin_content;
+  runboard_str display_name;
+  runboard_str description;
+  int32_t kind;
+  int32_t continues;  // Non-zero: it keeps the points and the metadata that it has. Zero: it starts anew.
+} runboard_source_series;
+
+// Takes one update, on the thread that was given it. Experiments come first. A series belongs to the run before it,
+// and points to the series before them. Anything but RUNBOARD_OK asks the source to give up.
+typedef struct runboard_sink {
+  void* self;
+  runboard_status (*experiment)(void* self, const runboard_source_experiment* experiment);
+  runboard_status (*run)(void* self, const runboard_source_run* run);
+  runboard_status (*series)(void* self, const runboard_source_series* series);
+  runboard_status (*points)(void* self, const runboard_point* points, size_t count);  // By ascending step.
+  runboard_status (*damage)(void* self, const runboard_damage* damage);               // Of the run before it.
+} runboard_sink;
+
+// Runs that come from elsewhere than event files. All other plugins see them in place of the log directories' runs,
+// which the providing plugin alone still sees. Those have been read before the first update.
+typedef struct runboard_source {
+  void* self;
+  runboard_str location;  // For the page's heading.
+  // Called now and then, on one thread. Names every experiment, run and series that there is, with the points that
+  // are new; or returns RUNBOARD_DECLINED if nothing has changed. After a failure, every series must start anew.
+  runboard_status (*update)(void* self, const runboard_sink* sink, runboard_error* error);
+  // Gives the tensor of a point, whose `item` is as the source made it.
+  runboard_status (*load)(void* self, int64_t series_id, const runboard_point* point,
+                          runboard_status (*visit)(void* context, const runboard_tensor* tensor), void* context,
+                          runboard_error* error);
+} runboard_source;
+
 // ---- The plugin ----------------------------------------------------------------------------------------------------
 
 enum {
@@ -291,6 +390,8 @@ typedef struct runboard_flag {
 typedef struct runboard_route {
   const char* methods;  // Such as "GET" or "GET,POST".
   const char* path;     // Below /data/plugin/NAME/. A final "/*" matches any rest.
+  // The host refuses requests from other sites' pages for any method but GET. Non-zero refuses them for GET too.
+  int32_t changes_state;
 } runboard_route;
 
 // Served at /data/plugin/NAME/static/PATH, with the type that its ending implies.
@@ -312,6 +413,7 @@ typedef struct runboard_plugin {
   //   "run_list"      false hides the list of runs beside its tab. Default: true.
   //   "data_plugins"  The plugin names in the summaries that it shows. Default: [name].
   //   "requires"      The ids of the tables that it cannot do without.
+  //   "provides"      The ids of the tables that provide() may return.
   //   "commands"      {NAME: {"help": TEXT, "parameters": {PARAMETER: HELP}}}. `runboard NAME --PARAMETER VALUE`
   //                   reads the logs, asks the GET route NAME with those parameters, and prints its answer.
   const char* manifest;
@@ -333,6 +435,9 @@ typedef struct runboard_plugin {
   int32_t (*is_active)(void* self);
   // Called on worker threads, several at once, with an index into `routes`. May block.
   void (*handle)(void* self, size_t route, const runboard_request* request, runboard_exchange* exchange);
+  // Optional, and called at start-up. Returns a table of this id, valid until destroy(), or NULL. For a file system,
+  // `url` is the log directory that it is to serve.
+  const void* (*provide)(void* self, const char* id, runboard_str url);
 } runboard_plugin;
 
 // The one symbol that a module exports. It has no side effects.

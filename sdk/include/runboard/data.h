@@ -116,17 +116,11 @@ class Series {
   // Reads the tensor of one of this series' points from disk. Throws if it is gone or malformed.
   [[nodiscard]] Tensor load(const Point& point) const {
     Tensor result;
-    Visitor visitor([&](const runboard_tensor* tensor) {
-      result.dtype = tensor->dtype;
-      result.shape.assign(tensor->shape, tensor->shape + tensor->rank);
-      result.bytes = view(tensor->bytes);
-      if (tensor->dtype != RUNBOARD_STRING) return;
-      for (const auto text : std::span(tensor->strings, tensor->count)) result.strings.emplace_back(view(text));
-    });
+    Visitor visitor([&](const runboard_tensor* tensor) { result = copy_of(*tensor); });
     runboard_error error{};
     const auto status = data_->load(series_.handle, &point, &decltype(visitor)::call, &visitor, &error);
     visitor.rethrow();
-    if (status != RUNBOARD_OK) throw std::runtime_error(std::data(error.text));
+    if (status != RUNBOARD_OK) throw std::runtime_error(message_of(error));
     return result;
   }
 

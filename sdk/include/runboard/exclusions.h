@@ -1,4 +1,4 @@
-// The host's --exclude, for a plugin that searches the log directories itself.
+// The host's --exclude, which <runboard/folder_walk.h> applies for a plugin.
 #pragma once
 
 #include <fnmatch.h>

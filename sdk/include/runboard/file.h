@@ -7,89 +7,53 @@
 
 #include <cerrno>
 #include <cstdint>
-#include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <system_error>
 #include <utility>
 
+#include "runboard/descriptor.h"
+#include "runboard/path.h"
+#include "runboard/remote_file.h"
+
 namespace runboard {
 
-// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor();
-
-  [[nodiscard]] int get() const { return number_; }
-
-  // A path by which this process and its children can open the file again, even if it has no name.
-  [[nodiscard]] std::string path() const;
-
- private:
-  int number_;
-};
-
-// Differs after any change to a file, as far as the file system tells.
-struct FileStamp {
-  static FileStamp of(const struct stat& status);
-  bool operator==(const FileStamp&) const = default;
-
-  std::uint64_t size = 0;
-  std::uint64_t inode = 0;
-  std::int64_t modified_ns = 0;
-  std::int64_t changed_ns = 0;
-};
-
-// Every method throws std::system_error, with a message that names the path.
+// Any thread may read. Every method throws std::system_error, with a message that names the path.
 class File {
  public:
-  explicit File(std::string path);
+  explicit File(const Path& path);
+  explicit File(std::string local) : File(Path(std::move(local))) {}
 
+  [[nodiscard]] bool is_remote() const { return remote_ != nullptr; }
+  // Only of a file on a disk.
   [[nodiscard]] struct stat status() const;
-  [[nodiscard]] FileStamp stamp() const;
+  [[nodiscard]] FileStamp stamp() const { return remote_ ? remote_->stamp() : FileStamp::of(status()); }
 
   // Returns less than was asked for only at the end of the file.
   [[nodiscard]] std::size_t read(std::uint64_t offset, std::span<char> into) const;
   [[nodiscard]] std::string read(std::uint64_t offset, std::size_t length) const;
+
+  // Says what will be read next, so that a remote file fetches it in one go.
+  void prefetch(std::uint64_t offset, std::uint64_t length) const {
+    if (remote_) remote_->prefetch(offset, length);
+  }
 
  private:
   [[noreturn]] void fail() const;
 
   std::string path_;
   Descriptor descriptor_;
+  std::unique_ptr<RemoteFile> remote_;
 };
 
-inline Descriptor::~Descriptor() {
-  if (number_ >= 0) ::close(number_);
-}
-
-inline std::string Descriptor::path() const {
-  return "/proc" / std::filesystem::read_symlink("/proc/self") / "fd" / std::to_string(number_);
-}
-
-inline FileStamp FileStamp::of(const struct stat& status) {
-  // Unsigned, so that an absurd date wraps instead of overflowing.
-  const auto nanoseconds = [](const timespec& time) {
-    return static_cast<std::int64_t>((static_cast<std::uint64_t>(time.tv_sec) * 1'000'000'000U) +
-                                     static_cast<std::uint64_t>(time.tv_nsec));
-  };
-  return {.size = static_cast<std::uint64_t>(status.st_size),
-          .inode = status.st_ino,
-          .modified_ns = nanoseconds(status.st_mtim),
-          .changed_ns = nanoseconds(status.st_ctim)};
-}
-
-// O_NONBLOCK: a pipe that has taken the file's place must not hang the caller.
-inline File::File(std::string path)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+inline File::File(const Path& path) : path_(path.text()) {
+  if (path.remote() != nullptr) {
+    remote_ = std::make_unique<RemoteFile>(path);
+    return;
+  }
+  // O_NONBLOCK: a pipe that has taken the file's place must not hang the caller.
+  descriptor_ = Descriptor(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (descriptor_.get() < 0) fail();
 }
 
@@ -99,9 +63,8 @@ inline struct stat File::status() const {
   return status;
 }
 
-inline FileStamp File::stamp() const { return FileStamp::of(status()); }
-
 inline std::size_t File::read(std::uint64_t offset, std::span<char> into) const {
+  if (remote_) return remote_->read(offset, into);
   std::size_t done = 0;
   while (done < into.size()) {
     const auto rest = into.subspan(done);

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -17,11 +18,17 @@
 #include "runboard/data.h"
 #include "runboard/flag.h"
 #include "runboard/interop.h"
+#include "runboard/path.h"
 
 namespace runboard {
 
 // Why a callback is being run.
 enum class Wake : std::uint8_t { kReady, kTimeout, kStopping };
+
+struct LogDirectory {
+  std::string_view prefix;  // Of its runs' names.
+  Path path;
+};
 
 // A handle: copy it freely, and use it from any thread until the plugin is destroyed.
 class Host {
@@ -37,11 +44,31 @@ class Host {
     return FlagTraits<Value>::from(texts);
   }
 
-  // The log directories: the prefix of their runs' names, and their path.
-  [[nodiscard]] std::span<const runboard_pair> roots() const { return {host_->roots, host_->root_count}; }
+  [[nodiscard]] std::vector<LogDirectory> log_directories() const {
+    std::vector<LogDirectory> directories;
+    for (const auto& root : std::span(host_->roots, host_->root_count)) {
+      directories.push_back({.prefix = view(root.name), .path = path(view(root.value))});
+    }
+    return directories;
+  }
+
+  // For a run's directory, or any other path or URL.
+  [[nodiscard]] Path path(std::string_view text) const {
+    return {std::string(text), table<runboard_files>(RUNBOARD_FILES_ID)};
+  }
 
   // This plugin's entry in --samples_per_plugin. 0 means all points.
-  [[nodiscard]] std::uint64_t sample_limit() const { return host_->sample_limit; }
+  [[nodiscard]] std::uint64_t sample_limit(std::uint64_t if_absent = 0) const {
+    return host_->sample_limit < 0 ? if_absent : static_cast<std::uint64_t>(host_->sample_limit);
+  }
+
+  // Where a port of the plugin's own should listen. Nothing means on all interfaces.
+  [[nodiscard]] std::optional<std::string> listen_address() const {
+    return host_->listen_address.size == 0 ? std::nullopt : std::optional(std::string(view(host_->listen_address)));
+  }
+
+  // Whether other machines can make requests, and need no token.
+  [[nodiscard]] bool is_exposed() const { return host_->is_exposed != 0; }
 
   [[nodiscard]] Snapshot snapshot() const { return {table<runboard_data>(RUNBOARD_DATA_ID), *host_}; }
 

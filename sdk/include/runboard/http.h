@@ -47,7 +47,6 @@ class Request {
 
   [[nodiscard]] std::string_view method() const { return view(request_->method); }
   [[nodiscard]] std::string_view path() const { return view(request_->path); }
-  [[nodiscard]] std::string_view experiment() const { return view(request_->experiment); }
   [[nodiscard]] std::string_view body() const { return view(request_->body); }
 
   // `name` is in lower case.

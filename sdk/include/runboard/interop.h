@@ -41,6 +41,21 @@ inline void set_error(runboard_error* error, std::string_view message) noexcept 
   }
 }
 
+// Runs `work` on behalf of a C caller, who learns of an exception through `error`.
+[[nodiscard]] runboard_status status_of(runboard_error* error, const auto& work) noexcept {
+  try {
+    return work();
+  } catch (...) {
+    set_error(error, current_exception_message());
+    return RUNBOARD_FAILED;
+  }
+}
+
+// What a C callee wrote, even if it forgot the NUL.
+[[nodiscard]] inline std::string message_of(const runboard_error& error) {
+  return {std::begin(error.text), std::ranges::find(error.text, '\0')};
+}
+
 // Lets a callable serve as a C visitor. If it throws, the walk stops, and rethrow() throws again on our side.
 template <typename Callable>
 class Visitor {

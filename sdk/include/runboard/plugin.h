@@ -11,7 +11,8 @@
 //   RUNBOARD_PLUGIN(Hello)
 //
 // The host makes one object, and calls its handlers on several threads at once. The class may also have
-// `bool is_active() const` and `void stop()`; see runboard_plugin.
+// `bool is_active() const` and `void stop()`; see runboard_plugin. For `file_system()` and `source()`, see
+// <runboard/file_system.h> and <runboard/source.h>.
 #pragma once
 
 #include <concepts>
@@ -49,6 +50,11 @@ struct Command {
 };
 
 template <typename Plugin>
+concept OffersFileSystem = requires(Plugin plugin) { plugin.file_system(std::string_view()); };
+template <typename Plugin>
+concept OffersSource = requires(Plugin plugin) { plugin.source(); };
+
+template <typename Plugin>
 class Module;
 
 // What the host learns about a plugin before it makes one. The strings must outlive the module, as literals do.
@@ -84,6 +90,12 @@ class Description {
   Description& get(const char* path, auto handler) { return route("GET", path, std::move(handler)); }
   Description& post(const char* path, auto handler) { return route("POST", path, std::move(handler)); }
 
+  // For a route that changes something although it takes GET. The pages of other sites cannot call it.
+  Description& action(const char* methods, const char* path, auto handler) {
+    route(methods, path, std::move(handler)).routes_.back().changes_state = 1;
+    return *this;
+  }
+
   template <typename Handler>
   Description& route(const char* methods, const char* path, Handler handler) {
     handlers_.emplace_back([handler = std::move(handler)](Plugin& plugin, Exchange& exchange) {
@@ -93,7 +105,7 @@ class Description {
         std::invoke(handler, plugin, exchange);
       }
     });
-    return add(routes_, runboard_route{.methods = methods, .path = path});
+    return add(routes_, runboard_route{.methods = methods, .path = path, .changes_state = 0});
   }
 
  private:
@@ -123,6 +135,10 @@ class Description {
       if (tab_name_ != nullptr) json.field("tab_name", tab_name_).field("tab_order", tab_order_);
       if (!uses_run_list_) json.field("run_list", false);
       if (!data_plugins_.empty()) json.field("data_plugins", data_plugins_);
+      json.key("provides").array([&] {
+        if (OffersFileSystem<Plugin>) json.value(RUNBOARD_FILE_SYSTEM_ID);
+        if (OffersSource<Plugin>) json.value(RUNBOARD_SOURCE_ID);
+      });
       json.field("requires", required_tables_).key("commands").object([&] {
         for (const Command& command : commands_) json.key(command.name).object([&] { write_command(command); });
       });
@@ -172,6 +188,7 @@ class Module {
     descriptor_.create = create;
     descriptor_.destroy = [](void* self) { std::default_delete<Instance>()(&of(self)); };
     descriptor_.handle = handle;
+    descriptor_.provide = provide;
     if constexpr (requires(Plugin plugin) { plugin.stop(); }) descriptor_.stop = stop;
     if constexpr (requires(Plugin plugin) { plugin.is_active(); }) descriptor_.is_active = is_active;
   }
@@ -221,6 +238,21 @@ class Module {
                      runboard_exchange* pending) noexcept {
     Exchange exchange(of(self).host.template table<runboard_http>(RUNBOARD_HTTP_ID), *request, pending);
     exchange.guard([&] { instance().description_.handlers_.at(route)(of(self).plugin, exchange); });
+  }
+
+  static const void* provide(void* self, const char* id, runboard_str url) noexcept {
+    const auto table_of = [](const auto* provider) { return provider != nullptr ? &provider->table() : nullptr; };
+    try {
+      if constexpr (OffersFileSystem<Plugin>) {
+        if (std::string_view(id) == RUNBOARD_FILE_SYSTEM_ID) return table_of(of(self).plugin.file_system(view(url)));
+      }
+      if constexpr (OffersSource<Plugin>) {
+        if (std::string_view(id) == RUNBOARD_SOURCE_ID) return table_of(of(self).plugin.source());
+      }
+    } catch (...) {
+      of(self).host.warn(current_exception_message());
+    }
+    return nullptr;
   }
 
   Description<Plugin> description_;

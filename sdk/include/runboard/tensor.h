@@ -1,16 +1,19 @@
 // A logged tensor, and the conversion of its elements to numbers.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "runboard/abi.h"
 #include "runboard/crc32c.h"
+#include "runboard/interop.h"
 
 namespace runboard {
 
@@ -104,5 +107,29 @@ struct Tensor {
     return result;
   }
 };
+
+[[nodiscard]] inline Tensor copy_of(const runboard_tensor& plain) {
+  Tensor tensor{.dtype = plain.dtype,
+                .shape = {plain.shape, plain.shape + plain.rank},
+                .bytes = std::string(view(plain.bytes)),
+                .strings = {}};
+  if (plain.dtype != RUNBOARD_STRING) return tensor;
+  for (const auto text : std::span(plain.strings, plain.count)) tensor.strings.emplace_back(view(text));
+  return tensor;
+}
+
+// Shows a tensor to a C visitor.
+inline runboard_status lend(const Tensor& tensor, runboard_status (*visit)(void*, const runboard_tensor*),
+                            void* context) {
+  std::vector<runboard_str> strings(tensor.strings.size());
+  std::ranges::transform(tensor.strings, strings.begin(), str);
+  const runboard_tensor plain{.dtype = tensor.dtype,
+                              .shape = tensor.shape.data(),
+                              .rank = tensor.shape.size(),
+                              .count = tensor.size(),
+                              .bytes = str(tensor.bytes),
+                              .strings = strings.data()};
+  return visit(context, &plain);
+}
 
 }  // namespace runboard

@@ -1,9 +1,11 @@
 // Small text functions that the host and plugins share: numbers, lists and UTF-8.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -79,7 +81,7 @@ inline void append_hex(std::string& out, unsigned char byte) {
 
 // Safe in any part of a URL.
 [[nodiscard]] inline std::string percent_encoded(std::string_view text) {
-  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._";
+  constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~";
   std::string result;
   for (const char character : text) {
     const bool is_plain = kPlain.find(character) != std::string_view::npos;
@@ -87,6 +89,33 @@ inline void append_hex(std::string& out, unsigned char byte) {
     if (!is_plain) append_hex(result, static_cast<unsigned char>(character));
   }
   return result;
+}
+
+// A % that starts no escape stays as it is.
+[[nodiscard]] inline std::string percent_decoded(std::string_view text) {
+  std::string result;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    unsigned char byte = 0;
+    const bool is_escape = text.front() == '%' && text.size() >= 3 &&
+                           std::from_chars(text.data() + 1, text.data() + 3, byte, 16).ptr == text.data() + 3;
+    result += is_escape ? static_cast<char>(byte) : text.front();
+    if (is_escape) text.remove_prefix(2);
+  }
+  return result;
+}
+
+// As in a query or a form, where + stands for a space.
+[[nodiscard]] inline std::string form_decoded(std::string_view text) {
+  std::string spaced(text);
+  std::ranges::replace(spaced, '+', ' ');
+  return percent_decoded(spaced);
+}
+
+// FNV-1a, which is the same in every process and on every machine.
+[[nodiscard]] constexpr std::uint64_t stable_hash(std::string_view text) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return hash;
 }
 
 // The length of the UTF-8 character that `text` starts with, or 0 if it starts with none.

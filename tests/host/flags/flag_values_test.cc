@@ -20,8 +20,8 @@ BOOST_FIXTURE_TEST_SUITE(flag_values_test, TemporaryDirectory)
 BOOST_AUTO_TEST_CASE(defaults_are_tensorboards) {
   const auto options = options_of({"--logdir", "a,b:c"});
   BOOST_TEST(options.roots.at(0).path == "a,b:c");
-  BOOST_TEST(options.host.value_or("") == "localhost");
-  BOOST_TEST(!options.port.has_value());
+  BOOST_TEST(options.listen.host.value_or("") == "localhost");
+  BOOST_TEST(!options.listen.port.has_value());
   BOOST_TEST((options.reload_interval == 5s));
   BOOST_TEST(options.sample_limits.empty());
 }
@@ -29,8 +29,8 @@ BOOST_AUTO_TEST_CASE(defaults_are_tensorboards) {
 BOOST_AUTO_TEST_CASE(values_follow_a_space_or_an_equals_sign) {
   const auto options = options_of({"--port=0", "--bind_all", "--path_prefix", "/a/b/", "--reload_interval", "0.25",
                                    "--samples_per_plugin", "scalars=5, images=0", "--logdir=~/runs"});
-  BOOST_TEST(options.port.value_or(1) == 0);
-  BOOST_TEST(!options.host.has_value());
+  BOOST_TEST(options.listen.port.value_or(1) == 0);
+  BOOST_TEST(!options.listen.host.has_value());
   BOOST_TEST(options.path_prefix == "/a/b");
   BOOST_TEST((options.reload_interval == 250ms));
   BOOST_TEST(options.sample_limits.at("scalars") == 5U);
@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(values_follow_a_space_or_an_equals_sign) {
 
 BOOST_AUTO_TEST_CASE(a_switch_can_be_turned_off) {
   for (const char* off : {"--nobind_all", "--bind_all=False", "--bind_all=0"}) {
-    BOOST_TEST(options_of({"--bind_all", off}).host.has_value(), off);
+    BOOST_TEST(options_of({"--bind_all", off}).listen.host.has_value(), off);
   }
 }
 
@@ -62,9 +62,9 @@ BOOST_AUTO_TEST_CASE(a_wrong_value_names_the_flag_and_what_it_takes) {
 BOOST_AUTO_TEST_CASE(the_command_line_wins_wherever_the_file_is_named) {
   write_file(path() / "flags", "--port=1\n--logdir=a\n--logdir=b\n--host=example\n--window_title=Filed");
   const auto options = options_of({"--port=2", "--logdir=c", "--bind_all", "--flagfile", path() / "flags"});
-  BOOST_TEST(options.port.value_or(0) == 2);
+  BOOST_TEST(options.listen.port.value_or(0) == 2);
   BOOST_TEST(options.data_location == "c");
-  BOOST_TEST(!options.host.has_value());
+  BOOST_TEST(!options.listen.host.has_value());
   BOOST_TEST(options.window_title == "Filed");
 }
 

@@ -16,8 +16,10 @@ struct Tree {
 
   Strings runs(const std::vector<host::LogRoot>& roots) {
     Strings names;
-    problems = host::discover(roots, {.on_folder = [](const std::string&) {},
-                                      .on_run = [&](const host::FoundRun& run) { names.push_back(run.name); }});
+    host::RemoteFiles remote({});
+    problems = host::discover(roots, remote,
+                              {.on_folder = [](const std::string&) {},
+                               .on_run = [&](const host::FoundRun& run) { names.push_back(run.name); }});
     return names;
   }
   Strings runs() { return runs({{.path = root}}); }

@@ -142,8 +142,8 @@ BOOST_AUTO_TEST_CASE(reading_in_parts_equals_reading_in_a_row) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     Random random(seed);
     write_file(path, eventful_log(random, 6000));
-    reader = host::EventFile({.path = path, .number = 0});
-    host::EventFile parallel({.path = path, .number = 0});
+    reader = host::EventFile({.path = Path(path)});
+    host::EventFile parallel({.path = Path(path)});
     std::shared_ptr<const host::FileContents> contents;
     for (bool is_at_end = false; !is_at_end;) {
       auto reading = parallel.read(500 + (random() % 30'000), 1 + (random() % 4));
@@ -169,9 +169,9 @@ BOOST_AUTO_TEST_CASE(going_on_from_a_saved_index_equals_reading_anew) {
     writer.flush();
 
     if (cut < bytes.size()) file.append(bytes.substr(cut));
-    file.reader = host::EventFile({.path = file.path, .number = 0});
+    file.reader = host::EventFile({.path = Path(file.path)});
     const auto anew = everything_in(*file.read());
-    file.reader = host::EventFile({.path = file.path, .number = 0});
+    file.reader = host::EventFile({.path = Path(file.path)});
     file.published = nullptr;
     host::ArchiveReader archive([&, next = parts.begin()]() mutable { return std::string_view(*next++); });
     restored += file.reader.restore(archive) ? 1 : 0;

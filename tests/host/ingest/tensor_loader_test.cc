@@ -14,7 +14,7 @@ struct LoggedTensor : FollowedFile {
   Tensor load(const std::string& value) {
     std::filesystem::remove(path);
     append(record("summary { values { tag: 'other' simple_value: 1 } values { tag: 'a' " + value + " } }"));
-    reader = host::EventFile({.path = path, .number = 0});
+    reader = host::EventFile({.path = Path(path)});
     return load_first();
   }
 

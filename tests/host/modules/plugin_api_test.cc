@@ -43,8 +43,7 @@ BOOST_AUTO_TEST_CASE(a_plugin_that_declines_or_fails_leaves_the_rest_running) {
 
 BOOST_FIXTURE_TEST_CASE(a_request_arrives_decoded, ExerciserBoard) {
   const auto answer = call({.target = "/experiment/e%201" + route("echo/a%20b/c?x=1"), .headers = {{"X-Test", "yes"}}});
-  BOOST_TEST(answer.body ==
-             R"({"method":"GET","path":"echo/a b/c","experiment":"e 1","x":["1"],"header":"yes","bytes":0})");
+  BOOST_TEST(answer.body == R"({"method":"GET","path":"echo/a b/c","x":["1"],"header":"yes","bytes":0})");
   BOOST_TEST(call({.method = "DELETE", .target = route("echo/a")}).header("allow") == "GET, POST, HEAD");
 }
 

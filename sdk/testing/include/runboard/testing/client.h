@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
@@ -74,7 +75,8 @@ class Client {
   }
 
   void send(const Call& request) const {
-    std::string text = request.method + ' ' + request.target + " HTTP/1.1\r\nHost: localhost\r\n";
+    std::string text = request.method + ' ' + request.target + " HTTP/1.1\r\n";
+    if (std::ranges::count(request.headers, "Host", &Headers::value_type::first) == 0) text += "Host: localhost\r\n";
     for (const auto& [name, value] : request.headers) text.append(name).append(": ").append(value).append("\r\n");
     if (!request.body.empty()) text += "Content-Length: " + std::to_string(request.body.size()) + "\r\n";
     send_bytes(text + "\r\n" + request.body);

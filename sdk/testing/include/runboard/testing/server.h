@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "runboard/environment.h"
 #include "runboard/testing/client.h"
 #include "runboard/testing/files.h"
 #include "runboard/testing/process.h"
@@ -16,10 +16,7 @@
 namespace runboard::testing {
 
 // The host to test in: $RUNBOARD_BINARY, which runboard_add_plugin_test() sets, or else the one on PATH.
-[[nodiscard]] inline std::string host_program() {
-  const char* program = std::getenv("RUNBOARD_BINARY");  // NOLINT(concurrency-mt-unsafe): tests do not set it.
-  return program != nullptr ? program : "runboard";
-}
+[[nodiscard]] inline std::string host_program() { return environment_variable("RUNBOARD_BINARY").value_or("runboard"); }
 
 struct Launch {
   std::vector<std::string> flags{};        // After the defaults, which they can override.
@@ -66,9 +63,9 @@ class Server {
  private:
   [[nodiscard]] std::vector<std::string> command(const Launch& launch) const {
     if (launch.logdir.empty()) std::filesystem::create_directory(logdir_);
-    const char* plugins = std::getenv("RUNBOARD_TEST_PLUGINS");  // NOLINT(concurrency-mt-unsafe): as above.
-    std::vector<std::string> words{"env", std::string("RUNBOARD_PLUGIN_PATH=") + (plugins != nullptr ? plugins : "")};
-    for (const char* name : {"XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "XDG_CACHE_HOME="})
+    std::vector<std::string> words{
+        "env", "RUNBOARD_PLUGIN_PATH=" + environment_variable("RUNBOARD_TEST_PLUGINS").value_or("")};
+    for (const char* name : {"XDG_CONFIG_HOME=", "XDG_DATA_HOME=", "XDG_CACHE_HOME=", "TMPDIR="})
       words.push_back(name + home_.path().string());
     const std::vector<std::string> defaults{"--logdir=" + logdir_.string(), "--port=0", "--reload_interval=0.1"};
     for (const auto* part : {&launch.environment, &launch.program, &defaults, &launch.flags}) {

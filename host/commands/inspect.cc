@@ -1,0 +1,117 @@
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "host/base/limits.h"
+#include "host/base/log.h"
+#include "host/base/startup_error.h"
+#include "host/commands/commands.h"
+#include "host/commands/runtime.h"
+#include "host/ingest/event_file.h"
+
+namespace runboard::host {
+namespace {
+
+constexpr std::size_t kListedRestarts = 5;
+
+using Row = std::array<std::string, 6>;
+
+std::string date_of(double wall_time) {
+  constexpr double kYear10000 = 253'402'300'800;
+  if (!(wall_time >= 0 && wall_time < kYear10000)) return fmt::format("{}", wall_time);
+  return fmt::format("{:%F %T} UTC", fmt::gmtime(static_cast<std::time_t>(wall_time)));
+}
+
+std::string restarts_of(const History& history) {
+  std::vector<std::string> steps;
+  for (const runboard_restart& restart : history.restarts) {
+    if (restart.count != 0) steps.push_back(std::to_string(restart.step));
+  }
+  if (steps.empty()) return "";
+  if (steps.size() > kListedRestarts) steps.resize(kListedRestarts), steps.emplace_back("...");
+  return fmt::format("{}, by going back to step {}", history.superseded.size(), fmt::join(steps, ", "));
+}
+
+Row row_of(const StoredSeries& series) {
+  const Column& points = series.history().current;
+  const auto step_at = [&](std::uint64_t index) {
+    return points.size() == 0 ? "" : std::to_string(points.at(index).step);
+  };
+  return {without_controls(series.metadata().plugin),
+          without_controls(series.metadata().tag),
+          std::to_string(points.size()),
+          step_at(0),
+          step_at(points.size() - 1),
+          restarts_of(series.history())};
+}
+
+void print_table(const std::vector<Row>& rows) {
+  std::array<std::size_t, std::tuple_size_v<Row>> widths{};
+  for (const Row& row : rows) {
+    std::ranges::transform(row, widths, widths.begin(),
+                           [](const auto& cell, auto width) { return std::max(cell.size(), width); });
+  }
+  for (const auto& [plugin, tag, count, first, last, restarts] : rows) {
+    const auto line = fmt::format("  {:{}}  {:{}}  {:>{}}  {:>{}}  {:>{}}  {}", plugin, widths[0], tag, widths[1],
+                                  count, widths[2], first, widths[3], last, widths[4], restarts);
+    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+}
+
+void print_run(const StoredRun& run, const std::string& only_tag) {
+  fmt::print("{}\n",
+             without_controls(run.directory.empty() ? run.name : fmt::format("{}  ({})", run.name, run.directory)));
+  if (std::isfinite(run.start_time))
+    fmt::print("  written from {} to {}\n", date_of(run.start_time), date_of(run.last_time));
+  std::vector<Row> rows{{"PLUGIN", "TAG", "POINTS", "FIRST STEP", "LAST STEP", "SUPERSEDED"}};
+  for (const SeriesRef& series : run.series) {
+    if (only_tag.empty() || series->metadata().tag == only_tag) rows.push_back(row_of(*series));
+  }
+  rows.size() > 1 ? print_table(rows) : fmt::print("  {}\n", only_tag.empty() ? "no tags" : "no such tag");
+  if (run.damage_count == 0) fmt::print("  no damage\n");
+  for (const DamagedStretch& stretch : run.damage) {
+    fmt::print("  damage: {} bytes at offset {} of {}: {}\n", stretch.length, stretch.offset,
+               without_controls(stretch.file), without_controls(stretch.reason));
+  }
+  if (run.damage_count > run.damage.size())
+    fmt::print("  damage: {} more stretches\n", run.damage_count - run.damage.size());
+  fmt::print("\n");
+}
+
+StoredRun read_event_file(Runtime& runtime, const std::string& name) {
+  const Path path = runtime.remote_files().path(name);
+  if (path.remote() != nullptr) {
+    runtime.mount(path.parent().text());
+    std::ignore = runtime.remote_files().refresh(path.parent().text(), {});
+  }
+  EventFile file({.path = path});
+  std::shared_ptr<const FileContents> contents;
+  for (bool is_at_end = false; !is_at_end;) {
+    auto reading = file.read(64 * kMiB);
+    is_at_end = reading.is_at_end;
+    if (reading.contents) contents = std::move(reading.contents);
+  }
+  return assemble_run(name, "", {&contents, 1}, nullptr).run;
+}
+
+}  // namespace
+
+void inspect(const Options& options, Registry& plugins, std::span<const Setting> settings) {
+  Runtime runtime(options, plugins);
+  runtime.start(settings);
+  const auto tag = options.flags.text("tag");
+  if (const auto file = options.flags.text("event_file"); !file.empty())
+    return print_run(read_event_file(runtime, file), tag);
+
+  runtime.require_runs();
+  runtime.load_once();
+  const auto snapshot = runtime.services().store->snapshot();
+  for (const RunRef& run : snapshot->runs) print_run(*run, tag);
+  if (!snapshot->problems.empty()) throw StartupError(ExitCode::kUnusableFlags, "some logs could not be read");
+  if (snapshot->runs.empty()) fmt::print("There are no runs in {}.\n", without_controls(runtime.location()));
+}
+
+}  // namespace runboard::host

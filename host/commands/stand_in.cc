@@ -1,0 +1,109 @@
+#include "host/commands/stand_in.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <boost/beast/core/detail/base64.hpp>
+
+#include <ctime>
+
+#include "host/base/environment.h"
+#include "host/base/log.h"
+#include "runboard/descriptor.h"
+#include "runboard/json.h"
+
+namespace runboard::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Python gives a byte that is not UTF-8 the code 0xDC00 plus its value.
+char32_t take_character(std::string_view& text) {
+  const auto length = utf8_character_length(text);
+  const auto byte = [text](std::size_t index) -> char32_t { return static_cast<unsigned char>(text[index]); };
+  char32_t code = length <= 1 ? byte(0) : byte(0) & (0x7FU >> length);
+  for (std::size_t index = 1; index < length; ++index) code = code << 6U | (byte(index) & 0x3FU);
+  text.remove_prefix(std::max<std::size_t>(length, 1));
+  return length == 0 ? 0xDC00 + code : code;
+}
+
+// Byte for byte as Python's json.dumps() writes it, because the notebook compares the texts.
+std::string python_string(std::string_view text) {
+  constexpr std::u32string_view kEscaped = U"\"\\\b\f\n\r\t";
+  constexpr std::string_view kEscapes = R"("\bfnrt)";
+  std::string written = "\"";
+  while (!text.empty()) {
+    const std::uint32_t code = take_character(text);
+    if (const auto index = kEscaped.find(code); index != std::u32string_view::npos) {
+      written += {'\\', kEscapes[index]};
+    } else if (code >= ' ' && code <= '~') {
+      written += static_cast<char>(code);
+    } else if (code <= 0xFFFF) {
+      written += fmt::format("\\u{:04x}", code);
+    } else {
+      written += fmt::format("\\u{:04x}\\u{:04x}", 0xD7C0 + (code >> 10U), 0xDC00 + (code & 0x3FFU));
+    }
+  }
+  return written + '"';
+}
+
+std::string cache_key(const std::vector<std::string>& arguments) {
+  namespace base64 = boost::beast::detail::base64;
+  std::vector<std::string> written(arguments.size());
+  std::ranges::transform(arguments, written.begin(), python_string);
+  const auto key = fmt::format(R"({{"arguments":[{}],"configure_kwargs":{{}},"working_directory":{}}})",
+                               fmt::join(written, ","), python_string(fs::current_path().string()));
+  std::string encoded(base64::encoded_size(key.size()), '\0');
+  base64::encode(encoded.data(), key.data(), key.size());
+  return encoded;
+}
+
+// As Python's tempfile chooses it.
+fs::path temporary_folder() {
+  std::vector<std::string> candidates;
+  for (const char* name : {"TMPDIR", "TEMP", "TMP"}) candidates.push_back(environment_variable(name).value_or(""));
+  candidates.insert(candidates.end(), {"/tmp", "/var/tmp", "/usr/tmp"});
+  for (const auto& folder : candidates) {
+    if (!folder.empty() && ::access((folder + "/.").c_str(), W_OK | X_OK) == 0) return fs::absolute(folder);
+  }
+  throw std::runtime_error("no temporary folder can be written");
+}
+
+}  // namespace
+
+bool Invocation::is_named_tensorboard() const { return fs::path(program).filename() == "tensorboard"; }
+
+bool Invocation::stands_in() const {
+  const auto named = environment_variable("TENSORBOARD_BINARY");
+  std::error_code absent;
+  return is_named_tensorboard() || (named && (named == program || fs::equivalent(*named, "/proc/self/exe", absent)));
+}
+
+InfoFile::InfoFile(const Invocation& invocation, const Options& options, std::uint16_t port,
+                   std::string_view database) {
+  try {
+    Json info;
+    info.object([&] {
+      info.field("version", kTensorBoardVersion).field("start_time", std::time(nullptr)).field("pid", ::getpid());
+      info.field("port", port).field("path_prefix", options.path_prefix).field("logdir", options.data_location);
+      info.field("db", database).field("cache_key", cache_key(invocation.arguments));
+    });
+    // All users share the folder, so the file is made anew, and never through a link.
+    const auto folder = temporary_folder() / ".tensorboard-info";
+    if (fs::create_directory(folder)) fs::permissions(folder, fs::perms::all);
+    const auto path = folder / fmt::format("pid-{}.info", ::getpid());
+    ::unlink(path.c_str());
+    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (file.get() < 0) throw std::system_error(errno, std::generic_category(), path.string());
+    path_ = path;
+    write_all(file, path, info.take() + '\n');
+  } catch (const std::runtime_error& error) {
+    if (invocation.stands_in()) log_warning(fmt::format("a notebook will not find this server: {}", error.what()));
+  }
+}
+
+InfoFile::~InfoFile() {
+  if (!path_.empty()) ::unlink(path_.c_str());
+}
+
+}  // namespace runboard::host

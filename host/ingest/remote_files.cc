@@ -1,0 +1,137 @@
+#include "host/ingest/remote_files.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "host/base/limits.h"
+#include "runboard/interop.h"
+
+namespace runboard::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Listings are paid for by the request, so a long one is not repeated at once.
+constexpr int kRestPerListing = 3;
+constexpr auto kRestWithoutReloading = 5s;  // While waiting for the first files.
+
+RemoteFiles::Listing list_all(const runboard_file_system& file_system, std::string_view root,
+                              const std::stop_token& stop) {
+  RemoteFiles::Listing listing;
+  Visitor visitor([&](const runboard_file* file) {
+    if (stop.stop_requested()) throw std::runtime_error("runboard is stopping");
+    if (listing.size() == kMaxRemoteFiles) {
+      throw std::runtime_error(
+          fmt::format("it has more than the limit of {} files; give a folder below it", kMaxRemoteFiles));
+    }
+    listing.push_back({.name = std::string(view(file->name)), .stamp = FileStamp::of(*file)});
+  });
+  runboard_error error{};
+  const auto status = file_system.list(file_system.self, str(root), &decltype(visitor)::call, &visitor, &error);
+  visitor.rethrow();
+  if (status != RUNBOARD_OK) throw std::runtime_error(message_of(error));
+  std::ranges::sort(listing, {}, &FoundFile::name);
+  const auto repeated = std::ranges::unique(listing, {}, &FoundFile::name);
+  listing.erase(repeated.begin(), repeated.end());
+  return listing;
+}
+
+runboard_file describe(std::string_view name, const FileStamp& stamp) {
+  return {.name = str(name),
+          .size = stamp.size,
+          .modified_ns = stamp.modified_ns,
+          .revision = stamp.revision,
+          .is_folder = 0};
+}
+
+auto first_from(const RemoteFiles::Listing& listing, std::string_view name) {
+  return std::ranges::lower_bound(listing, name, {},
+                                  [](const FoundFile& file) -> std::string_view { return file.name; });
+}
+
+}  // namespace
+
+RemoteFiles::RemoteFiles(std::chrono::milliseconds reload_interval)
+    : shortest_rest_(reload_interval == 0ms ? kRestWithoutReloading : reload_interval) {}
+
+void RemoteFiles::mount(std::string root, const runboard_file_system& file_system) {
+  const std::scoped_lock lock(mutex_);
+  mounts_.push_back({.root = std::move(root), .file_system = &file_system});
+}
+
+std::shared_ptr<const RemoteFiles::Listing> RemoteFiles::refresh(std::string_view root, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  Mount& mount = *std::ranges::find(mounts_, root, &Mount::root);
+  lock.unlock();
+  if (const auto began = Clock::now(); began >= mount.due) {
+    try {
+      auto listing = std::make_shared<const Listing>(list_all(*mount.file_system, root, stop));
+      const std::scoped_lock replacing(mutex_);
+      mount.listing.swap(listing);
+      mount.failure.clear();
+    } catch (const std::runtime_error& error) {
+      mount.failure = *error.what() != '\0' ? error.what() : "its plugin gave no reason";
+    }
+    const auto took = mount.failure.empty() ? Clock::now() - began : Clock::duration();
+    mount.due = Clock::now() + std::max(shortest_rest_, kRestPerListing * took);
+  }
+  if (!mount.failure.empty()) throw std::runtime_error(mount.failure);
+  return mount.listing;
+}
+
+// Of roots that lie in each other, the innermost counts.
+RemoteFiles::Place RemoteFiles::place_of(std::string_view url) const {
+  const std::scoped_lock lock(mutex_);
+  const Mount* best = nullptr;
+  for (const Mount& mount : mounts_) {
+    const bool has_it = url.starts_with(mount.root) && (url == mount.root || url[mount.root.size()] == '/');
+    if (has_it && (best == nullptr || mount.root.size() > best->root.size())) best = &mount;
+  }
+  if (best == nullptr) return {};
+  return {.file_system = best->file_system, .listing = best->listing, .name = url.substr(best->root.size())};
+}
+
+const FoundFile* RemoteFiles::file_at(const Place& place) {
+  if (!place.listing || place.name.empty()) return nullptr;
+  const auto found = first_from(*place.listing, place.name.substr(1));
+  return found != place.listing->end() && found->name == place.name.substr(1) ? &*found : nullptr;
+}
+
+runboard_status RemoteFiles::stat(void* self, runboard_str url, runboard_file* file) noexcept {
+  const Place place = static_cast<const RemoteFiles*>(self)->place_of(view(url));
+  const FoundFile* found = file_at(place);
+  if (found != nullptr) *file = describe("", found->stamp);
+  return found != nullptr ? RUNBOARD_OK : RUNBOARD_NOT_FOUND;
+}
+
+runboard_status RemoteFiles::list(void* self, runboard_str url, runboard_status (*visit)(void*, const runboard_file*),
+                                  void* context) noexcept {
+  const Place place = static_cast<const RemoteFiles*>(self)->place_of(view(url));
+  if (!place.listing) return RUNBOARD_NOT_FOUND;
+  const auto prefix = place.name.empty() ? "" : std::string(place.name.substr(1)) + '/';
+  runboard_status status = RUNBOARD_NOT_FOUND;
+  for (auto next = first_from(*place.listing, prefix);
+       next != place.listing->end() && next->name.starts_with(prefix);) {
+    const auto below = std::string_view(next->name).substr(prefix.size());
+    const auto name = below.substr(0, below.find('/'));
+    runboard_file entry = describe(name, name == below ? next->stamp : FileStamp());
+    entry.is_folder = name == below ? 0 : 1;
+    status = visit(context, &entry);
+    if (status != RUNBOARD_OK) break;
+    constexpr char kAfterSlash = '/' + 1;
+    next = name == below ? next + 1 : first_from(*place.listing, prefix + std::string(name) + kAfterSlash);
+  }
+  return status;
+}
+
+runboard_status RemoteFiles::read(void* self, runboard_str url, std::uint64_t offset, char* into, std::size_t* size,
+                                  runboard_error* error) noexcept {
+  const Place place = static_cast<const RemoteFiles*>(self)->place_of(view(url));
+  if (file_at(place) == nullptr) return RUNBOARD_NOT_FOUND;
+  return place.file_system->read(place.file_system->self, url, offset, into, size, error);
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,206 @@
+#include "host/ingest/source_loader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+#include <cmath>
+#include <condition_variable>
+#include <optional>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "host/base/limits.h"
+#include "host/base/log.h"
+#include "host/ingest/names.h"
+#include "runboard/interop.h"
+
+namespace runboard::host {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr Clock::duration kShortestRest = 250ms;
+constexpr Clock::duration kLongestRest = 30s;
+constexpr Clock::duration kWaitForLogs = 10ms;
+constexpr int kRestPerUpdate = 4;
+
+std::shared_ptr<const Metadata> metadata_of(const runboard_source_series& series) {
+  return std::make_shared<const Metadata>(
+      Metadata{.plugin = as_name(view(series.plugin)),
+               .tag = as_name(view(series.tag)),
+               .kind = series.kind == RUNBOARD_SCALARS ? Kind::kScalars : Kind::kTensors,
+               .plugin_content = std::string(view(series.plugin_content)),
+               .display_name = as_name(view(series.display_name)),
+               .description = as_name(view(series.description))});
+}
+
+}  // namespace
+
+// The sink of one update. It publishes each run as soon as the next begins.
+class SourceLoader::Update {
+ public:
+  Update(SourceLoader& loader, std::stop_token stop) : loader_(&loader), stop_(std::move(stop)) {}
+
+  [[nodiscard]] runboard_sink sink() {
+    return {.self = this, .experiment = take, .run = take, .series = take, .points = take, .damage = take};
+  }
+
+  // Removes what the source no longer has.
+  void finish() {
+    publish_run();
+    std::erase_if(loader_->runs_, [this](const auto& entry) { return !run_ids_.contains(entry.first); });
+    std::set<std::string_view> names;
+    for (const auto& [id, run] : loader_->runs_) names.insert(run.published->name);
+    const auto snapshot = loader_->store_->snapshot();
+    for (const RunRef& run : snapshot->runs) {
+      if (!names.contains(run->name)) loader_->store_->remove(run->name);
+    }
+    Experiments experiments;
+    for (auto& [id, experiment] : experiments_) experiments.push_back(std::move(experiment));
+    std::ranges::stable_sort(experiments, {}, [](const Experiment& one) { return std::tie(one.start_time, one.name); });
+    loader_->store_->set_experiments(std::move(experiments));
+  }
+
+ private:
+  // The run that is being described.
+  struct Draft {
+    KnownRun* known;
+    std::string name;
+    double start_time;
+    std::map<std::int64_t, TrackBuilder> tracks{};
+    TrackBuilder* latest = nullptr;
+    FileContents contents{};
+  };
+
+  template <typename... Arguments>
+  static runboard_status take(void* self, Arguments... arguments) noexcept {
+    auto& update = *static_cast<Update*>(self);
+    runboard_error unread{};
+    return status_of(&unread, [&] {
+      if (update.stop_.stop_requested()) return RUNBOARD_CANCELLED;
+      return update.add(arguments...) ? RUNBOARD_OK : RUNBOARD_INVALID;
+    });
+  }
+
+  // These return whether it came in a proper place.
+  bool add(const runboard_source_experiment* given) {
+    const double start_time = std::isfinite(given->start_time) ? given->start_time : 0;
+    return experiments_.try_emplace(given->id, given->id, as_name(view(given->name)), start_time).second;
+  }
+
+  bool add(const runboard_source_run* run) {
+    publish_run();
+    if (!run_ids_.insert(run->id).second) return false;
+    draft_ = {.known = &loader_->runs_[run->id], .name = names_.take(view(run->name)), .start_time = run->start_time};
+    if (const auto found = experiments_.find(run->experiment_id); found != experiments_.end()) {
+      found->second.run_ids.emplace(draft_->name, run->id);
+    }
+    return true;
+  }
+
+  bool add(const runboard_source_series* series) {
+    if (!draft_ || draft_->tracks.contains(series->id)) return false;
+    if (auto known = draft_->known->tracks.extract(series->id); known && series->continues != 0) {
+      draft_->latest = &draft_->tracks.insert(std::move(known)).position->second;
+      return true;
+    }
+    auto source = std::make_shared<const Source>(Source{.provider = loader_->source_, .series_id = series->id});
+    draft_->latest = &draft_->tracks.try_emplace(series->id, std::move(source), metadata_of(*series)).first->second;
+    return series->continues == 0;
+  }
+
+  bool add(const runboard_point* points, std::size_t count) {
+    if (!draft_ || draft_->latest == nullptr) return false;
+    const bool holds_scalars = draft_->latest->metadata().kind == Kind::kScalars;
+    for (const runboard_point& point : std::span(points, count)) {
+      const auto payload = holds_scalars ? std::bit_cast<std::uint64_t>(point.value) : point.item;
+      draft_->latest->append({.step = point.step, .wall_time = point.wall_time, .payload = payload}, no_starts_);
+    }
+    return true;
+  }
+
+  bool add(const runboard_damage* damage) {
+    if (!draft_) return false;
+    if (draft_->contents.damage_count++ >= kMaxListedDamage) return true;
+    draft_->contents.damage.push_back({.file = as_name(view(damage->file)),
+                                       .offset = damage->offset,
+                                       .length = damage->length,
+                                       .reason = as_name(view(damage->reason))});
+    return true;
+  }
+
+  void publish_run() {
+    if (!draft_) return;
+    Draft draft = *std::exchange(draft_, std::nullopt);
+    KnownRun& known = *draft.known;
+    known.tracks = std::move(draft.tracks);
+    auto contents = std::make_shared<FileContents>(std::move(draft.contents));
+    for (auto& [id, builder] : known.tracks) {
+      if (builder.is_empty()) continue;
+      const Track& track = *contents->tracks.emplace_back(builder.snapshot(no_starts_));
+      contents->earliest_time = std::min(contents->earliest_time, track.entries.at(0).wall_time);
+      contents->latest_time = std::max(contents->latest_time, track.latest_time);
+    }
+    if (draft.start_time > 0) contents->earliest_time = draft.start_time;
+
+    const StoredRun* before = known.published && known.published->name == draft.name ? known.published.get() : nullptr;
+    const std::shared_ptr<const FileContents> file = std::move(contents);
+    auto run = assemble_run(std::move(draft.name), "", {&file, 1}, before);
+    const bool is_same = before != nullptr && run.changed_series.empty() && !run.has_other_tags &&
+                         run.run.damage_count == before->damage_count && run.run.start_time == before->start_time;
+    if (!is_same) known.published = loader_->store_->publish(std::move(run));
+  }
+
+  SourceLoader* loader_;
+  std::stop_token stop_;
+  StartLog no_starts_;
+  std::map<std::int64_t, Experiment> experiments_;
+  std::set<std::int64_t> run_ids_;
+  DistinctNames names_;
+  std::optional<Draft> draft_;
+};
+
+SourceLoader::SourceLoader(const runboard_source& source, const Store& logs, Store& store)
+    : source_(&source), logs_(&logs), store_(&store) {
+  store.set_progress(Progress());
+  thread_ = std::jthread([this](const std::stop_token& stop) { follow(stop); });
+}
+
+void SourceLoader::follow(const std::stop_token& stop) {
+  std::mutex unshared;
+  std::unique_lock lock(unshared);
+  std::condition_variable_any sleep;
+  const auto rest = [&](Clock::duration time) { sleep.wait_for(lock, stop, time, [] { return false; }); };
+  for (; logs_->snapshot()->progress && !stop.stop_requested(); rest(kWaitForLogs)) {
+    store_->set_progress(logs_->snapshot()->progress.value_or(Progress()));
+  }
+  while (!stop.stop_requested()) {
+    const auto began = Clock::now();
+    update(stop);
+    auto problems = logs_->snapshot()->problems;
+    if (!failure_.empty())
+      problems.push_back({Problem::Cause::kUnreadable, std::string(view(source_->location)), failure_});
+    store_->set_problems(std::move(problems));
+    store_->set_progress(std::nullopt);
+    rest(std::clamp(kRestPerUpdate * (Clock::now() - began), kShortestRest, kLongestRest));
+  }
+}
+
+void SourceLoader::update(const std::stop_token& stop) {
+  Update update(*this, stop);
+  const runboard_sink sink = update.sink();
+  runboard_error error{};
+  const auto status = source_->update(source_->self, &sink, &error);
+  if (stop.stop_requested()) return;
+  if (status == RUNBOARD_OK) update.finish();
+  if (status == RUNBOARD_OK || status == RUNBOARD_DECLINED) return failure_.clear();
+  auto failure = fmt::format("{} is not up to date: {}.", view(source_->location), message_of(error));
+  if (failure != failure_) log_warning(failure);
+  failure_ = std::move(failure);
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,198 @@
+#include "http_client.h"
+
+#include <curl/curl.h>
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "runboard/text.h"
+
+namespace runboard::s3 {
+namespace {
+
+constexpr std::size_t kMaxDocumentBytes = std::size_t{32} << 20U;  // A page of 1,000 keys has at most 4 MiB.
+constexpr std::size_t kMostIdleConnections = 64;
+constexpr long kConnectSeconds = 10;
+constexpr long kSilentSeconds = 30;
+constexpr unsigned kFirstVersionThatSigns = CURL_VERSION_BITS(7, 75, 0);
+// curl 7 leaves this header out, and AWS requires it. The hash is that of an empty body.
+constexpr const char* kBodyHash =
+    "x-amz-content-sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
+
+// Linking libcurl would add its thirty libraries to every start, with or without a bucket.
+class Curl {
+ public:
+  static const Curl& get() {
+    static const Curl curl;
+    return curl;
+  }
+
+ private:
+  Curl() { find<decltype(curl_global_init)>("curl_global_init")(CURL_GLOBAL_DEFAULT); }
+
+  static void* open() {
+    for (const char* name : {"libcurl.so.4", "libcurl-gnutls.so.4"}) {
+      if (void* library = ::dlopen(name, RTLD_NOW | RTLD_LOCAL)) return library;
+    }
+    throw std::runtime_error("buckets need libcurl, which is not installed (Debian's package is libcurl4)");
+  }
+
+  template <typename Function>
+  Function* find(const char* name) const {
+    void* found = ::dlsym(library_, name);
+    if (found == nullptr) throw std::runtime_error("this machine's libcurl lacks " + std::string(name));
+    return reinterpret_cast<Function*>(found);  // NOLINT(*-reinterpret-cast): as dlsym demands.
+  }
+
+  void* library_ = open();
+
+ public:
+  decltype(curl_version_info)* version = find<decltype(curl_version_info)>("curl_version_info");
+  decltype(curl_easy_init)* init = find<decltype(curl_easy_init)>("curl_easy_init");
+  decltype(curl_easy_cleanup)* cleanup = find<decltype(curl_easy_cleanup)>("curl_easy_cleanup");
+  decltype(curl_easy_reset)* reset = find<decltype(curl_easy_reset)>("curl_easy_reset");
+  decltype(curl_easy_setopt)* set = find<decltype(curl_easy_setopt)>("curl_easy_setopt");
+  decltype(curl_easy_perform)* perform = find<decltype(curl_easy_perform)>("curl_easy_perform");
+  decltype(curl_easy_strerror)* explain = find<decltype(curl_easy_strerror)>("curl_easy_strerror");
+  decltype(curl_slist_append)* append = find<decltype(curl_slist_append)>("curl_slist_append");
+  decltype(curl_slist_free_all)* free_list = find<decltype(curl_slist_free_all)>("curl_slist_free_all");
+};
+
+// One request, and what curl's callbacks gather of its answer.
+class Transfer {
+ public:
+  Transfer(CURL* handle, const HttpGet& request) : handle_(handle), request_(&request) {}
+
+  HttpAnswer run(std::function<bool()>& is_stopping) {
+    set(CURLOPT_URL, request_->url.c_str());
+    set(CURLOPT_PATH_AS_IS, 1L);  // "." and ".." are ordinary parts of a key.
+    set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
+    set(CURLOPT_USERAGENT, "runboard");
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(CURLOPT_LOW_SPEED_TIME, kSilentSeconds);
+    set_callbacks(is_stopping);
+    if (const auto& range = request_->range) {
+      set(CURLOPT_RANGE,
+          (std::to_string(range->offset) + '-' + std::to_string(range->offset + range->length - 1)).c_str());
+    }
+    set_trust(*request_->settings);
+    set_signature(*request_->settings);
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    note_outcome(curl_->perform(handle_));
+    curl_->reset(handle_);
+    return std::move(answer_);
+  }
+
+ private:
+  void set(CURLoption option, auto value) { curl_->set(handle_, option, value); }
+  void add_header(const std::string& line) { headers_.reset(curl_->append(headers_.release(), line.c_str())); }
+
+  void set_callbacks(std::function<bool()>& is_stopping) {
+    set(CURLOPT_HEADERFUNCTION, receive<&Transfer::take_header>);
+    set(CURLOPT_HEADERDATA, this);
+    set(CURLOPT_WRITEFUNCTION, receive<&Transfer::take_body>);
+    set(CURLOPT_WRITEDATA, this);
+    set(CURLOPT_NOPROGRESS, 0L);
+    set(CURLOPT_XFERINFODATA, &is_stopping);
+    set(
+        CURLOPT_XFERINFOFUNCTION, +[](void* asked, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
+          return (*static_cast<std::function<bool()>*>(asked))() ? 1 : 0;
+        });
+  }
+
+  void set_trust(const Settings& settings) {
+    if (!settings.ca_bundle.empty()) set(CURLOPT_CAINFO, settings.ca_bundle.c_str());
+    if (settings.verifies_tls) return;
+    set(CURLOPT_SSL_VERIFYPEER, 0L);
+    set(CURLOPT_SSL_VERIFYHOST, 0L);
+  }
+
+  void set_signature(const Settings& settings) {
+    const auto& keys = settings.keys;
+    // Google serves public objects from a cache for an hour.
+    if (!keys) return add_header("Cache-Control: no-cache");
+    if (const auto* found = curl_->version(CURLVERSION_FIRST); found->version_num < kFirstVersionThatSigns) {
+      throw std::runtime_error("signing needs libcurl 7.75, and this machine has " + std::string(found->version));
+    }
+    set(CURLOPT_AWS_SIGV4, ("aws:amz:" + request_->region + ":s3").c_str());
+    set(CURLOPT_USERNAME, keys->id.c_str());
+    set(CURLOPT_PASSWORD, keys->secret.c_str());
+    add_header(kBodyHash);
+    if (!keys->token.empty()) add_header("x-amz-security-token: " + keys->token);
+  }
+
+  // Anything but the count ends the transfer.
+  template <bool (Transfer::*Take)(std::string_view)>
+  static std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* self) noexcept {
+    try {
+      return (static_cast<Transfer*>(self)->*Take)({bytes, count}) ? count : 0;
+    } catch (const std::bad_alloc&) {
+      return 0;
+    }
+  }
+
+  bool take_header(std::string_view line) {
+    if (line.starts_with("HTTP/")) {
+      answer_ = {};  // A proxy's answer may have come before.
+      answer_.status = parse_number<int>(line.substr(line.find(' ') + 1, 3)).value_or(0);
+      to_skip_ = request_->range && answer_.status == 200 ? request_->range->offset : 0;
+    } else if (const auto colon = line.find(':'); colon != std::string_view::npos) {
+      answer_.headers[lower_case(line.substr(0, colon))] = trim(line.substr(colon + 1));
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> wanted_length() const {
+    return request_->range && answer_.status / 100 == 2 ? std::optional(request_->range->length) : std::nullopt;
+  }
+
+  bool take_body(std::string_view bytes) {
+    const auto skipped = std::min<std::uint64_t>(to_skip_, bytes.size());
+    to_skip_ -= skipped;
+    bytes.remove_prefix(skipped);
+    const auto room = wanted_length().value_or(kMaxDocumentBytes) - answer_.body.size();
+    answer_.body += bytes.substr(0, room);
+    return bytes.size() <= room;
+  }
+
+  void note_outcome(CURLcode code) {
+    if (code == CURLE_OK || (code == CURLE_WRITE_ERROR && wanted_length() == answer_.body.size())) return;
+    const bool is_about_trust = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
+    answer_.fault = code == CURLE_WRITE_ERROR ? "its answer is over the limit of 32 MiB" : curl_->explain(code);
+    if (is_about_trust) answer_.fault += "; name the authority's certificate in AWS_CA_BUNDLE";
+    if (code == CURLE_SSL_CONNECT_ERROR) answer_.fault += "; if it speaks plain HTTP, start the endpoint with http://";
+    answer_.is_fault_lasting = is_about_trust || code == CURLE_WRITE_ERROR || code == CURLE_URL_MALFORMAT;
+  }
+
+  const Curl* curl_ = &Curl::get();
+  CURL* handle_;
+  const HttpGet* request_;
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_->free_list};
+  HttpAnswer answer_;
+  std::uint64_t to_skip_ = 0;
+};
+
+}  // namespace
+
+HttpAnswer HttpClient::get(const HttpGet& request) {
+  Handle handle = take_handle();
+  HttpAnswer answer = Transfer(handle.get(), request).run(is_stopping_);
+  const std::scoped_lock lock(mutex_);
+  if (idle_.size() < kMostIdleConnections) idle_.push_back(std::move(handle));
+  return answer;
+}
+
+HttpClient::Handle HttpClient::take_handle() {
+  const std::scoped_lock lock(mutex_);
+  if (idle_.empty()) idle_.emplace_back(Curl::get().init(), Curl::get().cleanup);
+  Handle handle = std::move(idle_.back());
+  idle_.pop_back();
+  if (!handle) throw std::bad_alloc();
+  return handle;
+}
+
+}  // namespace runboard::s3

@@ -1,0 +1,55 @@
+// Copies the log directories' runs into a database. It keeps no record of how far it got but the rows themselves, so
+// after a crash it goes on from what is there. Belongs to one thread at a time.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "runboard/host.h"
+#include "sqlite.h"
+
+namespace runboard::sql {
+
+class Importer {
+ public:
+  // Makes the database if there is none. Throws std::runtime_error, having changed nothing, if the file is another.
+  Importer(Host host, const std::string& path);
+  Importer(const Importer&) = delete;
+  Importer& operator=(const Importer&) = delete;
+  ~Importer();
+
+  // Writes what is new in the logs. Throws std::runtime_error, and then takes it up again at the next call.
+  void catch_up();
+
+ private:
+  // The points that the database is known to have of a series.
+  struct Written {
+    std::uint64_t epoch = 0;
+    std::uint64_t count = 0;
+  };
+
+  void import_run(const Snapshot& snapshot, const Run& run);
+  void import_series(std::int64_t tag_id, const Series& series);
+  void erase_superseded(std::int64_t tag_id, const Series& series);
+  void write_point(std::int64_t tag_id, const Series& series, const Point& point);
+  // Commits, once enough has been done.
+  void pace(std::size_t bytes);
+
+  // These find the row, or add it.
+  [[nodiscard]] std::int64_t user_id();
+  [[nodiscard]] std::int64_t experiment_id(std::string_view name, double start_time);
+  [[nodiscard]] std::int64_t run_id(const Run& run);
+  [[nodiscard]] std::int64_t tag_id(std::int64_t run_id, const Series& series);
+  [[nodiscard]] std::int64_t new_id();
+
+  Host host_;
+  Database database_;
+  std::uint64_t imported_version_ = 0;
+  std::map<std::int64_t, Written> written_;  // By tag id.
+  std::size_t uncommitted_bytes_ = 0;
+  bool has_warned_of_placeholder_ = false;
+};
+
+}  // namespace runboard::sql

@@ -1,0 +1,24 @@
+// Tensors and graphs, to and from their rows. Every function throws std::runtime_error.
+#pragma once
+
+#include <cstdint>
+
+#include "runboard/data.h"
+#include "sqlite.h"
+
+namespace runboard::sql {
+
+// `point.item` is its row.
+[[nodiscard]] Tensor read_tensor(Database& database, std::int64_t tag_id, const Point& point);
+
+// A GraphDef, as the one element of a string tensor. TensorFlow's writer spreads it over three tables.
+[[nodiscard]] Tensor read_graph(Database& database, std::int64_t graph_id);
+
+// The tag must have no row at that step.
+void insert_tensor(Database& database, std::int64_t tag_id, const Point& point, const Tensor& tensor);
+void erase_tensor(Database& database, std::int64_t row);
+
+// As a float32, unless that would round it.
+[[nodiscard]] Tensor scalar_tensor(double value);
+
+}  // namespace runboard::sql

@@ -1,0 +1,16 @@
+// The variables that the process was started with.
+#pragma once
+
+#include <cstdlib>
+#include <optional>
+#include <string>
+
+namespace runboard {
+
+// Nothing if the variable is unset or empty.
+[[nodiscard]] inline std::optional<std::string> environment_variable(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing in runboard sets any.
+  return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
+}
+
+}  // namespace runboard
