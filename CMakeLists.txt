@@ -8,6 +8,7 @@ option(RUNBOARD_BUILD_TESTS "Build the tests and benchmarks" ON)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(BuildSettings)
+include(Sanitizers)
 include(Dependencies)
 include(RunboardPlugin)
 

@@ -52,10 +52,15 @@ install(DIRECTORY docs examples DESTINATION ${doc_folder}
   PATTERN build EXCLUDE PATTERN demo EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .clang-tidy EXCLUDE)
 # These are bundled into the page.
 foreach(package IN ITEMS preact @preact/signals @preact/signals-core uplot @dagrejs/dagre @dagrejs/graphlib
-                         three diff umap-js ml-array-max ml-array-min ml-array-rescale ml-levenberg-marquardt ml-matrix)
+                         three diff umap-js is-any-array ml-array-max ml-array-min ml-array-rescale
+                         ml-levenberg-marquardt ml-matrix)
   string(MAKE_C_IDENTIFIER ${package} name)
   string(REGEX REPLACE "^_" "" name ${name})
   install(FILES node_modules/${package}/LICENSE DESTINATION ${doc_folder}/licenses RENAME ${name})
+endforeach()
+# These are compiled in. Their notices are where Debian keeps them.
+foreach(package IN ITEMS libboost1.81-dev libcmark-gfm-dev libeigen3-dev libprotozero-dev rapidjson-dev)
+  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_folder}/licenses RENAME ${package} OPTIONAL)
 endforeach()
 
 include(InstallKit)

@@ -24,7 +24,9 @@ function(runboard_add_plugin name)
   # Only the entry point is exported, or modules would share their inline variables and templates.
   set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.exports)
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
-  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}" LINKER:--no-undefined)
+  # A sanitizer's run-time is in the host.
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${exports}"
+    $<$<NOT:$<BOOL:${RUNBOARD_SANITIZER}>>:LINKER:--no-undefined>)
 
   set(bundles "")
   set(entry_kinds WEB_ENTRY RUN_LIST_ENTRY WORKER_ENTRY)
@@ -70,13 +72,13 @@ function(runboard_bundle result)
   if(NOT RUNBOARD_ESBUILD)
     message(FATAL_ERROR "${bundle_ENTRY} needs esbuild: run `npm install esbuild`, or set RUNBOARD_ESBUILD to its path")
   endif()
+  file(GLOB lock_file ${folder}/package-lock.json)
   get_filename_component(entry ${bundle_ENTRY} ABSOLUTE)
   get_filename_component(source_folder ${entry} DIRECTORY)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${source_folder}/*)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/bundles/${bundle_FOLDER}_${bundle_NAME})
   if(bundle_IS_KIT)
     set(imports --jsx-import-source=preact)
-    list(APPEND sources ${PROJECT_SOURCE_DIR}/package-lock.json)
   else()
     set(imports --jsx-import-source=runboard --external:runboard --external:runboard/*)
   endif()
@@ -86,7 +88,7 @@ function(runboard_bundle result)
     COMMAND ${RUNBOARD_ESBUILD} ${bundle_NAME}=${entry} --bundle --minify --format=esm --splitting --target=es2022
             --jsx=automatic ${imports} --chunk-names=${bundle_NAME}-[hash] --outdir=${folder} --log-level=warning
     COMMAND ${CMAKE_COMMAND} -E touch ${folder}.stamp
-    DEPENDS ${sources}
+    DEPENDS ${sources} ${lock_file}
     COMMENT "Bundling ${bundle_ENTRY}"
     VERBATIM)
   set(${result} ${folder} PARENT_SCOPE)

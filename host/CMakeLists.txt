@@ -9,7 +9,7 @@ function(runboard_host_part name)
 endfunction()
 
 runboard_host_part(base
-  SOURCES environment.cc log.cc scheduler.cc signals.cc thread_pool.cc)
+  SOURCES environment.cc log.cc process.cc scheduler.cc thread_pool.cc)
 set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_VERSION="${PROJECT_VERSION}")
 
 runboard_host_part(store
@@ -29,7 +29,7 @@ runboard_host_part(flags
 runboard_host_part(modules
   SOURCES data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc module_loader.cc registry.cc
           running_plugin.cc search_path.cc trial.cc trust.cc
-  USES base flags http ingest store
+  USES base flags ingest store
   LIBRARIES Boost::headers rapidjson ${CMAKE_DL_LIBS})
 target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)
 
@@ -48,6 +48,7 @@ add_executable(runboard main.cc)
 add_executable(runboard::host ALIAS runboard)
 target_link_libraries(runboard PRIVATE runboard_commands)
 set_target_properties(runboard PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+runboard_set_sanitizer_options(runboard REPORTS="${PROJECT_BINARY_DIR}/reports/host")
 
 runboard_bundle(kit_bundle NAME kit ENTRY ${PROJECT_SOURCE_DIR}/sdk/web/index.ts IS_KIT)
 runboard_bundle(layout_bundle NAME graph-layout ENTRY ${PROJECT_SOURCE_DIR}/sdk/web/graph/layout-worker.ts IS_KIT)

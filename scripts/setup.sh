@@ -3,7 +3,7 @@
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/runboard-dev
 ruff=$tools/ruff/bin/ruff
-tensorboard=${TENSORBOARD:-$tools/tensorboard/bin/tensorboard}
+tensorboard=$tools/tensorboard/bin/tensorboard
 
 die() {
   echo "dev: $*" >&2
@@ -54,6 +54,10 @@ need_package_tools() {
 need_test_tools() {
   need_package_tools
   need_packages chromium fonts-dejavu-core python3
+}
+
+need_sanitizers() {
+  need_packages clang-19 libclang-rt-19-dev llvm-19
 }
 
 need_lint_tools() {

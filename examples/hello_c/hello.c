@@ -1,5 +1,6 @@
 // The hello plugin in C99, on the bare ABI. Any language that can export a C function can do the same.
 #include <runboard/abi.h>
+#include <runboard/assets.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

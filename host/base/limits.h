@@ -1,4 +1,5 @@
-// Every limit that the host puts on its input. docs/limits.md lists them for users.
+// The limits that the host puts on its input, but for that on a record, which is the SDK's. docs/limits.md lists them
+// for users.
 #pragma once
 
 #include <chrono>
@@ -23,6 +24,7 @@ inline constexpr std::size_t kMaxFilledTensorBytes = 64 * kMiB;
 
 // ---- Requests
 inline constexpr std::uint32_t kMaxHeaderBytes = 64 * kKiB;
+inline constexpr std::size_t kMaxAnswerHeaderBytes = 32 * kKiB;
 inline constexpr std::uint64_t kMaxBodyBytes = 64 * kMiB;
 inline constexpr std::size_t kMaxUnstreamedBytes = 8 * kMiB;  // A longer stream has no ETag and takes no Range.
 inline constexpr std::size_t kMaxParams = 200'000;

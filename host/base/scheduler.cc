@@ -17,17 +17,12 @@ void Scheduler::on_change(std::uint64_t seen, std::chrono::milliseconds timeout,
   add(timeout, {.seen = seen, .at_deadline = Wake::kTimeout, .callback = std::move(callback)});
 }
 
+// The clock's thread does the releasing: a handler's thread that a reader started would keep the reader's low priority.
 void Scheduler::announce(std::uint64_t version) {
   const std::scoped_lock lock(mutex_);
   version_ = std::max(version_, version);
-  for (auto entry = waiters_.begin(); entry != waiters_.end();) {
-    if (entry->second.seen < version_) {
-      release(entry->second, Wake::kReady);
-      entry = waiters_.erase(entry);
-    } else {
-      ++entry;
-    }
-  }
+  const auto is_due = [this](const auto& entry) { return entry.second.seen < version_; };
+  if (std::ranges::any_of(waiters_, is_due)) has_news_.notify_one();
 }
 
 void Scheduler::stop() {
@@ -45,7 +40,7 @@ void Scheduler::add(std::chrono::milliseconds time, Waiter waiter) {
   if (is_stopping_) return release(waiter, Wake::kStopping);
   if (waiter.seen < version_) return release(waiter, Wake::kReady);
   waiters_.emplace(Clock::now() + time, std::move(waiter));
-  deadline_moved_.notify_one();
+  has_news_.notify_one();
 }
 
 void Scheduler::release(Waiter& waiter, Wake why) {
@@ -54,15 +49,19 @@ void Scheduler::release(Waiter& waiter, Wake why) {
 
 void Scheduler::keep_time(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
-  while (deadline_moved_.wait(lock, stop, [this] { return !waiters_.empty(); }) && !stop.stop_requested()) {
-    const auto first = waiters_.begin();
-    if (const auto deadline = first->first; deadline > Clock::now()) {
-      deadline_moved_.wait_until(lock, stop, deadline,
-                                 [&] { return waiters_.empty() || waiters_.begin()->first != deadline; });
-    } else {
-      release(first->second, first->second.at_deadline);
-      waiters_.erase(first);
+  const auto first_deadline = [this] { return waiters_.empty() ? Clock::time_point::max() : waiters_.begin()->first; };
+  while (!stop.stop_requested()) {
+    const auto now = Clock::now();
+    for (auto entry = waiters_.begin(); entry != waiters_.end();) {
+      auto& [deadline, waiter] = *entry;
+      const bool is_due = waiter.seen < version_ || deadline <= now;
+      if (is_due) release(waiter, waiter.seen < version_ ? Wake::kReady : waiter.at_deadline);
+      entry = is_due ? waiters_.erase(entry) : std::next(entry);
     }
+    const auto has_news = [&, version = version_, deadline = first_deadline()] {
+      return version_ != version || first_deadline() != deadline;
+    };
+    has_news_.wait_until(lock, stop, std::min(first_deadline(), now + std::chrono::hours(1)), has_news);
   }
 }
 

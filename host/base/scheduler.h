@@ -48,7 +48,7 @@ class Scheduler {
   void keep_time(const std::stop_token& stop);
 
   std::mutex mutex_;
-  std::condition_variable_any deadline_moved_;
+  std::condition_variable_any has_news_;
   std::multimap<Clock::time_point, Waiter> waiters_;
   std::uint64_t version_ = 0;
   bool is_stopping_ = false;

@@ -1,6 +1,7 @@
 #include "host/base/thread_pool.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,8 @@
 #include "runboard/interop.h"
 
 namespace runboard::host {
+
+constexpr int kBackgroundNiceness = 5;
 
 ThreadPool::~ThreadPool() {
   drain();
@@ -46,7 +49,9 @@ void ThreadPool::drain() {
 
 void ThreadPool::work() {
   // On Linux this is for the one thread. It then gets a third of what a normal one does, and so is never starved.
-  if (priority_ == Priority::kBackground) std::ignore = ::nice(5);
+  if (priority_ == Priority::kBackground) {
+    ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, static_cast<id_t>(::getpid())) + kBackgroundNiceness);
+  }
   std::unique_lock lock(mutex_);
   while (true) {
     has_work_.wait(lock, [this] { return !jobs_.empty() || is_closing_; });

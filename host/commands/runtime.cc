@@ -5,11 +5,12 @@
 #include <thread>
 
 #include "host/base/startup_error.h"
+#include "host/http/http_table.h"
 
 namespace runboard::host {
 
-Runtime::Runtime(const Options& options, Registry& plugins, bool is_exposed)
-    : options_(&options), plugins_(&plugins), is_exposed_(is_exposed), remote_files_(options.reload_interval) {}
+Runtime::Runtime(const Options& options, Registry& plugins, Purpose purpose)
+    : options_(&options), plugins_(&plugins), purpose_(purpose), remote_files_(options.reload_interval) {}
 
 void Runtime::start(std::span<const Setting> settings) {
   plugins_->start(settings, services_of(logs_), RUNBOARD_SOURCE_ID);
@@ -67,7 +68,8 @@ Services Runtime::services_of(Stage& stage) {
           .store = &stage.store,
           .scheduler = &stage.scheduler,
           .remote_files = &remote_files_,
-          .is_exposed = is_exposed_};
+          .http = &http_table(),
+          .purpose = purpose_};
 }
 
 }  // namespace runboard::host

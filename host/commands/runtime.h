@@ -19,7 +19,7 @@ namespace runboard::host {
 
 class Runtime {
  public:
-  Runtime(const Options& options, Registry& plugins, bool is_exposed = false);
+  Runtime(const Options& options, Registry& plugins, Purpose purpose = Purpose::kCommand);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime() { shut_down(); }
@@ -56,7 +56,7 @@ class Runtime {
 
   const Options* options_;
   Registry* plugins_;
-  bool is_exposed_;
+  Purpose purpose_;
   RemoteFiles remote_files_;
   const runboard_source* source_ = nullptr;
   Stage logs_;

@@ -5,7 +5,7 @@
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
-#include "host/base/signals.h"
+#include "host/base/process.h"
 #include "host/commands/commands.h"
 #include "host/commands/runtime.h"
 #include "host/http/access.h"
@@ -35,11 +35,11 @@ void say_ready(const Invocation& invocation, const Options& options, const Serve
 void serve(const Invocation& invocation, const Options& options, Registry& plugins, std::span<const Setting> settings,
            Registry::ReadSettings read_settings_again) {
   const auto token = token_for(options.flags);
-  prepare_process();
+  const auto termination = prepare_process();
   Server server(options.listen);
   const ServerAddress& address = server.address();
   const bool is_exposed = address.reach == Reach::kNetwork && token.empty();
-  Runtime runtime(options, plugins, is_exposed);
+  Runtime runtime(options, plugins, is_exposed ? Purpose::kServingStrangers : Purpose::kServing);
   runtime.start(settings);
   runtime.require_runs();
 
@@ -59,13 +59,14 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
   say_ready(invocation, options, address, token);
   runtime.follow(options.reload_interval);
   plugins.watch(std::move(read_settings_again), services);
-  server.start([&](HttpRequest request, std::shared_ptr<Outbox> outbox) {
+  const auto admits = [&router](const HttpRequest& head) { return router.admits(head); };
+  server.start(admits, [&](HttpRequest request, std::shared_ptr<Outbox> outbox) {
     services.scheduler->post([&router, request = std::move(request), outbox = std::move(outbox)]() mutable {
       router.handle(std::move(request), std::move(outbox));
     });
   });
 
-  wait_for_termination();
+  termination.wait();
   info.reset();
   server.stop();
   runtime.shut_down();

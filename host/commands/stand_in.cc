@@ -9,7 +9,7 @@
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
-#include "runboard/descriptor.h"
+#include "runboard/file_descriptor.h"
 #include "runboard/json.h"
 
 namespace runboard::host {
@@ -88,12 +88,12 @@ InfoFile::InfoFile(const Invocation& invocation, const Options& options, std::ui
       info.field("port", port).field("path_prefix", options.path_prefix).field("logdir", options.data_location);
       info.field("db", database).field("cache_key", cache_key(invocation.arguments));
     });
-    // All users share the folder, so the file is made anew, and never through a link.
+    // All users share the folder, so the file is private, made anew, and never reached through a link.
     const auto folder = temporary_folder() / ".tensorboard-info";
     if (fs::create_directory(folder)) fs::permissions(folder, fs::perms::all);
     const auto path = folder / fmt::format("pid-{}.info", ::getpid());
     ::unlink(path.c_str());
-    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     if (file.get() < 0) throw std::system_error(errno, std::generic_category(), path.string());
     path_ = path;
     write_all(file, path, info.take() + '\n');

@@ -9,13 +9,15 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <filesystem>
 #include <fstream>
 #include <memory>
 
 #include "host/base/limits.h"
 #include "host/base/log.h"
 #include "host/base/startup_error.h"
-#include "runboard/event_writer.h"
+#include "runboard/crc32c.h"
+#include "runboard/environment.h"
 
 namespace runboard::host {
 namespace {
@@ -177,17 +179,22 @@ std::optional<Response> AccessGuard::sign_in(const HttpRequest& request) const {
   return response;
 }
 
-// Browsers send Sec-Fetch-Site only to localhost and over TLS. Elsewhere, Origin is compared with the address.
+// Browsers send Sec-Fetch-Site only to localhost and over TLS. Elsewhere, Origin is compared with the address. A link
+// or an image has no Origin either, but says what it accepts, and a link even brings the cookie along.
 void refuse_other_sites(const HttpRequest& request) {
-  const auto site = header_of(request.headers, "sec-fetch-site");
-  const auto origin = header_of(request.headers, "origin");
-  const auto is_origin = [&](std::string_view header) {
-    const auto hosts = header_of(request.headers, header);
-    const auto host = trim(hosts.substr(0, hosts.find(',')));
-    return !host.empty() && lower_case(origin).ends_with("://" + lower_case(host));
+  const auto header = [&](std::string_view name) { return header_of(request.headers, name); };
+  const auto is_ours = [&](std::string_view url) {
+    const auto after_scheme = lower_case(url.substr(std::min(url.find("://"), url.size()))) + '/';
+    return std::ranges::any_of(std::array{header("host"), header("x-forwarded-host")}, [&](std::string_view hosts) {
+      return !hosts.empty() &&
+             after_scheme.starts_with("://" + lower_case(trim(hosts.substr(0, hosts.find(',')))) + '/');
+    });
   };
-  const bool is_own = site.empty() ? origin.empty() || is_origin("host") || is_origin("x-forwarded-host")
-                                   : site == "same-origin" || site == "none";
+  const bool is_link_or_image =
+      header("accept").starts_with("text/html,application/xhtml+xml") || header("accept").starts_with("image/");
+  bool is_own = !is_link_or_image || is_ours(header("referer"));
+  if (const auto origin = header("origin"); !origin.empty()) is_own = is_ours(origin);
+  if (const auto site = header("sec-fetch-site"); !site.empty()) is_own = site == "same-origin" || site == "none";
   if (is_own) return;
   throw HttpError(403,
                   "a page of another site cannot use this route; use runboard's own page or a script, and have any "

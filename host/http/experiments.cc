@@ -10,10 +10,11 @@ namespace {
 
 constexpr std::string_view kParameter = "experiment";
 
-std::string full_name(const Experiment& experiment, const std::string& run) {
+// A value that is no run's name, such as a pattern, stays as it is.
+std::string full_name(const StoreSnapshot& snapshot, const Experiment& experiment, const std::string& run) {
   auto qualified = run == "." ? experiment.name : experiment.name + '/' + run;
   if (experiment.run_ids.contains(qualified)) return qualified;
-  if (experiment.run_ids.contains(run)) return run;
+  if (experiment.run_ids.contains(run) || snapshot.runs_named(run).empty()) return run;
   throw NotFound(fmt::format("the experiment {} has no run {}", in_quotes(experiment.name), in_quotes(run)));
 }
 
@@ -48,7 +49,7 @@ void qualify_runs(Parameters& parameters, std::string_view id_in_path, const Sto
   const auto snapshot = store.snapshot();
   for (auto& [name, value] : parameters) {
     if (name != "run") continue;
-    if (const Experiment* experiment = find_experiment(*snapshot, id)) value = full_name(*experiment, value);
+    if (const Experiment* experiment = find_experiment(*snapshot, id)) value = full_name(*snapshot, *experiment, value);
   }
 }
 

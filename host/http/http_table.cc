@@ -53,12 +53,15 @@ runboard_status write(runboard_exchange* exchange, runboard_str bytes) noexcept 
   try {
     return exchange->reply.write(view(bytes)) ? RUNBOARD_OK : RUNBOARD_CANCELLED;
   } catch (...) {
+    exchange->has_lost_bytes = true;
     return RUNBOARD_FAILED;
   }
 }
 
 void finish(runboard_exchange* exchange) noexcept {
-  end(exchange, [](Reply& reply) { reply.finish(); });
+  end(exchange, [is_whole = !exchange->has_lost_bytes](Reply& reply) {
+    is_whole ? reply.finish() : reply.fail(500, "there is no memory for this answer");
+  });
 }
 
 void fail(runboard_exchange* exchange, std::int32_t code, runboard_str message) noexcept {

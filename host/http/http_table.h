@@ -22,6 +22,7 @@ struct runboard_exchange {
   runboard::host::HttpRequest message;
   runboard::host::Reply reply;
   runboard_request request{};
+  bool has_lost_bytes = false;
 
  private:
   std::string path_;

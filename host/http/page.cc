@@ -7,6 +7,7 @@
 #include <string>
 
 #include "host/http/negotiation.h"
+#include "runboard/assets.h"
 
 namespace runboard::host {
 namespace {

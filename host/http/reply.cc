@@ -23,9 +23,10 @@ bool is_sendable(const Headers::value_type& header) {
     return static_cast<unsigned char>(character) < 0x20 && character != '\t';
   };
   const auto& [name, value] = header;
-  return !name.empty() && name.find_first_of(": ") == std::string::npos && name.size() + value.size() < 32 * kKiB &&
-         std::ranges::none_of(name, is_control) && std::ranges::none_of(value, is_control) &&
-         !equals_ignoring_case(name, "Content-Length") && !equals_ignoring_case(name, "Transfer-Encoding");
+  return !name.empty() && name.find_first_of(": ") == std::string::npos &&
+         name.size() + value.size() < kMaxAnswerHeaderBytes && std::ranges::none_of(name, is_control) &&
+         std::ranges::none_of(value, is_control) && !equals_ignoring_case(name, "Content-Length") &&
+         !equals_ignoring_case(name, "Transfer-Encoding");
 }
 
 ResponseHead make_head(int code, Headers headers) {

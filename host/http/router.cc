@@ -96,6 +96,7 @@ void Router::route_to_plugin(std::string_view path, Parameters parameters, runbo
   const auto module = plugins_->find(name);
   if (!module) throw NotFound(fmt::format("no plugin named \"{}\" is loaded", name));
   if (!module->plugin) throw NotFound(fmt::format("the plugin \"{}\" is not running: {}", name, module->reason));
+  if (module->plugin->is_warned_of_stop()) throw HttpError(503, "runboard is stopping");
   const PluginDescriptor& descriptor = module->plugin->descriptor();
 
   pending.prepare(std::string(path), std::move(parameters));

@@ -24,6 +24,9 @@ class Router {
         plugins_(&plugins),
         store_(&store) {}
 
+  // By its headers alone.
+  [[nodiscard]] bool admits(const HttpRequest& request) const { return !guard_.intercept(request); }
+
   // Runs the handler on this thread.
   void handle(HttpRequest request, std::shared_ptr<Outbox> outbox) const;
 

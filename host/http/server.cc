@@ -108,6 +108,7 @@ class Connection;
 
 // What the connections share. Only the server's thread touches it while that runs.
 struct Clients {
+  Server::Admits admits;
   Server::Dispatch dispatch;
   std::set<Connection*> connections;
 };
@@ -152,7 +153,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     } else {
       framing.is_head = parser.get().method() == http::verb::head;
       framing.is_http_1_0 = parser.get().version() < 11;
-      framing.keeps_alive = parser.get().keep_alive();
+      framing.keeps_alive = parser.is_done() && parser.get().keep_alive();
       clients_->dispatch(to_request(parser.release()), outbox_);
       watch_for_departure();
     }
@@ -167,7 +168,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     error_code error;
     stream_.expires_after(kRequestTimeout);
     co_await http::async_read_header(stream_, buffer_, parser, asio::redirect_error(use_awaitable, error));
-    if (error || parser.is_done()) co_return error;
+    if (error || parser.is_done() || !clients_->admits(to_request(parser.get()))) co_return error;
     if (equals_ignoring_case(parser.get()[http::field::expect], "100-continue")) {
       co_await send("HTTP/1.1 100 Continue\r\n\r\n");
     }
@@ -280,7 +281,8 @@ class Server::Engine {
 
   [[nodiscard]] const ServerAddress& address() const { return listeners_.address; }
 
-  void start(Dispatch dispatch) {
+  void start(Admits admits, Dispatch dispatch) {
+    clients_.admits = std::move(admits);
     clients_.dispatch = std::move(dispatch);
     for (auto& acceptor : listeners_.acceptors)
       asio::co_spawn(io_, accept_clients(std::move(acceptor), &clients_), asio::detached);
@@ -300,7 +302,7 @@ Server::Server(const ListenOptions& options)
 
 Server::~Server() = default;
 
-void Server::start(Dispatch dispatch) { engine_->start(std::move(dispatch)); }
+void Server::start(Admits admits, Dispatch dispatch) { engine_->start(std::move(admits), std::move(dispatch)); }
 
 void Server::stop() { engine_.reset(); }
 

@@ -26,6 +26,9 @@ class Server {
   // Called on the server's thread, so it must only pass the request on.
   using Dispatch = std::function<void(HttpRequest, std::shared_ptr<Outbox>)>;
 
+  // Also on that thread. A request that is not admitted is dispatched without its body, which is never read.
+  using Admits = std::function<bool(const HttpRequest& head)>;
+
   // Listens at once. Clients wait until start(). Throws StartupError.
   explicit Server(const ListenOptions& options);
   Server(const Server&) = delete;
@@ -34,7 +37,7 @@ class Server {
 
   [[nodiscard]] const ServerAddress& address() const { return address_; }
 
-  void start(Dispatch dispatch);
+  void start(Admits admits, Dispatch dispatch);
 
   // Drops every connection. Handlers that are still at work find their exchange cancelled.
   void stop();

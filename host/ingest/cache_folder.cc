@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "host/base/environment.h"
-#include "runboard/event_writer.h"
 #include "runboard/record_reader.h"
 #include "runboard/text.h"
+#include "runboard/wire.h"
 
 namespace runboard::host {
 namespace {

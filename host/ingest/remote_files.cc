@@ -82,16 +82,17 @@ std::shared_ptr<const RemoteFiles::Listing> RemoteFiles::refresh(std::string_vie
   return mount.listing;
 }
 
-// Of roots that lie in each other, the innermost counts.
+// Roots may lie in each other, and are listed in turn. So one that has the file counts, or else the first with any.
 RemoteFiles::Place RemoteFiles::place_of(std::string_view url) const {
   const std::scoped_lock lock(mutex_);
-  const Mount* best = nullptr;
+  Place first;
   for (const Mount& mount : mounts_) {
-    const bool has_it = url.starts_with(mount.root) && (url == mount.root || url[mount.root.size()] == '/');
-    if (has_it && (best == nullptr || mount.root.size() > best->root.size())) best = &mount;
+    if (!url.starts_with(mount.root) || (url != mount.root && url[mount.root.size()] != '/')) continue;
+    Place place{.file_system = mount.file_system, .listing = mount.listing, .name = url.substr(mount.root.size())};
+    if (file_at(place) != nullptr) return place;
+    if (!first.listing || first.listing->empty()) first = std::move(place);
   }
-  if (best == nullptr) return {};
-  return {.file_system = best->file_system, .listing = best->listing, .name = url.substr(best->root.size())};
+  return first;
 }
 
 const FoundFile* RemoteFiles::file_at(const Place& place) {

@@ -72,6 +72,7 @@ class SourceLoader::Update {
     std::string name;
     double start_time;
     std::map<std::int64_t, TrackBuilder> tracks{};
+    std::set<std::pair<std::string, std::string>> keys{};  // Plugins and tags.
     TrackBuilder* latest = nullptr;
     FileContents contents{};
   };
@@ -103,7 +104,8 @@ class SourceLoader::Update {
   }
 
   bool add(const runboard_source_series* series) {
-    if (!draft_ || draft_->tracks.contains(series->id)) return false;
+    if (!draft_ || draft_->tracks.contains(series->id) || series->plugin.size == 0) return false;
+    if (!draft_->keys.emplace(view(series->plugin), view(series->tag)).second) return false;
     if (auto known = draft_->known->tracks.extract(series->id); known && series->continues != 0) {
       draft_->latest = &draft_->tracks.insert(std::move(known)).position->second;
       return true;

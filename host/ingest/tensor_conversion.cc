@@ -24,19 +24,6 @@ Tensor string_tensor(std::vector<std::int64_t> shape, std::vector<std::string> s
   return {.dtype = RUNBOARD_STRING, .shape = std::move(shape), .bytes = {}, .strings = std::move(strings)};
 }
 
-std::size_t count_elements(const std::vector<std::int64_t>& shape) {
-  if (shape.size() > kMaxTensorRank) {
-    throw std::runtime_error(fmt::format("it has {} dimensions, and the limit is {}", shape.size(), kMaxTensorRank));
-  }
-  std::size_t count = 1;
-  for (const auto size : shape) {
-    if (size < 0 || __builtin_mul_overflow(count, size, &count) || count > kMaxRecordBytes) {
-      throw std::runtime_error(fmt::format("no record can hold a tensor of shape [{}]", fmt::join(shape, ", ")));
-    }
-  }
-  return count;
-}
-
 // A short list is filled up with its last element.
 void check_fill(std::size_t listed, std::size_t count, std::size_t element_bytes) {
   if (listed > count)
@@ -126,6 +113,19 @@ Tensor from_histogram(const proto::Histogram& histogram) {
 }
 
 }  // namespace
+
+std::size_t count_elements(const std::vector<std::int64_t>& shape) {
+  if (shape.size() > kMaxTensorRank) {
+    throw std::runtime_error(fmt::format("it has {} dimensions, and the limit is {}", shape.size(), kMaxTensorRank));
+  }
+  std::size_t count = 1;
+  for (const auto size : shape) {
+    if (size < 0 || __builtin_mul_overflow(count, size, &count) || count > kMaxRecordBytes) {
+      throw std::runtime_error(fmt::format("no record can hold a tensor of shape [{}]", fmt::join(shape, ", ")));
+    }
+  }
+  return count;
+}
 
 Tensor to_tensor(proto::Value value) {
   if (value.has_tensor()) return from_tensor(*value.mutable_tensor());

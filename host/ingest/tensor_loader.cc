@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <stdexcept>
 
 #include "host/base/limits.h"
@@ -56,7 +55,7 @@ Tensor read_tensor(const Source& source, std::uint64_t offset, const Metadata& m
   return to_tensor(std::move(*event.mutable_summary()->mutable_values(index)));
 }
 
-Tensor ask_provider(const Source& source, const Metadata& metadata, const Entry& entry) {
+Tensor ask_provider(const Source& source, const Entry& entry) {
   Tensor tensor;
   Visitor visitor([&](const runboard_tensor* lent) { tensor = copy_of(*lent); });
   const runboard_point point{.step = entry.step, .wall_time = entry.wall_time, .value = 0, .item = entry.payload};
@@ -64,41 +63,45 @@ Tensor ask_provider(const Source& source, const Metadata& metadata, const Entry&
   const auto status = source.provider->load(source.provider->self, source.series_id, &point, &decltype(visitor)::call,
                                             &visitor, &error);
   visitor.rethrow();
-  const auto fail = [&](std::string_view reason) {
-    return std::runtime_error(fmt::format("cannot load \"{}\" at step {}: {}", metadata.tag, entry.step, reason));
-  };
-  if (status != RUNBOARD_OK) throw fail(message_of(error));
+  check_loaded(status, error);
   // Plugins index by the shape, so it is not taken on trust.
-  double count = 1;
-  for (const auto size : tensor.shape)
-    count *= size < 0 ? std::numeric_limits<double>::quiet_NaN() : static_cast<double>(size);
   const auto width = element_size(tensor.dtype);
   if (width == 0 && tensor.dtype != RUNBOARD_STRING)
-    throw fail(fmt::format("its type {} is not supported", tensor.dtype));
-  if (count != static_cast<double>(tensor.size()) || (width != 0 && tensor.bytes.size() % width != 0)) {
-    throw fail(fmt::format("its data does not fit its shape [{}]", fmt::join(tensor.shape, ", ")));
+    throw std::runtime_error(fmt::format("its type {} is not supported", tensor.dtype));
+  if (count_elements(tensor.shape) != tensor.size() || tensor.bytes.size() != width * tensor.size()) {
+    throw std::runtime_error(fmt::format("its data does not fit its shape [{}]", fmt::join(tensor.shape, ", ")));
   }
   return tensor;
+}
+
+const Source& source_of(const StoredSeries& series, const Entry& entry) {
+  for (const TrackRef& track : series.tracks()) {
+    const Source& source = *track->source;
+    const bool has_it = source.provider != nullptr || source.number == TensorLocation::unpack(entry.payload).source;
+    if (has_it && series.metadata().kind == Kind::kTensors) return source;
+  }
+  throw std::runtime_error(fmt::format("\"{}\" has no tensor at step {}", series.metadata().tag, entry.step));
 }
 
 }  // namespace
 
 Tensor load_tensor(const StoredSeries& series, const Entry& entry) {
-  const Metadata& metadata = series.metadata();
-  const auto location = TensorLocation::unpack(entry.payload);
-  const auto tracks = series.tracks();
-  const Source& first = *tracks.front()->source;
-  if (first.provider != nullptr && metadata.kind == Kind::kTensors) return ask_provider(first, metadata, entry);
-  const auto track =
-      std::ranges::find(tracks, location.source, [](const TrackRef& one) { return one->source->number; });
-  if (metadata.kind != Kind::kTensors || track == tracks.end()) {
-    throw std::invalid_argument(fmt::format("\"{}\" has no tensor at step {}", metadata.tag, entry.step));
-  }
+  const Source& source = source_of(series, entry);
+  const auto offset = TensorLocation::unpack(entry.payload).offset;
+  const auto explained = [&](const std::exception& error) {
+    const auto place =
+        source.provider != nullptr ? "" : fmt::format(" from {} (offset {})", source.path.text(), offset);
+    return fmt::format("cannot load \"{}\" at step {}{}: {}", series.metadata().tag, entry.step, place, error.what());
+  };
   try {
-    return read_tensor(*(*track)->source, location.offset, metadata, entry);
+    return source.provider != nullptr ? ask_provider(source, entry)
+                                      : read_tensor(source, offset, series.metadata(), entry);
+  } catch (const OutOfReach& error) {
+    throw OutOfReach(explained(error));
+  } catch (const std::system_error& error) {
+    throw OutOfReach(explained(error));
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("cannot load \"{}\" at step {} from {} (offset {}): {}", metadata.tag,
-                                         entry.step, (*track)->source->path.text(), location.offset, error.what()));
+    throw std::runtime_error(explained(error));
   }
 }
 

@@ -7,7 +7,7 @@
 namespace runboard::host {
 
 // Reads and verifies the entry's record. A value in a legacy form comes back as TensorFlow 2 would have written it.
-// Throws an exception that names the file and the cause if the record is gone or the tensor is malformed.
+// Throws OutOfReach if the file cannot be read, and std::runtime_error if the record is gone or malformed.
 [[nodiscard]] Tensor load_tensor(const StoredSeries& series, const Entry& entry);
 
 }  // namespace runboard::host

@@ -139,16 +139,25 @@ runboard_status series(const runboard_snapshot* snapshot, const runboard_query* 
   return RUNBOARD_OK;
 }
 
-void history(const runboard_series_handle* handle, runboard_history* shown) noexcept {
-  const History& history = series_of(handle).history();
-  *shown = {.current_count = history.current.size(),
-            .written_count = series_of(handle).written_count(),
-            .restarts = history.restarts.data(),
-            .restart_count = history.restarts.size()};
+// A series is replayed on first use, which takes memory.
+runboard_status with_history(const runboard_series_handle* handle, const auto& use) noexcept {
+  runboard_error unread;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is only written.
+  return status_of(&unread, [&] {
+    use(series_of(handle).history());
+    return RUNBOARD_OK;
+  });
 }
 
-std::uint64_t seek(const runboard_series_handle* handle, std::int64_t step) noexcept {
-  return series_of(handle).history().current.seek(step);
+runboard_status history(const runboard_series_handle* handle, runboard_history* shown) noexcept {
+  return with_history(handle, [shown](const History& found) {
+    *shown = {.current_count = found.current.size(),
+              .restarts = found.restarts.data(),
+              .restart_count = found.restarts.size()};
+  });
+}
+
+runboard_status seek(const runboard_series_handle* handle, std::int64_t step, std::uint64_t* count) noexcept {
+  return with_history(handle, [&](const History& found) { *count = found.current.seek(step); });
 }
 
 void read_written(const StoredSeries& series, std::uint64_t first, std::uint64_t last, Chunks& chunks) {
@@ -161,6 +170,7 @@ void read_written(const StoredSeries& series, std::uint64_t first, std::uint64_t
 
 runboard_status read(const runboard_series_handle* handle, const runboard_selection* selection, VisitPoints visit,
                      void* context) noexcept {
+  if (with_history(handle, [](const History& /*replayed*/) {}) != RUNBOARD_OK) return RUNBOARD_FAILED;
   const StoredSeries& series = series_of(handle);
   const auto first = selection->first;
   const auto last = first + std::min(selection->count, std::numeric_limits<std::uint64_t>::max() - first);
@@ -184,7 +194,7 @@ runboard_status read(const runboard_series_handle* handle, const runboard_select
 runboard_status load(const runboard_series_handle* handle, const runboard_point* point, Visit<runboard_tensor> visit,
                      void* context, runboard_error* error) noexcept {
   const Entry entry{.step = point->step, .wall_time = point->wall_time, .payload = point->item};
-  return status_of(error, [&] { return lend(load_tensor(series_of(handle), entry), visit, context); });
+  return lend_loaded([&] { return load_tensor(series_of(handle), entry); }, visit, context, error);
 }
 
 }  // namespace

@@ -78,6 +78,21 @@ void check_flags_are_free(std::span<const FlagSpec> flags, std::span<const Modul
   }
 }
 
+void check_commands_are_free(std::span<const PluginCommand> commands, std::span<const ModuleRef> modules) {
+  for (const PluginCommand& command : commands) {
+    auto parameters = command.parameters;
+    std::erase_if(parameters, [](const FlagSpec& flag) { return flag.name == "tag"; });  // Only --inspect reads it.
+    check_flags_are_free(parameters, {});
+    for (const ModuleRef& module : modules) {
+      const auto& other = module->descriptor;
+      if (!other || !module->is_admitted() ||
+          std::ranges::count(other->commands, command.name, &PluginCommand::name) == 0)
+        continue;
+      throw Refusal(fmt::format("its command \"{}\" is already one of the plugin {}", command.name, other->name));
+    }
+  }
+}
+
 FlagComplaints check_flag_names(std::span<const Setting> settings, std::span<const ModuleRef> modules,
                                 std::span<const FlagSpec> of_command) {
   auto groups = flag_groups(modules);

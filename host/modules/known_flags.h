@@ -17,6 +17,9 @@ namespace runboard::host {
 // Throws Refusal if the host or an admitted module has one of these flags.
 void check_flags_are_free(std::span<const FlagSpec> flags, std::span<const ModuleRef> modules);
 
+// Throws Refusal if an admitted module has one of these commands, or the host would act on one of their parameters.
+void check_commands_are_free(std::span<const PluginCommand> commands, std::span<const ModuleRef> modules);
+
 struct FlagComplaints {
   std::vector<std::string> notes;     // For TensorBoard's flags that have no effect.
   std::vector<std::string> warnings;  // For flags that belong, or may belong, to a module that is not in use.

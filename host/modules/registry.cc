@@ -79,8 +79,10 @@ Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
 void Registry::admit(Module& module) const {
   if (!module.descriptor) return;
   check_tables(*module.descriptor);
-  const auto& flags = module.descriptor->flags;
-  if (!give_way(module)) check_flags_are_free(flags, modules());
+  const PluginDescriptor& descriptor = *module.descriptor;
+  if (give_way(module)) return;
+  check_flags_are_free(descriptor.flags, modules());
+  check_commands_are_free(descriptor.commands, modules());
 }
 
 bool Registry::give_way(Module& module) const {

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "host/base/log.h"
-#include "host/http/http_table.h"
 #include "host/modules/data_table.h"
 #include "runboard/interop.h"
 
@@ -24,7 +23,7 @@ Scheduler::Callback as_callback(runboard_once once) {
 
 const void* find(const runboard_host* host, const char* id) noexcept {
   const std::string_view wanted = id;
-  if (wanted == RUNBOARD_HTTP_ID) return &http_table();
+  if (wanted == RUNBOARD_HTTP_ID) return RunningPlugin::of(host).services().http;
   if (wanted == RUNBOARD_DATA_ID) return &data_table();
   return wanted == RUNBOARD_FILES_ID ? &RunningPlugin::of(host).services().remote_files->table() : nullptr;
 }
@@ -71,7 +70,8 @@ RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_
              .root_count = root_views_.size(),
              .sample_limit = limit == options.sample_limits.end() ? -1 : limit->second,
              .listen_address = str(listen_address_),
-             .is_exposed = services.is_exposed ? 1 : 0,
+             .is_exposed = services.purpose == Purpose::kServingStrangers ? 1 : 0,
+             .is_serving = services.purpose == Purpose::kCommand ? 0 : 1,
              .find = find,
              .log = log,
              .post = post,

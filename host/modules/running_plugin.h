@@ -16,13 +16,17 @@
 
 namespace runboard::host {
 
+// What the process is for. See is_serving and is_exposed in runboard_host.
+enum class Purpose : std::uint8_t { kCommand, kServing, kServingStrangers };
+
 // What plugins are given. It outlives them.
 struct Services {
   const Options* options;
   Store* store;
   Scheduler* scheduler;
   const RemoteFiles* remote_files;
-  bool is_exposed;  // See runboard_host.
+  const runboard_http* http;
+  Purpose purpose;
 };
 
 // Whether this host offers a table of that id.

@@ -8,7 +8,7 @@
 #include <span>
 
 #include "host/store/packed_integers.h"
-#include "runboard/buckets.h"
+#include "runboard/landmarks.h"
 
 namespace runboard::host {
 

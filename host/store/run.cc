@@ -106,12 +106,6 @@ StoredSeries::StoredSeries(std::shared_ptr<const Metadata> metadata, std::vector
   if (previous != nullptr && only_appends_to(*previous)) epoch_ = previous->epoch_;
 }
 
-std::uint64_t StoredSeries::written_count() const {
-  std::uint64_t count = 0;
-  for (const auto& track : tracks_) count += track->entries.size();
-  return count;
-}
-
 const History& StoredSeries::history() const {
   std::call_once(is_replayed_, [this] { history_ = std::make_unique<const History>(replay(tracks_)); });
   return *history_;

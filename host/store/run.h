@@ -21,7 +21,6 @@ class StoredSeries {
 
   [[nodiscard]] const Metadata& metadata() const { return *metadata_; }
   [[nodiscard]] std::span<const TrackRef> tracks() const { return tracks_; }
-  [[nodiscard]] std::uint64_t written_count() const;
 
   // Worked out on first use, so that loading pays nothing for series that nobody looks at.
   [[nodiscard]] const History& history() const;

@@ -36,6 +36,7 @@ Settings::Settings(const Host& host)
   if (pill_port && (directories.empty() || directories.front().path.remote() != nullptr)) {
     throw FlagError(kPillPort, "needs a log directory to write to, and the first one must be on a disk");
   }
+  if (!host.is_serving()) interactive_port = pill_port = std::nullopt;
 }
 
 }  // namespace runboard::debugger

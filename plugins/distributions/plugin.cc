@@ -3,8 +3,8 @@
 #include <limits>
 #include <set>
 
-#include "runboard/buckets.h"
 #include "runboard/histogram.h"
+#include "runboard/landmarks.h"
 #include "runboard/series_folds.h"
 #include "runboard/summary_tab.h"
 
@@ -37,6 +37,8 @@ struct Rows {
     row.values.fill(std::numeric_limits<double>::quiet_NaN());
     try {
       if (const auto bins = load_filled_bins(series, point); !bins.empty()) row.values = percentiles_of(bins);
+    } catch (const OutOfReach&) {
+      throw;
     } catch (const std::runtime_error& error) {
       if (!fault) fault = error.what();
     }
@@ -93,8 +95,7 @@ class Distributions : public SummaryTab {
 
   // [{"run", "fault", "rows": [[step, percentile...]]}], between the steps `from` and `to`.
   [[nodiscard]] Json bands(const Request& request) {
-    const auto width = request.number<std::uint32_t>("width").value_or(0);
-    if (width < 1 || width > kMaxWidth) throw BadRequest("the width must be from 1 to " + std::to_string(kMaxWidth));
+    const auto width = request.number_between<std::uint32_t>("width", 1, kMaxWidth);
     const double from = request.number<double>("from").value_or(-kInfinity);
     const double to = request.number<double>("to").value_or(kInfinity);
     const auto snapshot = host().snapshot();

@@ -199,11 +199,11 @@ class Builder {
 }  // namespace
 
 proto::Graph keras_graph(std::string_view config, LayerDetail detail) {
-  const auto model = json::parse(config);
-  if (model.HasParseError()) {
-    throw Unreadable("the Keras model's configuration is not JSON, at offset " +
-                     std::to_string(model.GetErrorOffset()) + ": " +
-                     rapidjson::GetParseError_En(model.GetParseError()));
+  rapidjson::ParseResult fault;
+  const auto model = json::parse(config, &fault);
+  if (fault.IsError()) {
+    throw Unreadable("the Keras model's configuration is not JSON, at offset " + std::to_string(fault.Offset()) + ": " +
+                     rapidjson::GetParseError_En(fault.Code()));
   }
   Builder builder(detail);
   builder.add(model, "", 0);

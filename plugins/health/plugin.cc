@@ -33,7 +33,7 @@ class Health {
   // Looks again only at the runs that have changed. What is done stays done, even if the client leaves.
   void catch_up(const Snapshot& snapshot, const std::vector<Run>& runs, const Exchange& exchange) {
     for (const Run& run : runs) {
-      if (exchange.is_cancelled()) throw HttpError(503, "the request was cancelled");
+      exchange.throw_if_cancelled();
       Examined& known = examined_[run.id];
       if (known.version != run.version) known = {.version = run.version, .checkup = examiner_.examine(snapshot, run)};
     }

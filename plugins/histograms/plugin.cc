@@ -57,12 +57,6 @@ struct Surface {
   std::optional<std::string> fault;  // Of the first step that could not be used.
 };
 
-std::uint32_t requested_size(const Request& request, std::string_view name) {
-  const auto size = request.number<std::uint32_t>(name).value_or(0);
-  if (size >= 1 && size <= kMaxSurfaceSize) return size;
-  throw BadRequest("the parameter " + in_quotes(name) + " must be from 1 to " + std::to_string(kMaxSurfaceSize));
-}
-
 class Histograms : public SummaryTab {
  public:
   static void describe(Description<Histograms>& plugin) {
@@ -89,8 +83,9 @@ class Histograms : public SummaryTab {
   // At most `steps` histograms, in no more detail than `width` pixels show.
   [[nodiscard]] Json surface(const Request& request) const {
     const auto snapshot = host().snapshot();
-    const auto width = requested_size(request, "width");
-    const Surface found(requested_series(snapshot, kHistogramType, request), requested_size(request, "steps"));
+    const auto width = request.number_between<std::uint32_t>("width", 1, kMaxSurfaceSize);
+    const Surface found(requested_series(snapshot, kHistogramType, request),
+                        request.number_between<std::uint32_t>("steps", 1, kMaxSurfaceSize));
     const double pixel = (found.high / width) - (found.low / width);
     Json json;
     return json.object([&] {

@@ -7,6 +7,7 @@
 #include "runboard/fields.h"
 #include "runboard/shaped.h"
 #include "runboard/summary_tab.h"
+#include "runboard/wire.h"
 
 namespace runboard::mesh {
 namespace {
@@ -29,11 +30,6 @@ struct Part {
     } catch (const wire::Malformed&) {
       content = 0;  // Its card then says that there are no vertices.
     }
-  }
-
-  [[nodiscard]] std::optional<Point> point_at(std::int64_t step) const {
-    const auto found = series.points({.first = series.seek(step), .count = 1});
-    return !found.empty() && found.front().step == step ? std::optional(found.front()) : std::nullopt;
   }
 
   [[nodiscard]] Tensor load(const Point& point) const {
@@ -75,7 +71,7 @@ std::string pack(std::span<const double> numbers) {
   for (double number : numbers) {
     if (std::isfinite(number)) number = std::clamp(number, kLowest, kHighest);
     if (std::integral<Number> && !std::isfinite(number)) number = kLowest;
-    bytes.append(std::bit_cast<std::array<char, sizeof(Number)>>(static_cast<Number>(number)).data(), sizeof(Number));
+    bytes += wire::raw(static_cast<Number>(number));
   }
   return bytes;
 }
@@ -182,7 +178,7 @@ class Mesh {
                        if (vertices.content != kVertices) throw std::runtime_error("this mesh has no vertices");
                        std::vector<std::int64_t> contents;
                        for (const Part& part : parts_in(snapshot, series.run(), vertices.name)) {
-                         if (part.point_at(point.step)) contents.push_back(part.content);
+                         if (part.series.at_step(point.step)) contents.push_back(part.content);
                        }
                        json.object([&] {
                          json.field("samples", vertices.load(point).shape.front()).field("config", vertices.config);

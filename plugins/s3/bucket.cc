@@ -129,7 +129,7 @@ std::optional<Bucket::Part> Bucket::read_part(std::string_view key, std::uint64_
 HttpAnswer Bucket::get(const std::string& target, std::optional<Range> range, const Check& is_usable) {
   std::unique_lock lock(mutex_);
   const auto settings = settings_;
-  auto region = settings->region.empty() ? found_region_ : settings->region;
+  auto region = found_region_.value_or(settings->region.empty() ? "us-east-1" : settings->region);
   lock.unlock();
   for (int attempt = 1;; ++attempt) {
     HttpAnswer answer = http_->get({origin(*settings, region) + target, range, settings.get(), region});
@@ -137,7 +137,9 @@ HttpAnswer Bucket::get(const std::string& target, std::optional<Range> range, co
         range && (answer.status == 416 || (answer.status == 404 && parse_error(answer.body).code != "NoSuchBucket"));
     if (answer.fault.empty() && (is_absent || (answer.status / 100 == 2 && is_usable(answer)))) return answer;
 
-    const auto elsewhere = settings->region.empty() ? other_region(answer, region) : std::nullopt;
+    // With AWS's own endpoints a chosen region is only a first guess, since each bucket has its own.
+    const auto elsewhere =
+        settings->region.empty() || settings->endpoint.empty() ? other_region(answer, region) : std::nullopt;
     if (attempt == kAttempts || !(elsewhere || may_pass(answer)))
       throw std::runtime_error(explain(answer, *settings, region));
     if (elsewhere) {

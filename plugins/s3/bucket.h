@@ -52,7 +52,7 @@ class Bucket {
 
   std::mutex mutex_;
   std::shared_ptr<const Settings> settings_;
-  std::string found_region_ = "us-east-1";  // For when none was chosen. AWS corrects it.
+  std::optional<std::string> found_region_;  // As the server has corrected it.
 };
 
 }  // namespace runboard::s3

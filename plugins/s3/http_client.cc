@@ -17,6 +17,7 @@ constexpr std::size_t kMostIdleConnections = 64;
 constexpr long kConnectSeconds = 10;
 constexpr long kSilentSeconds = 30;
 constexpr unsigned kFirstVersionThatSigns = CURL_VERSION_BITS(7, 75, 0);
+constexpr unsigned kFirstVersionThatSignsTokens = CURL_VERSION_BITS(7, 86, 0);
 // curl 7 leaves this header out, and AWS requires it. The hash is that of an empty body.
 constexpr const char* kBodyHash =
     "x-amz-content-sha256: e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
@@ -115,8 +116,10 @@ class Transfer {
     const auto& keys = settings.keys;
     // Google serves public objects from a cache for an hour.
     if (!keys) return add_header("Cache-Control: no-cache");
-    if (const auto* found = curl_->version(CURLVERSION_FIRST); found->version_num < kFirstVersionThatSigns) {
-      throw std::runtime_error("signing needs libcurl 7.75, and this machine has " + std::string(found->version));
+    if (const auto* found = curl_->version(CURLVERSION_FIRST);
+        found->version_num < (keys->token.empty() ? kFirstVersionThatSigns : kFirstVersionThatSignsTokens)) {
+      throw std::runtime_error("signing needs libcurl 7.75, or 7.86 for a session token, and this machine has " +
+                               std::string(found->version));
     }
     set(CURLOPT_AWS_SIGV4, ("aws:amz:" + request_->region + ":s3").c_str());
     set(CURLOPT_USERNAME, keys->id.c_str());

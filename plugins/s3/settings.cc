@@ -127,9 +127,10 @@ std::string as_endpoint(std::string text) {
 void read_for_google(Settings& settings, const Profile& profile) {
   settings.keys = if_given(
       {first_variable({"GS_ACCESS_KEY_ID"}), first_variable({"GS_SECRET_ACCESS_KEY"}), "", "GS_ACCESS_KEY_ID"});
-  // HMAC keys are often kept in AWS's places. Those with a token are Amazon's own, and must not go to Google.
-  if (!settings.keys) settings.keys = aws_keys(profile);
-  if (settings.keys && !settings.keys->token.empty()) settings.keys.reset();
+  // HMAC keys are often kept in AWS's places, but Amazon's own must not go to Google.
+  if (!settings.keys) {
+    if (auto keys = aws_keys(profile); keys && keys->id.starts_with("GOOG")) settings.keys = std::move(keys);
+  }
   settings.region = "auto";
   settings.endpoint = as_endpoint(first_variable({"GS_ENDPOINT"}));
   if (settings.endpoint.empty()) settings.endpoint = kGoogleEndpoint;

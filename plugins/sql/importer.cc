@@ -4,7 +4,6 @@
 #include <cmath>
 #include <optional>
 #include <stdexcept>
-#include <utility>
 
 #include "runboard/environment.h"
 #include "runboard/event_writer.h"
@@ -17,11 +16,8 @@ namespace {
 
 constexpr std::size_t kBytesPerTransaction = std::size_t{4} << 20U;
 constexpr std::size_t kBytesPerRow = 64;
-
-// Whether a row's computed_time is this one. SQLite has NULL in place of NaN.
-bool is_time(const Rows& rows, int column, double time) {
-  return std::isnan(time) ? rows.is_null(column) : rows.real(column) == time;
-}
+constexpr std::size_t kMaxTensorBytes = 999'000'000;  // SQLite's limit on a row is 10^9.
+constexpr std::size_t kMaxWarnings = 100;
 
 }  // namespace
 
@@ -45,79 +41,112 @@ void Importer::catch_up() {
   if (snapshot.version() == imported_version_) return;
   try {
     Transaction transaction(database_, Database::Mode::kWrite);
+    bool is_complete = true;
     for (const Run& run : snapshot.runs()) {
-      if (run.version > imported_version_) import_run(snapshot, run);
+      if (run.version > imported_version_) is_complete = import_run(snapshot, run) && is_complete;
     }
     transaction.commit();
-  } catch (...) {
+    if (is_complete) imported_version_ = snapshot.version();
+  } catch (const std::runtime_error& error) {
     written_.clear();
-    throw;
+    if (!host_.is_stopping()) warn_once(std::string("the import is held up: ") + error.what());
   }
-  imported_version_ = snapshot.version();
 }
 
-void Importer::import_run(const Snapshot& snapshot, const Run& run) {
+bool Importer::import_run(const Snapshot& snapshot, const Run& run) {
   const auto id = run_id(run);
   auto changed = snapshot.series({.run = run.name, .changed_since = imported_version_});
   std::ranges::stable_partition(changed, &Series::holds_scalars);  // Of two with one tag, the first keeps its name.
-  for (const Series& series : changed) import_series(tag_id(id, series), series);
+  return std::ranges::count_if(changed, [&](const Series& series) { return !import_series(id, series); }) == 0;
 }
 
-void Importer::import_series(std::int64_t tag_id, const Series& series) {
-  Written& written = written_[tag_id];
-  if (written.epoch != series.epoch()) {
-    erase_superseded(tag_id, series);
-    written = {.epoch = series.epoch(), .count = 0};
+bool Importer::import_series(std::int64_t run_id, const Series& series) {
+  auto id = tag_id(run_id, series);
+  if (written_[id].epoch != series.epoch()) {
+    erase_superseded(id, series);
+    if (is_of_another_job(id, series)) {
+      set_aside(id, series);
+      id = tag_id(run_id, series);
+    }
+    written_[id] = {.epoch = series.epoch(), .count = 0};
   }
-  series.for_each({.first = written.count}, [&](const Point& point) { write_point(tag_id, series, point); });
-  written.count = series.size();
+  try {
+    series.for_each({.first = written_[id].count}, [&, &count = written_[id].count](const Point& point) {
+      write_point(id, series, point);
+      ++count;
+    });
+    return true;
+  } catch (const OutOfReach& error) {
+    pace(kBytesPerTransaction);
+    warn_once(std::string("the import waits: ") + error.what());
+    return false;
+  }
 }
 
-// No other row is ever deleted, so a database may hold more than its logs still do.
+// Only rows that the logs themselves have, and have gone back on. So a database may hold more than its logs still do.
 void Importer::erase_superseded(std::int64_t tag_id, const Series& series) {
-  series.for_each({.points = Points::kSuperseded}, [&](const Point& point) {
-    const auto index = series.seek(point.step);
-    if (index < series.size() && series.at(index).step == point.step) return;
+  if (series.points({.points = Points::kWritten, .first = series.size(), .count = 1}).empty()) return;
+  series.for_each({.points = Points::kWritten}, [&](const Point& point) {
+    if (const auto current = series.at_step(point.step); current && current->wall_time == point.wall_time) return;
     const auto row = database_.integer("SELECT rowid FROM Tensors WHERE series = ? AND step = ? AND computed_time IS ?",
                                        tag_id, point.step, point.wall_time);
     if (row) erase_tensor(database_, *row);
   });
 }
 
+// Whether it has one of the series' steps from another time.
+bool Importer::is_of_another_job(std::int64_t tag_id, const Series& series) {
+  bool differs = false;
+  if (!database_.integer("SELECT 1 FROM Tensors WHERE series = ? AND step IS NOT NULL", tag_id)) return differs;
+  series.for_each({}, [&](const Point& point) {
+    differs =
+        differs || (point.step != kPlaceholderStep &&
+                    database_.integer("SELECT 1 FROM Tensors WHERE series = ? AND step = ? AND computed_time IS NOT ?",
+                                      tag_id, point.step, point.wall_time));
+    pace(kBytesPerRow);
+  });
+  return differs;
+}
+
+void Importer::set_aside(std::int64_t tag_id, const Series& series) {
+  const auto suffix = " (earlier, " + std::to_string(tag_id) + ')';
+  database_.run("UPDATE Tags SET tag_name = tag_name || ? WHERE tag_id = ?", suffix, tag_id);
+  host_.warn("the database has other points for " + in_quotes(series.tag()) + " of " + in_quotes(series.run()) +
+             "; they are kept as " + in_quotes(std::string(series.tag()) + suffix));
+}
+
 void Importer::write_point(std::int64_t tag_id, const Series& series, const Point& point) {
-  if (point.step == kPlaceholderStep) {
-    if (!std::exchange(has_warned_of_placeholder_, true)) {
-      host_.warn("points at step -1, as of " + in_quotes(series.tag()) +
-                 ", are not imported: that step marks an empty row");
-    }
-    return;
-  }
+  pace(kBytesPerRow);
+  if (point.step == kPlaceholderStep)
+    return warn_once("points at step -1 are not imported: that step marks an empty row");
   Tensor tensor = scalar_tensor(point.value);
   std::optional<std::int64_t> outdated;
-  bool is_there = false;
-  if (Rows rows = database_.query(
-          "SELECT rowid, computed_time, dtype, length(data), CASE WHEN length(data) <= 8 THEN data END, shape "
-          "FROM Tensors WHERE series = ? AND step = ?",
-          tag_id, point.step);
+  if (Rows rows = database_.query("SELECT rowid, dtype, shape, CASE WHEN dtype = 7 OR length(data) <= 8 THEN data END, "
+                                  "computed_time IS ? FROM Tensors WHERE series = ? AND step = ?",
+                                  point.wall_time, tag_id, point.step);
       rows.next()) {
-    // TensorBoard's importer leaves addresses in place of strings.
-    const bool is_garbled = rows.integer(2) == RUNBOARD_STRING && !rows.bytes(5).empty() && rows.integer(3) != 0;
-    is_there =
-        is_time(rows, 1, point.wall_time) && (series.holds_scalars() ? rows.bytes(4) == tensor.bytes : !is_garbled);
+    const bool is_garbled = rows.integer(1) == RUNBOARD_STRING && holds_addresses(rows.bytes(2), rows.bytes(3));
+    if (rows.integer(4) != 0 && (series.holds_scalars() ? rows.bytes(3) == tensor.bytes : !is_garbled)) return;
     outdated = rows.integer(0);
   }
-  if (is_there) return pace(kBytesPerRow);
-
   try {
     if (!series.holds_scalars()) tensor = series.load(point);
+  } catch (const OutOfReach&) {
+    throw;
   } catch (const std::runtime_error& error) {
-    return host_.warn(std::string("a point is not imported: ") + error.what());
+    return warn_once(std::string("a point is not imported: ") + error.what());
   }
+  auto bytes = tensor.bytes.size();
+  for (const auto& text : tensor.strings) bytes += text.size();
+  if (bytes > kMaxTensorBytes)
+    return warn_once("a tensor of " + in_quotes(series.tag()) + " is too large for SQLite, and is not imported");
   if (outdated) erase_tensor(database_, *outdated);
   insert_tensor(database_, tag_id, point, tensor);
-  auto bytes = kBytesPerRow + tensor.bytes.size();
-  for (const auto& text : tensor.strings) bytes += text.size();
   pace(bytes);
+}
+
+void Importer::warn_once(const std::string& message) {
+  if (warnings_.size() < kMaxWarnings && warnings_.insert(message).second) host_.warn(message);
 }
 
 void Importer::pace(std::size_t bytes) {

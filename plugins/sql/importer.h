@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,7 @@ class Importer {
   Importer& operator=(const Importer&) = delete;
   ~Importer();
 
-  // Writes what is new in the logs. Throws std::runtime_error, and then takes it up again at the next call.
+  // Writes what is new in the logs. It warns of what fails, and takes that up again at the next call.
   void catch_up();
 
  private:
@@ -30,10 +31,16 @@ class Importer {
     std::uint64_t count = 0;
   };
 
-  void import_run(const Snapshot& snapshot, const Run& run);
-  void import_series(std::int64_t tag_id, const Series& series);
+  // These return whether nothing is left to try again.
+  bool import_run(const Snapshot& snapshot, const Run& run);
+  bool import_series(std::int64_t run_id, const Series& series);
+
   void erase_superseded(std::int64_t tag_id, const Series& series);
+  [[nodiscard]] bool is_of_another_job(std::int64_t tag_id, const Series& series);
+  void set_aside(std::int64_t tag_id, const Series& series);
+  // Throws OutOfReach.
   void write_point(std::int64_t tag_id, const Series& series, const Point& point);
+  void warn_once(const std::string& message);
   // Commits, once enough has been done.
   void pace(std::size_t bytes);
 
@@ -49,7 +56,7 @@ class Importer {
   std::uint64_t imported_version_ = 0;
   std::map<std::int64_t, Written> written_;  // By tag id.
   std::size_t uncommitted_bytes_ = 0;
-  bool has_warned_of_placeholder_ = false;
+  std::set<std::string> warnings_;
 };
 
 }  // namespace runboard::sql

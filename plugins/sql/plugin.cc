@@ -41,6 +41,7 @@ std::string database_path(const Host& host) {
   const bool has_logs = !host.log_directories().empty();
   if (uri.empty() && !host.flag(kImport)) throw Decline("there is no --db");
   if (host.flag(kImport) && !has_logs) throw FlagError(kImport, "needs a --logdir to import");
+  if (host.flag(kImport) && !host.is_serving()) throw Decline("--db_import is only for serving");
   if (!host.flag(kImport) && has_logs)
     host.warn("the runs in --logdir are not shown beside --db; --db_import adds them");
   if (!uri.empty()) return path_in(uri);

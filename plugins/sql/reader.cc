@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "runboard/event_writer.h"
 #include "runboard/text.h"
+#include "runboard/wire.h"
 #include "schema.h"
 #include "tensors.h"
 
@@ -96,7 +96,7 @@ void Reader::add_runs(const Sink& sink, Tags& before) {
 void Reader::add_tags(const Sink& sink, std::int64_t run_id, Tags& before) {
   Rows rows = database_.query(
       "SELECT tag_id, tag_name, plugin_name, plugin_data, display_name FROM Tags "
-      "WHERE run_id = ? AND tag_name IS NOT NULL AND plugin_name IS NOT NULL",
+      "WHERE run_id = ? AND tag_name IS NOT NULL AND plugin_name != '' GROUP BY tag_name, plugin_name",
       run_id);
   while (rows.next()) {
     const auto id = rows.integer(0);
@@ -208,12 +208,14 @@ std::string Reader::description_of(std::int64_t tag_id) {
   return rows.next() ? std::string(rows.bytes(0)) : "";
 }
 
-Tensor Reader::load(std::int64_t series_id, const Point& point) {
+Tensor Reader::load(std::int64_t series_id, const Point& point) try {
   const std::scoped_lock lock(loading_);
   if (!for_loading_) for_loading_ = open_checked(path_);
   const Transaction one_moment(*for_loading_, Database::Mode::kRead);
   return (point.item & kGraphItem) != 0 ? read_graph(*for_loading_, series_id)
                                         : read_tensor(*for_loading_, series_id, point);
+} catch (const SqliteError& error) {
+  throw OutOfReach(error.what());
 }
 
 }  // namespace runboard::sql

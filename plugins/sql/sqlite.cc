@@ -17,10 +17,10 @@ constexpr int kBusyMilliseconds = 2000;  // After that the update fails, and the
 [[noreturn]] void fail(sqlite3* connection) {
   const int code = sqlite3_extended_errcode(connection);
   if (code == SQLITE_READONLY_ROLLBACK) {
-    throw std::runtime_error("its writer died in a transaction, which reading cannot undo; open it once with sqlite3");
+    throw SqliteError("its writer died in a transaction, which reading cannot undo; open it once with sqlite3");
   }
   const int error = (code & 0xFF) == SQLITE_CANTOPEN ? sqlite3_system_errno(connection) : 0;
-  throw std::runtime_error(error != 0 ? std::generic_category().message(error) : sqlite3_errmsg(connection));
+  throw SqliteError(error != 0 ? std::generic_category().message(error) : sqlite3_errmsg(connection));
 }
 
 // To SQLite, no pointer means NULL.

@@ -1,4 +1,4 @@
-// A thin layer over SQLite. Values are always bound, never pasted into a query. Faults throw std::runtime_error.
+// A thin layer over SQLite. Values are always bound, never pasted into a query. Faults throw SqliteError.
 #pragma once
 
 #include <concepts>
@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,10 @@ struct sqlite3;
 struct sqlite3_stmt;
 
 namespace runboard::sql {
+
+struct SqliteError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 struct Blob {
   std::string_view bytes;

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "runboard/event_writer.h"
 #include "runboard/text.h"
+#include "runboard/wire.h"
 #include "schema.h"
 
 namespace runboard::sql {
@@ -54,6 +54,11 @@ std::map<std::int64_t, std::string> read_inputs(Database& database, std::int64_t
 
 }  // namespace
 
+// The two highest bytes of an address are zero, as no text's last two are.
+bool holds_addresses(std::string_view shape, std::string_view data) {
+  return shape.empty() ? data.size() == 8 && data.ends_with(std::string_view("\0\0", 2)) : !data.empty();
+}
+
 Tensor read_tensor(Database& database, std::int64_t tag_id, const Point& point) {
   const auto row = static_cast<std::int64_t>(point.item);
   Rows rows = database.query("SELECT dtype, shape, data FROM Tensors WHERE rowid = ? AND series = ? AND step = ?", row,
@@ -65,9 +70,10 @@ Tensor read_tensor(Database& database, std::int64_t tag_id, const Point& point) 
                 .strings = {}};
   if (tensor.dtype != RUNBOARD_STRING) {
     tensor.bytes = rows.bytes(2);
-  } else if (tensor.strings = read_strings(database, row); tensor.strings.empty() && tensor.shape.empty()) {
-    tensor.strings.emplace_back(rows.bytes(2));
-  } else if (tensor.strings.empty() && !rows.bytes(2).empty()) {
+  } else if (!holds_addresses(rows.bytes(1), rows.bytes(2))) {
+    tensor.strings = read_strings(database, row);
+    if (tensor.strings.empty() && tensor.shape.empty()) tensor.strings.emplace_back(rows.bytes(2));
+  } else {
     throw std::runtime_error(
         "the database lacks its content, as TensorBoard's importer saves no strings; import the logs with runboard");
   }

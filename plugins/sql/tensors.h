@@ -2,11 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "runboard/data.h"
 #include "sqlite.h"
 
 namespace runboard::sql {
+
+// Whether a row of strings is one of those in which TensorBoard's importer has left their addresses.
+[[nodiscard]] bool holds_addresses(std::string_view shape, std::string_view data);
 
 // `point.item` is its row.
 [[nodiscard]] Tensor read_tensor(Database& database, std::int64_t tag_id, const Point& point);

@@ -1,6 +1,5 @@
 #include "entry.h"
 
-#include <array>
 #include <utility>
 
 #include "runboard/markdown.h"
@@ -8,23 +7,8 @@
 namespace runboard::text {
 namespace {
 
-// Some Markdown takes quadratic time to parse, so longer strings are shown as they are.
-constexpr std::size_t kMaxMarkdownBytes = std::size_t{1} << 20U;
-
-std::string escaped(std::string_view text) {
-  constexpr std::string_view kMarkup = "&<>\"";
-  constexpr std::array kEntities{"&amp;", "&lt;", "&gt;", "&quot;"};
-  std::string html;
-  for (const char letter : text) {
-    const auto found = kMarkup.find(letter);
-    html += found == std::string_view::npos ? std::string_view(&letter, 1) : kEntities.at(found);
-  }
-  return html;
-}
-
 std::string cell_html(const std::string& cell, Style style) {
-  if (style == Style::kPlain) return escaped(cell);
-  return cell.size() <= kMaxMarkdownBytes ? markdown_to_safe_html(cell) : "<pre>" + escaped(cell) + "</pre>";
+  return style == Style::kPlain ? html_escaped(cell) : markdown_to_safe_html(cell);
 }
 
 }  // namespace

@@ -6,17 +6,14 @@
 #include <cmath>
 #include <limits>
 
+#include "runboard/wire.h"
+
 namespace runboard::scalar_chart {
 namespace {
 
 // JavaScript adds the differences up in doubles, which are exact this far with a bit to spare for the sign.
 constexpr double kLargestCompactInteger = 0x1p51;
 constexpr double kMicrosecondsPerSecond = 1e6;
-
-template <typename Number>
-void append_raw(std::string& bytes, Number number) {
-  bytes.append(std::bit_cast<std::array<char, sizeof number>>(number).data(), sizeof number);
-}
 
 void append_zigzag_varint(std::string& bytes, std::int64_t number) {
   auto rest = (static_cast<std::uint64_t>(number) << 1U) ^ static_cast<std::uint64_t>(number >> 63);
@@ -45,7 +42,7 @@ bool is_compact(const Row& row) {
 
 template <typename Number>
 void append_column(std::string& bytes, std::span<const Row> rows, auto member) {
-  for (const Row& row : rows) append_raw(bytes, static_cast<Number>(row.*member));
+  for (const Row& row : rows) bytes += wire::raw(static_cast<Number>(row.*member));
 }
 
 }  // namespace
@@ -69,7 +66,7 @@ void append_x(std::string& bytes, std::span<const Row> rows) { append_column<dou
 
 std::string frame_chart(std::string_view header, std::string_view lines) {
   std::string bytes;
-  append_raw(bytes, static_cast<std::uint32_t>(header.size()));
+  bytes += wire::raw(static_cast<std::uint32_t>(header.size()));
   return bytes.append(header).append(lines);
 }
 

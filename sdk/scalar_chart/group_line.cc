@@ -4,7 +4,7 @@
 #include <iterator>
 #include <limits>
 
-#include "runboard/buckets.h"
+#include "runboard/landmarks.h"
 #include "runboard/spread.h"
 
 namespace runboard::scalar_chart {

@@ -59,7 +59,7 @@ void answer_groups(Exchange& exchange, const Snapshot& snapshot) {
   exchange.respond(json.array([&] {
     for (const auto text : request.params("group")) {
       const auto runs = parse_run_ids(text);
-      if (exchange.is_cancelled()) throw HttpError(503, "the request was cancelled");
+      exchange.throw_if_cancelled();
       std::vector<Member> members;
       for (const Series& series : all) {
         if (runs.contains(series.run_id())) members.emplace_back(Placed(snapshot, series, view), view);

@@ -7,7 +7,7 @@
 #include <span>
 #include <utility>
 
-#include "runboard/buckets.h"
+#include "runboard/landmarks.h"
 
 namespace runboard::scalar_chart {
 namespace {

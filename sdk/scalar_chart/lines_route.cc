@@ -127,7 +127,7 @@ void answer_lines(Exchange& exchange, const Snapshot& snapshot) {
       for (const Series& series : snapshot.series({.plugin = kScalarType, .tag = tag})) {
         if (!runs.contains(series.run_id())) continue;
         // The page gives up on a chart as soon as the user scrolls or zooms on.
-        if (exchange.is_cancelled()) throw HttpError(503, "the request was cancelled");
+        exchange.throw_if_cancelled();
         header.object([&] { writer.write(header, Placed(snapshot, series, view), cursors[series.run_id()]); });
       }
     });

@@ -28,11 +28,9 @@ double origin_of(const Series& series) {
 
 ChartView ChartView::of(const Request& request) {
   ChartView view{.axis = parse_axis(request.param("axis").value_or("step")),
-                 .width = request.number<std::uint32_t>("width").value_or(0),
+                 .width = request.number_between<std::uint32_t>("width", 1, kMaxWidth),
                  .smoothing = request.number<double>("smoothing").value_or(0)};
   if (view.axis == Axis::kTag) view.x_tag = request.required("x_tag");
-  if (view.width < 1 || view.width > kMaxWidth)
-    throw BadRequest("the width must be from 1 to " + std::to_string(kMaxWidth));
   if (view.smoothing < 0 || view.smoothing >= 1) throw BadRequest("the smoothing must be at least 0 and less than 1");
   const auto from = request.number<double>("from");
   const auto to = request.number<double>("to");

@@ -5,6 +5,7 @@
 #include "runboard/crc32c.h"
 #include "runboard/id_ranges.h"
 #include "runboard/json.h"
+#include "runboard/json_reader.h"
 #include "runboard/markdown.h"
 #include "tests/support/checks.h"
 #include "tests/support/json.h"
@@ -67,6 +68,19 @@ BOOST_AUTO_TEST_CASE(markup_in_markdown_stays_text) {
   BOOST_TEST(contains(markdown_to_safe_html("<script>alert(1)</script>"), "<p>&lt;script&gt;alert(1)&lt;/script&gt;"));
   BOOST_TEST(markdown_to_safe_html("[x](JavaScript:alert(1))") == R"(<p><a href="">x</a></p>)");
   BOOST_TEST(!contains(markdown_to_safe_html(R"([x](http://a "b\" onclick=\"c"))"), R"(" onclick=")"));
+}
+
+BOOST_AUTO_TEST_CASE(any_json_number_is_read_exactly) {
+  const auto document =
+      json::parse("[0." + std::string(400, '0') + "1, 0e100, 0.1, 9007199254740993, -7, NaN, -Infinity]");
+  const auto numbers = json::items(document);
+  BOOST_TEST_REQUIRE(numbers.size() == 7U);
+  BOOST_TEST(numbers[0].GetDouble() + numbers[1].GetDouble() == 0);
+  BOOST_TEST(numbers[2].GetDouble() == 0.1);
+  BOOST_TEST(numbers[3].GetInt64() == 9007199254740993);
+  BOOST_TEST(numbers[4].GetInt() == -7);
+  BOOST_TEST(std::isnan(numbers[5].GetDouble()));
+  BOOST_TEST(numbers[6].GetDouble() == -HUGE_VAL);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -20,7 +20,7 @@ extern "C" {
 
 // ---- Basics --------------------------------------------------------------------------------------------------------
 
-// Bytes that need not end in NUL. Names and messages are UTF-8.
+// Bytes that need not end in NUL. Names and messages are UTF-8; paths and contents are any bytes.
 typedef struct runboard_str {
   const char* data;
   size_t size;
@@ -43,7 +43,7 @@ enum {
   RUNBOARD_FAILED = 6
 };
 
-// Belongs to the caller. On failure the callee writes a NUL-terminated sentence into it.
+// Belongs to the caller. With RUNBOARD_INVALID or RUNBOARD_FAILED, the callee writes a NUL-terminated reason into it.
 typedef struct runboard_error {
   char text[1024];
 } runboard_error;
@@ -78,6 +78,8 @@ struct runboard_host {
   runboard_str listen_address;
   // Non-zero if other machines can make requests, and need no token.
   int32_t is_exposed;
+  // Zero while runboard only lists plugins, inspects logs or runs a command. Open no port then, and write nothing.
+  int32_t is_serving;
 
   // Returns the table with this id, or NULL if this host has none. It is valid as long as `host`.
   const void* (*find)(const runboard_host* host, const char* id);
@@ -104,7 +106,9 @@ typedef struct runboard_request {
   runboard_str method;  // HEAD arrives as GET.
   runboard_str path;    // Decoded, and relative to /data/plugin/NAME/.
   runboard_str body;
-  const runboard_pair* params;  // Decoded: the query's, then a posted form's.
+  // Decoded: the query's, then a posted form's. Where "experiment" names one of a source's, a "run" that is a name
+  // within it has been given in full.
+  const runboard_pair* params;
   size_t param_count;
   const runboard_pair* headers;  // Names are in lower case.
   size_t header_count;
@@ -117,7 +121,7 @@ typedef struct runboard_http {
                   runboard_str body);
   // Starts an answer of any length, to be continued by write() and ended by finish(). Bytes go out in large batches.
   void (*begin)(runboard_exchange* exchange, int32_t code, const runboard_pair* headers, size_t header_count);
-  // Blocks while the client is behind. RUNBOARD_CANCELLED: nobody is reading any more, so stop and finish().
+  // Blocks while the client is behind. Anything but RUNBOARD_OK: nobody is reading any more, so stop and finish().
   runboard_status (*write)(runboard_exchange* exchange, runboard_str bytes);
   void (*finish)(runboard_exchange* exchange);
   // Answers {"error": message}. If bytes have gone out already, breaks the connection instead, so that no client
@@ -149,9 +153,9 @@ typedef struct runboard_run {
   runboard_str directory;  // A path or a URL. Empty for a run from a source.
   uint64_t id;             // Small, and never given to another run by this process.
   uint64_t version;        // The data's version when the run last changed.
-  double start_time;       // The earliest wall time, and below the latest. Infinite while the run has no sound event.
-  double last_time;
-  uint64_t damage_count;  // All damaged stretches; damage() gives the first ones.
+  double start_time;       // The earliest wall time, or +infinity while the run has no sound event.
+  double last_time;        // The latest, or -infinity.
+  uint64_t damage_count;   // All damaged stretches; damage() gives the first ones.
 } runboard_run;
 
 enum { RUNBOARD_SCALARS = 1, RUNBOARD_TENSORS = 2 };
@@ -197,7 +201,6 @@ typedef struct runboard_restart {
 
 typedef struct runboard_history {
   uint64_t current_count;
-  uint64_t written_count;
   const runboard_restart* restarts;
   size_t restart_count;
 } runboard_history;
@@ -261,14 +264,15 @@ typedef struct runboard_data {
   // By run, then plugin, then tag.
   runboard_status (*series)(const runboard_snapshot* snapshot, const runboard_query* query,
                             runboard_status (*visit)(void* context, const runboard_series* series), void* context);
-  void (*history)(const runboard_series_handle* series, runboard_history* history);
-  // Returns how many current points come before `step`.
-  uint64_t (*seek)(const runboard_series_handle* series, int64_t step);
+  runboard_status (*history)(const runboard_series_handle* series, runboard_history* history);
+  // Counts the current points that come before `step`.
+  runboard_status (*seek)(const runboard_series_handle* series, int64_t step, uint64_t* count);
   // Hands the selected points over in successive chunks.
   runboard_status (*read)(const runboard_series_handle* series, const runboard_selection* selection,
                           runboard_status (*visit)(void* context, const runboard_point* points, size_t count),
                           void* context);
-  // Reads one tensor from disk and verifies it. Blocks.
+  // Reads one tensor from disk and verifies it. Blocks. RUNBOARD_INVALID: it is malformed, and will stay so.
+  // RUNBOARD_FAILED: it is out of reach, and may be there at another try.
   runboard_status (*load)(const runboard_series_handle* series, const runboard_point* point,
                           runboard_status (*visit)(void* context, const runboard_tensor* tensor), void* context,
                           runboard_error* error);
@@ -333,6 +337,7 @@ typedef struct runboard_source_run {
   double start_time;      // 0 if it is not known.
 } runboard_source_run;
 
+// Its plugin is not empty, and no other series of the run has the same plugin and tag.
 typedef struct runboard_source_series {
   int64_t id;
   runboard_str tag;
@@ -363,7 +368,7 @@ typedef struct runboard_source {
   // Called now and then, on one thread. Names every experiment, run and series that there is, with the points that
   // are new; or returns RUNBOARD_DECLINED if nothing has changed. After a failure, every series must start anew.
   runboard_status (*update)(void* self, const runboard_sink* sink, runboard_error* error);
-  // Gives the tensor of a point, whose `item` is as the source made it.
+  // Gives the tensor of a point, whose `item` is as the source made it. It fails as load() in runboard_data does.
   runboard_status (*load)(void* self, int64_t series_id, const runboard_point* point,
                           runboard_status (*visit)(void* context, const runboard_tensor* tensor), void* context,
                           runboard_error* error);
@@ -408,7 +413,8 @@ typedef struct runboard_plugin {
   const char* name;
   const char* version;
   // NULL, or a JSON object. Keys that a host does not know are ignored.
-  //   "tab_name"      The title of its tab, which the asset index.js draws. Default: the name.
+  //   "tab_name"      The title of its tab, which the assets index.js and index.css draw. Default: the name.
+  //                   The assets run_list.js and run_list.css add to the list of runs.
   //   "tab_order"     Tabs with lower numbers come first. Default: 1000.
   //   "run_list"      false hides the list of runs beside its tab. Default: true.
   //   "data_plugins"  The plugin names in the summaries that it shows. Default: [name].
@@ -427,7 +433,8 @@ typedef struct runboard_plugin {
   // Called once. RUNBOARD_DECLINED: the plugin is not wanted with these flags. RUNBOARD_INVALID: a flag is wrong, and
   // start-up fails. Any other failure disables this plugin alone.
   runboard_status (*create)(const runboard_host* host, void** self, runboard_error* error);
-  // Optional. No more requests will come: end your own threads and the exchanges that you keep.
+  // Optional. No new requests are taken: end your own threads and the exchanges that you keep. Handlers, callbacks
+  // and provided tables may still be at work.
   void (*stop)(void* self);
   // Optional. Called after every handler and callback has returned.
   void (*destroy)(void* self);
@@ -436,15 +443,12 @@ typedef struct runboard_plugin {
   // Called on worker threads, several at once, with an index into `routes`. May block.
   void (*handle)(void* self, size_t route, const runboard_request* request, runboard_exchange* exchange);
   // Optional, and called at start-up. Returns a table of this id, valid until destroy(), or NULL. For a file system,
-  // `url` is the log directory that it is to serve.
+  // `url` is the log directory that it is to serve. The first plugin that gives a table is the one that is used.
   const void* (*provide)(void* self, const char* id, runboard_str url);
 } runboard_plugin;
 
 // The one symbol that a module exports. It has no side effects.
 __attribute__((visibility("default"))) const runboard_plugin* runboard_plugin_entry(void);
-
-// Defined inside the module by runboard_add_plugin(): returns the embedded assets and sets their number.
-__attribute__((visibility("hidden"), weak)) const runboard_asset* runboard_embedded_assets(size_t* count);
 
 #ifdef __cplusplus
 }

@@ -93,6 +93,8 @@ class BatchTab : public SummaryTab {
   [[nodiscard]] Batch load_or_none(const Series& series, const Point& point) const {
     try {
       return load_(series, point);
+    } catch (const OutOfReach&) {
+      throw;
     } catch (const std::runtime_error&) {
       return {};
     }

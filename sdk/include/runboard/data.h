@@ -86,7 +86,11 @@ class Series {
   }
 
   // The number of current points before `step`.
-  [[nodiscard]] std::uint64_t seek(std::int64_t step) const { return data_->seek(series_.handle, step); }
+  [[nodiscard]] std::uint64_t seek(std::int64_t step) const {
+    std::uint64_t count = 0;
+    check(data_->seek(series_.handle, step, &count));
+    return count;
+  }
 
   // Calls `visit(const Point&)` for each selected point, in constant memory.
   void for_each(const Selection& selection, const auto& visit) const {
@@ -99,7 +103,7 @@ class Series {
     });
     const auto status = data_->read(series_.handle, &plain, &decltype(visitor)::call, &visitor);
     visitor.rethrow();
-    if (status != RUNBOARD_OK) throw std::runtime_error("the host could not read the series");
+    check(status);
   }
 
   [[nodiscard]] std::vector<Point> points(const Selection& selection = {}) const {
@@ -113,21 +117,32 @@ class Series {
     return points({.points = among, .first = index, .count = 1}).at(0);
   }
 
-  // Reads the tensor of one of this series' points from disk. Throws if it is gone or malformed.
+  // The current point at exactly this step.
+  [[nodiscard]] std::optional<Point> at_step(std::int64_t step) const {
+    const auto found = points({.first = seek(step), .count = 1});
+    return !found.empty() && found.front().step == step ? std::optional(found.front()) : std::nullopt;
+  }
+
+  // Reads the tensor of one of this series' points from disk. Throws OutOfReach, or std::runtime_error if it is
+  // malformed.
   [[nodiscard]] Tensor load(const Point& point) const {
     Tensor result;
     Visitor visitor([&](const runboard_tensor* tensor) { result = copy_of(*tensor); });
     runboard_error error{};
     const auto status = data_->load(series_.handle, &point, &decltype(visitor)::call, &visitor, &error);
     visitor.rethrow();
-    if (status != RUNBOARD_OK) throw std::runtime_error(message_of(error));
+    check_loaded(status, error);
     return result;
   }
 
  private:
+  static void check(runboard_status status) {
+    if (status != RUNBOARD_OK) throw std::runtime_error("the host could not read the series");
+  }
+
   [[nodiscard]] runboard_history history() const {
     runboard_history result{};
-    data_->history(series_.handle, &result);
+    check(data_->history(series_.handle, &result));
     return result;
   }
 

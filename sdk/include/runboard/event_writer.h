@@ -6,9 +6,7 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
-#include <bit>
 #include <cerrno>
 #include <chrono>
 #include <cstdint>
@@ -21,50 +19,11 @@
 #include <utility>
 
 #include "runboard/abi.h"
-#include "runboard/crc32c.h"
+#include "runboard/environment.h"
 #include "runboard/tensor.h"
+#include "runboard/wire.h"
 
 namespace runboard {
-
-namespace wire {
-
-template <typename Number>
-[[nodiscard]] std::string raw(Number number) {
-  const auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
-  return {bytes.begin(), bytes.end()};
-}
-
-[[nodiscard]] inline std::string varint(std::uint64_t number) {
-  std::string bytes;
-  for (; number >= 0x80; number >>= 7U) bytes += static_cast<char>(number | 0x80U);
-  return bytes += static_cast<char>(number);
-}
-
-[[nodiscard]] inline std::string integer_field(unsigned field, std::int64_t number) {
-  return varint(field << 3U) + varint(static_cast<std::uint64_t>(number));
-}
-
-[[nodiscard]] inline std::string double_field(unsigned field, double number) {
-  return varint(field << 3U | 1U) + raw(number);
-}
-
-[[nodiscard]] inline std::string bytes_field(unsigned field, std::string_view bytes) {
-  return (varint(field << 3U | 2U) + varint(bytes.size())).append(bytes);
-}
-
-// An event as it lies in the file: its length and its bytes, each followed by a checksum.
-[[nodiscard]] inline std::string record(std::string_view event) {
-  const auto length = raw<std::uint64_t>(event.size());
-  return (length + raw(masked_crc32c(length))).append(event) + raw(masked_crc32c(event));
-}
-
-}  // namespace wire
-
-[[nodiscard]] inline std::string machine_name() {
-  std::array<char, 256> name{};
-  ::gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
 
 // Names a series. All but the tag is optional, and is written with its first point.
 struct SummaryInfo {

@@ -13,7 +13,7 @@
 #include <system_error>
 #include <utility>
 
-#include "runboard/descriptor.h"
+#include "runboard/file_descriptor.h"
 #include "runboard/path.h"
 #include "runboard/remote_file.h"
 

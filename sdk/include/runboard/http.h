@@ -87,6 +87,14 @@ class Request {
                      (std::integral<Number> ? "whole number in range" : "finite number") + ", not " + in_quotes(*text));
   }
 
+  // Throws BadRequest unless the parameter is there, and within these bounds.
+  template <std::integral Number>
+  [[nodiscard]] Number number_between(std::string_view name, Number lowest, Number highest) const {
+    if (const auto given = number<Number>(name); given && *given >= lowest && *given <= highest) return *given;
+    throw BadRequest("the parameter " + in_quotes(name) + " must be from " + std::to_string(lowest) + " to " +
+                     std::to_string(highest));
+  }
+
  private:
   const runboard_request* request_;
 };
@@ -126,6 +134,11 @@ class Exchange {
 
   [[nodiscard]] const Request& request() const { return request_; }
   [[nodiscard]] bool is_cancelled() const { return exchange_ == nullptr || http_->is_cancelled(exchange_) != 0; }
+
+  // For long work: ends it once nobody waits for the answer.
+  void throw_if_cancelled() const {
+    if (is_cancelled()) throw HttpError(503, "the request was cancelled");
+  }
 
   void respond(const Response& response) {
     const auto headers = as_pairs(response.headers);

@@ -4,6 +4,7 @@
 #include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm.h>
 
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
@@ -12,6 +13,20 @@
 #include <vector>
 
 namespace runboard {
+
+// Some Markdown takes quadratic time to parse, so longer strings are shown as they are.
+inline constexpr std::size_t kMaxMarkdownBytes = std::size_t{1} << 20U;
+
+[[nodiscard]] inline std::string html_escaped(std::string_view text) {
+  constexpr std::string_view kMarkup = "&<>\"";
+  constexpr std::array kEntities{"&amp;", "&lt;", "&gt;", "&quot;"};
+  std::string html;
+  for (const char letter : text) {
+    const auto found = kMarkup.find(letter);
+    html += found == std::string_view::npos ? std::string_view(&letter, 1) : kEntities.at(found);
+  }
+  return html;
+}
 
 namespace markdown_detail {
 
@@ -41,7 +56,9 @@ inline void turn_html_into_text(cmark_node* document) {
 // Renders tables and strikethrough too. Raw HTML is shown as text, and links that would run script lose their target.
 [[nodiscard]] inline std::string markdown_to_safe_html(std::string_view markdown) {
   if (markdown.empty()) return {};
-  // Each parse writes to tables that are global in cmark-gfm.
+  if (markdown.size() > kMaxMarkdownBytes) return "<pre>" + html_escaped(markdown) + "</pre>";
+  // Each parse writes to tables that are global in cmark-gfm. It is linked statically, so that each module has its own
+  // tables, as it has its own lock.
   static std::mutex mutex;
   const std::scoped_lock lock(mutex);
   cmark_gfm_core_extensions_ensure_registered();

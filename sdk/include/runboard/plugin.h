@@ -24,6 +24,7 @@
 #include <vector>
 
 #include "runboard/abi.h"
+#include "runboard/assets.h"
 #include "runboard/data.h"
 #include "runboard/flag.h"
 #include "runboard/host.h"

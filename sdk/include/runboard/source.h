@@ -46,6 +46,7 @@ class Source {
 
   // Returns false, having added nothing, if nothing has changed.
   virtual bool update(const Sink& sink) = 0;
+  // Throws OutOfReach if another try may succeed.
   virtual Tensor load(std::int64_t series_id, const runboard_point& point) = 0;
 
   [[nodiscard]] const runboard_source& table() const { return table_; }
@@ -59,7 +60,7 @@ class Source {
   static runboard_status load_for_host(void* self, std::int64_t series_id, const runboard_point* point,
                                        runboard_status (*visit)(void*, const runboard_tensor*), void* context,
                                        runboard_error* error) {
-    return status_of(error, [&] { return lend(static_cast<Source*>(self)->load(series_id, *point), visit, context); });
+    return lend_loaded([&] { return static_cast<Source*>(self)->load(series_id, *point); }, visit, context, error);
   }
 
   std::string location_;

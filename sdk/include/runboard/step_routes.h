@@ -48,8 +48,7 @@ namespace runboard {
 [[nodiscard]] inline Point requested_point(const Series& series, const Request& request) {
   const auto step = request.number<std::int64_t>("step");
   if (!step) throw BadRequest("the parameter \"step\" is required");
-  const auto found = series.points({.first = series.seek(*step), .count = 1});
-  if (!found.empty() && found.front().step == *step) return found.front();
+  if (const auto found = series.at_step(*step)) return *found;
   throw NotFound("the tag " + in_quotes(series.tag()) + " has nothing at step " + std::to_string(*step));
 }
 

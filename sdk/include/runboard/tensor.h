@@ -118,18 +118,39 @@ struct Tensor {
   return tensor;
 }
 
-// Shows a tensor to a C visitor.
-inline runboard_status lend(const Tensor& tensor, runboard_status (*visit)(void*, const runboard_tensor*),
-                            void* context) {
-  std::vector<runboard_str> strings(tensor.strings.size());
-  std::ranges::transform(tensor.strings, strings.begin(), str);
-  const runboard_tensor plain{.dtype = tensor.dtype,
-                              .shape = tensor.shape.data(),
-                              .rank = tensor.shape.size(),
-                              .count = tensor.size(),
-                              .bytes = str(tensor.bytes),
-                              .strings = strings.data()};
-  return visit(context, &plain);
+// A tensor cannot be read just now, as when a network is down. It says nothing of the tensor, so remember no result.
+struct OutOfReach : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// The two sides of a C function that loads a tensor.
+runboard_status lend_loaded(const auto& load, runboard_status (*visit)(void*, const runboard_tensor*), void* context,
+                            runboard_error* error) noexcept {
+  return status_of(error, [&]() -> runboard_status {
+    Tensor tensor;
+    try {
+      tensor = load();
+    } catch (const OutOfReach&) {
+      throw;
+    } catch (const std::runtime_error& fault) {
+      set_error(error, fault.what());
+      return RUNBOARD_INVALID;
+    }
+    std::vector<runboard_str> strings(tensor.strings.size());
+    std::ranges::transform(tensor.strings, strings.begin(), str);
+    const runboard_tensor plain{.dtype = tensor.dtype,
+                                .shape = tensor.shape.data(),
+                                .rank = tensor.shape.size(),
+                                .count = tensor.size(),
+                                .bytes = str(tensor.bytes),
+                                .strings = strings.data()};
+    return visit(context, &plain);
+  });
+}
+
+inline void check_loaded(runboard_status status, const runboard_error& error) {
+  if (status == RUNBOARD_INVALID) throw std::runtime_error(message_of(error));
+  if (status != RUNBOARD_OK) throw OutOfReach(message_of(error));
 }
 
 }  // namespace runboard

@@ -47,6 +47,14 @@ BOOST_AUTO_TEST_CASE(tensorboards_flags_are_accepted_with_a_note) {
   BOOST_TEST(run_host({"--logdir=x", "--only_check_args", "--gone"}).code == 2);
 }
 
+BOOST_AUTO_TEST_CASE(a_command_opens_no_port_and_writes_nothing) {
+  const TakenPort taken;
+  BOOST_TEST(
+      run_host({"--inspect", "--logdir", path(), "--debugger_data_server_grpc_port=" + std::to_string(taken.number())})
+          .code == 0);
+  BOOST_TEST(fs::is_empty(path()));
+}
+
 BOOST_AUTO_TEST_CASE(a_port_can_be_shared) {
   const Strings flags{"--reuse_port=true", "--port=" + std::to_string(free_port())};
   const Board first({.flags = flags});

@@ -51,6 +51,10 @@ BOOST_AUTO_TEST_CASE(with_a_token_every_route_needs_it) {
     BOOST_TEST(status_with(board, {{"Authorization", "bearer s3+cr/t;="}, {"Host", "any.example"}}, route) == 200,
                route);
   }
+  Client uploader(board.port());
+  uploader.send(
+      {.method = "POST", .target = "/data/plugin/graphs/upload", .headers = {{"Content-Length", "60000000"}}});
+  BOOST_TEST(uploader.receive().status == 401, "it is refused before its body is read");
   BOOST_TEST(board.get("/nowhere").status == 401);
   BOOST_TEST(board.get("/data/runs?token=s3%2Bcr%2Ft%3B%3D").status == 401);
   BOOST_TEST(contains(board.get("/?token=wrong").header("www-authenticate"), "Bearer"));
@@ -148,15 +152,21 @@ BOOST_AUTO_TEST_CASE(in_tensorboards_place_any_name_is_answered) {
 
 BOOST_AUTO_TEST_CASE(other_sites_cannot_change_anything) {
   const Board board({.flags = {"--debugger_port=" + std::to_string(free_port())}});
-  const std::vector<Headers> foreign{
-      {{"Sec-Fetch-Site", "cross-site"}},   {{"Sec-Fetch-Site", "same-site"}, {"Origin", "http://localhost:8888"}},
-      {{"Origin", "http://other.example"}}, {{"Origin", "http://localhost:8888"}},
-      {{"Origin", "http://notlocalhost"}},  {{"Origin", "null"}}};
-  const std::vector<Headers> own{{},
-                                 {{"Sec-Fetch-Site", "none"}},
-                                 {{"Sec-Fetch-Site", "same-origin"}, {"Origin", "https://hub.example"}},
-                                 {{"Origin", "http://localhost"}},
-                                 {{"Origin", "http://hub.example"}, {"X-Forwarded-Host", "hub.example"}}};
+  const std::vector<Headers> foreign{{{"Sec-Fetch-Site", "cross-site"}},
+                                     {{"Sec-Fetch-Site", "same-site"}, {"Origin", "http://localhost:8888"}},
+                                     {{"Origin", "http://other.example"}},
+                                     {{"Origin", "http://localhost:8888"}},
+                                     {{"Origin", "http://notlocalhost"}},
+                                     {{"Accept", "text/html,application/xhtml+xml,*/*"}},
+                                     {{"Accept", "image/*"}, {"Referer", "http://localhost.example/"}},
+                                     {{"Origin", "null"}}};
+  const std::vector<Headers> own{
+      {},
+      {{"Sec-Fetch-Site", "none"}},
+      {{"Sec-Fetch-Site", "same-origin"}, {"Origin", "https://hub.example"}},
+      {{"Origin", "http://localhost"}},
+      {{"Accept", "text/html,application/xhtml+xml,*/*"}, {"Referer", "http://localhost/#tab=debugger"}},
+      {{"Origin", "http://hub.example"}, {"X-Forwarded-Host", "hub.example"}}};
   const Headers actions{{"GET", "debugger/ack"},    {"HEAD", "debugger/ack"},
                         {"POST", "debugger/ack"},   {"GET", "debugger/gated_grpc?mode=set_state"},
                         {"POST", "debugger/gates"}, {"POST", "debugger/continue"},

@@ -233,6 +233,26 @@ BOOST_AUTO_TEST_CASE(an_outage_is_shown_and_loses_nothing) {
   BOOST_TEST(!contains(board.process().errors(), "did not stop in time"));
 }
 
+BOOST_AUTO_TEST_CASE(a_tensor_that_was_out_of_reach_leaves_no_hole) {
+  put(key_of("run"), record("summary { values { tag: 'w' histogram { min: 0 max: 1 right_edges: 1 counts: 2 } } }"));
+  const PluginBoard board("distributions", launch());
+  board.wait_until_loaded();
+  const Headers query{{"tag", "w"}, {"width", "10"}, {"runs", "0"}};
+  spoil([](const Request& request, const std::string& right) {
+    return request.is_listing() ? right : error(403, "AccessDenied");
+  });
+  BOOST_TEST(contains(board.fetch("bands", query).body, "access is denied"));
+  spoil(nullptr);
+  BOOST_TEST(contains(board.fetch("bands", query).body, R"("fault":null)"));
+}
+
+BOOST_AUTO_TEST_CASE(a_root_may_lie_in_another) {
+  put(key_of("inner/run"), losses(0, 3));
+  const Board board(launch({}, {"--logdir=s3://logs/lab/inner", "--reload_interval=0"}));
+  board.wait_until_loaded();
+  for (const char* run : {"lab/inner/run", "inner/run"}) BOOST_TEST(board.steps_of(run) == steps_from(0, 3), kEach);
+}
+
 BOOST_AUTO_TEST_CASE(refusals_are_said_plainly) {
   BOOST_TEST(contains(problem_of(launch({}, {}, "s3://lost/lab")), R"(there is no bucket named "lost")"));
   BOOST_TEST(contains(problem_of(launch({}, {}, "s3://a:9000/lab")), "goes into S3_ENDPOINT"));
@@ -286,7 +306,7 @@ BOOST_AUTO_TEST_CASE(keys_come_from_the_environment_or_the_shared_files) {
 
   const auto google = "GS_ENDPOINT=" + endpoint();
   expect(launch({google, "GS_ACCESS_KEY_ID=GOOG1", "GS_SECRET_ACCESS_KEY=s"}, {}, "gs://logs"), "GOOG1", "auto", "");
-  BOOST_TEST(first_request(launch({google, "AWS_PROFILE=lab"}, {}, "gs://logs")).header("authorization").empty());
+  BOOST_TEST(first_request(launch({google}, {}, "gs://logs")).header("authorization").empty());
 }
 
 BOOST_AUTO_TEST_CASE(secrets_appear_in_no_log_or_route) {

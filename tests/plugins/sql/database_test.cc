@@ -95,6 +95,7 @@ BOOST_AUTO_TEST_CASE(experiments_are_listed_and_select_runs) {
   BOOST_TEST(first_loss("/experiment/9" + kScalars + "tag=loss&run=train") == 0.5);
   BOOST_TEST(board.get(kScalars + "tag=loss&run=wide/train&experiment=2").status == 404);
   BOOST_TEST(board.get(kScalars + "tag=loss&run=train&experiment=2%20OR%201").status == 404);
+  BOOST_TEST(contains(board.get("/experiment/9/data/plugin/scalars/export?run=w.*").body, "wide/train,loss"));
   BOOST_TEST(Board().get("/data/experiments").body == "[]");
 }
 
@@ -131,7 +132,7 @@ BOOST_AUTO_TEST_CASE(tensors_and_graphs_are_read_as_tensorflow_writes_them) {
   change(R"(
       INSERT INTO Tags (run_id, tag_id, tag_name, plugin_name) VALUES (3, 20, 'note', 'text'), (3, 21, 'huge', 'histograms'), (3, 22, 'lost', 'text');
       INSERT INTO Tensors VALUES (500, 20, 0, 7, 1, '', 'one'), (501, 20, 1, 7, 1, '2', ''),
-                                 (502, 21, 0, 2, 1, '1000000000000000000,3', zeroblob(24)), (503, 22, 0, 7, 1, '1', zeroblob(8));
+                                 (502, 21, 0, 2, 1, '1000000000000000000,3', zeroblob(24)), (503, 22, 0, 7, 1, '', x'90a1b2c3d47f0000');
       INSERT INTO TensorStrings (tensor_rowid, idx, data) VALUES (501, 1, 'three'), (501, 0, 'two');
       INSERT INTO Graphs (run_id, graph_id, inserted_time, graph_def) VALUES (3, 30, 1, '');
       INSERT INTO Nodes (graph_id, node_id, node_name, op) VALUES (30, 0, 'x', 'Split'), (30, 1, 'y', 'Neg');
@@ -144,7 +145,7 @@ BOOST_AUTO_TEST_CASE(tensors_and_graphs_are_read_as_tensorflow_writes_them) {
   const Parsed notes(body("text/text?tag=note"));
   BOOST_TEST(notes.at(0)["text"].text() == "<p>one</p>");
   BOOST_TEST(notes.at(1)["text"].text().find("two") < notes.at(1)["text"].text().find("three"));
-  BOOST_TEST(contains(body("histograms/histograms?tag=huge"), "does not fit its shape"));
+  BOOST_TEST(contains(body("histograms/histograms?tag=huge"), "no record can hold a tensor of shape"));
   BOOST_TEST(contains(body("text/text?tag=lost"), "importer saves no strings"));
   BOOST_TEST(contains(body("graphs/graph?"), "op: \"Neg\"\n  input: \"x:1\"\n  input: \"^x\""));
 }
@@ -209,6 +210,22 @@ BOOST_AUTO_TEST_CASE(an_import_follows_the_logs_and_keeps_what_they_lose) {
   write_file(logs / "later" / kEventFile, losses(0, 1));
   board.wait_for_steps("later", {0});
   BOOST_TEST(board.steps_of(name) == steps_from(0, 8), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(another_job_of_the_same_name_overwrites_nothing) {
+  take_tensorboards();
+  write_file(logs / "wide/train" / kEventFile, losses(0, 15));
+  Board board(importing(logs));
+  board.wait_for_steps("wide/train", steps_from(0, 15));
+  BOOST_TEST(board.steps_of("wide/train", percent_encoded("loss (earlier, 11)")) == tens(20), kEach);
+  BOOST_TEST(contains(board.process().errors(), "they are kept as"));
+}
+
+BOOST_AUTO_TEST_CASE(a_command_imports_nothing) {
+  write_file(logs / "run" / kEventFile, losses(0, 1));
+  BOOST_TEST(contains(run_host({"export", "--db_import", "--db=sqlite:" + path.string(), "--logdir", logs}).output,
+                      "run,loss,0"));
+  BOOST_TEST(!fs::exists(path));
 }
 
 BOOST_AUTO_TEST_CASE(an_import_resumes_after_a_kill_without_duplicates) {

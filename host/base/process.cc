@@ -1,4 +1,4 @@
-#include "host/base/signals.h"
+#include "host/base/process.h"
 
 #include <malloc.h>
 #include <sys/resource.h>
@@ -26,9 +26,18 @@ sigset_t termination_signals() {
   return signals;
 }
 
+void await_termination(sigset_t signals, std::promise<void> termination) {
+  int received = 0;
+  ::sigwait(&signals, &received);
+  show_status("");
+  termination.set_value();
+  if (::sigtimedwait(&signals, nullptr, &kGracePeriod) < 0) log_warning("some work did not stop in time");
+  std::_Exit(EXIT_SUCCESS);
+}
+
 }  // namespace
 
-void prepare_process() {
+std::future<void> prepare_process() {
   const sigset_t signals = termination_signals();
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   // A write that fails should return its error, and not end the process.
@@ -39,17 +48,11 @@ void prepare_process() {
   }
   // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
   ::mallopt(M_TOP_PAD, 8 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started.
-}
 
-void wait_for_termination() {
-  const sigset_t signals = termination_signals();
-  int received = 0;
-  ::sigwait(&signals, &received);
-  show_status("");
-  std::thread([signals] {
-    if (::sigtimedwait(&signals, nullptr, &kGracePeriod) < 0) log_warning("some work did not stop in time");
-    std::_Exit(EXIT_SUCCESS);
-  }).detach();
+  std::promise<void> termination;
+  auto told = termination.get_future();
+  std::thread(await_termination, signals, std::move(termination)).detach();
+  return told;
 }
 
 }  // namespace runboard::host
