@@ -6,7 +6,7 @@ find_package(runboard REQUIRED)
 runboard_add_plugin(profile
   SOURCES catalog.cc data_routes.cc listing_routes.cc plugin.cc scanner.cc trace_cache.cc
           analysis/activity.cc analysis/advice.cc analysis/analysis.cc analysis/breakdown.cc analysis/compare.cc
-          analysis/coverage.cc analysis/input.cc analysis/memory.cc analysis/op_table.cc analysis/ops.cc
+          analysis/coverage.cc analysis/input.cc analysis/kernels.cc analysis/memory.cc analysis/op_table.cc
           analysis/overview.cc analysis/ranks.cc analysis/roles.cc analysis/straggler.cc
           capture/address.cc capture/calls.cc capture/capture.cc capture/capture_route.cc capture/options.cc
           capture/remote_analysis.cc capture/session_folder.cc

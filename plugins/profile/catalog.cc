@@ -6,6 +6,7 @@
 
 #include "runboard/folder_walk.h"
 #include "runboard/http.h"
+#include "tools.h"
 
 namespace runboard::profile {
 namespace {
@@ -30,7 +31,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kToolEndi
      {"pod_viewer.json", "pod_viewer"},
      {"google_chart_demo.json", "google_chart_demo"},
      {"input_pipeline.json", "input_pipeline_analyzer"},
-     {"tracetable", "trace_viewer@"}}};
+     {"tracetable", kRemoteViewer}}};
 
 // A plain trace.json, as PyTorch's tutorial names it, has the host "trace".
 const Ending* trace_ending_of(const std::string& name) {

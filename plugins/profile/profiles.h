@@ -14,7 +14,8 @@ namespace runboard::profile {
 
 class Profiles {
  public:
-  Profiles(Host host, std::size_t memory_bytes) : scanner_(host), cache_(host, memory_bytes) {}
+  Profiles(Host host, std::size_t memory_bytes)
+      : cache_(host, memory_bytes), scanner_(host, [this](const Catalog& found) { cache_.keep_only(found); }) {}
 
   [[nodiscard]] Scanner& scanner() { return scanner_; }
   [[nodiscard]] std::shared_ptr<const Catalog> catalog() { return scanner_.current(); }
@@ -33,8 +34,8 @@ class Profiles {
   }
 
  private:
+  TraceCache cache_;  // Before the scanner, which calls it from the start.
   Scanner scanner_;
-  TraceCache cache_;
 };
 
 }  // namespace runboard::profile

@@ -1,6 +1,7 @@
 #include "scanner.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace runboard::profile {
 namespace {
@@ -10,16 +11,19 @@ using namespace std::chrono_literals;
 // So that a large or slow tree is walked for only a small part of the time.
 constexpr int kRestPerScan = 1000;
 constexpr int kRestPerAskedScan = 10;
+constexpr std::chrono::milliseconds kLeastRest = 2s;
+// Requests do not wait for a slow scan, so this is how late a new profile can be.
+constexpr std::chrono::milliseconds kMostRest = 1min;
 
 }  // namespace
 
-Scanner::Scanner(Host host) : host_(host) { scan_after(0ms); }
+Scanner::Scanner(Host host, Listener on_scan) : host_(host), on_scan_(std::move(on_scan)) { scan_after(0ms); }
 
 void Scanner::scan_after(std::chrono::milliseconds delay) {
   host_.post(delay, [this](Wake why) {
     if (why == Wake::kStopping) return;
     const auto took = scan_since(Clock::now() - 1s).took;
-    scan_after(std::chrono::ceil<std::chrono::milliseconds>(std::max<Clock::duration>(2s, took * kRestPerScan)));
+    scan_after(std::clamp(std::chrono::ceil<std::chrono::milliseconds>(took * kRestPerScan), kLeastRest, kMostRest));
   });
 }
 
@@ -46,9 +50,11 @@ Scanner::Scan Scanner::scan_since(Clock::time_point time) {
   if (Scan known = latest(); known.catalog && known.began >= time) return known;
   const auto began = Clock::now();
   auto catalog = std::make_shared<const Catalog>(host_);
+  const auto took = Clock::now() - began;
   has_runs_ = !catalog->runs().empty();
+  on_scan_(*catalog);
   const std::scoped_lock lock(mutex_);
-  return latest_ = {.catalog = std::move(catalog), .began = began, .took = Clock::now() - began};
+  return latest_ = {.catalog = std::move(catalog), .began = began, .took = took};
 }
 
 }  // namespace runboard::profile

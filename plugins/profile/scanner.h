@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -13,7 +14,10 @@ namespace runboard::profile {
 
 class Scanner {
  public:
-  explicit Scanner(Host host);
+  // Told of each new catalog, before any request gets it.
+  using Listener = std::function<void(const Catalog&)>;
+
+  Scanner(Host host, Listener on_scan);
 
   // Waits only for the very first scan.
   [[nodiscard]] std::shared_ptr<const Catalog> current();
@@ -40,6 +44,7 @@ class Scanner {
   void scan_after(std::chrono::milliseconds delay);
 
   Host host_;
+  Listener on_scan_;
   std::mutex scanning_;
   std::mutex mutex_;
   Scan latest_;

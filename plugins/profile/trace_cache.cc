@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <set>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,6 +17,7 @@ using namespace std::chrono_literals;
 
 constexpr std::size_t kMaxParsers = 2;
 constexpr auto kTimeToCollect = 2s;
+constexpr auto kTimeToRetry = 5s;
 
 FileStamp stamp_of(const TraceFile& file) {
   if (const auto stamp = file.path.stamp()) return *stamp;
@@ -26,6 +29,7 @@ FileStamp stamp_of(const TraceFile& file) {
 std::shared_ptr<const Profile> TraceCache::get(const TraceFile& file) {
   const auto entry = entry_of(file);
   std::unique_lock lock(mutex_);
+  if (Clock::now() >= entry->failed_until) entry->failure = nullptr;
   if (!entry->profile && !entry->failure && !std::exchange(entry->is_loading, true)) {
     entry->fraction = 0;
     waiting_.emplace_back(file, entry);
@@ -36,8 +40,11 @@ std::shared_ptr<const Profile> TraceCache::get(const TraceFile& file) {
   }
   loaded_.wait_for(lock, 300ms, [&] { return !entry->is_loading; });
   entry->last_use = ++uses_;
-  // It may pass, so the next request tries again.
-  if (entry->failure) std::rethrow_exception(std::exchange(entry->failure, nullptr));
+  if (entry->failure) {
+    // Whoever goes through many files must get past this one for as long as the others take.
+    if (parsers_ > 0) entry->failed_until = Clock::now() + kTimeToRetry;
+    std::rethrow_exception(entry->failure);
+  }
   if (!entry->profile) throw StillLoading(entry->fraction);
   entry->awaited_until = {};
   return entry->profile;
@@ -46,6 +53,20 @@ std::shared_ptr<const Profile> TraceCache::get(const TraceFile& file) {
 std::shared_ptr<Memo> TraceCache::summaries_of(const TraceFile& file) {
   const auto entry = entry_of(file);
   return {entry, &entry->summaries};
+}
+
+void TraceCache::keep_only(const Catalog& catalog) {
+  std::set<std::string_view> listed;
+  for (const auto& [name, run] : catalog.runs()) {
+    for (const auto& [host, file] : run.traces) listed.insert(file.path.text());
+  }
+  std::vector<std::shared_ptr<Entry>> gone;  // Freed after the lock is.
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(entries_, [&](const auto& known) {
+    const bool is_gone = !known.second->is_loading && !listed.contains(known.first.text());
+    if (is_gone) gone.push_back(known.second);
+    return is_gone;
+  });
 }
 
 std::shared_ptr<TraceCache::Entry> TraceCache::entry_of(const TraceFile& file) {
@@ -93,26 +114,40 @@ void TraceCache::load(const TraceFile& file, Entry& entry) {
   entry.profile = std::move(profile);
   entry.failure = failure;
   entry.is_loading = false;
-  if (!failure) entry.awaited_until = Clock::now() + kTimeToCollect;
+  if (failure) {
+    entry.failed_until = Clock::now() + kTimeToRetry;
+  } else {
+    entry.awaited_until = Clock::now() + kTimeToCollect;
+    // Until then it may keep the cache over its budget.
+    host_.post(kTimeToCollect, [this](Wake /*why*/) { evict(); });
+  }
   entry.last_use = ++uses_;
   loaded_.notify_all();
 }
 
 void TraceCache::make_room(Entry& entry, std::size_t bytes) {
+  {
+    const std::scoped_lock lock(mutex_);
+    entry.bytes = bytes;
+  }
+  evict();
+}
+
+void TraceCache::evict() {
   std::vector<std::shared_ptr<const Profile>> evicted;  // Freed after the lock is.
   const std::scoped_lock lock(mutex_);
-  entry.bytes = bytes;
   std::size_t total = 0;
   std::vector<Entry*> loaded;
-  for (const auto& [path, other] : entries_) {
-    total += other->bytes;
-    if (other->profile) loaded.push_back(other.get());
+  for (const auto& [path, entry] : entries_) {
+    total += entry->bytes;
+    if (entry->profile) loaded.push_back(entry.get());
   }
   std::ranges::sort(loaded, {}, &Entry::last_use);
+  if (parsers_ == 0 && !loaded.empty()) loaded.pop_back();
   for (Entry* stalest : loaded) {
     if (total <= budget_) break;
+    if (Clock::now() < stalest->awaited_until) continue;
     total -= std::exchange(stalest->bytes, 0);
-    stalest->awaited_until = {};
     evicted.push_back(std::move(stalest->profile));
   }
 }

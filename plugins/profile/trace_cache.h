@@ -28,10 +28,14 @@ class TraceCache {
   TraceCache(Host host, std::size_t budget) : host_(host), budget_(budget) {}
 
   // A file that has changed is parsed again. Waits a moment at most, and then throws StillLoading.
+  // A failure is thrown again for some seconds, and then the file gets another try.
   [[nodiscard]] std::shared_ptr<const Profile> get(const TraceFile& file);
 
   // It lasts until the file changes.
   [[nodiscard]] std::shared_ptr<Memo> summaries_of(const TraceFile& file);
+
+  // Forgets the files that are gone.
+  void keep_only(const Catalog& catalog);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -41,6 +45,7 @@ class TraceCache {
     Memo summaries;
     std::shared_ptr<const Profile> profile;
     std::exception_ptr failure;
+    Clock::time_point failed_until;
     bool is_loading = false;
     Clock::time_point awaited_until;  // Once it is loaded, whoever asked for it has until then to get it.
     std::atomic<double> fraction = 0;
@@ -51,8 +56,11 @@ class TraceCache {
   [[nodiscard]] std::shared_ptr<Entry> entry_of(const TraceFile& file);
   void load_waiting();
   void load(const TraceFile& file, Entry& entry);
-  // Evicts others until they and `entry`, which now takes `bytes`, fit.
+  // `entry` now takes `bytes`.
   void make_room(Entry& entry, std::size_t bytes);
+  // Evicts traces until the rest fit. It spares those that are awaited, and unless a parse needs the room, the one
+  // used last.
+  void evict();
 
   Host host_;
   std::size_t budget_;

@@ -71,6 +71,7 @@ Activities::Activities(const Trace& trace, const Roles& roles) {
   std::map<Index, Work> accelerators;
   for (Index track = 0; track < trace.tracks.size(); ++track) {
     const Track& line = trace.tracks[track];
+    if (trace.processes[line.process].is_surplus) continue;
     add_track(trace.hardware_of(line) == Hardware::kHost ? host : accelerators[line.process], trace, roles, track);
   }
   input_waits = Coverage(std::move(host.waiting));

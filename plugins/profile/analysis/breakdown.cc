@@ -113,26 +113,36 @@ void split_whole(Breakdown& breakdown, const Trace& trace, const std::vector<Act
   }
 }
 
-// `windows` are by activity.
+// `windows_of(activity)` is called for one at a time, since the windows of all may be many.
 void split_steps(Breakdown& breakdown, const Trace& trace, const std::vector<Activity>& activities,
-                 const std::vector<Windows>& windows) {
-  for (std::size_t index = 0; index < breakdown.steps.size(); ++index) {
-    Breakdown::Step& step = breakdown.steps[index];
-    Split sum;
+                 const auto& windows_of) {
+  struct Sum {
+    Interval window;
+    Split split{};
     std::size_t count = 0;
-    for (std::size_t device = 0; device < activities.size(); ++device) {
-      const auto& window = windows[device][index];
+  };
+  std::vector<Sum> sums;
+  sums.reserve(breakdown.steps.size());
+  for (const auto& step : breakdown.steps) sums.push_back({.window = step.window});
+  for (const Activity& activity : activities) {
+    const Windows windows = windows_of(activity);
+    for (std::size_t index = 0; index < sums.size(); ++index) {
+      const auto& window = windows[index];
       if (!window) continue;
-      sum += split_of(activities[device], *window);
-      ++count;
-      step.window = {std::min(step.window.start, window->start), std::max(step.window.end, window->end)};
+      Sum& sum = sums[index];
+      sum.split += split_of(activity, *window);
+      ++sum.count;
+      sum.window = {std::min(sum.window.start, window->start), std::max(sum.window.end, window->end)};
     }
-    step.split = count == 0 ? Split{.idle = as_micros(step.window.length())} : sum / count;
-    breakdown.total += step.split;
+    breakdown.devices.push_back(device_over(trace, activity, windows, true));
+    breakdown.between_steps_us += gaps_between(windows) / static_cast<double>(activities.size());
   }
-  for (std::size_t device = 0; device < activities.size(); ++device) {
-    breakdown.devices.push_back(device_over(trace, activities[device], windows[device], true));
-    breakdown.between_steps_us += gaps_between(windows[device]) / static_cast<double>(activities.size());
+  for (std::size_t index = 0; index < sums.size(); ++index) {
+    const Sum& sum = sums[index];
+    Breakdown::Step& step = breakdown.steps[index];
+    step.window = sum.window;
+    step.split = sum.count == 0 ? Split{.idle = as_micros(step.window.length())} : sum.split / sum.count;
+    breakdown.total += step.split;
   }
 }
 
@@ -185,13 +195,10 @@ Breakdown::Breakdown(const Profile& profile) {
   }
 
   const auto launches = launches_of(trace, roles);
-  std::vector<Windows> windows;
-  windows.reserve(activities.devices.size());
-  for (const Activity& device : activities.devices) {
-    windows.push_back(are_own ? windows_by_name(steps, own_steps(trace, device.process))
-                              : windows_by_backlog(steps, Backlog(trace, launches, device.process)));
-  }
-  split_steps(*this, trace, activities.devices, windows);
+  split_steps(*this, trace, activities.devices, [&](const Activity& device) {
+    return are_own ? windows_by_name(steps, own_steps(trace, device.process))
+                   : windows_by_backlog(steps, Backlog(trace, launches, device.process));
+  });
   rank_steps(*this);
 }
 

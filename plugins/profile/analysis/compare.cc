@@ -79,7 +79,7 @@ void write_comparison(Json& json, Profiles& profiles, const Request& request) {
   write_side(json, "current", *current, divisor(*current));
   write_objects(json, "rows", rows, [&](const auto& row) {
     const auto& [op, difference] = row;
-    json.field("name", op.name).field("category", op.category).field("device", op.is_on_device ? "device" : "host");
+    write_op(json, op);
     json.field("is_kernel", difference.is_kernel);
     json.field("base_count", difference.base.count).field("count", difference.current.count);
     json.field("base_total_us", difference.base.total_us).field("total_us", difference.current.total_us);

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "analysis/analysis.h"
+#include "analysis/nesting.h"
 
 namespace runboard::profile::analysis {
 namespace {
@@ -13,23 +14,10 @@ constexpr std::size_t kLargestAllocations = 20;
 
 using Sample = MemoryUse::Sample;
 
-// The innermost event of the op during which it happened, or kNone.
-Index op_around(const Trace& trace, const Sample& sample) {
-  if (sample.track == kNone) return kNone;
-  const Track& track = trace.tracks[sample.track];
-  const auto starts = trace.events.start.begin();
-  auto event =
-      static_cast<Index>(std::upper_bound(starts + track.first_event, starts + track.end_event, sample.time) - starts);
-  while (event-- > track.first_event) {
-    if (trace.events.end(event) > sample.time && trace.kind_of(event).op != kNone) return event;
-  }
-  return kNone;
-}
-
 struct Allocators {
   struct Change {
     const Sample* sample;
-    Index op_event;
+    Index op_event = kNone;  // The innermost op during which it happened.
   };
 
   struct Allocator {
@@ -43,18 +31,32 @@ struct Allocators {
     for (const MemoryUse& use : trace.memory) {
       if (use.samples.empty()) continue;
       const Sample& peak = *std::ranges::max_element(use.samples, {}, &Sample::in_use);
-      Allocator allocator{
-          &use, {&peak, op_around(trace, peak)}, std::ranges::max(use.samples, {}, &Sample::reserved).reserved};
+      Allocator allocator{&use, {&peak}, std::ranges::max(use.samples, {}, &Sample::reserved).reserved};
       std::vector<const Sample*> largest(std::min(use.samples.size(), kLargestAllocations));
       std::ranges::partial_sort_copy(
           use.samples | std::views::transform([](const Sample& sample) { return &sample; }), largest,
           [](const Sample* a, const Sample* b) { return a->change != b->change ? a->change > b->change : a < b; });
       for (const Sample* sample : largest) {
-        if (sample->change > 0) allocator.largest.push_back({sample, op_around(trace, *sample)});
+        if (sample->change > 0) allocator.largest.push_back({sample});
       }
       all.push_back(std::move(allocator));
     }
     std::ranges::stable_sort(all, std::greater(), [](const Allocator& one) { return one.peak.sample->in_use; });
+    find_ops(trace);
+  }
+
+  void find_ops(const Trace& trace) {
+    std::vector<Change*> changes;
+    for (Allocator& allocator : all) {
+      changes.push_back(&allocator.peak);
+      for (Change& change : allocator.largest) changes.push_back(&change);
+    }
+    std::ranges::sort(changes, {}, [](const Change* change) { return change->sample->time; });
+    const auto is_op = [&](Index event) { return trace.kind_of(event).op != kNone; };
+    Sweep sweep(trace);
+    for (Change* change : changes) {
+      change->op_event = sweep.innermost_at({.time = change->sample->time, .track = change->sample->track}, is_op);
+    }
   }
 
   std::vector<Allocator> all;  // The highest peak first.

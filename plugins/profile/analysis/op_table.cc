@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "analysis/analysis.h"
 #include "analysis/nesting.h"
 #include "analysis/roles.h"
 #include "tables/tables.h"
@@ -15,22 +16,15 @@ namespace {
 
 // By op. Each launch goes to the innermost op around it, the driver's call apart.
 std::vector<double> launched_micros(const Trace& trace, const Roles& roles) {
-  struct Sweep {
-    Index passed = 0;
-    std::vector<Index> open;
+  const auto is_op = [&](Index event) {
+    const Index op = trace.kind_of(event).op;
+    return op != kNone && !is_driver_call(trace.ops[op]);
   };
-  std::vector<Sweep> sweeps(trace.tracks.size());
+  Sweep sweep(trace);
   std::vector<double> launched(trace.ops.size());
   for (const Launch& launch : launches_of(trace, roles)) {
-    const Track& track = trace.tracks[launch.from.track];
-    auto& [passed, open] = sweeps[launch.from.track];
-    for (Index event = track.first_event + passed;
-         event < track.end_event && trace.events.start[event] <= launch.from.time; ++event, ++passed) {
-      const Index op = trace.kind_of(event).op;
-      if (op != kNone && !is_driver_call(trace.ops[op])) open.push_back(event);
-    }
-    while (!open.empty() && trace.events.end(open.back()) <= launch.from.time) open.pop_back();
-    if (!open.empty()) launched[trace.kind_of(open.back()).op] += as_micros(trace.events.duration[launch.event]);
+    const Index around = sweep.innermost_at(launch.from, is_op);
+    if (around != kNone) launched[trace.kind_of(around).op] += as_micros(trace.events.duration[launch.event]);
   }
   return launched;
 }
@@ -80,7 +74,7 @@ std::vector<OpRow> rows_of_names(const Trace& trace) {
 }  // namespace
 
 void OpRow::write(Json& json) const {
-  json.field("name", op.name).field("category", op.category).field("device", op.is_on_device ? "device" : "host");
+  write_op(json, op);
   json.field("count", count).field("total_us", total_us).field("self_us", self_us).field("launched_us", launched_us);
   if (!hlo_instruction.empty()) json.field("module", hlo_module).field("instruction", hlo_instruction);
 }
@@ -90,6 +84,12 @@ OpTable::OpTable(const Profile& profile)
   omitted = rows.size() - std::min(rows.size(), kMaxTableRows);
   rows.resize(rows.size() - omitted);
   rows.shrink_to_fit();
+}
+
+void write_ops(Json& json, const Profile& profile) {
+  const auto& table = profile.derived<OpTable>();
+  json.field("are_ops", table.are_ops).field("omitted", table.omitted);
+  write_objects(json, "rows", table.rows, [&](const OpRow& row) { row.write(json); });
 }
 
 }  // namespace runboard::profile::analysis

@@ -61,10 +61,9 @@ void write_utilization(Json& json, const Profile& profile, const Breakdown& brea
     return;
   }
   const Trace& trace = profile.trace();
-  const auto label = [](const auto& thing) { return thing.name.empty() ? thing.id : thing.name; };
   write_objects(json, "utilization", profile.derived<BusiestTracks>().tracks, [&](const auto& entry) {
     const auto& [track, busy] = entry;
-    json.field("name", label(trace.processes[track->process]) + " · " + label(*track));
+    json.field("name", trace.processes[track->process].name + " · " + track->name);
     json.field("busy_us", as_micros(busy)).field("duration_us", as_micros(trace.end - trace.begin));
   });
 }

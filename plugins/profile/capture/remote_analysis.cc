@@ -6,6 +6,7 @@
 #include "capture/calls.h"
 #include "runboard/event_writer.h"
 #include "runboard/fields.h"
+#include "tools.h"
 
 namespace runboard::profile {
 namespace {
@@ -62,8 +63,8 @@ std::string_view output_of(const Reply& reply, const std::string& address) try {
 RemoteAnalysis::RemoteAnalysis(Host host) : host_(host), address_(master_of(host)) {}
 
 Response RemoteAnalysis::trace(const ProfileRun& run, std::string_view host, const Request& request) const {
-  if (!is_offered()) throw NotFound(std::string("trace_viewer@ needs --") + kMasterChannel.name);
-  const auto tables = run.tool_files.find("trace_viewer@");
+  if (!is_offered()) throw NotFound(std::string(kRemoteViewer) + " needs --" + kMasterChannel.name);
+  const auto tables = run.tool_files.find(kRemoteViewer);
   if (tables == run.tool_files.end() || !tables->second.contains(host)) {
     throw NotFound("this run has no tracetable of the host " + in_quotes(host));
   }

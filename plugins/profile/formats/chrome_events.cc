@@ -42,6 +42,8 @@ void ChromeEvents::add(const ChromeFields& event, std::string_view json) {
   const Index text = builder_->add_text(json);
   if (event.phase == "M") return add_metadata(event, json);
   const auto time = parse_micros(event.time);
+  if (!time && parse_number<double>(event.time))
+    return builder_->note("Events that are not drawn, as their time in microseconds is out of range");
   if (!time || event.phase.size() != 1)
     return builder_->note("Events that are not drawn, for lack of a phase or a time");
   add_timed(event, *time, text, json);
@@ -85,8 +87,10 @@ void ChromeEvents::add_timed(const ChromeFields& event, Time time, Index text, s
 
 void ChromeEvents::add_complete(const ChromeFields& event, Time time, Index text) {
   auto duration = event.duration.empty() ? 0 : parse_micros(event.duration).value_or(-1);
-  if (duration < 0) builder_->note("Events with an impossible duration, which are drawn with none");
-  duration = std::max<Time>(duration, 0);
+  if (duration < 0 || duration > kMaxTime - time) {
+    builder_->note("Events with an impossible duration, which are drawn with none");
+    duration = 0;
+  }
   const Index track = track_of(event.pid, event.tid);
   const KnownKind& known = kind_of(event);
   builder_->add_event(track, time, duration, known.kind, text);

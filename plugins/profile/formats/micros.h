@@ -12,17 +12,18 @@
 
 namespace runboard::profile {
 
-// To the nearest nanosecond. Nothing if it is no number, or is too large for a time with any duration added.
+// To the nearest nanosecond. Nothing if it is no number, or is not between kMinTime and kMaxTime.
 [[nodiscard]] inline std::optional<Time> parse_micros(std::string_view text) {
-  constexpr Time kLimit = kMaxTime / 2 / 1000;
+  constexpr Time kLeast = kMinTime / 1000;
+  constexpr Time kMost = kMaxTime / 1000;
   const auto point = std::min(text.find('.'), text.size());
   const auto fraction = text.substr(std::min(point + 1, text.size()));
   const auto whole = parse_number<Time>(text.substr(0, point));
   if (!whole || fraction.find_first_not_of("0123456789") != std::string_view::npos) {
     const auto real = parse_number<double>(text);
-    return real && std::abs(*real) < kLimit ? std::optional(std::llround(*real * 1000)) : std::nullopt;
+    return real && *real > kLeast && *real < kMost ? std::optional(std::llround(*real * 1000)) : std::nullopt;
   }
-  if (*whole >= kLimit || *whole <= -kLimit) return std::nullopt;
+  if (*whole <= kLeast || *whole >= kMost) return std::nullopt;
   Time tenths = 0;  // Of a nanosecond.
   for (std::size_t place = 0; place < 4; ++place)
     tenths = (tenths * 10) + (place < fraction.size() ? fraction[place] - '0' : 0);

@@ -14,6 +14,12 @@ std::optional<Op> framework_op(const std::string& text, bool is_on_device) {
   return RE2::FullMatch(text, form, &op.name, &op.category) ? std::optional(op) : std::nullopt;
 }
 
+// Any stat may come as a number or as text.
+void append_to_key(std::string& key, const Stat& stat) {
+  key.push_back(static_cast<char>(stat.type));
+  if (stat) key.append(wire::raw(stat.text.empty() ? stat.bits : stat.text.size())).append(stat.text);
+}
+
 }  // namespace
 
 XSpaceKinds::XSpaceKinds(const XPlane& plane, const Programs& programs, TraceBuilder& builder)
@@ -46,11 +52,10 @@ const XSpaceKinds::Base& XSpaceKinds::base_of(std::uint64_t metadata_id) {
 Index XSpaceKinds::kind_of(const Base& base, const KnownStats& stats, bool is_on_xla_ops_line, bool has_duration) {
   const bool is_kernel = hardware_ == Hardware::kGpu && stats[StatRole::kKernelDetails] && has_duration;
   key_ = wire::raw(base.id);
-  key_.append(1, is_kernel ? 'k' : ' ')
-      .append(1, is_on_xla_ops_line ? 'x' : ' ')
-      .append(wire::raw(stats[StatRole::kProgramId].bits));
-  for (const auto role : {StatRole::kHloOp, StatRole::kHloModule, StatRole::kHloCategory, StatRole::kFrameworkOp}) {
-    key_.append(stats[role].text).append(1, '\0');
+  key_.append(1, is_kernel ? 'k' : ' ').append(1, is_on_xla_ops_line ? 'x' : ' ');
+  for (const auto role :
+       {StatRole::kProgramId, StatRole::kHloOp, StatRole::kHloModule, StatRole::kHloCategory, StatRole::kFrameworkOp}) {
+    append_to_key(key_, stats[role]);
   }
   if (const auto known = kinds_.find(key_); known != kinds_.end()) return known->second;
 

@@ -12,6 +12,8 @@ constexpr unsigned kPlanes = 1, kErrors = 2, kWarnings = 3;
 constexpr unsigned kLineName = 2, kLineTime = 3, kLineEvents = 4, kLineDisplayName = 11;
 constexpr unsigned kEventMetadataId = 1, kEventOffset = 2, kEventDuration = 3, kEventStats = 4;
 constexpr std::size_t kMaxWriterNotes = 20;
+// An event's offset and duration, being picoseconds, take it less far than this from its line's time.
+constexpr Time kEventReach = kMaxTime / 250;
 
 Time nearest_nanos(std::int64_t picos) { return (picos / 1000) + (picos % 1000 >= 500 ? 1 : 0); }
 
@@ -24,13 +26,16 @@ class PlaneReader {
 
   void read_line(WireFile& file, Stretch stretch) {
     line_ = {};
+    Time time = 0;
     // The display name comes after the events.
     file.for_each_field(stretch, [&](const PlacedField& field) {
       if (field.number == kLineName) line_.name = file.text(field.content);
       if (field.number == kLineDisplayName) line_.display_name = file.text(field.content);
-      if (field.number == kLineTime)
-        line_.time = std::clamp(static_cast<Time>(field.bits), -kMaxTime / 2, kMaxTime / 2);
+      if (field.number == kLineTime) time = static_cast<Time>(field.bits);
     });
+    line_.time = std::clamp(time, kMinTime + kEventReach, kMaxTime - kEventReach);
+    if (line_.time != time)
+      builder_->note("Threads or streams whose time is out of range, which are drawn at its edge");
     line_.gives_steps = !kinds_.is_host() && line_.name == "Steps" && device_steps_->empty();
     file.for_each_field(stretch, [&](const PlacedField& field) {
       if (field.number == kLineEvents) file.with_bytes(field.content, [this](auto event) { read_event(event); });

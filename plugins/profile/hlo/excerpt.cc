@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <set>
 #include <span>
 #include <unordered_map>
@@ -10,7 +11,16 @@
 namespace runboard::profile::hlo {
 namespace {
 
-constexpr std::size_t kMaxNodes = 500'000;
+// What a part of a graph takes. A computation is drawn anew in each of its callers, so a small module can take much.
+struct Cost {
+  std::int64_t nodes = 0;
+  std::int64_t edges = 0;
+  std::int64_t name_bytes = 0;
+};
+
+constexpr Cost kBudget{.nodes = 500'000, .edges = 2'000'000, .name_bytes = std::int64_t{128} << 20U};
+// So that the sum over all nodes does not overflow.
+constexpr double kMaxNodeMicros = static_cast<double>(kMaxTime) / static_cast<double>(kBudget.nodes);
 constexpr Index kMaxCallDepth = 32;
 // Through a loop's tuple or a shared constant, everything is near everything.
 constexpr std::size_t kMaxDegreeToPass = 12;
@@ -44,44 +54,89 @@ class ModelBuilder {
     }
     for (Index node = 0; node < model_.nodes.size(); ++node) add_callees(node);
     keep_self_times();
-    if (is_cut_) {
-      model_.notes.emplace_back("Some called computations are left out: there are too many, or they nest too deep.");
+    if (is_spent_ || is_too_deep_) {
+      model_.notes.emplace_back("Some instructions are left out: the graph is too large, or its calls nest too deep.");
     }
     return std::move(model_);
   }
 
  private:
+  struct Origin {
+    Index depth = 0;
+    std::int64_t id_bytes = 0;  // The viewer's id for a node repeats the names of its callers.
+  };
+
+  // Once one thing has not fitted, nothing does.
+  [[nodiscard]] bool afford(Cost cost) {
+    if (is_spent_) return false;
+    left_ = {left_.nodes - cost.nodes, left_.edges - cost.edges, left_.name_bytes - cost.name_bytes};
+    is_spent_ = left_.nodes < 0 || left_.edges < 0 || left_.name_bytes < 0;
+    return !is_spent_;
+  }
+
+  [[nodiscard]] const std::string& shape_of(Index instruction) {
+    const auto [shape, is_new] = shapes_.try_emplace(instruction);
+    if (is_new) shape->second = module_->shape_of(instruction);
+    return shape->second;
+  }
+
+  [[nodiscard]] std::int64_t micros_of(const Instruction& instruction) const {
+    const auto timing = timings_->instructions.find(instruction.name);
+    return timing == timings_->instructions.end() ? 0 : std::llround(std::min(timing->second.total_us, kMaxNodeMicros));
+  }
+
+  // Without its edges. Returns whether it fitted.
+  [[nodiscard]] bool add_node(Index index, Index caller, const std::string& prefix) {
+    const Instruction& instruction = module_->instructions()[index];
+    std::string name = prefix + std::string(instruction.name);
+    Origin origin{.depth = 0, .id_bytes = std::ssize(name)};
+    if (caller != kNone) origin = {origins_[caller].depth + 1, origins_[caller].id_bytes + std::ssize(name)};
+    // Each slash opens a box, which has an id too.
+    const auto ids = 1 + std::min<std::int64_t>(std::ranges::count(name, '/'), graph::kMaxScopeDepth);
+    const std::string& shape = shape_of(index);
+    if (!afford({.nodes = 1,
+                 .edges = std::ssize(instruction.operands) + std::ssize(instruction.control_predecessors),
+                 .name_bytes = (ids * origin.id_bytes) + std::ssize(instruction.opcode) + std::ssize(shape)})) {
+      return false;
+    }
+    model_.nodes.push_back({.name = std::move(name),
+                            .op = std::string(instruction.opcode),
+                            .caller = caller,
+                            .shapes = {shape},
+                            .micros = micros_of(instruction)});
+    instruction_of_->push_back(index);
+    origins_.push_back(origin);
+    return true;
+  }
+
   void add_level(std::span<const Index> instructions, Index caller, const std::string& prefix) {
     std::unordered_map<Index, Index> node_of;
-    for (const Index index : instructions) node_of.emplace(index, model_.nodes.size() + node_of.size());
     for (const Index index : instructions) {
+      if (!add_node(index, caller, prefix)) break;
+      node_of.emplace(index, model_.nodes.size() - 1);
+    }
+    for (const auto& [index, node] : node_of) {
       const Instruction& instruction = module_->instructions()[index];
-      const auto timing = timings_->instructions.find(instruction.name);
-      graph::Node node{.name = prefix + std::string(instruction.name),
-                       .op = std::string(instruction.opcode),
-                       .caller = caller,
-                       .shapes = {module_->shape_of(index)},
-                       .micros = timing == timings_->instructions.end() ? 0 : std::llround(timing->second.total_us)};
       for (const auto* sources : {&instruction.operands, &instruction.control_predecessors}) {
         for (const Index source : *sources) {
           if (!node_of.contains(source)) continue;
-          node.inputs.push_back({.node = node_of.at(source), .is_control = sources != &instruction.operands});
+          model_.nodes[node].inputs.push_back(
+              {.node = node_of.at(source), .is_control = sources != &instruction.operands});
         }
       }
-      model_.nodes.push_back(std::move(node));
-      instruction_of_->push_back(index);
-      depth_of_.push_back(caller == kNone ? 0 : depth_of_[caller] + 1);
     }
   }
 
   void add_callees(Index node) {
     const auto& called = module_->instructions()[(*instruction_of_)[node]].called;
+    if (!called.empty() && origins_[node].depth >= kMaxCallDepth) {
+      is_too_deep_ = true;
+      return;
+    }
     for (const Index index : called) {
       const Computation& callee = module_->computations()[index];
-      if (depth_of_[node] >= kMaxCallDepth || model_.nodes.size() + callee.instructions.size() > kMaxNodes) {
-        is_cut_ = true;
-        return;
-      }
+      // Even a call to an empty computation is work.
+      if (!afford({.edges = 1, .name_bytes = std::ssize(callee.name)})) return;
       // A loop's condition and body, or the branches of a conditional, get a box each.
       add_level(callee.instructions, node, called.size() > 1 ? std::string(callee.name) + '/' : "");
     }
@@ -101,9 +156,12 @@ class ModelBuilder {
   const Module* module_;
   const ModuleTimings* timings_;
   std::vector<Index>* instruction_of_;
-  std::vector<Index> depth_of_;
+  std::vector<Origin> origins_;                    // By node.
+  std::unordered_map<Index, std::string> shapes_;  // By instruction.
   graph::Model model_;
-  bool is_cut_ = false;
+  Cost left_ = kBudget;
+  bool is_spent_ = false;
+  bool is_too_deep_ = false;
 };
 
 }  // namespace

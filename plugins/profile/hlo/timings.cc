@@ -1,15 +1,12 @@
 #include "hlo/timings.h"
 
-#include "trace/arguments.h"
+#include "trace/tpu_times.h"
 
 namespace runboard::profile::hlo {
 namespace {
 
-// As op_stats has it: a TPU's own figure goes before the event's.
 double micros_of(const Trace& trace, const Track& track, Index event) {
-  if (trace.hardware_of(track) == Hardware::kTpu) {
-    if (const auto picoseconds = Arguments(trace, event).number("device_duration_ps")) return *picoseconds / 1e6;
-  }
+  if (trace.hardware_of(track) == Hardware::kTpu) return static_cast<double>(tpu_times_of(trace, event).duration) / 1e6;
   return as_micros(trace.events.duration[event]);
 }
 

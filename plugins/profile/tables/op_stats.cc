@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "tables/tables.h"
-#include "trace/arguments.h"
+#include "trace/tpu_times.h"
 
 namespace runboard::profile {
 namespace {
@@ -16,17 +16,13 @@ struct Call {
   Index last_child = kNone;
   bool is_merged = false;
   double child_ticks = 0;
+
+  [[nodiscard]] std::int64_t end() const { return start + duration; }
 };
 
-// A TPU's own counters give its ops' times, in picoseconds. The event's are the host's estimate.
 Call call_on_tpu(const Trace& trace, Index event) {
-  const auto picos = [](Time time) { return std::clamp(time, Time{0}, kMaxTime / 1000) * 1000; };
-  const Arguments arguments(trace, event);
-  const auto offset = arguments.integer("device_offset_ps").value_or(picos(trace.events.start[event] - trace.begin));
-  const auto duration = arguments.integer("device_duration_ps").value_or(picos(trace.events.duration[event]));
-  return {.start = std::clamp(offset, -kMaxTime, kMaxTime),
-          .duration = std::clamp(duration, Time{0}, kMaxTime),
-          .op = trace.kind_of(event).op};
+  const TpuTimes times = tpu_times_of(trace, event);
+  return {.start = times.start, .duration = times.duration, .op = trace.kind_of(event).op};
 }
 
 std::vector<Call> calls_on(const Trace& trace, const Track& track) {
@@ -44,15 +40,11 @@ std::vector<Call> calls_on(const Trace& trace, const Track& track) {
   return calls;
 }
 
-// A call's parent is the innermost earlier one that ends after it starts, and not before it ends.
+// A call's parent is the innermost earlier one that encloses it.
 void find_children(std::vector<Call>& calls) {
   std::vector<Call*> open;
   for (Call& call : calls) {
-    const auto encloses = [&](const Call& outer) {
-      const auto end = outer.start + outer.duration;
-      return end > call.start && end >= call.start + call.duration;
-    };
-    while (!open.empty() && !encloses(*open.back())) open.pop_back();
+    while (!open.empty() && !encloses(open.back()->end(), call.start, call.end())) open.pop_back();
     if (!open.empty()) {
       ++open.back()->child_count;
       open.back()->last_child = static_cast<Index>(&call - calls.data());
@@ -99,19 +91,6 @@ OpStats::OpStats(const Trace& trace) {
     row.self_us /= 1e6;
   }
   std::ranges::stable_sort(rows, std::greater(), &Row::self_us);
-}
-
-Json op_stats_json(const Trace& trace, const OpStats& stats) {
-  Json json;
-  const auto write_row = [&](const OpStats::Row& row) {
-    const Op& op = trace.ops[row.op];
-    json.field("name", op.name).field("category", op.category).field("device", op.is_on_device ? "device" : "host");
-    json.field("count", row.count).field("total_us", row.total_us).field("self_us", row.self_us);
-  };
-  json.array([&] {
-    for (const auto& row : stats.rows) json.object([&] { write_row(row); });
-  });
-  return json;
 }
 
 }  // namespace runboard::profile

@@ -43,12 +43,23 @@ Json table_of(const auto& rows, const auto& write_row) {
 
 }  // namespace
 
-Json kernel_stats_json(const KernelStats& stats) {
-  return table_of(stats.rows, [](Json& json, const KernelStats::Row& row) {
-    json.field("name", row.name).field("count", row.count).field("total_us", row.total_us);
-    json.field("min_us", row.min_us).field("max_us", row.max_us);
+void write_op(Json& json, const Op& op) {
+  json.field("name", op.name).field("category", op.category).field("device", op.is_on_device ? "device" : "host");
+}
+
+void write_kernel(Json& json, const KernelStats::Row& row) {
+  json.field("name", row.name).field("count", row.count).field("total_us", row.total_us);
+  json.field("min_us", row.min_us).field("max_us", row.max_us);
+}
+
+Json op_stats_json(const Trace& trace, const OpStats& stats) {
+  return table_of(stats.rows, [&](Json& json, const OpStats::Row& row) {
+    write_op(json, trace.ops[row.op]);
+    json.field("count", row.count).field("total_us", row.total_us).field("self_us", row.self_us);
   });
 }
+
+Json kernel_stats_json(const KernelStats& stats) { return table_of(stats.rows, write_kernel); }
 
 Json steps_json(const Trace& trace) {
   return table_of(trace.steps, [](Json& json, const Step& step) {

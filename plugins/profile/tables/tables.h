@@ -38,6 +38,10 @@ struct KernelStats {
   std::vector<Row> rows;  // The most time first.
 };
 
+// Both write fields.
+void write_op(Json& json, const Op& op);
+void write_kernel(Json& json, const KernelStats::Row& row);
+
 [[nodiscard]] Json op_stats_json(const Trace& trace, const OpStats& stats);
 [[nodiscard]] Json kernel_stats_json(const KernelStats& stats);
 [[nodiscard]] Json steps_json(const Trace& trace);

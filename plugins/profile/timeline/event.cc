@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 #include <string_view>
+#include <vector>
 
 #include "trace/arguments.h"
 
@@ -86,25 +87,34 @@ class EventWriter {
     const auto& flows = layout_.trace.flows;
     const auto time_of = [&](Index flow) { return (flows[flow].*near).time; };
     const auto last = std::ranges::upper_bound(order, end_, {}, time_of);
+    RowsBelow below(events_, rows(), row_);
+    const auto at_end = rows().at(events_, end_);
+    const auto holds = [&](const Moment& moment) {
+      if (moment.track != track_) return false;
+      return moment.time < end_ ? !below.are_busy_at(moment.time) : at_end && at_end->event == event_;
+    };
+    std::vector<Moment> ends;
     std::size_t count = 0;
+    for (auto flow = std::ranges::lower_bound(order, start_, {}, time_of); flow != last; ++flow) {
+      if (holds(flows[*flow].*near) && ++count <= kMaxListedFlows) ends.push_back(flows[*flow].*far);
+    }
+    write_ends(json, ends, count - ends.size());
+  }
+
+  // Finding an end's event takes a search of every row, so those that are not listed are only counted.
+  void write_ends(Json& json, const std::vector<Moment>& ends, std::size_t unlisted) const {
+    std::size_t count = unlisted;
     json.object([&] {
       json.key("ends").array([&] {
-        for (auto flow = std::ranges::lower_bound(order, start_, {}, time_of); flow != last; ++flow) {
-          if (!holds(flows[*flow].*near)) continue;
-          const Moment& moment = flows[*flow].*far;
+        for (const Moment& moment : ends) {
           const auto other = layout_.tracks[moment.track].at(events_, moment.time);
-          if (!other || ++count > kMaxListedFlows) continue;
+          if (!other) continue;
+          ++count;
           json.object([&] { write_place(json, layout_, other->event); });
         }
       });
       json.field("count", count);
     });
-  }
-
-  [[nodiscard]] bool holds(const Moment& moment) const {
-    if (moment.track != track_) return false;
-    const auto place = rows().at(events_, moment.time);
-    return place && place->event == event_;
   }
 
   const Layout& layout_;

@@ -12,7 +12,9 @@ namespace runboard::profile::timeline {
 
 struct Window {
   // Pixels are counted from `origin` and not from the window's edge, so that a pan does not change what is merged.
-  [[nodiscard]] Time end_of_pixel(Time time) const { return time + pixel - (time - origin) % pixel; }
+  [[nodiscard]] Time end_of_pixel(Time time) const {
+    return time + std::min(pixel - ((time - origin) % pixel), kMaxTime + 1 - time);
+  }
 
   Time origin;  // No event or sample comes before it.
   Time from;

@@ -1,16 +1,11 @@
 #include "timeline/rows.h"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
-#include <queue>
 #include <utility>
 
 namespace runboard::profile::timeline {
 namespace {
-
-template <typename Value>
-using MinHeap = std::priority_queue<Value, std::vector<Value>, std::greater<>>;
 
 // Gives each event its row. They must come by start, and the longer first.
 class Dealer {
@@ -132,6 +127,22 @@ std::optional<Rows::Place> Rows::at(const Events& events, Time time) const {
     if (!ending) ending = place;
   }
   return ending;
+}
+
+RowsBelow::RowsBelow(const Events& events, const Rows& rows, Index row) : events_(&events), rows_(&rows) {
+  for (Index below = row + 1; below < rows.size(); ++below) waking_.emplace(kMinTime, below);
+}
+
+bool RowsBelow::are_busy_at(Time time) {
+  while (busy_until_ <= time && !waking_.empty() && waking_.top().first <= time) {
+    const Index number = waking_.top().second;
+    waking_.pop();
+    const Row row = (*rows_)[number];
+    const auto next = std::ranges::partition_point(row, [&](Index each) { return events_->start[each] <= time; });
+    if (next != row.begin()) busy_until_ = std::max(busy_until_, events_->end(next[-1]));
+    if (next != row.end()) waking_.emplace(events_->start[*next], number);
+  }
+  return busy_until_ > time;
 }
 
 }  // namespace runboard::profile::timeline

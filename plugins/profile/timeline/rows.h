@@ -1,8 +1,11 @@
 // One track's events, dealt into rows in which none overlaps another, so that a row can be searched by time.
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <queue>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "trace/trace.h"
@@ -14,6 +17,9 @@ using Row = std::span<const Index>;
 
 // The part of a row that touches the times from `from` to `to`.
 [[nodiscard]] Row touching(const Events& events, Row row, Time from, Time to);
+
+template <typename Value>
+using MinHeap = std::priority_queue<Value, std::vector<Value>, std::greater<>>;
 
 class Rows {
  public:
@@ -39,6 +45,21 @@ class Rows {
  private:
   std::vector<Index> events_;
   std::vector<Index> row_starts_;
+};
+
+// The rows below one, for many questions in the order of time. A row is searched again only once it has a new event.
+class RowsBelow {
+ public:
+  RowsBelow(const Events& events, const Rows& rows, Index row);
+
+  // Whether any of their events is under way. The times must ascend.
+  [[nodiscard]] bool are_busy_at(Time time);
+
+ private:
+  const Events* events_;
+  const Rows* rows_;
+  Time busy_until_ = kMinTime;
+  MinHeap<std::pair<Time, Index>> waking_;  // Each row, by the start of its next event.
 };
 
 }  // namespace runboard::profile::timeline

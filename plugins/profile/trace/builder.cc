@@ -1,6 +1,7 @@
 #include "trace/builder.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -8,6 +9,9 @@ namespace runboard::profile {
 namespace {
 
 constexpr std::size_t kEntryBytes = 1000;  // For a process, a track, an op or a counter, with its place in a map.
+// Every step is split anew for each accelerator, and each allocator gets a chart.
+constexpr std::size_t kMaxAccelerators = 64;
+constexpr std::size_t kMaxAllocators = 256;
 
 template <typename Key>
 Index find_or_add(std::map<Key, Index>& known, const Key& key, const auto& add) {
@@ -88,8 +92,13 @@ void TraceBuilder::add_counter_value(Index process, const std::string& name, Tim
 }
 
 void TraceBuilder::add_memory_sample(const std::string& device, const MemoryUse::Sample& sample) {
-  memory_[device].push_back(sample);
-  bytes_ += sizeof sample;
+  if (memory_.size() >= kMaxAllocators && !memory_.contains(device)) {
+    return note("Changes of memory that are left out, in allocators beyond the first " +
+                std::to_string(kMaxAllocators));
+  }
+  auto& samples = memory_[device];
+  samples.push_back(sample);
+  bytes_ += sizeof sample + (samples.size() == 1 ? kEntryBytes + device.size() : 0);
 }
 
 void TraceBuilder::add_damage(std::uint64_t offset, std::string_view reason) {
@@ -153,6 +162,18 @@ void TraceBuilder::join_flows() {
   std::ranges::stable_sort(trace_.flows, {}, [](const Flow& flow) { return flow.from.time; });
 }
 
+void TraceBuilder::mark_surplus_accelerators() {
+  std::set<Index> used;
+  for (const Track& track : trace_.tracks) {
+    if (trace_.hardware_of(track) != Hardware::kHost && !track.events().empty()) used.insert(track.process);
+  }
+  for (const Index process : used | std::views::drop(kMaxAccelerators)) {
+    trace_.processes[process].is_surplus = true;
+    note("Accelerators beyond the first " + std::to_string(kMaxAccelerators) +
+         ", which are left out of step times and utilisation");
+  }
+}
+
 Trace TraceBuilder::finish() && {
   fill_columns();
   join_flows();
@@ -174,6 +195,7 @@ Trace TraceBuilder::finish() && {
     if (process.hardware == Hardware::kHost) process.hardware = hardware_named(process.name);
   }
   for (Track& track : trace_.tracks) name_after_id(track.name, track.id, "Thread");
+  mark_surplus_accelerators();
   if (begin_ <= end_) std::tie(trace_.begin, trace_.end) = std::pair(begin_, end_);
   for (const auto& [what, count] : oddities_) trace_.notes.push_back(what + ": " + std::to_string(count) + '.');
   if (trace_.damage && damage_count_ > 1)

@@ -100,6 +100,7 @@ class TraceBuilder {
   void cover(Time start, Time end);
   void fill_columns();
   void join_flows();
+  void mark_surplus_accelerators();
 
   Trace trace_;
   std::string file_name_;

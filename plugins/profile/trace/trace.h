@@ -15,7 +15,14 @@ namespace runboard::profile {
 
 // Nanoseconds, on the file's own clock. No sum or difference of two overflows, but a double cannot hold one exactly.
 using Time = std::int64_t;
-inline constexpr Time kMaxTime = 4'000'000'000'000'000'000;
+inline constexpr Time kMaxTime = 4'000'000'000'000'000'000;  // As Unix time, in 2096.
+inline constexpr Time kMinTime = -kMaxTime / 2;
+
+// The rule of nesting, for an outer span that starts no later: it ends after the inner starts, and not before that
+// ends.
+[[nodiscard]] constexpr bool encloses(Time outer_end, Time inner_start, Time inner_end) {
+  return outer_end > inner_start && outer_end >= inner_end;
+}
 
 [[nodiscard]] constexpr double as_micros(Time time) { return static_cast<double>(time) / 1000; }
 
@@ -31,6 +38,7 @@ struct Process {
   std::string name{};
   std::int64_t sort_index = 0;
   Hardware hardware = Hardware::kHost;
+  bool is_surplus = false;  // An accelerator beyond the most whose steps are analysed.
 };
 
 // A thread or a stream.

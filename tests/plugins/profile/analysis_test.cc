@@ -303,6 +303,26 @@ BOOST_AUTO_TEST_CASE(thinned_memory_keeps_its_spike_and_a_zoom_has_every_sample)
   BOOST_TEST(zoomed["in_use"].integers() == (Steps{9, 10, 11, 12, 13}), kEach);
 }
 
+BOOST_AUTO_TEST_CASE(too_many_accelerators_are_left_out_with_a_note) {
+  std::string events = step(1, 0, 100);
+  for (int gpu = 0; gpu < 70; ++gpu) events += Lane{gpu, 7}.span("kernel", "gemm", 10, 20);
+  load(events);
+  BOOST_TEST(analysis("overview")["utilization"].items().size() == 64U);
+  BOOST_TEST(analysis("kernels")["rows"].at(0)["count"].integer() == 70);
+  BOOST_TEST(contains(about("h")["notes"].at(0).text(), "utilisation: 6."));
+}
+
+BOOST_AUTO_TEST_CASE(too_many_allocators_are_left_out_with_a_note) {
+  std::string events;
+  for (int gpu = 0; gpu < 260; ++gpu) {
+    events += kMain.event("i", "cpu_instant_event", "[memory]", gpu,
+                          R"("args":{"Device Type":1,"Total Allocated":1,"Device Id":)" + to_string(gpu) + '}');
+  }
+  load(events);
+  BOOST_TEST(analysis("memory")["allocators"].items().size() == 256U);
+  BOOST_TEST(contains(about("h")["notes"].at(0).text(), "allocators beyond the first 256: 4."));
+}
+
 BOOST_AUTO_TEST_CASE(the_rank_that_joins_last_is_the_straggler_whatever_its_clock) {
   load_rank(0, rank_joining_at({500, 500, 500}));
   load_rank(1, rank_joining_at({900, 900, 900}, -70'000));

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runboard/event_writer.h"
+#include "tests/plugins/profile/xspace_parts.h"
 #include "tests/support/board.h"
 
 namespace runboard::testing {
@@ -157,6 +158,33 @@ BOOST_AUTO_TEST_CASE(unknown_names_are_told) {
 BOOST_AUTO_TEST_CASE(a_computation_that_calls_itself_is_cut_with_a_note) {
   load(xspace_of(computation(1, "main", {{"loop", "call", {}, {1}}})));
   BOOST_TEST(contains(ask("view/summary")["notes"].at(0).text(), "left out"));
+}
+
+BOOST_AUTO_TEST_CASE(many_calls_to_a_computation_with_many_edges_are_cut_with_a_note) {
+  const std::vector calls(100, Instruction{"call", "call", {}, {1}});
+  load(xspace_of(computation(1, "wide", {{"p", "parameter"}, {"all", "tuple", Steps(100'000, 1)}}) +
+                 computation(2, "main", calls)));
+  BOOST_TEST(contains(ask("view/summary")["notes"].at(0).text(), "left out"));
+}
+
+BOOST_AUTO_TEST_CASE(a_long_name_counts_for_every_node_inside_its_own) {
+  load(xspace_of(computation(1, "body", std::vector(200, Instruction{"p", "parameter"})) +
+                 computation(2, "main", {{std::string(1'000'000, 'n'), "call", {}, {1}}})));
+  BOOST_TEST(contains(ask("view/summary")["notes"].at(0).text(), "left out"));
+}
+
+BOOST_AUTO_TEST_CASE(an_impossible_time_on_a_tpu_counts_as_it_does_in_op_stats) {
+  using namespace xspace;
+  std::string events;
+  for (std::uint64_t start = 0; const char* picos : {"nan", "-5", "5e24", "3000000"}) {
+    events += event(1, times(start += 10, 2) + text_stat(1, "1") + text_stat(2, picos));
+  }
+  load(xspace_of(looping_program()) +
+       plane("/device:TPU:0", line("XLA Ops", events) + event_name(1, "a") + stat_name(1, "program_id") +
+                                  stat_name(2, "device_duration_ps")));
+  BOOST_TEST(ask("instructions").at(0)["total_us"].number() == 7);
+  BOOST_TEST(ask("view/item", {{"id", "a"}})["micros"].integer() == 7);
+  BOOST_TEST(json(kRoutes + "data?run=s&host=h&tag=op_stats").at(0)["total_us"].number() == 7);
 }
 
 BOOST_AUTO_TEST_CASE(an_operand_that_is_not_there_is_damage) {

@@ -150,6 +150,28 @@ BOOST_AUTO_TEST_CASE(a_list_of_things_that_are_no_events_says_so) {
   BOOST_TEST(about("a")["notes"].at(0).text() == "Events that are not drawn, for lack of a phase or a time: 2.");
 }
 
+BOOST_AUTO_TEST_CASE(programs_whose_ids_are_text_stay_apart) {
+  using namespace xspace;
+  const auto events = event(1, times(0, 1) + text_stat(1, "7")) + event(1, times(2, 1) + text_stat(1, "8"));
+  write_file(logdir() / "plugins/profile/s/a.xplane.pb",
+             plane("/device:TPU:0", line("XLA Ops", events) + event_name(1, "dot") + stat_name(1, "program_id")));
+  BOOST_TEST(names_in(data("op_stats", "a", "s")) == (Strings{"7/dot", "8/dot"}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(times_reach_to_2095_and_later_ones_have_their_own_note) {
+  add("a", R"([{"ph":"X","ts":3970000000000000,"dur":5},{"ph":"X","ts":3970000000000000,"dur":3e15},)"
+           R"({"ph":"X","ts":1700000000000000000,"dur":5}])");
+  BOOST_TEST(about("a")["duration_us"].number() == 5);
+  BOOST_TEST(contains(about("a")["notes"].at(0).text(), "out of range: 1."));
+  BOOST_TEST(contains(about("a")["notes"].at(1).text(), "impossible duration"));
+
+  using namespace xspace;
+  write_file(logdir() / "plugins/profile/s/b.xplane.pb",
+             plane("/host:CPU", line("in", number(3, 3'970'000'000'000'000'000) + event(1)) +
+                                    line("out", number(3, 5'000'000'000'000'000'000) + event(1))));
+  BOOST_TEST(contains(about("b", "s")["notes"].at(0).text(), "drawn at its edge: 1."));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace

@@ -276,6 +276,18 @@ BOOST_AUTO_TEST_CASE(an_event_tells_its_arguments_neighbours_and_flows) {
   BOOST_TEST(ask("event", {{"id", "4"}})["flows_in"]["ends"].at(0)["name"].text() == "launch");
 }
 
+BOOST_AUTO_TEST_CASE(a_flow_belongs_to_the_deepest_event_and_those_not_listed_are_counted) {
+  std::string events = slice("outer", 1, 0, 1000) + slice("middle", 1, 10, 20) + slice("inner", 1, 15, 5) +
+                       slice("later", 1, 500, 10) + slice("kernel", 2, 0, 2000);
+  for (int time = 0; time <= 1000; ++time) events += flow(time, time, time);
+  load(events);
+  const auto flows_of = [this](const std::string& id) { return ask("event", {{"id", id}})["flows_out"]; };
+  BOOST_TEST(flows_of("0")["count"].integer() == 971);
+  BOOST_TEST(flows_of("0")["ends"].items().size() == 100U);
+  BOOST_TEST(flows_of("1")["count"].integer() == 15);
+  BOOST_TEST(flows_of("2")["count"].integer() == 5);
+}
+
 BOOST_AUTO_TEST_CASE(an_event_is_compared_with_those_of_its_name) {
   load(one_step());
   const auto namesakes = ask("event", {{"id", "3"}})["namesakes"];

@@ -33,18 +33,11 @@ void write_launch(Json& json, const Trace& trace, Index event) {
 
 }  // namespace
 
-void write_ops(Json& json, const Profile& profile) {
-  const auto& table = profile.derived<OpTable>();
-  json.field("are_ops", table.are_ops).field("omitted", table.omitted);
-  write_objects(json, "rows", table.rows, [&](const OpRow& row) { row.write(json); });
-}
-
 void write_kernels(Json& json, const Profile& profile) {
   const auto& rows = profile.derived<KernelStats>().rows;
   json.field("omitted", rows.size() - std::min(rows.size(), kMaxTableRows));
   write_objects(json, "rows", rows | std::views::take(kMaxTableRows), [&](const KernelStats::Row& row) {
-    json.field("name", row.name).field("count", row.count).field("total_us", row.total_us);
-    json.field("min_us", row.min_us).field("max_us", row.max_us);
+    write_kernel(json, row);
     write_launch(json, profile.trace(), row.example);
   });
 }
