@@ -23,11 +23,11 @@ inline constexpr std::size_t kWatchBytes = 10'000'000;  // Of one watch key's hi
 inline constexpr std::size_t kMaxWatchKeys = 200'000;   // With values, and also with gates.
 inline constexpr std::size_t kMaxMessageLogBytes = 64 * kMiB;
 inline constexpr std::size_t kMaxRunKeys = 1000;
-inline constexpr std::size_t kMaxDevices = 1024;  // Of one run key.
-inline constexpr std::size_t kMaxGraphBytes = 1024 * kMiB;
+inline constexpr std::size_t kMaxDevices = 1024;            // Of one run key.
+inline constexpr std::size_t kMaxGraphBytes = 1024 * kMiB;  // Of all run keys, and again of those that await their key.
 inline constexpr std::size_t kMaxSourceBytes = 256 * kMiB;
 inline constexpr std::size_t kMaxAnsweredElements = 16 * kMiB;  // In lists or pixels.
-inline constexpr std::size_t kMaxListedPills = 1000;
+inline constexpr std::size_t kMaxListedPills = 1000;            // The latest of one watch key.
 
 // ---- Health pills
 inline constexpr std::size_t kMaxAlertTensors = 100;

@@ -81,7 +81,7 @@ void Dump::add_execution(const Record& record) {
   for (const auto tensor : execution.tensors) outputs.push_back(health_of(execution.mode, tensor));
 
   const auto step = static_cast<StepIndex>(executions_.steps.size());
-  executions_.add(step_at(kExecutions, record, program_.eager_op(execution.type), 0), outputs);
+  executions_.add(step_at(kExecutions, record, program_.eager_op(execution.type), 0), execution.wall_time, outputs);
   for (std::uint32_t slot = 0; const auto id : execution.output_ids) {
     eager_outputs_.push_back({.id = id, .step = step, .slot = slot++});
   }
@@ -91,7 +91,8 @@ void Dump::add_execution(const Record& record) {
 void Dump::add_trace(const Record& record, std::size_t file) {
   const Trace trace = parse_trace(record.payload);
   const Health health = health_of(trace.mode, trace.tensor);
-  traces_.add(step_at(file, record, program_.traced_op(trace.graph_id, trace.name.op), trace.name.slot), {&health, 1});
+  traces_.add(step_at(file, record, program_.traced_op(trace.graph_id, trace.name.op), trace.name.slot),
+              trace.wall_time, {&health, 1});
   mode_ = trace.mode;
 }
 

@@ -9,6 +9,7 @@
 #include "dump_limits.h"
 #include "runboard/fields.h"
 #include "runboard/tensor.h"
+#include "runboard/wire_shape.h"
 
 namespace runboard::debugger_v2 {
 namespace {
@@ -50,11 +51,11 @@ std::int32_t dtype_of(std::string_view tensor) {
 }
 
 std::vector<double> shape_of(std::string_view tensor) {
-  std::vector<double> shape;
-  wire::for_each_in(wire::field_in(tensor, kShape).bytes, 2, [&](std::string_view dimension) {
-    shape.push_back(static_cast<double>(wire::field_in(dimension, 1).integer()));
-  });
-  return shape;
+  const auto shape = wire::shape_in(wire::field_in(tensor, kShape).bytes, kMaxRank);
+  if (!shape) throw BadRecord("a tensor's dimensions are not within the limit of " + std::to_string(kMaxRank));
+  std::vector<double> sizes;
+  for (const auto size : *shape) sizes.push_back(static_cast<double>(size));
+  return sizes;
 }
 
 // Visits the elements that are written out. `dtype` must be a type of real number.

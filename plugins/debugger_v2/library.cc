@@ -34,13 +34,18 @@ std::shared_ptr<const Dump> Library::open(std::string_view run) {
   const std::scoped_lock lock(mutex_);
   const auto found = std::ranges::find(found_, run, &FoundDump::run);
   if (found == found_.end()) throw BadRequest("there is no dump for the run " + in_quotes(run));
-  return index_of(found->files);
+  auto index = index_of(found->files);
+  std::erase(indexes_, index);
+  indexes_.push_back(index);
+  return index;
 }
 
 std::shared_ptr<const Dump> Library::open_whole(std::string_view run) {
-  const auto deadline = Clock::now() + kLongestRest;
+  const auto deadline = Clock::now() + kMaxWaitForIndex;
+  std::shared_ptr<const Dump> dump;  // Held while waiting, so that it is not dropped half read.
   while (!host_.is_stopping() && Clock::now() < deadline) {
-    if (auto dump = open(run); dump->has_caught_up()) return dump;
+    dump = open(run);
+    if (dump->has_caught_up()) return dump;
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
   throw HttpError(503, "the dump is still being read; ask again");
@@ -62,6 +67,7 @@ void Library::work(const std::stop_token& stop) {
         search(kMaxSearchDepth);
         next_search = Clock::now() + std::clamp((Clock::now() - began) * kRestPerSearch, kShortestRest, kLongestRest);
       }
+      drop_stale();
       if (advance_all()) continue;
     } catch (const std::exception& error) {
       host_.warn(std::string("cannot follow the dumps: ") + error.what());
@@ -84,6 +90,18 @@ void Library::search(std::size_t depth) {
                 [&](const auto& index) { return std::ranges::count(found_, index->files(), &FoundDump::files) == 0; });
   const auto usual = std::ranges::find(found_, kDefaultRun, &FoundDump::run);
   if (usual != found_.end()) std::ignore = index_of(usual->files);
+}
+
+// An index holds memory and open files. Outside advance_all, only a request can share one.
+void Library::drop_stale() {
+  const std::scoped_lock lock(mutex_);
+  if (indexes_.size() <= kKeptIndexes) return;
+  const auto usual = std::ranges::find(found_, kDefaultRun, &FoundDump::run);
+  const auto is_unused = [&](const std::shared_ptr<Dump>& index) {
+    return index.use_count() == 1 && (usual == found_.end() || usual->files != index->files());
+  };
+  const auto recent = indexes_.end() - kKeptIndexes;
+  indexes_.erase(std::remove_if(indexes_.begin(), recent, is_unused), recent);
 }
 
 // Returns whether there may be more to read at once.

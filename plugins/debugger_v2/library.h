@@ -33,6 +33,7 @@ class Library {
  private:
   void work(const std::stop_token& stop);
   void search(std::size_t depth);
+  void drop_stale();
   [[nodiscard]] bool advance_all();
   // The caller holds `mutex_`.
   [[nodiscard]] std::shared_ptr<Dump> index_of(const DumpFiles& files);
@@ -45,7 +46,7 @@ class Library {
   std::condition_variable_any wake_;
   bool has_new_index_ = false;
   std::vector<FoundDump> found_;
-  std::vector<std::shared_ptr<Dump>> indexes_;
+  std::vector<std::shared_ptr<Dump>> indexes_;  // The one asked for last is at the end.
 
   std::jthread thread_;
 };

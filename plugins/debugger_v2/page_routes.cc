@@ -65,14 +65,16 @@ void write_timeline(Json& json, const Timeline& timeline) {
 
 // The earliest by the clock. A function's execution is written after its traces, so the op inside it wins.
 void write_first_alert(Json& json, const Dump& dump) {
-  const auto& traces = dump.traces().alerted;
-  const auto& executions = dump.executions().alerted;
-  if (traces.empty() && executions.empty()) return;
-  const bool is_trace = executions.empty() || (!traces.empty() && dump.trace(traces[0])->wall_time <=
-                                                                      dump.execution(executions[0])->wall_time);
-  json.key("first_alert").object([&] {
-    json.field("timeline", is_trace ? "graph" : "eager").field("index", is_trace ? traces[0] : executions[0]);
-  });
+  const auto& trace = dump.traces().earliest_alert;
+  const auto& execution = dump.executions().earliest_alert;
+  const auto write = [&](std::string_view timeline, StepIndex index) {
+    json.key("first_alert").object([&] { json.field("timeline", timeline).field("index", index); });
+  };
+  if (trace && (!execution || trace->wall_time <= execution->wall_time)) {
+    write("graph", trace->step);
+  } else if (execution) {
+    write("eager", execution->step);
+  }
 }
 
 void write_files(Json& json, const Dump& dump) {

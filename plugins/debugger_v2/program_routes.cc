@@ -2,10 +2,18 @@
 
 #include <vector>
 
+#include "dump_limits.h"
 #include "routes.h"
 
 namespace runboard::debugger_v2 {
 namespace {
+
+// A name is repeated for each input that its op takes, so a small dump can ask for a vast answer.
+void check_size(const Json& json) {
+  if (json.text().size() <= kMaxOpInfoBytes) return;
+  throw BadRequest("the op's description is larger than the limit of " + std::to_string(kMaxOpInfoBytes >> 20U) +
+                   " MiB");
+}
 
 // Writes an op's fields, and calls `on_neighbour(const Op&)` inside the object of each input and consumer.
 void write_op(Json& json, const Program& program, const Op& op, const OpCreation& creation, const auto& on_neighbour) {
@@ -29,6 +37,7 @@ void write_op(Json& json, const Program& program, const Op& op, const OpCreation
   }
   const auto write_consumers = [&](const std::vector<Consumer>& consumers) {
     for (const Consumer& consumer : consumers) {
+      check_size(json);
       json.object([&] {
         json.field("op_name", program.ops()[consumer.op].name).field("input_slot", consumer.input_slot);
         on_neighbour(program.ops()[consumer.op]);
@@ -65,6 +74,7 @@ Json op_info(const Dump& dump, const Request& request) {
 
   Json json;
   const auto write_data = [&](const Op& neighbour) {
+    if (json.text().size() > kDetailedOpInfoBytes) return;
     if (const auto its = dump.creation_of(neighbour)) {
       json.key("data").object([&] { write_op(json, program, neighbour, **its, [](const Op&) {}); });
     }

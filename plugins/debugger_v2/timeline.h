@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,12 +34,23 @@ struct Alert {
 };
 
 struct Timeline {
+  struct Earliest {
+    StepIndex step = 0;
+    double wall_time = 0;
+  };
+
   // `outputs` are those from the step's slot on.
-  void add(const Step& step, std::span<const Health> outputs) {
+  void add(const Step& step, double wall_time, std::span<const Health> outputs) {
     if (steps.size() == kMaxSteps) throw BadRecord("a timeline is at its limit of " + std::to_string(kMaxSteps));
     const auto index = static_cast<StepIndex>(steps.size());
     steps.push_back(step);
-    if (std::ranges::any_of(outputs, &Health::is_alert)) alerted.push_back(index);
+    if (std::ranges::none_of(outputs, &Health::is_alert)) return;
+    alerted.push_back(index);
+    // A file has its host's steps in order, but the hosts' files are read in turns.
+    const bool is_first_of_host = alerted_files.insert(static_cast<std::size_t>(step.file)).second;
+    if (is_first_of_host && (!earliest_alert || wall_time < earliest_alert->wall_time)) {
+      earliest_alert = Earliest{.step = index, .wall_time = wall_time};
+    }
     for (std::size_t slot = step.slot; const Health& health : outputs) {
       if (health.is_alert() && first_alerts.size() < kMaxListedAlerts) {
         first_alerts.push_back({.step = index, .slot = slot, .size = health.size, .counts = health.non_finite});
@@ -54,6 +66,8 @@ struct Timeline {
   std::vector<Step> steps;
   std::vector<StepIndex> alerted;  // Ascending.
   std::vector<Alert> first_alerts;
+  std::set<std::size_t> alerted_files;
+  std::optional<Earliest> earliest_alert;
 };
 
 }  // namespace runboard::debugger_v2

@@ -1,29 +1,16 @@
 #include "graph_file.h"
 
-#include <google/protobuf/io/tokenizer.h>
-#include <google/protobuf/text_format.h>
-
 #include <algorithm>
 #include <optional>
 #include <string>
 
+#include "runboard/text_proto.h"
 #include "unreadable.h"
 
 namespace runboard::graphs {
 namespace {
 
-namespace protobuf = google::protobuf;
-
 constexpr int kMaxNesting = 100;
-
-class FirstError : public protobuf::io::ErrorCollector {
- public:
-  void AddError(int line, int /*column*/, const std::string& message) override {
-    if (text.empty()) text = "line " + std::to_string(line + 1) + ": " + message;
-  }
-
-  std::string text;
-};
 
 bool is_text(std::string_view bytes) {
   const auto is_control = [](char byte) {
@@ -47,22 +34,16 @@ std::optional<proto::Graph> first_with_nodes(const auto& parse) {
 }  // namespace
 
 proto::Graph parse_graph_file(std::string_view bytes) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  const std::string content(bytes.starts_with(kByteOrderMark) ? bytes.substr(kByteOrderMark.size()) : bytes);
-  FirstError error;
-  auto graph = first_with_nodes([&](protobuf::Message& message) {
-    if (!is_text(content)) return message.ParseFromString(content);
-    protobuf::TextFormat::Parser parser;
-    parser.AllowUnknownField(true);  // Our schema has only what is drawn.
-    parser.SetRecursionLimit(kMaxNesting);
-    error.text.clear();
-    parser.RecordErrorsTo(&error);
-    return parser.ParseFromString(content, &message);
+  std::optional<std::string> fault;
+  auto graph = first_with_nodes([&](google::protobuf::Message& message) {
+    if (!is_text(bytes)) return message.ParseFromString(std::string(bytes));
+    fault = parse_text_proto(bytes, kMaxNesting, message);
+    return !fault;
   });
   if (graph) return std::move(*graph);
-  throw Unreadable(error.text.empty()
-                       ? "the file holds no graph; expected a GraphDef, MetaGraphDef or SavedModel, as .pb or .pbtxt"
-                       : "the file is not a graph in text format; " + error.text);
+  throw Unreadable(fault
+                       ? "the file is not a graph in text format; " + *fault
+                       : "the file holds no graph; expected a GraphDef, MetaGraphDef or SavedModel, as .pb or .pbtxt");
 }
 
 }  // namespace runboard::graphs

@@ -20,7 +20,8 @@ using json::items;
 using json::member;
 using json::Value;
 
-constexpr int kMaxNesting = 100;  // Of models in models, and of lists in a call's arguments.
+constexpr int kMaxNesting = 100;             // Of models in models, and of lists in a call's arguments.
+constexpr std::size_t kMaxNameBytes = 1024;  // With its scope, which every layer and every edge repeats.
 
 std::string text(const Value& value) { return std::string(json::text(value)); }
 
@@ -134,6 +135,10 @@ class Builder {
   Ends add(const Value& layer, const std::string& scope, int depth) {
     check_nesting(depth);
     const auto name = scope + name_of(layer);
+    if (name.size() > kMaxNameBytes) {
+      throw Unreadable("a Keras layer's name, with those of the models around it, is longer than the limit of " +
+                       std::to_string(kMaxNameBytes) + " bytes");
+    }
     if (layers_of(layer).empty()) return add_layer(layer, name);
     const bool is_functional = !member(member(layer, "config"), "output_layers").IsNull();
     return is_functional ? add_functional(layer, name + '/', depth) : add_sequential(layer, name + '/', depth);

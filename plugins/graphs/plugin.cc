@@ -4,19 +4,23 @@
 #include <optional>
 #include <string>
 
-#include "graph_cache.h"
 #include "graph_file.h"
 #include "large_attributes.h"
 #include "logged_graphs.h"
 #include "runboard/graph/route.h"
 #include "runboard/graph/text_format.h"
+#include "runboard/graph/viewed_graph.h"
 #include "runboard/plugin.h"
+#include "runboard/recent.h"
 
 namespace runboard::graphs {
 namespace {
 
 using graph::as_text;
 using graph::ViewedGraph;
+using GraphCache = Recent<const ViewedGraph>;
+
+constexpr std::size_t kKeptGraphs = 4;
 
 // Names one logged graph.
 struct Source {
@@ -146,8 +150,8 @@ class Graphs {
   }
 
   Host host_;
-  GraphCache logged_;
-  GraphCache uploads_;
+  GraphCache logged_{kKeptGraphs};
+  GraphCache uploads_{kKeptGraphs};
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <tuple>
 
 #include "runboard/scalar_routes.h"
@@ -43,9 +44,9 @@ void add_restarts(std::span<const Series> densest_first, std::vector<Finding>& f
   const auto series = std::ranges::find_if(
       densest_first, [&](const Series& each) { return std::ranges::any_of(each.restarts(), is_real); });
   if (series == densest_first.end()) return;
-  const auto restarts = series->restarts();
-  for (const Restart& restart : restarts.last(std::min(restarts.size(), kMostRestarts))) {
-    if (!is_real(restart)) continue;
+  std::vector<Restart> restarts;
+  std::ranges::copy_if(series->restarts(), std::back_inserter(restarts), is_real);
+  for (const Restart& restart : std::span(restarts).last(std::min(restarts.size(), kMostRestarts))) {
     findings.push_back({.kind = "restart", .tag = std::string(series->tag()), .step = restart.step, .details = {}});
     findings.back().details.field("wall_time", restart.wall_time).field("superseded", restart.count);
   }

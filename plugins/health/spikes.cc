@@ -41,6 +41,18 @@ std::vector<std::string> words_in(std::string_view tag) {
   return words;
 }
 
+bool is_rounding(const Spike& spike) {
+  return std::abs(spike.value - spike.usual) < kLeastRelativeJump * std::abs(spike.usual);
+}
+
+// Returns its score.
+double drop_weakest(std::vector<Spike>& spikes) {
+  const auto weakest = std::ranges::min_element(spikes, {}, &Spike::score);
+  const double score = weakest->score;
+  spikes.erase(weakest);
+  return score;
+}
+
 }  // namespace
 
 Nature nature_of(std::string_view tag) {
@@ -78,8 +90,9 @@ void SpikeFinder::take_as_usual(double value) {
 void SpikeFinder::keep(const Spike& spike) {
   if (spike.score < kSpikeScore) {
     ++near_misses_;
-  } else if (found_.size() < kMostSpikes) {
+  } else if (!is_rounding(spike)) {
     found_.push_back(spike);
+    if (found_.size() > kMostSpikes) dropped_scores_.push_back(drop_weakest(found_));
   }
 }
 
@@ -117,12 +130,12 @@ std::vector<Spike> SpikeFinder::spikes(Nature nature) const {
   // Heavy tails give many near misses, and then it takes more to stand out. A loss gets the benefit of the doubt.
   const double per_thousand = 1000.0 * near_misses_ / static_cast<double>(std::max<std::uint64_t>(count_, 1));
   const double least_score = kSpikeScore * (1 + (per_thousand * (nature == Nature::kLoss ? 0.25 : 2)));
-  std::erase_if(spikes, [&](const Spike& spike) {
-    return spike.score < least_score ||
-           std::abs(spike.value - spike.usual) < kLeastRelativeJump * std::abs(spike.usual);
-  });
-  const bool is_habit = spikes.size() > kFewSpikes && spikes.size() * kPointsPerHabitualSpike > count_;
-  return is_habit ? std::vector<Spike>() : spikes;
+  std::erase_if(spikes, [&](const Spike& spike) { return spike.score < least_score || is_rounding(spike); });
+  const auto dropped = std::ranges::count_if(dropped_scores_, [&](double score) { return score >= least_score; });
+  const auto total = spikes.size() + static_cast<std::size_t>(dropped);
+  if (total > kFewSpikes && total * kPointsPerHabitualSpike > count_) return {};
+  if (spikes.size() > kMostSpikes) drop_weakest(spikes);
+  return spikes;
 }
 
 }  // namespace runboard::health

@@ -54,8 +54,9 @@ class SpikeFinder {
   std::uint64_t count_ = 0;
   std::uint32_t near_misses_ = 0;
   std::uint32_t points_away_ = 0;
-  std::optional<Spike> peak_;  // While the series is outside its range.
-  std::vector<Spike> found_;
+  std::optional<Spike> peak_;           // While the series is outside its range.
+  std::vector<Spike> found_;            // Those with the highest scores, by step.
+  std::vector<double> dropped_scores_;  // The others still show whether spikes are a habit.
 };
 
 }  // namespace runboard::health

@@ -1,8 +1,13 @@
 #include "stalls.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <map>
+#include <set>
 #include <tuple>
+
+#include "runboard/run_parent.h"
 
 namespace runboard::health {
 namespace {
@@ -12,38 +17,99 @@ constexpr double kSilentPoints = 20;
 // Writers flush every two minutes, so a run's last points may not be on disk yet.
 constexpr double kSecondsUnflushed = 300;
 
-std::pair<std::string_view, std::string_view> split_last(std::string_view path) {
-  const auto slash = path.rfind('/');
-  return {path.substr(0, slash == std::string_view::npos ? 0 : slash), path.substr(slash + 1)};
-}
-
 // Siblings lie in one folder and are led by one tag. Keras puts each job's "train" and "validation" one level deeper.
 auto family_of(const Runner& runner) {
-  const auto [folder, name] = split_last(runner.run->name);
+  const std::string_view run = runner.run->name;
+  const auto folder = parent_of(run).value_or(".");
+  const auto name = run.substr(run.rfind('/') + 1);
   const bool is_part = name == "train" || name == "validation";
-  return std::tuple(is_part ? split_last(folder).first : folder, is_part ? name : "",
+  return std::tuple(is_part ? parent_of(folder).value_or(".") : folder, is_part ? name : "",
                     std::string_view(runner.progress->tag));
 }
 
-std::optional<Finding> stall_of(const Runner& runner, std::span<const Runner> family) {
-  const double silent_since = runner.run->last_time;
-  const double overdue =
-      silent_since + std::max(kLeastSilentSeconds, kSilentPoints * runner.progress->seconds_per_point);
-  std::vector<std::int64_t> steps;
-  double latest = overdue;
-  for (const auto& [sibling, progress] : family) {
-    // One that began later is another experiment, and says nothing about how long this one was meant to be.
-    if (sibling->start_time > overdue || !(sibling->last_time > overdue)) continue;
-    steps.push_back(progress->last_step);
-    latest = std::max(latest, sibling->last_time);
+// The lower median of steps that come and go.
+class Median {
+ public:
+  [[nodiscard]] bool is_empty() const { return lower_.empty(); }
+  [[nodiscard]] std::int64_t value() const { return *lower_.rbegin(); }
+
+  void add(std::int64_t step) {
+    half_of(step).insert(step);
+    balance();
   }
-  if (steps.empty()) return std::nullopt;
-  const auto middle = steps.begin() + ((std::ssize(steps) - 1) / 2);
-  std::ranges::nth_element(steps, middle);
-  if (*middle <= runner.progress->last_step) return std::nullopt;
+
+  void remove(std::int64_t step) {
+    auto& half = half_of(step);
+    half.erase(half.find(step));
+    balance();
+  }
+
+ private:
+  std::multiset<std::int64_t>& half_of(std::int64_t step) { return is_empty() || step <= value() ? lower_ : upper_; }
+
+  void balance() {
+    if (lower_.size() > upper_.size() + 1) upper_.insert(lower_.extract(std::prev(lower_.end())));
+    if (lower_.size() < upper_.size()) lower_.insert(upper_.extract(upper_.begin()));
+  }
+
+  std::multiset<std::int64_t> lower_;
+  std::multiset<std::int64_t> upper_;
+};
+
+struct Moment {
+  enum class Kind : std::uint8_t { kBegan, kEnded, kOverdue };  // The order of those at one time.
+
+  double time;
+  Kind kind;
+  std::size_t runner;
+};
+
+std::vector<Moment> moments_of(std::span<const Runner> family) {
+  std::vector<Moment> moments;
+  for (std::size_t index = 0; index < family.size(); ++index) {
+    const auto& [run, progress] = family[index];
+    const double began = std::isnan(run->start_time) ? std::numeric_limits<double>::lowest() : run->start_time;
+    if (began < run->last_time) {
+      moments.push_back({.time = began, .kind = Moment::Kind::kBegan, .runner = index});
+      moments.push_back({.time = run->last_time, .kind = Moment::Kind::kEnded, .runner = index});
+    }
+    const double overdue = run->last_time + std::max(kLeastSilentSeconds, kSilentPoints * progress->seconds_per_point);
+    if (!std::isnan(overdue)) moments.push_back({.time = overdue, .kind = Moment::Kind::kOverdue, .runner = index});
+  }
+  std::ranges::sort(moments, {}, [](const Moment& moment) { return std::pair(moment.time, moment.kind); });
+  return moments;
+}
+
+// The siblings that were at work when a run became overdue. One that began later is another experiment, and says
+// nothing about how long this one was meant to be.
+struct WentOn {
+  std::int64_t median_step;
+  double last_time;
+};
+
+// For each of the family, in one pass through time.
+std::vector<std::optional<WentOn>> siblings_that_went_on(std::span<const Runner> family) {
+  std::vector<std::optional<WentOn>> found(family.size());
+  Median steps;
+  double latest = std::numeric_limits<double>::lowest();
+  for (const Moment& moment : moments_of(family)) {
+    const auto& [run, progress] = family[moment.runner];
+    if (moment.kind == Moment::Kind::kBegan) {
+      steps.add(progress->last_step);
+      latest = std::max(latest, run->last_time);
+    } else if (moment.kind == Moment::Kind::kEnded) {
+      steps.remove(progress->last_step);
+    } else if (!steps.is_empty()) {
+      found[moment.runner] = WentOn{.median_step = steps.value(), .last_time = latest};
+    }
+  }
+  return found;
+}
+
+Finding stall_of(const Runner& runner, const WentOn& siblings) {
   Finding finding{.kind = "stall", .tag = runner.progress->tag, .step = runner.progress->last_step, .details = {}};
-  finding.details.field("wall_time", silent_since).field("siblings_step", *middle);
-  finding.details.field("silent_seconds", latest - silent_since);
+  finding.details.field("wall_time", runner.run->last_time).field("siblings_step", siblings.median_step);
+  finding.details.field("silent_seconds", siblings.last_time - runner.run->last_time);
   return finding;
 }
 
@@ -54,12 +120,12 @@ std::vector<std::pair<const Run*, Finding>> find_stalls(std::span<const Runner> 
   for (const Runner& runner : runners) families[family_of(runner)].push_back(runner);
 
   std::vector<std::pair<const Run*, Finding>> stalls;
-  const auto step_of = [](const Runner& runner) { return runner.progress->last_step; };
   for (const auto& [key, family] : families) {
-    const auto furthest = step_of(std::ranges::max(family, {}, step_of));
-    for (const Runner& runner : family) {
-      if (step_of(runner) == furthest || now - runner.run->last_time < kSecondsUnflushed) continue;
-      if (auto stall = stall_of(runner, family)) stalls.emplace_back(runner.run, *std::move(stall));
+    for (std::size_t index = 0; const auto& siblings : siblings_that_went_on(family)) {
+      const Runner& runner = family[index++];
+      if (!siblings || siblings->median_step <= runner.progress->last_step) continue;
+      if (now - runner.run->last_time >= kSecondsUnflushed)
+        stalls.emplace_back(runner.run, stall_of(runner, *siblings));
     }
   }
   return stalls;

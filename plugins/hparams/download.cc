@@ -1,7 +1,8 @@
+#include "download.h"
+
 #include <algorithm>
 
 #include "runboard/csv.h"
-#include "session_groups.h"
 
 namespace runboard::hparams {
 namespace {

@@ -20,6 +20,36 @@ Type common_type(Type one, Type other) {
   return one == other ? one : Type::kString;
 }
 
+void widen(std::optional<std::pair<double, double>>& interval, std::pair<double, double> more) {
+  const auto [low, high] = interval.value_or(more);
+  interval = {std::min(low, more.first), std::max(high, more.second)};
+}
+
+void unite(HparamInfo& known, const HparamInfo& other) {
+  known.type = common_type(known.type, other.type);
+  if (other.interval) widen(known.interval, *other.interval);
+  if (!other.choices) return;
+  auto& choices = known.choices ? *known.choices : known.choices.emplace();
+  choices.insert(choices.end(), other.choices->begin(), other.choices->end());
+}
+
+// Leaves one domain that has all that was declared, or none if that is an interval and text.
+void settle_domain(HparamInfo& info) {
+  if (!info.choices) return;
+  auto& choices = *info.choices;
+  if (!info.interval) {
+    std::set<Value> seen;
+    std::erase_if(choices, [&](const Value& choice) { return !seen.insert(choice).second; });
+    return;
+  }
+  if (std::ranges::all_of(choices, [](const Value& choice) { return type_of(choice) == Type::kNumber; })) {
+    for (const Value& choice : choices) widen(info.interval, {std::get<double>(choice), std::get<double>(choice)});
+  } else {
+    info.interval.reset();
+  }
+  info.choices.reset();
+}
+
 HparamInfo inferred(std::string_view name, const std::set<Value>& values) {
   HparamInfo info;
   info.name = name;
@@ -68,24 +98,28 @@ void write_hparam(Json& json, const HparamInfo& info, bool differs) {
 }  // namespace
 
 Experiment united_experiment(const Snapshot& snapshot, const Sessions& sessions) {
-  auto declared = logged_experiments(snapshot);
+  const auto declared = logged_experiments(snapshot);
   Experiment united = declared.empty() ? Experiment() : declared.front();
+  united.hparams.clear();
+  united.metrics.clear();
+  std::map<std::string_view, std::size_t> places;
+  std::set<std::pair<std::string_view, std::string_view>> metrics;
   for (const Experiment& each : declared) {
     for (const HparamInfo& info : each.hparams) {
-      const auto known = std::ranges::find(united.hparams, info.name, &HparamInfo::name);
-      if (known == united.hparams.end()) {
+      const auto [place, is_new] = places.try_emplace(info.name, united.hparams.size());
+      if (is_new) {
         united.hparams.push_back(info);
       } else {
-        known->type = common_type(known->type, info.type);
+        unite(united.hparams[place->second], info);
       }
     }
     for (const MetricInfo& info : each.metrics) {
-      if (std::ranges::count(united.metrics, info.name, &MetricInfo::name) == 0) united.metrics.push_back(info);
+      if (metrics.emplace(info.name.group, info.name.tag).second) united.metrics.push_back(info);
     }
   }
+  std::ranges::for_each(united.hparams, settle_domain);
   for (const auto& [name, values] : values_by_name(sessions)) {
-    if (std::ranges::count(united.hparams, name, &HparamInfo::name) == 0)
-      united.hparams.push_back(inferred(name, values));
+    if (!places.contains(name)) united.hparams.push_back(inferred(name, values));
   }
   if (united.metrics.empty()) united.metrics = metrics_of_sessions(snapshot, sessions);
   return united;

@@ -114,12 +114,6 @@ std::vector<Experiment> logged_experiments(const Snapshot& snapshot) {
   return experiments;
 }
 
-std::optional<std::string_view> parent_of(std::string_view run) {
-  if (run == ".") return std::nullopt;
-  const auto slash = run.rfind('/');
-  return slash == std::string_view::npos ? "." : run.substr(0, slash);
-}
-
 std::string run_below(std::string_view run, std::string_view folder) {
   if (folder.empty() || folder == ".") return std::string(run);
   return run == "." ? std::string(folder) : std::string(run) + '/' + std::string(folder);

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runboard/data.h"
+#include "runboard/run_parent.h"
 #include "value.h"
 
 namespace runboard::hparams {
@@ -70,8 +71,6 @@ using Sessions = std::map<std::string_view, Session>;
 [[nodiscard]] Sessions logged_sessions(const Snapshot& snapshot);
 [[nodiscard]] std::vector<Experiment> logged_experiments(const Snapshot& snapshot);
 
-// The run that holds this one: "." for one at the top, and nothing for "." itself.
-[[nodiscard]] std::optional<std::string_view> parent_of(std::string_view run);
 [[nodiscard]] std::string run_below(std::string_view run, std::string_view folder);
 
 // The nearest session at or above a run, and the run's path below it.

@@ -1,6 +1,8 @@
 // Hyperparameters: TensorBoard's routes, and the run table with its groups.
 #include "runboard/plugin.h"
 
+#include "download.h"
+#include "request.h"
 #include "runboard/scalar_routes.h"
 #include "session_groups.h"
 #include "table_routes.h"

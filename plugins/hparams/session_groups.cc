@@ -6,6 +6,7 @@
 #include <memory>
 #include <ranges>
 
+#include "request.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::hparams {
@@ -139,24 +140,6 @@ void write_metrics(Json& json, const MetricValues& values, const Experiment& exp
 }
 
 }  // namespace
-
-rapidjson::Document parse_request(const Request& request) {
-  auto parsed = json::parse(request.method() == "POST" ? request.body() : request.required("request"));
-  if (!parsed.IsObject()) throw BadRequest("the request must be a JSON object");
-  return parsed;
-}
-
-const json::Value& request_field(const json::Value& object, std::string_view camel_case) {
-  const auto& found = json::member(object, std::string(camel_case).c_str());
-  if (!found.IsNull()) return found;
-  std::string underscored;
-  for (const char letter : camel_case) (underscored += letter >= 'A' && letter <= 'Z' ? "_" : "") += letter;
-  return json::member(object, lower_case(underscored).c_str());
-}
-
-MetricName parse_metric_name(const json::Value& name) {
-  return {std::string(json::text(json::member(name, "group"))), std::string(json::text(json::member(name, "tag")))};
-}
 
 SessionGroups::SessionGroups(const Snapshot& snapshot, const json::Value& request)
     : sessions(logged_sessions(snapshot)), experiment(united_experiment(snapshot, sessions)) {

@@ -1,8 +1,5 @@
 #include "catalog.h"
 
-#include <google/protobuf/io/tokenizer.h>
-#include <google/protobuf/text_format.h>
-
 #include <algorithm>
 #include <set>
 #include <tuple>
@@ -10,57 +7,23 @@
 #include "checkpoint.h"
 #include "runboard/http.h"
 #include "runboard/proto/projector.pb.h"
+#include "runboard/text_proto.h"
 
 namespace runboard::projector {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr const char* kConfigFile = "projector_config.pbtxt";
-constexpr const char* kStateFile = "checkpoint";
-constexpr const char* kKerasFolder = "train";
 constexpr std::string_view kIndexSuffix = ".index";
 constexpr std::string_view kKerasPrefix = "keras_embedding.ckpt-", kKerasSuffix = ".weights.h5";
 constexpr std::string_view kKerasTensorName = "layer_with_weights-0/embeddings/";
 constexpr std::uint64_t kMaxConfigBytes = std::uint64_t{16} << 20U;
-
-bool is_file(const Path& path) { return path.stamp().has_value(); }
-
-// As the file system would take `written` in that folder.
-Path resolve(const Path& folder, const std::string& written) {
-  if (folder.remote() == nullptr) return Path(fs::path(folder.text()) / written);
-  if (is_url(written) || written.starts_with('/')) return folder.beside(written);
-  Path path = folder;
-  for (const auto part : split(written, '/')) {
-    if (part != ".") path = part == ".." ? path.parent() : path / part;
-  }
-  return path;
-}
-
-bool is_within(const fs::path& path, const fs::path& folder) {
-  std::error_code absent;
-  const auto real = fs::canonical(folder, absent);
-  return !absent && std::ranges::mismatch(real, path).in1 == real.end();
-}
+constexpr int kMaxConfigNesting = 16;
 
 template <typename Message>
 Message parse_text(const Path& path) {
-  // NOLINTBEGIN(readability-identifier-naming): protobuf's names.
-  struct FirstError : google::protobuf::io::ErrorCollector {
-    void AddError(int line, int /*column*/, const std::string& message) override {
-      if (text.empty()) text = ", line " + std::to_string(line + 1) + ": " + message;
-    }
-    std::string text;
-  } error;
-  // NOLINTEND(readability-identifier-naming)
-  google::protobuf::TextFormat::Parser parser;
-  parser.AllowUnknownField(true);
-  parser.SetRecursionLimit(16);
-  parser.RecordErrorsTo(&error);
-  auto text = read_whole(path, kMaxConfigBytes);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   Message message;
-  if (!parser.ParseFromString(text, &message)) throw std::runtime_error(path.text() + error.text);
+  if (const auto fault = parse_text_proto(read_whole(path, kMaxConfigBytes), kMaxConfigNesting, message)) {
+    throw std::runtime_error(path.text() + ", " + *fault);
+  }
   return message;
 }
 
@@ -113,42 +76,14 @@ void drop_repeated(std::vector<Embedding>& embeddings) {
   std::erase_if(embeddings, [&](const Embedding& embedding) { return !names.insert(embedding.name).second; });
 }
 
-// Absolute, and with no slash at the end.
-Path normal(const Path& folder) {
-  if (folder.remote() != nullptr) return folder;
-  return Path((fs::absolute(folder.text()) / "").lexically_normal().parent_path());
-}
-
-std::string parent_name(std::string_view run) {
-  const auto slash = run.rfind('/');
-  return std::string(slash == std::string_view::npos ? "." : run.substr(0, slash));
-}
-
 }  // namespace
 
-Path Folder::locate(const std::string& written) const { return locate_from(path_, written); }
-
-Path Folder::locate_from(const Path& folder, const std::string& written) const {
-  std::error_code unknown;
-  const auto is_allowed = [&](const Path& path) {
-    if (bounds_.empty() || path.remote() != nullptr) return true;
-    const auto real = fs::weakly_canonical(path.text(), unknown);
-    return std::ranges::any_of(bounds_, [&](const fs::path& bound) { return is_within(real, bound); });
-  };
-  Path path = resolve(folder, written);
-  if (is_allowed(path) && is_file(path)) return path;
-  // Programs write paths from their own working directory, and logs get moved. The file then lies beside the config.
-  Path beside = folder / path.name();
-  if (!is_file(path) && is_allowed(beside) && is_file(beside)) return beside;
-  if (is_allowed(path)) throw NotFound("there is no file " + path.text());
-  throw HttpError(403,
-                  path.text() + " is outside the log directory. Move it in, or start runboard with --" + kAnyPath.name);
-}
+Path Folder::locate(const std::string& written) const { return confinement_.locate(path_, written); }
 
 std::optional<Path> Folder::newest_checkpoint_in(const Path& folder) const {
   if (is_file(folder / kStateFile)) {
-    const auto state = parse_text<proto::CheckpointState>(locate_from(folder, kStateFile));
-    return locate_from(folder, state.model_checkpoint_path() + std::string(kIndexSuffix));
+    const auto state = parse_text<proto::CheckpointState>(confinement_.locate(folder, kStateFile));
+    return confinement_.locate(folder, state.model_checkpoint_path() + std::string(kIndexSuffix));
   }
   std::pair<std::uint64_t, std::string> newest;
   for (const FolderEntry& entry : folder.list()) {
@@ -157,7 +92,7 @@ std::optional<Path> Folder::newest_checkpoint_in(const Path& folder) const {
     const auto epoch = name.substr(kKerasPrefix.size(), name.size() - kKerasPrefix.size() - kKerasSuffix.size());
     newest = std::max(newest, {parse_number<std::uint64_t>(epoch).value_or(0), name});
   }
-  return newest.second.empty() ? std::nullopt : std::optional(locate_from(folder, newest.second));
+  return newest.second.empty() ? std::nullopt : std::optional(confinement_.locate(folder, newest.second));
 }
 
 std::optional<Path> Folder::find_checkpoint(const std::string& named, bool has_config) const {
@@ -186,35 +121,6 @@ Folder::Contents Folder::read() const {
   }
   drop_repeated(contents.embeddings);
   return contents;
-}
-
-std::map<std::string, Folder> find_folders(const Host& host) {
-  const auto directories = host.log_directories();
-  std::vector<fs::path> roots;
-  for (const LogDirectory& root : directories) roots.emplace_back(normal(root.path).text());
-  const auto snapshot = host.snapshot();
-  std::map<Path, std::string> names;
-  for (const Run& run : snapshot.runs()) {
-    if (run.directory.empty()) continue;
-    const auto path = normal(host.path(run.directory));
-    names[path] = run.name;
-    const bool is_from_keras = path.name() == kKerasFolder && std::ranges::count(roots, fs::path(path.text())) == 0;
-    if (is_from_keras) names.emplace(path.parent(), parent_name(run.name));
-  }
-  for (const LogDirectory& root : directories)
-    names.emplace(normal(root.path), root.prefix.empty() ? "." : root.prefix);
-
-  std::map<std::string, Folder> folders;
-  for (const auto& [path, name] : names) {
-    const bool serves_config_above =
-        names.contains(path.parent()) && path.name() == kKerasFolder && is_file(path.parent() / kConfigFile);
-    if (!is_file(path / kConfigFile) && (serves_config_above || !is_file(path / kStateFile))) continue;
-    // A run may be a link to a folder elsewhere.
-    auto bounds = roots;
-    bounds.emplace_back(path.text());
-    folders.emplace(name, Folder(path, host.flag(kAnyPath) ? std::vector<fs::path>() : std::move(bounds)));
-  }
-  return folders;
 }
 
 }  // namespace runboard::projector

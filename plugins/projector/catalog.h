@@ -1,23 +1,19 @@
-// Which embeddings there are, and where their files lie. They are not in event files: a folder has a
+// Which embeddings a folder has, and where their files lie. They are not in event files: a folder has a
 // projector_config.pbtxt, a checkpoint, or both.
 #pragma once
 
-#include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "confinement.h"
 #include "matrix.h"
-#include "runboard/host.h"
 
 namespace runboard::projector {
 
-inline constexpr Flag<bool> kAnyPath{.name = "projector_allow_outside_paths",
-                                     .default_value = "false",
-                                     .help =
-                                         "Let projector_config.pbtxt name files outside the log directory, which "
-                                         "anyone who can open the page then reads."};
+inline constexpr const char* kConfigFile = "projector_config.pbtxt";
+inline constexpr const char* kStateFile = "checkpoint";
+inline constexpr const char* kKerasFolder = "train";
 
 // Paths are as the config has them, and empty where it has none.
 struct Embedding {
@@ -34,9 +30,7 @@ struct Embedding {
 
 class Folder {
  public:
-  // `bounds` are the folders that its files may lie in. With none, they may lie anywhere. Those of a URL
-  // are always in a log directory, since the host reads no others.
-  Folder(Path path, std::vector<std::filesystem::path> bounds) : path_(std::move(path)), bounds_(std::move(bounds)) {}
+  Folder(Path path, Confinement confinement) : path_(std::move(path)), confinement_(std::move(confinement)) {}
 
   struct Contents {
     std::string checkpoint;
@@ -50,15 +44,11 @@ class Folder {
   [[nodiscard]] Path locate(const std::string& written) const;
 
  private:
-  [[nodiscard]] Path locate_from(const Path& folder, const std::string& written) const;
   [[nodiscard]] std::optional<Path> newest_checkpoint_in(const Path& folder) const;
   [[nodiscard]] std::optional<Path> find_checkpoint(const std::string& named, bool has_config) const;
 
   Path path_;
-  std::vector<std::filesystem::path> bounds_;
+  Confinement confinement_;
 };
-
-// By run name. It looks in each log directory, each run, and the folder above each run, where Keras puts its config.
-[[nodiscard]] std::map<std::string, Folder> find_folders(const Host& host);
 
 }  // namespace runboard::projector

@@ -7,18 +7,20 @@
 
 #include "runboard/fields.h"
 #include "runboard/tensor.h"
+#include "runboard/wire_shape.h"
 
 namespace runboard::projector {
 namespace {
 
 constexpr std::uint64_t kMaxIndexBytes = std::uint64_t{256} << 20U;
+constexpr std::size_t kMaxKeyBytes = 4096;
+constexpr std::size_t kMaxMatrices = 100'000;
 constexpr std::size_t kFooterBytes = 48;
 constexpr std::uint64_t kTableMagic = 0xDB4775248B80FB57;
 constexpr std::size_t kBlockTrailerBytes = 5;  // The kind of compression, and a checksum.
 
 constexpr std::uint32_t kHeaderShards = 1;
 constexpr std::uint32_t kEntryDtype = 1, kEntryShape = 2, kEntryShard = 3, kEntryOffset = 4, kEntrySlices = 7;
-constexpr std::uint32_t kShapeDimension = 2, kDimensionSize = 1;
 
 std::uint64_t take_varint(std::string_view& bytes) {
   const char* at = bytes.data();
@@ -57,6 +59,9 @@ void for_each_entry(std::string_view block, const auto& visit) {
     const auto added = take_varint(entries);
     const auto value_size = take_varint(entries);
     key += take(entries, added);
+    if (key.size() > kMaxKeyBytes) {
+      throw std::runtime_error("a name is longer than the limit of " + std::to_string(kMaxKeyBytes) + " bytes");
+    }
     visit(key, take(entries, value_size));
   }
 }
@@ -79,21 +84,27 @@ std::vector<Packed> matrices_in_table(std::string_view table, const Path& prefix
     if (name.empty()) shards = wire::field_in(entry, kHeaderShards).integer();
     // The parts of a partitioned variable have names that begin with a zero byte.
     if (name.empty() || name.front() == '\0' || wire::field_in(entry, kEntrySlices).number != 0) return;
-    std::vector<std::size_t> shape;
-    wire::for_each_in(wire::field_in(entry, kEntryShape).bytes, kShapeDimension,
-                      [&](std::string_view size) { shape.push_back(wire::field_in(size, kDimensionSize).bits); });
+    const auto shape = wire::shape_in(wire::field_in(entry, kEntryShape).bytes, 2);
     const auto dtype = static_cast<std::int32_t>(wire::field_in(entry, kEntryDtype).integer());
-    if (shape.size() != 2 || element_size(dtype) == 0) return;
+    if (!shape || shape->size() != 2 || element_size(dtype) == 0) return;
+    if (found.size() == kMaxMatrices) {
+      throw std::runtime_error("it has more than the limit of " + std::to_string(kMaxMatrices) + " matrices");
+    }
     const auto shard = wire::field_in(entry, kEntryShard).integer();
     found.push_back({.name = name,
                      .file = prefix.with_suffix(".data-" + shard_number(shard) + "-of-" + shard_number(shards)),
                      .offset = wire::field_in(entry, kEntryOffset).bits,
                      .dtype = dtype,
-                     .rows = shape[0],
-                     .columns = shape[1]});
+                     .rows = static_cast<std::size_t>(shape->front()),
+                     .columns = static_cast<std::size_t>(shape->back())});
   };
+  const char* read_up_to = table.data();
   for_each_entry(take_block(table, footer), [&](const std::string& /*last_key*/, std::string_view handle) {
-    for_each_entry(take_block(table, handle), add);
+    const auto block = take_block(table, handle);
+    // Otherwise a small file could have one block read a million times.
+    if (block.data() < read_up_to) throw std::runtime_error("its blocks overlap, or are out of order");
+    read_up_to = block.data() + block.size() + kBlockTrailerBytes;
+    for_each_entry(block, add);
   });
   return found;
 }

@@ -49,7 +49,8 @@ class Walk {
 
   // A damaged file may point back at itself.
   bool is_new(std::uint64_t at) {
-    if (seen_.size() >= kMaxParts) throw std::runtime_error("it has more than a million parts");
+    if (seen_.size() >= kMaxParts)
+      throw std::runtime_error("it has more than the limit of " + std::to_string(kMaxParts) + " parts");
     return seen_.insert(at).second;
   }
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "folders.h"
 #include "runboard/media.h"
+#include "runboard/recent.h"
 #include "tsv.h"
 #include "vectors.h"
 
@@ -15,6 +17,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::uint64_t kMaxSpriteBytes = std::uint64_t{256} << 20U;
+constexpr std::uint64_t kMaxBookmarksBytes = std::uint64_t{256} << 20U;
+constexpr std::size_t kKeptEmbeddings = 2;  // Enough to go back and forth between two steps.
 constexpr std::size_t kShownComponents = 10;
 constexpr std::size_t kMaxNeighbors = 1000;
 constexpr std::size_t kMaxUmapNeighbors = 100;
@@ -133,7 +137,8 @@ class Projector {
 
   [[nodiscard]] std::shared_ptr<Vectors> chosen_vectors(const Request& request) {
     const Chosen choice = chosen(request);
-    return vectors_.get(Source::of(choice.folder, choice.embedding));
+    const auto source = Source::of(choice.folder, choice.embedding);
+    return vectors_.get(source.version(), [&] { return std::make_shared<Vectors>(source); });
   }
 
   [[nodiscard]] Json runs(const Request& /*request*/) const {
@@ -165,11 +170,13 @@ class Projector {
   }
 
   [[nodiscard]] Response metadata(const Request& request) const {
-    const auto lines = read_metadata(chosen(request).file(&Embedding::metadata_path, "metadata"));
-    const std::size_t headings = !lines.empty() && lines.front().find('\t') != std::string::npos ? 1 : 0;
-    const auto rows = std::min(request.number<std::size_t>("num_rows").value_or(lines.size()), lines.size() - headings);
-    std::string text;
-    for (const std::string& line : std::span(lines).first(headings + rows)) (text += line) += '\n';
+    auto text = read_metadata(chosen(request).file(&Embedding::metadata_path, "metadata"));
+    if (const auto rows = request.number<std::size_t>("num_rows")) {
+      const auto first_end = text.find('\n');
+      std::size_t end = text.find('\t') < first_end ? first_end + 1 : 0;  // Several columns have headings.
+      for (std::size_t row = 0; row < *rows && end < text.size(); ++row) end = text.find('\n', end) + 1;
+      text.resize(end);
+    }
     return {"text/plain; charset=utf-8", std::move(text)};
   }
 
@@ -182,7 +189,7 @@ class Projector {
   }
 
   [[nodiscard]] Response bookmarks(const Request& request) const {
-    return {kJsonType, read_whole(chosen(request).file(&Embedding::bookmarks_path, "bookmarks"), kMaxSpriteBytes)};
+    return {kJsonType, read_whole(chosen(request).file(&Embedding::bookmarks_path, "bookmarks"), kMaxBookmarksBytes)};
   }
 
   [[nodiscard]] Json index(const Request& /*request*/) const {
@@ -247,7 +254,7 @@ class Projector {
 
   Host host_;
   std::atomic<bool> has_folders_ = false;
-  RecentVectors vectors_;
+  Recent<Vectors> vectors_{kKeptEmbeddings};
 };
 
 }  // namespace

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <stdexcept>
+#include <string>
 
 namespace runboard::projector {
 namespace {
@@ -13,6 +15,7 @@ namespace {
 using Eigen::Index;
 using Rows = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
+constexpr std::size_t kMaxDimensions = std::size_t{1} << 18U;  // Each takes some kilobytes, however few the points.
 constexpr Index kMaxComponents = 50;
 constexpr Index kSpareDirections = 14;  // They make the wanted ones settle sooner.
 constexpr int kRounds = 5;
@@ -118,6 +121,10 @@ std::vector<std::uint32_t> sample_of(std::size_t points, std::size_t most) {
 }
 
 Components principal_components(const Matrix& points, bool on_sphere, Share& done) {
+  if (points.columns > kMaxDimensions) {
+    throw std::runtime_error("the embedding has " + std::to_string(points.columns) +
+                             " dimensions, and the limit for PCA is " + std::to_string(kMaxDimensions));
+  }
   const Centred centred(points, on_sphere);
   const Rows directions =
       main_directions(centred, sample_of(points.rows, kMostPointsToFit), static_cast<Index>(points.columns), done);

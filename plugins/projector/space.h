@@ -14,7 +14,8 @@ struct Components {
   std::vector<float> variance;  // Each component's share of the whole.
 };
 
-// At most 50. With `on_sphere`, the points are centred and then scaled to length 1.
+// At most 50. With `on_sphere`, the points are centred and then scaled to length 1. Throws if they have too many
+// dimensions.
 [[nodiscard]] Components principal_components(const Matrix& points, bool on_sphere, Share& done);
 
 enum class Metric : std::uint8_t { kCosine, kEuclidean };

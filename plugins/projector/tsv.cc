@@ -11,6 +11,7 @@ namespace runboard::projector {
 namespace {
 
 constexpr std::size_t kBytesPerRead = std::size_t{1} << 20U;
+constexpr std::size_t kSniffedBytes = 4096;  // Every listing sniffs every embedding, which may be in a bucket.
 constexpr std::size_t kMaxLineBytes = std::size_t{64} << 20U;
 constexpr std::uint64_t kMaxMetadataBytes = std::uint64_t{256} << 20U;
 constexpr std::size_t kQuotedBytes = 40;
@@ -37,8 +38,8 @@ class Decoder {
   [[nodiscard]] double share_read() const { return static_cast<double>(offset_) / static_cast<double>(size_ + 1); }
 
   // Returns false at the end.
-  bool append_to(std::string& text) {
-    const auto bytes = file_.read(offset_, kBytesPerRead);
+  bool append_to(std::string& text, std::size_t count = kBytesPerRead) {
+    const auto bytes = file_.read(offset_, count);
     offset_ += bytes.size();
     if (mark_.size() != kUtf16Mark.size()) {
       text += bytes;
@@ -143,19 +144,23 @@ std::pair<std::size_t, std::size_t> tsv_shape(const Path& path) {
 
 bool is_text_file(const Path& path) {
   std::string head;
-  Decoder(path).append_to(head);
+  Decoder(path).append_to(head, kSniffedBytes);
   return std::ranges::all_of(
       head, [](char letter) { return (letter >= ' ' && letter <= '~') || trim({&letter, 1}).empty(); });
 }
 
-std::vector<std::string> read_metadata(const Path& path) {
+std::string read_metadata(const Path& path) {
   if (File(path).stamp().size > kMaxMetadataBytes)
     throw std::runtime_error(path.text() + " is larger than the limit of 256 MiB");
-  std::vector<std::string> lines;
+  std::string text;
+  std::size_t kept = 0;
   Share unread;
-  for_each_line(path, unread, [&](std::string_view line) { lines.emplace_back(line); });
-  while (!lines.empty() && without_end_padding(lines.back()).empty()) lines.pop_back();
-  return lines;
+  for_each_line(path, unread, [&](std::string_view line) {
+    (text += line) += '\n';
+    if (!without_end_padding(line).empty()) kept = text.size();
+  });
+  text.resize(kept);
+  return text;
 }
 
 }  // namespace runboard::projector

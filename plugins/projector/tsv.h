@@ -4,7 +4,6 @@
 
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "matrix.h"
 
@@ -20,7 +19,7 @@ namespace runboard::projector {
 [[nodiscard]] bool is_text_file(const Path& path);
 
 // A line for each point, after a line of headings if there are several columns. Blank lines at the end are dropped;
-// one before the end is a point with no label.
-[[nodiscard]] std::vector<std::string> read_metadata(const Path& path);
+// one before the end is a point with no label. Each line ends with a line feed.
+[[nodiscard]] std::string read_metadata(const Path& path);
 
 }  // namespace runboard::projector

@@ -9,7 +9,6 @@
 namespace runboard::projector {
 namespace {
 
-constexpr std::size_t kKeptEmbeddings = 2;
 // Squares of larger numbers, summed, would overflow a float.
 constexpr float kLargestNumber = 1e15F;
 
@@ -84,19 +83,6 @@ const Components& Vectors::components(bool on_sphere) {
   auto& kept = components_.at(on_sphere ? 1 : 0);
   return kept ? *kept
               : kept.emplace(principal_components(matrix, on_sphere, begin("Finding the principal components")));
-}
-
-std::shared_ptr<Vectors> RecentVectors::get(const Source& source) {
-  auto version = source.version();
-  const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find(recent_, version, &decltype(recent_)::value_type::first);
-  if (found != recent_.end()) {
-    std::rotate(recent_.begin(), found, found + 1);
-  } else {
-    recent_.emplace_front(std::move(version), std::make_shared<Vectors>(source));
-    recent_.resize(std::min(recent_.size(), kKeptEmbeddings));
-  }
-  return recent_.front().second;
 }
 
 }  // namespace runboard::projector

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <array>
-#include <deque>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -49,16 +47,6 @@ class Vectors {
   std::array<std::optional<Components>, 2> components_;
   std::atomic<const char*> work_ = "Reading";
   Share done_ = 0;
-};
-
-// Keeps the last two, which is enough to go back and forth between two steps.
-class RecentVectors {
- public:
-  [[nodiscard]] std::shared_ptr<Vectors> get(const Source& source);
-
- private:
-  std::mutex mutex_;
-  std::deque<std::pair<std::string, std::shared_ptr<Vectors>>> recent_;
 };
 
 }  // namespace runboard::projector

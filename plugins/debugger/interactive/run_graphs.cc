@@ -1,17 +1,43 @@
 #include "interactive/run_graphs.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "bounds.h"
 #include "stream/stream_error.h"
 
 namespace runboard::debugger {
+namespace {
 
-std::size_t RunGraphs::Kind::bytes() const {
-  std::size_t sum = key[0].size() + key[1].size() + key[2].size();
+std::size_t bytes_of(const DeviceGraphs& graphs) {
+  std::size_t sum = 0;
   for (const auto& [device, graph] : graphs) sum += graph->sent_bytes();
   return sum;
 }
+
+void check_limits(std::size_t devices, std::size_t bytes) {
+  if (devices > kMaxDevices) throw OverLimit("a run has graphs of too many devices", kMaxDevices);
+  if (bytes > kMaxGraphBytes) throw OverLimit("the graphs have too many bytes", kMaxGraphBytes);
+}
+
+}  // namespace
+
+void UnfiledGraphs::add(const SentGraph& sent) {
+  if (const auto replaced = graphs_.extract(sent.device)) {
+    bytes_ -= replaced.mapped()->sent_bytes();
+    *all_bytes_ -= replaced.mapped()->sent_bytes();
+  }
+  bytes_ += sent.definition.size();
+  check_limits(graphs_.size() + 1, *all_bytes_ += sent.definition.size());
+  graphs_[sent.device] = std::make_shared<const RuntimeGraph>(sent);
+}
+
+DeviceGraphs UnfiledGraphs::take() {
+  *all_bytes_ -= std::exchange(bytes_, 0);
+  return std::exchange(graphs_, {});
+}
+
+std::size_t RunGraphs::Kind::bytes() const { return key[0].size() + key[1].size() + key[2].size() + bytes_of(graphs); }
 
 void RunGraphs::count_run(const RunKey& key) {
   const std::scoped_lock lock(mutex_);
@@ -26,7 +52,7 @@ void RunGraphs::add(const RunKey& key, const DeviceGraphs& graphs) {
   Kind& kind = use(key);
   auto merged = graphs;
   merged.insert(kind.graphs.begin(), kind.graphs.end());
-  if (merged.size() > kMaxDevices) throw OverLimit("a run has graphs of too many devices", kMaxDevices);
+  check_limits(merged.size(), bytes_of(merged));
   kind.graphs = std::move(merged);
   ++version_;
   make_room();

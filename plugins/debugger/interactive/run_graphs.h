@@ -1,6 +1,7 @@
 // The kinds of run that were seen, with their graphs. Those not run for longest make room. Any thread may call it.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <list>
 #include <map>
@@ -16,11 +17,32 @@ namespace runboard::debugger {
 
 using DeviceGraphs = std::map<std::string, std::shared_ptr<const RuntimeGraph>, std::less<>>;
 
+// The graphs of one stream that came before the metadata that names their run. It belongs to the stream's thread.
+class UnfiledGraphs {
+ public:
+  // `all_bytes` is shared by all streams.
+  explicit UnfiledGraphs(std::atomic<std::size_t>& all_bytes) : all_bytes_(&all_bytes) {}
+  UnfiledGraphs(const UnfiledGraphs&) = delete;
+  UnfiledGraphs& operator=(const UnfiledGraphs&) = delete;
+  ~UnfiledGraphs() { *all_bytes_ -= bytes_; }
+
+  // Throws StreamError.
+  void add(const SentGraph& sent);
+  [[nodiscard]] DeviceGraphs take();
+
+ private:
+  std::atomic<std::size_t>* all_bytes_;
+  std::size_t bytes_ = 0;
+  DeviceGraphs graphs_;
+};
+
 class RunGraphs {
  public:
   void count_run(const RunKey& key);
-  // Replaces those of the same devices. Throws StreamError if the devices are too many.
+  // Replaces those of the same devices. Throws StreamError if the devices or their bytes are too many.
   void add(const RunKey& key, const DeviceGraphs& graphs);
+
+  [[nodiscard]] UnfiledGraphs unfiled() { return UnfiledGraphs(unfiled_bytes_); }
 
   [[nodiscard]] RunKey latest() const;
   [[nodiscard]] DeviceGraphs graphs_of(const RunKey& key) const;
@@ -42,6 +64,7 @@ class RunGraphs {
   Kind& use(const RunKey& key);
   void make_room();
 
+  std::atomic<std::size_t> unfiled_bytes_ = 0;
   mutable std::mutex mutex_;
   std::list<Kind> kinds_;  // In order of first arrival.
   std::optional<RunKey> latest_;

@@ -4,8 +4,6 @@
 #include <tuple>
 #include <utility>
 
-#include "bounds.h"
-#include "stream/stream_error.h"
 #include "tensors/lists.h"
 
 namespace runboard::debugger {
@@ -21,11 +19,11 @@ std::string message_of(const char* type, double micros, const auto& write_data) 
 // One run. Replies carry no id: a missing one hangs the program, and a surplus one releases its next breakpoint early.
 class Conversation {
  public:
-  Conversation(Session& session, EventStream& stream) : session_(&session), stream_(&stream) {}
+  Conversation(Session& session, EventStream& stream)
+      : session_(&session), stream_(&stream), unfiled_(session.graphs.unfiled()) {}
 
   void operator()(const SentGraph& sent) {
-    unfiled_[sent.device] = std::make_shared<const RuntimeGraph>(sent);
-    if (unfiled_.size() > kMaxDevices) throw OverLimit("a run has graphs of too many devices", kMaxDevices);
+    unfiled_.add(sent);
     if (run_key_) file_graphs();
     stream_->reply(encode_reply(session_->with_gates(std::mem_fn(&Gates::take_all))));
     session_->updates->publish();
@@ -69,7 +67,7 @@ class Conversation {
     if (is_breakpoint) release(tensor.key);
   }
 
-  void file_graphs() { session_->graphs.add(run_key(), std::exchange(unfiled_, {})); }
+  void file_graphs() { session_->graphs.add(run_key(), unfiled_.take()); }
 
  private:
   // A worker of a distributed job may send no metadata.
@@ -103,7 +101,7 @@ class Conversation {
   Session* session_;
   EventStream* stream_;
   std::optional<RunKey> run_key_;
-  DeviceGraphs unfiled_;  // Graphs come before the metadata that names their run.
+  UnfiledGraphs unfiled_;
 };
 
 }  // namespace

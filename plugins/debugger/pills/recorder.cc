@@ -14,6 +14,17 @@ namespace {
 constexpr const char* kBackupName = "debugger_alert_registry_backup.json";
 constexpr std::size_t kBatchBytes = std::size_t{256} * 1024;
 
+// The next alert overwrites the backup. Returns what to tell the user.
+std::string set_aside(const std::filesystem::path& path, std::string_view backup) {
+  const auto copy = path.string() + ".skipped";
+  try {
+    replace_file(copy, backup);
+    return copy + " is a copy";
+  } catch (const std::system_error& failure) {
+    return failure.what();
+  }
+}
+
 }  // namespace
 
 Recorder::Recorder(Host host, std::filesystem::path folder, PillFiles::Sizes sizes, Updates& updates)
@@ -31,12 +42,9 @@ void Recorder::restore_alerts() {
   if (!std::filesystem::exists(path, error)) return;
   try {
     const File file(path);
-    if (alerts_.restore(file.read(0, std::min<std::size_t>(file.stamp().size, kMaxAlertBackupBytes)))) return;
-    // The next alert overwrites the file.
-    const auto copy = path.string() + ".skipped";
-    std::filesystem::copy_file(path, copy, std::filesystem::copy_options::overwrite_existing, error);
-    host_.warn("some of " + path.string() + " is not a usable alert, and was skipped" +
-               (error ? "" : "; " + copy + " is a copy"));
+    const auto backup = file.read(0, std::min<std::size_t>(file.stamp().size, kMaxAlertBackupBytes));
+    if (alerts_.restore(backup)) return;
+    host_.warn("some of " + path.string() + " is not a usable alert, and was skipped; " + set_aside(path, backup));
   } catch (const std::system_error& failure) {
     host_.warn(std::string("earlier alerts are not shown: ") + failure.what());
   }

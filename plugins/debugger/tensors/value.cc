@@ -6,25 +6,21 @@
 
 #include "bounds.h"
 #include "runboard/fields.h"
+#include "runboard/shaped.h"
 #include "runboard/tensor.h"
+#include "runboard/wire_shape.h"
 #include "stream/stream_error.h"
 #include "tensors/shown_string.h"
 
 namespace runboard::debugger {
 namespace {
 
-constexpr unsigned kDtype = 1, kShape = 2, kContent = 4, kStrings = 8, kDimension = 2, kSize = 1;
+constexpr unsigned kDtype = 1, kShape = 2, kContent = 4, kStrings = 8;
 
 // 0 for strings, and for types that we cannot show.
 std::size_t width_of(std::int32_t dtype) {
   if (dtype == kComplex64) return 2 * sizeof(float);
   return dtype == kComplex128 ? 2 * sizeof(double) : element_size(dtype);
-}
-
-std::string shape_text(const Shape& shape) {
-  std::string text;
-  for (const auto size : shape) text.append(text.empty() ? "" : ", ").append(std::to_string(size));
-  return '[' + text + ']';
 }
 
 }  // namespace
@@ -46,13 +42,12 @@ double Value::real_at(std::size_t index) const {
 ValueBuilder::ValueBuilder(std::string_view name, std::string_view chunk)
     : name_(name), encoded_shape_(wire::field_in(chunk, kShape).bytes) {
   value_.dtype = static_cast<std::int32_t>(wire::field_in(chunk, kDtype).integer());
-  wire::for_each_in(encoded_shape_, kDimension, [this](std::string_view dimension) {
-    if (value_.shape.size() == kMaxTensorRank) throw OverLimit(what() + " has too many dimensions", kMaxTensorRank);
-    value_.shape.push_back(wire::field_in(dimension, kSize).integer());
-  });
+  auto shape = wire::shape_in(encoded_shape_, kMaxTensorRank);
+  if (!shape) throw OverLimit(what() + " has too many dimensions", kMaxTensorRank);
+  value_.shape = *std::move(shape);
   double count = std::ranges::count(value_.shape, 0) == 0 ? 1 : 0;  // A product that cannot overflow.
   for (const auto size : value_.shape) {
-    if (size < 0) throw ProtocolError(what() + " has the impossible shape " + shape_text(value_.shape));
+    if (size < 0) throw ProtocolError(what() + " has an impossible shape, with the size " + std::to_string(size));
     count *= static_cast<double>(size);
   }
   if (count * static_cast<double>(std::max<std::size_t>(width_of(value_.dtype), 1)) > kMaxTensorBytes) {

@@ -106,11 +106,14 @@ BOOST_AUTO_TEST_CASE(a_damaged_backup_costs_only_its_damaged_entries) {
   const std::string backup = R"([7, ["d", "part:0", {"nan": [1, 2, 3]}],
       ["d", "sound:0", {"nan": [0, -1, -1], "neg_inf": [2, 5, 6], "pos_inf": [0, -1, -1]}]])";
   write_file(path, backup);
+  write_file(logs / "other", "untouched");
+  std::filesystem::create_symlink(logs / "other", path.string() + ".skipped");
   const PillBoard board({.logdir = logs.path()});
   const auto report = board.ask("numerics_alert_report");
   BOOST_TEST(report.items().size() == 1U);
   BOOST_TEST(report.at(0)["first_timestamp"].number() == 5);
   BOOST_TEST(read_file(path.string() + ".skipped") == backup);
+  BOOST_TEST(read_file(logs / "other") == "untouched");
 }
 
 BOOST_AUTO_TEST_CASE(rotation_deletes_only_its_own_oldest_files) {

@@ -101,6 +101,36 @@ BOOST_FIXTURE_TEST_CASE(other_hosts_add_only_their_traces, DumpBoard) {
   BOOST_TEST(ask("runs").keys().size() == 1U);
 }
 
+BOOST_FIXTURE_TEST_CASE(the_first_alert_of_several_hosts_is_the_earliest_by_the_clock, DumpBoard) {
+  const auto early =
+      bytes_field(1, "g") + bytes_field(2, "worker") + integer_field(4, kConciseHealth) + bytes_field(5, with_nans(1));
+  add(kTraces, trace("chief", with_nans(1)));
+  append_file(path_of(kTraces, "0.worker"), debug_event(10, early, 1.5));
+  publish();
+  append_file(path_of("metadata", "0.worker"), metadata("first", 2));
+  await_size("graph", 2);
+  BOOST_TEST(ask("overview")["first_alert"]["index"].integer() == 1);
+}
+
+BOOST_FIXTURE_TEST_CASE(only_the_default_and_the_latest_dumps_stay_indexed, DumpBoard) {
+  publish();
+  for (int folder = 0; folder < 12; ++folder) {
+    const auto name = "d" + std::to_string(folder);
+    append_file(logdir() / name / "tfdbg_events.1.host.metadata", metadata(name, 1));
+  }
+  await("runs", "d11");
+  const auto id_of = [&](const std::string& run) {
+    BOOST_TEST(get(route("alerts", run)).status == 200);
+    return json(route("overview", run))["id"].integer();
+  };
+  const auto usual = ask("overview")["id"].integer();
+  Steps ids;
+  for (int folder = 0; folder < 12; ++folder) ids.push_back(id_of("d" + std::to_string(folder)));
+  BOOST_TEST(id_of("d4") == ids[4]);
+  BOOST_TEST(id_of("d0") != ids[0]);
+  BOOST_TEST(ask("overview")["id"].integer() == usual);
+}
+
 BOOST_FIXTURE_TEST_CASE(a_rerun_becomes_the_default_and_the_earlier_dump_stays, DumpBoard) {
   add(kTraces, trace("earlier"));
   publish();

@@ -149,6 +149,17 @@ BOOST_FIXTURE_TEST_CASE(graphs_that_enclose_each_other_are_listed_once, DumpBoar
   BOOST_TEST(ask("step?timeline=graph&index=0")["graphs"].items().size() == 2U);
 }
 
+BOOST_FIXTURE_TEST_CASE(the_description_of_an_op_is_bounded, DumpBoard) {
+  add("graphs", op("Const", "a") + op("AddN", std::string(1000, 'b'), Strings(1000, "a:0")) + op("Const", "c") +
+                    op("AddN", std::string(100'000, 'd'), Strings(1000, "c:0")));
+  publish();
+  await("runs", "start_time");
+  const auto answer = get(route("graphs/op_info?graph_id=g&op_name=" + std::string(1000, 'b')));
+  BOOST_TEST(answer.status == 200);
+  BOOST_TEST(answer.body.size() < 20'000'000U);
+  BOOST_TEST(get(route("graphs/op_info?graph_id=g&op_name=c")).status == 400);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace runboard::testing::dumps

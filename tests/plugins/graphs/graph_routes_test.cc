@@ -89,6 +89,12 @@ BOOST_AUTO_TEST_CASE(keras_2_shared_layers_keyword_tensors_and_nested_models_are
              kEach);
 }
 
+BOOST_AUTO_TEST_CASE(a_keras_name_that_every_layer_would_repeat_is_limited) {
+  const auto query = log_keras("long", R"({"class_name": "Sequential", "config": {"name": ")" + std::string(1020, 'm') +
+                                           R"(", "layers": [{"class_name": "Dense"}]}})");
+  BOOST_TEST(contains(ask(query).body, "limit of 1024 bytes"));
+}
+
 BOOST_AUTO_TEST_CASE(the_last_graph_counts_even_after_a_start_and_large_attributes_are_set_aside) {
   const auto graph_event = [](const std::string& text) {
     return wire::record(wire::bytes_field(4, from_text<proto::Graph>(text).SerializeAsString()));

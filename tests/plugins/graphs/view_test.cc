@@ -116,6 +116,15 @@ BOOST_AUTO_TEST_CASE(odd_graphs_draw_with_a_note) {
     BOOST_TEST(contains(get(view("summary", source)).body, note));
 }
 
+BOOST_AUTO_TEST_CASE(only_a_file_that_opens_takes_the_place_of_another) {
+  const auto numbered = [&](int number) { return open("node { name: 'n" + std::to_string(number) + "' op: 'X' }"); };
+  const auto first = view("levels", numbered(0) + "&id=");
+  for (int number = 1; number <= 4; ++number) BOOST_TEST(send("no graph " + std::to_string(number)).status == 400);
+  BOOST_TEST(get(first).status == 200);
+  for (int number = 1; number <= 4; ++number) numbered(number);
+  BOOST_TEST(get(first).status == 404);
+}
+
 BOOST_AUTO_TEST_CASE(a_file_may_be_binary_or_text_bare_or_wrapped) {
   const std::string text = "node { name: 'a' op: 'X' }";
   const auto binary = from_text<proto::Graph>(text).SerializeAsString();

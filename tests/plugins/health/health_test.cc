@@ -70,6 +70,27 @@ BOOST_AUTO_TEST_CASE(schedules_counters_noise_and_a_falling_loss_are_no_spikes) 
   BOOST_TEST(findings() == Strings{}, kEach);
 }
 
+BOOST_AUTO_TEST_CASE(a_habit_is_known_however_long_the_series) {
+  curves("r", 50'000, {{"habit", [](double step) { return std::fmod(step, 100) == 99 ? 50 : std::sin(step); }}});
+  BOOST_TEST(findings().size() == 0U);
+}
+
+BOOST_AUTO_TEST_CASE(many_small_spikes_do_not_hide_a_later_large_one) {
+  const auto shape = [](double step) { return std::fmod(step, 250) == 249 ? 10 : std::sin(step); };
+  curves("r", 55'000, {{"x", [&](double step) { return step == 54'100 ? 1000 : shape(step); }}});
+  const auto found = findings();
+  BOOST_TEST(found.size() == 200U);
+  BOOST_TEST(std::ranges::count(found, "spike r x 54100") == 1);
+}
+
+BOOST_AUTO_TEST_CASE(repeated_steps_do_not_crowd_out_a_restart) {
+  curves("r", 20, {{"loss", [](double /*step*/) { return 1; }}});
+  log("r", [](EventWriter& writer) {
+    for (int twice = 20; twice < 600; ++twice) writer.add_scalar({.tag = "loss"}, twice / 2, 1, kEpoch + 100 + twice);
+  });
+  BOOST_TEST(findings() == Strings{"restart r loss 10"}, kEach);
+}
+
 BOOST_AUTO_TEST_CASE(a_run_that_grows_gives_what_it_would_read_whole) {
   const auto loss = [&](double step) { return step == 150 || step == 420 ? 30 : falling(step); };
   curves("r", 300, {{"loss", loss}});
@@ -101,6 +122,15 @@ BOOST_AUTO_TEST_CASE(a_stall_is_a_run_that_its_siblings_have_left_behind) {
   curves("sweep/dead", 400, flat);
   curves("other/short", 100, flat);
   BOOST_TEST(findings() == Strings{"stall sweep/dead loss 399"}, kEach);
+}
+
+BOOST_AUTO_TEST_CASE(a_stall_is_measured_by_the_median_of_the_siblings_still_at_work) {
+  for (const int count : {100, 300, 500, 700, 900}) {
+    curves(std::to_string(count), count, {{"loss", [](double /*step*/) { return 1; }}});
+  }
+  std::map<std::string, std::int64_t> medians;
+  for (const Parsed& stall : ask("findings").items()) medians[stall["run"].text()] = stall["siblings_step"].integer();
+  BOOST_TEST((medians == decltype(medians){{"100", 499}, {"300", 699}, {"500", 699}, {"700", 899}}));
 }
 
 BOOST_AUTO_TEST_CASE(damage_is_listed_with_its_place) {

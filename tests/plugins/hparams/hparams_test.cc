@@ -69,6 +69,36 @@ BOOST_AUTO_TEST_CASE(the_columns_are_the_union_over_all_runs) {
   BOOST_TEST(where("") == "adam_s0 adam_s1 adam_s2 plain sgd_s0");
 }
 
+BOOST_AUTO_TEST_CASE(declared_domains_are_united) {
+  using wire::bytes_field;
+  using wire::double_field;
+  const auto choices = [](double one, double other) {
+    return bytes_field(5, bytes_field(1, double_field(2, one)) + bytes_field(1, double_field(2, other)));
+  };
+  const auto interval = [](double low, double high) {
+    return bytes_field(6, double_field(1, low) + double_field(2, high));
+  };
+  const auto declare = [&](const char* run, const Strings& domains) {
+    std::string infos;
+    for (char name = 'a'; const auto& domain : domains)
+      infos += bytes_field(4, bytes_field(1, std::string(1, name++)) + domain);
+    const auto content = bytes_field(2, infos);
+    log(run, [&](EventWriter& writer) {
+      writer.add_tensor("hparams", {.tag = "_hparams_/experiment", .plugin_content = content}, 0,
+                        number_tensor({0}, {}));
+    });
+  };
+  declare("one", {choices(8, 16), interval(1, 2), choices(0, 3)});
+  declare("two", {choices(16, 32), interval(0, 1), interval(2, 5)});
+  const auto infos = ask("experiment")["hparamInfos"].items();
+  const auto ends = [](const Parsed& info) {
+    return Numbers{info["domainInterval"]["minValue"].number(), info["domainInterval"]["maxValue"].number()};
+  };
+  BOOST_TEST(infos.at(0)["domainDiscrete"].numbers() == (Numbers{8, 16, 32}), kEach);
+  BOOST_TEST(ends(infos.at(1)) == (Numbers{0, 2}), kEach);
+  BOOST_TEST(ends(infos.at(2)) == (Numbers{0, 5}), kEach);
+}
+
 BOOST_AUTO_TEST_CASE(a_download_is_sorted_and_runs_no_formula) {
   sweep();
   const std::string request =

@@ -73,6 +73,38 @@ BOOST_AUTO_TEST_CASE(metadata_keeps_empty_labels_but_not_a_mark_or_blank_last_li
   BOOST_TEST(fetch("metadata", kEmbedding).body == "a\n\nb\n");
 }
 
+BOOST_AUTO_TEST_CASE(headings_are_not_among_the_rows_asked_for) {
+  write_file(logdir() / "m.tsv", "x\ty\na\t1\nb\t2");
+  configure("metadata_path: 'm.tsv'");
+  BOOST_TEST(fetch("metadata", with(kEmbedding, {{"num_rows", "1"}})).body == "x\ty\na\t1\n");
+  BOOST_TEST(fetch("metadata", with(kEmbedding, {{"num_rows", "9"}})).body == "x\ty\na\t1\nb\t2\n");
+}
+
+BOOST_AUTO_TEST_CASE(too_many_dimensions_are_refused_before_pca) {
+  BOOST_TEST(tensor_of(std::string(262'145 * sizeof(float), '\0'), "tensor_shape: 1 tensor_shape: 262145").status ==
+             200);
+  BOOST_TEST(contains(fetch("pca", kEmbedding).body, "the limit for PCA is 262144"));
+}
+
+BOOST_AUTO_TEST_CASE(a_checkpoint_may_not_list_a_block_twice) {
+  std::string table;
+  const auto byte = [](std::size_t number) { return std::string(1, static_cast<char>(number)); };
+  // Returns its handle. The entries are followed by no restart points, and no compression.
+  const auto add_block = [&](const std::string& entries) {
+    const auto block = entries + std::string(5, '\0');
+    auto handle = byte(table.size()) + byte(block.size() - 1);
+    table += block + wire::raw(masked_crc32c(block));
+    return handle;
+  };
+  const auto empty = add_block("");
+  const auto entry = byte(0) + byte(0) + byte(empty.size()) + empty;
+  const auto index = add_block(entry + entry);
+  write_file(logdir() / "c.index",
+             table + empty + index + std::string(36, '\0') + wire::raw(std::uint64_t{0xDB4775248B80FB57}));
+  write_file(logdir() / "checkpoint", "model_checkpoint_path: 'c'");
+  BOOST_TEST(contains(ask("index").at(0)["error"].text(), "blocks overlap"));
+}
+
 BOOST_AUTO_TEST_CASE(paths_stay_inside_the_log_directory_unless_a_flag_allows_more) {
   const TemporaryDirectory outside;
   write_file(outside / "secret", "private\n");

@@ -1,0 +1,35 @@
+// Reading protobuf's text format. Optional: link runboard::proto.
+#pragma once
+
+#include <google/protobuf/io/tokenizer.h>
+#include <google/protobuf/text_format.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace runboard {
+
+// Returns the first fault, such as "line 2: Expected string". Skips a byte order mark, and fields that the schema
+// lacks.
+[[nodiscard]] inline std::optional<std::string> parse_text_proto(std::string_view text, int max_nesting,
+                                                                 google::protobuf::Message& message) {
+  // NOLINTBEGIN(readability-identifier-naming): protobuf's names.
+  struct FirstError : google::protobuf::io::ErrorCollector {
+    void AddError(int line, int /*column*/, const std::string& reason) override {
+      if (!fault) fault = "line " + std::to_string(line + 1) + ": " + reason;
+    }
+    std::optional<std::string> fault;
+  } error;
+  // NOLINTEND(readability-identifier-naming)
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  google::protobuf::TextFormat::Parser parser;
+  parser.AllowUnknownField(true);
+  parser.SetRecursionLimit(max_nesting);
+  parser.RecordErrorsTo(&error);
+  if (parser.ParseFromString(std::string(text), &message)) return std::nullopt;
+  return error.fault.value_or("it is not in protobuf's text format");
+}
+
+}  // namespace runboard
