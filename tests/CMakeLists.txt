@@ -1,11 +1,14 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS unit_test_framework)
 
+add_subdirectory(abi)
 add_subdirectory(bench)
 add_subdirectory(fixtures)
+add_subdirectory(fuzz)
 add_subdirectory(package/uses_proto)
 
 # Each file holds one suite, which is named after it and is one test to CTest.
 set(suites
+  abi/abi_test.cc
   host/commands/commands_test.cc
   host/commands/stand_in_test.cc
   host/flags/flag_values_test.cc
@@ -19,6 +22,7 @@ set(suites
   host/ingest/event_decoder_test.cc
   host/ingest/event_file_test.cc
   host/ingest/live_test.cc
+  host/ingest/properties_test.cc
   host/ingest/short_cuts_test.cc
   host/ingest/tensor_loader_test.cc
   host/modules/drop_in_test.cc
@@ -69,6 +73,7 @@ target_compile_options(runboard_tests PRIVATE -O0)
 target_link_libraries(runboard_tests PRIVATE
   Boost::unit_test_framework png rapidjson runboard::markdown runboard::proto runboard::rpc runboard::testing
   runboard_modules sqlite3)
+runboard_set_sanitizer_options(runboard_tests)
 
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)

@@ -100,10 +100,10 @@ FlagValues::FlagValues(std::span<const FlagSpec> specs, std::span<const Setting>
       auto value = check(spec, setting);
       const auto layer = chosen.empty() ? Layer::kDefault : chosen.back().origin.layer;
       if (setting.origin.layer < layer) continue;
-      if (setting.origin.layer > layer || !spec.is_repeated) chosen.clear();
+      if (setting.origin.layer > layer || !spec.is_repeated || value.text.empty()) chosen.clear();
       chosen.push_back(std::move(value));
     }
-    // An empty value is how the command line clears a list that a file has set.
+    // An empty value is how a list is cleared, such as one that a file has set.
     if (spec.is_repeated) std::erase_if(chosen, [](const FlagValue& value) { return value.text.empty(); });
     values_.insert(values_.end(), chosen.begin(), chosen.end());
   }

@@ -35,12 +35,6 @@ void append_sizes(std::string& bytes, std::initializer_list<std::size_t> sizes) 
   append_raw<std::uint32_t>(bytes, std::vector<std::uint32_t>(sizes.begin(), sizes.end()));
 }
 
-std::size_t requested_count(const Request& request, std::size_t least, std::size_t most) {
-  const auto count = request.number<std::size_t>("count").value_or(0);
-  if (count >= least && count <= most) return count;
-  throw BadRequest("the count must be from " + std::to_string(least) + " to " + std::to_string(most));
-}
-
 // Of what cannot be read, a listing has nothing. Its own route says why.
 auto if_readable(const auto& read) -> std::optional<decltype(read())> {
   try {
@@ -226,7 +220,7 @@ class Projector {
     const auto anchors = sample_of(points.rows, kMostUmapAnchors);
     std::vector<std::uint32_t> others;
     std::ranges::set_difference(sample_of(points.rows, points.rows), anchors, std::back_inserter(others));
-    const auto count = std::min(requested_count(request, 2, kMaxUmapNeighbors), anchors.size());
+    const auto count = std::min(request.number_between<std::size_t>("count", 2, kMaxUmapNeighbors), anchors.size());
     std::string bytes;
     append_sizes(bytes, {anchors.size(), count, others.size(), kAnchorsOfOthers});
     append_raw<std::uint32_t>(bytes, anchors);
@@ -246,7 +240,8 @@ class Projector {
     const auto metric = request.param("metric") == "euclidean" ? Metric::kEuclidean : Metric::kCosine;
     Json json;
     return json.array([&] {
-      for (const Neighbor& each : nearest(points, center, metric, requested_count(request, 1, kMaxNeighbors))) {
+      for (const Neighbor& each :
+           nearest(points, center, metric, request.number_between<std::size_t>("count", 1, kMaxNeighbors))) {
         json.value(std::pair(each.index, each.distance));
       }
     });

@@ -190,8 +190,8 @@ BOOST_AUTO_TEST_CASE(the_index_lists_each_tag_with_its_runs) {
 }
 
 BOOST_AUTO_TEST_CASE(a_bad_question_is_refused_with_the_reason) {
-  for (const auto& [query, reason] : std::map<std::string, std::string>{{"", "width must be"},
-                                                                        {"width=99999", "width must be"},
+  for (const auto& [query, reason] : std::map<std::string, std::string>{{"", "must be from 1 to 8192"},
+                                                                        {"width=99999", "must be from 1 to 8192"},
                                                                         {"width=9&smoothing=1", "smoothing must be"},
                                                                         {"width=9&from=nan&to=1", "finite number"},
                                                                         {"width=9&from=2&to=1", "in that order"},

@@ -1,0 +1,458 @@
+// The boundary between the runboard host and a plugin, in C99. C++ plugins include <runboard/plugin.h> instead.
+//
+// Growth: a released struct never changes. A new ability is a new table under a new id, or a new manifest key.
+// Memory: arguments are borrowed for the call, and each side frees only its own memory.
+// Threads: every function may be called from any thread, unless its comment says otherwise.
+// Errors: no exception and no longjmp may cross this boundary.
+#ifndef RUNBOARD_ABI_H
+#define RUNBOARD_ABI_H
+
+// NOLINTBEGIN(modernize-*, readability-identifier-naming, performance-enum-size): this header is C.
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define RUNBOARD_ABI_MAJOR 1
+#define RUNBOARD_ABI_MINOR 0
+
+// ---- Basics --------------------------------------------------------------------------------------------------------
+
+// Bytes that need not end in NUL. Names and messages are UTF-8; paths and contents are any bytes.
+typedef struct runboard_str {
+  const char* data;
+  size_t size;
+} runboard_str;
+
+typedef struct runboard_pair {
+  runboard_str name;
+  runboard_str value;
+} runboard_pair;
+
+// Treat a value that you do not know as RUNBOARD_FAILED.
+typedef int32_t runboard_status;
+enum {
+  RUNBOARD_OK = 0,
+  RUNBOARD_DECLINED = 1,
+  RUNBOARD_INVALID = 2,
+  RUNBOARD_NOT_FOUND = 3,
+  RUNBOARD_CANCELLED = 4,
+  RUNBOARD_TIMEOUT = 5,
+  RUNBOARD_FAILED = 6
+};
+
+// Belongs to the caller. With RUNBOARD_INVALID or RUNBOARD_FAILED, the callee writes a NUL-terminated reason into it.
+typedef struct runboard_error {
+  char text[1024];
+} runboard_error;
+
+// A callback that the host runs exactly once, on a worker thread, and never inside the call that received it.
+// When the host stops, those still waiting are run with RUNBOARD_CANCELLED.
+typedef struct runboard_once {
+  void* context;
+  void (*run)(void* context, runboard_status why);
+} runboard_once;
+
+// ---- The host ------------------------------------------------------------------------------------------------------
+
+enum { RUNBOARD_LOG_INFO = 1, RUNBOARD_LOG_WARNING = 2 };
+
+// One for each plugin, valid until the plugin's destroy() returns.
+typedef struct runboard_host runboard_host;
+struct runboard_host {
+  uint32_t abi_major;
+  uint32_t abi_minor;
+  // The final values of the host's flags and of this plugin's, defaults included, each already checked against its
+  // type. A switch is "true" or "false". A repeated flag has one pair for each value.
+  const runboard_pair* flags;
+  size_t flag_count;
+  // The log directories: the prefix of their runs' names, and their path or URL.
+  const runboard_pair* roots;
+  size_t root_count;
+  // This plugin's entry in --samples_per_plugin, for routes that imitate TensorBoard's: 0 means all points, and -1
+  // that there is no entry.
+  int64_t sample_limit;
+  // For a plugin with a port of its own: the name or address to listen on. Empty for all interfaces.
+  runboard_str listen_address;
+  // Non-zero if other machines can make requests, and need no token.
+  int32_t is_exposed;
+  // Zero while runboard only lists plugins, inspects logs or runs a command. Open no port then, and write nothing.
+  int32_t is_serving;
+
+  // Returns the table with this id, or NULL if this host has none. It is valid as long as `host`.
+  const void* (*find)(const runboard_host* host, const char* id);
+  void (*log)(const runboard_host* host, int32_t level, runboard_str message);
+  // Runs `job` with RUNBOARD_OK after the delay.
+  void (*post)(const runboard_host* host, uint32_t delay_ms, runboard_once job);
+  // Runs `then` with RUNBOARD_OK once the data's version exceeds `seen`, or else with RUNBOARD_TIMEOUT.
+  // No thread is held meanwhile, and a change between reading `seen` and this call is not lost.
+  void (*on_change)(const runboard_host* host, uint64_t seen, uint32_t timeout_ms, runboard_once then);
+  // Long computations should ask now and then, and give up when it is non-zero.
+  int32_t (*is_stopping)(const runboard_host* host);
+};
+
+// ---- Answering requests --------------------------------------------------------------------------------------------
+
+#define RUNBOARD_HTTP_ID "runboard.http/1"
+
+// One request and its answer. Use it from one thread at a time, and end it with exactly one of respond(), finish()
+// and fail(). It may outlive handle(), which is how a long poll holds no thread.
+typedef struct runboard_exchange runboard_exchange;
+
+// Valid until its exchange ends.
+typedef struct runboard_request {
+  runboard_str method;  // HEAD arrives as GET.
+  runboard_str path;    // Decoded, and relative to /data/plugin/NAME/.
+  runboard_str body;
+  // Decoded: the query's, then a posted form's. Where "experiment" names one of a source's, a "run" that is a name
+  // within it has been given in full.
+  const runboard_pair* params;
+  size_t param_count;
+  const runboard_pair* headers;  // Names are in lower case.
+  size_t header_count;
+} runboard_request;
+
+// The host adds compression, ETag, Range, HEAD and security headers.
+typedef struct runboard_http {
+  // Sends a whole answer.
+  void (*respond)(runboard_exchange* exchange, int32_t code, const runboard_pair* headers, size_t header_count,
+                  runboard_str body);
+  // Starts an answer of any length, to be continued by write() and ended by finish(). Bytes go out in large batches.
+  void (*begin)(runboard_exchange* exchange, int32_t code, const runboard_pair* headers, size_t header_count);
+  // Blocks while the client is behind. Anything but RUNBOARD_OK: nobody is reading any more, so stop and finish().
+  runboard_status (*write)(runboard_exchange* exchange, runboard_str bytes);
+  void (*finish)(runboard_exchange* exchange);
+  // Answers {"error": message}. If bytes have gone out already, breaks the connection instead, so that no client
+  // takes half an answer for a whole one.
+  void (*fail)(runboard_exchange* exchange, int32_t code, runboard_str message);
+  // Non-zero once the client has left or the host is stopping.
+  int32_t (*is_cancelled)(const runboard_exchange* exchange);
+} runboard_http;
+
+// ---- Reading the logs ----------------------------------------------------------------------------------------------
+
+#define RUNBOARD_DATA_ID "runboard.data/1"
+
+// All runs at one moment. It never changes and never holds up loading. The runs, series and strings that come from it
+// are valid until it is closed.
+typedef struct runboard_snapshot runboard_snapshot;
+typedef struct runboard_series_handle runboard_series_handle;
+
+// A stretch of a file that could not be read.
+typedef struct runboard_damage {
+  runboard_str file;
+  runboard_str reason;
+  uint64_t offset;
+  uint64_t length;
+} runboard_damage;
+
+typedef struct runboard_run {
+  runboard_str name;
+  runboard_str directory;  // A path or a URL. Empty for a run from a source.
+  uint64_t id;             // Small, and never given to another run by this process.
+  uint64_t version;        // The data's version when the run last changed.
+  double start_time;       // The earliest wall time, or +infinity while the run has no sound event.
+  double last_time;        // The latest, or -infinity.
+  uint64_t damage_count;   // All damaged stretches; damage() gives the first ones.
+} runboard_run;
+
+enum { RUNBOARD_SCALARS = 1, RUNBOARD_TENSORS = 2 };
+
+// What one run logged under one tag for one plugin. The metadata is that of the tag's first event.
+typedef struct runboard_series {
+  const runboard_series_handle* handle;
+  runboard_str run;
+  runboard_str tag;
+  runboard_str plugin;
+  runboard_str plugin_content;
+  runboard_str display_name;
+  runboard_str description;  // Markdown.
+  uint64_t run_id;
+  uint64_t version;  // The data's version when the series last changed.
+  uint64_t epoch;    // ... and when it last changed other than by points appended to the current ones.
+  int32_t kind;
+} runboard_series;
+
+// A zeroed query selects everything. Each field that is set narrows it.
+typedef struct runboard_query {
+  runboard_str plugin;  // Not set while data is NULL; likewise run and tag.
+  runboard_str run;
+  runboard_str tag;
+  uint64_t changed_since;  // Only series with a greater version.
+} runboard_query;
+
+typedef struct runboard_point {
+  int64_t step;
+  double wall_time;
+  double value;   // Of a scalar.
+  uint64_t item;  // Of a tensor: tells load() where it lies.
+} runboard_point;
+
+// The points of a series that were current when a job went back to `step`.
+typedef struct runboard_restart {
+  int64_t step;
+  double wall_time;
+  uint64_t first;    // Their place among RUNBOARD_SUPERSEDED.
+  uint64_t count;    // 0 if the job merely went on in a new file.
+  uint64_t repeats;  // If not 0, this was no more than `step` itself being written that many times again.
+} runboard_restart;
+
+typedef struct runboard_history {
+  uint64_t current_count;
+  const runboard_restart* restarts;
+  size_t restart_count;
+} runboard_history;
+
+enum {
+  RUNBOARD_CURRENT = 0,     // By ascending step, one point a step.
+  RUNBOARD_SUPERSEDED = 1,  // Restart after restart, each by step.
+  RUNBOARD_WRITTEN = 2      // Every point, in the order of files and records.
+};
+
+typedef struct runboard_selection {
+  int32_t points;  // One of the three above.
+  uint64_t first;
+  uint64_t count;  // May reach past the end.
+  // For current scalars only. If not 0, they go into buckets of this many steps, aligned at 0. Each gives its first,
+  // lowest, highest and last finite point, and its first and last non-finite one, in their order.
+  uint64_t bucket_steps;
+} runboard_selection;
+
+// TensorFlow's numbers for element types.
+enum {
+  RUNBOARD_FLOAT32 = 1,
+  RUNBOARD_FLOAT64 = 2,
+  RUNBOARD_INT32 = 3,
+  RUNBOARD_UINT8 = 4,
+  RUNBOARD_INT16 = 5,
+  RUNBOARD_INT8 = 6,
+  RUNBOARD_STRING = 7,
+  RUNBOARD_INT64 = 9,
+  RUNBOARD_BOOL = 10,
+  RUNBOARD_BFLOAT16 = 14,
+  RUNBOARD_UINT16 = 17,
+  RUNBOARD_FLOAT16 = 19,
+  RUNBOARD_UINT32 = 22,
+  RUNBOARD_UINT64 = 23
+};
+
+// Blobs, such as images and graphs, are the elements of string tensors. A summary in TensorFlow 1's form arrives as
+// TensorFlow 2 would have written it.
+typedef struct runboard_tensor {
+  int32_t dtype;
+  const int64_t* shape;
+  size_t rank;
+  size_t count;                 // Of elements.
+  runboard_str bytes;           // Numbers: little-endian, row by row, not aligned.
+  const runboard_str* strings;  // RUNBOARD_STRING.
+} runboard_tensor;
+
+// A visitor's argument is valid during the call. To stop the walk it returns anything but RUNBOARD_OK, which the
+// function then returns too.
+typedef struct runboard_data {
+  const runboard_snapshot* (*open)(const runboard_host* host);
+  void (*close)(const runboard_snapshot* snapshot);
+  // Grows with any change.
+  uint64_t (*version)(const runboard_snapshot* snapshot);
+  // By name.
+  runboard_status (*runs)(const runboard_snapshot* snapshot,
+                          runboard_status (*visit)(void* context, const runboard_run* run), void* context);
+  runboard_status (*damage)(const runboard_snapshot* snapshot, runboard_str run,
+                            runboard_status (*visit)(void* context, const runboard_damage* damage), void* context);
+  // By run, then plugin, then tag.
+  runboard_status (*series)(const runboard_snapshot* snapshot, const runboard_query* query,
+                            runboard_status (*visit)(void* context, const runboard_series* series), void* context);
+  runboard_status (*history)(const runboard_series_handle* series, runboard_history* history);
+  // Counts the current points that come before `step`.
+  runboard_status (*seek)(const runboard_series_handle* series, int64_t step, uint64_t* count);
+  // Hands the selected points over in successive chunks.
+  runboard_status (*read)(const runboard_series_handle* series, const runboard_selection* selection,
+                          runboard_status (*visit)(void* context, const runboard_point* points, size_t count),
+                          void* context);
+  // Reads one tensor from disk and verifies it. Blocks. RUNBOARD_INVALID: it is malformed, and will stay so.
+  // RUNBOARD_FAILED: it is out of reach, and may be there at another try.
+  runboard_status (*load)(const runboard_series_handle* series, const runboard_point* point,
+                          runboard_status (*visit)(void* context, const runboard_tensor* tensor), void* context,
+                          runboard_error* error);
+} runboard_data;
+
+// ---- Reading files in a log directory that is a URL ----------------------------------------------------------------
+
+#define RUNBOARD_FILES_ID "runboard.files/1"
+
+typedef struct runboard_file {
+  runboard_str name;  // Below the URL that was listed.
+  uint64_t size;
+  int64_t modified_ns;  // Since 1970.
+  uint64_t revision;    // Differs whenever the content does, as a hash of an ETag would.
+  int32_t is_folder;
+} runboard_file;
+
+// stat() and list() answer at once, from the host's latest listing. A URL that is not in it gives RUNBOARD_NOT_FOUND.
+typedef struct runboard_files {
+  void* self;
+  // Of a file. Leaves the name empty.
+  runboard_status (*stat)(void* self, runboard_str url, runboard_file* file);
+  // The files and folders right below `url`.
+  runboard_status (*list)(void* self, runboard_str url,
+                          runboard_status (*visit)(void* context, const runboard_file* file), void* context);
+  // Reads `*size` bytes, and lowers that only if the file ends first. Blocks.
+  runboard_status (*read)(void* self, runboard_str url, uint64_t offset, char* into, size_t* size,
+                          runboard_error* error);
+} runboard_files;
+
+// ---- Providing a file system ---------------------------------------------------------------------------------------
+
+#define RUNBOARD_FILE_SYSTEM_ID "runboard.file_system/1"
+
+// Lets a log directory be a URL. Both functions may block, but should give up once the host is stopping.
+typedef struct runboard_file_system {
+  void* self;
+  // Every file below `url`, at any depth and in any order, and no folders. Names have "/" between their parts.
+  runboard_status (*list)(void* self, runboard_str url,
+                          runboard_status (*visit)(void* context, const runboard_file* file), void* context,
+                          runboard_error* error);
+  // As in runboard_files. It is called on several threads at once, for up to tens of MiB.
+  runboard_status (*read)(void* self, runboard_str url, uint64_t offset, char* into, size_t* size,
+                          runboard_error* error);
+} runboard_file_system;
+
+// ---- Providing the runs --------------------------------------------------------------------------------------------
+
+#define RUNBOARD_SOURCE_ID "runboard.source/1"
+
+// The ids here and below are the source's own, and stay the same from one update to the next.
+typedef struct runboard_source_experiment {
+  int64_t id;
+  runboard_str name;
+  double start_time;
+} runboard_source_experiment;
+
+typedef struct runboard_source_run {
+  int64_t id;
+  int64_t experiment_id;  // Need not be that of any experiment.
+  runboard_str name;      // In full, such as "EXPERIMENT/RUN".
+  double start_time;      // 0 if it is not known.
+} runboard_source_run;
+
+// Its plugin is not empty, and no other series of the run has the same plugin and tag.
+typedef struct runboard_source_series {
+  int64_t id;
+  runboard_str tag;
+  runboard_str plugin;
+  runboard_str plugin_content;
+  runboard_str display_name;
+  runboard_str description;
+  int32_t kind;
+  int32_t continues;  // Non-zero: it keeps the points and the metadata that it has. Zero: it starts anew.
+} runboard_source_series;
+
+// Takes one update, on the thread that was given it. Experiments come first. A series belongs to the run before it,
+// and points to the series before them. Anything but RUNBOARD_OK asks the source to give up.
+typedef struct runboard_sink {
+  void* self;
+  runboard_status (*experiment)(void* self, const runboard_source_experiment* experiment);
+  runboard_status (*run)(void* self, const runboard_source_run* run);
+  runboard_status (*series)(void* self, const runboard_source_series* series);
+  runboard_status (*points)(void* self, const runboard_point* points, size_t count);  // By ascending step.
+  runboard_status (*damage)(void* self, const runboard_damage* damage);               // Of the run before it.
+} runboard_sink;
+
+// Runs that come from elsewhere than event files. All other plugins see them in place of the log directories' runs,
+// which the providing plugin alone still sees. Those have been read before the first update.
+typedef struct runboard_source {
+  void* self;
+  runboard_str location;  // For the page's heading.
+  // Called now and then, on one thread. Names every experiment, run and series that there is, with the points that
+  // are new; or returns RUNBOARD_DECLINED if nothing has changed. After a failure, every series must start anew.
+  runboard_status (*update)(void* self, const runboard_sink* sink, runboard_error* error);
+  // Gives the tensor of a point, whose `item` is as the source made it. It fails as load() in runboard_data does.
+  runboard_status (*load)(void* self, int64_t series_id, const runboard_point* point,
+                          runboard_status (*visit)(void* context, const runboard_tensor* tensor), void* context,
+                          runboard_error* error);
+} runboard_source;
+
+// ---- The plugin ----------------------------------------------------------------------------------------------------
+
+enum {
+  RUNBOARD_FLAG_TEXT = 0,
+  RUNBOARD_FLAG_SWITCH = 1,
+  RUNBOARD_FLAG_INTEGER = 2,
+  RUNBOARD_FLAG_NUMBER = 3,
+  RUNBOARD_FLAG_PATH = 4  // The host expands ~, and in a flags file counts a relative path from that file.
+};
+
+typedef struct runboard_flag {
+  const char* name;           // Without dashes. Start it with the plugin's name.
+  const char* default_value;  // NULL: the flag is absent unless given.
+  const char* help;
+  int32_t type;
+  int32_t is_repeated;
+} runboard_flag;
+
+typedef struct runboard_route {
+  const char* methods;  // Such as "GET" or "GET,POST".
+  const char* path;     // Below /data/plugin/NAME/. A final "/*" matches any rest.
+  // The host refuses requests from other sites' pages for any method but GET. Non-zero refuses them for GET too.
+  int32_t changes_state;
+} runboard_route;
+
+// Served at /data/plugin/NAME/static/PATH, with the type that its ending implies.
+typedef struct runboard_asset {
+  const char* path;
+  runboard_str bytes;
+} runboard_asset;
+
+// This struct and all that it points to live as long as the module.
+typedef struct runboard_plugin {
+  // First in every version of the ABI. Set them to RUNBOARD_ABI_MAJOR and RUNBOARD_ABI_MINOR.
+  uint32_t abi_major;
+  uint32_t abi_minor;
+  const char* name;
+  const char* version;
+  // NULL, or a JSON object. Keys that a host does not know are ignored.
+  //   "tab_name"      The title of its tab, which the assets index.js and index.css draw. Default: the name.
+  //                   The assets run_list.js and run_list.css add to the list of runs.
+  //   "tab_order"     Tabs with lower numbers come first. Default: 1000.
+  //   "run_list"      false hides the list of runs beside its tab. Default: true.
+  //   "data_plugins"  The plugin names in the summaries that it shows. Default: [name].
+  //   "requires"      The ids of the tables that it cannot do without.
+  //   "provides"      The ids of the tables that provide() may return.
+  //   "commands"      {NAME: {"help": TEXT, "parameters": {PARAMETER: HELP}}}. `runboard NAME --PARAMETER VALUE`
+  //                   reads the logs, asks the GET route NAME with those parameters, and prints its answer.
+  const char* manifest;
+  const runboard_flag* flags;
+  size_t flag_count;
+  const runboard_route* routes;
+  size_t route_count;
+  const runboard_asset* assets;
+  size_t asset_count;
+
+  // Called once. RUNBOARD_DECLINED: the plugin is not wanted with these flags. RUNBOARD_INVALID: a flag is wrong, and
+  // start-up fails. Any other failure disables this plugin alone.
+  runboard_status (*create)(const runboard_host* host, void** self, runboard_error* error);
+  // Optional. No new requests are taken: end your own threads and the exchanges that you keep. Handlers, callbacks
+  // and provided tables may still be at work.
+  void (*stop)(void* self);
+  // Optional. Called after every handler and callback has returned.
+  void (*destroy)(void* self);
+  // Optional, and must not block. By default a plugin is active once there is data for one of its "data_plugins".
+  int32_t (*is_active)(void* self);
+  // Called on worker threads, several at once, with an index into `routes`. May block.
+  void (*handle)(void* self, size_t route, const runboard_request* request, runboard_exchange* exchange);
+  // Optional, and called at start-up. Returns a table of this id, valid until destroy(), or NULL. For a file system,
+  // `url` is the log directory that it is to serve. The first plugin that gives a table is the one that is used.
+  const void* (*provide)(void* self, const char* id, runboard_str url);
+} runboard_plugin;
+
+// The one symbol that a module exports. It has no side effects.
+__attribute__((visibility("default"))) const runboard_plugin* runboard_plugin_entry(void);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*, readability-identifier-naming, performance-enum-size)
+
+#endif  // RUNBOARD_ABI_H

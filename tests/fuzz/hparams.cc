@@ -1,0 +1,75 @@
+#include "condition.h"
+#include "runboard/wire.h"
+#include "tests/fuzz/fuzz.h"
+
+namespace runboard::fuzz {
+namespace {
+
+using wire::bytes_field;
+
+const std::string& session_start() {
+  const auto hparam = [](std::string_view name, const std::string& value) {
+    return bytes_field(1, bytes_field(1, name) + bytes_field(2, value));
+  };
+  static const auto kContent =
+      bytes_field(3, hparam("lr", wire::double_field(2, 0.1)) + hparam("optimizer", bytes_field(3, "adam")) +
+                         hparam("bias", wire::integer_field(4, 1)));
+  return kContent;
+}
+
+runboard_status visit_series(const runboard_snapshot* /*snapshot*/, const runboard_query* query,
+                             runboard_status (*visit)(void*, const runboard_series*), void* context) {
+  for (const auto& [plugin, tag] : {std::pair("hparams", "_hparams_/session_start_info"), {"scalars", "val/loss"}}) {
+    if (view(query->plugin) != plugin || (query->tag.data != nullptr && view(query->tag) != tag)) continue;
+    runboard_series series{};
+    series.run = str("run");
+    series.plugin = str(plugin);
+    series.tag = str(tag);
+    series.plugin_content = str(session_start());
+    series.kind = RUNBOARD_SCALARS;
+    visit(context, &series);
+  }
+  return RUNBOARD_OK;
+}
+
+// One run, with three hyperparameters and one point of "val/loss".
+const runboard_data& one_run() {
+  static const runboard_data kData{.open = [](auto) -> const runboard_snapshot* { return nullptr; },
+                                   .close = [](auto) {},
+                                   .version = [](auto) { return std::uint64_t{1}; },
+                                   .runs =
+                                       [](auto, auto visit, void* context) {
+                                         runboard_run run{};
+                                         run.name = str("run");
+                                         return visit(context, &run);
+                                       },
+                                   .damage = nullptr,
+                                   .series = visit_series,
+                                   .history = [](auto, runboard_history* history) -> runboard_status {
+                                     return history->current_count = 1, RUNBOARD_OK;
+                                   },
+                                   .seek = nullptr,
+                                   .read =
+                                       [](auto, auto, auto visit, void* context) {
+                                         const Point point{};
+                                         return visit(context, &point, 1);
+                                       },
+                                   .load = nullptr};
+  return kData;
+}
+
+void filter_runs(std::string_view input) {
+  static const Snapshot kSnapshot(one_run(), {});
+  static const hparams::RunTable kTable(kSnapshot);
+  std::ignore = hparams::parse_condition(input, kTable)(kTable.rows().at(0));
+}
+
+}  // namespace
+
+std::vector<Target> targets() {
+  return {{"filters",
+           filter_runs,
+           {"optimizer = adam and min(val/loss) < 1.2", "not (lr >= 1e-3 or bias != true)", R"(optimizer ~ "^a.*")"}}};
+}
+
+}  // namespace runboard::fuzz
