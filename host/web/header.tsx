@@ -66,7 +66,7 @@ function ServerStatus() {
   if (!server.reachable.value) {
     return (
       <span class="status status-away" role="alert">
-        Server unreachable, retrying
+        {server.refusal.value ? "Not live, retrying" : "Server unreachable, retrying"}
       </span>
     );
   }

@@ -1,6 +1,6 @@
-// What the server could not read: folders, files, plugins and damaged records.
+// What the server refuses, and what it could not read: folders, files, plugins and damaged records.
 
-import { formatBytes, formatCount, formatInteger, Icon, type Run, runs, server, useState } from "runboard";
+import { describeDamage, formatCount, formatInteger, Icon, type Run, runs, server, useState } from "runboard";
 import { PluginsLink } from "./plugins-page";
 import { page } from "./tabs";
 
@@ -15,6 +15,12 @@ export function Notices() {
   const messages = problems.map((problem) => problem.message);
   return (
     <div class="notices" role="status">
+      {server.refusal.value && (
+        <p class="notice">
+          <Icon name="warning" />
+          The page is no longer updated: {server.refusal.value}
+        </p>
+      )}
       {problems.length > MAX_UNFOLDED ? (
         <Folded
           summary={`${formatCount(problems.length, "problem")}. ${messages[0]}`}
@@ -38,13 +44,7 @@ export function Notices() {
 function DamageReport({ damaged }: { damaged: readonly Run[] }) {
   const total = damaged.reduce((sum, run) => sum + run.damage_count, 0);
   const where = damaged.length === 1 ? `run ${damaged[0]?.name}` : formatCount(damaged.length, "run");
-  const lines = () =>
-    damaged
-      .flatMap((run) => run.damage)
-      .map(
-        ({ file, offset, length, reason }) =>
-          `${file}: ${formatBytes(length)} at offset ${formatInteger(offset)}: ${reason}`,
-      );
+  const lines = () => damaged.flatMap((run) => run.damage).map(describeDamage);
   return (
     <Folded
       summary={`Skipped ${formatCount(total, "damaged part")} of the logs in ${where}. The rest is shown.`}

@@ -82,6 +82,7 @@ export {
   textSetting,
 } from "./state/address";
 export type { Damage, Problem, Progress, Run } from "./state/changes";
+export { describeDamage } from "./state/changes";
 export type { RunGroup } from "./state/groups";
 export { groupColors, runGroups } from "./state/groups";
 export { categoryColor, rampColor } from "./state/palette";

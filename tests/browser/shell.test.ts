@@ -5,7 +5,7 @@ import { cpSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
-import { ChartView, chartOf } from "./support/chart";
+import { ChartView, chartOf, runRow } from "./support/chart";
 import { curve, scalar } from "./support/logs";
 import { BINARY } from "./support/server";
 import { becomes, suite } from "./support/suite";
@@ -66,6 +66,35 @@ suite("the shell", (test) => {
     const dark = await background();
     await frame.getByLabel("Switch to the light theme").click();
     assert.notEqual(await background(), dark);
+  });
+
+  test("the printed address signs in, and leaves its token nowhere that a script can read", async (bench) => {
+    for (const name of ["adam", "sgd"]) bench.run(name).append(scalar("loss", 0, 1));
+    const [server, page] = [await bench.serve(["--auth"]), await bench.newPage()];
+    const { origin, searchParams } = new URL(server.url);
+    assert.ok(searchParams.get("token"));
+    await page.goto(`${server.url}#runs=adam`);
+    assert.deepEqual(await (await chartOf(page, "loss")).legend(), ["1"]);
+    await runRow(page, "adam").waitFor();
+    assert.equal(page.url(), `${origin}/#runs=adam`);
+    assert.equal(await page.evaluate(() => document.cookie), "");
+  });
+
+  test("says in the server's words that it has a new token, and goes on once that is given", async (bench) => {
+    const run = bench.run("a").append(scalar("loss", 0, 1));
+    const [first, page] = [await bench.serve(["--auth"]), await bench.newPage()];
+    await page.goto(first.url);
+    const chart = await chartOf(page, "loss");
+    await first.stop();
+    run.append(scalar("loss", 1, 2));
+    const second = await bench.serve(["--auth", "--port", new URL(first.url).port]);
+    await page.locator(".notices").getByText("this runboard needs its token").waitFor();
+    assert.deepEqual(await chart.legend(), ["1"]);
+
+    // As from another tab, which shares the cookies.
+    await page.request.get(second.url);
+    await becomes(() => chart.legend(), ["2"]);
+    assert.equal(await page.locator(".notices").textContent(), "");
   });
 
   test("waits for a log directory that is missing, and says how to fill it", async (bench) => {

@@ -2,7 +2,8 @@
 
 import {
   type AddressChanges,
-  formatBytes,
+  type Damage,
+  describeDamage,
   formatCount,
   formatDuration,
   formatInteger,
@@ -22,7 +23,7 @@ type Details =
   | { kind: "spike"; value: number; usual: number }
   | { kind: "restart"; superseded: number }
   | { kind: "stall"; siblings_step: number; silent_seconds: number }
-  | { kind: "damage"; file: string; offset: number; length: number; reason: string };
+  | ({ kind: "damage" } & Damage);
 
 export type Finding = Details & { run: string; tag: string | null; step: number | null };
 export type Kind = Finding["kind"];
@@ -69,7 +70,7 @@ export function describe(finding: Finding): string {
     case "stall":
       return `Silent for ${formatDuration(finding.silent_seconds)}, while its siblings reached step ${formatInteger(finding.siblings_step)}`;
     case "damage":
-      return `${formatBytes(finding.length)} skipped at byte ${formatInteger(finding.offset)} of ${finding.file}: ${finding.reason}`;
+      return describeDamage(finding);
   }
 }
 

@@ -1,14 +1,20 @@
 // What `data/changes` answers, and how an answer updates the list of runs.
 
 import { parseIdRanges } from "../data/id-ranges";
+import { formatBytes, formatInteger } from "../format";
 import { sortByName } from "../names";
 
-/** A stretch of an event file that could not be read, and was skipped. */
+/** What could not be read, and was skipped: a stretch of a file, or with no `length`, such a thing as a database's row. */
 export interface Damage {
   file: string;
   offset: number;
   length: number;
   reason: string;
+}
+
+export function describeDamage({ file, offset, length, reason }: Damage): string {
+  const place = length > 0 ? `${formatBytes(length)} at offset ${formatInteger(offset)}: ` : "";
+  return `${file}: ${place}${reason}`;
 }
 
 /** A run as the server last described it. Times are seconds since the epoch. */

@@ -1,13 +1,15 @@
 // The page's one long poll, and what it has learnt about the server.
 
 import { batch, computed, signal } from "@preact/signals";
-import { pollJson } from "../data/requests";
+import { reasonOf } from "../data/reason";
+import { pollJson, UnreachableError } from "../data/requests";
 import { type Changes, mergeRuns, type Run } from "./changes";
 
 const PAUSE_MS = { live: 100, loading: 300, unreachable: 1000 };
 
 const latest = signal<Changes | undefined>(undefined);
-const reachable = signal(true);
+/** Why the last poll failed, if it did. */
+const failure = signal<{ refusal: string | undefined } | undefined>(undefined);
 export const knownRuns = signal<readonly Run[]>([]);
 
 /** Signals that follow the server. */
@@ -21,7 +23,9 @@ export const server = {
   /** Set while a large amount of logs is being read. */
   loading: computed(() => latest.value?.loading ?? undefined),
   problems: computed(() => latest.value?.problems ?? []),
-  reachable: computed(() => reachable.value),
+  reachable: computed(() => failure.value === undefined),
+  /** The words of the server, or of a proxy, while it answers the poll with an error: for want of a token, say. */
+  refusal: computed(() => failure.value?.refusal),
 };
 
 function accept(changes: Changes): void {
@@ -29,19 +33,20 @@ function accept(changes: Changes): void {
   batch(() => {
     knownRuns.value = mergeRuns(restarted ? [] : knownRuns.value, changes);
     latest.value = changes;
-    reachable.value = true;
+    failure.value = undefined;
   });
 }
 
 async function poll(signal: AbortSignal): Promise<void> {
   while (!signal.aborted) {
     // After a failure, ask for everything: that is answered at once, which ends the warning at once.
-    const known = reachable.value ? latest.value : undefined;
+    const known = failure.value ? undefined : latest.value;
     const since = { instance: known?.instance, since: known?.version };
-    const changes = await pollJson<Changes>("data/changes", since, signal).catch(() => undefined);
+    const changes = await pollJson<Changes>("data/changes", since, signal).catch((error) => {
+      if (!signal.aborted) failure.value = { refusal: error instanceof UnreachableError ? undefined : reasonOf(error) };
+    });
     if (signal.aborted) return;
     if (changes) accept(changes);
-    else reachable.value = false;
     const pace = changes ? (changes.loading ? "loading" : "live") : "unreachable";
     await new Promise((resolve) => setTimeout(resolve, PAUSE_MS[pace]));
   }
