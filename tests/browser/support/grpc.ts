@@ -125,9 +125,10 @@ export class Program {
   }
 
   /** Resolves with whether the program reached its end, which it does not if the server goes first. */
-  async replay(recording: string): Promise<boolean> {
+  async replay(recording: string, edit = (message: Buffer) => message): Promise<boolean> {
     let call: Call | undefined;
-    for (const { kind, message } of readRecording(recording)) {
+    for (const { kind, message: recorded } of readRecording(recording)) {
+      const message = edit(recorded);
       if (this.#connection.closed || this.#connection.destroyed) return false;
       if (kind === "T" || kind === "S") {
         const unary = new Call(this.#connection, kind === "T" ? "SendTracebacks" : "SendSourceFiles");

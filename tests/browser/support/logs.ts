@@ -36,10 +36,24 @@ export function field(number: number, ...parts: (Buffer | string)[]): Buffer {
   return Buffer.concat([varint((number << 3) | 2), varint(payload.length), payload]);
 }
 
-function event(wallTime: number, ...fields: Buffer[]): Buffer {
-  const payload = Buffer.concat([Buffer.of(0x09), packed(8, (buffer) => buffer.writeDoubleLE(wallTime)), ...fields]);
+function record(payload: Buffer): Buffer {
   const length = packed(8, (buffer) => buffer.writeBigUInt64LE(BigInt(payload.length)));
   return Buffer.concat([length, maskedCrc(length), payload, maskedCrc(payload)]);
+}
+
+function event(wallTime: number, ...fields: Buffer[]): Buffer {
+  return record(Buffer.concat([Buffer.of(0x09), packed(8, (buffer) => buffer.writeDoubleLE(wallTime)), ...fields]));
+}
+
+/** A file of records, with each payload passed through `edit`. */
+export function editRecords(file: Buffer, edit: (payload: Buffer) => Buffer): Buffer {
+  const records = [];
+  for (let at = 0; at < file.length; ) {
+    const end = at + 12 + Number(file.readBigUInt64LE(at));
+    records.push(record(edit(file.subarray(at + 12, end))));
+    at = end + 4;
+  }
+  return Buffer.concat(records);
 }
 
 export interface ScalarOptions {
