@@ -33,7 +33,7 @@ export function Header(props: {
         <span class="rb-name">{environment?.window_title || "runboard"}</span>
       </h1>
       <TabStrip tabs={tabs} current={current}>
-        <span class="rb-name rb-muted location" title={environment?.data_location}>
+        <span class="rb-name rb-tail rb-muted location" title={environment?.data_location}>
           <bdi>{environment?.data_location}</bdi>
         </span>
       </TabStrip>

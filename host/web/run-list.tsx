@@ -145,7 +145,7 @@ function RunRow({ run, position, active, onPick }: { run: Run; position: number;
       <span class="run-tick" style={{ color: runColors.value.get(name) }}>
         {ticked && <Icon name="check" />}
       </span>
-      <span class="rb-name run-name">
+      <span class="rb-name rb-tail run-name">
         <bdi>{name}</bdi>
       </span>
       <button

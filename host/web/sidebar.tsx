@@ -5,7 +5,7 @@ import { RunList } from "./run-list";
 
 const WIDTH = { min: 160, max: 800, usual: innerWidth < 1100 ? 208 : 264, keyStep: 16 };
 /** In a narrower window the curves get all the room at first. */
-const MIN_WINDOW_WIDTH = 600;
+const MIN_WINDOW_WIDTH = 720;
 
 /** Zero when it is hidden. */
 const width = numberSetting("sidebar", {

@@ -38,7 +38,7 @@ suite("a day's work", (test) => {
     await button(page, "Health").click();
     await becomes(
       async () => (await rowsOf(table(page, "Findings"))).map((cells) => cells.slice(0, 4).join("|")),
-      ["NaN or infinity| sgd_s2|train/loss|737", "Spike| adam_s1|train/loss|613", "Restart| lion_s0|train/loss|500"],
+      ["NaN or ∞|sgd_s2|train/loss|737", "Spike|adam_s1|train/loss|613", "Restart|lion_s0|train/loss|500"],
     );
     await page.getByRole("link", { name: /^Jumped to 9/ }).click();
     await button(page, "Step 613").waitFor();
@@ -170,7 +170,8 @@ suite("a day's work", (test) => {
     writeSweep(bench);
     const page = await bench.open("scalars.tags=val");
     const chart = await chartOf(page, "val/loss");
-    await button(page, "Group runs").click();
+    await button(page, "Group runs").press("Enter");
+    await page.getByRole("dialog", { name: "Group runs" }).locator(":focus").waitFor();
     await page.getByLabel("Pattern on the name").fill("(.*)_s\\d");
     await becomes(() => chart.legend(), ["1.2", "1.5", "2.1"]);
     await becomes(() => chart.flags(), ["sgd_s2 not finite at 750"]);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { type Bench, becomes, suite } from "./support/suite";
+import { addressOf, type Bench, becomes, suite } from "./support/suite";
 
 const TAB = "tab=debugger-v2";
 
@@ -20,8 +20,7 @@ const shows = (page: Page, text: string | RegExp) => page.getByText(text).first(
 const currentRow = (page: Page) => page.locator(".dump-row[aria-current=true] > :first-child").textContent();
 const rowNumbers = (page: Page) => page.locator(".dump-row > :first-child").allTextContents();
 const litLine = (page: Page) => page.locator(".rb-source-line[aria-current] code").textContent();
-const inAddress = (page: Page, key: string) =>
-  new URLSearchParams(new URL(page.url()).hash.slice(1)).get(`debugger-v2.${key}`);
+const inAddress = (page: Page, key: string) => addressOf(page).get(`debugger-v2.${key}`);
 
 suite("debugger V2", (test) => {
   test("with no dump it gives the lines to paste, and then opens on the first alert", async (bench) => {
@@ -100,7 +99,7 @@ suite("debugger V2", (test) => {
     appendFileSync(traces, Buffer.concat([Buffer.alloc(40, "?"), sound]));
     await shows(page, "18 alerts");
     await page.getByText("The dump is damaged in 1 place.").click();
-    await shows(page, /graph_execution_traces, at byte 3,300/);
+    await shows(page, /graph_execution_traces: .* at offset 3,300/);
   });
 
   test("of two runs in one folder it shows the latest, and offers the other", async (bench) => {

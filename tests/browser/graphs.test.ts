@@ -5,7 +5,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { graphDef } from "./support/logs";
-import { type Bench, becomes, eventually, suite } from "./support/suite";
+import { addressOf, type Bench, becomes, eventually, suite } from "./support/suite";
 
 function openFixture(bench: Bench, fixture: string): Promise<Page> {
   cpSync(join("tests/fixtures/logs", fixture), bench.logdir, { recursive: true });
@@ -15,7 +15,6 @@ function openFixture(bench: Bench, fixture: string): Promise<Page> {
 const drawn = (page: Page) => page.locator(".rb-graph-stage[aria-busy=false] [data-id]").first().waitFor();
 const panel = (page: Page) => page.getByRole("complementary", { name: "Details" });
 const node = (page: Page, id: string) => page.locator(`[data-id=${JSON.stringify(id)}]`);
-const address = (page: Page) => new URLSearchParams(new URL(page.url()).hash.slice(1));
 const idsOf = (nodes: Locator) => nodes.evaluateAll((all) => all.map((one) => one.getAttribute("data-id")).sort());
 
 async function openFile(page: Page, text: string): Promise<void> {
@@ -24,9 +23,10 @@ async function openFile(page: Page, text: string): Promise<void> {
 }
 
 async function downloaded(page: Page, format: string): Promise<Buffer> {
+  await page.getByRole("button", { name: "Save", exact: true }).click();
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    page.getByRole("button", { name: `Download ${format}` }).click(),
+    page.getByRole("button", { name: `Save as ${format}` }).click(),
   ]);
   assert.ok(download.suggestedFilename().endsWith(`.${format.toLowerCase()}`));
   return readFileSync(await download.path());
@@ -66,8 +66,8 @@ suite("graphs", (test) => {
     const name = (await match.getAttribute("title")) ?? "";
     await match.click();
     await panel(page).getByRole("heading", { name, exact: true }).waitFor();
-    await eventually(() => assert.ok(address(page).get("graphs.node")));
-    const id = address(page).get("graphs.node") ?? "";
+    await eventually(() => assert.ok(addressOf(page).get("graphs.node")));
+    const id = addressOf(page).get("graphs.node") ?? "";
     await node(page, id).and(page.locator("[data-lit]")).waitFor();
 
     // The node alone is enough: the groups around it open.
@@ -86,7 +86,7 @@ suite("graphs", (test) => {
     const [id] = await idsOf(page.locator("[data-open=false]"));
     await node(page, `${id}`).dblclick();
     await becomes(() => node(page, `${id}`).getAttribute("data-open"), "true");
-    await becomes(() => address(page).getAll("graphs.open").includes(`${id}`), true);
+    await becomes(() => addressOf(page).getAll("graphs.open").includes(`${id}`), true);
     const shown = await idsOf(page.locator("[data-id]"));
     await page.reload();
     await becomes(() => idsOf(page.locator("[data-id]")), shown);

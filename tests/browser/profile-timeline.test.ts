@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
-import { type Bench, becomes, eventually, suite } from "./support/suite";
+import { addressOf, type Bench, becomes, eventually, suite } from "./support/suite";
 
 const slice = (name: string, tid: number, ts: number, dur: number, cat = "cpu_op") => {
   return { ph: "X", pid: 1, tid, name, ts, dur, cat, args: { note: `<b>${name}</b>` } };
@@ -33,8 +33,8 @@ function writeTrace(bench: Bench, host: string, traceEvents: readonly object[], 
 
 const TIMELINE = "tab=profile&profile.view=timeline";
 const drawn = (page: Page) => page.locator(".timeline-stage[aria-busy=false]").waitFor();
-const address = (page: Page) => new URLSearchParams(new URL(page.url()).hash.slice(1));
-const windowOf = (page: Page) => (address(page).get("profile.window") ?? "").split(",").map(Number) as [number, number];
+const windowOf = (page: Page) =>
+  (addressOf(page).get("profile.window") ?? "").split(",").map(Number) as [number, number];
 const drawer = (page: Page) => page.getByRole("complementary", { name: "Selection" });
 const selection = (page: Page) => drawer(page).getByRole("heading").textContent();
 const fact = (page: Page, name: string) => drawer(page).locator(`dt:text-is("${name}") + dd`).textContent();
@@ -93,7 +93,7 @@ suite("profile timeline", (test) => {
       await page.keyboard.press(key);
       await becomes(() => selection(page), name);
     }
-    await becomes(() => address(page).get("profile.event"), "5:a");
+    await becomes(() => addressOf(page).get("profile.event"), "5:a");
     await page.reload();
     await becomes(() => selection(page), "tiny");
     await page.keyboard.press("Escape");
@@ -156,7 +156,7 @@ suite("profile timeline", (test) => {
     const page = await open(bench);
     await page.getByRole("button", { name: "Pin stream" }).click();
     await page.getByLabel("Filter tracks").fill("que");
-    await becomes(() => address(page).get("profile.tracks"), "que");
+    await becomes(() => addressOf(page).get("profile.tracks"), "que");
     await page.reload();
     await becomes(() => labels(page).allTextContents(), ["stream · Process 1", "Process 1", "queue"]);
   });
@@ -195,7 +195,7 @@ suite("profile timeline", (test) => {
     await drawer(page)
       .getByRole("link", { name: / in jit_/ })
       .click();
-    await becomes(() => ["view", "instruction"].map((key) => address(page).get(`profile.${key}`)), ["hlo", name]);
+    await becomes(() => ["view", "instruction"].map((key) => addressOf(page).get(`profile.${key}`)), ["hlo", name]);
     await page.goBack();
     await becomes(() => selection(page), name);
   });

@@ -9,12 +9,11 @@ import { fieldsOf, freePort } from "./support/grpc";
 import { writeLegacyTools } from "./support/legacy-tools";
 import { field } from "./support/logs";
 import { Profiler } from "./support/profiler";
-import { type Bench, becomes, eventually, suite } from "./support/suite";
+import { addressOf, type Bench, becomes, eventually, suite } from "./support/suite";
 
 const JAX_LOGS = "tests/fixtures/profile/jax_mlp";
 const LIKE_JAX = field(8, readFileSync(join(JAX_LOGS, "plugins/profile/2026_12_25_02_44_39/node-a.xplane.pb")));
 
-const address = (page: Page) => new URLSearchParams(new URL(page.url()).hash.slice(1));
 const press = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true }).click();
 
 /** The texts of the children of each element. */
@@ -45,7 +44,7 @@ suite("profile capture", (test) => {
     await page.getByRole("link", { name: "HLO graph" }).waitFor();
     const request = fieldsOf(trainer.calls[0]?.request);
     assert.deepEqual([1, 2, 3, 4, 9].map(fieldsOf(request.bytes(4)[0]).integer), [0, 2, 1, 1, 250]);
-    assert.equal(address(page).get("profile.run"), `${request.bytes(6)[0]}`);
+    assert.equal(addressOf(page).get("profile.run"), `${request.bytes(6)[0]}`);
   });
 
   test("a failure stays in the dialog, which keeps what was typed", async (bench) => {
@@ -64,7 +63,7 @@ suite("profile capture", (test) => {
     const [seen, unseen] = [await Profiler.start(LIKE_JAX), await Profiler.start(Buffer.alloc(0))];
     const { page, dialog } = await openDialog(bench, `${seen.address}, ${unseen.address}`);
     await press(dialog, "Start");
-    await becomes(() => address(page).get("profile.host"), seen.address.replace(":", "_"));
+    await becomes(() => addressOf(page).get("profile.host"), seen.address.replace(":", "_"));
     assert.match(await dialog.getByRole("alert").innerText(), RegExp(`1 of 2 workers. ${unseen.address} .* own disk`));
     await press(dialog, "Close");
     await page.getByRole("link", { name: "HLO graph" }).click();
@@ -125,7 +124,7 @@ suite("the HLO view", (test) => {
     await page.getByRole("link", { name: /^Centre on tanh/ }).click();
     const bar = page.getByRole("navigation", { name: "Around the instruction" });
     await bar.getByRole("link", { name: "wrapped_tanh", exact: true }).click();
-    await becomes(() => address(page).get("profile.instruction"), "wrapped_tanh");
+    await becomes(() => addressOf(page).get("profile.instruction"), "wrapped_tanh");
     await details(page).getByRole("heading", { name: "wrapped_tanh" }).waitFor();
   });
 
@@ -199,7 +198,7 @@ suite("legacy profile tools", (test) => {
     ]);
     await page.getByRole("button", { name: "convolution" }).click();
     await page.getByRole("button", { name: "%conv.1" }).click();
-    await becomes(() => address(page).getAll("profile.op_open").length, 2);
+    await becomes(() => addressOf(page).getAll("profile.op_open").length, 2);
     await page.reload();
     await page.getByText("feature 100 (padded to 128)").waitFor();
     await page.getByText("By program").click();

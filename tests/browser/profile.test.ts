@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { ChartView, near } from "./support/chart";
-import { type Bench, becomes, eventually, suite } from "./support/suite";
+import { addressOf, type Bench, becomes, eventually, suite } from "./support/suite";
 
 const MAIN = { pid: 100, tid: 1 };
 const STREAM = { pid: 0, tid: 7 };
@@ -52,7 +52,7 @@ function open(bench: Bench, view: string): Promise<Page> {
   return bench.open(`tab=profile&profile.view=${view}`);
 }
 
-const address = (page: Page, key: string) => new URLSearchParams(new URL(page.url()).hash.slice(1)).get(key);
+const address = (page: Page, key: string) => addressOf(page).get(key);
 const figures = (page: Page) => page.locator(".analysis-value").allTextContents();
 const selection = (page: Page) =>
   page.getByRole("complementary", { name: "Selection" }).getByRole("heading").textContent();

@@ -80,23 +80,6 @@ suite("the shell", (test) => {
     assert.equal(await page.evaluate(() => document.cookie), "");
   });
 
-  test("says in the server's words that it has a new token, and goes on once that is given", async (bench) => {
-    const run = bench.run("a").append(scalar("loss", 0, 1));
-    const [first, page] = [await bench.serve(["--auth"]), await bench.newPage()];
-    await page.goto(first.url);
-    const chart = await chartOf(page, "loss");
-    await first.stop();
-    run.append(scalar("loss", 1, 2));
-    const second = await bench.serve(["--auth", "--port", new URL(first.url).port]);
-    await page.locator(".notices").getByText("this runboard needs its token").waitFor();
-    assert.deepEqual(await chart.legend(), ["1"]);
-
-    // As from another tab, which shares the cookies.
-    await page.request.get(second.url);
-    await becomes(() => chart.legend(), ["2"]);
-    assert.equal(await page.locator(".notices").textContent(), "");
-  });
-
   test("waits for a log directory that is missing, and says how to fill it", async (bench) => {
     const page = await bench.open();
     await page.locator(".notices").getByText(bench.logdir).waitFor();

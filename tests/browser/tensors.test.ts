@@ -34,7 +34,7 @@ suite("the Histograms tab", (test) => {
       .waitFor();
 
     await plot.click({ position: { x: 30, y: 20 } });
-    await page.getByText("Step 0: 7 (100 %) in 0 to 1").waitFor();
+    await page.getByText("Step 0: 7 (100%) in 0 to 1").waitFor();
     await becomes(() => page.getByRole("textbox", { name: "Step", exact: true }).inputValue(), "0");
     await page.getByLabel("Ridges").check();
     await becomes(async () => (await corners()).slice(0, 2), [true, false]);

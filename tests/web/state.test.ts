@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { formatIdRanges, parseIdRanges } from "../../sdk/web/data/id-ranges";
 import { sortByName } from "../../sdk/web/names";
-import { mergeRuns, type Run } from "../../sdk/web/state/changes";
+import { describeDamage, mergeRuns, type Run } from "../../sdk/web/state/changes";
 import { formatFragment, parseFragment } from "../../sdk/web/state/fragment";
 import { assignColors } from "../../sdk/web/state/palette";
 import { compilePattern } from "../../sdk/web/state/pattern";
@@ -58,4 +58,10 @@ test("a faulty pattern says why, and hides nothing", () => {
   const { matches, fault } = compilePattern("a: [");
   assert.equal(fault, "Unterminated character class");
   assert.ok(matches("anything"));
+});
+
+test("damage is told with its place in a file, and without one in a database", () => {
+  const damage = { file: "logs", offset: 0, length: 40, reason: "bad" };
+  assert.equal(describeDamage(damage), "logs: 40 B at offset 0: bad");
+  assert.equal(describeDamage({ ...damage, length: 0 }), "logs: bad");
 });

@@ -83,12 +83,3 @@ export function Figures({ health }: { health: Health }) {
     </p>
   );
 }
-
-/** A name from the program that keeps its end when it is cut, since the end says the most. */
-export function TailName({ name }: { name: string }) {
-  return (
-    <span class="rb-name debugger-tail" title={name}>
-      <bdi>{name}</bdi>
-    </span>
-  );
-}

@@ -1,6 +1,6 @@
 // Follows the debugger's state with a long poll.
 
-import { type Loaded, pollJson, reasonOf, server, useEffect, useState } from "runboard";
+import { type Loaded, pollJson, reasonOf, server, useEffect, useState, whileVisible } from "runboard";
 import { ROUTE, type Status } from "./wire";
 
 /** A running program changes the state thousands of times a second; a user who steps should not wait. */
@@ -29,25 +29,11 @@ async function poll(signal: AbortSignal, accept: (status: Status) => void, fail:
 /** A failure replaces the last state, since a stop that can no longer be stepped from would mislead. */
 export function useStatus(): Loaded<Status> {
   const [loaded, setLoaded] = useState<Loaded<Status>>({ state: "loading" });
+  const [retries, setRetries] = useState(0);
   useEffect(() => {
-    let polling: AbortController | undefined;
-    // A browser has six connections to a server for all its tabs, so a hidden one lets go of its own.
-    const followWhileVisible = () => {
-      polling?.abort();
-      if (document.hidden) return;
-      polling = new AbortController();
-      void poll(
-        polling.signal,
-        (value) => setLoaded({ state: "ready", value, stale: false }),
-        (reason) => setLoaded({ state: "failed", reason, retry: followWhileVisible }),
-      );
-    };
-    document.addEventListener("visibilitychange", followWhileVisible);
-    followWhileVisible();
-    return () => {
-      document.removeEventListener("visibilitychange", followWhileVisible);
-      polling?.abort();
-    };
-  }, [server.instance.value]);
+    const accept = (value: Status) => setLoaded({ state: "ready", value, stale: false });
+    const fail = (reason: string) => setLoaded({ state: "failed", reason, retry: () => setRetries(retries + 1) });
+    return whileVisible((signal) => poll(signal, accept, fail));
+  }, [server.instance.value, retries]);
   return loaded;
 }

@@ -1,6 +1,6 @@
 // What the plugin's routes answer.
 
-import { getJson, type Health, type Parameters } from "runboard";
+import { type Damage, getJson, type Health, type Parameters } from "runboard";
 
 export type TimelineName = "graph" | "eager";
 
@@ -35,7 +35,7 @@ export interface Overview extends Record<TimelineName, TimelineOverview> {
   loading: boolean;
   bytes: number;
   unread_bytes: number;
-  damage: { file: string; offset: number; length: number; reason: string }[];
+  damage: Damage[];
   damage_count: number;
 }
 

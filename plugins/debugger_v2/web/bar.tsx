@@ -1,6 +1,6 @@
 // Above the timelines: which dump this is, the way to its alerts, and what the user should know of it.
 
-import { formatBytes, formatCount, formatInteger, formatTime } from "runboard";
+import { describeDamage, formatBytes, formatCount, formatInteger, formatTime } from "runboard";
 import type { Dump, DumpInfo, Overview } from "./api";
 import { moveByAlerts, moveFault } from "./moves";
 import { goTo, turnToRun } from "./settings";
@@ -44,7 +44,7 @@ export function Bar({ dumps, info, dump }: { dumps: DumpInfo[]; info: DumpInfo; 
     overview?.mode,
   ];
   return (
-    <div class="dump-bar">
+    <div class="rb-toolbar dump-bar">
       {dumps.length > 1 && (
         <select
           class="rb-input"
@@ -75,10 +75,8 @@ function DamageNote({ overview: { damage, damage_count } }: { overview: Overview
     <details class="dump-note dump-warning">
       <summary>The dump is damaged in {formatCount(damage_count, "place")}. Everything else is shown.</summary>
       <ul>
-        {damage.map(({ file, offset, length, reason }) => (
-          <li key={`${file} ${offset}`}>
-            {file}, at byte {formatInteger(offset)}: {reason} ({formatBytes(length)} skipped)
-          </li>
+        {damage.map(describeDamage).map((line) => (
+          <li key={line}>{line}</li>
         ))}
         {damage_count > damage.length && <li>and {formatInteger(damage_count - damage.length)} more</li>}
       </ul>

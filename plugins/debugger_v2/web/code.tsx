@@ -69,7 +69,7 @@ export function Code({ run, stack }: { run: string; stack: Frame[] }) {
       </section>
       <section class="dump-source" aria-label="Source">
         <header>
-          <span class="rb-name dump-tail" title={current?.path}>
+          <span class="rb-name rb-tail" title={current?.path}>
             <bdi>{current?.path}</bdi>
           </span>
         </header>

@@ -30,13 +30,13 @@ function TensorRow({ label, tensor, step }: { label: string; tensor: Tensor; ste
           {isLink ? (
             <button
               type="button"
-              class="rb-name dump-tail dump-link"
+              class="rb-name rb-tail dump-link"
               onClick={() => goTo({ timeline: step.timeline, index })}
             >
               <bdi>{name}</bdi>
             </button>
           ) : (
-            <span class="rb-name dump-tail">
+            <span class="rb-name rb-tail">
               <bdi>{name}</bdi>
             </span>
           )}

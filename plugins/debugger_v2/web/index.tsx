@@ -1,6 +1,6 @@
 // The Debugger V2 dashboard: from the first NaN in a TensorFlow 2 dump to the line that made it.
 
-import { Empty, HowToLog, Loading, mountComponent, useEffect, useLive, useState, View } from "runboard";
+import { Empty, HowToLog, Loading, mountComponent, useEffect, useLive, useState, useTicks, View } from "runboard";
 import { ask, type Dump, type DumpInfo, type Overview } from "./api";
 import { Bar, Notes } from "./bar";
 import { Details } from "./details";
@@ -19,16 +19,6 @@ const EXAMPLES = {
     circular_buffer_size=-1,  # Keep every step, not just the last 1,000.
 )`,
 };
-
-/** Counts up while the page is in view. Dumps are not runs, so the shell does not hear of their changes. */
-function useTicks(intervalMs: number): number {
-  const [ticks, setTicks] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || setTicks((count) => count + 1), intervalMs);
-    return () => clearInterval(timer);
-  }, [intervalMs]);
-  return ticks;
-}
 
 function NoDumps() {
   return (

@@ -41,7 +41,7 @@ function StepRow({ row, top, place }: { row: Row; top: number; place: Place }) {
     >
       <span class="rb-number rb-muted">{formatInteger(index)}</span>
       <span class="rb-name dump-type">{type}</span>
-      <span class="rb-name rb-muted dump-tail">
+      <span class="rb-name rb-muted rb-tail">
         <bdi>{label}</bdi>
       </span>
       <Pill reading={health} />

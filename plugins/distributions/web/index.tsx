@@ -43,7 +43,7 @@ interface Answer {
 }
 
 const MEDIAN = 5;
-const COLUMNS = ["Min", "16 %", "Median", "84 %", "Max", "Step"];
+const COLUMNS = ["Min", "16%", "Median", "84%", "Max", "Step"];
 /** How many places each band's edges are from the median. Where more runs overlap, fewer bands stay legible. */
 const reachesFor = (runCount: number) => (runCount <= 2 ? [4, 3, 2, 1] : runCount <= 6 ? [4, 2] : [2]);
 

@@ -1,12 +1,10 @@
 // The graphs dashboard: one logged or local graph at a time.
 
 import {
-  Empty,
   GraphViewer,
   getJson,
-  HowToLog,
-  Loading,
   mountComponent,
+  NothingLogged,
   type Parameters,
   revisionOf,
   runs,
@@ -31,16 +29,6 @@ model.fit(x, y, callbacks=[callback])`,
 with tf.summary.create_file_writer("logs/my_run").as_default():
     tf.summary.graph(traced.graph)`,
 };
-
-function NoGraphs() {
-  if (server.loading.value) return <Loading>Reading the logs…</Loading>;
-  return (
-    <Empty title="No graphs yet">
-      <p>They appear here as soon as a run inside the log directory writes one.</p>
-      <HowToLog examples={EXAMPLES} />
-    </Empty>
-  );
-}
 
 /** `stats` is apart from the rest of the query, since other numbers on the same graph should not move the view. */
 function Graph(props: { query: Parameters; stats?: string; name: string; revision?: unknown }) {
@@ -75,7 +63,7 @@ function Graphs({ info }: { info: Info }) {
   if (upload.value) {
     return (
       <>
-        <div class="graphs-bar">
+        <div class="rb-toolbar">
           <span class="rb-name">{fileName.value}</span>
           <button type="button" class="rb-button" onClick={() => turnTo({})}>
             Close the file
@@ -88,11 +76,11 @@ function Graphs({ info }: { info: Info }) {
   }
   return (
     <>
-      <div class="graphs-bar">
+      <div class="rb-toolbar">
         {chosen && <Pickers chosen={chosen} />}
         <OpenFile />
       </div>
-      {chosen ? <LoggedGraph chosen={chosen} /> : <NoGraphs />}
+      {chosen ? <LoggedGraph chosen={chosen} /> : <NothingLogged noun="graphs" examples={EXAMPLES} />}
     </>
   );
 }

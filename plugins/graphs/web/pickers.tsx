@@ -1,21 +1,13 @@
 // The controls that choose a logged graph.
 
+import { Select, showing } from "runboard";
 import type { Chosen } from "./choice";
 import { stats, turnTo } from "./settings";
 
 function Picker(props: { label: string; value: string; options: readonly string[]; pick(value: string): void }) {
   const { label, value, options, pick } = props;
   return (
-    <label class="rb-field">
-      <span class="rb-muted">{label}</span>
-      <select class="rb-input" aria-label={label} value={value} onChange={(event) => pick(event.currentTarget.value)}>
-        {options.map((option) => (
-          <option key={option} value={option}>
-            {option || "Default"}
-          </option>
-        ))}
-      </select>
-    </label>
+    <Select label={label} options={options.map((one) => [one, one || "Default"])} setting={showing(value, pick)} />
   );
 }
 

@@ -30,7 +30,7 @@ export type Kind = Finding["kind"];
 
 /** The gravest first. */
 export const KINDS: Record<Kind, { title: string; icon: IconName }> = {
-  nonfinite: { title: "NaN or infinity", icon: "close" },
+  nonfinite: { title: "NaN or ∞", icon: "close" },
   stall: { title: "Stall", icon: "pause" },
   damage: { title: "Damage", icon: "warning" },
   spike: { title: "Spike", icon: "pulse" },

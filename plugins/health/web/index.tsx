@@ -14,6 +14,7 @@ import {
   setSetting,
   sortByName,
   Table,
+  TailName,
   useMemo,
   View,
 } from "runboard";
@@ -33,24 +34,34 @@ function KindName({ kind }: { kind: Kind }) {
 }
 
 const COLUMNS: Column<Finding>[] = [
-  { title: "Kind", value: ({ kind }) => KINDS[kind].title, cell: ({ kind }) => <KindName kind={kind} />, width: 150 },
+  {
+    title: "Kind",
+    value: ({ kind }) => KINDS[kind].title,
+    cell: ({ kind }) => <KindName kind={kind} />,
+    width: 150,
+    minWidth: 108,
+  },
   {
     title: "Run",
     value: ({ run }) => run,
     cell: ({ run }) => (
-      <>
-        <Swatch color={runColors.value.get(run)} /> {run}
-      </>
+      <span class="rb-run">
+        <Swatch color={runColors.value.get(run)} />
+        <TailName name={run} />
+      </span>
     ),
     width: 260,
+    minWidth: 130,
   },
-  { title: "Tag", value: ({ tag }) => tag ?? undefined, width: 180 },
+  { title: "Tag", value: ({ tag }) => tag ?? undefined, width: 180, minWidth: 90 },
   {
     title: "Step",
     value: ({ step }) => step ?? undefined,
     cell: ({ step }) => (step === null ? "–" : formatInteger(step)),
     numeric: true,
     smallestFirst: true,
+    width: 96,
+    minWidth: 76,
   },
   {
     title: "What happened",

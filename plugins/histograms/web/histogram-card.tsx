@@ -97,7 +97,7 @@ function reading({ step, bins }: Slice, value: number | undefined): string {
   }
   const [left, right, count] = bins.find((bin) => bin[0] <= value && value <= bin[1]) ?? [value, value, 0];
   const where = count > 0 ? `in ${formatValue(left, 3)} to ${formatValue(right, 3)}` : `at ${formatValue(value, 3)}`;
-  return `Step ${formatInteger(BigInt(step))}: ${formatValue(count)} (${formatValue((100 * count) / total || 0, 2)} %) ${where}`;
+  return `Step ${formatInteger(BigInt(step))}: ${formatValue(count)} (${formatValue((100 * count) / total || 0, 2)}%) ${where}`;
 }
 
 /** A click moves the cursor. */

@@ -49,7 +49,7 @@ export function useColumns(): Loaded<Columns> {
   return useLive((signal) => getJson(`${ROUTES}/columns`, {}, signal), ROUTES, server.catalog.value);
 }
 
-export const tagOf = (metric: string) => metric.slice(metric.indexOf(":") + 1);
+const tagOf = (metric: string) => metric.slice(metric.indexOf(":") + 1);
 /** As the filter spells it. */
 export const titleOf = (metric: string) =>
   metric.startsWith("last:") ? tagOf(metric) : `${metric.replace(":", "(")})`;

@@ -1,6 +1,6 @@
 // Hyperparameters and metrics as axes of a plot.
 
-import { linearTicks, logTicks, makeScale, sortByName, type Tick } from "runboard";
+import { formatValue, linearTicks, logTicks, makeScale, sortByName, type Tick } from "runboard";
 import { type Columns, hparamOf, hparamsIn, metricOf, type Row, titleOf, type Value } from "./data";
 
 const MAX_LISTED_NUMBERS = 8;
@@ -17,11 +17,15 @@ export interface Dimension {
   ticks: Tick[];
 }
 
-function categories(values: readonly Value[]): Pick<Dimension, "ticks"> & { place(value: Value): number } {
+function categories(
+  values: readonly Value[],
+  isMetric: boolean,
+): Pick<Dimension, "ticks"> & { place(value: Value): number } {
   const names = sortByName(new Set(values.map(String)), String);
   const places = new Map(names.map((name, index) => [name, names.length > 1 ? index / (names.length - 1) : 0.5]));
   return {
-    ticks: [...places].map(([label, value]) => ({ label, value })),
+    // A metric is here if it has only one value.
+    ticks: [...places].map(([name, value]) => ({ label: isMetric ? formatValue(Number(name)) : name, value })),
     place: (value) => places.get(String(value)) ?? Number.NaN,
   };
 }
@@ -46,7 +50,7 @@ function dimension(name: string, isMetric: boolean, rows: readonly Row[], read: 
     .flatMap((row) => read(row) ?? [])
     .filter((value) => typeof value !== "number" || Number.isFinite(value));
   const isNumeric = values.every((value) => typeof value === "number") && new Set(values).size > 1;
-  const { ticks, place } = isNumeric ? numbers(values as number[], isMetric) : categories(values);
+  const { ticks, place } = isNumeric ? numbers(values as number[], isMetric) : categories(values, isMetric);
   const places = new Map(rows.map((row) => [row, read(row) === undefined ? Number.NaN : place(read(row) ?? "")]));
   return { name, isMetric, read, placeOf: (row) => places.get(row) ?? Number.NaN, ticks };
 }

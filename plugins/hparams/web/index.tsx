@@ -53,7 +53,7 @@ function Sweep({ all, metrics, columns }: { all: readonly Row[]; metrics: readon
   };
   return (
     <>
-      <div class="rb-row">
+      <div class="rb-toolbar">
         <Choice
           label="View"
           options={{ parallel: "Parallel coordinates", scatter: "Scatter plots", table: "Table only" }}
@@ -78,11 +78,13 @@ function Sweep({ all, metrics, columns }: { all: readonly Row[]; metrics: readon
             Clear brushes
           </button>
         ) : (
-          view.value === "parallel" && <span class="rb-muted">Drag along an axis to keep the runs in that range.</span>
+          view.value === "parallel" && <span class="rb-muted hparams-hint">Drag along an axis to filter.</span>
         )}
       </div>
-      {view.value !== "table" && plot()}
-      <RunsTable rows={lit} baseline={useBaselineRow(metrics)} metrics={metrics} columns={columns} />
+      <div class="hparams-results">
+        {view.value !== "table" && plot()}
+        <RunsTable rows={lit} baseline={useBaselineRow(metrics)} metrics={metrics} columns={columns} />
+      </div>
     </>
   );
 }

@@ -13,6 +13,7 @@ import {
   runs,
   selection,
   Table,
+  TailName,
   Toggle,
   useComputed,
   useMemo,
@@ -23,6 +24,7 @@ import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
 
 // That of a digit, since run names are full of them.
 const CHARACTER_WIDTH = 8.3;
+const MIN_RUN_WIDTH = 240;
 
 export const widthFor = (texts: readonly string[], spare = 36) =>
   Math.round(
@@ -54,7 +56,7 @@ function RunCell({ run }: { run: string }) {
           chosenColors.value = new Map(chosenColors.value).set(run, currentTarget.value);
         }}
       />
-      <span class="rb-name">{run}</span>
+      <TailName name={run} />
       <IconButton
         icon="pin"
         label={`Keep ${run} in view as the baseline`}
@@ -110,7 +112,7 @@ function columnsOf(
       cell: ({ step }) => (step === null ? "–" : formatInteger(step)),
       numeric: true,
     },
-    { title: "Status", value: ({ run }) => (live.has(run) ? "live" : "finished") },
+    { title: "Status", value: ({ run }) => (live.has(run) ? "live" : "finished"), width: 88 },
   ];
   const taken = new Set(["Run", ...[...results, ...fixed].map(({ title }) => title)]);
   const hparams = hparamsIn(rows, columns)
@@ -134,6 +136,7 @@ function columnsOf(
         rows.map((row) => row.run),
         90,
       ),
+      minWidth: MIN_RUN_WIDTH,
     },
     ...results,
     ...hparams,

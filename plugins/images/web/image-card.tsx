@@ -55,7 +55,7 @@ export function ImageCard({ info, place }: { info: TagInfo; place: CardPlace }) 
           zoom.value = zoom.value ? 0 : 1;
         }}
       >
-        {chosenScale ? `${Math.round(chosenScale * 100)} %` : "Fit"}
+        {chosenScale ? `${Math.round(chosenScale * 100)}%` : "Fit"}
       </CardButton>
       <IconButton icon="plus" label="Zoom in" onClick={() => zoomBy(1)} />
     </>

@@ -15,6 +15,7 @@ import {
   type Shown,
   Swatch,
   type TagInfo,
+  TailName,
   useAtCursor,
   useMemo,
   useRunsOf,
@@ -83,8 +84,11 @@ function Counts({ curves, isWide }: { curves: readonly Shown<Curve>[]; isWide: b
             );
             return (
               <tr key={run} {...lighting(run)}>
-                <td class="rb-name" title={run}>
-                  <Swatch color={runColors.value.get(run)} /> {run}
+                <td>
+                  <span class="rb-run">
+                    <Swatch color={runColors.value.get(run)} />
+                    <TailName name={run} />
+                  </span>
                 </td>
                 {[formatInteger(BigInt(step)), ...shares, ...counts.map(formatInteger)].map((cell, index) => (
                   <td key={index}>{cell}</td>

@@ -78,7 +78,7 @@ function Workspace({ runs, capture }: { runs: readonly ProfileRun[]; capture: Co
   const body = hasFile(place) ? <Profile {...place} runs={runs} /> : <Missing {...place} />;
   return (
     <>
-      <header class="profile-bar">
+      <header class="rb-toolbar profile-bar">
         {runs.length > 0 && <RunPicker runs={runs} name={run?.name} />}
         {run && view && <ViewPicker run={run} view={view} host={host} about={about?.value} />}
         <div class="profile-capture">{capture}</div>

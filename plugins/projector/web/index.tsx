@@ -11,9 +11,8 @@ import {
   showing,
   sortByName,
   Toggle,
-  useEffect,
   useLive,
-  useState,
+  useTicks,
   View,
 } from "runboard";
 import { Explorer, ProgressBar } from "./explorer";
@@ -22,6 +21,7 @@ import { useServerProgress } from "./use-layout";
 import { type Embedding, loadComponents, ROUTES } from "./wire";
 import "./projector.css";
 
+const HINT = "They appear here as soon as a run writes one into a folder given as --logdir.";
 const EXAMPLES = {
   PyTorch: "writer.add_embedding(vectors, metadata=labels, label_img=thumbnails, global_step=step)",
   Keras: `callback = keras.callbacks.TensorBoard("logs/my_run", embeddings_freq=1)
@@ -77,15 +77,13 @@ function Embeddings({ all }: { all: readonly Embedding[] }) {
 }
 
 function Projector() {
-  const [looks, setLooks] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || setLooks((count) => count + 1), LOOK_AGAIN_MS);
-    return () => clearInterval(timer);
-  }, []);
+  const looks = useTicks(LOOK_AGAIN_MS);
   const index = useLive((signal) => getJson<Embedding[]>(`${ROUTES}/index`, {}, signal), ROUTES, looks);
   return (
     <View of={index}>
-      {(all) => (all.length > 0 ? <Embeddings all={all} /> : <NothingLogged noun="embeddings" examples={EXAMPLES} />)}
+      {(all) =>
+        all.length > 0 ? <Embeddings all={all} /> : <NothingLogged noun="embeddings" examples={EXAMPLES} hint={HINT} />
+      }
     </View>
   );
 }

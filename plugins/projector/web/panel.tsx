@@ -54,7 +54,7 @@ export function Looks(props: {
     });
   const components = Array.from(
     pca.variance,
-    (share, index) => [index + 1, `Component ${index + 1}, ${formatValue(100 * share, 3)} %`] as const,
+    (share, index) => [index + 1, `Component ${index + 1}, ${formatValue(100 * share, 3)}%`] as const,
   );
   const axes = settings.components.slice(0, Math.min(settings.space.value === "2d" ? 2 : 3, components.length));
   return (

@@ -41,11 +41,12 @@ export function SummaryCards(props: Props) {
 }
 
 /** The empty state of a tab, or while the logs are still being read, a word about that. */
-export function NothingLogged({ noun, examples }: Pick<Props, "noun" | "examples">) {
+export function NothingLogged(props: Pick<Props, "noun" | "examples"> & { hint?: string }) {
+  const { noun, examples, hint = "They appear here as soon as a run writes one." } = props;
   if (server.loading.value) return <Loading>Reading the logs…</Loading>;
   return (
     <Empty title={`No ${noun} yet`}>
-      <p>They appear here as soon as a run inside the log directory writes one.</p>
+      <p>{hint}</p>
       <HowToLog examples={examples} />
     </Empty>
   );

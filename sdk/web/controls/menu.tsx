@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import "./controls.css";
 
 const MARGIN = 8;
+const CONTROLS = "input, select, button, a";
 
 interface Props {
   /** Names the button, and is shown on it unless there is a `face`. */
@@ -32,9 +33,17 @@ export function Menu({ label, face = label, look = "rb-button", children }: Prop
       element.style.left = `${fit(anchor.left, element.offsetWidth, innerWidth)}px`;
       element.style.top = `${fit(anchor.bottom + MARGIN / 2, element.offsetHeight, innerHeight)}px`;
     };
-    place();
-    element.querySelector<HTMLElement>("input, select, button, a")?.focus();
-    const observer = new ResizeObserver(place);
+    let entered = false;
+    // Again when the size changes, since lazy content comes after the opening.
+    const settle = () => {
+      place();
+      if (entered) return;
+      const first = element.querySelector<HTMLElement>(CONTROLS);
+      first?.focus();
+      entered = first !== null;
+    };
+    settle();
+    const observer = new ResizeObserver(settle);
     observer.observe(element);
     return () => observer.disconnect();
   }, [open]);

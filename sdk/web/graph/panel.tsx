@@ -140,9 +140,9 @@ export function Legend({ paint }: { paint: Paint }) {
     <Section title="Colours">
       <ul>
         {paint.legend.map(({ label, tint }, index) => (
-          <li key={index} class="rb-graph-key" title={label}>
+          <li key={index} class="rb-graph-key">
             <span style={{ background: tint.fill, borderColor: tint.stroke }} />
-            <span class="rb-name">{label}</span>
+            <span>{label}</span>
           </li>
         ))}
       </ul>

@@ -3,7 +3,10 @@
 import { batch, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Choice } from "../controls/choice";
+import { showing } from "../controls/fields";
 import { FilterInput } from "../controls/filter-input";
+import { Icon } from "../controls/icon";
+import { Menu } from "../controls/menu";
 import { Empty, View } from "../controls/states";
 import type { Loaded } from "../data/live-request";
 import { reasonOf } from "../data/reason";
@@ -140,19 +143,14 @@ function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: shortcuts for the controls inside
     <div class="rb-graph" ref={element} onKeyDown={onKeyDown}>
-      <div class="rb-graph-toolbar">
+      <div class="rb-toolbar">
         <FilterInput label="Search names and ops" setting={search} />
         <Choice
           label="Colour by"
           options={colorings}
-          setting={{
-            get value() {
-              return shownColoring as string;
-            },
-            set value(next) {
-              coloring.value = next as GraphColoring;
-            },
-          }}
+          setting={showing<string>(shownColoring, (next) => {
+            coloring.value = next as GraphColoring;
+          })}
         />
         <span class="rb-graph-spacer" />
         <button
@@ -168,11 +166,23 @@ function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }
         >
           Reset
         </button>
-        {(["png", "svg"] as const).map((format) => (
-          <button key={format} type="button" class="rb-button" onClick={() => save(format)}>
-            Download {format.toUpperCase()}
-          </button>
-        ))}
+        <Menu label="Save" look="rb-quiet" face={<Icon name="download" />}>
+          {(close) =>
+            (["svg", "png"] as const).map((format) => (
+              <button
+                key={format}
+                type="button"
+                class="rb-item"
+                onClick={() => {
+                  close();
+                  save(format);
+                }}
+              >
+                Save as {format.toUpperCase()}
+              </button>
+            ))
+          }
+        </Menu>
       </div>
       <Stage {...{ scene, isCurrent, paint, focus, select, reveal, toggle }} selected={id}>
         <Drawing {...{ scene, paint, details, lit }} selected={id} />

@@ -6,7 +6,7 @@ import { choiceSetting, flagSetting, numberSetting, type Setting, setSetting, se
 /** Steps, time, the order of writing, or another scalar. */
 export type Axis = "step" | "relative" | "wall" | "order" | `tag:${string}`;
 
-export const AXIS_NAMES: Readonly<Record<string, string>> = {
+const AXIS_NAMES: Readonly<Record<string, string>> = {
   step: "Step",
   relative: "Relative time",
   wall: "Wall time",

@@ -2,6 +2,7 @@
 
 import { lighting } from "../cards/legend";
 import { Swatch } from "../controls/swatch";
+import { TailName } from "../controls/tail-name";
 import { VirtualRows } from "../controls/virtual-rows";
 import { urlOf } from "../data/requests";
 import { formatInteger, formatValue } from "../format";
@@ -62,9 +63,9 @@ export function SummaryTable({ download, summaries }: { download: string; summar
       <VirtualRows items={sorted(summaries)} rowHeight={ROW_HEIGHT}>
         {({ run, tag, label, color, last, min, max, step, count }) => (
           <div key={label} class="rb-scalars-row" {...lighting(run)}>
-            <span class="rb-name" title={label}>
+            <span class="rb-run">
               <Swatch color={color} />
-              {label}
+              <TailName name={label} />
             </span>
             <span>{valueText(last)}</span>
             <span>{valueText(min)}</span>

@@ -50,7 +50,7 @@ export function categoryColor(index: number, theme: Theme): string {
 }
 
 const RAMP = [
-  [62, 56, 170],
+  [104, 84, 214],
   [38, 122, 214],
   [28, 176, 168],
   [150, 200, 60],

@@ -3,6 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { reasonOf } from "../data/reason";
 import { pollJson, UnreachableError } from "../data/requests";
+import { whileVisible } from "../data/visibility";
 import { type Changes, mergeRuns, type Run } from "./changes";
 
 const PAUSE_MS = { live: 100, loading: 300, unreachable: 1000 };
@@ -54,14 +55,5 @@ async function poll(signal: AbortSignal): Promise<void> {
 
 /** Keeps `server` and `runs` up to date. The shell calls it, once. */
 export function followServer(): void {
-  let polling: AbortController | undefined;
-  // A browser has six connections to a server for all its tabs, so a hidden one lets go of its own.
-  const followWhileVisible = () => {
-    polling?.abort();
-    if (document.hidden) return;
-    polling = new AbortController();
-    void poll(polling.signal);
-  };
-  document.addEventListener("visibilitychange", followWhileVisible);
-  followWhileVisible();
+  whileVisible(poll);
 }

@@ -23,6 +23,8 @@ export interface Column<Row> {
   unit?: string;
   /** In CSS pixels. Columns of text without one share what is left. */
   width?: number;
+  /** How far it may shrink from `width`, before the table scrolls sideways. */
+  minWidth?: number;
   /** Explains the column, on hover. */
   hint?: string;
 }

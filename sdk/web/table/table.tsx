@@ -15,7 +15,8 @@ import "./table.css";
 
 const ROW_HEIGHT = 28;
 const NUMBER_WIDTH = 96;
-const MIN_TEXT_WIDTH = 200;
+const MIN_TEXT_WIDTH = 184;
+const SCROLL_BAR_WIDTH = 16;
 
 export interface TableProps<Row> {
   /** What a screen reader calls it, and the name of its CSV file. */
@@ -39,6 +40,10 @@ export interface TableProps<Row> {
   pinned?: Row;
   /** The name of the run that a row lights while the pointer is on it. */
   runOf?(row: Row): string;
+}
+
+function trackOf<Row>({ numeric, width = numeric ? NUMBER_WIDTH : undefined, minWidth = Infinity }: Column<Row>) {
+  return { least: Math.min(minWidth, width ?? MIN_TEXT_WIDTH), most: width ? `${width}px` : "1fr" };
 }
 
 function Cell<Row>({ row, column }: { row: Row; column: Column<Row> }) {
@@ -68,10 +73,10 @@ export function Table<Row>(props: TableProps<Row>) {
     const next = `${(column === sortedBy ? !descending : column.numeric && !column.smallestFirst) ? "-" : ""}${column.title}`;
     sort.value = next === initialSort ? "" : next;
   };
-  const widths = columns.map(({ width, numeric }) => width ?? (numeric ? NUMBER_WIDTH : undefined));
+  const tracks = columns.map(trackOf);
   const layout = {
-    "--columns": widths.map((width) => (width ? `${width}px` : "minmax(0, 1fr)")).join(" "),
-    minWidth: `${widths.reduce<number>((sum, width) => sum + (width ?? MIN_TEXT_WIDTH), 0)}px`,
+    "--columns": tracks.map(({ least, most }) => `minmax(${least}px, ${most})`).join(" "),
+    minWidth: `${tracks.reduce((sum, { least }) => sum + least, SCROLL_BAR_WIDTH)}px`,
     height: maxRows ? `${(Math.min(Math.max(shown.length, 1), maxRows) + 1) * ROW_HEIGHT}px` : "100%",
   };
   const rowOf = (row: Row, position?: number) => (

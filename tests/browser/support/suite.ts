@@ -102,3 +102,6 @@ export async function eventually(check: () => Promise<void> | void): Promise<voi
 export function becomes<T>(read: () => Promise<T> | T, expected: T): Promise<void> {
   return eventually(async () => assert.deepEqual(await read(), expected));
 }
+
+/** The keys in the fragment of a page's address. */
+export const addressOf = (page: Page) => new URLSearchParams(new URL(page.url()).hash.slice(1));

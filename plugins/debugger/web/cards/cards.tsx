@@ -1,7 +1,7 @@
 // Tensor cards: one for the selected tensor, and one for each that is pinned.
 
-import { Choice, Empty, Failed, IconButton, useLive, useMemo, View } from "runboard";
-import { Figures, TailName, TextField } from "../fields";
+import { Choice, Empty, Failed, IconButton, showing, TailName, useLive, useMemo, View } from "runboard";
+import { Figures, TextField } from "../fields";
 import { PillStrip } from "../pill-strip";
 import { cardSettings, node, pinned } from "../settings";
 import { ask, formatShape, healthOf, nameOf, type Pill, type Tensor } from "../wire";
@@ -51,14 +51,9 @@ function Contents({ tensor, shape }: { tensor: Tensor; shape: readonly number[] 
     [request.slicing, request.time, kind],
     tensor.count,
   );
-  const kindSetting = {
-    get value(): string {
-      return kind ?? "";
-    },
-    set value(next) {
-      own.kind.value = next;
-    },
-  };
+  const kindSetting = showing<string>(kind ?? "", (next) => {
+    own.kind.value = next;
+  });
   const setTime = (time: string) => {
     own.time.value = time;
   };

@@ -1,7 +1,7 @@
 // The program's source: from a line to the ops it made, and from an op to the lines that made it.
 
-import { batch, Empty, formatCount, SourceView, useLive, useMemo, View, VirtualRows } from "runboard";
-import { Picker, TailName } from "../fields";
+import { batch, Empty, formatCount, SourceView, TailName, useLive, useMemo, View, VirtualRows } from "runboard";
+import { Picker } from "../fields";
 import { file, line, node, select } from "../settings";
 import { ask } from "../wire";
 

@@ -9,11 +9,11 @@ import {
   HealthLegend,
   HealthPill,
   nonFiniteCount,
+  TailName,
   useMemo,
   VirtualRows,
 } from "runboard";
 import { previewOf } from "../cards/cells";
-import { TailName } from "../fields";
 import { order, select, tableFilter } from "../settings";
 import { formatShape, healthOf, nameOf, type Tensor } from "../wire";
 

@@ -1,7 +1,6 @@
 // The tensors that have held a NaN or an infinity, in the order in which they first did.
 
-import { formatCount, formatInteger, formatTime, healthColor, Swatch, useLive, View } from "runboard";
-import { TailName } from "../fields";
+import { formatCount, formatInteger, formatTime, healthColor, Swatch, TailName, useLive, View } from "runboard";
 import { ask, nameOf, shortDevice } from "../wire";
 import { type Alert, keyOf } from "./wire";
 

@@ -8,12 +8,13 @@ import {
   HealthPill,
   type Line,
   nonFiniteCount,
+  TailName,
   theme,
   useLive,
   useMemo,
   View,
 } from "runboard";
-import { Figures, TailName, TextField } from "../fields";
+import { Figures, TextField } from "../fields";
 import { type Moment, PillStrip } from "../pill-strip";
 import { step, steps } from "../settings";
 import { formatShape, nameOf, shortDevice } from "../wire";

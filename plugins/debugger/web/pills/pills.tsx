@@ -7,12 +7,13 @@ import {
   formatInteger,
   HealthLegend,
   type Loaded,
+  TailName,
   useLive,
   View,
   VirtualRows,
 } from "runboard";
 import { Connection, StreamErrors, Waiting } from "../connection";
-import { Picker, TailName } from "../fields";
+import { Picker } from "../fields";
 import { PillStrip } from "../pill-strip";
 import * as settings from "../settings";
 import { ask, nameOf, type Status, type TensorName } from "../wire";

@@ -8,6 +8,7 @@ import {
   formatCount,
   Icon,
   navigate,
+  showing,
   Table,
   textSetting,
   useMemo,
@@ -158,14 +159,9 @@ function Differences({ query, comparison }: { query: Query; comparison: Comparis
     rows.sort((a, b) => Math.abs(change(b)) - Math.abs(change(a)));
     return { rows, columns: columnsFor(query, comparison) };
   }, [comparison, shown, measure.value]);
-  const shownGroup = {
-    get value() {
-      return shown;
-    },
-    set value(name) {
-      group.value = name as typeof group.value;
-    },
-  };
+  const shownGroup = showing(shown, (name) => {
+    group.value = name as typeof group.value;
+  });
   return (
     <>
       {comparison.base.damage && (

@@ -35,7 +35,7 @@ export const PARTS = [
   { key: "idle_us", title: "Idle", color: "var(--idle)", hint: "None of the others." },
 ] as const;
 
-export function describeSplit(split: Split): string {
+function describeSplit(split: Split): string {
   const words = PARTS.map(
     ({ key, title }) => `${title}: ${formatMicros(split[key])} (${formatShare(split[key] / split.duration_us)})`,
   );

@@ -50,7 +50,9 @@ export function ViewPicker({ run, host, view, about }: Place) {
       </nav>
       {about && (
         <span class="profile-extent rb-muted">
-          {formatCount(about.event_count, "event")} in {formatMicros(about.duration_us)}
+          <span>
+            {formatCount(about.event_count, "event")} in {formatMicros(about.duration_us)}
+          </span>
         </span>
       )}
     </>

@@ -22,7 +22,7 @@ const EXAMPLES = {
 export function NoProfiles() {
   return (
     <Empty title="No profile yet">
-      <p>Profile a few steps into the log directory, and they appear here.</p>
+      <p>Profile a few steps into a folder given as --logdir, and they appear here.</p>
       <HowToLog examples={EXAMPLES} />
       <p>Or start a profiler server in a TensorFlow or JAX program, and press Capture.</p>
     </Empty>

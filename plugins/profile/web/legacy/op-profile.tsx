@@ -1,6 +1,6 @@
 // The op profile: a tree of a TPU's ops, with the share of the time that each took and how well it used the chip.
 
-import { Choice, setSetting, textSetting } from "runboard";
+import { Choice, setSetting, showing, textSetting } from "runboard";
 import { formatShare } from "../format";
 import { type Fields, fieldsOf, isObject, labelOf, numberOf, objectsIn, textOf } from "./json";
 import { Facts, Section, Share } from "./parts";
@@ -79,14 +79,9 @@ export function OpProfile({ json }: { json: unknown }) {
   const keys = groupingsOf(json);
   const key = keys.includes(grouping.value) ? grouping.value : (keys[0] ?? "");
   const root = fieldsOf(fieldsOf(json)[key]);
-  const chosen = {
-    get value() {
-      return key;
-    },
-    set value(next) {
-      grouping.value = next;
-    },
-  };
+  const chosen = showing(key, (next) => {
+    grouping.value = next;
+  });
   return (
     <>
       <Facts

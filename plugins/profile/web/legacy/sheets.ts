@@ -25,7 +25,7 @@ const below = (path: string, key: string) => (path ? `${path} › ${labelOf(key)
 const isPlain = (value: unknown) => !(value instanceof Object);
 
 /** Google Charts' table: `cols`, `rows` of cells `c` with a value `v`, and properties `p`. */
-export function isDataTable(value: unknown): value is Fields {
+function isDataTable(value: unknown): value is Fields {
   return isObject(value) && (Array.isArray(value.cols) || objectsIn(value.rows).some((row) => Array.isArray(row.c)));
 }
 
