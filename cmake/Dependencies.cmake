@@ -8,13 +8,18 @@ find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 add_library(protozero INTERFACE)
 target_include_directories(protozero SYSTEM INTERFACE ${PROTOZERO_INCLUDE_DIR})
 
-# RapidJSON 1.1.0 has an assignment to a const member, which clang 19 rejects. A copy without it is found first.
+# RapidJSON 1.1.0 has an assignment to a const member, which clang 19 rejects, and adds to a null pointer, which is
+# undefined. A mended copy is found first.
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 block()
-  file(READ ${RAPIDJSON_INCLUDE_DIR}/rapidjson/document.h header)
-  string(REGEX REPLACE "GenericStringRef& operator=\\(const GenericStringRef& rhs\\) {[^}]*}" "" header "${header}")
-  string(REGEX REPLACE "#include \"([^\"]+)\"" "#include <rapidjson/\\1>" header "${header}")
-  file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/mended/rapidjson/document.h CONTENT "${header}")
+  file(GLOB_RECURSE names RELATIVE ${RAPIDJSON_INCLUDE_DIR} ${RAPIDJSON_INCLUDE_DIR}/rapidjson/*.h)
+  foreach(name IN LISTS names)
+    file(READ ${RAPIDJSON_INCLUDE_DIR}/${name} header)
+    string(REGEX REPLACE "GenericStringRef& operator=\\(const GenericStringRef& rhs\\) {[^}]*}" "" header "${header}")
+    string(REPLACE "stackTop_ + sizeof(T) * count > stackEnd_" "sizeof(T) * count > size_t(stackEnd_ - stackTop_)"
+      header "${header}")
+    file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/mended/${name} CONTENT "${header}")
+  endforeach()
 endblock()
 add_library(rapidjson INTERFACE)
 target_include_directories(rapidjson SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/mended ${RAPIDJSON_INCLUDE_DIR})

@@ -74,6 +74,8 @@ target_link_libraries(runboard_tests PRIVATE
   Boost::unit_test_framework png rapidjson runboard::markdown runboard::proto runboard::rpc runboard::testing
   runboard_modules sqlite3)
 runboard_set_sanitizer_options(runboard_tests)
+set_source_files_properties(package/install_test.cc PROPERTIES
+  COMPILE_DEFINITIONS RUNBOARD_SANITIZER="${RUNBOARD_SANITIZER}")
 
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)

@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <sys/resource.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <thread>
@@ -31,7 +32,9 @@ void await_termination(sigset_t signals, std::promise<void> termination) {
   ::sigwait(&signals, &received);
   show_status("");
   termination.set_value();
-  if (::sigtimedwait(&signals, nullptr, &kGracePeriod) < 0) log_warning("some work did not stop in time");
+  while ((received = ::sigtimedwait(&signals, nullptr, &kGracePeriod)) < 0 && errno == EINTR) {
+  }
+  if (received < 0) log_warning("some work did not stop in time");
   std::_Exit(EXIT_SUCCESS);
 }
 

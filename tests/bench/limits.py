@@ -57,25 +57,38 @@ def cases() -> Iterator[Case]:
         ("255 dimensions", [1] * 255, "the limit is 254"),
         ("a tensor to be filled in to 64 MiB + 4", [16 * MIB + 2], "at most 64 MiB"),
     ):
-        yield Case(name, HISTOGRAMS, words, {EVENTS: records.tensor(b"histograms", FLOAT32, shape, records.field(5, bytes(4)))})
-    yield Case("a trace nested 100,000 deep", ABOUT_TRACE, "nest", {TRACE: b'[{"ph":"X","args":' + b"[" * DEEP + b"]" * DEEP + b"}]"})
+        yield Case(
+            name, HISTOGRAMS, words, {EVENTS: records.tensor(b"histograms", FLOAT32, shape, records.field(5, bytes(4)))}
+        )
+    yield Case(
+        "a trace nested 100,000 deep",
+        ABOUT_TRACE,
+        "nest",
+        {TRACE: b'[{"ph":"X","args":' + b"[" * DEEP + b"]" * DEEP + b"}]"},
+    )
     yield Case("a graph nested so", "/data/plugin/graphs/upload", "error", body=nested_graph())
     yield Case("a graph's text nested so", "/data/plugin/graphs/upload", "error", body=b"node { x " + b"{ x " * DEEP)
     config = records.tensor(b"graph_keras_model", STRING, [], records.field(8, b"[" * DEEP + b"]" * DEEP))
-    yield Case("a Keras model nested so", "/data/plugin/graphs/graph?run=run&tag=t&conceptual=true", "error", {EVENTS: config})
+    yield Case(
+        "a Keras model nested so", "/data/plugin/graphs/graph?run=run&tag=t&conceptual=true", "error", {EVENTS: config}
+    )
     quotes = records.tensor(b"text", STRING, [], records.field(8, b">" * DEEP + b"deepest"))
     yield Case("Markdown nested so", "/data/plugin/text/text?run=run&tag=t", "deepest", {EVENTS: quotes})
     yield Case("a request's JSON nested so", "/data/plugin/hparams/session_groups", "error", body=b"[" * DEEP)
     config = b"embeddings { x " + b"{ x " * DEEP
-    yield Case("a projector's config nested so", "/data/plugin/projector/index", "too deep", {"projector_config.pbtxt": config})
+    yield Case(
+        "a projector's config nested so", "/data/plugin/projector/index", "too deep", {"projector_config.pbtxt": config}
+    )
     yield Case("folders 129 deep", "/data/changes", "more than 128 deep", {"d/" * 128 + EVENTS: sound})
     yield Case("headers of 64 KiB + 1", "/data/runs", "limit of 64 KiB", headers={"X": "x" * 65537})
-    yield Case("a body of 64 MiB + 1", "/data/runs", "limit of 64 MiB", body=b"", headers={"Content-Length": str(64 * MIB + 1)})
+    yield Case(
+        "a body of 64 MiB + 1", "/data/runs", "limit of 64 MiB", body=b"", headers={"Content-Length": str(64 * MIB + 1)}
+    )
     form = {"Content-Type": "application/x-www-form-urlencoded"}
     yield Case("200,001 parameters", "/data/runs", "at most 200000", body=b"a&" * 200_001, headers=form)
-    yield Case("a chart 8,193 wide", "/data/plugin/scalars/chart?tag=loss&width=8193", "from 1 to 8192")
+    yield Case("a chart 8,193 wide", "/data/plugin/scalars/chart?tag=loss&runs=0&width=8193", "from 1 to 8192")
     condition = urllib.parse.quote("(" * 2001)
-    yield Case("a condition of 2,001 bytes", f"/data/plugin/hparams/table?where={condition}", "2000")
+    yield Case("a condition of 2,001 bytes", f"/data/plugin/hparams/table?where={condition}", "2,000 bytes")
 
 
 def ask(running: viewer.Viewer, case: Case) -> str:
@@ -84,7 +97,7 @@ def ask(running: viewer.Viewer, case: Case) -> str:
         connection.request("GET" if case.body is None else "POST", case.target, case.body, case.headers)
         answer = connection.getresponse()
         if answer.status != http.client.ACCEPTED:
-            return answer.read().decode()
+            return answer.read().decode(errors="replace")
         time.sleep(0.01)
 
 
@@ -114,9 +127,11 @@ def growing() -> dict[str, Callable[[int], Case]]:
     return {
         "1,000 runs": lambda times: of_events({f"{run}{EVENTS}": series for run in range(1000 * times)}),
         "1,000 files in a run": lambda times: of_events({f"{EVENTS}.{part}": series for part in range(1000 * times)}),
-        "10,000 tags": lambda times: of_events({EVENTS: (records.scalar(0, 1, b"loss%d" % tag) for tag in range(10_000 * times))}),
+        "10,000 tags": lambda times: of_events(
+            {EVENTS: (records.scalar(0, 1, b"loss%d" % tag) for tag in range(10_000 * times))}
+        ),
         "10,000 restarts": lambda times: Case(
-            "", "/data/plugin/scalars/chart?tag=loss&width=500", "", {EVENTS: series * 10_000 * times}
+            "", "/data/plugin/scalars/chart?tag=loss&runs=0&width=500", "restarts", {EVENTS: series * 10_000 * times}
         ),
         "200,000 trace events": lambda times: of_trace(200_000 * times),
     }
@@ -134,7 +149,9 @@ def main() -> None:
     for name, make in growing().items():
         (seconds, mib), (more_seconds, more_mib) = cost_of(build, make(1)), cost_of(build, make(10))
         ratios = (more_seconds - idle_seconds) / (seconds - idle_seconds), (more_mib - idle_mib) / (mib - idle_mib)
-        print(f"ten times {name:32} {more_seconds:5.2f} s {more_mib:5.0f} MiB: {ratios[0]:.1f} and {ratios[1]:.1f} times")
+        print(
+            f"ten times {name:32} {more_seconds:5.2f} s {more_mib:5.0f} MiB: {ratios[0]:.1f} and {ratios[1]:.1f} times"
+        )
 
 
 if __name__ == "__main__":

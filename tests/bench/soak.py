@@ -147,7 +147,10 @@ class Server:
 
 def modules(build: Path) -> Iterator[tuple[str, bytes]]:
     """Sound ones, the same again, and ones that are cut off or crash."""
-    paths = [build / "examples/hello/hello.so", *(build / f"tests/fixtures/modules/{name}.so" for name in ("sound", "crashes"))]
+    paths = [
+        build / "examples/hello/hello.so",
+        *(build / f"tests/fixtures/modules/{name}.so" for name in ("sound", "crashes")),
+    ]
     while True:
         for path in paths:
             yield path.name, path.read_bytes()
@@ -180,13 +183,17 @@ def report(writers: list[Writer], server: Server, samples: list[tuple[float, int
         time.sleep(0.5)
     time.sleep(3)
     print(", ".join(f"{count:,} {name}" for name, count in sorted(counts.items())))
-    print(f"{len(writers) - len(wrong)} of {len(writers)} runs are served whole: {sum(each.size for each in writers):,} points")
+    print(
+        f"{len(writers) - len(wrong)} of {len(writers)} runs are served whole: {sum(each.size for each in writers):,} points"
+    )
     faults = [f"{each.file.parent.name} is served wrongly" for each in wrong]
     faults += [f"there were answers of {name}" for name in counts if name.startswith("status 5")]
     third = len(samples) // 3
     for index, name in enumerate(("MiB", "open files")):
         thirds = [statistics.median(sample[index] for sample in samples[part * third :][:third]) for part in range(3)]
-        print(f"{name} in each third after the kills: {thirds[0]:.0f}, {thirds[1]:.0f}, {thirds[2]:.0f}; at rest {server.usage()[index]:.0f}")
+        print(
+            f"{name} in each third after the kills: {thirds[0]:.0f}, {thirds[1]:.0f}, {thirds[2]:.0f}; at rest {server.usage()[index]:.0f}"
+        )
         faults += [f"{name} has not levelled off"] if thirds[2] > MOST_GROWTH * thirds[1] + 5 else []
     if faults:
         raise SystemExit("; ".join(faults))

@@ -23,7 +23,7 @@ struct Installation {
   // Returns the flag that loads it.
   [[nodiscard]] std::string build(const fs::path& project, const std::string& option = "-Wno-dev") const {
     must_run({"cmake", "-G", "Ninja", "-S", project, "-B", scratch / "build", "-DCMAKE_PREFIX_PATH=" + prefix.string(),
-              option});
+              option, std::string("-DRUNBOARD_SANITIZER=") + RUNBOARD_SANITIZER});
     must_run({"cmake", "--build", scratch / "build", "--parallel", "1"});
     return "--plugin_dir=" + (scratch / "build").string();
   }
