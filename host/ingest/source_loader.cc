@@ -137,7 +137,8 @@ class SourceLoader::Update {
 
   void publish_run() {
     if (!draft_) return;
-    Draft draft = *std::exchange(draft_, std::nullopt);
+    Draft draft = std::move(*draft_);
+    draft_.reset();
     KnownRun& known = *draft.known;
     known.tracks = std::move(draft.tracks);
     auto contents = std::make_shared<FileContents>(std::move(draft.contents));

@@ -78,8 +78,8 @@ Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
 
 void Registry::admit(Module& module) const {
   if (!module.descriptor) return;
-  check_tables(*module.descriptor);
   const PluginDescriptor& descriptor = *module.descriptor;
+  check_tables(descriptor);
   if (give_way(module)) return;
   check_flags_are_free(descriptor.flags, modules());
   check_commands_are_free(descriptor.commands, modules());

@@ -1,4 +1,4 @@
-"""What bad input and input just past a limit cost, under caps on memory and CPU time; and the cost of ten times the usual."""
+"""The cost of bad input and of input just past a limit, under caps on memory and time; and of ten times the usual."""
 
 import argparse
 import gzip

@@ -24,7 +24,7 @@ def checksummed(data: bytes) -> bytes:
 
 def varint(number: int) -> bytes:
     digits = bytearray()
-    while number > 0x7F:  # noqa: PLR2004
+    while number > 0x7F:
         digits.append(number & 0x7F | 0x80)
         number >>= 7
     return bytes(digits) + bytes([number])

@@ -1,4 +1,4 @@
-"""Writers, clients, dropped-in plugins and kill -9, all at once on loopback. Then every written point must be served."""
+"""Writers, clients, dropped-in plugins and kill -9, all at once on loopback. Then every point must be served."""
 
 import argparse
 import asyncio
@@ -183,17 +183,15 @@ def report(writers: list[Writer], server: Server, samples: list[tuple[float, int
         time.sleep(0.5)
     time.sleep(3)
     print(", ".join(f"{count:,} {name}" for name, count in sorted(counts.items())))
-    print(
-        f"{len(writers) - len(wrong)} of {len(writers)} runs are served whole: {sum(each.size for each in writers):,} points"
-    )
+    points = sum(each.size for each in writers)
+    print(f"{len(writers) - len(wrong)} of {len(writers)} runs are served whole, of {points:,} points")
     faults = [f"{each.file.parent.name} is served wrongly" for each in wrong]
     faults += [f"there were answers of {name}" for name in counts if name.startswith("status 5")]
     third = len(samples) // 3
     for index, name in enumerate(("MiB", "open files")):
         thirds = [statistics.median(sample[index] for sample in samples[part * third :][:third]) for part in range(3)]
-        print(
-            f"{name} in each third after the kills: {thirds[0]:.0f}, {thirds[1]:.0f}, {thirds[2]:.0f}; at rest {server.usage()[index]:.0f}"
-        )
+        listed = ", ".join(f"{median:.0f}" for median in thirds)
+        print(f"{name} in each third after the kills: {listed}; at rest {server.usage()[index]:.0f}")
         faults += [f"{name} has not levelled off"] if thirds[2] > MOST_GROWTH * thirds[1] + 5 else []
     if faults:
         raise SystemExit("; ".join(faults))

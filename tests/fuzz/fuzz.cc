@@ -121,8 +121,8 @@ int drive(const std::string& name, int argc, char** argv) {
 }  // namespace runboard::fuzz
 #endif
 
-int main([[maybe_unused]] int argc,
-         [[maybe_unused]] char** argv) {  // NOLINT(bugprone-exception-escape): that fails it.
+// NOLINTNEXTLINE(bugprone-exception-escape): that is how it fails.
+int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
 #ifdef RUNBOARD_LIBFUZZER
   if (const auto name = runboard::environment_variable("FUZZ_TARGET")) return runboard::fuzz::drive(*name, argc, argv);
 #endif

@@ -35,10 +35,10 @@ class Store:
 
     def put(self, files):
         """Takes {"bucket/key": path}, and returns whether all went up. A bucket's name alone makes that bucket."""
-        lines = (
-            f'url = "{self.endpoint}/{urllib.parse.quote(key)}"\nupload-file = {json.dumps(str(path), ensure_ascii=False)}\n'
-            for key, path in files.items()
-        )
+        lines = []
+        for key, path in files.items():
+            lines.append(f'url = "{self.endpoint}/{urllib.parse.quote(key)}"\n')
+            lines.append(f"upload-file = {json.dumps(str(path), ensure_ascii=False)}\n")
         command = ["curl", "--silent", "--fail", "--fail-early", "--globoff", "--noproxy", "*", "--config", "-"]
         command += ["--aws-sigv4", "aws:amz:us-east-1:s3", "--user", f"{KEY}:{SECRET}"]
         command += ["--header", "x-amz-content-sha256: UNSIGNED-PAYLOAD"]

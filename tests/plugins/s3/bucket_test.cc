@@ -27,7 +27,7 @@ struct Bucket : MockStore {
     return {.flags = std::move(flags), .logdir = url, .program = std::move(program)};
   }
 
-  [[nodiscard]] std::string problem_of(const Launch& given) const {
+  [[nodiscard]] static std::string problem_of(const Launch& given) {
     const Board board(given);
     board.wait_until_loaded();
     return board.json("/data/changes")["problems"].at(0)["message"].text();

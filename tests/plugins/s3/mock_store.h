@@ -125,7 +125,7 @@ class MockStore {
     return '"' + std::to_string(std::hash<std::string>()(bytes)) + '"';
   }
 
-  std::string listing(Request request) const {
+  [[nodiscard]] std::string listing(Request request) const {
     if (!request.target.starts_with("/logs/?")) return error(404, "NoSuchBucket");
     const auto& prefix = request.query["prefix"];
     const auto& token = request.query["continuation-token"];
@@ -145,7 +145,7 @@ class MockStore {
     return answer(200, xml + "<EncodingType>url</EncodingType></ListBucketResult>");
   }
 
-  std::string object(const Request& request) const {
+  [[nodiscard]] std::string object(const Request& request) const {
     if (!objects_.contains(request.key)) return error(404, "NoSuchKey");
     const std::string& bytes = objects_.at(request.key);
     if (request.first >= bytes.size()) return error(416, "InvalidRange");
