@@ -96,7 +96,8 @@ bool Registry::give_way(Module& module) const {
 
 void Registry::start(std::span<const Setting> settings, Services services, const char* providers_of) {
   for (const ModuleRef& loaded : modules()) {
-    if (providers_of != nullptr && !(loaded->descriptor && loaded->descriptor->provides(providers_of))) continue;
+    const auto& descriptor = loaded->descriptor;
+    if (providers_of != nullptr && !(descriptor && descriptor->provides(providers_of))) continue;
     Module module = *loaded;
     create(module, settings, services);
     publish(std::move(module));
