@@ -60,12 +60,6 @@ struct Folder {
   std::vector<DumpFiles> sets;
 };
 
-std::string run_name(std::string_view prefix, const std::vector<std::string>& names) {
-  std::string name(prefix);
-  for (const auto& part : names) (name += part) += '/';
-  return name.empty() ? "." : name.substr(0, name.size() - 1);
-}
-
 void add_dumps(std::vector<FoundDump>& found, Folder folder) {
   const auto is_taken = [&](std::string_view run) { return std::ranges::count(found, run, &FoundDump::run) > 0; };
   for (bool is_latest = true; DumpFiles & files : join_sets(std::move(folder.sets))) {

@@ -58,16 +58,14 @@ bool is_session(const std::vector<std::string>& names) {
   return names.size() >= 3 && names.end()[-3] == "plugins" && names.end()[-2] == "profile";
 }
 
-std::string run_name(std::string_view prefix, std::vector<std::string> names) {
+std::string profile_run_name(std::string_view prefix, std::vector<std::string> names) {
   if (is_session(names)) names.erase(names.end() - 3, names.end() - 1);
-  std::string name(prefix);
-  for (const auto& part : names) name.append(part).append("/");
-  return name.empty() ? "." : name.substr(0, name.size() - 1);
+  return run_name(prefix, names);
 }
 
 void add_folder(ProfileRun::ByName<ProfileRun>& runs, std::string_view prefix, const WalkedFolder& folder) {
   const auto run = [&]() -> ProfileRun& {
-    return runs.try_emplace(run_name(prefix, folder.names), ProfileRun{.folder = folder.path}).first->second;
+    return runs.try_emplace(profile_run_name(prefix, folder.names), ProfileRun{.folder = folder.path}).first->second;
   };
   if (is_session(folder.names)) run();
   for (const std::string& name : folder.files) {

@@ -9,6 +9,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,13 @@ struct WalkedFolder {
   std::vector<std::string> names;  // Of the folders that lead to it from the log directory.
   std::vector<std::string> files;  // Sorted.
 };
+
+// The name of a run that these folders lead to, in a log directory with this prefix.
+[[nodiscard]] inline std::string run_name(std::string_view prefix, const std::vector<std::string>& names) {
+  std::string name(prefix);
+  for (const auto& part : names) (name += part) += '/';
+  return name.empty() ? "." : name.substr(0, name.size() - 1);
+}
 
 // Visits the folders in name order, each before those below it, and follows links unless they lead to an ancestor.
 // It passes over what --exclude names and what cannot be listed, and gives up once the host is stopping.
