@@ -17,7 +17,7 @@ runboard_host_part(store
 
 runboard_host_part(ingest
   SOURCES cache.cc cache_folder.cc discovery.cc event_decoder.cc event_file.cc file_index.cc file_index_copies.cc
-          folder_watcher.cc load_status.cc loader.cc remote_files.cc run_loader.cc source_loader.cc
+          folder_watcher.cc load_status.cc loader.cc remote_files.cc remote_lister.cc run_loader.cc source_loader.cc
           tensor_conversion.cc tensor_loader.cc track_builder.cc
   USES base store
   LIBRARIES runboard::proto protozero)

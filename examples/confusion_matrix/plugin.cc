@@ -3,6 +3,7 @@
 //   plugin content  the names of the classes, one a line
 //   tensor          counts, with a row for each actual class and a column for each predicted one
 #include <runboard/plugin.h>
+#include <runboard/step_routes.h>
 
 #include <cstdint>
 #include <stdexcept>
@@ -13,7 +14,6 @@
 namespace confusion {
 namespace {
 
-using runboard::in_quotes;
 using runboard::Json;
 using runboard::Request;
 
@@ -23,21 +23,6 @@ constexpr runboard::Flag<std::int64_t> kMaxClasses{
     .name = "confusion_matrix_max_classes",
     .default_value = "20",
     .help = "The most classes that a matrix shows. Of more, it shows those with the most mistakes."};
-
-runboard::Series requested_series(const runboard::Snapshot& snapshot, const Request& request) {
-  const auto run = request.required("run");
-  const auto tag = request.required("tag");
-  if (const auto series = snapshot.find(kName, run, tag)) return *series;
-  throw runboard::NotFound("run " + in_quotes(run) + " has no confusion matrix " + in_quotes(tag));
-}
-
-runboard::Point requested_point(const runboard::Series& series, const Request& request) {
-  const auto step = request.number<std::int64_t>("step");
-  if (!step) throw runboard::BadRequest("the parameter \"step\" is required");
-  const auto found = series.points({.first = series.seek(*step), .count = 1});
-  if (!found.empty() && found.front().step == *step) return found.front();
-  throw runboard::NotFound("there is no confusion matrix at step " + std::to_string(*step));
-}
 
 Matrix load_matrix(const runboard::Series& series, const runboard::Point& point) {
   try {
@@ -76,7 +61,7 @@ class Dashboard {
   // Steps are in memory, so this reads no file, and answers even if the matrices are faulty.
   [[nodiscard]] Json steps(const Request& request) const {
     const auto snapshot = host_.snapshot();
-    const auto series = requested_series(snapshot, request);
+    const auto series = runboard::requested_series(snapshot, kName, request);
     Json json;
     json.array([&] { series.for_each({}, [&](const runboard::Point& point) { json.value(point.step); }); });
     return json;
@@ -84,8 +69,8 @@ class Dashboard {
 
   [[nodiscard]] Json matrix(const Request& request) const {
     const auto snapshot = host_.snapshot();
-    const auto series = requested_series(snapshot, request);
-    const auto matrix = load_matrix(series, requested_point(series, request));
+    const auto series = runboard::requested_series(snapshot, kName, request);
+    const auto matrix = load_matrix(series, runboard::requested_point(series, request));
     const auto shown = matrix.most_confused(static_cast<std::size_t>(max_classes_));
     const auto names = runboard::split(series.plugin_content(), '\n');
 

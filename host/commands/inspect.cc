@@ -20,8 +20,7 @@ constexpr std::size_t kListedRestarts = 5;
 using Row = std::array<std::string, 6>;
 
 std::string date_of(double wall_time) {
-  constexpr double kYear10000 = 253'402'300'800;
-  if (!(wall_time >= 0 && wall_time < kYear10000)) return fmt::format("{}", wall_time);
+  if (!(wall_time >= 0 && wall_time < kMaxWallTime)) return fmt::format("{}", wall_time);
   return fmt::format("{:%F %T} UTC", fmt::gmtime(static_cast<std::time_t>(wall_time)));
 }
 
@@ -85,7 +84,8 @@ StoredRun read_event_file(Runtime& runtime, const std::string& name) {
   const Path path = runtime.remote_files().path(name);
   if (path.remote() != nullptr) {
     runtime.mount(path.parent().text());
-    std::ignore = runtime.remote_files().refresh(path.parent().text(), {});
+    runtime.remote_files().refresh(path.parent().text(), {});
+    std::ignore = runtime.remote_files().latest(path.parent().text());  // Throws if that failed.
   }
   EventFile file({.path = path});
   std::shared_ptr<const FileContents> contents;

@@ -10,7 +10,7 @@
 namespace runboard::host {
 
 Runtime::Runtime(const Options& options, Registry& plugins, Purpose purpose)
-    : options_(&options), plugins_(&plugins), purpose_(purpose), remote_files_(options.reload_interval) {}
+    : options_(&options), plugins_(&plugins), purpose_(purpose) {}
 
 void Runtime::start(std::span<const Setting> settings) {
   plugins_->start(settings, services_of(logs_), RUNBOARD_SOURCE_ID);

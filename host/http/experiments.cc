@@ -23,8 +23,9 @@ void write_tags(Json& json, const StoredRun& run) {
   std::ranges::stable_sort(series, {}, [](const SeriesRef& one) -> std::string_view { return one->metadata().tag; });
   json.array([&] {
     for (const SeriesRef& one : series) {
+      const auto& origin = std::get<SourceOrigin>(*one->tracks().front()->origin);
       json.object([&] {
-        json.field("id", one->tracks().front()->source->series_id).field("displayName", one->metadata().display_name);
+        json.field("id", origin.series_id).field("displayName", one->metadata().display_name);
         json.field("name", one->metadata().tag).field("pluginName", one->metadata().plugin);
       });
     }

@@ -127,13 +127,17 @@ class Walk {
     visit(root.path, "", 0);
   }
 
-  void visit_url(const LogRoot& root, RemoteFiles& remote) {
+  void visit_url(const LogRoot& root, const RemoteFiles& remote) {
     root_ = &root;
     std::shared_ptr<const RemoteFiles::Listing> listing;
     try {
-      listing = remote.refresh(root.path, stop_);
+      listing = remote.latest(root.path);
     } catch (const std::runtime_error& error) {
       return report(root.path, fmt::format("The log directory {} cannot be read: {}.", root.path, error.what()));
+    }
+    if (!listing) {
+      result_.is_complete = false;
+      return;
     }
     if (listing->empty()) wait_for(root.path);
     for (auto& [folder, files] : event_files_in(*listing, root)) {
@@ -151,7 +155,7 @@ class Walk {
     }
   }
 
-  std::vector<Problem> problems() && { return std::move(problems_); }
+  Discovery result() && { return std::move(result_); }
 
  private:
   struct PutOff {
@@ -192,9 +196,10 @@ class Walk {
   }
 
   void wait_for(const std::string& root) {
-    problems_.push_back({.cause = Problem::Cause::kWaiting,
-                         .path = root,
-                         .message = fmt::format("The log directory {} does not exist yet. Waiting for it.", root)});
+    result_.problems.push_back(
+        {.cause = Problem::Cause::kWaiting,
+         .path = root,
+         .message = fmt::format("The log directory {} does not exist yet. Waiting for it.", root)});
   }
 
   void report_unlisted(const std::string& path, int error, bool is_root) {
@@ -208,7 +213,7 @@ class Walk {
   }
 
   void report(const std::string& path, std::string message) {
-    problems_.push_back({.cause = Problem::Cause::kUnreadable, .path = path, .message = std::move(message)});
+    result_.problems.push_back({.cause = Problem::Cause::kUnreadable, .path = path, .message = std::move(message)});
   }
 
   const DiscoveryVisitor* visitor_;
@@ -218,7 +223,7 @@ class Walk {
   bool is_putting_off_ = true;
   std::vector<PutOff> put_off_;
   DistinctNames names_;
-  std::vector<Problem> problems_;
+  Discovery result_;
 };
 
 }  // namespace
@@ -231,12 +236,12 @@ bool is_event_file_name(std::string_view name) {
   return !is_from_rsync && !name.starts_with("._");
 }
 
-std::vector<Problem> discover(std::span<const LogRoot> roots, RemoteFiles& remote, const DiscoveryVisitor& visitor,
-                              const std::stop_token& stop) {
+Discovery discover(std::span<const LogRoot> roots, const RemoteFiles& remote, const DiscoveryVisitor& visitor,
+                   const std::stop_token& stop) {
   Walk walk(visitor, stop);
   for (const LogRoot& root : roots) is_url(root.path) ? walk.visit_url(root, remote) : walk.visit_root(root);
   walk.visit_put_off();
-  return std::move(walk).problems();
+  return std::move(walk).result();
 }
 
 std::optional<std::vector<FoundFile>> list_event_files(const std::string& directory, std::span<const LogRoot> roots) {

@@ -35,10 +35,15 @@ struct DiscoveryVisitor {
 // Passes over the copies that rsync and macOS leave beside an event file, which would count as an earlier file.
 [[nodiscard]] bool is_event_file_name(std::string_view name);
 
-// Reports each run as soon as it is found, and returns what could not be read. Hidden folders count, and links are
-// followed unless they lead to an ancestor. The roots that are URLs must be mounted.
-std::vector<Problem> discover(std::span<const LogRoot> roots, RemoteFiles& remote, const DiscoveryVisitor& visitor,
-                              const std::stop_token& stop = {});
+struct Discovery {
+  std::vector<Problem> problems;
+  bool is_complete = true;  // Not until each root that is a URL has had its first listing.
+};
+
+// Reports each run as soon as it is found. Hidden folders count, and links are followed unless they lead to an
+// ancestor. The roots that are URLs must be mounted, and are taken as they were last listed.
+Discovery discover(std::span<const LogRoot> roots, const RemoteFiles& remote, const DiscoveryVisitor& visitor,
+                   const std::stop_token& stop = {});
 
 // The event files of one folder below the `roots`, or nothing if it cannot be listed.
 [[nodiscard]] std::optional<std::vector<FoundFile>> list_event_files(const std::string& directory,

@@ -50,7 +50,7 @@ EventFile::Sample EventFile::Sample::take(const File& file, std::uint64_t offset
 
 EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   is_settled_ = false;
-  const File file(source_.path);
+  const File file(origin_.path);
   const FileStamp now = file.stamp();
   if (now != stamp_ && !has_only_grown(file, now)) start_again();
   if (file.is_remote()) {
@@ -103,7 +103,7 @@ std::uint64_t EventFile::searched_up_to(const File& file, const FileStamp& now) 
 
 void EventFile::start_again() {
   const auto former_offset = std::max(former_offset_, offset_);
-  *this = EventFile(source_);
+  *this = EventFile(origin_);
   former_offset_ = former_offset;
 }
 
@@ -174,7 +174,7 @@ void EventFile::note_tail(const File& file, RecordReader& reader) {
 }
 
 std::function<void(ArchiveWriter&)> EventFile::saver() const {
-  return [number = source_.number, stamp = stamp_, offset = offset_, head = head_, last_read = last_read_, gaps = gaps_,
+  return [number = origin_.number, stamp = stamp_, offset = offset_, head = head_, last_read = last_read_, gaps = gaps_,
           doubtful_size = doubtful_size_, index = std::make_shared<FileIndex>(index_->copy())](ArchiveWriter& archive) {
     archive(number, stamp, offset, head, last_read, gaps, doubtful_size);
     index->save(archive);
@@ -182,7 +182,7 @@ std::function<void(ArchiveWriter&)> EventFile::saver() const {
 }
 
 bool EventFile::restore(ArchiveReader& archive) {
-  EventFile saved(source_);
+  EventFile saved(origin_);
   std::uint32_t number = 0;
   archive(number, saved.stamp_, saved.offset_, saved.head_, saved.last_read_, saved.gaps_, saved.doubtful_size_);
   const auto is_short = [](const Sample& sample) { return sample.length <= kGapSampleBytes; };
@@ -190,13 +190,13 @@ bool EventFile::restore(ArchiveReader& archive) {
                          std::ranges::all_of(saved.gaps_, is_short));
 
   // Stricter than while a file is followed: another inode, or a change that left the size alone, is another file.
-  const File file(source_.path);
+  const File file(origin_.path);
   const FileStamp now = file.stamp();
   const bool may_have_grown = now.inode == saved.stamp_.inode && now.size > saved.stamp_.size;
   const bool is_same = now == saved.stamp_ ? file.is_remote() || saved.has_same_samples(file)
                                            : may_have_grown && saved.has_only_grown(file, now);
-  if (number != source_.number || !is_same) return false;
-  saved.index_ = std::make_unique<FileIndex>(source_, archive);
+  if (number != origin_.number || !is_same) return false;
+  saved.index_ = std::make_unique<FileIndex>(origin_, archive);
   *this = std::move(saved);
   return true;
 }
@@ -205,7 +205,7 @@ std::shared_ptr<const FileContents> EventFile::contents() {
   auto contents = std::make_shared<FileContents>(index_->contents());
   if (tail_fault_.empty()) return contents;
   ++contents->damage_count;
-  contents->damage.push_back({.file = source_.path.text(),
+  contents->damage.push_back({.file = origin_.path.text(),
                               .offset = tail_.offset,
                               .length = tail_.length,
                               .reason = std::string(tail_fault_)});

@@ -16,7 +16,7 @@ namespace runboard::host {
 
 class EventFile {
  public:
-  explicit EventFile(Source source) : source_(std::move(source)), index_(std::make_unique<FileIndex>(source_)) {}
+  explicit EventFile(FileOrigin origin) : origin_(std::move(origin)), index_(std::make_unique<FileIndex>(origin_)) {}
 
   struct Reading {
     bool is_at_end;
@@ -63,7 +63,7 @@ class EventFile {
   void note_tail(const File& file, RecordReader& reader);
   [[nodiscard]] std::shared_ptr<const FileContents> contents();
 
-  Source source_;
+  FileOrigin origin_;
   std::unique_ptr<FileIndex> index_;
   FileStamp stamp_;
   std::uint64_t offset_ = 0;         // The end of the last sound record.

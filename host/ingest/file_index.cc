@@ -35,10 +35,10 @@ std::shared_ptr<const Metadata> describe(const DecodedValue& value, std::string_
 
 }  // namespace
 
-FileIndex::FileIndex(Source source) : FileIndex(std::make_shared<const Source>(std::move(source))) {}
+FileIndex::FileIndex(FileOrigin origin) : FileIndex(std::make_shared<const TrackOrigin>(std::move(origin))) {}
 
-FileIndex::FileIndex(std::shared_ptr<const Source> source)
-    : source_(std::move(source)), starts_alone_(source_, nullptr) {}
+FileIndex::FileIndex(std::shared_ptr<const TrackOrigin> origin)
+    : origin_(std::move(origin)), starts_alone_(origin_, nullptr) {}
 
 inline void FileIndex::add_each_record(RecordReader& reader, std::uint64_t until) {
   while (reader.offset() < until) {
@@ -75,8 +75,7 @@ void FileIndex::add_records(RecordReader& reader, std::uint64_t until) {
 inline void FileIndex::note_time(double wall_time) {
   facts_.earliest_time = std::min(facts_.earliest_time, wall_time);
   // Debuggers give microseconds. Such a time would make the run look alive for ever.
-  constexpr double kYear10000 = 253'402'300'800;
-  if (wall_time < kYear10000) facts_.latest_time = std::max(facts_.latest_time, wall_time);
+  if (wall_time < kMaxWallTime) facts_.latest_time = std::max(facts_.latest_time, wall_time);
 }
 
 [[gnu::noinline]] void FileIndex::add(const Record& record) {
@@ -91,7 +90,7 @@ inline void FileIndex::note_time(double wall_time) {
 void FileIndex::add_damage(std::uint64_t offset, std::uint64_t length, std::string_view reason) {
   if (facts_.damage_count++ >= kMaxListedDamage) return;
   facts_.damage.push_back(
-      {.file = source_->path.text(), .offset = offset, .length = length, .reason = std::string(reason)});
+      {.file = file().path.text(), .offset = offset, .length = length, .reason = std::string(reason)});
 }
 
 FileContents FileIndex::contents() {
@@ -144,7 +143,7 @@ void FileIndex::append(Lane& lane, const DecodedValue& value, const Record& reco
 
   Entry entry{.step = event_.step, .wall_time = event_.wall_time, .payload = 0};
   if (lane.kind == Kind::kTensors) {
-    entry.payload = TensorLocation{.source = source_->number, .offset = record.offset}.pack();
+    entry.payload = TensorLocation{.file = file().number, .offset = record.offset}.pack();
   } else if (value.form == Form::kSimpleValue) {
     entry.payload = std::bit_cast<std::uint64_t>(double{value.simple_value});
   } else if (const auto number = decode_single_number(value.tensor)) {
@@ -161,7 +160,7 @@ FileIndex::Lane& FileIndex::lane_for(const DecodedValue& value, std::string_view
   // The first value with a plugin's name decides the kind.
   const auto fits = [&](const Lane& lane) { return lane.plugin == plugin && (!plugin.empty() || lane.kind == kind); };
   if (Lane* found = find(value.tag, fits)) return *found;
-  return add_lane({.track = {source_, describe(value, plugin, kind)},
+  return add_lane({.track = {origin_, describe(value, plugin, kind)},
                    .tag = std::string(value.tag),
                    .plugin = std::string(plugin),
                    .kind = kind});

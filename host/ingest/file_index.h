@@ -18,8 +18,8 @@ namespace runboard::host {
 
 class FileIndex {
  public:
-  explicit FileIndex(Source source);
-  FileIndex(Source source, ArchiveReader& archive);
+  explicit FileIndex(FileOrigin origin);
+  FileIndex(FileOrigin origin, ArchiveReader& archive);
 
   // The hot loop. It takes records until the reader has reached `until`, or one is not sound.
   void add_records(RecordReader& reader, std::uint64_t until);
@@ -54,8 +54,9 @@ class FileIndex {
     std::optional<Form> usual_form{};  // A value of this form and tag belongs here even if it names no plugin.
   };
 
-  explicit FileIndex(std::shared_ptr<const Source> source);
+  explicit FileIndex(std::shared_ptr<const TrackOrigin> origin);
 
+  [[nodiscard]] const FileOrigin& file() const { return std::get<FileOrigin>(*origin_); }
   void add_each_record(RecordReader& reader, std::uint64_t until);
   void add_each_record_inlined(RecordReader& reader, std::uint64_t until);
   [[nodiscard]] bool add_molded(std::string_view payload);
@@ -68,7 +69,7 @@ class FileIndex {
   [[nodiscard]] Lane* find(std::string_view tag, const auto& fits);
   [[nodiscard]] Lane& lane_for(const DecodedValue& value, std::string_view plugin, Kind kind);
 
-  std::shared_ptr<const Source> source_;
+  std::shared_ptr<const TrackOrigin> origin_;
   std::vector<std::unique_ptr<Lane>> lanes_;
   std::unordered_multimap<std::string_view, Lane*> lanes_by_tag_;
   Lane* latest_ = nullptr;

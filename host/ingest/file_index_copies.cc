@@ -13,7 +13,7 @@ constexpr std::uint8_t kNoForm = 0xFF;
 }  // namespace
 
 FileIndex FileIndex::continuation() const {
-  FileIndex blank(source_);
+  FileIndex blank(origin_);
   for (const auto& lane : lanes_) {
     blank.add_lane({.track = lane->track.blank(),
                     .tag = lane->tag,
@@ -50,7 +50,7 @@ bool FileIndex::absorb(FileIndex&& later) {
 }
 
 FileIndex FileIndex::copy() const {
-  FileIndex same(source_);
+  FileIndex same(origin_);
   same.starts_ = starts_;
   same.facts_ = facts_;
   for (const auto& lane : lanes_) same.add_lane(*lane);
@@ -71,17 +71,17 @@ void FileIndex::save(ArchiveWriter& archive) {
   }
 }
 
-FileIndex::FileIndex(Source source, ArchiveReader& archive) : FileIndex(std::move(source)) {
+FileIndex::FileIndex(FileOrigin origin, ArchiveReader& archive) : FileIndex(std::move(origin)) {
   starts_.restore(archive);
   std::size_t stretches = 0;
   std::size_t lanes = 0;
   archive(facts_.earliest_time, facts_.latest_time, facts_.damage_count, stretches, lanes);
   ArchiveReader::require(stretches <= kMaxListedDamage);
-  facts_.damage.resize(stretches, {.file = source_->path.text(), .offset = 0, .length = 0, .reason = {}});
+  facts_.damage.resize(stretches, {.file = file().path.text(), .offset = 0, .length = 0, .reason = {}});
   for (DamagedStretch& stretch : facts_.damage) archive(stretch.offset, stretch.length, stretch.reason);
   for (; lanes > 0; --lanes) {
     const auto metadata = std::make_shared<Metadata>();
-    Lane lane{.track = {source_, metadata}, .tag = {}, .plugin = {}, .kind = {}};
+    Lane lane{.track = {origin_, metadata}, .tag = {}, .plugin = {}, .kind = {}};
     std::uint8_t kind = 0;
     std::uint8_t takes_unlabelled = 0;
     std::uint8_t form = 0;

@@ -31,8 +31,10 @@ void FolderWatcher::watch(const std::string& folder) {
   if (watch >= 0) paths_[watch].insert(folder);
 }
 
+void FolderWatcher::hint() const { ::eventfd_write(interrupt_.get(), 1); }
+
 Hints FolderWatcher::wait_until(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop) {
-  const std::stop_callback interrupt(stop, [this] { ::eventfd_write(interrupt_.get(), 1); });
+  const std::stop_callback interrupt(stop, [this] { hint(); });
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
   // poll passes over a descriptor that is negative, as inotify's is where there is none.
   std::array<pollfd, 2> sources{{{.fd = inotify_.get(), .events = POLLIN, .revents = 0},
@@ -40,6 +42,8 @@ Hints FolderWatcher::wait_until(std::chrono::steady_clock::time_point deadline, 
   ::poll(sources.data(), sources.size(), static_cast<int>(std::clamp<std::int64_t>(left.count(), 0, 3'600'000)));
   Hints hints;
   if (sources.front().revents != 0) read_events(hints);
+  if (eventfd_t count = 0; sources.back().revents != 0 && ::eventfd_read(interrupt_.get(), &count) == 0)
+    hints.has_other_layout = true;
   return hints;
 }
 

@@ -1,5 +1,5 @@
 // Hints from inotify that something has changed. They only make a look come sooner: network file systems give none,
-// and where inotify is not to be had this class merely sleeps. Belongs to one thread.
+// and where inotify is not to be had this class merely sleeps. Belongs to one thread, but for hint().
 #pragma once
 
 #include <sys/inotify.h>
@@ -24,6 +24,9 @@ class FolderWatcher {
   FolderWatcher();
 
   void watch(const std::string& folder);
+
+  // Counts as a hint of another layout.
+  void hint() const;
 
   // Returns at the first hint, at the deadline, or when asked to stop.
   [[nodiscard]] Hints wait_until(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop);

@@ -44,10 +44,14 @@ void LoadStatus::finish_file(std::uint64_t bytes) {
   publish_progress();
 }
 
-void LoadStatus::finish_scan(std::vector<Problem> problems) {
+void LoadStatus::set_folder_problems(std::vector<Problem> problems) {
   const std::scoped_lock lock(mutex_);
   folder_problems_ = std::move(problems);
   publish_problems();
+}
+
+void LoadStatus::finish_scan() {
+  const std::scoped_lock lock(mutex_);
   has_scanned_ = true;
   publish_progress();
 }

@@ -21,8 +21,9 @@ class LoadStatus {
   void advance(std::uint64_t bytes);
   void finish_file(std::uint64_t bytes);
 
+  void set_folder_problems(std::vector<Problem> problems);
   // The first load lasts at least until this has been called once.
-  void finish_scan(std::vector<Problem> problems);
+  void finish_scan();
 
   // An empty message clears the file's problem.
   void set_file_problem(const std::string& path, const std::string& message);

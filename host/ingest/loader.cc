@@ -37,6 +37,7 @@ Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_inte
       store_(&store),
       status_(store),
       cache_(std::move(cache), [&store] { return store.snapshot()->progress.has_value(); }),
+      lister_(roots_, reload_interval, remote, [this] { watcher_.hint(); }),
       scanner_([this](const std::stop_token& stop) { follow(stop); }) {}
 
 void Loader::follow(const std::stop_token& stop) {
@@ -84,7 +85,7 @@ bool Loader::scan(const std::stop_token& stop) {
     run->update(found.files);
     runs_.emplace(std::move(found.name), std::move(run));
   };
-  auto problems = discover(roots_, *remote_, {.on_folder = on_folder, .on_run = on_run}, stop);
+  auto [problems, is_complete] = discover(roots_, *remote_, {.on_folder = on_folder, .on_run = on_run}, stop);
   if (stop.stop_requested()) return false;
 
   for (auto& [name, run] : former) {
@@ -100,8 +101,9 @@ bool Loader::scan(const std::stop_token& stop) {
     }
   }
   const bool is_waiting = std::ranges::find(problems, Problem::Cause::kWaiting, &Problem::cause) != problems.end();
-  status_.finish_scan(std::move(problems));
-  return is_waiting;
+  status_.set_folder_problems(std::move(problems));
+  if (is_complete) status_.finish_scan();
+  return is_waiting || !is_complete;
 }
 
 void Loader::refresh_written_runs() {

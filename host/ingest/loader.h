@@ -13,6 +13,7 @@
 #include "host/ingest/discovery.h"
 #include "host/ingest/folder_watcher.h"
 #include "host/ingest/load_status.h"
+#include "host/ingest/remote_lister.h"
 #include "host/ingest/run_loader.h"
 #include "host/store/store.h"
 
@@ -25,7 +26,10 @@ class Loader {
          Store& store);
 
   // Returns at once. The destructor waits for the reads that are under way.
-  void request_stop() { scanner_.request_stop(); }
+  void request_stop() {
+    scanner_.request_stop();
+    lister_.request_stop();
+  }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -33,13 +37,13 @@ class Loader {
   static constexpr std::size_t kRemoteReaders = 16;  // They mostly wait for the network.
 
   void follow(const std::stop_token& stop);
-  // Returns whether a log directory is still missing.
+  // Returns whether a log directory is still missing, or not yet listed.
   bool scan(const std::stop_token& stop);
   void refresh_written_runs();
 
   std::vector<LogRoot> roots_;
   std::chrono::milliseconds reload_interval_;
-  RemoteFiles* remote_;
+  const RemoteFiles* remote_;
   Store* store_;
   LoadStatus status_;
   Cache cache_;  // Ends after the readers, and so saves all that they have read.
@@ -51,6 +55,7 @@ class Loader {
   std::set<std::string> written_folders_;
   std::map<std::string, std::shared_ptr<RunLoader>> runs_;
 
+  RemoteLister lister_;
   std::jthread scanner_;  // Last, so that it stops first. Its stop token ends the readers' jobs too.
 };
 

@@ -12,12 +12,6 @@
 namespace runboard::host {
 namespace {
 
-using namespace std::chrono_literals;
-
-// Listings are paid for by the request, so a long one is not repeated at once.
-constexpr int kRestPerListing = 3;
-constexpr auto kRestWithoutReloading = 5s;  // While waiting for the first files.
-
 RemoteFiles::Listing list_all(const runboard_file_system& file_system, std::string_view root,
                               const std::stop_token& stop) {
   RemoteFiles::Listing listing;
@@ -54,30 +48,35 @@ auto first_from(const RemoteFiles::Listing& listing, std::string_view name) {
 
 }  // namespace
 
-RemoteFiles::RemoteFiles(std::chrono::milliseconds reload_interval)
-    : shortest_rest_(reload_interval == 0ms ? kRestWithoutReloading : reload_interval) {}
-
 void RemoteFiles::mount(std::string root, const runboard_file_system& file_system) {
   const std::scoped_lock lock(mutex_);
   mounts_.push_back({.root = std::move(root), .file_system = &file_system});
 }
 
-std::shared_ptr<const RemoteFiles::Listing> RemoteFiles::refresh(std::string_view root, const std::stop_token& stop) {
+RemoteFiles::Outcome RemoteFiles::refresh(std::string_view root, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   Mount& mount = *std::ranges::find(mounts_, root, &Mount::root);
   lock.unlock();
-  if (const auto began = Clock::now(); began >= mount.due) {
-    try {
-      auto listing = std::make_shared<const Listing>(list_all(*mount.file_system, root, stop));
-      const std::scoped_lock replacing(mutex_);
-      mount.listing.swap(listing);
-      mount.failure.clear();
-    } catch (const std::runtime_error& error) {
-      mount.failure = *error.what() != '\0' ? error.what() : "its plugin gave no reason";
-    }
-    const auto took = mount.failure.empty() ? Clock::now() - began : Clock::duration();
-    mount.due = Clock::now() + std::max(shortest_rest_, kRestPerListing * took);
+  auto listing = mount.listing;
+  std::string failure;
+  try {
+    auto fresh = list_all(*mount.file_system, root, stop);
+    if (!listing || *listing != fresh) listing = std::make_shared<const Listing>(std::move(fresh));
+  } catch (const std::runtime_error& error) {
+    failure = *error.what() != '\0' ? error.what() : "its plugin gave no reason";
   }
+  const Outcome outcome{.has_news = listing != mount.listing || failure != mount.failure,
+                        .has_failed = !failure.empty(),
+                        .is_empty = failure.empty() && listing->empty()};
+  const std::scoped_lock replacing(mutex_);
+  mount.listing.swap(listing);
+  mount.failure = failure;
+  return outcome;
+}
+
+std::shared_ptr<const RemoteFiles::Listing> RemoteFiles::latest(std::string_view root) const {
+  const std::scoped_lock lock(mutex_);
+  const Mount& mount = *std::ranges::find(mounts_, root, &Mount::root);
   if (!mount.failure.empty()) throw std::runtime_error(mount.failure);
   return mount.listing;
 }

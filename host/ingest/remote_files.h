@@ -2,7 +2,6 @@
 // that ingest and all plugins together cost one listing for each reload. Any thread may call it.
 #pragma once
 
-#include <chrono>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -17,6 +16,8 @@
 namespace runboard::host {
 
 struct FoundFile {
+  bool operator==(const FoundFile&) const = default;
+
   std::string name;
   FileStamp stamp;
 };
@@ -25,28 +26,34 @@ class RemoteFiles {
  public:
   using Listing = std::vector<FoundFile>;  // At any depth, and sorted by name.
 
-  explicit RemoteFiles(std::chrono::milliseconds reload_interval);
+  RemoteFiles() = default;
   RemoteFiles(const RemoteFiles&) = delete;
   RemoteFiles& operator=(const RemoteFiles&) = delete;
 
   // `root` has no slash at its end.
   void mount(std::string root, const runboard_file_system& file_system);
 
-  // Lists a mounted root, unless that was done within the reload interval. For one thread at a time.
-  // Throws std::runtime_error with the file system's reason, and then keeps the listing before.
-  [[nodiscard]] std::shared_ptr<const Listing> refresh(std::string_view root, const std::stop_token& stop);
+  // What came of listing a root.
+  struct Outcome {
+    bool has_news;
+    bool has_failed;  // The listing before is then kept.
+    bool is_empty;
+  };
+
+  // Lists a mounted root anew. For one thread at a time.
+  Outcome refresh(std::string_view root, const std::stop_token& stop);
+
+  // Null until the root has been listed. Throws std::runtime_error with the file system's reason if that last failed.
+  [[nodiscard]] std::shared_ptr<const Listing> latest(std::string_view root) const;
 
   [[nodiscard]] const runboard_files& table() const { return table_; }
   [[nodiscard]] Path path(std::string text) const { return {std::move(text), table_}; }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   struct Mount {
     std::string root;
     const runboard_file_system* file_system;
-    std::shared_ptr<const Listing> listing = std::make_shared<const Listing>();
-    Clock::time_point due{};
+    std::shared_ptr<const Listing> listing{};  // Null until one has succeeded.
     std::string failure{};
   };
 
@@ -66,7 +73,6 @@ class RemoteFiles {
   static runboard_status read(void* self, runboard_str url, std::uint64_t offset, char* into, std::size_t* size,
                               runboard_error* error) noexcept;
 
-  Clock::duration shortest_rest_;
   mutable std::mutex mutex_;
   std::deque<Mount> mounts_;
   runboard_files table_{.self = this, .stat = stat, .list = list, .read = read};

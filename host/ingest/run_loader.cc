@@ -27,7 +27,7 @@ constexpr std::size_t kMaxDamageWarnings = 3;  // For each file. The page lists 
 }  // namespace
 
 struct RunLoader::FollowedFile {
-  explicit FollowedFile(const Source& source) : path(source.path.text()), number(source.number), reader(source) {}
+  explicit FollowedFile(const FileOrigin& origin) : path(origin.path.text()), number(origin.number), reader(origin) {}
 
   std::string path;
   std::uint32_t number;
@@ -72,11 +72,11 @@ void RunLoader::update(const std::vector<FoundFile>& found) {
 
 // The number follows from the name, because the tensors in the cache have it.
 RunLoader::FileRef RunLoader::follow(const std::string& name) {
-  auto number = crc32c(name) % TensorLocation::kSourceNumbers;
-  while (!source_numbers_.insert(number).second && source_numbers_.size() < TensorLocation::kSourceNumbers) {
-    number = (number + 1) % TensorLocation::kSourceNumbers;
+  auto number = crc32c(name) % TensorLocation::kFileNumbers;
+  while (!file_numbers_.insert(number).second && file_numbers_.size() < TensorLocation::kFileNumbers) {
+    number = (number + 1) % TensorLocation::kFileNumbers;
   }
-  return std::make_shared<FollowedFile>(Source{.path = directory_ / name, .number = number});
+  return std::make_shared<FollowedFile>(FileOrigin{.path = directory_ / name, .number = number});
 }
 
 bool RunLoader::is_worth_caching(std::uint64_t bytes) const {
@@ -104,7 +104,7 @@ void RunLoader::queue(const FileRef& file, std::uint64_t size) {
 }
 
 void RunLoader::forget(FollowedFile& file) {
-  source_numbers_.erase(file.number);
+  file_numbers_.erase(file.number);
   file.is_forgotten = true;
   context_.status->set_file_problem(file.path, "");
 }

@@ -66,7 +66,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
 
   std::mutex mutex_;
   std::map<std::string, FileRef> files_;  // By name, which is the order in which they count.
-  std::set<std::uint32_t> source_numbers_;
+  std::set<std::uint32_t> file_numbers_;
   std::size_t queued_count_ = 0;
   bool is_removed_ = false;
   bool has_news_ = false;

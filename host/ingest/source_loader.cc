@@ -6,7 +6,6 @@
 #include <bit>
 #include <chrono>
 #include <cmath>
-#include <condition_variable>
 #include <optional>
 #include <set>
 #include <span>
@@ -14,6 +13,7 @@
 
 #include "host/base/limits.h"
 #include "host/base/log.h"
+#include "host/base/rest.h"
 #include "host/ingest/names.h"
 #include "runboard/interop.h"
 
@@ -110,8 +110,9 @@ class SourceLoader::Update {
       draft_->latest = &draft_->tracks.insert(std::move(known)).position->second;
       return true;
     }
-    auto source = std::make_shared<const Source>(Source{.provider = loader_->source_, .series_id = series->id});
-    draft_->latest = &draft_->tracks.try_emplace(series->id, std::move(source), metadata_of(*series)).first->second;
+    auto origin =
+        std::make_shared<const TrackOrigin>(SourceOrigin{.source = loader_->source_, .series_id = series->id});
+    draft_->latest = &draft_->tracks.try_emplace(series->id, std::move(origin), metadata_of(*series)).first->second;
     return series->continues == 0;
   }
 
@@ -174,11 +175,7 @@ SourceLoader::SourceLoader(const runboard_source& source, const Store& logs, Sto
 }
 
 void SourceLoader::follow(const std::stop_token& stop) {
-  std::mutex unshared;
-  std::unique_lock lock(unshared);
-  std::condition_variable_any sleep;
-  const auto rest = [&](Clock::duration time) { sleep.wait_for(lock, stop, time, [] { return false; }); };
-  for (; logs_->snapshot()->progress && !stop.stop_requested(); rest(kWaitForLogs)) {
+  for (; logs_->snapshot()->progress && !stop.stop_requested(); rest_for(kWaitForLogs, stop)) {
     store_->set_progress(logs_->snapshot()->progress.value_or(Progress()));
   }
   while (!stop.stop_requested()) {
@@ -189,7 +186,7 @@ void SourceLoader::follow(const std::stop_token& stop) {
       problems.push_back({Problem::Cause::kUnreadable, std::string(view(source_->location)), failure_});
     store_->set_problems(std::move(problems));
     store_->set_progress(std::nullopt);
-    rest(std::clamp(kRestPerUpdate * (Clock::now() - began), kShortestRest, kLongestRest));
+    rest_for(std::clamp(kRestPerUpdate * (Clock::now() - began), kShortestRest, kLongestRest), stop);
   }
 }
 

@@ -31,9 +31,9 @@ std::size_t find_value(const DecodedEvent& event, const Metadata& metadata) {
   throw std::runtime_error(kRecordIsGone);
 }
 
-Tensor read_tensor(const Source& source, std::uint64_t offset, const Metadata& metadata, const Entry& entry) {
-  const File file(source.path);
-  RecordReader reader(file, offset, file.stamp().size, kReadAhead);
+Tensor read_tensor(const FileOrigin& origin, const Metadata& metadata, const Entry& entry) {
+  const File file(origin.path);
+  RecordReader reader(file, TensorLocation::unpack(entry.payload).offset, file.stamp().size, kReadAhead);
   const auto record = reader.here();
   DecodedEvent decoded;
   if (!record || !decode_event(record->payload, decoded) || decoded.step != entry.step ||
@@ -55,13 +55,13 @@ Tensor read_tensor(const Source& source, std::uint64_t offset, const Metadata& m
   return to_tensor(std::move(*event.mutable_summary()->mutable_values(index)));
 }
 
-Tensor ask_provider(const Source& source, const Entry& entry) {
+Tensor ask_source(const SourceOrigin& origin, const Entry& entry) {
   Tensor tensor;
   Visitor visitor([&](const runboard_tensor* lent) { tensor = copy_of(*lent); });
   const runboard_point point{.step = entry.step, .wall_time = entry.wall_time, .value = 0, .item = entry.payload};
   runboard_error error{};
-  const auto status = source.provider->load(source.provider->self, source.series_id, &point, &decltype(visitor)::call,
-                                            &visitor, &error);
+  const auto status =
+      origin.source->load(origin.source->self, origin.series_id, &point, &decltype(visitor)::call, &visitor, &error);
   visitor.rethrow();
   check_loaded(status, error);
   // Plugins index by the shape, so it is not taken on trust.
@@ -74,11 +74,11 @@ Tensor ask_provider(const Source& source, const Entry& entry) {
   return tensor;
 }
 
-const Source& source_of(const StoredSeries& series, const Entry& entry) {
+const TrackOrigin& origin_of(const StoredSeries& series, const Entry& entry) {
   for (const TrackRef& track : series.tracks()) {
-    const Source& source = *track->source;
-    const bool has_it = source.provider != nullptr || source.number == TensorLocation::unpack(entry.payload).source;
-    if (has_it && series.metadata().kind == Kind::kTensors) return source;
+    const auto* file = std::get_if<FileOrigin>(track->origin.get());
+    const bool has_it = file == nullptr || file->number == TensorLocation::unpack(entry.payload).file;
+    if (has_it && series.metadata().kind == Kind::kTensors) return *track->origin;
   }
   throw std::runtime_error(fmt::format("\"{}\" has no tensor at step {}", series.metadata().tag, entry.step));
 }
@@ -86,16 +86,16 @@ const Source& source_of(const StoredSeries& series, const Entry& entry) {
 }  // namespace
 
 Tensor load_tensor(const StoredSeries& series, const Entry& entry) {
-  const Source& source = source_of(series, entry);
-  const auto offset = TensorLocation::unpack(entry.payload).offset;
+  const TrackOrigin& origin = origin_of(series, entry);
+  const auto* file = std::get_if<FileOrigin>(&origin);
   const auto explained = [&](const std::exception& error) {
-    const auto place =
-        source.provider != nullptr ? "" : fmt::format(" from {} (offset {})", source.path.text(), offset);
+    const auto offset = TensorLocation::unpack(entry.payload).offset;
+    const auto place = file != nullptr ? fmt::format(" from {} (offset {})", file->path.text(), offset) : "";
     return fmt::format("cannot load \"{}\" at step {}{}: {}", series.metadata().tag, entry.step, place, error.what());
   };
   try {
-    return source.provider != nullptr ? ask_provider(source, entry)
-                                      : read_tensor(source, offset, series.metadata(), entry);
+    return file != nullptr ? read_tensor(*file, series.metadata(), entry)
+                           : ask_source(std::get<SourceOrigin>(origin), entry);
   } catch (const OutOfReach& error) {
     throw OutOfReach(explained(error));
   } catch (const std::system_error& error) {

@@ -7,15 +7,15 @@ namespace runboard::host {
 
 struct TensorLocation {
   static constexpr unsigned kOffsetBits = 44;
-  static constexpr std::uint32_t kSourceNumbers = 1U << (64 - kOffsetBits);
+  static constexpr std::uint32_t kFileNumbers = 1U << (64 - kOffsetBits);
 
   [[nodiscard]] static constexpr TensorLocation unpack(std::uint64_t payload) {
-    return {.source = static_cast<std::uint32_t>(payload >> kOffsetBits),
+    return {.file = static_cast<std::uint32_t>(payload >> kOffsetBits),
             .offset = payload & ((std::uint64_t{1} << kOffsetBits) - 1)};
   }
-  [[nodiscard]] constexpr std::uint64_t pack() const { return std::uint64_t{source} << kOffsetBits | offset; }
+  [[nodiscard]] constexpr std::uint64_t pack() const { return std::uint64_t{file} << kOffsetBits | offset; }
 
-  std::uint32_t source;
+  std::uint32_t file;
   std::uint64_t offset;
 };
 

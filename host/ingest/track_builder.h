@@ -38,11 +38,11 @@ class StartLog {
 
 class TrackBuilder {
  public:
-  TrackBuilder(std::shared_ptr<const Source> source, std::shared_ptr<const Metadata> metadata)
-      : track_{.source = std::move(source), .metadata = std::move(metadata)} {}
+  TrackBuilder(std::shared_ptr<const TrackOrigin> origin, std::shared_ptr<const Metadata> metadata)
+      : track_{.origin = std::move(origin), .metadata = std::move(metadata)} {}
 
   // The same track, with no entries yet.
-  [[nodiscard]] TrackBuilder blank() const { return {track_.source, track_.metadata}; }
+  [[nodiscard]] TrackBuilder blank() const { return {track_.origin, track_.metadata}; }
   [[nodiscard]] const Metadata& metadata() const { return *track_.metadata; }
   [[nodiscard]] bool is_empty() const { return entries_.size() == 0; }
 
@@ -65,7 +65,7 @@ class TrackBuilder {
   // Returns the same object for as long as nothing changes.
   [[nodiscard]] TrackRef snapshot(const StartLog& starts);
 
-  // All but the source and the metadata.
+  // All but the origin and the metadata.
   void save(ArchiveWriter& archive);
   void restore(ArchiveReader& archive, const StartLog& starts);
 

@@ -44,6 +44,10 @@ const runboard_plugin* ModuleLoader::load(const ModuleFile& module, const std::s
   const File file(module.path);
   if (!S_ISREG(file.status().st_mode)) throw Refusal("it is not a regular file");
   check_nobody_else_can_write(file, module.path);
+  if (file.stamp().size > kMaxModuleBytes) {
+    throw Refusal(fmt::format("it is over the limit of {} MiB; strip it, or move code into a library of its own",
+                              kMaxModuleBytes / kMiB));
+  }
   check_elf(file);
   // A trial and a copy would slow every start, and only an upgrade replaces these, which it does by renaming.
   return module.is_bundled ? load_for_good(module.path) : load_drop_in(file, module.path, stop);
@@ -51,10 +55,6 @@ const runboard_plugin* ModuleLoader::load(const ModuleFile& module, const std::s
 
 const runboard_plugin* ModuleLoader::load_drop_in(const File& file, const std::string& path,
                                                   const std::stop_token& stop) {
-  if (file.stamp().size > kMaxModuleBytes) {
-    throw Refusal(fmt::format("it is over the limit of {} MiB; strip it, or move code into a library of its own",
-                              kMaxModuleBytes / kMiB));
-  }
   Descriptor copy = sealed_copy(file, std::filesystem::path(path).filename());
   try {
     try_in_child(loaded_paths_, copy.path(), stop);

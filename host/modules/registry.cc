@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <utility>
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
+#include "host/base/rest.h"
 #include "host/base/startup_error.h"
 #include "host/modules/known_flags.h"
 #include "host/modules/trial.h"
@@ -122,11 +122,8 @@ void Registry::create(Module& module, std::span<const Setting> settings, Service
 
 void Registry::watch(ReadSettings read_settings, Services services) {
   watcher_ = std::jthread([this, read_settings = std::move(read_settings), services](const std::stop_token& stop) {
-    std::mutex unshared;
-    std::unique_lock lock(unshared);
-    std::condition_variable_any sleep;
     auto active = activity();
-    while (!sleep.wait_for(lock, stop, kWatchPeriod, [&] { return stop.stop_requested(); })) {
+    while (rest_for(kWatchPeriod, stop)) {
       const bool has_news = look_again(read_settings, services, stop);
       // A plugin that reads files of its own gets data without the store changing.
       const auto before = std::exchange(active, activity());

@@ -123,7 +123,7 @@ bool StoredSeries::only_appends_to(const StoredSeries& previous) const {
   const Track& now = *tracks_.back();
   const Track& before = *previous.tracks_.back();
   const auto old_size = before.entries.size();
-  if (now.source != before.source || now.starts != before.starts) return false;
+  if (now.origin != before.origin || now.starts != before.starts) return false;
   if (now.entries.size() <= old_size || now.ascends_from > old_size) return false;
   const auto first_new_step = now.entries.at(old_size).step;
   return std::ranges::all_of(previous.tracks_, [&](const auto& track) { return track->highest_step < first_new_step; });

@@ -5,6 +5,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "host/store/column.h"
@@ -23,13 +24,20 @@ struct Metadata {
   std::string description{};
 };
 
-// Where a track's tensors are: one reading of a file, or one series of a plugin's. What is replaced gets a new one.
-struct Source {
-  Path path{};
+// One reading of a file. A file that is replaced gets a new one.
+struct FileOrigin {
+  Path path;
   std::uint32_t number = 0;  // Unique within the run. Tensors refer to their file by it.
-  const runboard_source* provider = nullptr;
-  std::int64_t series_id = 0;
 };
+
+// One series of a plugin's source.
+struct SourceOrigin {
+  const runboard_source* source;
+  std::int64_t series_id;
+};
+
+// Where a track's tensors are.
+using TrackOrigin = std::variant<FileOrigin, SourceOrigin>;
 
 // The job said that it starts (again) at `step`, when the track had `position` entries.
 struct Start {
@@ -45,7 +53,7 @@ inline constexpr double kAfterAllTime = std::numeric_limits<double>::infinity();
 
 // The entries of one tag in one file.
 struct Track {
-  std::shared_ptr<const Source> source;
+  std::shared_ptr<const TrackOrigin> origin;
   std::shared_ptr<const Metadata> metadata;
   Column entries{};
   std::vector<Start> starts{};  // At most one for each position.

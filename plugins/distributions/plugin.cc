@@ -27,7 +27,7 @@ Percentiles percentiles_of(std::span<const Bin> bins) {
 
 struct Row {
   std::int64_t step;
-  Percentiles values;  // NaN where the step has no histogram that can be used.
+  Percentiles values;  // NaN where the step's histogram is faulty.
 };
 
 // Every step of a series. Its histograms are read once.
@@ -36,7 +36,9 @@ struct Rows {
     Row row{.step = point.step, .values = {}};
     row.values.fill(std::numeric_limits<double>::quiet_NaN());
     try {
-      if (const auto bins = load_filled_bins(series, point); !bins.empty()) row.values = percentiles_of(bins);
+      const auto bins = load_filled_bins(series, point);
+      if (bins.empty()) return;  // A histogram of no values has no percentiles, and is no NaN.
+      row.values = percentiles_of(bins);
     } catch (const OutOfReach&) {
       throw;
     } catch (const std::runtime_error& error) {
@@ -94,7 +96,8 @@ class Distributions : public SummaryTab {
   }
 
   // [{"run", "fault", "rows": [[step, percentile...]]}], between the steps `from` and `to`.
-  [[nodiscard]] Json bands(const Request& request) {
+  void bands(Exchange& exchange) {
+    const Request& request = exchange.request();
     const auto width = request.number_between<std::uint32_t>("width", 1, kMaxWidth);
     const double from = request.number<double>("from").value_or(-kInfinity);
     const double to = request.number<double>("to").value_or(kInfinity);
@@ -113,14 +116,19 @@ class Distributions : public SummaryTab {
         }
       });
     };
-    return json.array([&] {
+    const auto write_run = [&](const Series& series) {
+      const auto add = [&](Rows& rows, const Point& point) {
+        exchange.throw_if_cancelled();  // From a bucket, each step is a request.
+        rows.add(series, point);
+      };
+      json.field("run", series.run());
+      rows_.with(series, add, write_rows);
+    };
+    exchange.respond(json.array([&] {
       for (const Series& series : series_of_runs(snapshot, kHistogramType, request)) {
-        json.object([&] {
-          json.field("run", series.run());
-          rows_.with(series, [&](Rows& rows, const Point& point) { rows.add(series, point); }, write_rows);
-        });
+        json.object([&] { write_run(series); });
       }
-    });
+    }));
   }
 
   SeriesFolds<Rows> rows_;

@@ -28,7 +28,7 @@ std::shared_ptr<const Profile> wait_for(Profiles& profiles, std::string_view run
     try {
       return profiles.ready(run, host);
     } catch (const StillLoading&) {
-      if (exchange.is_cancelled()) throw HttpError(503, "the request was cancelled");
+      exchange.throw_if_cancelled();
     }
   }
 }

@@ -215,12 +215,13 @@ class Projector {
 
   // UMAP lays out the anchors, and every other point is set among the anchors nearest to it.
   [[nodiscard]] Response neighbor_graph(const Request& request) {
+    const auto wanted = request.number_between<std::size_t>("count", 2, kMaxUmapNeighbors);
     const auto held = chosen_vectors(request);
     const Matrix& points = held->components(request.param("sphere") == "1").scores;
     const auto anchors = sample_of(points.rows, kMostUmapAnchors);
     std::vector<std::uint32_t> others;
     std::ranges::set_difference(sample_of(points.rows, points.rows), anchors, std::back_inserter(others));
-    const auto count = std::min(request.number_between<std::size_t>("count", 2, kMaxUmapNeighbors), anchors.size());
+    const auto count = std::min(wanted, anchors.size());
     std::string bytes;
     append_sizes(bytes, {anchors.size(), count, others.size(), kAnchorsOfOthers});
     append_raw<std::uint32_t>(bytes, anchors);
@@ -233,6 +234,7 @@ class Projector {
 
   // [[point, distance], ...], in all of the embedding's dimensions.
   [[nodiscard]] Json neighbors(const Request& request) {
+    const auto count = request.number_between<std::size_t>("count", 1, kMaxNeighbors);
     const auto held = chosen_vectors(request);
     const Matrix& points = held->finite_points();
     const auto center = request.number<std::size_t>("point").value_or(points.rows);
@@ -240,8 +242,7 @@ class Projector {
     const auto metric = request.param("metric") == "euclidean" ? Metric::kEuclidean : Metric::kCosine;
     Json json;
     return json.array([&] {
-      for (const Neighbor& each :
-           nearest(points, center, metric, request.number_between<std::size_t>("count", 1, kMaxNeighbors))) {
+      for (const Neighbor& each : nearest(points, center, metric, count)) {
         json.value(std::pair(each.index, each.distance));
       }
     });

@@ -74,7 +74,7 @@ void read_cache(std::string_view input) {
 }
 
 std::string cache_of(const Strings& events) {
-  host::FileIndex index(host::Source{});
+  host::FileIndex index(host::FileOrigin{});
   for (const auto& event : events) index.add({.offset = 0, .payload = event});
   std::ignore = index.contents();
   Strings parts;

@@ -25,6 +25,12 @@ test("the fragment carries any name, and leaves plain ones readable", () => {
   assert.equal(formatFragment(new Map([["zoom.train/loss", ["1,2"]]])), "zoom.train/loss=1,2");
 });
 
+test("a link made for TensorBoard opens its tab", () => {
+  assert.deepEqual(parseFragment("#pr_curves"), new Map([["tab", ["pr_curves"]]]));
+  assert.deepEqual(parseFragment("#images&theme=dark").get("tab"), ["images"]);
+  assert.equal(parseFragment("#only=&runs").has("tab"), false);
+});
+
 test("changes replace, add and drop runs, which stay in natural order", () => {
   const known = [run(0, "run2"), run(1, "run3")];
   const merged = mergeRuns(known, { run_ids: "0,2", runs: [run(2, "run10"), run(0, "run2", 7)] });

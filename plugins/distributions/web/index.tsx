@@ -106,7 +106,7 @@ function DistributionCard({ info, place }: { info: TagInfo; place: CardPlace }) 
         entries={lines.map(({ label, color, y }) => ({
           run: label,
           color,
-          value: formatValue(y[y.length - 1] ?? Number.NaN, 3),
+          value: y.length > 0 ? formatValue(y[y.length - 1] ?? Number.NaN, 3) : "empty",
         }))}
         overview={formatCount(lines.length, "run")}
       />

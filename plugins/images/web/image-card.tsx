@@ -107,7 +107,7 @@ function Grid(props: {
     filter: isPlain ? undefined : `contrast(${contrast.value}) brightness(${brightness.value})`,
   };
   return (
-    <div class="images-grid" ref={box} style={{ gap: `${GAP}px` }}>
+    <section class="images-grid" aria-label={`${tag} of ${at.run}`} ref={box} style={{ gap: `${GAP}px` }}>
       {at.value.map(({ type, bytes }, sample) => {
         // The time makes it another address when a restart has rewritten the step.
         const query = { run: at.run, tag, step: at.step, sample, time: at.wall_time };
@@ -135,6 +135,6 @@ function Grid(props: {
           />
         );
       })}
-    </div>
+    </section>
   );
 }

@@ -30,15 +30,16 @@ class BatchTab : public SummaryTab {
   using Load = Batch (*)(const Series&, const Point&);
 
   // TensorBoard's listing, in which "samples" is the size of a tag's largest batch.
-  [[nodiscard]] Json tags_with_samples(const Request& /*request*/) {
+  void tags_with_samples(Exchange& exchange) {
     const auto snapshot = host().snapshot();
     largest_batch_.drop_removed(snapshot);
-    return tags_by_run(snapshot, type_, [&](Json& json, const Series& series) {
+    exchange.respond(tags_by_run(snapshot, type_, [&](Json& json, const Series& series) {
       const auto add = [&](std::size_t& most, const Point& point) {
+        exchange.throw_if_cancelled();  // From a bucket, each step is a request.
         most = std::max(most, load_or_none(series, point).size());
       };
       json.field("samples", largest_batch_.with(series, add, [](std::size_t most) { return most; }));
-    });
+    }));
   }
 
   // One file, named by the parameters `run`, `tag`, `step` and `sample`.

@@ -2,8 +2,11 @@
 
 export type Fragment = ReadonlyMap<string, readonly string[]>;
 
+/** TensorBoard's addresses begin with the bare name of a tab, as in `#images&run=a`. */
+const BARE_TAB = /^(?=\w+(&|$))/;
+
 export function parseFragment(hash: string): Fragment {
-  const parameters = new URLSearchParams(hash.replace(/^#/, ""));
+  const parameters = new URLSearchParams(hash.replace(/^#/, "").replace(BARE_TAB, "tab="));
   return new Map([...new Set(parameters.keys())].map((key) => [key, parameters.getAll(key)]));
 }
 

@@ -16,10 +16,11 @@ struct Tree {
 
   Strings runs(const std::vector<host::LogRoot>& roots) {
     Strings names;
-    host::RemoteFiles remote({});
+    const host::RemoteFiles remote;
     problems = host::discover(roots, remote,
                               {.on_folder = [](const std::string&) {},
-                               .on_run = [&](const host::FoundRun& run) { names.push_back(run.name); }});
+                               .on_run = [&](const host::FoundRun& run) { names.push_back(run.name); }})
+                   .problems;
     return names;
   }
   Strings runs() { return runs({{.path = root}}); }

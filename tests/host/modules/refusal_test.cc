@@ -42,6 +42,7 @@ BOOST_AUTO_TEST_CASE(a_version_clash_names_both_versions_and_the_cure) {
   expect_of_variants(
       {{"newer_major", "has ABI " + ours + "; upgrade runboard, or rebuild the plugin"},
        {"older_major", "built for plugin ABI 0.9, but runboard"},
+       {"demanding", "needs the table runboard.teleport/1"},
        {"needs_table", "built for plugin ABI 1.7 and needs the table runboard.teleport/1, which runboard"}});
 }
 

@@ -55,6 +55,17 @@ BOOST_AUTO_TEST_CASE(one_wide_histogram_among_thousands_shows_in_the_bands) {
       12U);
 }
 
+BOOST_AUTO_TEST_CASE(an_empty_histogram_is_left_out_of_the_bands) {
+  PluginBoard board("distributions");
+  board.log("r", [](EventWriter& writer) {
+    add_histogram(writer, 0, {0, 1, 0});
+    add_histogram(writer, 1, {0, 1, 5});
+  });
+  const auto rows = board.ask("bands", {{"runs", "0"}, {"width", "8"}}).at(0)["rows"];
+  BOOST_TEST(rows.items().size() == 1U);
+  BOOST_TEST(rows.at(0).at(0).text() == "1");
+}
+
 BOOST_AUTO_TEST_CASE(the_area_is_the_average_precision) {
   PluginBoard board("pr_curves");
   board.log("r", [](EventWriter& writer) {

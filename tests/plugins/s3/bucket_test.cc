@@ -1,4 +1,5 @@
 #include <atomic>
+#include <future>
 
 #include "runboard/event_writer.h"
 #include "tests/plugins/s3/mock_store.h"
@@ -233,6 +234,25 @@ BOOST_AUTO_TEST_CASE(an_outage_is_shown_and_loses_nothing) {
   BOOST_TEST(!contains(board.process().errors(), "did not stop in time"));
 }
 
+BOOST_AUTO_TEST_CASE(local_runs_are_followed_while_a_listing_hangs) {
+  put(key_of("run"), losses(0, 3));
+  std::promise<void> released;
+  spoil([release = released.get_future().share()](const Request&, const std::string& right) {
+    release.wait();
+    return right;
+  });
+  const auto file = home / "disk/run" / kEventFile;
+  write_file(file, losses(0, 2));
+  const Board board(launch({}, {"--logdir=" + (home / "disk").string()}));
+  board.wait_for_steps("disk/run", steps_from(0, 2));
+  write_file(file, losses(0, 4));
+  board.wait_for_steps("disk/run", steps_from(0, 4));
+  BOOST_TEST(contains(board.get("/data/changes").body, R"("loading":{)"));
+  released.set_value();
+  board.wait_until_loaded();
+  BOOST_TEST(board.steps_of("lab/run") == steps_from(0, 3), kEach);
+}
+
 BOOST_AUTO_TEST_CASE(a_tensor_that_was_out_of_reach_leaves_no_hole) {
   put(key_of("run"), record("summary { values { tag: 'w' histogram { min: 0 max: 1 right_edges: 1 counts: 2 } } }"));
   const PluginBoard board("distributions", launch());
@@ -244,6 +264,31 @@ BOOST_AUTO_TEST_CASE(a_tensor_that_was_out_of_reach_leaves_no_hole) {
   BOOST_TEST(contains(board.fetch("bands", query).body, "access is denied"));
   spoil(nullptr);
   BOOST_TEST(contains(board.fetch("bands", query).body, R"("fault":null)"));
+}
+
+BOOST_AUTO_TEST_CASE(reading_ends_when_the_client_has_left) {
+  const std::string histogram = "summary { values { tag: 'w' histogram { min: 0 max: 1 right_edges: 1 counts: 2 } } }";
+  put(key_of("run"), record("step: 1 " + histogram) + record("step: 2 " + histogram));
+  const Board board(launch());
+  board.wait_until_loaded();
+  std::atomic<int> reads = 0;
+  std::promise<void> released;
+  spoil([&reads, release = released.get_future().share()](const Request& request, const std::string& right) {
+    if (request.is_listing()) return right;
+    if (++reads > 1) return error(403, "AccessDenied");
+    release.wait();
+    return right;
+  });
+  const std::string target = "/data/plugin/distributions/bands?tag=w&width=10&runs=0";
+  {
+    const Client leaving(board.port());
+    leaving.send({.target = target});
+    wait_until("the first read", [&] { return reads == 1; });
+  }
+  BOOST_TEST(board.get("/data/runs").status == 200);  // By now the host has seen it leave.
+  released.set_value();
+  BOOST_TEST(contains(board.get(target).body, "access is denied"));
+  BOOST_TEST(reads == 2);
 }
 
 BOOST_AUTO_TEST_CASE(a_root_may_lie_in_another) {

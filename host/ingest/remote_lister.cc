@@ -1,0 +1,46 @@
+#include "host/ingest/remote_lister.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "host/base/rest.h"
+
+namespace runboard::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Listings are paid for by the request, so a long one is not repeated at once.
+constexpr int kRestPerListing = 3;
+constexpr auto kRestWithoutReloading = 5s;
+
+}  // namespace
+
+RemoteLister::RemoteLister(std::span<const LogRoot> roots, std::chrono::milliseconds reload_interval,
+                           RemoteFiles& remote, std::function<void()> on_news)
+    : reload_interval_(reload_interval), remote_(&remote), on_news_(std::move(on_news)) {
+  std::set<std::string> urls;
+  for (const LogRoot& root : roots) {
+    if (is_url(root.path) && urls.insert(root.path).second) due_.emplace(Clock::now(), root.path);
+  }
+  if (!due_.empty()) thread_ = std::jthread([this](const std::stop_token& stop) { follow(stop); });
+}
+
+void RemoteLister::follow(const std::stop_token& stop) {
+  while (!due_.empty() && rest_for(due_.begin()->first - Clock::now(), stop)) {
+    list(due_.extract(due_.begin()).mapped(), stop);
+  }
+}
+
+void RemoteLister::list(const std::string& root, const std::stop_token& stop) {
+  const auto began = Clock::now();
+  const auto outcome = remote_->refresh(root, stop);
+  const auto took = outcome.has_failed ? Clock::duration() : Clock::now() - began;
+  if (outcome.has_news) on_news_();
+  if (reload_interval_ == 0ms && !outcome.is_empty) return;
+  const Clock::duration rest = reload_interval_ == 0ms ? kRestWithoutReloading : reload_interval_;
+  due_.emplace(Clock::now() + std::max(rest, kRestPerListing * took), root);
+}
+
+}  // namespace runboard::host
