@@ -196,10 +196,9 @@ class Walk {
   }
 
   void wait_for(const std::string& root) {
-    result_.problems.push_back(
-        {.cause = Problem::Cause::kWaiting,
-         .path = root,
-         .message = fmt::format("The log directory {} does not exist yet. Waiting for it.", root)});
+    result_.problems.push_back({.cause = Problem::Cause::kWaiting,
+                                .path = root,
+                                .message = fmt::format("The log directory {} does not exist yet.", root)});
   }
 
   void report_unlisted(const std::string& path, int error, bool is_root) {

@@ -46,10 +46,11 @@ void Loader::follow(const std::stop_token& stop) {
     const auto cpu_before = thread_cpu_time();
     const bool is_waiting = scan(stop);
     const auto ended = Clock::now();
-    if (reload_interval_ == 0ms && !is_waiting) return;
 
     auto next_scan = ended + reload_interval_;
-    if (const auto now = store_->snapshot()->version; std::exchange(version, now) == now) {
+    if (reload_interval_ == 0ms) {
+      next_scan = Clock::time_point::max();  // A bucket's listing may still come, and is a hint.
+    } else if (const auto now = store_->snapshot()->version; std::exchange(version, now) == now) {
       next_scan = ended + std::clamp<Clock::duration>(kIdleRestPerScan * (thread_cpu_time() - cpu_before),
                                                       reload_interval_, kMostIntervalsOfRest * reload_interval_);
     }
@@ -103,7 +104,7 @@ bool Loader::scan(const std::stop_token& stop) {
   const bool is_waiting = std::ranges::find(problems, Problem::Cause::kWaiting, &Problem::cause) != problems.end();
   status_.set_folder_problems(std::move(problems));
   if (is_complete) status_.finish_scan();
-  return is_waiting || !is_complete;
+  return is_waiting;
 }
 
 void Loader::refresh_written_runs() {

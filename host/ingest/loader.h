@@ -37,7 +37,7 @@ class Loader {
   static constexpr std::size_t kRemoteReaders = 16;  // They mostly wait for the network.
 
   void follow(const std::stop_token& stop);
-  // Returns whether a log directory is still missing, or not yet listed.
+  // Returns whether a log directory is still missing.
   bool scan(const std::stop_token& stop);
   void refresh_written_runs();
 

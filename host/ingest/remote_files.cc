@@ -67,7 +67,7 @@ RemoteFiles::Outcome RemoteFiles::refresh(std::string_view root, const std::stop
   }
   const Outcome outcome{.has_news = listing != mount.listing || failure != mount.failure,
                         .has_failed = !failure.empty(),
-                        .is_empty = failure.empty() && listing->empty()};
+                        .has_files = listing && !listing->empty()};
   const std::scoped_lock replacing(mutex_);
   mount.listing.swap(listing);
   mount.failure = failure;

@@ -37,7 +37,7 @@ class RemoteFiles {
   struct Outcome {
     bool has_news;
     bool has_failed;  // The listing before is then kept.
-    bool is_empty;
+    bool has_files;
   };
 
   // Lists a mounted root anew. For one thread at a time.

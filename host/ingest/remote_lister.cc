@@ -38,7 +38,7 @@ void RemoteLister::list(const std::string& root, const std::stop_token& stop) {
   const auto outcome = remote_->refresh(root, stop);
   const auto took = outcome.has_failed ? Clock::duration() : Clock::now() - began;
   if (outcome.has_news) on_news_();
-  if (reload_interval_ == 0ms && !outcome.is_empty) return;
+  if (reload_interval_ == 0ms && outcome.has_files) return;
   const Clock::duration rest = reload_interval_ == 0ms ? kRestWithoutReloading : reload_interval_;
   due_.emplace(Clock::now() + std::max(rest, kRestPerListing * took), root);
 }

@@ -15,7 +15,7 @@ namespace runboard::host {
 
 class RemoteLister {
  public:
-  // With a `reload_interval` of zero, only an empty root is listed again. `on_news` is called on the lister's thread.
+  // With a `reload_interval` of zero, a root is listed until it has files. `on_news` is called on the lister's thread.
   RemoteLister(std::span<const LogRoot> roots, std::chrono::milliseconds reload_interval, RemoteFiles& remote,
                std::function<void()> on_news);
 

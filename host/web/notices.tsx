@@ -31,7 +31,7 @@ export function Notices() {
         problems.map(({ kind, message }) => (
           <p key={message} class={`notice notice-${kind}`}>
             <Icon name={kind === "waiting" ? "info" : "warning"} />
-            {message}
+            {kind === "waiting" ? `${message} Waiting for it.` : message}
             {kind === "plugin" && <PluginsLink>Details</PluginsLink>}
           </p>
         ))

@@ -27,7 +27,7 @@ test("the fragment carries any name, and leaves plain ones readable", () => {
 
 test("a link made for TensorBoard opens its tab", () => {
   assert.deepEqual(parseFragment("#pr_curves"), new Map([["tab", ["pr_curves"]]]));
-  assert.deepEqual(parseFragment("#images&theme=dark").get("tab"), ["images"]);
+  assert.deepEqual(parseFragment("#debugger-v2&theme=dark").get("tab"), ["debugger-v2"]);
   assert.equal(parseFragment("#only=&runs").has("tab"), false);
 });
 

@@ -3,7 +3,7 @@
 export type Fragment = ReadonlyMap<string, readonly string[]>;
 
 /** TensorBoard's addresses begin with the bare name of a tab, as in `#images&run=a`. */
-const BARE_TAB = /^(?=\w+(&|$))/;
+const BARE_TAB = /^(?=[\w-]+(&|$))/;
 
 export function parseFragment(hash: string): Fragment {
   const parameters = new URLSearchParams(hash.replace(/^#/, "").replace(BARE_TAB, "tab="));

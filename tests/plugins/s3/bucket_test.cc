@@ -253,6 +253,16 @@ BOOST_AUTO_TEST_CASE(local_runs_are_followed_while_a_listing_hangs) {
   BOOST_TEST(board.steps_of("lab/run") == steps_from(0, 3), kEach);
 }
 
+BOOST_AUTO_TEST_CASE(without_reloading_a_bucket_is_still_tried_until_it_answers) {
+  put(key_of("run"), losses(0, 3));
+  refuse_with(error(403, "AccessDenied"));
+  const Board board(launch({}, {"--reload_interval=0"}));
+  board.wait_for("/data/changes", "access is denied");
+  spoil(nullptr);
+  board.wait_for_steps("run", steps_from(0, 3));
+  board.wait_for("/data/changes", R"("problems":[])");
+}
+
 BOOST_AUTO_TEST_CASE(a_tensor_that_was_out_of_reach_leaves_no_hole) {
   put(key_of("run"), record("summary { values { tag: 'w' histogram { min: 0 max: 1 right_edges: 1 counts: 2 } } }"));
   const PluginBoard board("distributions", launch());
