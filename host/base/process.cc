@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "host/base/log.h"
+#include "host/base/thread_pool.h"
 
 namespace runboard::host {
 namespace {
@@ -51,6 +52,8 @@ std::future<void> prepare_process() {
   }
   // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
   ::mallopt(M_TOP_PAD, 8 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started.
+  // Each heap keeps the most that it ever held. With the default of eight a core, a busy server keeps swelling.
+  ::mallopt(M_ARENA_MAX, static_cast<int>(usable_cores()) + 2);  // NOLINT(concurrency-mt-unsafe)
 
   std::promise<void> termination;
   auto told = termination.get_future();
