@@ -23,10 +23,17 @@ using grpc::internal::RpcMethod;
 // Long enough for a last reply to leave.
 constexpr std::chrono::milliseconds kShutdownGrace{200};
 
-bool read_from(auto& stream, std::string& message) {
+// gRPC would inflate a message whole, however large, so both ends take only plain ones.
+constexpr int kOnlyUncompressed = 1U << unsigned{GRPC_COMPRESS_NONE};
+
+// gRPC's own limit also waits for the whole message, and then looks to a handler like the stream's end.
+bool read_from(auto& stream, std::string& message, std::size_t max_bytes) {
   ByteBuffer buffer;
   std::vector<grpc::Slice> slices;
   if (!stream.Read(&buffer) || !buffer.Dump(&slices).ok()) return false;
+  if (buffer.Length() > max_bytes) {
+    throw std::length_error("a message has too many bytes; the limit is " + std::to_string(max_bytes));
+  }
   message.clear();
   message.reserve(buffer.Length());
   for (const auto& slice : slices) message.append(slice.begin(), slice.end());
@@ -41,9 +48,10 @@ bool write_to(auto& stream, std::string_view message) {
 class Incoming final : public IncomingCall {
  public:
   using Channel = grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>;
-  Incoming(grpc::ServerContext& context, Channel& channel) : context_(&context), channel_(&channel) {}
+  Incoming(grpc::ServerContext& context, Channel& channel, std::size_t max_bytes)
+      : context_(&context), channel_(&channel), max_bytes_(max_bytes) {}
 
-  bool read(std::string& message) override { return read_from(*channel_, message); }
+  bool read(std::string& message) override { return read_from(*channel_, message, max_bytes_); }
   bool write(std::string_view message) override { return write_to(*channel_, message); }
   [[nodiscard]] bool is_cancelled() const override { return context_->IsCancelled(); }
 
@@ -55,6 +63,7 @@ class Incoming final : public IncomingCall {
  private:
   grpc::ServerContext* context_;
   Channel* channel_;
+  std::size_t max_bytes_;
 };
 
 // Registers its methods as generated services do, but on bytes, so that no schema is needed.
@@ -65,7 +74,9 @@ class RunningServer final : public Server, private grpc::Service {
     grpc::ServerBuilder builder;
     // Or a second server would silently share the port.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.SetMaxReceiveMessageSize(static_cast<int>(options_.max_message_bytes));
+    builder.SetMaxReceiveMessageSize(-1);
+    builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+    builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
     builder.RegisterService(this);
     const auto addresses = free_addresses(options_.host, options_.port);
     for (const auto& address : addresses) {
@@ -85,11 +96,13 @@ class RunningServer final : public Server, private grpc::Service {
 
  private:
   void add_method(const std::string& path, const Handler& handler) {
-    const auto run = [&handler](RunningServer*, grpc::ServerContext* context, Incoming::Channel* channel) {
+    const auto run = [&handler](RunningServer* self, grpc::ServerContext* context, Incoming::Channel* channel) {
       try {
-        Incoming call(*context, *channel);
+        Incoming call(*context, *channel, self->options_.max_message_bytes);
         const Status status = handler(call);
         return grpc::Status(static_cast<grpc::StatusCode>(status.code), status.message);
+      } catch (const std::length_error& error) {
+        return grpc::Status(grpc::RESOURCE_EXHAUSTED, error.what());
       } catch (...) {
         return grpc::Status(grpc::INTERNAL, current_exception_message());
       }
@@ -115,6 +128,7 @@ class Outgoing final : public OutgoingCall {
     // In the shared pool, a connection that failed a moment ago would fail this call untried.
     arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
     arguments.SetMaxReceiveMessageSize(-1);
+    arguments.SetInt(GRPC_COMPRESSION_CHANNEL_ENABLED_ALGORITHMS_BITSET, kOnlyUncompressed);
     // With the scheme given, an address cannot choose another, such as a Unix socket.
     channel_ = grpc::CreateCustomChannel("dns:///" + address, grpc::InsecureChannelCredentials(), arguments);
     context_.set_deadline(std::chrono::system_clock::now() + timeout);
@@ -128,7 +142,7 @@ class Outgoing final : public OutgoingCall {
   Outgoing& operator=(const Outgoing&) = delete;
   ~Outgoing() override { context_.TryCancel(); }
 
-  bool read(std::string& message) override { return read_from(*stream_, message); }
+  bool read(std::string& message) override { return read_from(*stream_, message, SIZE_MAX); }
   bool write(std::string_view message) override { return write_to(*stream_, message); }
   void half_close() override { stream_->WritesDone(); }
   void cancel() override { context_.TryCancel(); }

@@ -22,6 +22,7 @@ SOUND = records.scalar(0, 1)
 PROJECTOR = "/data/plugin/projector/"
 EMBEDDING = "?run=.&name=e"
 CONFIG = "projector_config.pbtxt"
+DUMP = "tfdbg_events.1.host."
 
 # A number stands for so many zeros, which take no room on disk.
 Files = dict[str, bytes | Iterator[bytes] | int]
@@ -36,6 +37,8 @@ class Case:
     body: bytes | None = None
     headers: dict[str, str] = field(default_factory=dict)
     flags: tuple[str, ...] = ()  # Run in the log directory.
+    environment: tuple[str, ...] = ()  # All of it, as NAME=VALUE.
+    before: Callable[[], str] = str  # Called once runboard is up. What it gives counts as part of the answer.
 
 
 def nested_graph() -> bytes:
@@ -115,6 +118,19 @@ def past_limits_on_embeddings() -> Iterator[Case]:
     yield Case("101 neighbours for UMAP", f"{PROJECTOR}neighbor_graph{EMBEDDING}&count=101", "to 100", sound)
 
 
+def past_limits_on_dumps() -> Iterator[Case]:
+    def dump_of(trace: bytes) -> Files:
+        metadata = records.record(records.field(3, records.field(1, b"2.19") + records.field(3, b"id")))
+        return {DUMP + "metadata": metadata, DUMP + "graph_execution_traces": records.record(records.field(10, trace))}
+
+    overview = "/data/plugin/debugger-v2/overview?run=__default_debugger_run__"
+    yield Case("output 1,000,001 of an op", overview, "limit of 1000000", dump_of(records.field(3, 1_000_001)))
+    shape = records.field(2, records.field(2, records.field(1, 1)) * 255)
+    whole_tensor = records.field(4, 7) + records.field(5, records.field(1, FLOAT32) + shape)
+    yield Case("a dumped tensor of 255 dimensions", overview, "limit of 254", dump_of(whole_tensor))
+    yield Case("1,001 rows of a dump", overview.replace("overview", "rows") + "&count=1001", "most 1000", dump_of(b""))
+
+
 def past_limits_on_requests() -> Iterator[Case]:
     yield Case("headers of 64 KiB + 1", "/data/runs", "limit of 64 KiB", headers={"X": "x" * 65537})
     yield Case(
@@ -147,6 +163,7 @@ KINDS = (
     deep_nesting,
     past_limits_on_logs,
     past_limits_on_embeddings,
+    past_limits_on_dumps,
     past_limits_on_requests,
     past_limits_at_start,
 )

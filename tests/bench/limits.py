@@ -11,7 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from limit_cases import KINDS, Case, Files, growing
+import limit_cases
+import peer_cases
+from limit_cases import Case, Files
 
 import viewer
 
@@ -47,7 +49,7 @@ def check(case: Case, answer: str) -> None:
 def cost_of_answer(command: list[str], case: Case) -> tuple[float, float]:
     with viewer.start(command, Path.cwd()) as running:
         running.wait_until(lambda: (running.ask("/data/changes") or {}).get("loading", True) is None)
-        check(case, ask(running, case))
+        check(case, case.before() + ask(running, case))
         return running.cpu_seconds(), running.peak_mib()
 
 
@@ -64,7 +66,7 @@ def cost_of_refusal_to_start(command: list[str], case: Case) -> tuple[float, flo
 
 def cost_of(build: Path, case: Case, repeats: int = 1) -> tuple[float, float]:
     """CPU seconds and peak MiB, from launch to the answer."""
-    command = [*CAPS, str(build / "bin/runboard"), "--no_cache", *case.flags]
+    command = [*CAPS, "env", "-i", *case.environment, str(build / "bin/runboard"), "--no_cache", *case.flags]
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         write(case.files)
         return min((cost_of_answer if case.target else cost_of_refusal_to_start)(command, case) for _ in range(repeats))
@@ -77,10 +79,10 @@ def main() -> None:
     os.umask(0o077)  # Or a module or a token would be refused for another reason.
     idle_seconds, idle_mib = cost_of(build, Case("", "/data/runs", "[]"), REPEATS)
     print(f"{'an empty folder':42} {idle_seconds:5.2f} s {idle_mib:5.0f} MiB")
-    for case in (case for kind in KINDS for case in kind()):
+    for case in (case for kind in limit_cases.KINDS + peer_cases.KINDS for case in kind()):
         seconds, mib = cost_of(build, case)
         print(f"{case.name:42} {seconds:5.2f} s" + ("" if math.isnan(mib) else f" {mib:5.0f} MiB"))
-    for name, make in growing().items():
+    for name, make in limit_cases.growing().items():
         (seconds, mib), (more_seconds, more_mib) = (cost_of(build, make(times), REPEATS) for times in (1, 10))
         ratios = (more_seconds - idle_seconds) / (seconds - idle_seconds), (more_mib - idle_mib) / (mib - idle_mib)
         print(

@@ -90,9 +90,16 @@ suite("debugger: connecting", (test) => {
   test("a protocol error is shown with its peer", async (bench) => {
     const { page, port } = await listen(bench, "pills");
     await page.getByText(`grpc://127.0.0.1:${port}`).waitFor();
-    assert.notEqual(await new Program(port).repeatMetadata(), "0");
+    assert.notEqual(await new Program(port).sendMetadata({ times: 2 }), "0");
     assert.match(await page.getByRole("alert").innerText(), /127\.0\.0\.1:\d+.*metadata/i);
     await page.getByText("Last heard from").waitFor();
+  });
+
+  test("a compressed call is refused, as it could inflate to any size", async (bench) => {
+    const { port } = await listen(bench, "pills");
+    const [ok, unimplemented] = ["0", "12"];
+    assert.equal(await new Program(port).sendMetadata({ gzips: true }), unimplemented);
+    assert.equal(await new Program(port).sendMetadata({ gzips: false }), ok);
   });
 });
 

@@ -16,6 +16,8 @@ rpc::Status outcome_of(const auto& work) {
     return {.code = error.code, .message = error.what()};
   } catch (const wire::Malformed& error) {
     return {.code = rpc::Code::kInvalidArgument, .message = error.what()};
+  } catch (const std::length_error& error) {
+    return {.code = rpc::Code::kResourceExhausted, .message = error.what()};
   } catch (...) {
     return {.code = rpc::Code::kInternal, .message = current_exception_message()};
   }
@@ -57,7 +59,7 @@ rpc::Handler Listener::message_handler(Receiver& receiver, void (Receiver::*rece
   return [this, &receiver, receive](rpc::IncomingCall& call) {
     return serve(call, [&] {
       std::string message;
-      if (!call.read(message)) throw OverLimit("a request was cut off, or has too many bytes", kMaxMessageBytes);
+      if (!call.read(message)) throw ProtocolError("a request was cut off");
       (receiver.*receive)(message);
       call.write("");
     });

@@ -7,9 +7,6 @@
 namespace runboard::profile {
 namespace {
 
-// Two of them, and a port, still fit in a file's name.
-constexpr std::size_t kMaxNameLength = 120;
-
 bool is_made_of(std::string_view text, std::string_view characters) {
   return !text.empty() && text.size() <= kMaxNameLength &&
          lower_case(text).find_first_not_of(characters) == std::string::npos;

@@ -8,6 +8,9 @@
 
 namespace runboard::profile {
 
+// Of a host, or of the data that it sends. Two of them, and a port, still fit in a file's name.
+inline constexpr std::size_t kMaxNameLength = 120;
+
 struct Address {
   // Takes "host:port" or "[::1]:port", perhaps after "grpc://". Without a default, the port is required.
   [[nodiscard]] static std::optional<Address> parse(std::string_view text, std::optional<std::uint16_t> default_port);

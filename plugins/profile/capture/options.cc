@@ -45,7 +45,9 @@ void add_workers(std::vector<Address>& workers, std::string_view list) {
     if (trim(text).empty()) continue;
     const auto address = Address::parse(text, workers.empty() ? std::nullopt : std::optional(workers.front().port));
     if (!address) {
-      throw BadRequest(in_quotes(trim(text)) + " is not an address. Give HOST:PORT, such as localhost:6009.");
+      const auto limit = ", with a host of at most " + std::to_string(kMaxNameLength) + " characters";
+      throw BadRequest(in_quotes(trim(text)) + " is not an address. Give HOST:PORT, such as localhost:6009" +
+                       (text.size() > kMaxNameLength ? limit : "") + '.');
     }
     // Two that would share a file differ only in how they are written.
     if (std::ranges::count(workers, address->file_stem(), &Address::file_stem) == 0) workers.push_back(*address);

@@ -66,9 +66,9 @@ class OutgoingCall : public Stream {
 using Handler = std::function<Status(IncomingCall&)>;
 
 struct ServerOptions {
-  std::optional<std::string> host;  // Without one, every interface.
-  std::uint16_t port = 0;           // 0 takes any free one.
-  std::size_t max_message_bytes = 0;
+  std::optional<std::string> host;    // Without one, every interface.
+  std::uint16_t port = 0;             // 0 takes any free one.
+  std::size_t max_message_bytes = 0;  // Reading a larger one throws std::length_error. Compressed calls are refused.
   std::map<std::string, Handler> methods;  // By path, such as "/package.Service/Method".
 };
 

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { type ClientHttp2Session, type ClientHttp2Stream, connect } from "node:http2";
 import { type AddressInfo, createServer } from "node:net";
+import { gzipSync } from "node:zlib";
 
 /** A port that was free a moment ago. The debugger's flags take no 0. */
 export async function freePort(): Promise<number> {
@@ -65,14 +66,17 @@ function readRecording(name: string): Recorded[] {
 class Call {
   readonly #stream: ClientHttp2Stream;
   readonly #chunks: AsyncIterator<Buffer>;
+  readonly #gzips: boolean;
   #unread = Buffer.alloc(0);
   #status = "none";
 
-  constructor(connection: ClientHttp2Session, method: string) {
+  constructor(connection: ClientHttp2Session, method: string, { gzips = false } = {}) {
+    this.#gzips = gzips;
     this.#stream = connection.request({
       ":method": "POST",
       ":path": `/tensorflow.EventListener/${method}`,
       "content-type": "application/grpc",
+      "grpc-encoding": gzips ? "gzip" : "identity",
       te: "trailers",
     });
     // A call that fails before any reply has its status in the headers.
@@ -85,9 +89,10 @@ class Call {
   }
 
   send(message: Buffer): void {
-    const header = Buffer.alloc(5);
-    header.writeUInt32BE(message.length, 1);
-    this.#stream.write(Buffer.concat([header, message]));
+    const body = this.#gzips ? gzipSync(message) : message;
+    const header = Buffer.of(Number(this.#gzips), 0, 0, 0, 0);
+    header.writeUInt32BE(body.length, 1);
+    this.#stream.write(Buffer.concat([header, body]));
   }
 
   /** The next reply, or undefined once the call is over. */
@@ -142,13 +147,12 @@ export class Program {
     return true;
   }
 
-  /** Sends a run's metadata twice, which the protocol forbids. Gives the call's status code. */
-  async repeatMetadata(): Promise<string> {
+  /** Sends only a run's metadata, which the protocol allows once. Gives the call's status code. */
+  async sendMetadata({ times = 1, gzips = false }): Promise<string> {
     const metadata = readRecording("pills").find(({ kind, message }) => kind === "E" && fieldsOf(message).bytes(6)[0]);
     assert.ok(metadata);
-    const call = new Call(this.#connection, "SendEvents");
-    call.send(metadata.message);
-    call.send(metadata.message);
+    const call = new Call(this.#connection, "SendEvents", { gzips });
+    for (let sent = 0; sent < times; sent++) call.send(metadata.message);
     const status = await call.finish();
     this.#connection.close();
     return status;

@@ -224,7 +224,8 @@ BOOST_FIXTURE_TEST_CASE(a_faulty_stream_fails_alone_and_says_why, DebuggerBoard)
       {{wire::bytes_field(4, "no header")}, "lacks its header"},
       {{wire::bytes_field(4, "1,cpu,2|0|1|\xff")}, "the graph of cpu is garbled"},
       {{run_start_event(), run_start_event()}, "came twice in one stream"},
-      {{"\x2a\x7f"}, "cut off or garbled"}};
+      {{"\x2a\x7f"}, "cut off or garbled"},
+      {{std::string((256U << 20U) + 1, 'x')}, "a message has too many bytes; the limit is 268435456"}};
   post("continue", {{"until", "nan"}});
   const auto sound = open();
   sound->write(chunk(1, 2));

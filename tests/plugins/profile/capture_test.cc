@@ -191,6 +191,7 @@ BOOST_AUTO_TEST_CASE(bad_requests_are_refused_before_any_call) {
   for (const auto& bad : Strings{"127.0.0.1", "127.0.0.1:0", "127.0.0.1:70000", "../" + address}) {
     BOOST_TEST(contains(error_of({{"service_addr", bad}}), "is not an address"));
   }
+  BOOST_TEST(contains(error_of({{"service_addr", std::string(121, 'w') + ":1"}}), "a host of at most 120 characters"));
   BOOST_TEST(contains(error_of({{"service_addr", address}, {"is_tpu_name", "true"}}), "Give the TPU's address"));
   BOOST_TEST(contains(error_of({{"service_addr", address}, {"duration", "0"}}), "from 1 to 3600000"));
   BOOST_TEST(contains(error_of({{"service_addr", address}, {"delay", "soon"}}), "not \"soon\""));
