@@ -13,6 +13,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -22,6 +23,7 @@ TIDY = "clang-tidy-19"
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "runboard-dev" / "tidy"
 MOST_IN_UNIT = 20
+INCLUDED = re.compile(r'#include "(.*)"')
 UNNAMED_NAMESPACE = re.compile(r"^namespace \{$.*?^\}  // namespace$", re.MULTILINE | re.DOTALL)
 DECLARED = re.compile(r"^(?:struct|class|enum class|enum|using) (\w+)|^[\w\[][^(={\n]*[ &*](\w+) ?[({=]", re.MULTILINE)
 CONSTANT = re.compile(r"^(?:inline )?(?:constexpr|enum) [^;]*", re.MULTILINE)
@@ -50,7 +52,7 @@ def output_of(*command: str | Path) -> str:
 
 def names_in(code: str) -> frozenset[str]:
     """What the code declares outside functions and classes. The project's formatting makes a pattern enough."""
-    names = {kind or other for kind, other in DECLARED.findall(code)} - {"runboard", "testing"}
+    names = {kind or other for kind, other in DECLARED.findall(code)} - {"runboard", "testing", "namespace"}
     return frozenset(names.union(*(re.findall(r"\bk[A-Z]\w*", line) for line in CONSTANT.findall(code))))
 
 
@@ -81,16 +83,23 @@ def dependencies(build: Path) -> dict[str, list[Path]]:
     return {head.split(": #deps")[0]: [resolved(name) for name in names] for head, *names in records}
 
 
+def commands_of(build: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each source with the command that compiles it, which for a unity build is that of its batch."""
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        path = Path(entry["file"])
+        for member in INCLUDED.findall(path.read_text()) if path.parent.name == "Unity" else [path]:
+            yield Path(member), shlex.split(entry["command"])
+
+
 def sources_of(build: Path, parts: list[str]) -> list[Source]:
     version, included = output_of(TIDY, "--version"), dependencies(build)
     sources: dict[Path, Source] = {}
-    for entry in json.loads((build / "compile_commands.json").read_text()):
-        path, words = Path(entry["file"]), shlex.split(entry["command"])
-        if build in path.parents or not any(part in entry["file"] for part in parts):
+    for path, words in commands_of(build):
+        if build in path.parents or not any(part in str(path) for part in parts):
             continue
         flags, files = tuple(words[1 : words.index("-o")]), included[words[words.index("-o") + 1]]
         checks, code = checks_for(path.parent), path.read_text()
-        inputs = [version, checks, *(flag.replace(str(ROOT), "") for flag in flags), *map(digest_of, files)]
+        inputs = [version, checks, code, *(flag.replace(str(ROOT), "") for flag in flags), *map(digest_of, files)]
         visible = frozenset[str]().union(*map(names_of, files), ["#"])
         # A macro or a main() of its own keeps a source apart from all others.
         is_loner = re.search(r"^(#define|int main\()", code, re.MULTILINE)

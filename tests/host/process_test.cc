@@ -4,11 +4,10 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
-
-namespace fs = std::filesystem;
 
 BOOST_AUTO_TEST_SUITE(process_test)
+
+namespace fs = std::filesystem;
 
 BOOST_AUTO_TEST_CASE(the_ready_line_goes_to_stderr) {
   Board board({.flags = {"--path_prefix=/lab/"}});
@@ -121,5 +120,4 @@ BOOST_AUTO_TEST_CASE(without_its_plugins_it_runs_and_says_so) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -4,7 +4,7 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+namespace install_test {
 
 namespace fs = std::filesystem;
 
@@ -33,6 +33,8 @@ struct Installation {
   std::string program = prefix / "bin/runboard";
   fs::path examples = prefix / "share/doc/runboard/examples";
 };
+
+}  // namespace install_test
 
 BOOST_FIXTURE_TEST_SUITE(install_test, Installation)
 
@@ -125,5 +127,4 @@ BOOST_AUTO_TEST_CASE(a_plugin_can_use_our_schemas) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -4,7 +4,6 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
 
 BOOST_AUTO_TEST_SUITE(event_writer_test)
 
@@ -46,5 +45,4 @@ BOOST_FIXTURE_TEST_CASE(the_demo_is_a_sweep_that_cools_to_room_temperature, Boar
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -11,7 +11,6 @@
 #include "tests/support/json.h"
 
 namespace runboard::testing {
-namespace {
 
 BOOST_AUTO_TEST_SUITE(formats_test)
 
@@ -85,5 +84,4 @@ BOOST_AUTO_TEST_CASE(any_json_number_is_read_exactly) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -5,7 +5,7 @@
 #include "tests/support/checks.h"
 
 namespace runboard::testing {
-namespace {
+namespace hierarchy_test {
 
 using graph::Index;
 
@@ -40,6 +40,8 @@ struct Sketch {
 
   graph::Model model;
 };
+
+}  // namespace hierarchy_test
 
 BOOST_FIXTURE_TEST_SUITE(hierarchy_test, Sketch)
 
@@ -134,5 +136,4 @@ BOOST_AUTO_TEST_CASE(whatever_the_graph_every_node_has_one_place_and_no_level_is
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

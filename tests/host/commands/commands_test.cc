@@ -4,13 +4,12 @@
 #include "tests/support/plugin_folder.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_FIXTURE_TEST_SUITE(commands_test, PluginFolder)
 
 namespace fs = std::filesystem;
 
 std::string without_comments(const std::string& flags) { return std::regex_replace(flags, std::regex(" +# .*"), ""); }
-
-BOOST_FIXTURE_TEST_SUITE(commands_test, PluginFolder)
 
 BOOST_AUTO_TEST_CASE(plugins_list_gives_each_module_with_its_state_and_the_reason) {
   drop("sound");
@@ -77,5 +76,4 @@ BOOST_AUTO_TEST_CASE(the_example_flags_file_is_valid) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -3,7 +3,8 @@
 #include "tests/support/checks.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_FIXTURE_TEST_SUITE(flag_values_test, TemporaryDirectory)
 
 using namespace std::chrono_literals;
 
@@ -14,8 +15,6 @@ host::Options options_of(const Strings& arguments) {
 std::string fault_in(const Strings& arguments) {
   return thrown_by([&] { options_of(arguments); });
 }
-
-BOOST_FIXTURE_TEST_SUITE(flag_values_test, TemporaryDirectory)
 
 BOOST_AUTO_TEST_CASE(defaults_are_tensorboards) {
   const auto options = options_of({"--logdir", "a,b:c"});
@@ -107,5 +106,4 @@ BOOST_AUTO_TEST_CASE(a_slip_finds_its_flag_and_nonsense_finds_none) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -3,7 +3,8 @@
 #include "tests/support/checks.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(flags_file_test)
 
 Strings read(std::string_view text) {
   Strings settings;
@@ -16,8 +17,6 @@ Strings read(std::string_view text) {
 std::string fault_in(std::string_view text) {
   return thrown_by([&] { read(text); });
 }
-
-BOOST_AUTO_TEST_SUITE(flags_file_test)
 
 BOOST_AUTO_TEST_CASE(every_spelling_gives_the_same_setting) {
   for (const char* line :
@@ -62,5 +61,4 @@ BOOST_AUTO_TEST_CASE(a_fault_is_given_with_file_and_line) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -3,15 +3,14 @@
 #include "tests/support/checks.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(log_roots_test)
 
 Strings shown(const std::vector<host::LogRoot>& roots) {
   Strings texts;
   for (const auto& root : roots) texts.push_back(root.own_name + ' ' + root.prefix + "* " + root.path);
   return texts;
 }
-
-BOOST_AUTO_TEST_SUITE(log_roots_test)
 
 BOOST_AUTO_TEST_CASE(one_logdir_adds_nothing_to_names_even_if_given_twice) {
   BOOST_TEST(shown(host::roots_of_logdirs(Strings{"/data/runs", "/data/./runs/"})) == Strings{". * /data/runs"}, kEach);
@@ -32,5 +31,4 @@ BOOST_AUTO_TEST_CASE(a_specification_names_runs_as_tensorboard_does) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

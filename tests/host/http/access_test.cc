@@ -7,7 +7,8 @@
 #include "tests/support/ports.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_FIXTURE_TEST_SUITE(access_test, TemporaryDirectory)
 
 namespace fs = std::filesystem;
 
@@ -35,10 +36,6 @@ std::string ask_socket(const fs::path& path) {
   for (char byte = 0; ::read(socket.get(), &byte, 1) == 1;) answer += byte;
   return answer;
 }
-
-}  // namespace
-
-BOOST_FIXTURE_TEST_SUITE(access_test, TemporaryDirectory)
 
 BOOST_AUTO_TEST_CASE(with_a_token_every_route_needs_it) {
   write_file(path() / "token", "\xEF\xBB\xBFs3+cr/t;=\r\n");

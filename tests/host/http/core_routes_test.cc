@@ -1,14 +1,13 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(core_routes_test)
 
 std::string poll_after(const Parsed& changes) {
   return "/data/changes?instance=" + changes["instance"].text() +
          "&since=" + std::to_string(changes["version"].integer());
 }
-
-BOOST_AUTO_TEST_SUITE(core_routes_test)
 
 BOOST_FIXTURE_TEST_CASE(runs_are_listed_by_start_time_then_name, Board) {
   append("late", losses(9, 10));
@@ -107,5 +106,4 @@ BOOST_FIXTURE_TEST_CASE(the_long_poll_tells_only_what_has_changed, Board) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

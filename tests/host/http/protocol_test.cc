@@ -4,7 +4,7 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+namespace protocol_test {
 
 std::string gunzip(const std::string& packed) {
   const TemporaryDirectory scratch;
@@ -30,6 +30,8 @@ struct Protocol : ExerciserBoard {
     return std::stoi(status.substr(status.find("Threads:") + 8));
   }
 };
+
+}  // namespace protocol_test
 
 BOOST_FIXTURE_TEST_SUITE(protocol_test, Protocol)
 
@@ -167,5 +169,4 @@ BOOST_AUTO_TEST_CASE(names_stay_text_in_headers_and_pictures_cannot_run_script) 
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

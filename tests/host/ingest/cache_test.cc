@@ -3,7 +3,7 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+namespace cache_test {
 
 namespace fs = std::filesystem;
 
@@ -55,6 +55,8 @@ struct CachedLogs {
   fs::path log = scratch / "logs/run" / kEventFile;
   fs::path folder = scratch / "xdg/runboard";
 };
+
+}  // namespace cache_test
 
 BOOST_FIXTURE_TEST_SUITE(cache_test, CachedLogs)
 
@@ -160,5 +162,4 @@ BOOST_AUTO_TEST_CASE(tensors_are_found_again_when_other_files_have_come) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -7,7 +7,7 @@
 #include "tests/support/events.h"
 
 namespace runboard::testing {
-namespace {
+namespace discovery_test {
 
 namespace fs = std::filesystem;
 
@@ -29,6 +29,8 @@ struct Tree {
   fs::path root = scratch / "logs";
   std::vector<host::Problem> problems;
 };
+
+}  // namespace discovery_test
 
 BOOST_FIXTURE_TEST_SUITE(discovery_test, Tree)
 
@@ -101,5 +103,4 @@ BOOST_AUTO_TEST_CASE(depth_has_a_limit) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

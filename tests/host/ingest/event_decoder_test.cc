@@ -12,7 +12,8 @@
 #include "tests/support/events.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(event_decoder_test)
 
 std::optional<double> number_in(const std::string& tensor_text) {
   const auto payload = event("summary { values { tensor { " + tensor_text + " } } }");
@@ -32,8 +33,6 @@ void check_value(const host::DecodedValue& decoded, const proto::Value& parsed) 
     BOOST_TEST(host::to_tensor(parsed).numbers() == std::vector{*number}, kEach);
   }
 }
-
-BOOST_AUTO_TEST_SUITE(event_decoder_test)
 
 BOOST_AUTO_TEST_CASE(every_type_of_number_is_read_from_lists_and_from_bytes) {
   const std::vector<std::pair<std::string, double>> cases{
@@ -114,5 +113,4 @@ BOOST_AUTO_TEST_CASE(it_survives_mutated_events_and_agrees_where_both_take_them)
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

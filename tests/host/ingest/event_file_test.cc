@@ -4,7 +4,8 @@
 #include "tests/support/followed_file.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_FIXTURE_TEST_SUITE(event_file_test, FollowedFile)
 
 std::string header_claiming(std::uint64_t length) {
   return wire::raw(length) + wire::raw(masked_crc32c(wire::raw(length)));
@@ -20,8 +21,6 @@ std::string tensor_record(int step, const std::string& metadata) {
   return record("step: " + std::to_string(step) + " summary { values { tag: 'norm' tensor { dtype: 1 float_val: 2 } " +
                 metadata + " } }");
 }
-
-BOOST_FIXTURE_TEST_SUITE(event_file_test, FollowedFile)
 
 BOOST_AUTO_TEST_CASE(a_half_written_record_is_read_once_complete) {
   const auto last = losses(2, 3);
@@ -211,5 +210,4 @@ BOOST_AUTO_TEST_CASE(a_start_in_a_later_file_restarts_tags_that_the_file_lacks) 
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -4,7 +4,8 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(live_test)
 
 namespace fs = std::filesystem;
 
@@ -13,8 +14,6 @@ Strings host_without_privileges() {
   if (::geteuid() != 0) return {host_program()};
   return {"setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all", host_program()};
 }
-
-BOOST_AUTO_TEST_SUITE(live_test)
 
 BOOST_AUTO_TEST_CASE(a_missing_logdir_is_waited_for) {
   const TemporaryDirectory scratch;
@@ -143,5 +142,4 @@ BOOST_AUTO_TEST_CASE(a_flood_of_unreadable_files_is_summed_up) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

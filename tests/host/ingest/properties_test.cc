@@ -6,7 +6,8 @@
 #include "tests/support/followed_file.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(properties_test)
 
 namespace fs = std::filesystem;
 using Random = std::mt19937_64;
@@ -44,10 +45,6 @@ std::string all_that_is_served(const Board& board) {
   }
   return served;
 }
-
-}  // namespace
-
-BOOST_AUTO_TEST_SUITE(properties_test)
 
 BOOST_AUTO_TEST_CASE(live_equals_cold_equals_cached) {
   for (std::uint64_t seed = 0; seed < 4; ++seed) {

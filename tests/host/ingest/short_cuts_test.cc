@@ -9,7 +9,8 @@
 #include "tests/support/followed_file.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_FIXTURE_TEST_SUITE(short_cuts_test, FollowedFile)
 
 using Random = std::mt19937_64;
 
@@ -102,8 +103,6 @@ std::string eventful_log(Random& random, std::size_t records) {
   return bytes;
 }
 
-BOOST_FIXTURE_TEST_SUITE(short_cuts_test, FollowedFile)
-
 BOOST_AUTO_TEST_CASE(the_hot_loop_reads_what_protobuf_reads) {
   Random random(1);
   std::string bytes;
@@ -183,5 +182,4 @@ BOOST_AUTO_TEST_CASE(going_on_from_a_saved_index_equals_reading_anew) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

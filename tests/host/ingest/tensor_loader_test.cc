@@ -3,7 +3,7 @@
 #include "tests/support/followed_file.h"
 
 namespace runboard::testing {
-namespace {
+namespace tensor_loader_test {
 
 struct LoggedTensor : FollowedFile {
   Tensor load_first() {
@@ -22,6 +22,8 @@ struct LoggedTensor : FollowedFile {
     return thrown_by([&] { load("tensor { " + tensor + " }"); });
   }
 };
+
+}  // namespace tensor_loader_test
 
 BOOST_FIXTURE_TEST_SUITE(tensor_loader_test, LoggedTensor)
 
@@ -69,5 +71,4 @@ BOOST_AUTO_TEST_CASE(a_record_that_has_changed_on_disk_is_not_served) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -2,11 +2,10 @@
 #include "tests/support/plugin_folder.h"
 
 namespace runboard::testing {
-namespace {
-
-namespace fs = std::filesystem;
 
 BOOST_FIXTURE_TEST_SUITE(drop_in_test, PluginFolder)
+
+namespace fs = std::filesystem;
 
 BOOST_AUTO_TEST_CASE(the_first_of_a_name_wins_with_a_note) {
   const TemporaryDirectory listed_in_variable;
@@ -144,5 +143,4 @@ BOOST_AUTO_TEST_CASE(a_flag_of_a_refused_plugin_only_warns_but_a_slip_is_still_a
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

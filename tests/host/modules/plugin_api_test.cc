@@ -3,7 +3,6 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
 
 BOOST_AUTO_TEST_SUITE(plugin_api_test)
 
@@ -100,5 +99,4 @@ BOOST_FIXTURE_TEST_CASE(a_plugin_can_read_the_damage, ExerciserBoard) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -9,7 +9,7 @@
 #include "tests/support/plugin_folder.h"
 
 namespace runboard::testing {
-namespace {
+namespace refusal_test {
 
 namespace fs = std::filesystem;
 
@@ -34,6 +34,8 @@ struct Refusals : PluginFolder {
     expect(reasons);
   }
 };
+
+}  // namespace refusal_test
 
 BOOST_FIXTURE_TEST_SUITE(refusal_test, Refusals)
 
@@ -130,5 +132,4 @@ BOOST_AUTO_TEST_CASE(a_file_of_another_user_or_group,
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

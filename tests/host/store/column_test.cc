@@ -10,7 +10,8 @@
 #include "tests/support/checks.h"
 
 namespace runboard::host {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(column_test)
 
 using testing::kEach;
 using testing::Steps;
@@ -52,8 +53,6 @@ Steps landmarks_of(const Column& column, std::uint64_t first, std::uint64_t last
   });
   return steps;
 }
-
-BOOST_AUTO_TEST_SUITE(column_test)
 
 BOOST_AUTO_TEST_CASE(any_bits_come_back_exactly) {
   std::mt19937_64 random(1);
@@ -134,5 +133,4 @@ BOOST_AUTO_TEST_CASE(buckets_reach_both_ends_of_the_steps) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::host

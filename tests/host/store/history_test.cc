@@ -7,7 +7,8 @@
 #include "tests/support/checks.h"
 
 namespace runboard::host {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(history_test)
 
 using testing::kEach;
 using testing::Steps;
@@ -79,8 +80,6 @@ std::vector<Field> each(const Column& column, Field Entry::* field) {
   return fields;
 }
 
-BOOST_AUTO_TEST_SUITE(history_test)
-
 BOOST_AUTO_TEST_CASE(a_later_file_restarts_the_series_and_the_rest_is_kept) {
   const History history = replay_files({stretch(0, 6, 0), stretch(3, 5, 100)});
   BOOST_TEST(each(history.current, &Entry::step) == (Steps{0, 1, 2, 3, 4}), kEach);
@@ -150,5 +149,4 @@ BOOST_AUTO_TEST_CASE(any_writes_give_what_the_worded_rule_gives) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::host

@@ -3,7 +3,8 @@
 #include "tests/plugins/debugger/debugger_board.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(pills_test)
 
 namespace fs = std::filesystem;
 
@@ -32,8 +33,6 @@ Steps means_of(const std::vector<Parsed>& pills) {
   for (const Parsed& pill : pills) means.push_back(static_cast<std::int64_t>(pill["value"].at(10).number()));
   return means;
 }
-
-BOOST_AUTO_TEST_SUITE(pills_test)
 
 BOOST_FIXTURE_TEST_CASE(slots_devices_and_restarts_share_a_step_and_lose_nothing, PillBoard) {
   auto other_slot = pill_event("a", 2);
@@ -169,5 +168,4 @@ BOOST_AUTO_TEST_CASE(a_disk_that_fills_up_leaves_whole_records) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

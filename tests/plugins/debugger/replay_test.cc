@@ -8,7 +8,8 @@
 #include "tests/plugins/debugger/debugger_board.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(replay_test)
 
 constexpr const char* kDevice = "/job:localhost/replica:0/task:0/device:CPU:0";
 const Strings versions{"tf1.14", "tf2.19"};
@@ -83,8 +84,6 @@ struct Replayed : DebuggerBoard {
 
   Stream stream;
 };
-
-BOOST_AUTO_TEST_SUITE(replay_test)
 
 BOOST_AUTO_TEST_CASE(stepping_leaves_history_graphs_and_sources) {
   for (const auto& version : versions) {
@@ -191,5 +190,4 @@ BOOST_AUTO_TEST_CASE(pills_and_alerts_are_recorded) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

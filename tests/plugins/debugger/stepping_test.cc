@@ -3,12 +3,11 @@
 #include "tests/plugins/debugger/debugger_board.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(stepping_test)
 
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
-
-BOOST_AUTO_TEST_SUITE(stepping_test)
 
 BOOST_AUTO_TEST_CASE(without_a_port_it_is_listed_as_not_enabled) {
   Board board;
@@ -244,5 +243,4 @@ BOOST_FIXTURE_TEST_CASE(a_faulty_stream_fails_alone_and_says_why, DebuggerBoard)
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -7,7 +7,8 @@
 #include "tests/plugins/debugger/debugger_board.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(tensor_data_test)
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
@@ -36,8 +37,6 @@ std::string pixels_of(const std::string& base64) {
   }
   return text;
 }
-
-BOOST_AUTO_TEST_SUITE(tensor_data_test)
 
 BOOST_FIXTURE_TEST_CASE(random_slices_agree_with_pythons, DebuggerBoard) {
   send({counting({4, 5})});
@@ -133,5 +132,4 @@ BOOST_AUTO_TEST_CASE(memory_goes_to_the_newest_values_and_each_watchs_last) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -3,7 +3,8 @@
 #include "tests/plugins/graphs/graph_board.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_FIXTURE_TEST_SUITE(graph_routes_test, GraphBoard)
 
 // "node < input input", sorted.
 Strings edges_of(const proto::Graph& graph) {
@@ -15,8 +16,6 @@ Strings edges_of(const proto::Graph& graph) {
   std::ranges::sort(edges);
   return edges;
 }
-
-BOOST_FIXTURE_TEST_SUITE(graph_routes_test, GraphBoard)
 
 BOOST_FIXTURE_TEST_CASE(info_tells_what_each_run_has, RealGraphs) {
   const auto info = json("/data/plugin/graphs/info");
@@ -127,5 +126,4 @@ BOOST_AUTO_TEST_CASE(a_graph_that_cannot_be_read_gives_400_with_the_reason) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -2,7 +2,7 @@
 #include "tests/plugins/graphs/graph_board.h"
 
 namespace runboard::testing {
-namespace {
+namespace view_test {
 
 std::string view(const std::string& question, const std::string& query) {
   return "/data/plugin/graphs/view/" + question + '?' + query;
@@ -24,6 +24,8 @@ struct Uploads : GraphBoard {
   }
   [[nodiscard]] Parsed level(const std::string& query) const { return json(view("levels", query))["levels"].at(0); }
 };
+
+}  // namespace view_test
 
 BOOST_FIXTURE_TEST_SUITE(view_test, Uploads)
 
@@ -150,5 +152,4 @@ BOOST_AUTO_TEST_CASE(a_graph_that_is_logged_again_replaces_the_one_in_memory) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -5,7 +5,7 @@
 #include "tests/support/summaries.h"
 
 namespace runboard::testing {
-namespace {
+namespace health_test {
 
 using Shape = std::function<double(double step)>;
 
@@ -36,6 +36,8 @@ struct HealthBoard : PluginBoard {
 
   std::mt19937 random{1};
 };
+
+}  // namespace health_test
 
 BOOST_FIXTURE_TEST_SUITE(health_test, HealthBoard)
 
@@ -158,5 +160,4 @@ BOOST_AUTO_TEST_CASE(in_real_training_only_what_went_wrong_is_found) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

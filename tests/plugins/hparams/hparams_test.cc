@@ -4,7 +4,7 @@
 #include "tests/support/summaries.h"
 
 namespace runboard::testing {
-namespace {
+namespace hparams_test {
 
 using Settings = std::vector<std::pair<std::string, std::variant<double, std::string>>>;
 
@@ -54,6 +54,8 @@ struct SweepBoard : PluginBoard {
     return text;
   }
 };
+
+}  // namespace hparams_test
 
 BOOST_FIXTURE_TEST_SUITE(hparams_test, SweepBoard)
 
@@ -201,5 +203,4 @@ BOOST_AUTO_TEST_CASE(the_parts_of_a_keras_job_give_it_their_metrics_and_are_grou
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -2,7 +2,7 @@
 #include "tests/support/summaries.h"
 
 namespace runboard::testing {
-namespace {
+namespace batches_test {
 
 const std::string kPng = "\x89PNG\r\n\x1A\n";
 
@@ -15,6 +15,8 @@ struct ImageBoard : PluginBoard {
     writer.add_tensor("images", {.tag = "a&b"}, step, string_tensor(shape, files));
   }
 };
+
+}  // namespace batches_test
 
 BOOST_FIXTURE_TEST_SUITE(batches_test, ImageBoard)
 
@@ -87,5 +89,4 @@ BOOST_AUTO_TEST_CASE(real_clips_are_served_with_their_type) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -4,15 +4,14 @@
 #include "tests/support/summaries.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(tensors_test)
 
 void add_histogram(EventWriter& writer, std::int64_t step, const Numbers& bins) {
   writer.add_tensor("histograms", {.tag = "w"}, step, number_tensor({std::ssize(bins) / 3, 3}, bins));
 }
 
 Launch real_logs(const std::string& name) { return {.logdir = source_path("tests/fixtures/logs/" + name)}; }
-
-BOOST_AUTO_TEST_SUITE(tensors_test)
 
 BOOST_AUTO_TEST_CASE(a_surface_joins_only_bins_narrower_than_a_pixel) {
   PluginBoard board("histograms");
@@ -155,5 +154,4 @@ BOOST_AUTO_TEST_CASE(a_faulty_layout_or_pattern_spoils_only_its_own_card) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -8,7 +8,7 @@
 #include "tests/plugins/profile/profile_board.h"
 
 namespace runboard::testing {
-namespace {
+namespace analysis_test {
 
 using std::to_string;
 
@@ -149,6 +149,8 @@ struct AnalysisBoard : ProfileBoard {
 
   std::string run = ".";
 };
+
+}  // namespace analysis_test
 
 BOOST_FIXTURE_TEST_SUITE(analysis_test, AnalysisBoard)
 
@@ -384,5 +386,4 @@ BOOST_AUTO_TEST_CASE(every_analysis_answers_for_a_trace_without_events) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

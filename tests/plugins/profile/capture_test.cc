@@ -8,7 +8,7 @@
 #include "tests/support/ports.h"
 
 namespace runboard::testing {
-namespace {
+namespace capture_test {
 
 namespace fs = std::filesystem;
 using wire::bytes_field;
@@ -64,7 +64,7 @@ struct Capturing : Board {
   [[nodiscard]] fs::path sessions() const { return logdir() / "plugins/profile"; }
 };
 
-}  // namespace
+}  // namespace capture_test
 
 BOOST_FIXTURE_TEST_SUITE(capture_test, Capturing)
 

@@ -7,7 +7,7 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+namespace hlo_test {
 
 using wire::bytes_field;
 using wire::integer_field;
@@ -95,7 +95,7 @@ std::string attribute_of(const Parsed& item, const std::string& name) {
   return "none";
 }
 
-}  // namespace
+}  // namespace hlo_test
 
 BOOST_FIXTURE_TEST_SUITE(hlo_test, HloBoard)
 

@@ -4,7 +4,6 @@
 #include "tests/plugins/profile/profile_board.h"
 
 namespace runboard::testing {
-namespace {
 
 BOOST_FIXTURE_TEST_SUITE(profile_catalog_test, ProfileBoard)
 
@@ -85,5 +84,4 @@ BOOST_AUTO_TEST_CASE(links_lead_to_one_folder_only_so_often) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

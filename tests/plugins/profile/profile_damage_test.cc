@@ -2,15 +2,14 @@
 #include "tests/plugins/profile/xspace_parts.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_FIXTURE_TEST_SUITE(profile_damage_test, ProfileBoard)
 
 std::string repeated(const std::string& text, int count) {
   std::string all;
   for (int index = 0; index < count; ++index) all += text;
   return all;
 }
-
-BOOST_FIXTURE_TEST_SUITE(profile_damage_test, ProfileBoard)
 
 BOOST_AUTO_TEST_CASE(a_cut_off_trace_fails_with_file_and_offset_and_leaves_the_rest_readable) {
   const std::string readable = R"({"traceEvents": [)" + op("first", 0, 1) + ',';
@@ -123,5 +122,4 @@ BOOST_AUTO_TEST_CASE(the_arguments_of_one_event_cannot_grow_without_bound) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

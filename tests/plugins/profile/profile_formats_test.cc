@@ -4,7 +4,8 @@
 #include "tests/plugins/profile/xspace_parts.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_FIXTURE_TEST_SUITE(profile_formats_test, ProfileBoard)
 
 std::int64_t count_of(const Parsed& trace, const std::string& phase) {
   return std::ranges::count(trace["traceEvents"].items(), phase,
@@ -27,8 +28,6 @@ std::string labelled(int pid, const std::string& label) {
   return start + R"(,"name":"process_name","args":{"name":"python"}},)" + start +
          R"(,"name":"process_labels","args":{"labels":")" + label + R"("}})";
 }
-
-BOOST_FIXTURE_TEST_SUITE(profile_formats_test, ProfileBoard)
 
 // The figures of the fixtures are those of XProf, and of PyTorch's key_averages().
 BOOST_AUTO_TEST_CASE(reads_tensorflow_2, *boost::unit_test::tolerance(1e-4)) {
@@ -174,5 +173,4 @@ BOOST_AUTO_TEST_CASE(times_reach_to_2095_and_later_ones_have_their_own_note) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -5,7 +5,8 @@
 #include "tests/support/ports.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(remote_analysis_test)
 
 const std::string kMethod = "/tensorflow.ProfileAnalysis/GetSessionToolData";
 const std::string kTraceOf = "/data/plugin/profile/data?run=session&tag=trace_viewer%40&host=";
@@ -17,10 +18,6 @@ struct BoardWithMaster : Board {
     wait_for("/data/plugin/profile/tools", "session");
   }
 };
-
-}  // namespace
-
-BOOST_AUTO_TEST_SUITE(remote_analysis_test)
 
 BOOST_AUTO_TEST_CASE(the_master_is_asked_for_the_range_and_its_answer_passed_on) {
   const MockService master(MockService::replying(wire::bytes_field(3, kEvents)), kMethod);

@@ -7,7 +7,7 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+namespace timeline_test {
 
 const std::string kRoutes = "/data/plugin/profile/";
 constexpr std::int64_t kMicro = 1000;
@@ -114,7 +114,7 @@ struct TimelineBoard : Board {
   std::string host;
 };
 
-}  // namespace
+}  // namespace timeline_test
 
 BOOST_FIXTURE_TEST_SUITE(timeline_test, TimelineBoard)
 

@@ -4,7 +4,7 @@
 #include "tests/support/summaries.h"
 
 namespace runboard::testing {
-namespace {
+namespace projector_test {
 
 namespace fs = std::filesystem;
 
@@ -30,6 +30,8 @@ struct ProjectorBoard : PluginBoard {
     return fetch("tensor", kEmbedding);
   }
 };
+
+}  // namespace projector_test
 
 BOOST_FIXTURE_TEST_SUITE(projector_test, ProjectorBoard)
 
@@ -197,5 +199,4 @@ BOOST_AUTO_TEST_CASE(neighbours_are_by_angle_or_by_distance) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

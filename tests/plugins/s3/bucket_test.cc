@@ -7,7 +7,7 @@
 #include "tests/support/summaries.h"
 
 namespace runboard::testing {
-namespace {
+namespace bucket_test {
 
 namespace fs = std::filesystem;
 using Request = MockStore::Request;
@@ -65,7 +65,7 @@ std::string large_texts(int count) {
   return read_file(writer.path());
 }
 
-}  // namespace
+}  // namespace bucket_test
 
 BOOST_FIXTURE_TEST_SUITE(bucket_test, Bucket)
 

@@ -4,7 +4,7 @@
 #include "tests/support/summaries.h"
 
 namespace runboard::testing {
-namespace {
+namespace analysis_routes_test {
 
 using Logged = std::vector<std::pair<std::int64_t, double>>;
 
@@ -32,6 +32,8 @@ struct ScalarBoard : PluginBoard {
         body.substr(body.size() - (8 * static_cast<std::size_t>(header["series"].at(0)["rows"].integer()))));
   }
 };
+
+}  // namespace analysis_routes_test
 
 BOOST_FIXTURE_TEST_SUITE(analysis_routes_test, ScalarBoard)
 
@@ -123,5 +125,4 @@ BOOST_AUTO_TEST_CASE(the_command_prints_nothing_when_it_cannot_print_all) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -6,7 +6,7 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+namespace chart_test {
 
 struct Line {
   [[nodiscard]] double value_at(std::int64_t step) const {
@@ -85,6 +85,8 @@ struct ChartBoard : Board {
 };
 
 float wave(int step) { return std::sin(static_cast<float>(step)); }
+
+}  // namespace chart_test
 
 BOOST_FIXTURE_TEST_SUITE(chart_test, ChartBoard)
 
@@ -204,5 +206,4 @@ BOOST_AUTO_TEST_CASE(a_bad_question_is_refused_with_the_reason) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

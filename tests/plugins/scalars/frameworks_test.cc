@@ -2,11 +2,13 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+namespace frameworks_test {
 
 struct RealLogs : Board {
   RealLogs() : Board({.logdir = source_path("tests/fixtures/logs")}) { wait_until_loaded(); }
 };
+
+}  // namespace frameworks_test
 
 BOOST_FIXTURE_TEST_SUITE(frameworks_test, RealLogs)
 
@@ -60,5 +62,4 @@ BOOST_AUTO_TEST_CASE(none_of_it_counts_as_damage) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -4,7 +4,8 @@
 #include "tests/support/board.h"
 
 namespace runboard::testing {
-namespace {
+
+BOOST_AUTO_TEST_SUITE(tensorboard_routes_test)
 
 constexpr const char* kLoss = "/data/plugin/scalars/scalars?run=run&tag=loss";
 
@@ -14,8 +15,6 @@ Answer multirun(const Board& board, const std::string& form) {
                      .headers = {{"Content-Type", "application/x-www-form-urlencoded"}},
                      .body = form});
 }
-
-BOOST_AUTO_TEST_SUITE(tensorboard_routes_test)
 
 BOOST_FIXTURE_TEST_CASE(every_point_is_served, Board) {
   append("run", losses(0, 30'000));
@@ -63,5 +62,4 @@ BOOST_AUTO_TEST_CASE(samples_per_plugin_thins_these_routes_and_not_the_pages) {
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace
 }  // namespace runboard::testing

@@ -7,7 +7,7 @@
 #include "tests/support/summaries.h"
 
 namespace runboard::testing {
-namespace {
+namespace database_test {
 
 namespace fs = std::filesystem;
 
@@ -48,7 +48,7 @@ Steps tens(std::int64_t count) {
   return steps;
 }
 
-}  // namespace
+}  // namespace database_test
 
 BOOST_FIXTURE_TEST_SUITE(database_test, Databases)
 
