@@ -38,7 +38,7 @@ class Case:
     headers: dict[str, str] = field(default_factory=dict)
     flags: tuple[str, ...] = ()  # Run in the log directory.
     environment: tuple[str, ...] = ()  # All of it, as NAME=VALUE.
-    before: Callable[[], str] = str  # Called once runboard is up. What it gives counts as part of the answer.
+    before: Callable[[], None] = lambda: None  # Called once runboard is up.
 
 
 def nested_graph() -> bytes:

@@ -49,7 +49,8 @@ def check(case: Case, answer: str) -> None:
 def cost_of_answer(command: list[str], case: Case) -> tuple[float, float]:
     with viewer.start(command, Path.cwd()) as running:
         running.wait_until(lambda: (running.ask("/data/changes") or {}).get("loading", True) is None)
-        check(case, case.before() + ask(running, case))
+        case.before()
+        check(case, ask(running, case))
         return running.cpu_seconds(), running.peak_mib()
 
 
