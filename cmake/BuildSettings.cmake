@@ -10,6 +10,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
+# Most of a source's time goes into the headers that its neighbours include too, so a target's sources are compiled
+# together. Names in unnamed namespaces must therefore differ within a target.
+option(CMAKE_UNITY_BUILD "Compile the sources of each target in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 # GCC 12 reports overlaps that cannot happen in `"text" + std::string`.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)

@@ -38,6 +38,8 @@ runboard_host_part(http
           parameters.cc reply.cc router.cc server.cc
   USES base flags modules store
   LIBRARIES Boost::headers ZLIB::ZLIB)
+# Beast takes as long as all the rest, and should not be compiled again for a change to them.
+set_source_files_properties(http/server.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 runboard_host_part(commands
   SOURCES inspect.cc list_plugins.cc new_plugin.cc plugin_command.cc runtime.cc serve.cc stand_in.cc

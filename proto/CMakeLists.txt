@@ -19,4 +19,5 @@ target_include_directories(runboard_proto SYSTEM PUBLIC
 target_link_libraries(runboard_proto PUBLIC protobuf::libprotobuf)
 set_target_properties(runboard_proto PROPERTIES
   COMPILE_OPTIONS ""
+  UNITY_BUILD OFF
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/runboard)

@@ -75,7 +75,7 @@ target_link_libraries(runboard_tests PRIVATE
   Boost::unit_test_framework png rapidjson runboard::markdown runboard::proto runboard::rpc runboard::testing
   runboard_modules sqlite3)
 runboard_set_sanitizer_options(runboard_tests)
-set_target_properties(runboard_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
+set_target_properties(runboard_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 9)
 set_source_files_properties(support/events.cc support/json.cc support/main.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(package/install_test.cc PROPERTIES
   COMPILE_DEFINITIONS RUNBOARD_SANITIZER="${RUNBOARD_SANITIZER}")

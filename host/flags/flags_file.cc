@@ -20,7 +20,7 @@ constexpr auto kNowhere = std::string_view::npos;
 constexpr std::string_view kEscapeLetters = "\"\\nr";
 constexpr std::string_view kEscapedCharacters = "\"\\\n\r";
 
-[[noreturn]] void refuse(const Origin& origin, const std::string& message) {
+[[noreturn]] void refuse_line(const Origin& origin, const std::string& message) {
   throw StartupError(ExitCode::kUnreadableFlag, origin.heading() + message);
 }
 
@@ -56,9 +56,9 @@ std::string unquote(std::string_view text, const Origin& origin) {
       value += text[index];
     }
   }
-  if (index == text.size()) refuse(origin, fmt::format("the quote in {} is not closed", text));
+  if (index == text.size()) refuse_line(origin, fmt::format("the quote in {} is not closed", text));
   if (const auto rest = trim(text.substr(index + 1)); !is_comment(rest)) {
-    refuse(origin, fmt::format("{} follows the closing quote; put one flag on each line", rest));
+    refuse_line(origin, fmt::format("{} follows the closing quote; put one flag on each line", rest));
   }
   return value;
 }
@@ -69,11 +69,12 @@ std::string parse_value(std::string_view text, const Origin& origin) {
   if (start.starts_with('"') || start.starts_with('\'')) return unquote(start, origin);
   const auto value = without_comment(text);
   if (value.starts_with("\xE2\x80\x9C") || value.starts_with("\xE2\x80\x98")) {
-    refuse(origin, fmt::format("{} has curly quotes; use straight ones", value));
+    refuse_line(origin, fmt::format("{} has curly quotes; use straight ones", value));
   }
   // Both are what a pasted command looks like, and would be taken for part of the value.
   if (holds_another_flag(value) || value.ends_with(" \\")) {
-    refuse(origin, fmt::format("put one flag on each line, with no \\ at its end, or else quote the value {}", value));
+    refuse_line(origin,
+                fmt::format("put one flag on each line, with no \\ at its end, or else quote the value {}", value));
   }
   return std::string(value);
 }
@@ -81,7 +82,7 @@ std::string parse_value(std::string_view text, const Origin& origin) {
 Setting parse_line(std::string_view line, const Origin& origin) {
   const auto name_begin = std::min(line.find_first_not_of('-'), line.size());
   const auto name_end = std::min(line.find_first_of("= \t"), line.size());
-  if (name_end <= name_begin) refuse(origin, fmt::format("expected --name=value, but found {}", line));
+  if (name_end <= name_begin) refuse_line(origin, fmt::format("expected --name=value, but found {}", line));
 
   Setting setting{.name = std::string(line.substr(name_begin, name_end - name_begin)), .value = {}, .origin = origin};
   const auto rest = line.substr(name_end);
@@ -102,7 +103,7 @@ std::vector<Setting> parse_flags_file(std::string_view text, Origin origin) {
     auto line = text.substr(0, end);
     text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
 
-    if (line.find('\0') != kNowhere) refuse(origin, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+    if (line.find('\0') != kNowhere) refuse_line(origin, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
     // Files that were joined have a mark in the middle.
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     if (line = trim(line); !is_comment(line)) settings.push_back(parse_line(line, origin));

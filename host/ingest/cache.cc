@@ -16,7 +16,7 @@ using namespace std::chrono_literals;
 constexpr auto kTimeToFinish = 2500ms;
 constexpr auto kLookAgain = 200ms;
 // An entry is written whole, so that of a growing file is renewed rarely, and for a small part of the time.
-constexpr std::chrono::steady_clock::duration kShortestRest = 1min;
+constexpr std::chrono::steady_clock::duration kShortestRewriteInterval = 1min;
 constexpr int kRestPerWrite = 200;
 
 // No fault of the cache's folder, and so nothing to warn of.
@@ -81,7 +81,7 @@ bool Cache::write_those_due(std::unique_lock<std::mutex>& lock, bool is_last) {
     const Saver save = offer();
     if (save) write(path, save);
     lock.lock();
-    if (save) entry.due = Clock::now() + std::max(kShortestRest, kRestPerWrite * (Clock::now() - began));
+    if (save) entry.due = Clock::now() + std::max(kShortestRewriteInterval, kRestPerWrite * (Clock::now() - began));
     has_written = has_written || save;
     ++next;
   }

@@ -75,7 +75,7 @@ const runboard_snapshot* open(const runboard_host* host) noexcept {
 
 void close(const runboard_snapshot* snapshot) noexcept { std::default_delete<const runboard_snapshot>()(snapshot); }
 
-std::uint64_t version(const runboard_snapshot* snapshot) noexcept { return snapshot->state->version; }
+std::uint64_t version_of(const runboard_snapshot* snapshot) noexcept { return snapshot->state->version; }
 
 runboard_status runs(const runboard_snapshot* snapshot, Visit<runboard_run> visit, void* context) noexcept {
   for (const RunRef& run : snapshot->state->runs) {
@@ -202,7 +202,7 @@ runboard_status load(const runboard_series_handle* handle, const runboard_point*
 const runboard_data& data_table() {
   static constexpr runboard_data kTable{.open = open,
                                         .close = close,
-                                        .version = version,
+                                        .version = version_of,
                                         .runs = runs,
                                         .damage = damage,
                                         .series = series,

@@ -11,11 +11,11 @@ namespace runboard::debugger_v2 {
 namespace {
 
 // Positions among the followed files. Each further set's traces come after these.
-constexpr std::size_t kMetadata = 0;
-constexpr std::size_t kSources = 1;
-constexpr std::size_t kFrames = 2;
-constexpr std::size_t kGraphs = 3;
-constexpr std::size_t kExecutions = 4;
+constexpr std::size_t kMetadataFile = 0;
+constexpr std::size_t kSourcesFile = 1;
+constexpr std::size_t kFramesFile = 2;
+constexpr std::size_t kGraphsFile = 3;
+constexpr std::size_t kExecutionsFile = 4;
 
 std::uint64_t next_id() {
   static std::atomic<std::uint64_t> last = 0;
@@ -42,7 +42,7 @@ bool Dump::advance() {
   for (std::size_t file = 0; file < followed_.size(); ++file) {
     has_changed |= followed_[file].advance(visitor_of(file));
     // Steps wait for what they name.
-    if (file < kExecutions && followed_[file].unread_bytes() > 0) break;
+    if (file < kExecutionsFile && followed_[file].unread_bytes() > 0) break;
   }
   if (has_changed) ++version_;
   const bool is_behind =
@@ -55,16 +55,16 @@ bool Dump::is_outdated() const { return std::ranges::any_of(followed_, &Followed
 
 FollowedFile::Visitor Dump::visitor_of(std::size_t file) {
   switch (file) {
-    case kMetadata:
+    case kMetadataFile:
       return {[](const Record& record) { std::ignore = parse_metadata(record.payload); }};
-    case kSources:
+    case kSourcesFile:
       return {[this](const Record& record) { program_.add(parse_source_file(record.payload), record.offset); },
               [this](std::optional<std::size_t> count) { program_.lose_sources(count); }};
-    case kFrames:
+    case kFramesFile:
       return {[this](const Record& record) { program_.add(parse_stack_frame(record.payload)); }};
-    case kGraphs:
+    case kGraphsFile:
       return {[this](const Record& record) { program_.add(parse_graph_event(record.payload), record.offset); }};
-    case kExecutions:
+    case kExecutionsFile:
       return {[this](const Record& record) { add_execution(record); }};
     default:
       return {[this, file](const Record& record) { add_trace(record, file); }};
@@ -81,7 +81,7 @@ void Dump::add_execution(const Record& record) {
   for (const auto tensor : execution.tensors) outputs.push_back(health_of(execution.mode, tensor));
 
   const auto step = static_cast<StepIndex>(executions_.steps.size());
-  executions_.add(step_at(kExecutions, record, program_.eager_op(execution.type), 0), execution.wall_time, outputs);
+  executions_.add(step_at(kExecutionsFile, record, program_.eager_op(execution.type), 0), execution.wall_time, outputs);
   for (std::uint32_t slot = 0; const auto id : execution.output_ids) {
     eager_outputs_.push_back({.id = id, .step = step, .slot = slot++});
   }
@@ -97,7 +97,7 @@ void Dump::add_trace(const Record& record, std::size_t file) {
 }
 
 Held<Execution> Dump::execution(std::size_t index) const {
-  return {followed_[kExecutions].read(executions_.steps.at(index).offset), parse_execution};
+  return {followed_[kExecutionsFile].read(executions_.steps.at(index).offset), parse_execution};
 }
 
 Held<Trace> Dump::trace(std::size_t index) const {
@@ -107,12 +107,12 @@ Held<Trace> Dump::trace(std::size_t index) const {
 
 std::optional<Held<OpCreation>> Dump::creation_of(const Op& op) const {
   if (!op.offset) return std::nullopt;
-  return Held(followed_[kGraphs].read(*op.offset), parse_op_creation);
+  return Held(followed_[kGraphsFile].read(*op.offset), parse_op_creation);
 }
 
 std::optional<Held<SourceFile>> Dump::text_of(const Source& source) const {
   if (!source.offset) return std::nullopt;
-  return Held(followed_[kSources].read(*source.offset), parse_source_file);
+  return Held(followed_[kSourcesFile].read(*source.offset), parse_source_file);
 }
 
 }  // namespace runboard::debugger_v2

@@ -20,7 +20,7 @@ using json::items;
 using json::member;
 using json::Value;
 
-constexpr int kMaxNesting = 100;             // Of models in models, and of lists in a call's arguments.
+constexpr int kMaxModelNesting = 100;        // Of models in models, and of lists in a call's arguments.
 constexpr std::size_t kMaxNameBytes = 1024;  // With its scope, which every layer and every edge repeats.
 
 std::string text(const Value& value) { return std::string(json::text(value)); }
@@ -56,8 +56,8 @@ std::optional<proto::DataType> dtype_of(const Value& layer) {
 }
 
 void check_nesting(int depth) {
-  if (depth > kMaxNesting)
-    throw Unreadable("the Keras model's configuration is nested over " + std::to_string(kMaxNesting) + " deep");
+  if (depth > kMaxModelNesting)
+    throw Unreadable("the Keras model's configuration is nested over " + std::to_string(kMaxModelNesting) + " deep");
 }
 
 // How a layer or a model looks from outside: for each of its inputs and outputs in order, the node that is there.
@@ -76,7 +76,7 @@ struct Reference {
   std::size_t output;
 };
 
-// NOLINTBEGIN(misc-no-recursion): bounded by kMaxNesting.
+// NOLINTBEGIN(misc-no-recursion): bounded by kMaxModelNesting.
 
 // Every version of Keras writes a tensor as [layer, call, output], but each wraps those differently, among constants,
 // lists and keyword arguments. So they are sought at any depth, in the order in which Keras flattens them.

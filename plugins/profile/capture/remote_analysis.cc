@@ -14,11 +14,11 @@ namespace {
 using wire::bytes_field;
 
 constexpr std::uint16_t kMasterPort = 8466;
-constexpr std::chrono::seconds kTimeToAnswer{120};
+constexpr std::chrono::seconds kTimeToAnalyse{120};
 
 // ProfileSessionDataRequest, a map's entry, and ProfileSessionDataResponse.
-constexpr unsigned kRepositoryRoot = 1, kSessionId = 2, kToolName = 3, kParameters = 4, kHostName = 5;
-constexpr unsigned kKey = 1, kValue = 2;
+constexpr unsigned kAskedRoot = 1, kAskedSession = 2, kAskedTool = 3, kAskedParameters = 4, kAskedHost = 5;
+constexpr unsigned kParameterName = 1, kParameterValue = 2;
 constexpr unsigned kErrorMessage = 1, kOutput = 3;
 
 std::string master_of(const Host& host) {
@@ -32,12 +32,13 @@ std::string master_of(const Host& host) {
 std::string request_for(const ProfileRun& run, std::string_view host, const Request& request) {
   if (host.ends_with('.')) host.remove_suffix(1);
   const auto root = run.folder.parent().text();
-  auto message = bytes_field(kRepositoryRoot, is_url(root) ? root : std::filesystem::absolute(root).string()) +
-                 bytes_field(kSessionId, run.folder.name()) + bytes_field(kToolName, "trace_viewer") +
-                 bytes_field(kHostName, host);
+  auto message = bytes_field(kAskedRoot, is_url(root) ? root : std::filesystem::absolute(root).string()) +
+                 bytes_field(kAskedSession, run.folder.name()) + bytes_field(kAskedTool, "trace_viewer") +
+                 bytes_field(kAskedHost, host);
   for (const std::string_view name : {"resolution", "start_time_ms", "end_time_ms"}) {
     if (!request.number<double>(name)) continue;
-    message += bytes_field(kParameters, bytes_field(kKey, name) + bytes_field(kValue, request.required(name)));
+    message += bytes_field(kAskedParameters,
+                           bytes_field(kParameterName, name) + bytes_field(kParameterValue, request.required(name)));
   }
   return message;
 }
@@ -69,7 +70,7 @@ Response RemoteAnalysis::trace(const ProfileRun& run, std::string_view host, con
     throw NotFound("this run has no tracetable of the host " + in_quotes(host));
   }
   const std::array calls{Call{.address = address_, .request = request_for(run, host, request)}};
-  const auto replies = call_all("/tensorflow.ProfileAnalysis/GetSessionToolData", calls, kTimeToAnswer, [this] {
+  const auto replies = call_all("/tensorflow.ProfileAnalysis/GetSessionToolData", calls, kTimeToAnalyse, [this] {
     if (host_.is_stopping()) throw HttpError(503, "runboard is stopping");
   });
   return {kJsonType, std::string(output_of(replies.front(), address_))};

@@ -12,7 +12,7 @@ namespace {
 
 constexpr unsigned kDevices = 1, kEvents = 4;
 constexpr unsigned kKey = 1, kValue = 2, kName = 1, kResources = 3;
-constexpr unsigned kEventDevice = 1, kEventResource = 2, kEventName = 3, kEventTime = 9, kEventDuration = 10,
+constexpr unsigned kEventDevice = 1, kEventResource = 2, kEventName = 3, kEventTime = 9, kEventLength = 10,
                    kEventArgs = 11;
 constexpr std::uint64_t kPicosPerMicro = 1'000'000;
 
@@ -35,7 +35,7 @@ class LegacyReader {
     wire::for_each_in(event, kEventArgs, [&](std::string_view entry) {
       arguments[wire::field_in(entry, kKey).bytes] = wire::field_in(entry, kValue).bytes;
     });
-    const auto duration = wire::field_in(event, kEventDuration).bits;
+    const auto duration = wire::field_in(event, kEventLength).bits;
     add([&](Json& json) {
       json.field("pid", wire::field_in(event, kEventDevice).bits)
           .field("tid", wire::field_in(event, kEventResource).bits);

@@ -9,10 +9,10 @@ namespace runboard::profile {
 namespace {
 
 constexpr unsigned kPlaneName = 2, kLines = 3, kEventMetadata = 4, kStatMetadata = 5, kPlaneStats = 6;
-constexpr unsigned kKey = 1, kValue = 2, kName = 2, kDisplayName = 4, kMetadataStats = 5;
+constexpr unsigned kMapKey = 1, kMapValue = 2, kMetadataName = 2, kDisplayName = 4, kMetadataStats = 5;
 constexpr unsigned kStatId = 1, kReal = 2, kUnsigned = 3, kSigned = 4, kText = 5, kBytes = 6, kReference = 7;
 
-constexpr std::size_t kEntryBytes = 100;  // Beside its text.
+constexpr std::size_t kMetadataBytes = 100;  // Beside its text.
 
 // In the order of StatRole.
 constexpr std::array<std::string_view, static_cast<std::size_t>(StatRole::kOther)> kRoleNames{"hlo_op",
@@ -89,7 +89,7 @@ XPlane::XPlane(WireFile& file, Stretch stretch, TraceBuilder& builder) {
   builder.spend(sizeof(XPlane));
   file.for_each_field(stretch, [&](const PlacedField& field) {
     const bool is_kept = field.number != kLines && !field.content.is_cut && field.content.size <= kMaxValueBytes;
-    builder.spend(kEntryBytes + (is_kept ? field.content.size : 0));
+    builder.spend(kMetadataBytes + (is_kept ? field.content.size : 0));
     if (field.number == kPlaneName) name = file.text(field.content);
     if (field.number == kLines) lines.push_back(field.content);
     if (field.number == kEventMetadata)
@@ -101,18 +101,18 @@ XPlane::XPlane(WireFile& file, Stretch stretch, TraceBuilder& builder) {
 }
 
 void XPlane::add_event_metadata(std::string_view entry) {
-  EventMetadata& metadata = events[wire::field_in(entry, kKey).bits];
-  wire::for_each_field(wire::field_in(entry, kValue).bytes, [&](const wire::Field& field) {
-    if (field.number == kName) metadata.name = field.bytes;
+  EventMetadata& metadata = events[wire::field_in(entry, kMapKey).bits];
+  wire::for_each_field(wire::field_in(entry, kMapValue).bytes, [&](const wire::Field& field) {
+    if (field.number == kMetadataName) metadata.name = field.bytes;
     if (field.number == kDisplayName) metadata.display_name = field.bytes;
     if (field.number == kMetadataStats) metadata.stats.push_back(checked(field.bytes));
   });
 }
 
 void XPlane::add_stat_metadata(std::string_view entry) {
-  const auto stat_name = wire::field_in(wire::field_in(entry, kValue).bytes, kName).bytes;
+  const auto stat_name = wire::field_in(wire::field_in(entry, kMapValue).bytes, kMetadataName).bytes;
   const auto role = static_cast<StatRole>(std::ranges::find(kRoleNames, stat_name) - kRoleNames.begin());
-  stat_metadata_[wire::field_in(entry, kKey).bits] = {.name = std::string(stat_name), .role = role};
+  stat_metadata_[wire::field_in(entry, kMapKey).bits] = {.name = std::string(stat_name), .role = role};
 }
 
 Stat XPlane::decode(std::string_view encoded) const {
