@@ -47,7 +47,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/runboard)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sdk/template ${PROJECT_BINARY_DIR}/share/runboard/template SYMBOLIC)
 install(DIRECTORY sdk/template DESTINATION share/runboard PATTERN build EXCLUDE PATTERN .clang-tidy EXCLUDE)
 
-install(FILES README.md LICENSE DESTINATION ${doc_folder})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder}
   PATTERN build EXCLUDE PATTERN demo EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .clang-tidy EXCLUDE)
 # These are bundled into the page.

@@ -1,4 +1,5 @@
-# released/1.0 is the header as it was released. It is never edited.
+# released/1.0 has the header as it was released, and a C++ plugin with a tab as that release's manual taught it.
+# Neither is ever edited.
 set(released ${CMAKE_CURRENT_SOURCE_DIR}/released/1.0)
 
 # Built as a third party's plugin of that time was: with nothing of today's SDK.
@@ -10,3 +11,5 @@ set_target_properties(frozen PROPERTIES PREFIX "" C_STANDARD 11 C_VISIBILITY_PRE
 add_library(todays_layout OBJECT layout.c)
 target_link_libraries(todays_layout PRIVATE runboard::sdk)
 set_target_properties(todays_layout PROPERTIES C_STANDARD 11)
+
+add_subdirectory(${released}/notes)
