@@ -13,10 +13,11 @@ runboard_host_part(base
 set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_VERSION="${PROJECT_VERSION}")
 
 runboard_host_part(store
-  SOURCES block.cc column.cc history.cc packed_integers.cc run.cc sorted_entries.cc store.cc)
+  SOURCES attempt_assembly.cc block.cc column.cc file_contents.cc file_order.cc history.cc job_course.cc merge.cc
+          metadata.cc opening.cc packed_integers.cc reruns.cc resumes.cc run.cc series.cc store.cc stretches.cc track.cc)
 
 runboard_host_part(ingest
-  SOURCES cache.cc cache_folder.cc discovery.cc event_decoder.cc event_file.cc file_index.cc file_index_copies.cc
+  SOURCES cache.cc cache_folder.cc discovery.cc event_decoder.cc event_file.cc file_index.cc file_index_archive.cc
           folder_watcher.cc load_status.cc loader.cc remote_files.cc remote_lister.cc run_loader.cc source_loader.cc
           tensor_conversion.cc tensor_loader.cc track_builder.cc
   USES base store

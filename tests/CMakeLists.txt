@@ -30,9 +30,11 @@ set(suites
   host/modules/plugin_api_test.cc
   host/modules/refusal_test.cc
   host/process_test.cc
+  host/store/attempts_test.cc
   host/store/column_test.cc
   host/store/history_test.cc
   package/install_test.cc
+  plugins/attempt_routes_test.cc
   plugins/debugger/pills_test.cc
   plugins/debugger/replay_test.cc
   plugins/debugger/stepping_test.cc
@@ -57,6 +59,7 @@ set(suites
   plugins/s3/bucket_test.cc
   plugins/scalars/analysis_routes_test.cc
   plugins/scalars/chart_test.cc
+  plugins/scalars/export_test.cc
   plugins/scalars/frameworks_test.cc
   plugins/scalars/tensorboard_routes_test.cc
   plugins/sql/database_test.cc

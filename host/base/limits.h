@@ -19,6 +19,8 @@ inline constexpr std::size_t kMaxListedProblems = 100;   // Unreadable files and
 inline constexpr std::uint64_t kMaxRereadBytes = 64 * kMiB;  // Of a file that was replaced by a longer one.
 inline constexpr std::size_t kMaxRemoteFiles = 5'000'000;    // Below one URL.
 inline constexpr double kMaxWallTime = 253'402'300'800;      // The year 10000. A later one is kept, but is no date.
+// Starts, and likewise rollbacks, that abandon other tags' points. Beyond that, each tag goes by its own steps.
+inline constexpr std::size_t kMaxResumesInFile = 10'000;
 inline constexpr std::size_t kMaxTensorRank = 254;
 // A tensor may give one element and a shape to fill with it, so its size on disk is no bound.
 inline constexpr std::size_t kMaxFilledTensorBytes = 64 * kMiB;

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::size_t kListedRestarts = 5;
 
-using Row = std::array<std::string, 6>;
+using Row = std::array<std::string, 7>;
 
 std::string date_of(double wall_time) {
   if (!(wall_time >= 0 && wall_time < kMaxWallTime)) return fmt::format("{}", wall_time);
@@ -26,16 +26,15 @@ std::string date_of(double wall_time) {
 
 std::string restarts_of(const History& history) {
   std::vector<std::string> steps;
-  for (const runboard_restart& restart : history.restarts) {
-    if (restart.count != 0) steps.push_back(std::to_string(restart.step));
-  }
+  for (const runboard_restart& restart : history.restarts) steps.push_back(std::to_string(restart.step));
   if (steps.empty()) return "";
   if (steps.size() > kListedRestarts) steps.resize(kListedRestarts), steps.emplace_back("...");
-  return fmt::format("{}, by going back to step {}", history.superseded.size(), fmt::join(steps, ", "));
+  return fmt::format("{}, by going back to step {}", history.abandoned.size(), fmt::join(steps, ", "));
 }
 
 Row row_of(const StoredSeries& series) {
-  const Column& points = series.history().current;
+  const Column& points = series.history().main_line;
+  const auto repeats = series.history().repeats.size();
   const auto step_at = [&](std::uint64_t index) {
     return points.size() == 0 ? "" : std::to_string(points.at(index).step);
   };
@@ -44,6 +43,7 @@ Row row_of(const StoredSeries& series) {
           std::to_string(points.size()),
           step_at(0),
           step_at(points.size() - 1),
+          repeats == 0 ? "" : std::to_string(repeats),
           restarts_of(series.history())};
 }
 
@@ -53,23 +53,36 @@ void print_table(const std::vector<Row>& rows) {
     std::ranges::transform(row, widths, widths.begin(),
                            [](const auto& cell, auto width) { return std::max(cell.size(), width); });
   }
-  for (const auto& [plugin, tag, count, first, last, restarts] : rows) {
-    const auto line = fmt::format("  {:{}}  {:{}}  {:>{}}  {:>{}}  {:>{}}  {}", plugin, widths[0], tag, widths[1],
-                                  count, widths[2], first, widths[3], last, widths[4], restarts);
+  for (const auto& [plugin, tag, count, first, last, repeats, restarts] : rows) {
+    const auto line =
+        fmt::format("  {:{}}  {:{}}  {:>{}}  {:>{}}  {:>{}}  {:>{}}  {}", plugin, widths[0], tag, widths[1], count,
+                    widths[2], first, widths[3], last, widths[4], repeats, widths[5], restarts);
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+}
+
+void print_attempt(const StoredAttempt& attempt, const std::string& title, const std::string& only_tag) {
+  if (std::isfinite(attempt.start_time))
+    fmt::print("  {}written from {} to {}\n", title, date_of(attempt.start_time), date_of(attempt.last_time));
+  std::vector<Row> rows{{"PLUGIN", "TAG", "STEPS", "FIRST STEP", "LAST STEP", "REPEATS", "ABANDONED"}};
+  for (const ListedSeries& series : attempt.series) {
+    if (only_tag.empty() || series->metadata().tag == only_tag) rows.push_back(row_of(*series));
+  }
+  if (rows.size() > 1) {
+    print_table(rows);
+  } else {
+    fmt::print("  {}\n", only_tag.empty() ? "no tags" : "no such tag");
   }
 }
 
 void print_run(const StoredRun& run, const std::string& only_tag) {
   fmt::print("{}\n",
              without_controls(run.directory.empty() ? run.name : fmt::format("{}  ({})", run.name, run.directory)));
-  if (std::isfinite(run.start_time))
-    fmt::print("  written from {} to {}\n", date_of(run.start_time), date_of(run.last_time));
-  std::vector<Row> rows{{"PLUGIN", "TAG", "POINTS", "FIRST STEP", "LAST STEP", "SUPERSEDED"}};
-  for (const SeriesRef& series : run.series) {
-    if (only_tag.empty() || series->metadata().tag == only_tag) rows.push_back(row_of(*series));
+  const auto count = run.attempts.size();
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto title = count > 1 ? fmt::format("attempt {} of {}, ", index + 1, count) : "";
+    print_attempt(*run.attempts[index].stored, title, only_tag);
   }
-  rows.size() > 1 ? print_table(rows) : fmt::print("  {}\n", only_tag.empty() ? "no tags" : "no such tag");
   if (run.damage_count == 0) fmt::print("  no damage\n");
   for (const DamagedStretch& stretch : run.damage) {
     fmt::print("  damage: {} bytes at offset {} of {}: {}\n", stretch.length, stretch.offset,
@@ -88,7 +101,7 @@ StoredRun read_event_file(Runtime& runtime, const std::string& name) {
     std::ignore = runtime.remote_files().latest(path.parent().text());  // Throws if that failed.
   }
   EventFile file({.path = path});
-  std::shared_ptr<const FileContents> contents;
+  FileRef contents;
   for (bool is_at_end = false; !is_at_end;) {
     auto reading = file.read(64 * kMiB);
     is_at_end = reading.is_at_end;

@@ -21,10 +21,24 @@ constexpr std::chrono::seconds kLongPollTime{25};
 
 double finite_or_zero(double time) { return std::isfinite(time) ? time : 0; }
 
+void write_attempts(Json& json, const StoredRun& run) {
+  json.array([&] {
+    for (const NamedAttempt& attempt : run.attempts) {
+      const StoredAttempt& stored = *attempt.stored;
+      json.object([&] {
+        json.field("id", attempt.id).field("name", attempt.name).field("version", stored.version);
+        json.field("start_time", finite_or_zero(stored.start_time))
+            .field("last_time", finite_or_zero(stored.last_time));
+      });
+    }
+  });
+}
+
 void write_run(Json& json, const StoredRun& run) {
   json.object([&] {
     json.field("id", run.id).field("name", run.name).field("version", run.version);
     json.field("start_time", finite_or_zero(run.start_time)).field("last_time", finite_or_zero(run.last_time));
+    if (run.attempts.size() > 1) write_attempts(json.key("attempts"), run);
     json.field("damage_count", run.damage_count).key("damage").array([&] {
       for (const DamagedStretch& stretch : run.damage) {
         json.object([&] {

@@ -19,11 +19,11 @@ std::string full_name(const StoreSnapshot& snapshot, const Experiment& experimen
 }
 
 void write_tags(Json& json, const StoredRun& run) {
-  auto series = run.series;
-  std::ranges::stable_sort(series, {}, [](const SeriesRef& one) -> std::string_view { return one->metadata().tag; });
+  auto series = run.series();
+  std::ranges::stable_sort(series, {}, [](const ListedSeries& one) -> std::string_view { return one->metadata().tag; });
   json.array([&] {
-    for (const SeriesRef& one : series) {
-      const auto& origin = std::get<SourceOrigin>(*one->tracks().front()->origin);
+    for (const ListedSeries& one : series) {
+      const auto& origin = std::get<SourceOrigin>(*one->input().tracks.front().track->origin);
       json.object([&] {
         json.field("id", origin.series_id).field("displayName", one->metadata().display_name);
         json.field("name", one->metadata().tag).field("pluginName", one->metadata().plugin);

@@ -19,7 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it with any change to what is saved, or to what ingest makes of a file.
-constexpr std::uint32_t kFormatVersion = 1;
+constexpr std::uint32_t kFormatVersion = 2;
 constexpr std::string_view kMagic = "runboard index";
 constexpr std::string_view kSuffix = ".runboard-index";
 constexpr std::chrono::hours kAbandonedAfter{1};

@@ -210,6 +210,20 @@ std::optional<double> decode_number(pbf_reader tensor) {
   }
 }
 
+std::vector<std::pair<std::string_view, std::string_view>> decode_hparams(std::string_view content) {
+  constexpr std::uint32_t kSessionStart = 3, kHparam = 1, kName = 1, kValue = 2;
+  std::vector<std::pair<std::string_view, std::string_view>> hparams;
+  try {
+    for (auto start = open(bytes_field(open(content), kSessionStart)); start.next(kHparam, Wire::length_delimited);) {
+      const auto hparam = start.get_message();
+      hparams.emplace_back(bytes_field(hparam, kName), bytes_field(hparam, kValue));
+    }
+  } catch (const protozero::exception&) {
+    return hparams;
+  }
+  return hparams;
+}
+
 const char* find_float32(const DecodedValue& value) {
   constexpr std::uint32_t kDtype = 1, kShape = 2, kContent = 4, kFloats = 5;
   if (value.form == Form::kSimpleValue) return value.simple_value_at;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace runboard::host {
@@ -44,6 +45,9 @@ struct DecodedEvent {
 
 // The element of an encoded tensor that holds exactly one real number, of any type and rank.
 [[nodiscard]] std::optional<double> decode_single_number(std::string_view tensor);
+
+// The names and the still encoded values of the hyperparameters in a plugin's content, as far as it is well-formed.
+[[nodiscard]] std::vector<std::pair<std::string_view, std::string_view>> decode_hparams(std::string_view content);
 
 // Where the value's number lies, if it is one float32 that is stored as its four bytes. Otherwise null.
 [[nodiscard]] const char* find_float32(const DecodedValue& value);

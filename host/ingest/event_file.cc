@@ -173,11 +173,11 @@ void EventFile::note_tail(const File& file, RecordReader& reader) {
   if (std::exchange(tail_fault_, fault) != fault || (!fault.empty() && former_length != tail_.length)) has_news_ = true;
 }
 
-std::function<void(ArchiveWriter&)> EventFile::saver() const {
+std::function<void(ArchiveWriter&)> EventFile::saver() {
   return [number = origin_.number, stamp = stamp_, offset = offset_, head = head_, last_read = last_read_, gaps = gaps_,
-          doubtful_size = doubtful_size_, index = std::make_shared<FileIndex>(index_->copy())](ArchiveWriter& archive) {
+          doubtful_size = doubtful_size_, contents = index_->contents()](ArchiveWriter& archive) {
     archive(number, stamp, offset, head, last_read, gaps, doubtful_size);
-    index->save(archive);
+    FileIndex::save(*contents, archive);
   };
 }
 
@@ -201,9 +201,9 @@ bool EventFile::restore(ArchiveReader& archive) {
   return true;
 }
 
-std::shared_ptr<const FileContents> EventFile::contents() {
-  auto contents = std::make_shared<FileContents>(index_->contents());
-  if (tail_fault_.empty()) return contents;
+FileRef EventFile::contents() {
+  if (tail_fault_.empty()) return index_->contents();
+  auto contents = std::make_shared<FileContents>(*index_->contents());
   ++contents->damage_count;
   contents->damage.push_back({.file = origin_.path.text(),
                               .offset = tail_.offset,

@@ -21,7 +21,7 @@ class EventFile {
   struct Reading {
     bool is_at_end;
     // Null if there is nothing new. What was served before a file was replaced stays until its successor has caught up.
-    std::shared_ptr<const FileContents> contents;
+    FileRef contents;
   };
 
   // Reads about `budget` more bytes, from the start if those read before have changed. Each of so many `helpers` is a
@@ -29,7 +29,7 @@ class EventFile {
   [[nodiscard]] Reading read(std::uint64_t budget, std::size_t helpers = 0);
 
   // Returns what writes all that is known now, on any thread and whatever is read meanwhile.
-  [[nodiscard]] std::function<void(ArchiveWriter&)> saver() const;
+  [[nodiscard]] std::function<void(ArchiveWriter&)> saver();
   // Before the first reading. Returns false, and changes nothing, unless the file is the one that was saved, or has
   // only grown since. Throws std::runtime_error if the archive makes no sense or the file cannot be read.
   [[nodiscard]] bool restore(ArchiveReader& archive);
@@ -61,7 +61,7 @@ class EventFile {
   [[nodiscard]] bool has_same_samples(const File& file) const;
   void note_gap(const File& file, const Gap& gap);
   void note_tail(const File& file, RecordReader& reader);
-  [[nodiscard]] std::shared_ptr<const FileContents> contents();
+  [[nodiscard]] FileRef contents();
 
   FileOrigin origin_;
   std::unique_ptr<FileIndex> index_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "host/base/limits.h"
@@ -21,24 +23,33 @@ std::uint64_t length_of(const Record& record) {
   return RecordReader::kHeaderBytes + record.payload.size() + RecordReader::kFooterBytes;
 }
 
-std::shared_ptr<const Metadata> describe(const DecodedValue& value, std::string_view plugin, Kind kind) {
-  auto metadata =
-      std::make_shared<Metadata>(Metadata{.plugin = as_name(plugin), .tag = as_name(value.tag), .kind = kind});
-  if (value.metadata.empty()) return metadata;
+MetadataRef describe(const DecodedValue& value, std::string_view plugin, Kind kind) {
+  Metadata metadata{.plugin = as_name(plugin), .tag = as_name(value.tag), .kind = kind};
+  if (value.metadata.empty()) return intern(std::move(metadata));
   if (proto::Metadata given; given.ParseFromArray(value.metadata.data(), static_cast<int>(value.metadata.size()))) {
-    metadata->plugin_content = given.plugin().content();
-    metadata->display_name = as_name(given.display_name());
-    metadata->description = as_name(given.description());
+    metadata.plugin_content = given.plugin().content();
+    metadata.display_name = as_name(given.display_name());
+    metadata.description = as_name(given.description());
   }
-  return metadata;
+  return intern(std::move(metadata));
+}
+
+// Writers name a file "events.out.tfevents.TIME.HOST", and may add to that.
+std::string node_in(std::string_view file_name) {
+  const auto parts = split(file_name, '.');
+  const auto mark = std::ranges::find(parts, "tfevents");
+  return parts.end() - mark > 2 ? std::string(mark[2]) : "";
 }
 
 }  // namespace
 
-FileIndex::FileIndex(FileOrigin origin) : FileIndex(std::make_shared<const TrackOrigin>(std::move(origin))) {}
+FileIndex::FileIndex(FileOrigin origin)
+    : FileIndex(std::make_shared<const TrackOrigin>(std::move(origin)), std::make_shared<const FileContents>()) {}
 
-FileIndex::FileIndex(std::shared_ptr<const TrackOrigin> origin)
-    : origin_(std::move(origin)), starts_alone_(origin_, nullptr) {}
+FileIndex::FileIndex(std::shared_ptr<const TrackOrigin> origin, FileRef known)
+    : origin_(std::move(origin)), known_(std::move(known)) {
+  facts_.node = node_in(file().path.name());
+}
 
 inline void FileIndex::add_each_record(RecordReader& reader, std::uint64_t until) {
   while (reader.offset() < until) {
@@ -54,7 +65,8 @@ inline bool FileIndex::add_molded(std::string_view payload) {
   if (lane == nullptr || !event || !lane->mold.fits(event->rest)) return false;
   note_time(event->wall_time);
   const double value = lane->mold.number_in(event->rest);
-  lane->track.append({event->step, event->wall_time, std::bit_cast<std::uint64_t>(value)}, starts_, block_size_);
+  const Entry entry{event->step, event->wall_time, std::bit_cast<std::uint64_t>(value)};
+  lane->builder.append(entry, facts_.starts.size(), block_size_);
   latest_ = lane;
   return true;
 }
@@ -73,6 +85,9 @@ void FileIndex::add_records(RecordReader& reader, std::uint64_t until) {
 }
 
 inline void FileIndex::note_time(double wall_time) {
+  if (std::isnan(wall_time)) return;
+  if (std::isnan(facts_.first_event_time)) facts_.first_event_time = wall_time;
+  facts_.last_event_time = wall_time;
   facts_.earliest_time = std::min(facts_.earliest_time, wall_time);
   // Debuggers give microseconds. Such a time would make the run look alive for ever.
   if (wall_time < kMaxWallTime) facts_.latest_time = std::max(facts_.latest_time, wall_time);
@@ -83,7 +98,9 @@ inline void FileIndex::note_time(double wall_time) {
     return add_damage(record.offset, length_of(record), "a record has good checksums, but is not an event");
   }
   note_time(event_.wall_time);
-  if (event_.is_start) starts_.add(event_.step, event_.wall_time);
+  if (event_.is_start && facts_.starts.size() < kMaxResumesInFile) {
+    facts_.starts.push_back({.step = event_.step, .wall_time = event_.wall_time});
+  }
   for (const DecodedValue& value : event_.values) add_value(value, record);
 }
 
@@ -93,21 +110,37 @@ void FileIndex::add_damage(std::uint64_t offset, std::uint64_t length, std::stri
       {.file = file().path.text(), .offset = offset, .length = length, .reason = std::string(reason)});
 }
 
-FileContents FileIndex::contents() {
-  FileContents contents = facts_;
-  contents.tracks.reserve(lanes_.size());
-  for (const auto& lane : lanes_) {
-    if (auto track = lane->track.snapshot(starts_); track->entries.size() != 0)
-      contents.tracks.push_back(std::move(track));
-  }
-  if (starts_.count() != 0) contents.starts_alone = starts_alone_.snapshot(starts_);
-  return contents;
+FileRef FileIndex::contents() {
+  std::vector<Track> changed;
+  changed.reserve(lanes_.size());
+  for (auto& lane : lanes_) changed.push_back(std::move(std::exchange(lane, nullptr)->builder).finish());
+  lanes_ = decltype(lanes_)();
+  lanes_by_tag_ = decltype(lanes_by_tag_)();
+  latest_ = nullptr;
+
+  auto contents = std::make_shared<FileContents>(facts_);
+  contents->tracks = known_->tracks;
+  contents->has_unlabelled = known_->has_unlabelled;
+  contents->put(packed(std::move(changed)));
+  known_ = std::move(contents);
+  return known_;
 }
 
+// `tag` is a name. `fits` is given a track, and may be asked about one that has no lane yet.
 FileIndex::Lane* FileIndex::find(std::string_view tag, const auto& fits) {
   const auto [first, last] = lanes_by_tag_.equal_range(tag);
-  const auto found = std::find_if(first, last, [&](const auto& entry) { return fits(*entry.second); });
-  return found == last ? nullptr : found->second;
+  const auto found = std::find_if(first, last, [&](const auto& entry) { return fits(entry.second->builder.track()); });
+  if (found != last) return found->second;
+  for (const TrackRef& track : known_->tracks_of(tag)) {
+    if (!fits(*track)) continue;
+    if (!is_continuation_) return &add_lane(*track);
+    return &add_lane({.origin = origin_, .metadata = track->metadata, .takes_unlabelled = track->takes_unlabelled});
+  }
+  return nullptr;
+}
+
+FileIndex::Lane* FileIndex::find_labelled(std::string_view tag, std::string_view plugin) {
+  return find(tag, [plugin](const Track& track) { return track.metadata->plugin == plugin; });
 }
 
 void FileIndex::add_value(const DecodedValue& value, const Record& record) {
@@ -119,17 +152,20 @@ void FileIndex::add_value(const DecodedValue& value, const Record& record) {
   if (plugin.empty()) return add_unlabelled(value, record);
   const bool is_scalar = value.declares_scalar || plugin == implied_plugin(Form::kSimpleValue);
   Lane& lane = lane_for(value, plugin, is_scalar ? Kind::kScalars : Kind::kTensors);
-  lane.takes_unlabelled = lane.takes_unlabelled || value.form == Form::kTensor;
+  if (value.form == Form::kTensor) lane.builder.track().takes_unlabelled = true;
   if (value.form == Form::kTensor || plugin == implied_plugin(value.form)) lane.usual_form = value.form;
   append(lane, value, record);
 }
 
 bool FileIndex::Lane::expects(const DecodedValue& value) const {
-  return value.form == usual_form && value.tag == tag && (value.plugin.empty() || value.plugin == plugin);
+  const Metadata& metadata = builder.metadata();
+  return value.form == usual_form && value.tag == metadata.tag &&
+         (value.plugin.empty() || value.plugin == metadata.plugin);
 }
 
 void FileIndex::add_unlabelled(const DecodedValue& value, const Record& record) {
-  if (Lane* lane = find(value.tag, [](const Lane& other) { return other.takes_unlabelled; })) {
+  if (Lane* lane = find(as_name(value.tag), [](const Track& track) { return track.takes_unlabelled; })) {
+    lane->usual_form = Form::kTensor;
     return append(*lane, value, record);
   }
   // Its label may be in an earlier file, which need not have been read yet. So it is kept as either kind.
@@ -137,13 +173,28 @@ void FileIndex::add_unlabelled(const DecodedValue& value, const Record& record) 
   if (decode_single_number(value.tensor)) append(lane_for(value, "", Kind::kScalars), value, record);
 }
 
+void FileIndex::note_hparams(Lane& lane, const DecodedValue& value) {
+  const MetadataRef metadata = describe(value, kHparamsPlugin, Kind::kTensors);
+  auto& settings = facts_.settings;
+  for (const auto& [name, encoded] : decode_hparams(metadata->plugin_content)) {
+    settings.push_back({.name = crc32c(name), .value = crc32c(encoded)});
+  }
+  std::ranges::stable_sort(settings, {}, &SettingDigest::name);
+  const auto outdated = std::ranges::unique(std::views::reverse(settings), {}, &SettingDigest::name);
+  settings.erase(settings.begin(), settings.begin() + std::ssize(outdated));
+  lane.builder.revise(metadata);
+}
+
 void FileIndex::append(Lane& lane, const DecodedValue& value, const Record& record) {
   if (latest_ != nullptr) latest_->successor = &lane;
   latest_ = &lane;
 
+  const Metadata& metadata = lane.builder.metadata();
   Entry entry{.step = event_.step, .wall_time = event_.wall_time, .payload = 0};
-  if (lane.kind == Kind::kTensors) {
+  if (metadata.kind == Kind::kTensors) {
     entry.payload = TensorLocation{.file = file().number, .offset = record.offset}.pack();
+    if (lane.builder.size() == 0) lane.builder.track().fingerprint = crc32c(value.tensor);
+    if (value.plugin == kHparamsPlugin) note_hparams(lane, value);
   } else if (value.form == Form::kSimpleValue) {
     entry.payload = std::bit_cast<std::uint64_t>(double{value.simple_value});
   } else if (const auto number = decode_single_number(value.tensor)) {
@@ -152,30 +203,62 @@ void FileIndex::append(Lane& lane, const DecodedValue& value, const Record& reco
     return add_damage(record.offset, length_of(record),
                       "the scalar \"" + as_name(value.tag) + "\" is not a single real number");
   }
-  if (lane.kind == Kind::kScalars && !lane.plugin.empty()) lane.mold.cast(record.payload, event_);
-  lane.track.append(entry, starts_, block_size_);
+  if (metadata.kind == Kind::kScalars && !metadata.plugin.empty()) lane.mold.cast(record.payload, event_);
+  lane.builder.append(entry, facts_.starts.size(), block_size_);
 }
 
 FileIndex::Lane& FileIndex::lane_for(const DecodedValue& value, std::string_view plugin, Kind kind) {
-  // The first value with a plugin's name decides the kind.
-  const auto fits = [&](const Lane& lane) { return lane.plugin == plugin && (!plugin.empty() || lane.kind == kind); };
-  if (Lane* found = find(value.tag, fits)) return *found;
-  return add_lane({.track = {origin_, describe(value, plugin, kind)},
-                   .tag = std::string(value.tag),
-                   .plugin = std::string(plugin),
-                   .kind = kind});
+  const auto find_by = [&](std::string_view tag, std::string_view plugin_name) {
+    // The first value with a plugin's name decides the kind.
+    if (!plugin_name.empty()) return find_labelled(tag, plugin_name);
+    return find(tag, [&](const Track& track) { return track.metadata->key() == Metadata::Key("", tag, kind); });
+  };
+  if (Lane* found = find_by(value.tag, plugin)) return *found;
+  // Names differ from what was written only if that is not UTF-8.
+  MetadataRef metadata = describe(value, plugin, kind);
+  const bool is_spelled_out = metadata->tag != value.tag || metadata->plugin != plugin;
+  if (Lane* found = is_spelled_out ? find_by(metadata->tag, metadata->plugin) : nullptr) return *found;
+  return add_lane({.origin = origin_, .metadata = std::move(metadata)});
 }
 
-FileIndex::Lane& FileIndex::add_lane(Lane lane) {
-  Lane& added = *lanes_.emplace_back(std::make_unique<Lane>(std::move(lane)));
-  added.successor = nullptr;
-  lanes_by_tag_.emplace(added.tag, &added);
+FileIndex::Lane& FileIndex::add_lane(Track track) {
+  Lane& added = *lanes_.emplace_back(std::make_unique<Lane>(Lane{.builder = TrackBuilder(std::move(track))}));
+  lanes_by_tag_.emplace(added.builder.metadata().tag, &added);
   if (lanes_.size() == kManyTags) block_size_ = kBlockSizeForManyTags;
   return added;
 }
 
-FileIndex::Lane* FileIndex::twin_of(const Lane& other) {
-  return find(other.tag, [&](const Lane& lane) { return lane.plugin == other.plugin; });
+FileIndex FileIndex::continuation() const {
+  FileIndex blank(origin_, known_);
+  blank.is_continuation_ = true;
+  return blank;
+}
+
+bool FileIndex::absorb(FileIndex&& later) {
+  const auto stands_alone = [this](const std::unique_ptr<Lane>& lane) {
+    const Metadata& metadata = lane->builder.metadata();
+    if (metadata.plugin.empty() || metadata.plugin == kHparamsPlugin) return false;
+    const Lane* twin = find_labelled(metadata.tag, metadata.plugin);
+    return twin == nullptr || twin->builder.metadata().kind == metadata.kind;
+  };
+  const FileContents& facts = later.facts_;
+  if (!facts.starts.empty() || facts.damage_count != 0 || !std::ranges::all_of(later.lanes_, stands_alone))
+    return false;
+
+  if (std::isnan(facts_.first_event_time)) facts_.first_event_time = facts.first_event_time;
+  if (!std::isnan(facts.last_event_time)) facts_.last_event_time = facts.last_event_time;
+  facts_.earliest_time = std::min(facts_.earliest_time, facts.earliest_time);
+  facts_.latest_time = std::max(facts_.latest_time, facts.latest_time);
+  for (const auto& lane : later.lanes_) {
+    const Track part = std::move(lane->builder).finish();
+    Lane* twin = find_labelled(part.metadata->tag, part.metadata->plugin);
+    TrackBuilder& builder =
+        (twin != nullptr ? *twin : add_lane({.origin = origin_, .metadata = part.metadata})).builder;
+    if (part.takes_unlabelled) builder.track().takes_unlabelled = true;
+    if (builder.size() == 0) builder.track().fingerprint = part.fingerprint;
+    builder.append(part.entries, facts_.starts.size());
+  }
+  return true;
 }
 
 }  // namespace runboard::host

@@ -1,5 +1,5 @@
-// Values in the older forms name no plugin. This table gives them the names that TensorBoard does, and is the only
-// place where the host mentions any.
+// Values in the older forms name no plugin. This table gives them the names that TensorBoard does. This file is the
+// only place where the host mentions any.
 #pragma once
 
 #include <string_view>
@@ -7,6 +7,9 @@
 #include "host/ingest/event_decoder.h"
 
 namespace runboard::host {
+
+// Hyperparameters have no value. They are logged as metadata, so each event's counts, and not only the first one's.
+inline constexpr std::string_view kHparamsPlugin = "hparams";
 
 // The tags of events that have none.
 inline constexpr std::string_view kGraphTag = "__run_graph__";

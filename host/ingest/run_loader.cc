@@ -40,7 +40,7 @@ struct RunLoader::FollowedFile {
   std::pair<FileStamp, std::uint64_t> cached;  // Its stamp and offset, as the cache has them or was offered them.
 
   // Under the run's lock.
-  std::shared_ptr<const FileContents> contents;
+  FileRef contents;
   FileStamp listed_stamp;
   bool is_queued = false;
   bool changed_while_queued = false;
@@ -53,7 +53,7 @@ void RunLoader::update(const std::vector<FoundFile>& found) {
   auto former = std::exchange(files_, {});
   for (const auto& [name, stamp] : found) {
     auto known = former.extract(name);
-    FileRef file = known ? std::move(known.mapped()) : follow(name);
+    FollowedRef file = known ? std::move(known.mapped()) : follow(name);
     if (!known) file->awaits_cache = is_worth_caching(stamp.size);
     const bool has_changed = std::exchange(file->listed_stamp, stamp) != stamp;
     if (file->is_queued) {
@@ -71,7 +71,7 @@ void RunLoader::update(const std::vector<FoundFile>& found) {
 }
 
 // The number follows from the name, because the tensors in the cache have it.
-RunLoader::FileRef RunLoader::follow(const std::string& name) {
+RunLoader::FollowedRef RunLoader::follow(const std::string& name) {
   auto number = crc32c(name) % TensorLocation::kFileNumbers;
   while (!file_numbers_.insert(number).second && file_numbers_.size() < TensorLocation::kFileNumbers) {
     number = (number + 1) % TensorLocation::kFileNumbers;
@@ -95,7 +95,7 @@ void RunLoader::remove() {
   context_.store->remove(name_);
 }
 
-void RunLoader::queue(const FileRef& file, std::uint64_t size) {
+void RunLoader::queue(const FollowedRef& file, std::uint64_t size) {
   file->is_queued = true;
   ++queued_count_;
   file->bytes_owed = size - std::min(size, file->reader.offset());
@@ -114,7 +114,7 @@ void RunLoader::publish() {
   if (queued_count_ != 0 && (is_holding_back_ || began < next_publication_)) return;
   is_holding_back_ = false;
   if (is_removed_ || !std::exchange(has_news_, false)) return;
-  std::vector<std::shared_ptr<const FileContents>> contents;
+  std::vector<FileRef> contents;
   for (const auto& [name, file] : files_) {
     if (file->contents) contents.push_back(file->contents);
   }
@@ -124,7 +124,7 @@ void RunLoader::publish() {
   next_publication_ = now + 10 * (now - began);
 }
 
-void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
+void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
   if (context_.stop.stop_requested()) {
     const std::scoped_lock lock(mutex_);
     file->is_queued = false;
@@ -171,7 +171,7 @@ void RunLoader::read_slice(const FileRef& file, std::uint64_t budget) {
       [self = shared_from_this(), file, budget] { self->read_slice(file, std::min(2 * budget, kLargestSliceBytes)); });
 }
 
-void RunLoader::offer_to_cache(const FileRef& file) {
+void RunLoader::offer_to_cache(const FollowedRef& file) {
   const std::pair now(file->reader.stamp(), file->reader.offset());
   const bool is_cached = std::exchange(file->cached, now) == now && !file->missed_cache;
   file->missed_cache = false;
@@ -183,7 +183,7 @@ void RunLoader::offer_to_cache(const FileRef& file) {
   });
 }
 
-void RunLoader::finish(const FileRef& file) {
+void RunLoader::finish(const FollowedRef& file) {
   file->is_queued = false;
   --queued_count_;
   publish();

@@ -46,26 +46,26 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
 
  private:
   struct FollowedFile;
-  using FileRef = std::shared_ptr<FollowedFile>;
+  using FollowedRef = std::shared_ptr<FollowedFile>;
 
   // These need the lock.
-  void queue(const FileRef& file, std::uint64_t size);
+  void queue(const FollowedRef& file, std::uint64_t size);
   void forget(FollowedFile& file);
-  void finish(const FileRef& file);
-  void offer_to_cache(const FileRef& file);
-  [[nodiscard]] FileRef follow(const std::string& name);
+  void finish(const FollowedRef& file);
+  void offer_to_cache(const FollowedRef& file);
+  [[nodiscard]] FollowedRef follow(const std::string& name);
   [[nodiscard]] bool is_worth_caching(std::uint64_t bytes) const;
   void publish();  // Unless it is better to wait for the files that are being read.
 
   // Runs on a reader thread, and queues itself again until the file is read.
-  void read_slice(const FileRef& file, std::uint64_t budget);
+  void read_slice(const FollowedRef& file, std::uint64_t budget);
 
   LoadContext context_;
   std::string name_;
   Path directory_;
 
   std::mutex mutex_;
-  std::map<std::string, FileRef> files_;  // By name, which is the order in which they count.
+  std::map<std::string, FollowedRef> files_;  // By name, which is the order in which they count.
   std::set<std::uint32_t> file_numbers_;
   std::size_t queued_count_ = 0;
   bool is_removed_ = false;

@@ -15,6 +15,7 @@
 #include "host/base/log.h"
 #include "host/base/rest.h"
 #include "host/ingest/names.h"
+#include "host/ingest/track_builder.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -28,14 +29,13 @@ constexpr Clock::duration kLongestRest = 30s;
 constexpr Clock::duration kWaitForLogs = 10ms;
 constexpr int kRestPerUpdate = 4;
 
-std::shared_ptr<const Metadata> metadata_of(const runboard_source_series& series) {
-  return std::make_shared<const Metadata>(
-      Metadata{.plugin = as_name(view(series.plugin)),
-               .tag = as_name(view(series.tag)),
-               .kind = series.kind == RUNBOARD_SCALARS ? Kind::kScalars : Kind::kTensors,
-               .plugin_content = std::string(view(series.plugin_content)),
-               .display_name = as_name(view(series.display_name)),
-               .description = as_name(view(series.description))});
+MetadataRef metadata_of(const runboard_source_series& series) {
+  return intern(Metadata{.plugin = as_name(view(series.plugin)),
+                         .tag = as_name(view(series.tag)),
+                         .kind = series.kind == RUNBOARD_SCALARS ? Kind::kScalars : Kind::kTensors,
+                         .plugin_content = std::string(view(series.plugin_content)),
+                         .display_name = as_name(view(series.display_name)),
+                         .description = as_name(view(series.description))});
 }
 
 }  // namespace
@@ -71,9 +71,10 @@ class SourceLoader::Update {
     KnownRun* known;
     std::string name;
     double start_time;
-    std::map<std::int64_t, TrackBuilder> tracks{};
+    std::map<std::int64_t, TrackRef> tracks{};
     std::set<std::pair<std::string, std::string>> keys{};  // Plugins and tags.
-    TrackBuilder* latest = nullptr;
+    TrackRef* latest = nullptr;
+    std::optional<TrackBuilder> builder{};  // For the latest, once it has new points.
     FileContents contents{};
   };
 
@@ -106,22 +107,28 @@ class SourceLoader::Update {
   bool add(const runboard_source_series* series) {
     if (!draft_ || draft_->tracks.contains(series->id) || series->plugin.size == 0) return false;
     if (!draft_->keys.emplace(view(series->plugin), view(series->tag)).second) return false;
+    finish_series(*draft_);
     if (auto known = draft_->known->tracks.extract(series->id); known && series->continues != 0) {
       draft_->latest = &draft_->tracks.insert(std::move(known)).position->second;
       return true;
     }
     auto origin =
         std::make_shared<const TrackOrigin>(SourceOrigin{.source = loader_->source_, .series_id = series->id});
-    draft_->latest = &draft_->tracks.try_emplace(series->id, std::move(origin), metadata_of(*series)).first->second;
+    draft_->latest = &draft_->tracks[series->id];
+    *draft_->latest =
+        std::make_shared<const Track>(Track{.origin = std::move(origin), .metadata = metadata_of(*series)});
     return series->continues == 0;
   }
 
   bool add(const runboard_point* points, std::size_t count) {
     if (!draft_ || draft_->latest == nullptr) return false;
-    const bool holds_scalars = draft_->latest->metadata().kind == Kind::kScalars;
+    if (count == 0) return true;
+    auto& builder = draft_->builder;
+    if (!builder) builder.emplace(**draft_->latest);
+    const bool holds_scalars = builder->metadata().kind == Kind::kScalars;
     for (const runboard_point& point : std::span(points, count)) {
       const auto payload = holds_scalars ? std::bit_cast<std::uint64_t>(point.value) : point.item;
-      draft_->latest->append({.step = point.step, .wall_time = point.wall_time, .payload = payload}, no_starts_);
+      builder->append({.step = point.step, .wall_time = point.wall_time, .payload = payload});
     }
     return true;
   }
@@ -136,23 +143,31 @@ class SourceLoader::Update {
     return true;
   }
 
+  static void finish_series(Draft& draft) {
+    if (draft.builder) *draft.latest = std::make_shared<const Track>(std::move(*draft.builder).finish());
+    draft.builder.reset();
+  }
+
   void publish_run() {
     if (!draft_) return;
+    finish_series(*draft_);
     Draft draft = std::move(*draft_);
     draft_.reset();
     KnownRun& known = *draft.known;
     known.tracks = std::move(draft.tracks);
     auto contents = std::make_shared<FileContents>(std::move(draft.contents));
-    for (auto& [id, builder] : known.tracks) {
-      if (builder.is_empty()) continue;
-      const Track& track = *contents->tracks.emplace_back(builder.snapshot(no_starts_));
-      contents->earliest_time = std::min(contents->earliest_time, track.entries.at(0).wall_time);
-      contents->latest_time = std::max(contents->latest_time, track.latest_time);
+    std::vector<TrackRef> tracks;
+    for (const auto& [id, track] : known.tracks) {
+      if (track->entries.empty()) continue;
+      tracks.push_back(track);
+      contents->earliest_time = std::min(contents->earliest_time, track->entries.front().wall_time);
+      contents->latest_time = std::max(contents->latest_time, track->entries.back().wall_time);
     }
+    contents->put(std::move(tracks));
     if (draft.start_time > 0) contents->earliest_time = draft.start_time;
 
     const StoredRun* before = known.published && known.published->name == draft.name ? known.published.get() : nullptr;
-    const std::shared_ptr<const FileContents> file = std::move(contents);
+    const FileRef file = std::move(contents);
     auto run = assemble_run(std::move(draft.name), "", {&file, 1}, before);
     const bool is_same = before != nullptr && run.changed_series.empty() && !run.has_other_tags &&
                          run.run.damage_count == before->damage_count && run.run.start_time == before->start_time;
@@ -161,7 +176,6 @@ class SourceLoader::Update {
 
   SourceLoader* loader_;
   std::stop_token stop_;
-  StartLog no_starts_;
   std::map<std::int64_t, Experiment> experiments_;
   std::set<std::int64_t> run_ids_;
   DistinctNames names_;

@@ -6,7 +6,6 @@
 #include <string>
 #include <thread>
 
-#include "host/ingest/track_builder.h"
 #include "host/store/store.h"
 #include "runboard/abi.h"
 
@@ -23,7 +22,7 @@ class SourceLoader {
   class Update;
 
   struct KnownRun {
-    std::map<std::int64_t, TrackBuilder> tracks;  // By series id.
+    std::map<std::int64_t, TrackRef> tracks;  // By series id.
     RunRef published;
   };
 

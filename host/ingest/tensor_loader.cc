@@ -74,27 +74,29 @@ Tensor ask_source(const SourceOrigin& origin, const Entry& entry) {
   return tensor;
 }
 
-const TrackOrigin& origin_of(const StoredSeries& series, const Entry& entry) {
-  for (const TrackRef& track : series.tracks()) {
-    const auto* file = std::get_if<FileOrigin>(track->origin.get());
-    const bool has_it = file == nullptr || file->number == TensorLocation::unpack(entry.payload).file;
-    if (has_it && series.metadata().kind == Kind::kTensors) return *track->origin;
+const TrackOrigin& origin_of(const ListedSeries& series, const Entry& entry) {
+  for (const StoredSeries* attempt : series.attempts()) {
+    for (const FileTrack& each : attempt->input().tracks) {
+      const auto* file = std::get_if<FileOrigin>(each.track->origin.get());
+      const bool has_it = file == nullptr || file->number == TensorLocation::unpack(entry.payload).file;
+      if (has_it && series->metadata().kind == Kind::kTensors) return *each.track->origin;
+    }
   }
-  throw std::runtime_error(fmt::format("\"{}\" has no tensor at step {}", series.metadata().tag, entry.step));
+  throw std::runtime_error(fmt::format("\"{}\" has no tensor at step {}", series->metadata().tag, entry.step));
 }
 
 }  // namespace
 
-Tensor load_tensor(const StoredSeries& series, const Entry& entry) {
+Tensor load_tensor(const ListedSeries& series, const Entry& entry) {
   const TrackOrigin& origin = origin_of(series, entry);
   const auto* file = std::get_if<FileOrigin>(&origin);
   const auto explained = [&](const std::exception& error) {
     const auto offset = TensorLocation::unpack(entry.payload).offset;
     const auto place = file != nullptr ? fmt::format(" from {} (offset {})", file->path.text(), offset) : "";
-    return fmt::format("cannot load \"{}\" at step {}{}: {}", series.metadata().tag, entry.step, place, error.what());
+    return fmt::format("cannot load \"{}\" at step {}{}: {}", series->metadata().tag, entry.step, place, error.what());
   };
   try {
-    return file != nullptr ? read_tensor(*file, series.metadata(), entry)
+    return file != nullptr ? read_tensor(*file, series->metadata(), entry)
                            : ask_source(std::get<SourceOrigin>(origin), entry);
   } catch (const OutOfReach& error) {
     throw OutOfReach(explained(error));

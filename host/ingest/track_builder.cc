@@ -1,70 +1,75 @@
 #include "host/ingest/track_builder.h"
 
+#include <algorithm>
+#include <memory>
+
 namespace runboard::host {
+namespace {
 
-void StartLog::add(std::int64_t step, double wall_time) {
-  while (!lows_.empty() && lows_.back().step >= step) lows_.pop_back();
-  lows_.push_back({.number = count_++, .step = step, .wall_time = wall_time});
-}
+constexpr std::uint64_t kLongestPackedTrack = 32;
 
-Start StartLog::lowest_since(std::uint64_t seen, std::uint64_t position) const {
-  const auto lowest = std::ranges::lower_bound(lows_, seen, {}, &Numbered::number);
-  return {.position = position, .step = lowest->step, .wall_time = lowest->wall_time};
-}
+}  // namespace
 
-void StartLog::restore(ArchiveReader& archive) {
-  archive(count_, lows_);
-  ArchiveReader::require(lows_.empty() ? count_ == 0 : count_ > 0 && lows_.back().number == count_ - 1);
-}
+TrackBuilder::TrackBuilder(Track known)
+    : track_(std::move(known)),
+      entries_(track_.entries),
+      starts_seen_(track_.details().start_marks.empty() ? track_.starts_before
+                                                        : track_.details().start_marks.back().starts) {}
 
-void TrackBuilder::note_starts(const StartLog& starts) {
-  if (starts_seen_ == starts.count()) return;
-  track_.starts.push_back(starts.lowest_since(starts_seen_, entries_.size()));
-  starts_seen_ = starts.count();
-}
-
-void TrackBuilder::append(TrackBuilder&& later, const StartLog& starts) {
-  if (later.is_empty()) return;
-  note_starts(starts);
-  const Column column = later.entries_.snapshot();
-  if (later.track_.ascends_from > 0 || column.at(0).step <= last_step_) {
-    track_.ascends_from = entries_.size() + later.track_.ascends_from;
+void TrackBuilder::note_starts(std::size_t starts) {
+  starts_seen_ = starts;
+  if (size() == 0) {
+    track_.starts_before = static_cast<std::uint16_t>(starts);
+  } else {
+    new_marks_.push_back({.starts = starts, .position = size()});
   }
-  last_step_ = later.last_step_;
-  track_.highest_step = std::max(track_.highest_step, later.track_.highest_step);
-  track_.latest_time = std::max(track_.latest_time, later.track_.latest_time);
-  entries_.append(column);
 }
 
-void TrackBuilder::save(ArchiveWriter& archive) {
-  const Column column = entries_.snapshot();
-  archive(track_.starts, track_.latest_time, track_.highest_step, track_.ascends_from, last_step_, starts_seen_,
-          column.block_count());
-  column.for_each_part(0, column.size(), [&](const BlockRef& block, auto... /*all of it*/) {
-    block->save(archive);
-    return true;
-  });
+void TrackBuilder::append(const Column& later, std::size_t starts) {
+  if (later.empty()) return;
+  if (starts_seen_ != starts) note_starts(starts);
+  entries_.append(later);
 }
 
-void TrackBuilder::restore(ArchiveReader& archive, const StartLog& starts) {
-  std::size_t blocks = 0;
-  archive(track_.starts, track_.latest_time, track_.highest_step, track_.ascends_from, last_step_, starts_seen_,
-          blocks);
-  for (; blocks > 0; --blocks) entries_.append(std::make_shared<const Block>(archive));
-  ArchiveReader::require(starts_seen_ <= starts.count() &&
-                         std::ranges::is_sorted(track_.starts, {}, &Start::position) &&
-                         (track_.starts.empty() || track_.starts.back().position <= entries_.size()));
+void TrackBuilder::revise(MetadataRef metadata) {
+  const auto& known = new_metadata_.empty() ? track_.details().later_metadata : new_metadata_;
+  const Metadata& latest = known.empty() ? *track_.metadata : *known.back();
+  if (latest.plugin_content != metadata->plugin_content) new_metadata_.push_back(std::move(metadata));
 }
 
-TrackRef TrackBuilder::snapshot(const StartLog& starts) {
-  if (!published_ || published_->entries.size() != entries_.size() || starts_published_ != starts.count()) {
-    auto track = std::make_shared<Track>(track_);
-    track->entries = entries_.snapshot();
-    if (starts_seen_ != starts.count()) track->starts.push_back(starts.lowest_since(starts_seen_, entries_.size()));
-    published_ = std::move(track);
-    starts_published_ = starts.count();
+Track TrackBuilder::finish() && {
+  if (!new_marks_.empty() || !new_metadata_.empty()) {
+    auto details = std::make_shared<TrackDetails>(track_.details());
+    details->start_marks.insert(details->start_marks.end(), new_marks_.begin(), new_marks_.end());
+    details->later_metadata.insert(details->later_metadata.end(), new_metadata_.begin(), new_metadata_.end());
+    track_.rare = std::move(details);
   }
-  return published_;
+  track_.grow(std::move(entries_).finish());
+  return std::move(track_);
+}
+
+std::vector<TrackRef> packed(std::vector<Track> tracks) {
+  std::vector<TrackRef> result;
+  result.reserve(tracks.size());
+  const auto short_ones =
+      std::ranges::partition(tracks, [](const Track& track) { return track.entries.size() > kLongestPackedTrack; });
+  for (Track& track : std::span(tracks.begin(), short_ones.begin())) {
+    result.push_back(std::make_shared<const Track>(std::move(track)));
+  }
+  if (short_ones.empty()) return result;
+
+  const auto together = std::make_shared<std::vector<Track>>(std::move_iterator(short_ones.begin()),
+                                                             std::move_iterator(short_ones.end()));
+  ColumnBuilder builder;
+  for (const Track& track : *together) builder.append(track.entries);
+  const Column entries = std::move(builder).finish();
+  std::uint64_t first = 0;
+  for (Track& track : *together) {
+    track.entries = entries.slice(first, first + track.entries.size());
+    first += track.entries.size();
+    result.emplace_back(together, &track);
+  }
+  return result;
 }
 
 }  // namespace runboard::host

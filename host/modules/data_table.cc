@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <memory>
 
@@ -23,21 +24,25 @@ using Visit = runboard_status (*)(void*, const Item*);
 using VisitPoints = runboard_status (*)(void*, const runboard_point*, std::size_t);
 
 // NOLINTBEGIN(cppcoreguidelines-pro-type-reinterpret-cast): the handle is opaque, and only ever cast back.
-const runboard_series_handle* handle_of(const StoredSeries& series) {
+const runboard_series_handle* handle_of(const ListedSeries& series) {
   return reinterpret_cast<const runboard_series_handle*>(&series);
 }
-const StoredSeries& series_of(const runboard_series_handle* handle) {
-  return *reinterpret_cast<const StoredSeries*>(handle);
+const ListedSeries& listed(const runboard_series_handle* handle) {
+  return *reinterpret_cast<const ListedSeries*>(handle);
 }
 // NOLINTEND(cppcoreguidelines-pro-type-reinterpret-cast)
 
 // Gathers entries into the chunks that a visitor is given.
 class Chunks {
  public:
-  Chunks(Kind kind, VisitPoints visit, void* context) : kind_(kind), visit_(visit), context_(context) {}
+  using Deliver = std::function<runboard_status(const runboard_point*, std::size_t)>;
 
-  // These return whether the visitor wants more.
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): points are written before they are read.
+  Chunks(Kind kind, Deliver deliver) : kind_(kind), deliver_(std::move(deliver)) {}
+
+  // Returns whether the visitor wants more.
   bool add(const Entry& entry) {
+    if (status_ != RUNBOARD_OK) return false;
     const bool is_scalar = kind_ == Kind::kScalars;
     points_[count_++] = {.step = entry.step,
                          .wall_time = entry.wall_time,
@@ -46,28 +51,29 @@ class Chunks {
     return count_ < points_.size() || flush() == RUNBOARD_OK;
   }
 
-  bool add_all(const Column& column, std::uint64_t first, std::uint64_t last) {
-    column.for_each_part(first, last, [this](const BlockRef& block, auto begin, auto end, auto /*position*/) {
-      while (begin < end && add(block->at(begin))) ++begin;
-      return status_ == RUNBOARD_OK;
-    });
-    return status_ == RUNBOARD_OK;
+  void add_all(const Column& column) {
+    column.for_each([this](const Entry& entry) { return add(entry); });
   }
 
   runboard_status flush() {
-    if (count_ != 0 && status_ == RUNBOARD_OK) status_ = visit_(context_, points_.data(), count_);
+    if (count_ != 0 && status_ == RUNBOARD_OK) status_ = deliver_(points_.data(), count_);
     count_ = 0;
     return status_;
   }
 
  private:
   Kind kind_;
-  VisitPoints visit_;
-  void* context_;
+  Deliver deliver_;
   runboard_status status_ = RUNBOARD_OK;
   std::size_t count_ = 0;
-  std::array<runboard_point, Block::kCapacity> points_{};
+  std::array<runboard_point, Block::kCapacity> points_;
 };
+
+// A series is replayed on first use, which takes memory.
+runboard_status guarded(const auto& work) noexcept {
+  runboard_error unread;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is only written.
+  return status_of(&unread, work);
+}
 
 const runboard_snapshot* open(const runboard_host* host) noexcept {
   return std::make_unique<runboard_snapshot>(RunningPlugin::of(host).services().store->snapshot()).release();
@@ -77,15 +83,57 @@ void close(const runboard_snapshot* snapshot) noexcept { std::default_delete<con
 
 std::uint64_t version_of(const runboard_snapshot* snapshot) noexcept { return snapshot->state->version; }
 
+runboard_run describe(const StoredRun& run) {
+  return {.name = str(run.name),
+          .directory = str(run.directory),
+          .id = run.id,
+          .version = run.version,
+          .start_time = run.start_time,
+          .last_time = run.last_time,
+          .damage_count = run.damage_count};
+}
+
 runboard_status runs(const runboard_snapshot* snapshot, Visit<runboard_run> visit, void* context) noexcept {
   for (const RunRef& run : snapshot->state->runs) {
-    const runboard_run shown{.name = str(run->name),
-                             .directory = str(run->directory),
-                             .id = run->id,
-                             .version = run->version,
-                             .start_time = run->start_time,
-                             .last_time = run->last_time,
-                             .damage_count = run->damage_count};
+    const runboard_run shown = describe(*run);
+    if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
+  }
+  return RUNBOARD_OK;
+}
+
+runboard_status attempts(const runboard_snapshot* snapshot, Visit<runboard_attempt> visit, void* context) noexcept {
+  for (const RunRef& run : snapshot->state->runs) {
+    for (std::size_t index = 0; index < run->attempts.size(); ++index) {
+      const NamedAttempt& attempt = run->attempts[index];
+      const runboard_attempt shown{.name = str(attempt.name),
+                                   .id = attempt.id,
+                                   .run = describe(*run),
+                                   .number = index + 1,
+                                   .count = run->attempts.size(),
+                                   .version = attempt.stored->version,
+                                   .start_time = attempt.stored->start_time,
+                                   .last_time = attempt.stored->last_time};
+      if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
+    }
+  }
+  return RUNBOARD_OK;
+}
+
+const NamedAttempt* attempt_named(const StoreSnapshot& state, std::string_view name) {
+  const auto found = state.runs_named(name);
+  return found.empty() ? state.earlier_attempt_named(name) : &found.front()->attempts.back();
+}
+
+runboard_status resumes(const runboard_snapshot* snapshot, runboard_str name, Visit<runboard_resume> visit,
+                        void* context) noexcept {
+  const NamedAttempt* attempt = attempt_named(*snapshot->state, view(name));
+  if (attempt == nullptr) return RUNBOARD_NOT_FOUND;
+  for (const Resume& resume : *attempt->stored->resumes) {
+    if (!resume.redoes_steps) continue;
+    const runboard_resume shown{.plugin = str(resume.lead->plugin),
+                                .tag = str(resume.lead->tag),
+                                .step = resume.step,
+                                .wall_time = resume.wall_time};
     if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
   }
   return RUNBOARD_OK;
@@ -103,98 +151,193 @@ runboard_status damage(const runboard_snapshot* snapshot, runboard_str name, Vis
   return RUNBOARD_OK;
 }
 
-runboard_series describe(const StoredRun& run, const StoredSeries& series) {
-  const Metadata& metadata = series.metadata();
-  return {.handle = handle_of(series),
-          .run = str(run.name),
-          .tag = str(metadata.tag),
-          .plugin = str(metadata.plugin),
-          .plugin_content = str(metadata.plugin_content),
-          .display_name = str(metadata.display_name),
-          .description = str(metadata.description),
-          .run_id = run.id,
-          .version = series.version(),
-          .epoch = series.epoch(),
-          .kind = metadata.kind == Kind::kScalars ? RUNBOARD_SCALARS : RUNBOARD_TENSORS};
-}
+// Visits those of one run's or attempt's series that the query selects.
+struct SeriesWalk {
+  [[nodiscard]] std::span<const ListedSeries> candidates(const SeriesList& list) const {
+    if (query->plugin.data == nullptr) return list;
+    return query->tag.data == nullptr ? series_of(list, view(query->plugin))
+                                      : series_of(list, view(query->plugin), view(query->tag));
+  }
 
-std::span<const SeriesRef> candidates(const StoredRun& run, const runboard_query& query) {
-  if (run.version <= query.changed_since) return {};
-  if (query.plugin.data == nullptr) return run.series;
-  return query.tag.data == nullptr ? run.series_of(view(query.plugin))
-                                   : run.series_of(view(query.plugin), view(query.tag));
-}
-
-runboard_status series(const runboard_snapshot* snapshot, const runboard_query* query, Visit<runboard_series> visit,
-                       void* context) noexcept {
-  const StoreSnapshot& state = *snapshot->state;
-  for (const RunRef& run : query->run.data == nullptr ? std::span(state.runs) : state.runs_named(view(query->run))) {
-    for (const SeriesRef& candidate : candidates(*run, *query)) {
-      if (candidate->version() <= query->changed_since) continue;
-      if (query->tag.data != nullptr && candidate->metadata().tag != view(query->tag)) continue;
-      const runboard_series shown = describe(*run, *candidate);
+  [[nodiscard]] runboard_status through(const SeriesList& list, const std::string& name, std::uint64_t id) const {
+    for (const ListedSeries& series : candidates(list)) {
+      const Metadata& metadata = series->metadata();
+      if (series->version() <= query->changed_since) continue;
+      if (query->tag.data != nullptr && metadata.tag != view(query->tag)) continue;
+      const runboard_series shown{.handle = handle_of(series),
+                                  .run = str(name),
+                                  .tag = str(metadata.tag),
+                                  .plugin = str(metadata.plugin),
+                                  .plugin_content = str(metadata.plugin_content),
+                                  .display_name = str(metadata.display_name),
+                                  .description = str(metadata.description),
+                                  .run_id = id,
+                                  .version = series->version(),
+                                  .epoch = series->epoch(),
+                                  .kind = metadata.kind == Kind::kScalars ? RUNBOARD_SCALARS : RUNBOARD_TENSORS};
       if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
+    }
+    return RUNBOARD_OK;
+  }
+
+  [[nodiscard]] runboard_status through(const NamedAttempt* attempt) const {
+    return attempt == nullptr ? RUNBOARD_OK : through(attempt->stored->series, attempt->name, attempt->id);
+  }
+
+  const runboard_query* query;
+  Visit<runboard_series> visit;
+  void* context;
+};
+
+runboard_status series_of_runs(const runboard_snapshot* snapshot, const runboard_query* query,
+                               Visit<runboard_series> visit, void* context) noexcept {
+  const StoreSnapshot& state = *snapshot->state;
+  const SeriesWalk walk{.query = query, .visit = visit, .context = context};
+  const auto named = query->run.data == nullptr ? std::span(state.runs) : state.runs_named(view(query->run));
+  if (named.empty()) return walk.through(state.earlier_attempt_named(view(query->run)));
+  for (const RunRef& run : named) {
+    if (run->version <= query->changed_since) continue;
+    if (const auto status = walk.through(run->series(), run->name, run->id); status != RUNBOARD_OK) return status;
+  }
+  return RUNBOARD_OK;
+}
+
+runboard_status series_of_attempts(const runboard_snapshot* snapshot, const runboard_query* query,
+                                   Visit<runboard_series> visit, void* context) noexcept {
+  const SeriesWalk walk{.query = query, .visit = visit, .context = context};
+  if (query->run.data != nullptr) return walk.through(attempt_named(*snapshot->state, view(query->run)));
+  for (const RunRef& run : snapshot->state->runs) {
+    if (run->version <= query->changed_since) continue;
+    for (const NamedAttempt& attempt : run->attempts) {
+      if (const auto status = walk.through(&attempt); status != RUNBOARD_OK) return status;
     }
   }
   return RUNBOARD_OK;
 }
 
-// A series is replayed on first use, which takes memory.
-runboard_status with_history(const runboard_series_handle* handle, const auto& use) noexcept {
-  runboard_error unread;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is only written.
-  return status_of(&unread, [&] {
-    use(series_of(handle).history());
+runboard_status history(const runboard_series_handle* handle, runboard_history* shown) noexcept {
+  return guarded([&] {
+    const History& found = listed(handle)->history();
+    *shown = {.current_count = found.main_line.size(),
+              .restarts = found.restarts.data(),
+              .restart_count = found.restarts.size()};
     return RUNBOARD_OK;
   });
 }
 
-runboard_status history(const runboard_series_handle* handle, runboard_history* shown) noexcept {
-  return with_history(handle, [shown](const History& found) {
-    *shown = {.current_count = found.current.size(),
-              .restarts = found.restarts.data(),
-              .restart_count = found.restarts.size()};
+runboard_status census(const runboard_series_handle* handle, runboard_census* shown) noexcept {
+  return guarded([&] {
+    const History& found = listed(handle)->history();
+    *shown = {.repeated_count = found.repeats.size(),
+              .superseded_count = found.abandoned.size(),
+              .goes_by_order = found.goes_by_order() ? 1 : 0};
+    return RUNBOARD_OK;
   });
 }
 
 runboard_status seek(const runboard_series_handle* handle, std::int64_t step, std::uint64_t* count) noexcept {
-  return with_history(handle, [&](const History& found) { *count = found.current.seek(step); });
+  return guarded([&] {
+    *count = listed(handle)->history().main_line.count_before(step);
+    return RUNBOARD_OK;
+  });
 }
 
-void read_written(const StoredSeries& series, std::uint64_t first, std::uint64_t last, Chunks& chunks) {
-  for (const TrackRef& track : series.tracks()) {
-    if (!chunks.add_all(track->entries, first, last)) return;
-    first -= std::min(first, track->entries.size());
-    last -= std::min(last, track->entries.size());
+void read_written(const ListedSeries& series, std::uint64_t first, std::uint64_t last, Chunks& chunks) {
+  for (const StoredSeries* attempt : series.attempts()) {
+    for (const FileTrack& each : attempt->input().tracks) {
+      const Column& entries = each.track->entries;
+      chunks.add_all(entries.slice(first, last));
+      first -= std::min(first, entries.size());
+      last -= std::min(last, entries.size());
+    }
   }
+}
+
+const Column* column_of(const History& history, std::int32_t points) {
+  if (points == RUNBOARD_CURRENT) return &history.main_line;
+  if (points == RUNBOARD_REPEATED) return &history.repeats;
+  return points == RUNBOARD_SUPERSEDED ? &history.abandoned : nullptr;
+}
+
+// Steps descend from one restart's points to the next one's.
+bool spans_restarts(const History& history, std::uint64_t first, std::uint64_t last) {
+  const auto next = std::ranges::upper_bound(history.restarts, first, {}, &runboard_restart::first);
+  return next != history.restarts.end() && next->first < last;
+}
+
+runboard_status read_any(const runboard_series_handle* handle, const runboard_selection* selection, VisitPoints visit,
+                         void* context) noexcept {
+  return guarded([&]() -> runboard_status {
+    const ListedSeries& series = listed(handle);
+    const auto first = selection->first;
+    const auto last = first + std::min(selection->count, std::numeric_limits<std::uint64_t>::max() - first);
+    Chunks chunks(series->metadata().kind,
+                  [&](const runboard_point* points, std::size_t count) { return visit(context, points, count); });
+    if (selection->points == RUNBOARD_WRITTEN && selection->bucket_steps == 0) {
+      read_written(series, first, last, chunks);
+      return chunks.flush();
+    }
+    const Column* column = column_of(series->history(), selection->points);
+    if (column == nullptr) return RUNBOARD_INVALID;
+    if (selection->bucket_steps == 0) {
+      chunks.add_all(column->slice(first, last));
+      return chunks.flush();
+    }
+    const bool descends = selection->points == RUNBOARD_SUPERSEDED && spans_restarts(series->history(), first, last);
+    if (descends || series->metadata().kind != Kind::kScalars) return RUNBOARD_INVALID;
+    column->slice(first, last).for_each_landmark(selection->bucket_steps, [&](const Entry& entry) {
+      return chunks.add(entry);
+    });
+    return chunks.flush();
+  });
 }
 
 runboard_status read(const runboard_series_handle* handle, const runboard_selection* selection, VisitPoints visit,
                      void* context) noexcept {
-  if (with_history(handle, [](const History& /*replayed*/) {}) != RUNBOARD_OK) return RUNBOARD_FAILED;
-  const StoredSeries& series = series_of(handle);
-  const auto first = selection->first;
-  const auto last = first + std::min(selection->count, std::numeric_limits<std::uint64_t>::max() - first);
-  Chunks chunks(series.metadata().kind, visit, context);
-  if (selection->bucket_steps != 0) {
-    if (selection->points != RUNBOARD_CURRENT || series.metadata().kind != Kind::kScalars) return RUNBOARD_INVALID;
-    series.history().current.for_each_landmark(first, last, selection->bucket_steps,
-                                               [&](const Entry& entry) { return chunks.add(entry); });
-  } else if (selection->points == RUNBOARD_CURRENT) {
-    chunks.add_all(series.history().current, first, last);
-  } else if (selection->points == RUNBOARD_SUPERSEDED) {
-    chunks.add_all(series.history().superseded, first, last);
-  } else if (selection->points == RUNBOARD_WRITTEN) {
-    read_written(series, first, last, chunks);
-  } else {
-    return RUNBOARD_INVALID;
+  const bool is_known =
+      selection->bucket_steps == 0 ? selection->points != RUNBOARD_REPEATED : selection->points == RUNBOARD_CURRENT;
+  return is_known ? read_any(handle, selection, visit, context) : RUNBOARD_INVALID;
+}
+
+runboard_status read_roles(const runboard_series_handle* handle,
+                           runboard_status (*visit)(void*, const runboard_point*, std::size_t, std::int32_t),
+                           void* context) noexcept {
+  return guarded([&] {
+    const StoredSeries& series = *listed(handle);
+    std::int32_t gathered = RUNBOARD_CURRENT;
+    Chunks chunks(series.metadata().kind, [&](const runboard_point* points, std::size_t count) {
+      return visit(context, points, count, gathered);
+    });
+    for_each_written(series.input(), series.history(), [&](const Entry& entry, std::int32_t role) {
+      if (role != gathered) chunks.flush();
+      gathered = role;
+      return chunks.add(entry);
+    });
+    return chunks.flush();
+  });
+}
+
+runboard_status contents(const runboard_series_handle* handle, Visit<runboard_str> visit, void* context) noexcept {
+  const std::string* latest = nullptr;
+  runboard_status status = RUNBOARD_OK;
+  const auto offer = [&](const Metadata& metadata) {
+    if (status != RUNBOARD_OK || metadata.plugin.empty()) return;
+    if (latest != nullptr && *latest == metadata.plugin_content) return;
+    latest = &metadata.plugin_content;
+    const runboard_str content = str(*latest);
+    status = visit(context, &content);
+  };
+  for (const FileTrack& each : listed(handle)->input().tracks) {
+    offer(*each.track->metadata);
+    for (const MetadataRef& later : each.track->details().later_metadata) offer(*later);
   }
-  return chunks.flush();
+  return status;
 }
 
 runboard_status load(const runboard_series_handle* handle, const runboard_point* point, Visit<runboard_tensor> visit,
                      void* context, runboard_error* error) noexcept {
   const Entry entry{.step = point->step, .wall_time = point->wall_time, .payload = point->item};
-  return lend_loaded([&] { return load_tensor(series_of(handle), entry); }, visit, context, error);
+  return lend_loaded([&] { return load_tensor(listed(handle), entry); }, visit, context, error);
 }
 
 }  // namespace
@@ -205,11 +348,22 @@ const runboard_data& data_table() {
                                         .version = version_of,
                                         .runs = runs,
                                         .damage = damage,
-                                        .series = series,
+                                        .series = series_of_runs,
                                         .history = history,
                                         .seek = seek,
                                         .read = read,
                                         .load = load};
+  return kTable;
+}
+
+const runboard_attempts& attempts_table() {
+  static constexpr runboard_attempts kTable{.attempts = attempts,
+                                            .resumes = resumes,
+                                            .series = series_of_attempts,
+                                            .census = census,
+                                            .read = read_any,
+                                            .read_roles = read_roles,
+                                            .contents = contents};
   return kTable;
 }
 

@@ -25,6 +25,7 @@ const void* find(const runboard_host* host, const char* id) noexcept {
   const std::string_view wanted = id;
   if (wanted == RUNBOARD_HTTP_ID) return RunningPlugin::of(host).services().http;
   if (wanted == RUNBOARD_DATA_ID) return &data_table();
+  if (wanted == RUNBOARD_ATTEMPTS_ID) return &attempts_table();
   return wanted == RUNBOARD_FILES_ID ? &RunningPlugin::of(host).services().remote_files->table() : nullptr;
 }
 
@@ -48,7 +49,7 @@ std::int32_t is_stopping(const runboard_host* host) noexcept {
 }  // namespace
 
 bool has_table(std::string_view id) {
-  return id == RUNBOARD_HTTP_ID || id == RUNBOARD_DATA_ID || id == RUNBOARD_FILES_ID;
+  return id == RUNBOARD_HTTP_ID || id == RUNBOARD_DATA_ID || id == RUNBOARD_ATTEMPTS_ID || id == RUNBOARD_FILES_ID;
 }
 
 RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_flags, Services services)

@@ -58,10 +58,10 @@ void Block::allocate() {
   std::fill_n(bytes_.get() + packed_bytes(), PackedIntegers::kPadding, '\0');
 }
 
-std::size_t Block::seek(std::int64_t step) const {
-  const auto indices = std::views::iota(0U, unsigned{size_});
+std::size_t Block::seek(std::int64_t step, std::size_t begin, std::size_t end) const {
+  const auto indices = std::views::iota(static_cast<unsigned>(begin), static_cast<unsigned>(end));
   const auto found = std::ranges::partition_point(indices, [&](unsigned index) { return this->step(index) < step; });
-  return static_cast<std::size_t>(found - indices.begin());
+  return begin + static_cast<std::size_t>(found - indices.begin());
 }
 
 }  // namespace runboard::host

@@ -49,8 +49,8 @@ class Block {
   // Whether each step is greater than the one before.
   [[nodiscard]] bool is_ascending() const { return is_ascending_; }
 
-  // The number of entries before `step`. Steps must not descend.
-  [[nodiscard]] std::size_t seek(std::int64_t step) const;
+  // The first index from `begin` up to `end` that is at `step` or after it, or else `end`. Those must not descend.
+  [[nodiscard]] std::size_t seek(std::int64_t step, std::size_t begin, std::size_t end) const;
 
   // The indices of the block's Landmarks.
   [[nodiscard]] std::span<const std::uint8_t> landmarks() const { return {landmarks_.data(), landmark_count_}; }

@@ -8,6 +8,9 @@
 namespace runboard::host {
 namespace {
 
+// Below this many entries, a block's fixed cost outweighs that of copying them.
+constexpr std::size_t kSmallestSharedBlock = 64;
+
 std::int64_t last_step_of_bucket(std::int64_t step, std::uint64_t width) {
   const auto bits = static_cast<std::uint64_t>(step);
   const auto steps_left = width - 1 - (bits - (static_cast<std::uint64_t>(bucket_of_step(step, width)) * width));
@@ -16,27 +19,40 @@ std::int64_t last_step_of_bucket(std::int64_t step, std::uint64_t width) {
                                                                   : static_cast<std::int64_t>(bits + steps_left);
 }
 
-}  // namespace
-
-std::size_t Column::count_slots_while(const auto& holds) const {
-  const auto indices = std::views::iota(std::ptrdiff_t{0}, static_cast<std::ptrdiff_t>(slot_count()));
+// The first index from `begin` up to `end` for which `holds` is false, or else `end`.
+std::size_t end_of_those(std::size_t begin, std::size_t end, const auto& holds) {
+  const auto indices = std::views::iota(static_cast<std::ptrdiff_t>(begin), static_cast<std::ptrdiff_t>(end));
   const auto found = std::ranges::partition_point(
-      indices, [&](std::ptrdiff_t index) { return holds(slot(static_cast<std::size_t>(index))); });
-  return static_cast<std::size_t>(found - indices.begin());
+      indices, [&](std::ptrdiff_t index) { return holds(static_cast<std::size_t>(index)); });
+  return begin + static_cast<std::size_t>(found - indices.begin());
 }
 
-std::size_t Column::slot_of(std::uint64_t index) const {
-  return count_slots_while([index](const Slot& slot) { return slot.first <= index; }) - 1;
+}  // namespace
+
+std::size_t Column::Blocks::slot_of(std::uint64_t position) const {
+  if (position >= tail.first) return sealed_count;
+  return end_of_those(1, sealed_count, [&](std::size_t index) { return sealed->slots[index].first <= position; }) - 1;
 }
 
 Entry Column::at(std::uint64_t index) const {
-  const Slot& found = slot(slot_of(index));
-  return found.block->at(index - found.first);
+  const Slot& found = blocks_->slot(blocks_->slot_of(offset_ + index));
+  return found.block->at(offset_ + index - found.first);
 }
 
-std::uint64_t Column::seek(std::int64_t step) const {
-  const auto index = count_slots_while([step](const Slot& slot) { return slot.block->last_step() < step; });
-  return index == slot_count() ? size() : slot(index).first + slot(index).block->seek(step);
+Column Column::slice(std::uint64_t first, std::uint64_t last) const {
+  last = std::min(last, size_);
+  return first < last ? Column(blocks_, offset_ + first, last - first) : Column();
+}
+
+std::uint64_t Column::count_before(std::int64_t step) const {
+  if (empty()) return 0;
+  // The last block's own last step may lie outside the slice, so that block is never asked for it.
+  const auto index = end_of_those(blocks_->slot_of(offset_), blocks_->slot_of(offset_ + size_ - 1),
+                                  [&](std::size_t each) { return blocks_->slot(each).block->last_step() < step; });
+  const Slot& found = blocks_->slot(index);
+  const std::size_t begin = std::max(offset_, found.first) - found.first;
+  const std::size_t end = std::min(offset_ + size_ - found.first, found.block->size());
+  return found.first + found.block->seek(step, begin, end) - offset_;
 }
 
 Column::Slot Column::Slot::of(BlockRef block, std::uint64_t first) {
@@ -50,7 +66,7 @@ Column::Slot Column::Slot::of(BlockRef block, std::uint64_t first) {
 }
 
 // Unless a value is not finite, four of the blocks have all the landmarks.
-void Column::add_whole_slots(Landmarks& landmarks, std::size_t begin, std::size_t end) const {
+void Column::Blocks::add_whole_slots(Landmarks& landmarks, std::size_t begin, std::size_t end) const {
   const auto add = [&](const Slot& chosen) {
     for (const auto index : chosen.block->landmarks()) landmarks.add(chosen.first + index, chosen.block->value(index));
   };
@@ -66,57 +82,75 @@ void Column::add_whole_slots(Landmarks& landmarks, std::size_t begin, std::size_
   }
 }
 
-void Column::for_each_landmark(std::uint64_t first, std::uint64_t last, std::uint64_t bucket_steps,
-                               const std::function<bool(const Entry&)>& visit) const {
-  last = std::min(last, size());
+void Column::for_each_landmark(std::uint64_t bucket_steps, const std::function<bool(const Entry&)>& visit) const {
   Landmarks landmarks;
-  const auto add_entries = [&](const BlockRef& block, std::size_t begin, std::size_t end, std::uint64_t position) {
-    if (end - begin == block->size()) {
-      for (const auto index : block->landmarks()) landmarks.add(position + index, block->value(index));
+  const auto add_entries = [&](const Slot& slot, std::size_t begin, std::size_t end) {
+    const Block& block = *slot.block;
+    if (end - begin == block.size()) {
+      for (const auto index : block.landmarks()) landmarks.add(slot.first + index, block.value(index));
     } else {
-      for (; begin < end; ++begin) landmarks.add(position + begin, block->value(begin));
+      for (; begin < end; ++begin) landmarks.add(slot.first + begin, block.value(begin));
     }
     return true;
   };
-  for (bool is_wanted = true; first < last && is_wanted;) {
-    const auto last_step = last_step_of_bucket(at(first).step, bucket_steps);
-    const bool is_open = last_step == std::numeric_limits<std::int64_t>::max();
-    const auto end = is_open ? last : std::clamp(seek(last_step + 1), first + 1, last);
+  bool is_wanted = true;
+  for (auto first = offset_; first < offset_ + size_ && is_wanted;) {
+    const auto last_step = last_step_of_bucket(at(first - offset_).step, bucket_steps);
+    const auto end = std::max(offset_ + count_up_to(last_step), first + 1);
     // The blocks strictly between those of its first and its last entry lie wholly in the bucket.
-    const auto inner_begin = slot_of(first) + 1;
-    const auto inner_end = slot_of(end - 1);
+    const auto inner_begin = blocks_->slot_of(first) + 1;
+    const auto inner_end = blocks_->slot_of(end - 1);
     if (inner_begin < inner_end) {
-      for_each_part(first, slot(inner_begin).first, add_entries);
-      add_whole_slots(landmarks, inner_begin, inner_end);
-      first = slot(inner_end).first;
+      blocks_->for_each_part(first, blocks_->slot(inner_begin).first, add_entries);
+      blocks_->add_whole_slots(landmarks, inner_begin, inner_end);
+      first = blocks_->slot(inner_end).first;
     }
-    for_each_part(first, end, add_entries);
-    landmarks.drain([&](std::uint64_t position) { is_wanted = is_wanted && visit(at(position)); });
+    blocks_->for_each_part(first, end, add_entries);
+    landmarks.drain([&](std::uint64_t position) { is_wanted = is_wanted && visit(at(position - offset_)); });
     first = end;
   }
 }
 
+ColumnBuilder::ColumnBuilder(const Column& start) {
+  if (!start.empty() && start.offset_ == 0) {
+    const Column::Blocks& blocks = *start.blocks_;
+    blocks_.sealed = blocks.sealed;
+    blocks_.sealed_count = blocks.slot_of(start.size() - 1);
+    const Column::Slot& last = blocks.slot(blocks_.sealed_count);
+    blocks_.tail.first = last.first;
+    const bool is_whole = last.first + last.block->size() == start.size();
+    if (blocks_.sealed_count < blocks.sealed_count && is_whole && last.block->size() >= kSmallestSharedBlock) {
+      ++blocks_.sealed_count;
+      blocks_.tail.first = start.size();
+    }
+    for (std::size_t index = 0; size() < start.size(); ++index) open_.push_back(last.block->at(index));
+  } else {
+    append(start);
+  }
+}
+
 void ColumnBuilder::append(const Column& column) {
-  for (std::size_t index = 0; index < column.slot_count(); ++index) append(column.slot(index).block);
+  column.for_each_part([this](const BlockRef& block, std::size_t begin, std::size_t end) {
+    if (end - begin == block->size() && block->size() >= kSmallestSharedBlock) {
+      append(block);
+    } else {
+      for (; begin < end; ++begin) append(block->at(begin));
+    }
+    return true;
+  });
 }
 
 void ColumnBuilder::append(BlockRef block) {
-  if (column_.tail_.block) seal(std::exchange(column_.tail_.block, nullptr));
   if (!open_.empty()) seal_open();
   seal(std::move(block));
 }
 
-Column ColumnBuilder::snapshot() {
-  if (!open_.empty()) column_.tail_ = Column::Slot::of(std::make_shared<const Block>(open_), column_.tail_.first);
+Column ColumnBuilder::finish() && {
+  const auto count = size();
+  if (count == 0) return {};
+  if (!open_.empty()) blocks_.tail = Column::Slot::of(std::make_shared<const Block>(open_), blocks_.tail.first);
   open_ = std::vector<Entry>();
-  return column_;
-}
-
-void ColumnBuilder::reopen_tail() {
-  open_.reserve(Block::kCapacity / 8);
-  const BlockRef tail = std::exchange(column_.tail_.block, nullptr);
-  if (!tail) return;
-  for (std::size_t index = 0; index < tail->size(); ++index) open_.push_back(tail->at(index));
+  return {std::make_shared<const Column::Blocks>(std::move(blocks_)), 0, count};
 }
 
 void ColumnBuilder::seal_open() {
@@ -125,15 +159,20 @@ void ColumnBuilder::seal_open() {
 }
 
 void ColumnBuilder::seal(BlockRef block) {
-  auto& slots = column_.sealed_;
-  if (!slots || slots->size() == column_.sealed_count_) {
-    // Earlier Columns go on reading the old array.
-    auto larger = std::make_shared<std::vector<Column::Slot>>((column_.sealed_count_ * 3 / 2) + 1);
-    if (slots) std::ranges::copy(*slots, larger->begin());
-    slots = std::move(larger);
+  auto& shared = blocks_.sealed;
+  const auto count = blocks_.sealed_count;
+  auto unclaimed = count;
+  const bool has_room = shared && count < shared->slots.size();
+  const bool is_ours = has_room && shared->claimed.compare_exchange_strong(unclaimed, count + 1);
+  if (!is_ours) {
+    auto own = std::make_shared<Column::SharedSlots>((count * 3 / 2) + 1);
+    if (shared) std::copy_n(shared->slots.begin(), count, own->slots.begin());
+    own->claimed = count + 1;
+    shared = std::move(own);
   }
-  const auto first = std::exchange(column_.tail_.first, column_.tail_.first + block->size());
-  (*slots)[column_.sealed_count_++] = Column::Slot::of(std::move(block), first);
+  const auto first = blocks_.tail.first;
+  blocks_.tail.first += block->size();
+  shared->slots[blocks_.sealed_count++] = Column::Slot::of(std::move(block), first);
 }
 
 }  // namespace runboard::host

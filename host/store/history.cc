@@ -1,179 +1,179 @@
 #include "host/store/history.h"
 
 #include <algorithm>
-#include <limits>
-#include <map>
+#include <bit>
+#include <span>
+#include <tuple>
 #include <utility>
 
-#include "host/store/sorted_entries.h"
+#include "host/store/merge.h"
 
 namespace runboard::host {
 namespace {
 
-// The current entries of the file that is being replayed.
-class OwnEntries {
- public:
-  [[nodiscard]] bool ends_before(std::int64_t step) const {
-    return in_order_.ends_before(step) && (stragglers_.empty() || stragglers_.rbegin()->first < step);
+// The steps from `low` to `high`. It begins empty.
+struct StepRange {
+  void include(const Column& stretch) {
+    if (stretch.empty()) return;
+    low = std::min(low, stretch.front().step);
+    high = std::max(high, stretch.back().step);
   }
 
-  [[nodiscard]] bool contains(std::int64_t step) const {
-    return !ends_before(step) && (in_order_.contains(step) || stragglers_.contains(step));
+  [[nodiscard]] Column before(const Column& sorted) const { return sorted.slice(0, sorted.count_before(low)); }
+  [[nodiscard]] Column within(const Column& sorted) const {
+    return sorted.slice(sorted.count_before(low), sorted.count_up_to(high));
   }
+  [[nodiscard]] Column after(const Column& sorted) const { return sorted.slice(sorted.count_up_to(high)); }
 
-  void append(const BlockRef& block) { in_order_.append(block); }
+  std::int64_t low = INT64_MAX;
+  std::int64_t high = INT64_MIN;
+};
 
-  void insert(const Entry& entry) {
-    if (in_order_.ends_before(entry.step)) {
-      in_order_.append(entry);
+// Equal for stretches of two states of a series that begin with the same entry, and ordered as they were written.
+auto place_of(const Stretch& stretch) {
+  const Track& track = *stretch.owner->track;
+  return std::tuple(stretch.owner->file, !track.metadata->plugin.empty(), stretch.first, track.origin.get());
+}
+
+// Where one state keeps entries that the other does not.
+StepRange steps_that_differ(std::span<const Stretch> one, std::span<const Stretch> other) {
+  StepRange range;
+  while (!one.empty() || !other.empty()) {
+    if (one.empty() || (!other.empty() && place_of(other.front()) < place_of(one.front()))) std::swap(one, other);
+    if (other.empty() || place_of(one.front()) != place_of(other.front())) {
+      range.include(one.front().entries());
     } else {
-      stragglers_.emplace(entry.step, entry);
+      const auto [shorter, longer] = std::ranges::minmax(one.front(), other.front(), {}, &Stretch::last);
+      range.include(longer.entries().slice(shorter.last - shorter.first));
+      other = other.subspan(1);
     }
+    one = one.subspan(1);
   }
+  return range;
+}
 
-  SortedEntries split_off(std::int64_t step) {
-    SortedEntries late;
-    for (auto found = stragglers_.lower_bound(step); found != stragglers_.end(); found = stragglers_.erase(found)) {
-      late.append(found->second);
-    }
-    SortedEntries rest = in_order_.split_off(step);
-    rest.merge(late);
-    return rest;
+void merge_kept(const StepRange& range, std::span<const Stretch> kept, History& history) {
+  if (range.low > range.high) return;
+  std::vector<Column> parts;
+  for (const Stretch& stretch : kept) parts.push_back(range.within(stretch.entries()));
+  ColumnBuilder line(range.before(history.main_line));
+  ColumnBuilder repeats(range.before(history.repeats));
+  merge_by_step(parts, line, repeats);
+  line.append(range.after(history.main_line));
+  repeats.append(range.after(history.repeats));
+  history.main_line = std::move(line).finish();
+  history.repeats = std::move(repeats).finish();
+}
+
+bool has_same_entries(const Abandoned& one, const Abandoned& other) {
+  return std::ranges::equal(one.stretches, other.stretches, [](const Stretch& left, const Stretch& right) {
+    return place_of(left) == place_of(right) && left.last == right.last;
+  });
+}
+
+// `history.abandoned` has the entries of `known`, which are kept as far as they are the same.
+void merge_abandoned(std::span<const Abandoned> all, std::span<const Abandoned> known, History& history) {
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(all, known, has_same_entries).in1 - all.begin());
+  history.restarts.clear();
+  history.cycled = 0;
+  std::uint64_t first = 0;
+  for (const Abandoned& restart : all) {
+    std::uint64_t count = 0;
+    for (const Stretch& stretch : restart.stretches) count += stretch.last - stretch.first;
+    history.restarts.push_back(
+        {.step = restart.step, .wall_time = restart.wall_time, .first = first, .count = count, .repeats = 0});
+    first += count;
+    if (restart.is_all) history.cycled += count;
   }
-
-  SortedEntries take_all() {
-    if (stragglers_.empty()) return std::exchange(in_order_, {});
-    return split_off(std::numeric_limits<std::int64_t>::min());
+  ColumnBuilder entries(history.abandoned.slice(0, same < all.size() ? history.restarts[same].first : first));
+  for (const Abandoned& restart : all.subspan(same)) {
+    std::vector<Column> parts;
+    for (const Stretch& stretch : restart.stretches) parts.push_back(stretch.entries());
+    merge_by_step(parts, entries, entries);
   }
+  history.abandoned = std::move(entries).finish();
+}
 
- private:
-  SortedEntries in_order_;
-  std::map<std::int64_t, Entry> stragglers_;  // Kept apart, so that any order of arrival costs O(log n) an entry.
-};
-
-// The current entries of the files before it. Merging each file into all the others would cost files × entries where
-// many workers write side by side, so only layers of equally many files are merged.
-class EarlierEntries {
- public:
-  void add(SortedEntries file) {
-    layers_.push_back(std::move(file));
-    for (auto carry = ++files_; carry % 2 == 0; carry /= 2) {
-      layers_[layers_.size() - 2].merge(layers_.back());
-      layers_.pop_back();
-    }
+void count_tracks(const SeriesInput& input, History& history) {
+  history.own_repeats = 0;
+  history.longest_track = 0;
+  for (const auto& [track, file] : input.tracks) {
+    history.own_repeats += track->details().repeats;
+    history.longest_track = std::max(history.longest_track, track->entries.size());
   }
+}
 
-  [[nodiscard]] bool ends_before(std::int64_t step) const {
-    return std::ranges::all_of(layers_, [step](const SortedEntries& layer) { return layer.ends_before(step); });
+History revised(History history, const SeriesInput& input, const Stretches& known) {
+  const Stretches now = sort_into_stretches(input);
+  merge_kept(steps_that_differ(now.kept, known.kept), now.kept, history);
+  merge_abandoned(now.abandoned, known.abandoned, history);
+  count_tracks(input, history);
+  return history;
+}
+
+History appended(History history, const SeriesInput& input, const SeriesInput& known) {
+  ColumnBuilder line(history.main_line);
+  auto skipped = known.tracks.back().track->entries.size();
+  for (const FileTrack& each : std::span(input.tracks).subspan(known.tracks.size() - 1)) {
+    line.append(each.track->entries.slice(std::exchange(skipped, 0)));
   }
+  history.main_line = std::move(line).finish();
+  count_tracks(input, history);
+  return history;
+}
 
-  SortedEntries split_off(std::int64_t step) {
-    SortedEntries rest;
-    for (SortedEntries& layer : layers_) rest.merge(layer.split_off(step));
-    return rest;
-  }
-
-  SortedEntries take_all() {
-    SortedEntries all;
-    for (const SortedEntries& layer : std::exchange(layers_, {})) all.merge(layer);
-    return all;
-  }
-
- private:
-  std::vector<SortedEntries> layers_;  // Oldest first.
-  std::uint64_t files_ = 0;
-};
-
-class Replay {
- public:
-  void play(const Track& track) {
-    std::uint64_t position = 0;
-    for (const Start& start : track.starts) {
-      play_entries(track, std::exchange(position, start.position), start.position);
-      restart(start.step, start.wall_time);
-    }
-    play_entries(track, position, track.entries.size());
-    earlier_.add(own_.take_all());
-    latest_time_ = std::max(latest_time_, track.latest_time);
-  }
-
-  History finish() && {
-    ColumnBuilder current;
-    earlier_.take_all().append_to(current);
-    return {.current = current.snapshot(), .superseded = superseded_.snapshot(), .restarts = std::move(restarts_)};
-  }
-
- private:
-  void play_entries(const Track& track, std::uint64_t first, std::uint64_t last) {
-    if (first == last) return;
-    if (first == 0) {
-      if (const Entry entry = track.entries.at(0); entry.wall_time > latest_time_) restart(entry.step, entry.wall_time);
-    }
-    track.entries.for_each_part(first, last, [this](const BlockRef& block, auto begin, auto end, auto /*position*/) {
-      if (end - begin == block->size() && block->is_ascending() && own_.ends_before(block->first_step())) {
-        own_.append(block);
-        entries_since_restart_ += block->size();
-      } else {
-        for (; begin < end; ++begin) play_entry(block->at(begin));
-      }
-      return true;
-    });
-  }
-
-  void play_entry(const Entry& entry) {
-    if (own_.contains(entry.step)) {
-      const bool is_repeat = is_last_step(entry.step);
-      restart(entry.step, entry.wall_time);
-      if (is_repeat) count_as_repeat();
-    }
-    own_.insert(entry);
-    ++entries_since_restart_;
-  }
-
-  [[nodiscard]] bool is_last_step(std::int64_t step) const {
-    return step == std::numeric_limits<std::int64_t>::max() ||
-           (own_.ends_before(step + 1) && earlier_.ends_before(step + 1));
-  }
-
-  void restart(std::int64_t step, double wall_time) {
-    SortedEntries undone = earlier_.split_off(step);
-    undone.merge(own_.split_off(step));
-    // Not worth a mark: a job's first start, the first entry after a Start, and a new file for each evaluation.
-    if (std::exchange(entries_since_restart_, 0) < 2 && undone.empty()) return;
-    const auto first = superseded_.size();
-    undone.append_to(superseded_);
-    restarts_.push_back(
-        {.step = step, .wall_time = wall_time, .first = first, .count = superseded_.size() - first, .repeats = 0});
-  }
-
-  // Whoever logs without a step writes step 0 a million times. That is told as one event.
-  void count_as_repeat() {
-    restarts_.back().repeats = 1;
-    if (restarts_.size() < 2) return;
-    auto& before = restarts_[restarts_.size() - 2];
-    if (before.repeats == 0 || before.step != restarts_.back().step) return;
-    ++before.repeats;
-    ++before.count;
-    restarts_.pop_back();
-  }
-
-  EarlierEntries earlier_;
-  OwnEntries own_;
-  double latest_time_ = kBeforeAllTime;  // In the earlier files.
-  std::uint64_t entries_since_restart_ = 0;
-  ColumnBuilder superseded_;
-  std::vector<runboard_restart> restarts_;
-};
+bool has_same_bits(const Entry& left, const Entry& right) {
+  return left.step == right.step && left.payload == right.payload &&
+         std::bit_cast<std::uint64_t>(left.wall_time) == std::bit_cast<std::uint64_t>(right.wall_time);
+}
 
 }  // namespace
 
-History replay(std::span<const TrackRef> tracks) {
-  if (tracks.size() == 1 && tracks.front()->starts.empty() && tracks.front()->ascends_from == 0) {
-    return {.current = tracks.front()->entries, .superseded = {}, .restarts = {}};
+bool History::goes_by_order() const {
+  const auto steps = main_line.size() + abandoned.size() - cycled;
+  return size() > 2 && (2 * own_repeats > size() || 2 * cycled >= size() || longest_track > 2 * steps);
+}
+
+History replay(const SeriesInput& input) {
+  const Track& first = *input.tracks.front().track;
+  if (input.tracks.size() > 1 || !first.ascends() || !input.resumes->empty()) return revised({}, input, {});
+  History history;
+  history.main_line = first.entries;
+  history.longest_track = first.entries.size();
+  return history;
+}
+
+History replay(const SeriesInput& input, const SeriesInput& known_input, const History& known) {
+  if (only_appends(input, known_input)) return appended(known, input, known_input);
+  return revised(known, input, sort_into_stretches(known_input));
+}
+
+void for_each_written(const SeriesInput& input, const History& history,
+                      const std::function<bool(const Entry&, std::int32_t role)>& visit) {
+  const Stretches sorted = sort_into_stretches(input);
+  std::vector<std::pair<Stretch, bool>> all;  // Each with whether it is kept.
+  for (const Stretch& stretch : sorted.kept) all.emplace_back(stretch, true);
+  for (const Abandoned& restart : sorted.abandoned) {
+    for (const Stretch& stretch : restart.stretches) all.emplace_back(stretch, false);
   }
-  Replay replay;
-  for (const TrackRef& track : tracks) replay.play(*track);
-  return std::move(replay).finish();
+  std::ranges::sort(all, was_written_before, &std::pair<Stretch, bool>::first);
+
+  // Of entries that are alike in every bit, any one may stand for the main line's.
+  std::vector<bool> is_taken(history.repeats.empty() ? 0 : history.main_line.size());
+  const auto role_of_kept = [&](const Entry& entry) -> std::int32_t {
+    if (history.repeats.empty()) return RUNBOARD_CURRENT;
+    const auto index = history.main_line.count_before(entry.step);
+    if (is_taken[index] || !has_same_bits(entry, history.main_line.at(index))) return RUNBOARD_REPEATED;
+    is_taken[index] = true;
+    return RUNBOARD_CURRENT;
+  };
+  bool is_wanted = true;
+  for (auto next = all.begin(); next != all.end() && is_wanted; ++next) {
+    next->first.entries().for_each([&](const Entry& entry) {
+      is_wanted = visit(entry, next->second ? role_of_kept(entry) : RUNBOARD_SUPERSEDED);
+      return is_wanted;
+    });
+  }
 }
 
 }  // namespace runboard::host

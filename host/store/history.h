@@ -1,29 +1,41 @@
-// The rule for steps that go back. A series restarts at step S when
-//
-//   1. a Start has step S;
-//   2. a file gives it a step S that the same file has given it before, and that is still current;
-//   3. a file's first entry has step S, and a later wall time than all entries in earlier files.
-//
-// A restart supersedes the earlier entries from S on. Any other entry is merged by step, and on a tie the later file
-// wins. The result depends on the tracks alone, so a run that was followed live looks like one that was opened later.
+// The points of a series by their role. Each is in exactly one of the three columns. The result depends on the input
+// alone, so a run that was followed live looks like one that was opened later.
 #pragma once
 
-#include <span>
+#include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "host/store/column.h"
-#include "host/store/track.h"
+#include "host/store/stretches.h"
 #include "runboard/abi.h"
 
 namespace runboard::host {
 
 struct History {
-  Column current;
-  Column superseded;  // Restart after restart.
+  [[nodiscard]] std::uint64_t size() const { return main_line.size() + repeats.size() + abandoned.size(); }
+  // Whether its steps mostly repeat or cycle, and so say less than the order of writing does.
+  [[nodiscard]] bool goes_by_order() const;
+
+  Column main_line;  // One entry a step: of those that are kept, the last.
+  Column repeats;    // The others that are kept, by step and then in the order of writing.
+  Column abandoned;  // Restart after restart, each ordered as the repeats are.
   std::vector<runboard_restart> restarts;
+
+  std::uint64_t cycled = 0;       // Abandoned by going back to the very beginning.
+  std::uint64_t own_repeats = 0;  // Written right after another entry of the same step and track.
+  std::uint64_t longest_track = 0;
 };
 
-// `tracks` are in the name order of their files. Blocks that need no change are shared with them.
-[[nodiscard]] History replay(std::span<const TrackRef> tracks);
+// Blocks that need no change are shared with the tracks.
+[[nodiscard]] History replay(const SeriesInput& input);
+
+// The same, from the history of another state of the series. Only the steps in which the two differ are merged again.
+[[nodiscard]] History replay(const SeriesInput& input, const SeriesInput& known_input, const History& known);
+
+// Visits the entries in the order of writing, each with RUNBOARD_CURRENT, RUNBOARD_REPEATED or RUNBOARD_SUPERSEDED, for
+// as long as `visit` returns true.
+void for_each_written(const SeriesInput& input, const History& history,
+                      const std::function<bool(const Entry&, std::int32_t role)>& visit);
 
 }  // namespace runboard::host

@@ -1,93 +1,15 @@
 #include "host/store/run.h"
 
 #include <algorithm>
-#include <map>
-#include <tuple>
 #include <utility>
 
 #include "host/base/limits.h"
+#include "host/store/attempt_assembly.h"
+#include "host/store/file_order.h"
+#include "host/store/reruns.h"
 
 namespace runboard::host {
 namespace {
-
-using Files = std::span<const std::shared_ptr<const FileContents>>;
-
-struct PlacedTrack {
-  std::string_view plugin;
-  std::string_view tag;
-  std::size_t file;
-  const TrackRef* track;
-};
-
-// TensorFlow 1 names a tag's plugin only once, even if it goes on in another file.
-void adopt_unlabelled(std::vector<PlacedTrack>& tracks) {
-  const auto is_unlabelled = [](const PlacedTrack& placed) { return placed.plugin.empty(); };
-  if (std::ranges::none_of(tracks, is_unlabelled)) return;
-  const auto key = [](const PlacedTrack& placed) { return std::pair(placed.tag, (*placed.track)->metadata->kind); };
-  std::map<std::pair<std::string_view, Kind>, std::string_view> plugins;
-  for (const auto& placed : tracks) {
-    if (!is_unlabelled(placed)) plugins.emplace(key(placed), placed.plugin);
-  }
-  for (auto& placed : tracks) {
-    if (!is_unlabelled(placed)) continue;
-    if (const auto found = plugins.find(key(placed)); found != plugins.end()) placed.plugin = found->second;
-  }
-  // An unlabelled number was kept both as a scalar and as a tensor. One of the two is enough.
-  std::erase_if(tracks, [&](const PlacedTrack& placed) {
-    return is_unlabelled(placed) &&
-           (key(placed).second == Kind::kScalars || plugins.contains({placed.tag, Kind::kScalars}));
-  });
-}
-
-// By plugin, tag and file.
-std::vector<PlacedTrack> sorted_tracks(Files files) {
-  std::vector<PlacedTrack> tracks;
-  for (std::size_t file = 0; file < files.size(); ++file) {
-    for (const TrackRef& track : files[file]->tracks) {
-      tracks.push_back({.plugin = track->metadata->plugin, .tag = track->metadata->tag, .file = file, .track = &track});
-    }
-  }
-  adopt_unlabelled(tracks);
-  std::ranges::stable_sort(tracks, {}, [](const PlacedTrack& placed) { return std::tie(placed.plugin, placed.tag); });
-  return tracks;
-}
-
-// Adds the Starts of later files that lack the tag, since those restart every tag of the run.
-std::vector<TrackRef> with_foreign_starts(std::span<const PlacedTrack> own, Files files,
-                                          std::span<const std::size_t> files_with_starts) {
-  std::vector<TrackRef> tracks;
-  auto next = std::ranges::upper_bound(files_with_starts, own.front().file);
-  for (const auto& placed : own) {
-    for (; next != files_with_starts.end() && *next <= placed.file; ++next) {
-      if (*next < placed.file) tracks.push_back(files[*next]->starts_alone);
-    }
-    tracks.push_back(*placed.track);
-  }
-  for (; next != files_with_starts.end(); ++next) tracks.push_back(files[*next]->starts_alone);
-  return tracks;
-}
-
-void add_series(RunDraft& draft, std::span<const PlacedTrack> own, std::vector<TrackRef> tracks,
-                const StoredRun* previous) {
-  const auto labelled = std::ranges::find(own, own.front().plugin, [](const PlacedTrack& placed) -> std::string_view {
-    return (*placed.track)->metadata->plugin;
-  });
-  const auto& metadata = (*labelled->track)->metadata;
-  // A tag cannot hold both scalars and tensors for one plugin. Its first kind counts.
-  std::erase_if(tracks,
-                [&](const TrackRef& track) { return track->metadata && track->metadata->kind != metadata->kind; });
-
-  const auto found =
-      previous != nullptr ? previous->series_of(metadata->plugin, metadata->tag) : std::span<const SeriesRef>();
-  const StoredSeries* before = found.empty() ? nullptr : found.front().get();
-  if (before != nullptr && std::ranges::equal(before->tracks(), tracks)) {
-    return draft.run.series.push_back(found.front());
-  }
-  draft.has_other_tags = draft.has_other_tags || before == nullptr || &before->metadata() != metadata.get();
-  auto series = std::make_shared<StoredSeries>(metadata, std::move(tracks), before);
-  draft.changed_series.push_back(series.get());
-  draft.run.series.push_back(std::move(series));
-}
 
 void add_file_facts(StoredRun& run, const FileContents& file) {
   run.start_time = std::min(run.start_time, file.earliest_time);
@@ -98,65 +20,72 @@ void add_file_facts(StoredRun& run, const FileContents& file) {
   }
 }
 
+// If an attempt loses a file, a tag may fall back to an earlier attempt's series, whose old version would hide the
+// change. So then all are made anew.
+bool can_build_on(const StoredRun& previous, std::span<const std::span<const FileRef>> attempts, const Labels& labels) {
+  if (previous.labels != labels || previous.attempts.size() > attempts.size()) return false;
+  return std::ranges::equal(previous.attempts, attempts.first(previous.attempts.size()),
+                            [](const NamedAttempt& known, std::span<const FileRef> files) {
+                              return known.stored->files.size() <= files.size();
+                            });
+}
+
+Metadata::Key key_of(const ListedSeries& series) { return series->metadata().key(); }
+
+std::shared_ptr<const SeriesList> joined_series(std::span<const NamedAttempt> attempts) {
+  std::map<Metadata::Key, std::vector<SeriesRef>> by_key;
+  for (const NamedAttempt& attempt : attempts) {
+    for (const ListedSeries& series : attempt.stored->series) by_key[key_of(series)].push_back(series.latest);
+  }
+  auto list = std::make_shared<SeriesList>();
+  for (auto& [key, all] : by_key) {
+    SeriesRef latest = all.back();
+    list->push_back({.latest = std::move(latest), .earlier = std::make_shared<std::vector<SeriesRef>>(std::move(all))});
+  }
+  return list;
+}
+
+SeriesList laid_over(const SeriesList& earlier, const SeriesList& latest) {
+  SeriesList list;
+  auto next = earlier.begin();
+  for (const ListedSeries& series : latest) {
+    for (; next != earlier.end() && key_of(*next) < key_of(series); ++next) list.push_back(*next);
+    list.push_back(series);
+    if (next == earlier.end() || key_of(*next) != key_of(series)) continue;
+    list.back().earlier = next->earlier;
+    ++next;
+  }
+  list.insert(list.end(), next, earlier.end());
+  return list;
+}
+
+void join_attempts(StoredRun& run, const StoredRun* previous) {
+  const auto all_but_last = [](const StoredRun& of) { return std::span(of.attempts).first(of.attempts.size() - 1); };
+  const bool is_known = previous != nullptr && std::ranges::equal(all_but_last(run), all_but_last(*previous), {},
+                                                                  &NamedAttempt::stored, &NamedAttempt::stored);
+  run.earlier = is_known ? previous->earlier : joined_series(all_but_last(run));
+  run.joined = laid_over(*run.earlier, run.attempts.back().stored->series);
+}
+
 }  // namespace
 
-StoredSeries::StoredSeries(std::shared_ptr<const Metadata> metadata, std::vector<TrackRef> tracks,
-                           const StoredSeries* previous)
-    : metadata_(std::move(metadata)), tracks_(std::move(tracks)) {
-  if (previous != nullptr && only_appends_to(*previous)) epoch_ = previous->epoch_;
-}
-
-const History& StoredSeries::history() const {
-  std::call_once(is_replayed_, [this] { history_ = std::make_unique<const History>(replay(tracks_)); });
-  return *history_;
-}
-
-void StoredSeries::stamp(std::uint64_t version) {
-  version_ = version;
-  if (epoch_ == 0) epoch_ = version;
-}
-
-// May say no to an append that only a replay would reveal as one, but never says yes wrongly.
-bool StoredSeries::only_appends_to(const StoredSeries& previous) const {
-  if (tracks_.size() != previous.tracks_.size()) return false;
-  if (!std::equal(tracks_.begin(), tracks_.end() - 1, previous.tracks_.begin())) return false;
-  const Track& now = *tracks_.back();
-  const Track& before = *previous.tracks_.back();
-  const auto old_size = before.entries.size();
-  if (now.origin != before.origin || now.starts != before.starts) return false;
-  if (now.entries.size() <= old_size || now.ascends_from > old_size) return false;
-  const auto first_new_step = now.entries.at(old_size).step;
-  return std::ranges::all_of(previous.tracks_, [&](const auto& track) { return track->highest_step < first_new_step; });
-}
-
-std::span<const SeriesRef> StoredRun::series_of(std::string_view plugin) const {
-  return std::ranges::equal_range(series, plugin, {},
-                                  [](const SeriesRef& one) -> std::string_view { return one->metadata().plugin; });
-}
-
-std::span<const SeriesRef> StoredRun::series_of(std::string_view plugin, std::string_view tag) const {
-  using Key = std::pair<std::string_view, std::string_view>;
-  return std::ranges::equal_range(series, Key(plugin, tag), {}, [](const SeriesRef& one) {
-    return Key(one->metadata().plugin, one->metadata().tag);
-  });
-}
-
-RunDraft assemble_run(std::string name, std::string directory, Files files, const StoredRun* previous) {
+RunDraft assemble_run(std::string name, std::string directory, std::span<const FileRef> files,
+                      const StoredRun* previous) {
   RunDraft draft{.run = {.name = std::move(name), .directory = std::move(directory)}};
-  std::vector<std::size_t> files_with_starts;
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    add_file_facts(draft.run, *files[index]);
-    if (files[index]->starts_alone) files_with_starts.push_back(index);
+  StoredRun& run = draft.run;
+  for (const FileRef& file : files) add_file_facts(run, *file);
+  run.labels = find_labels(files);
+
+  const auto ordered = in_order_of_writing(files);
+  const auto attempts = split_into_attempts(ordered);
+  if (previous != nullptr && !can_build_on(*previous, attempts, run.labels)) previous = nullptr;
+  draft.has_other_tags = previous == nullptr || previous->attempts.size() != attempts.size();
+  for (std::size_t index = 0; index < attempts.size(); ++index) {
+    const bool is_known = previous != nullptr && index < previous->attempts.size();
+    auto stored = assemble_attempt(attempts[index], is_known ? previous->attempts[index].stored : nullptr, draft);
+    run.attempts.push_back({.name = {}, .id = 0, .stored = std::move(stored)});
   }
-  const auto tracks = sorted_tracks(files);
-  for (auto first = tracks.begin(); first != tracks.end();) {
-    const auto last = std::find_if(first, tracks.end(), [&](const PlacedTrack& placed) {
-      return placed.tag != first->tag || placed.plugin != first->plugin;
-    });
-    const std::span own(std::exchange(first, last), last);
-    add_series(draft, own, with_foreign_starts(own, files, files_with_starts), previous);
-  }
-  if (previous == nullptr || previous->series.size() != draft.run.series.size()) draft.has_other_tags = true;
+  if (attempts.size() > 1) join_attempts(run, previous);
   return draft;
 }
 

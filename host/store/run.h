@@ -1,52 +1,45 @@
-// A run at one moment: its files' tracks, joined into series. Once the store has published one, it never changes.
+// A run at one moment: its attempts, and their series. Once the store has published one, it never changes.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "host/store/history.h"
-#include "host/store/track.h"
+#include "host/store/file_contents.h"
+#include "host/store/resumes.h"
+#include "host/store/series.h"
 
 namespace runboard::host {
 
-class StoredSeries {
- public:
-  // `previous` is the same series in the run's last state, if it had one.
-  StoredSeries(std::shared_ptr<const Metadata> metadata, std::vector<TrackRef> tracks, const StoredSeries* previous);
-
-  [[nodiscard]] const Metadata& metadata() const { return *metadata_; }
-  [[nodiscard]] std::span<const TrackRef> tracks() const { return tracks_; }
-
-  // Worked out on first use, so that loading pays nothing for series that nobody looks at.
-  [[nodiscard]] const History& history() const;
-
-  // The store's version when the series last changed, and when it last did other than by an append.
-  [[nodiscard]] std::uint64_t version() const { return version_; }
-  [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
-  // For the store, before any reader can see the series.
-  void stamp(std::uint64_t version);
-
- private:
-  [[nodiscard]] bool only_appends_to(const StoredSeries& previous) const;
-
-  std::shared_ptr<const Metadata> metadata_;
-  std::vector<TrackRef> tracks_;
-  std::uint64_t version_ = 0;
-  std::uint64_t epoch_ = 0;
-  mutable std::once_flag is_replayed_;
-  mutable std::unique_ptr<const History> history_;
+// A job from its beginning.
+struct StoredAttempt {
+  std::uint64_t version = 0;
+  double start_time = kAfterAllTime;  // These two stay infinite while it has no sound event.
+  double last_time = kBeforeAllTime;
+  std::vector<FileRef> files;  // In the order of writing.
+  std::shared_ptr<const Resumes> resumes;
+  SeriesList series;
 };
 
-using SeriesRef = std::shared_ptr<const StoredSeries>;
+// What routes and the page call an attempt. The latest has the run's own name and id.
+struct NamedAttempt {
+  std::string name;
+  std::uint64_t id = 0;
+  std::shared_ptr<const StoredAttempt> stored;
+};
+
+// For tags that some file gives without a plugin's name: the metadata of a file that names it.
+using Labels = std::map<std::pair<std::string, Kind>, MetadataRef>;
 
 struct StoredRun {
-  [[nodiscard]] std::span<const SeriesRef> series_of(std::string_view plugin) const;
-  [[nodiscard]] std::span<const SeriesRef> series_of(std::string_view plugin, std::string_view tag) const;
+  // Each tag as the latest attempt that has it logged it.
+  [[nodiscard]] const SeriesList& series() const {
+    return attempts.size() > 1 ? joined : attempts.front().stored->series;
+  }
 
   std::string name;
   std::string directory;
@@ -54,21 +47,26 @@ struct StoredRun {
   std::uint64_t version = 0;
   double start_time = kAfterAllTime;  // These two stay infinite while the run has no sound event.
   double last_time = kBeforeAllTime;
-  std::vector<SeriesRef> series{};  // By plugin, then tag.
+  std::vector<NamedAttempt> attempts{};  // At least one. The last is the latest.
   std::vector<DamagedStretch> damage{};
   std::uint64_t damage_count = 0;
+
+  Labels labels{};
+  SeriesList joined{};                          // These two only with several attempts.
+  std::shared_ptr<const SeriesList> earlier{};  // As `joined`, without the latest attempt.
 };
 
-// A run that awaits its id and version.
+// A run that awaits its ids, its attempts' names and its version.
 struct RunDraft {
   StoredRun run;
+  std::vector<StoredAttempt*> changed_attempts{};
   std::vector<StoredSeries*> changed_series{};
   bool has_other_tags = false;
 };
 
-// `files` are in name order. Series that have not changed are shared with `previous`, which may be null.
-[[nodiscard]] RunDraft assemble_run(std::string name, std::string directory,
-                                    std::span<const std::shared_ptr<const FileContents>> files,
+// `files` are in name order. What has not changed is shared with `previous`, which may be null. Beyond a glance at each
+// file and each tag, it costs only the tracks that have changed.
+[[nodiscard]] RunDraft assemble_run(std::string name, std::string directory, std::span<const FileRef> files,
                                     const StoredRun* previous);
 
 }  // namespace runboard::host

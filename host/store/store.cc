@@ -4,13 +4,30 @@
 #include <utility>
 
 namespace runboard::host {
+namespace {
+
+constexpr std::string_view kAttemptInfix = " (attempt ";
+
+// The run that an earlier attempt of this name would belong to.
+std::string_view run_of_attempt(std::string_view name) { return name.substr(0, name.rfind(kAttemptInfix)); }
+
+}  // namespace
 
 std::span<const RunRef> StoreSnapshot::runs_named(std::string_view name) const {
   return std::ranges::equal_range(runs, name, {}, [](const RunRef& run) -> std::string_view { return run->name; });
 }
 
+const NamedAttempt* StoreSnapshot::earlier_attempt_named(std::string_view name) const {
+  for (const RunRef& run : runs_named(run_of_attempt(name))) {
+    const auto earlier = std::span(run->attempts).first(run->attempts.size() - 1);
+    const auto found = std::ranges::find(earlier, name, &NamedAttempt::name);
+    if (found != earlier.end()) return &*found;
+  }
+  return nullptr;
+}
+
 bool StoreSnapshot::has_data_for(std::string_view plugin) const {
-  return std::ranges::any_of(runs, [plugin](const RunRef& run) { return !run->series_of(plugin).empty(); });
+  return std::ranges::any_of(runs, [plugin](const RunRef& run) { return !series_of(run->series(), plugin).empty(); });
 }
 
 void Store::change(const auto& apply) {
@@ -48,11 +65,36 @@ RunRef Store::publish(RunDraft draft) {
     replaced = std::exchange(runs_[run->name], run);
     run->id = replaced ? replaced->id : next_run_id_++;
     run->version = version;
+    name_attempts(*run, replaced.get());
+    if (!replaced) free_name(run->name, version);
+    for (StoredAttempt* attempt : draft.changed_attempts) attempt->version = version;
     for (StoredSeries* series : draft.changed_series) series->stamp(version);
     if (draft.has_other_tags) catalog_version_ = version;
     return true;
   });
   return run;
+}
+
+void Store::name_attempts(StoredRun& run, const StoredRun* replaced) {
+  for (std::size_t number = 1; number < run.attempts.size(); ++number) {
+    NamedAttempt& attempt = run.attempts[number - 1];
+    const bool is_known = replaced != nullptr && number < replaced->attempts.size();
+    attempt.id = is_known ? replaced->attempts[number - 1].id : next_run_id_++;
+    attempt.name = run.name + std::string(kAttemptInfix) + std::to_string(number) + ')';
+    while (runs_.contains(attempt.name)) attempt.name += '\'';
+  }
+  run.attempts.back().id = run.id;
+  run.attempts.back().name = run.name;
+}
+
+// A folder may be named like an attempt of another, which then takes a new name.
+void Store::free_name(const std::string& name, std::uint64_t version) {
+  const auto owner = runs_.find(run_of_attempt(name));
+  if (owner == runs_.end() || owner->first == name) return;
+  auto renamed = std::make_shared<StoredRun>(*owner->second);
+  renamed->version = version;
+  name_attempts(*renamed, owner->second.get());
+  owner->second = std::move(renamed);
 }
 
 void Store::remove(const std::string& name) {

@@ -51,6 +51,8 @@ using RunRef = std::shared_ptr<const StoredRun>;
 struct StoreSnapshot {
   // No run or one.
   [[nodiscard]] std::span<const RunRef> runs_named(std::string_view name) const;
+  // Null unless the name is that of an attempt which is not its run's latest.
+  [[nodiscard]] const NamedAttempt* earlier_attempt_named(std::string_view name) const;
   [[nodiscard]] bool has_data_for(std::string_view plugin) const;
 
   std::uint64_t version = 0;
@@ -83,6 +85,9 @@ class Store {
  private:
   // `apply(next version)` runs under the lock, and returns whether it changed anything.
   void change(const auto& apply);
+  // These two need the lock.
+  void name_attempts(StoredRun& run, const StoredRun* replaced);
+  void free_name(const std::string& name, std::uint64_t version);
 
   std::function<void(std::uint64_t)> on_change_;
   mutable std::mutex mutex_;

@@ -1,21 +1,10 @@
-// The audio dashboard. A point is a table of strings, with a row for each clip: its file, and its label.
+// The audio dashboard.
 #include "runboard/batch_tab.h"
-#include "runboard/shaped.h"
 
 namespace runboard::audio {
 namespace {
 
 constexpr const char* kName = "audio";
-
-Batch load_clips(const Series& series, const Point& point) {
-  auto strings = Shaped{"an audio summary", Shaped::Of::kStrings, {kAnySize, 2}}.load(series, point).strings;
-  Batch batch;
-  for (std::size_t at = 0; at < strings.size(); at += 2) {
-    const auto type = audio_type(strings[at]);
-    batch.push_back({.bytes = std::move(strings[at]), .type = type, .label = std::move(strings[at + 1])});
-  }
-  return batch;
-}
 
 class Audio : public BatchTab {
  public:

@@ -92,7 +92,7 @@ class CustomScalars {
     const auto snapshot = host_.snapshot();
     const Layout found(snapshot);
     RunsByTag logged;
-    for (const Series& series : snapshot.series({.plugin = kScalarType}))
+    for (const Series& series : snapshot.series({.plugin = kScalarType, .each_attempt = true}))
       logged[series.tag()].push_back(series.run_id());
 
     Json json;

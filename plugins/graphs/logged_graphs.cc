@@ -22,10 +22,12 @@ std::optional<Series> find_any(const Snapshot& snapshot, std::initializer_list<c
   return std::nullopt;
 }
 
-// Not the last current point: TensorFlow 1 writes its graph at step 0, and then a START that supersedes that step.
-std::string last_blob(const Series& series) {
+// A graph's step says nothing, so they go by the order of writing.
+std::string load_blob(const Series& series, std::optional<std::uint64_t> entry) {
+  const auto points = series.points({.points = Points::kWritten});
+  if (entry >= points.size()) throw NotFound("that graph was written only " + std::to_string(points.size()) + " times");
   try {
-    Tensor tensor = series.load(series.points({.points = Points::kWritten}).back());
+    Tensor tensor = series.load(points[entry.value_or(points.size() - 1)]);
     if (tensor.strings.size() != 1)
       throw std::runtime_error("the summary " + in_quotes(series.tag()) + " does not hold one string");
     return std::move(tensor.strings.front());
@@ -35,8 +37,8 @@ std::string last_blob(const Series& series) {
 }
 
 template <typename Message>
-Message parse_last(const Series& series, const std::string& format) {
-  const auto bytes = last_blob(series);
+Message parse_blob(const Series& series, std::optional<std::uint64_t> entry, const std::string& format) {
+  const auto bytes = load_blob(series, entry);
   Message message;
   if (message.ParseFromString(bytes)) return message;
   throw Unreadable("the " + std::to_string(bytes.size()) + " bytes that the run " + in_quotes(series.run()) +
@@ -76,31 +78,33 @@ std::uint64_t graphs_version(const Snapshot& snapshot, std::string_view run) {
   return version;
 }
 
-proto::Graph read_op_graph(const Snapshot& snapshot, std::string_view run, std::optional<std::string_view> tag) {
-  if (tag) {
-    const auto series = find_any(snapshot, {kTracedGraphsAndStats, kTracedGraphs}, run, *tag);
-    if (!series) throw missing(run, "op graph with the tag " + in_quotes(*tag));
-    return merge_function_graphs(parse_last<proto::RunMetadata>(*series, "RunMetadata"));
+Series series_of_graph(const Snapshot& snapshot, const GraphName& name) {
+  if (!name.tag) {
+    for (const auto tag : {kGraphTag, kMetaGraphTag}) {
+      if (const auto series = snapshot.find(kRunGraphs, name.run, tag)) return *series;
+    }
+    throw missing(name.run, "graph");
   }
-  if (const auto series = snapshot.find(kRunGraphs, run, kGraphTag))
-    return parse_last<proto::Graph>(*series, "GraphDef");
-  if (const auto series = snapshot.find(kRunGraphs, run, kMetaGraphTag)) {
-    return std::move(*parse_last<proto::MetaGraph>(*series, "MetaGraphDef").mutable_graph_def());
-  }
-  throw missing(run, "graph");
+  const auto series = name.is_conceptual
+                          ? snapshot.find(kKerasModels, name.run, *name.tag)
+                          : find_any(snapshot, {kTracedGraphsAndStats, kTracedGraphs}, name.run, *name.tag);
+  if (series) return *series;
+  throw missing(name.run,
+                (name.is_conceptual ? "Keras model with the tag " : "op graph with the tag ") + in_quotes(*name.tag));
 }
 
-proto::Graph read_conceptual_graph(const Snapshot& snapshot, std::string_view run, std::string_view tag,
-                                   LayerDetail detail) {
-  const auto series = snapshot.find(kKerasModels, run, tag);
-  if (!series) throw missing(run, "Keras model with the tag " + in_quotes(tag));
-  return keras_graph(last_blob(*series), detail);
+proto::Graph read_graph(const Snapshot& snapshot, const GraphName& name, LayerDetail detail) {
+  const Series series = series_of_graph(snapshot, name);
+  if (series.plugin() == kKerasModels) return keras_graph(load_blob(series, name.entry), detail);
+  if (name.tag) return merge_function_graphs(parse_blob<proto::RunMetadata>(series, name.entry, "RunMetadata"));
+  if (series.tag() == kGraphTag) return parse_blob<proto::Graph>(series, name.entry, "GraphDef");
+  return std::move(*parse_blob<proto::MetaGraph>(series, name.entry, "MetaGraphDef").mutable_graph_def());
 }
 
 proto::RunMetadata read_step_stats(const Snapshot& snapshot, std::string_view run, std::string_view tag) {
   const auto series = find_any(snapshot, {kStepStats, kTracedGraphsAndStats}, run, tag);
   if (!series) throw missing(run, "run metadata with the tag " + in_quotes(tag));
-  return parse_last<proto::RunMetadata>(*series, "RunMetadata");
+  return parse_blob<proto::RunMetadata>(*series, std::nullopt, "RunMetadata");
 }
 
 }  // namespace runboard::graphs

@@ -38,11 +38,18 @@ struct RunContents {
 // Moves when any graph of the run does.
 [[nodiscard]] std::uint64_t graphs_version(const Snapshot& snapshot, std::string_view run);
 
-// These give what was written last, and throw NotFound or Unreadable. No tag means the run's own graph.
-[[nodiscard]] proto::Graph read_op_graph(const Snapshot& snapshot, std::string_view run,
-                                         std::optional<std::string_view> tag);
-[[nodiscard]] proto::Graph read_conceptual_graph(const Snapshot& snapshot, std::string_view run, std::string_view tag,
-                                                 LayerDetail detail);
+// Names one logged graph.
+struct GraphName {
+  std::string_view run;
+  std::optional<std::string_view> tag{};  // None for the run's own graph.
+  bool is_conceptual = false;
+  std::optional<std::uint64_t> entry{};  // Among all that were written under that name, from 0. By default the last.
+};
+
+// These throw NotFound or Unreadable.
+[[nodiscard]] Series series_of_graph(const Snapshot& snapshot, const GraphName& name);
+[[nodiscard]] proto::Graph read_graph(const Snapshot& snapshot, const GraphName& name, LayerDetail detail);
+// Those that were written last.
 [[nodiscard]] proto::RunMetadata read_step_stats(const Snapshot& snapshot, std::string_view run, std::string_view tag);
 
 }  // namespace runboard::graphs

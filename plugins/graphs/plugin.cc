@@ -22,26 +22,13 @@ using GraphCache = Recent<const ViewedGraph>;
 
 constexpr std::size_t kKeptGraphs = 4;
 
-// Names one logged graph.
-struct Source {
-  static Source asked_in(const Request& request) {
-    const bool is_conceptual = request.param("conceptual") == "true";
-    return {.run = request.required("run"),
-            .tag = is_conceptual ? request.required("tag") : request.param("tag"),
-            .is_conceptual = is_conceptual,
-            .stats = request.param("stats")};
-  }
-
-  [[nodiscard]] proto::Graph read(const Snapshot& snapshot, LayerDetail detail) const {
-    return is_conceptual && tag ? read_conceptual_graph(snapshot, run, *tag, detail)
-                                : read_op_graph(snapshot, run, tag);
-  }
-
-  std::string_view run;
-  std::optional<std::string_view> tag{};
-  bool is_conceptual = false;
-  std::optional<std::string_view> stats{};
-};
+GraphName requested_graph(const Request& request) {
+  const bool is_conceptual = request.param("conceptual") == "true";
+  return {.run = request.required("run"),
+          .tag = is_conceptual ? request.required("tag") : request.param("tag"),
+          .is_conceptual = is_conceptual,
+          .entry = request.number<std::uint64_t>("entry")};
+}
 
 void write_tag(Json& json, std::string_view tag, const TagContents& contents) {
   json.key(tag).object([&] {
@@ -64,7 +51,7 @@ class Graphs {
     plugin.name("graphs").version("1.0").tab("Graphs", 100);
     for (const char* type : kSummaryTypes) plugin.shows(type);
     plugin.get("info", &Graphs::info).get("graph", &Graphs::graph_text).get("run_metadata", &Graphs::run_metadata);
-    plugin.get("view/*", &Graphs::view).post("upload", &Graphs::upload);
+    plugin.get("entries", &Graphs::entries).get("view/*", &Graphs::view).post("upload", &Graphs::upload);
   }
 
   explicit Graphs(Host host) : host_(host) { prepare_first_graph_after(0); }
@@ -79,12 +66,35 @@ class Graphs {
     return json;
   }
 
+  // Each time that a graph was written: [{"attempt", "step", "wall_time"}].
+  [[nodiscard]] Json entries(const Request& request) const {
+    const auto snapshot = host_.snapshot();
+    const Series whole = series_of_graph(snapshot, requested_graph(request));
+    Json json;
+    const auto write_attempt = [&](const Attempt& attempt) {
+      const Query query{.plugin = whole.plugin(), .run = attempt.name, .tag = whole.tag(), .each_attempt = true};
+      for (const Series& series : snapshot.series(query)) {
+        series.for_each({.points = Points::kWritten}, [&](const Point& point) {
+          json.object([&] {
+            json.field("attempt", attempt.number).field("step", std::to_string(point.step));
+            json.field("wall_time", point.wall_time);
+          });
+        });
+      }
+    };
+    return json.array([&] {
+      for (const Attempt& attempt : snapshot.attempts()) {
+        if (attempt.run.id == whole.run_id() || attempt.id == whole.run_id()) write_attempt(attempt);
+      }
+    });
+  }
+
   [[nodiscard]] Response graph_text(const Request& request) const {
     const auto limit = request.number<std::size_t>("limit_attr_size");
     if (limit == 0U) throw BadRequest("the parameter \"limit_attr_size\" must be at least 1");
     const auto list_key = limit ? request.required("large_attrs_key") : "";
 
-    proto::Graph found = Source::asked_in(request).read(host_.snapshot(), LayerDetail::kClassOnly);
+    proto::Graph found = read_graph(host_.snapshot(), requested_graph(request), LayerDetail::kClassOnly);
     if (limit) set_aside_large_attributes(found, *limit, list_key);
     return as_text(found);
   }
@@ -110,19 +120,18 @@ class Graphs {
       if (auto uploaded = uploads_.find(std::string(*key))) return uploaded;
       throw NotFound("the server no longer has this file; open it again");
     }
-    return prepared(host_.snapshot(), Source::asked_in(request));
+    return prepared(host_.snapshot(), requested_graph(request), request.param("stats"));
   }
 
-  GraphCache::Entry prepared(const Snapshot& snapshot, const Source& source) {
+  GraphCache::Entry prepared(const Snapshot& snapshot, const GraphName& name,
+                             std::optional<std::string_view> stats_tag) {
     Json key;
-    key.value(graphs_version(snapshot, source.run))
-        .value(source.run)
-        .value(source.tag)
-        .value(source.is_conceptual)
-        .value(source.stats);
+    key.value(graphs_version(snapshot, name.run)).value(name.run).value(name.tag);
+    key.value(name.is_conceptual).value(name.entry).value(stats_tag);
     return logged_.get(key.text(), [&] {
-      const auto stats = source.stats ? read_step_stats(snapshot, source.run, *source.stats) : proto::RunMetadata();
-      return std::make_shared<const ViewedGraph>(source.read(snapshot, LayerDetail::kSettings), stats.step_stats());
+      const auto stats = stats_tag ? read_step_stats(snapshot, name.run, *stats_tag) : proto::RunMetadata();
+      return std::make_shared<const ViewedGraph>(read_graph(snapshot, name, LayerDetail::kSettings),
+                                                 stats.step_stats());
     });
   }
 
@@ -143,7 +152,7 @@ class Graphs {
           std::ranges::find_if(contents.tags, [](const auto& tag) { return tag.second.has_step_stats; });
       const auto stats = profiled == contents.tags.end() ? std::nullopt : std::optional(profiled->first);
       try {
-        if (contents.has_run_graph) prepared(snapshot, {.run = run, .stats = stats});
+        if (contents.has_run_graph) prepared(snapshot, {.run = run}, stats);
       } catch (const HttpError&) {  // NOLINT(bugprone-empty-catch): the page says why when it asks.
       }
     });

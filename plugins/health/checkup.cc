@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iterator>
+#include <set>
 #include <tuple>
 
 #include "runboard/scalar_routes.h"
@@ -15,20 +15,53 @@ constexpr std::size_t kMostRestarts = 200;
 struct Nonfinite {
   const Series* series;
   Point point;
+  Points role = Points::kCurrent;
+  bool has_recovered = false;
 };
 
 Point last_point(const Series& series) { return series.at(series.size() - 1); }
 
-// Tags count their steps differently, by batch or by epoch, so the clock says which went bad first.
+std::string_view name_of(Points role) {
+  if (role == Points::kCurrent) return "main";
+  return role == Points::kRepeated ? "repeated" : "abandoned";
+}
+
+// The first and the last among points whose steps do not descend. The store has them ready.
+std::vector<Point> nonfinite_among(const Series& series, Selection selection) {
+  selection.bucket_steps = std::uint64_t{1} << 63U;
+  auto found = series.points(selection);
+  std::erase_if(found, [](const Point& point) { return std::isfinite(point.value); });
+  return found;
+}
+
+// Another rank's NaN, or the one that a job was rolled back for, is not on the main line.
+void add_other_nonfinite(const Series& series, std::vector<Nonfinite>& all) {
+  const bool ends_finite = series.size() > 0 && std::isfinite(last_point(series).value);
+  if (const auto found = nonfinite_among(series, {.points = Points::kRepeated}); !found.empty()) {
+    const bool has_passed = found.back().step < last_point(series).step;
+    all.push_back({&series, found.front(), Points::kRepeated, ends_finite && has_passed});
+  }
+  for (const Restart& restart : series.restarts()) {
+    const auto found =
+        nonfinite_among(series, {.points = Points::kSuperseded, .first = restart.first, .count = restart.count});
+    if (!found.empty()) return all.push_back({&series, found.front(), Points::kSuperseded, ends_finite});
+  }
+}
+
+// Tags count their steps differently, by batch or by epoch, so the clock says which went bad first. One that still
+// counts goes before any that a restart has left behind.
 Finding first_nonfinite(std::vector<Nonfinite> all) {
   std::ranges::stable_sort(all, {}, [](const Nonfinite& each) {
     const bool is_loss = nature_of(each.series->tag()) == Nature::kLoss;
-    return std::tuple(std::isnan(each.point.wall_time) ? 0 : each.point.wall_time, each.point.step, !is_loss);
+    const double time = std::isnan(each.point.wall_time) ? 0 : each.point.wall_time;
+    return std::tuple(each.role == Points::kSuperseded, time, each.point.step, !is_loss);
   });
-  const auto [series, point] = all.front();
+  std::set<const Series*> tags;
+  for (const Nonfinite& each : all) tags.insert(each.series);
+  const auto [series, point, role, has_recovered] = all.front();
   Finding finding{.kind = "nonfinite", .tag = std::string(series->tag()), .step = point.step, .details = {}};
-  finding.details.field("wall_time", point.wall_time).field("value", point.value);
-  finding.details.field("recovered", std::isfinite(last_point(*series).value)).field("later_tags", all.size() - 1);
+  finding.details.field("wall_time", point.wall_time).field("value", point.value).field("point", name_of(role));
+  finding.details.field("recovered", has_recovered).field("later_tags", tags.size() - 1);
   return finding;
 }
 
@@ -38,18 +71,38 @@ Finding spike_finding(const Series& series, const Spike& spike) {
   return finding;
 }
 
-// Each tag restarts at its own next step. The densest one is nearest to the step that the job resumed from.
-void add_restarts(std::span<const Series> densest_first, std::vector<Finding>& findings) {
-  const auto is_real = [](const Restart& restart) { return restart.repeats == 0; };
-  const auto series = std::ranges::find_if(
-      densest_first, [&](const Series& each) { return std::ranges::any_of(each.restarts(), is_real); });
-  if (series == densest_first.end()) return;
-  std::vector<Restart> restarts;
-  std::ranges::copy_if(series->restarts(), std::back_inserter(restarts), is_real);
-  for (const Restart& restart : std::span(restarts).last(std::min(restarts.size(), kMostRestarts))) {
-    findings.push_back({.kind = "restart", .tag = std::string(series->tag()), .step = restart.step, .details = {}});
-    findings.back().details.field("wall_time", restart.wall_time).field("superseded", restart.count);
+// What the series lost to the restart that is nearest in steps. Its own may lie at its next step after the checkpoint.
+std::uint64_t count_abandoned(const Series& series, std::int64_t step) {
+  const auto distance = [step](const Restart& restart) {
+    return std::abs(static_cast<double>(restart.step) - static_cast<double>(step));
+  };
+  const auto nearest = std::ranges::min_element(series.restarts(), {}, distance);
+  std::uint64_t count = 0;
+  for (const Restart& restart : series.restarts()) {
+    if (restart.step == nearest->step) count += restart.count;
   }
+  return count;
+}
+
+// One for each step, however many ranks went back to it, and however often.
+void add_restarts(const Snapshot& snapshot, const Attempt& attempt, std::vector<Finding>& findings) {
+  const auto resumes = snapshot.resumes(attempt.name);
+  std::set<std::int64_t> steps;
+  for (const Resume& resume : std::span(resumes).last(std::min(resumes.size(), kMostRestarts))) {
+    const auto lead =
+        snapshot.series({.plugin = resume.plugin, .run = attempt.name, .tag = resume.tag, .each_attempt = true});
+    if (lead.empty() || !lead.front().holds_scalars()) continue;
+    const auto abandoned = count_abandoned(lead.front(), resume.step);
+    if (abandoned == 0 || !steps.insert(resume.step).second) continue;
+    findings.push_back({.kind = "restart", .tag = std::string(resume.tag), .step = resume.step, .details = {}});
+    findings.back().details.field("wall_time", resume.wall_time).field("superseded", abandoned);
+  }
+}
+
+Finding rerun_finding(const Attempt& latest) {
+  Finding finding{.kind = "rerun", .tag = {}, .step = {}, .details = {}};
+  finding.details.field("wall_time", latest.start_time);
+  return finding;
 }
 
 void add_damage(const Snapshot& snapshot, const Run& run, std::vector<Finding>& findings) {
@@ -70,10 +123,9 @@ Progress progress_of(const Series& series) {
 
 }  // namespace
 
-Checkup Examiner::examine(const Snapshot& snapshot, const Run& run) {
-  auto all = snapshot.series({.plugin = kScalarType, .run = run.name});
-  std::erase_if(all, [](const Series& series) { return series.size() == 0; });
-  std::ranges::stable_sort(all, {}, [](const Series& series) { return ~series.size(); });
+Checkup Examiner::examine(const Snapshot& snapshot, const Attempt& attempt) {
+  auto all = snapshot.series({.plugin = kScalarType, .run = attempt.name, .each_attempt = true});
+  std::ranges::stable_sort(all, std::greater{}, &Series::size);
 
   Checkup checkup;
   std::vector<Nonfinite> nonfinite;
@@ -87,14 +139,20 @@ Checkup Examiner::examine(const Snapshot& snapshot, const Run& run) {
       }
     };
     watches_.with(series, add, [&](const Watch& watch) {
-      if (watch.first_nonfinite) nonfinite.push_back({&series, *watch.first_nonfinite});
+      if (watch.first_nonfinite) {
+        nonfinite.push_back(
+            {&series, *watch.first_nonfinite, Points::kCurrent, std::isfinite(last_point(series).value)});
+      }
       for (const Spike& spike : watch.finder.spikes(nature)) checkup.findings.push_back(spike_finding(series, spike));
     });
+    if (series.total_count() > series.size()) add_other_nonfinite(series, nonfinite);
   }
   if (!nonfinite.empty()) checkup.findings.insert(checkup.findings.begin(), first_nonfinite(std::move(nonfinite)));
-  add_restarts(all, checkup.findings);
-  add_damage(snapshot, run, checkup.findings);
-  if (!all.empty()) checkup.progress = progress_of(all.front());
+  add_restarts(snapshot, attempt, checkup.findings);
+  if (!attempt.is_latest()) return checkup;
+  if (attempt.number > 1) checkup.findings.push_back(rerun_finding(attempt));
+  add_damage(snapshot, attempt.run, checkup.findings);
+  if (!all.empty() && all.front().size() > 0) checkup.progress = progress_of(all.front());
   return checkup;
 }
 

@@ -1,4 +1,4 @@
-// What is wrong with one run, as far as its own logs tell.
+// What is wrong with one attempt, as far as its own logs tell.
 #pragma once
 
 #include <cstdint>
@@ -29,13 +29,13 @@ struct Progress {
 
 struct Checkup {
   std::vector<Finding> findings;
-  std::optional<Progress> progress;
+  std::optional<Progress> progress;  // Only of a run's latest attempt.
 };
 
 // Remembers each series, so that a run that has grown costs only its new points.
 class Examiner {
  public:
-  [[nodiscard]] Checkup examine(const Snapshot& snapshot, const Run& run);
+  [[nodiscard]] Checkup examine(const Snapshot& snapshot, const Attempt& attempt);
   void drop_removed(const Snapshot& snapshot) { watches_.drop_removed(snapshot); }
 
  private:

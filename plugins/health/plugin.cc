@@ -2,6 +2,7 @@
 #include "runboard/plugin.h"
 
 #include <chrono>
+#include <set>
 
 #include "runboard/scalar_routes.h"
 #include "stalls.h"
@@ -9,9 +10,10 @@
 namespace runboard::health {
 namespace {
 
-void write_finding(Json& json, const Run& run, const Finding& finding) {
+void write_finding(Json& json, const Attempt& attempt, const Finding& finding) {
   json.object([&] {
-    json.field("kind", finding.kind).field("run", run.name).field("tag", finding.tag).field("step", finding.step);
+    json.field("kind", finding.kind).field("run", attempt.run.name).field("attempt", attempt.number);
+    json.field("tag", finding.tag).field("step", finding.step);
     json.raw(finding.details.text());
   });
 }
@@ -30,34 +32,37 @@ class Health {
     Checkup checkup;
   };
 
-  // Looks again only at the runs that have changed. What is done stays done, even if the client leaves.
-  void catch_up(const Snapshot& snapshot, const std::vector<Run>& runs, const Exchange& exchange) {
-    for (const Run& run : runs) {
+  // Looks again only at the attempts that have changed. What is done stays done, even if the client leaves.
+  void catch_up(const Snapshot& snapshot, const std::vector<Attempt>& attempts, const Exchange& exchange) {
+    std::set<std::uint64_t> ids;
+    for (const Attempt& attempt : attempts) {
       exchange.throw_if_cancelled();
-      Examined& known = examined_[run.id];
-      if (known.version != run.version) known = {.version = run.version, .checkup = examiner_.examine(snapshot, run)};
+      ids.insert(attempt.id);
+      Examined& known = examined_[attempt.id];
+      const auto version = attempt.is_latest() ? attempt.run.version : attempt.version;
+      if (known.version != version) known = {.version = version, .checkup = examiner_.examine(snapshot, attempt)};
     }
-    if (examined_.size() == runs.size()) return;
-    std::erase_if(examined_, [&](const auto& known) { return std::ranges::count(runs, known.first, &Run::id) == 0; });
-    examiner_.drop_removed(snapshot);
+    if (std::erase_if(examined_, [&](const auto& known) { return !ids.contains(known.first); }) > 0) {
+      examiner_.drop_removed(snapshot);
+    }
   }
 
   void findings(Exchange& exchange) {
     const std::scoped_lock lock(mutex_);
     const auto snapshot = host_.snapshot();
-    const auto runs = snapshot.runs();
-    catch_up(snapshot, runs, exchange);
+    const auto attempts = snapshot.attempts();
+    catch_up(snapshot, attempts, exchange);
 
     const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
     Json json;
     exchange.respond(json.array([&] {
       std::vector<Runner> runners;
-      for (const Run& run : runs) {
-        const Checkup& checkup = examined_.at(run.id).checkup;
-        for (const Finding& finding : checkup.findings) write_finding(json, run, finding);
-        if (checkup.progress) runners.push_back({&run, &*checkup.progress});
+      for (const Attempt& attempt : attempts) {
+        const Checkup& checkup = examined_.at(attempt.id).checkup;
+        for (const Finding& finding : checkup.findings) write_finding(json, attempt, finding);
+        if (checkup.progress) runners.push_back({&attempt, &*checkup.progress});
       }
-      for (const auto& [run, stall] : find_stalls(runners, now.count())) write_finding(json, *run, stall);
+      for (const auto& [attempt, stall] : find_stalls(runners, now.count())) write_finding(json, *attempt, stall);
     }));
   }
 

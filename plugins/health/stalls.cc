@@ -19,7 +19,7 @@ constexpr double kSecondsUnflushed = 300;
 
 // Siblings lie in one folder and are led by one tag. Keras puts each job's "train" and "validation" one level deeper.
 auto family_of(const Runner& runner) {
-  const std::string_view run = runner.run->name;
+  const std::string_view run = runner.attempt->name;
   const auto folder = parent_of(run).value_or(".");
   const auto name = run.substr(run.rfind('/') + 1);
   const bool is_part = name == "train" || name == "validation";
@@ -67,13 +67,14 @@ struct Moment {
 std::vector<Moment> moments_of(std::span<const Runner> family) {
   std::vector<Moment> moments;
   for (std::size_t index = 0; index < family.size(); ++index) {
-    const auto& [run, progress] = family[index];
-    const double began = std::isnan(run->start_time) ? std::numeric_limits<double>::lowest() : run->start_time;
-    if (began < run->last_time) {
+    const auto& [attempt, progress] = family[index];
+    const double began = std::isnan(attempt->start_time) ? std::numeric_limits<double>::lowest() : attempt->start_time;
+    if (began < attempt->last_time) {
       moments.push_back({.time = began, .kind = Moment::Kind::kBegan, .runner = index});
-      moments.push_back({.time = run->last_time, .kind = Moment::Kind::kEnded, .runner = index});
+      moments.push_back({.time = attempt->last_time, .kind = Moment::Kind::kEnded, .runner = index});
     }
-    const double overdue = run->last_time + std::max(kLeastSilentSeconds, kSilentPoints * progress->seconds_per_point);
+    const double overdue =
+        attempt->last_time + std::max(kLeastSilentSeconds, kSilentPoints * progress->seconds_per_point);
     if (!std::isnan(overdue)) moments.push_back({.time = overdue, .kind = Moment::Kind::kOverdue, .runner = index});
   }
   std::ranges::sort(moments, {}, [](const Moment& moment) { return std::pair(moment.time, moment.kind); });
@@ -93,10 +94,10 @@ std::vector<std::optional<WentOn>> siblings_that_went_on(std::span<const Runner>
   Median steps;
   double latest = std::numeric_limits<double>::lowest();
   for (const Moment& moment : moments_of(family)) {
-    const auto& [run, progress] = family[moment.runner];
+    const auto& [attempt, progress] = family[moment.runner];
     if (moment.kind == Moment::Kind::kBegan) {
       steps.add(progress->last_step);
-      latest = std::max(latest, run->last_time);
+      latest = std::max(latest, attempt->last_time);
     } else if (moment.kind == Moment::Kind::kEnded) {
       steps.remove(progress->last_step);
     } else if (!steps.is_empty()) {
@@ -108,24 +109,24 @@ std::vector<std::optional<WentOn>> siblings_that_went_on(std::span<const Runner>
 
 Finding stall_of(const Runner& runner, const WentOn& siblings) {
   Finding finding{.kind = "stall", .tag = runner.progress->tag, .step = runner.progress->last_step, .details = {}};
-  finding.details.field("wall_time", runner.run->last_time).field("siblings_step", siblings.median_step);
-  finding.details.field("silent_seconds", siblings.last_time - runner.run->last_time);
+  finding.details.field("wall_time", runner.attempt->last_time).field("siblings_step", siblings.median_step);
+  finding.details.field("silent_seconds", siblings.last_time - runner.attempt->last_time);
   return finding;
 }
 
 }  // namespace
 
-std::vector<std::pair<const Run*, Finding>> find_stalls(std::span<const Runner> runners, double now) {
+std::vector<std::pair<const Attempt*, Finding>> find_stalls(std::span<const Runner> runners, double now) {
   std::map<decltype(family_of(runners.front())), std::vector<Runner>> families;
   for (const Runner& runner : runners) families[family_of(runner)].push_back(runner);
 
-  std::vector<std::pair<const Run*, Finding>> stalls;
+  std::vector<std::pair<const Attempt*, Finding>> stalls;
   for (const auto& [key, family] : families) {
     for (std::size_t index = 0; const auto& siblings : siblings_that_went_on(family)) {
       const Runner& runner = family[index++];
       if (!siblings || siblings->median_step <= runner.progress->last_step) continue;
-      if (now - runner.run->last_time >= kSecondsUnflushed)
-        stalls.emplace_back(runner.run, stall_of(runner, *siblings));
+      if (now - runner.attempt->last_time >= kSecondsUnflushed)
+        stalls.emplace_back(runner.attempt, stall_of(runner, *siblings));
     }
   }
   return stalls;

@@ -10,11 +10,11 @@
 namespace runboard::health {
 
 struct Runner {
-  const Run* run;
+  const Attempt* attempt;
   const Progress* progress;
 };
 
 // `now` is in seconds since 1970.
-[[nodiscard]] std::vector<std::pair<const Run*, Finding>> find_stalls(std::span<const Runner> runners, double now);
+[[nodiscard]] std::vector<std::pair<const Attempt*, Finding>> find_stalls(std::span<const Runner> runners, double now);
 
 }  // namespace runboard::health

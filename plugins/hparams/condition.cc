@@ -150,7 +150,7 @@ class Parser {
       return metric_reader({.kind = *kind, .tag = std::move(tag)});
     }
     if (table_->hparams().contains(name)) return [name](const Row& row) { return RunTable::hparam(row, name); };
-    if (name == "run") return [](const Row& row) { return Value(std::string(row.run.name)); };
+    if (name == "run") return [](const Row& row) { return Value(std::string(row.attempt->run.name)); };
     if (name != "step" || table_->has_tag(name))
       return metric_reader({.kind = Metric::Kind::kLast, .tag = std::move(name)});
     return [table = table_](const Row& row) {

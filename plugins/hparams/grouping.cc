@@ -33,7 +33,7 @@ Groups group_by_pattern(std::span<const Row* const> rows, std::string_view patte
   std::vector<re2::StringPiece> found(static_cast<std::size_t>(captures) + 1);
   Groups groups;
   for (const Row* row : rows) {
-    const auto name = row->run.name;
+    const auto name = row->attempt->run.name;
     if (!compiled.Match({name.data(), name.size()}, 0, name.size(), RE2::UNANCHORED, found.data(), captures + 1))
       continue;
     std::string group;

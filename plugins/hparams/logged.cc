@@ -1,6 +1,7 @@
 #include "logged.h"
 
 #include "runboard/fields.h"
+#include "runboard/scalar_routes.h"
 
 namespace runboard::hparams {
 namespace {
@@ -85,33 +86,48 @@ void parse_experiment(std::string_view message, Experiment& experiment) {
   });
 }
 
-// Calls `visit(run, message)` for each logged message of one kind.
+// Calls `visit(attempt's name, message)` for each logged message of one kind, the latest of each attempt last.
 void for_each_logged(const Snapshot& snapshot, std::uint32_t kind, const auto& visit) {
-  for (const Series& series : snapshot.series({.plugin = kName})) {
-    try {
-      for_each_in(series.plugin_content(), kind, [&](std::string_view message) { visit(series.run(), message); });
-    } catch (const wire::Malformed&) {
-      continue;
+  for (const Series& series : snapshot.series({.plugin = kName, .each_attempt = true})) {
+    for (const auto content : series.plugin_contents()) {
+      try {
+        for_each_in(content, kind, [&](std::string_view message) { visit(series.run(), message); });
+      } catch (const wire::Malformed&) {
+        continue;
+      }
     }
   }
 }
 
 }  // namespace
 
-Sessions logged_sessions(const Snapshot& snapshot) {
+Sessions sessions_of_attempts(const Snapshot& snapshot) {
   Sessions sessions;
-  for_each_logged(snapshot, kSessionStart, [&](auto run, auto message) { parse_start(message, sessions[run]); });
-  for_each_logged(snapshot, kSessionEnd, [&](auto run, auto message) {
-    if (sessions.contains(run)) parse_end(message, sessions[run]);
+  for_each_logged(snapshot, kSessionStart, [&](auto name, auto message) { parse_start(message, sessions[name]); });
+  for_each_logged(snapshot, kSessionEnd, [&](auto name, auto message) {
+    if (sessions.contains(name)) parse_end(message, sessions[name]);
   });
+  return sessions;
+}
+
+Sessions logged_sessions(const Snapshot& snapshot) {
+  Sessions sessions = sessions_of_attempts(snapshot);
+  for (const Attempt& attempt : snapshot.attempts()) {
+    if (!attempt.is_latest()) sessions.erase(attempt.name);
+  }
   return sessions;
 }
 
 std::vector<Experiment> logged_experiments(const Snapshot& snapshot) {
   std::vector<Experiment> experiments;
   for_each_logged(snapshot, kExperiment,
-                  [&](auto /*run*/, auto message) { parse_experiment(message, experiments.emplace_back()); });
+                  [&](auto /*name*/, auto message) { parse_experiment(message, experiments.emplace_back()); });
   return experiments;
+}
+
+std::optional<Series> scalars_of(const Snapshot& snapshot, std::string_view attempt, std::string_view tag) {
+  const auto found = snapshot.series({.plugin = kScalarType, .run = attempt, .tag = tag, .each_attempt = true});
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 std::string run_below(std::string_view run, std::string_view folder) {

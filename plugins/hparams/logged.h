@@ -66,10 +66,17 @@ struct Session {
   bool has_ended = false;
 };
 
-// By run. Metadata that is garbled counts as far as it can be read.
+// By the attempt's name. Of a value that was logged several times, the latest counts. Metadata that is garbled counts
+// as far as it can be read.
 using Sessions = std::map<std::string_view, Session>;
+[[nodiscard]] Sessions sessions_of_attempts(const Snapshot& snapshot);
+// Only those of latest attempts, whose names are their runs'.
 [[nodiscard]] Sessions logged_sessions(const Snapshot& snapshot);
 [[nodiscard]] std::vector<Experiment> logged_experiments(const Snapshot& snapshot);
+
+// The attempt's own, and never an earlier one's, whose hyperparameters may have been others.
+[[nodiscard]] std::optional<Series> scalars_of(const Snapshot& snapshot, std::string_view attempt,
+                                               std::string_view tag);
 
 [[nodiscard]] std::string run_below(std::string_view run, std::string_view folder);
 

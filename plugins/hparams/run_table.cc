@@ -1,31 +1,11 @@
 #include "run_table.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "runboard/scalar_routes.h"
 
 namespace runboard::hparams {
-namespace {
-
-// add_hparams ends the session as it begins it, in a folder below the writer's. With several such folders, they are
-// the trials of a sweep, and stay apart.
-std::map<std::string_view, Run> joined_sub_runs(const std::vector<Run>& runs, const Sessions& sessions) {
-  std::map<std::string_view, std::vector<Run>> below;
-  for (const Run& run : runs) {
-    const auto parent = parent_of(run.name);
-    if (parent && sessions.contains(run.name) && !sessions.contains(*parent)) below[*parent].push_back(run);
-  }
-  std::map<std::string_view, Run> joined;
-  for (const Run& run : runs) {
-    const auto found = below.find(run.name);
-    if (found == below.end() || found->second.size() != 1) continue;
-    const Session& session = sessions.at(found->second.front().name);
-    if (session.has_ended && session.start_time == 0) joined.emplace(run.name, found->second.front());
-  }
-  return joined;
-}
-
-}  // namespace
 
 std::optional<Metric::Kind> Metric::kind_named(std::string_view name) {
   if (name == "last") return Kind::kLast;
@@ -40,37 +20,91 @@ Metric Metric::parse(std::string_view text) {
   return {.kind = *kind, .tag = std::string(text.substr(colon + 1))};
 }
 
-RunTable::RunTable(const Snapshot& snapshot) : snapshot_(&snapshot), sessions_(logged_sessions(snapshot)) {
-  const auto runs = snapshot.runs();
-  const auto joined = joined_sub_runs(runs, sessions_);
-  // The top folder holds other experiments too, so its joined session is not handed down.
-  const auto has_session = [&](std::string_view run) {
-    return sessions_.contains(run) || (joined.contains(run) && run != ".");
-  };
-  for (const Run& run : runs) {
-    const auto sibling = joined.find(parent_of(run.name).value_or(""));
-    if (sibling != joined.end() && sibling->second.id == run.id) continue;
-    Row& row = rows_.emplace_back(Row{.run = run});
-    if (const auto own = joined.find(run.name); own != joined.end()) {
-      row.joined = own->second;
-      row.session = &sessions_.at(own->second.name);
-    } else if (const auto above = session_of(run.name, has_session)) {
-      row.session = &sessions_.at(joined.contains(above->first) ? joined.at(above->first).name : above->first);
-      row.part = above->second;
-    }
+RunTable::RunTable(const Snapshot& snapshot)
+    : snapshot_(&snapshot), attempts_(snapshot.attempts()), sessions_(sessions_of_attempts(snapshot)) {
+  join_sub_runs();
+  std::set<const Attempt*> without_row;
+  for (const auto& [parent, sub_run] : joined_) without_row.insert(sub_run);
+  for (const Attempt& attempt : attempts_) {
+    if (!without_row.contains(&attempt)) rows_.push_back(row_of(attempt));
   }
-  for (const auto& [run, session] : sessions_) {
+  mark_trials();
+  for (const auto& [attempt, session] : sessions_) {
     for (const auto& [name, value] : session.hparams) hparams_[name].insert(value);
+  }
+}
+
+std::span<const Attempt> RunTable::attempts_of(std::string_view run) const {
+  return std::ranges::equal_range(attempts_, run, {}, [](const Attempt& attempt) { return attempt.run.name; });
+}
+
+const Attempt* RunTable::beside(const Attempt& attempt, std::string_view run) const {
+  const auto others = attempts_of(run);
+  if (others.empty()) return nullptr;
+  if (others.size() == attempt.count) return &others[attempt.number - 1];
+  const double middle = (attempt.start_time / 2) + (attempt.last_time / 2);
+  const Attempt* found = &others.front();
+  for (const Attempt& other : others) {
+    if (other.start_time <= middle) found = &other;
+  }
+  return found;
+}
+
+// add_hparams ends the session as it begins it, in a folder below the writer's. Where one attempt makes several such
+// folders, they are the trials of a sweep, and stay apart.
+void RunTable::join_sub_runs() {
+  std::map<const Attempt*, std::vector<const Attempt*>> below;
+  for (const Attempt& attempt : attempts_) {
+    const auto folder = parent_of(attempt.run.name);
+    const Attempt* parent = folder && sessions_.contains(attempt.name) ? beside(attempt, *folder) : nullptr;
+    if (parent != nullptr && !sessions_.contains(parent->name)) below[parent].push_back(&attempt);
+  }
+  for (const auto& [parent, sub_runs] : below) {
+    const Session& session = sessions_.at(sub_runs.front()->name);
+    if (sub_runs.size() == 1 && session.has_ended && session.start_time == 0) joined_.emplace(parent, sub_runs.front());
+  }
+}
+
+const Session* RunTable::session_of_attempt(const Attempt& attempt) const {
+  const auto joined = joined_.find(&attempt);
+  const auto found = sessions_.find(joined != joined_.end() ? joined->second->name : attempt.name);
+  return found != sessions_.end() ? &found->second : nullptr;
+}
+
+Row RunTable::row_of(const Attempt& attempt) const {
+  const auto joined = joined_.find(&attempt);
+  Row row{.attempt = &attempt,
+          .session = session_of_attempt(attempt),
+          .joined = joined != joined_.end() ? joined->second : nullptr};
+  if (row.session != nullptr) return row;
+  const auto has_session = [&](std::string_view run) {
+    const Attempt* above = beside(attempt, run);
+    // The top folder holds other experiments too, so its joined session is not handed down.
+    return above != nullptr && session_of_attempt(*above) != nullptr && (run != "." || !joined_.contains(above));
+  };
+  if (const auto above = session_of(attempt.run.name, has_session)) {
+    row.session = session_of_attempt(*beside(attempt, above->first));
+    row.part = above->second;
+  }
+  return row;
+}
+
+void RunTable::mark_trials() {
+  std::set<std::pair<std::uint64_t, Values>> later;
+  for (Row& row : std::views::reverse(rows_)) {
+    if (row.attempt->count == 1) continue;
+    const bool is_new = row.session != nullptr && later.emplace(row.attempt->run.id, row.session->hparams).second;
+    row.is_trial = row.attempt->is_latest() || is_new;
   }
 }
 
 std::set<std::string> RunTable::tags() const {
   std::map<std::uint64_t, std::string_view> parts;
   for (const Row& row : rows_) {
-    if (!row.part.empty()) parts[row.run.id] = row.part;
+    if (!row.part.empty()) parts[row.attempt->id] = row.part;
   }
   std::set<std::pair<std::string_view, std::string_view>> distinct;
-  for (const Series& series : snapshot_->series({.plugin = kScalarType})) {
+  for (const Series& series : snapshot_->series({.plugin = kScalarType, .each_attempt = true})) {
     distinct.emplace("", series.tag());
     if (const auto part = parts.find(series.run_id()); part != parts.end())
       distinct.emplace(part->second, series.tag());
@@ -89,11 +123,14 @@ std::optional<Value> RunTable::hparam(const Row& row, std::string_view name) {
 }
 
 std::optional<Series> RunTable::series_of(const Row& row, std::string_view tag) const {
-  auto found = snapshot_->find(kScalarType, row.run.name, tag);
-  if (!found && row.joined) found = snapshot_->find(kScalarType, row.joined->name, tag);
+  auto found = scalars_of(*snapshot_, row.attempt->name, tag);
+  if (!found && row.joined != nullptr) found = scalars_of(*snapshot_, row.joined->name, tag);
   if (row.session == nullptr || !row.part.empty()) return found;
+  const auto run = row.attempt->run.name;
   for (auto slash = tag.find('/'); !found && slash != std::string_view::npos; slash = tag.find('/', slash + 1)) {
-    found = snapshot_->find(kScalarType, run_below(row.run.name, tag.substr(0, slash)), tag.substr(slash + 1));
+    for (const Attempt& part : attempts_of(run_below(run, tag.substr(0, slash)))) {
+      if (beside(part, run) == row.attempt) found = scalars_of(*snapshot_, part.name, tag.substr(slash + 1));
+    }
   }
   return found;
 }
@@ -113,7 +150,7 @@ std::optional<double> RunTable::measure(const Row& row, const Metric& metric) co
 
 std::optional<std::int64_t> RunTable::last_step(const Row& row) const {
   std::optional<std::int64_t> last;
-  for (const Series& series : snapshot_->series({.run = row.run.name})) {
+  for (const Series& series : snapshot_->series({.run = row.attempt->name, .each_attempt = true})) {
     if (series.size() == 0 || series.plugin() == kName) continue;
     last = std::max(last, std::optional(series.at(series.size() - 1).step));
   }

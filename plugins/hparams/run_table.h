@@ -1,9 +1,10 @@
-// Every run as a row: its hyperparameters, and what its scalars came to.
+// Every attempt of every run as a row: its hyperparameters, and what its scalars came to.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,10 +26,12 @@ struct Metric {
 };
 
 struct Row {
-  Run run;
+  const Attempt* attempt;
   const Session* session = nullptr;  // Its own, the joined one, or that of a run above it.
-  std::optional<Run> joined{};       // The one sub-run that PyTorch's add_hparams made, which has no row of its own.
+  const Attempt* joined = nullptr;   // The one sub-run that PyTorch's add_hparams made, which has no row of its own.
   std::string_view part{};           // If the session is a run above it: the path from there, such as "validation".
+  // Whether it is its run's latest attempt, or has hyperparameters that no later one has. Only those count in groups.
+  bool is_trial = true;
 };
 
 // It is valid while the snapshot is.
@@ -53,9 +56,20 @@ class RunTable {
   [[nodiscard]] std::optional<std::int64_t> last_step(const Row& row) const;
 
  private:
+  [[nodiscard]] std::span<const Attempt> attempts_of(std::string_view run) const;
   [[nodiscard]] std::optional<Series> series_of(const Row& row, std::string_view tag) const;
 
+  // The attempt of `run` that was under way beside this one, which is of a run above or below it. Null if there is no
+  // run.
+  [[nodiscard]] const Attempt* beside(const Attempt& attempt, std::string_view run) const;
+  void join_sub_runs();
+  [[nodiscard]] const Session* session_of_attempt(const Attempt& attempt) const;
+  [[nodiscard]] Row row_of(const Attempt& attempt) const;
+  void mark_trials();
+
   const Snapshot* snapshot_;
+  std::vector<Attempt> attempts_;
+  std::map<const Attempt*, const Attempt*> joined_;
   Sessions sessions_;
   std::vector<Row> rows_;
   std::map<std::string_view, std::set<Value>> hparams_;

@@ -84,7 +84,7 @@ class Column {
 MetricValues last_values(const Snapshot& snapshot, std::string_view run, const Experiment& experiment) {
   MetricValues values;
   for (const MetricInfo& metric : experiment.metrics) {
-    const auto series = snapshot.find(kScalarType, run_below(run, metric.name.group), metric.name.tag);
+    const auto series = scalars_of(snapshot, run_below(run, metric.name.group), metric.name.tag);
     values.push_back(series && series->size() > 0 ? std::optional(series->at(series->size() - 1)) : std::nullopt);
   }
   return values;

@@ -23,7 +23,7 @@ std::vector<const Row*> requested_rows(const RunTable& table, const Request& req
   const auto runs = request.param("runs") ? std::optional(requested_runs(request)) : std::nullopt;
   std::vector<const Row*> rows;
   for (const Row& row : table.rows()) {
-    if ((!runs || runs->contains(row.run.id)) && admits(row)) rows.push_back(&row);
+    if ((!runs || runs->contains(row.attempt->id)) && admits(row)) rows.push_back(&row);
   }
   return rows;
 }
@@ -34,7 +34,7 @@ void write_result(Json& json, const RunTable& table, std::span<const Row* const>
   std::vector<std::string_view> nonfinite;
   for (const Row* row : rows) {
     const auto value = table.measure(*row, metric);
-    if (value) std::isfinite(*value) ? values.push_back(*value) : nonfinite.push_back(row->run.name);
+    if (value) std::isfinite(*value) ? values.push_back(*value) : nonfinite.push_back(row->attempt->name);
   }
   json.field("count", values.size()).field("nonfinite", nonfinite);
   if (!values.empty()) json.field("mean", mean_of(values));
@@ -68,8 +68,10 @@ Json answer_table(const Snapshot& snapshot, const Request& request) {
   const auto metrics = requested_metrics(request);
   Json json;
   const auto write_row = [&](const Row& row) {
-    json.field("run", row.run.name).field("step", table.last_step(row));
-    if (row.joined) json.field("joined", row.joined->name);
+    json.field("run", row.attempt->name).field("step", table.last_step(row));
+    if (row.attempt->count > 1) json.field("attempt", row.attempt->number);
+    if (!row.attempt->is_latest()) json.field("earlier_of", row.attempt->run.name);
+    if (row.joined != nullptr) json.field("joined", row.joined->name);
     if (!row.part.empty()) json.field("part", row.part);
     if (row.session != nullptr) write_values(json.key("hparams"), row.session->hparams);
     json.key("metrics").array([&] {
@@ -84,14 +86,15 @@ Json answer_table(const Snapshot& snapshot, const Request& request) {
 Json answer_groups(const Snapshot& snapshot, const Request& request) {
   const RunTable table(snapshot);
   const auto metrics = requested_metrics(request);
-  const auto rows = requested_rows(table, request);
+  auto rows = requested_rows(table, request);
+  std::erase_if(rows, [](const Row* row) { return !row->is_trial; });
   const auto pattern = request.param("pattern");
   Json json;
   const auto write_group = [&](const std::string& name, const std::vector<const Row*>& members) {
     std::vector<std::uint64_t> ids;
     for (const Row* row : members) {
-      ids.push_back(row->run.id);
-      if (row->joined) ids.push_back(row->joined->id);
+      ids.push_back(row->attempt->id);
+      if (row->joined != nullptr) ids.push_back(row->joined->id);
     }
     json.field("name", name)
         .field("size", members.size())

@@ -1,28 +1,10 @@
-// The images dashboard. A point is a list of strings: the width, the height, and then each picture's file.
-#include <span>
-
+// The images dashboard.
 #include "runboard/batch_tab.h"
-#include "runboard/shaped.h"
 
 namespace runboard::images {
 namespace {
 
 constexpr const char* kName = "images";
-constexpr std::size_t kSizeFields = 2;
-
-Batch load_pictures(const Series& series, const Point& point) {
-  auto strings = Shaped{"an image summary", Shaped::Of::kStrings, {kAnySize}}.load(series, point).strings;
-  if (strings.size() < kSizeFields) {
-    throw std::runtime_error("an image summary begins with a width and a height, but step " +
-                             std::to_string(point.step) + " has not both");
-  }
-  Batch batch;
-  for (std::string& file : std::span(strings).subspan(kSizeFields)) {
-    const auto type = image_type(file);
-    batch.push_back({.bytes = std::move(file), .type = type});
-  }
-  return batch;
-}
 
 class Images : public BatchTab {
  public:

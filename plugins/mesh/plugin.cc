@@ -46,13 +46,28 @@ struct Part {
 };
 
 // Of one mesh, or with no name, of all.
-std::vector<Part> parts_in(const Snapshot& snapshot, std::optional<std::string_view> run,
-                           std::optional<std::string_view> name) {
+std::vector<Part> parts_in(const Snapshot& snapshot, Query query, std::optional<std::string_view> name) {
+  query.plugin = kName;
   std::vector<Part> parts;
-  for (const Series& series : snapshot.series({.plugin = kName, .run = run})) {
+  for (const Series& series : snapshot.series(query)) {
     if (Part part(series); !name || part.name == name) parts.push_back(std::move(part));
   }
   return parts;
+}
+
+// The part's point that was logged together with this one of the leader's. Some entries of a step may lack a part.
+std::optional<Point> point_beside(const Part& part, const Part& leader, const Point& point) {
+  const auto own = entries_at(part.series, point.step);
+  const auto leading = entries_at(leader.series, point.step);
+  const auto place = std::ranges::find(leading, point.item, [](const StepEntry& entry) { return entry.point.item; });
+  if (own.size() == leading.size()) return own.at(static_cast<std::size_t>(place - leading.begin())).point;
+  for (const StepEntry& entry : own) {
+    const auto distance = [&](const StepEntry& other) {
+      return std::abs(other.point.wall_time - entry.point.wall_time);
+    };
+    if (std::ranges::min_element(leading, {}, distance) == place) return entry.point;
+  }
+  return std::nullopt;
 }
 
 Content parse_content(std::string_view word) {
@@ -106,7 +121,7 @@ class Mesh {
   [[nodiscard]] Json meshes(const Request& request) const {
     const auto snapshot = host_.snapshot();
     std::multimap<std::int64_t, std::string> by_step;
-    for (const Part& part : parts_in(snapshot, request.required("run"), request.required("tag"))) {
+    for (const Part& part : parts_in(snapshot, {.run = request.required("run")}, request.required("tag"))) {
       for_each_sample(part.series, host_.sample_limit(), [&](const Point& point) {
         Json entry;
         entry.object([&] {
@@ -127,11 +142,16 @@ class Mesh {
     const auto content = parse_content(request.required("content_type"));
     const auto sample = request.number<std::size_t>("sample").value_or(0);
     const auto snapshot = host_.snapshot();
-    const auto parts = parts_in(snapshot, request.required("run"), request.required("tag"));
+    const auto parts = parts_in(snapshot, {.run = request.required("run")}, request.required("tag"));
     const auto part = std::ranges::find(parts, content, &Part::content);
     if (part == parts.end()) throw NotFound("that run has no mesh with this tag and content_type");
 
-    const Tensor tensor = part->load(requested_point(part->series, request));
+    // An `entry` counts those of the vertices.
+    const auto vertices = std::ranges::find(parts, kVertices, &Part::content);
+    const Part& leader = request.param("entry") && vertices != parts.end() ? *vertices : *part;
+    const auto point = point_beside(*part, leader, requested_point(leader.series, request));
+    if (!point) throw NotFound("that entry has no such content_type");
+    const Tensor tensor = part->load(*point);
     const auto samples = static_cast<std::size_t>(tensor.shape.front());
     if (sample >= samples) throw NotFound("that step has only " + std::to_string(samples) + " samples");
     const auto all = tensor.numbers();
@@ -145,7 +165,7 @@ class Mesh {
   [[nodiscard]] Json index(const Request& /*request*/) const {
     const auto snapshot = host_.snapshot();
     TagIndex cards;
-    for (const Part& part : parts_in(snapshot, {}, {})) cards.add(part.name, part.series);
+    for (const Part& part : parts_in(snapshot, {.each_attempt = true}, {})) cards.add(part.name, part.series);
     return cards.json();
   }
 
@@ -153,7 +173,7 @@ class Mesh {
   static std::vector<Series> leading_series(const Snapshot& snapshot, const Request& request) {
     const auto runs = requested_runs(request);
     std::map<std::pair<std::uint64_t, std::string_view>, Series> leaders;
-    for (const Part& part : parts_in(snapshot, {}, request.param("tag"))) {
+    for (const Part& part : parts_in(snapshot, {.each_attempt = true}, request.param("tag"))) {
       const std::pair mesh(part.series.run_id(), part.name);
       if (!runs.contains(mesh.first)) continue;
       if (part.content == kVertices || !leaders.contains(mesh)) leaders.insert_or_assign(mesh, part.series);
@@ -172,19 +192,19 @@ class Mesh {
   // Each value has the "samples", the "config", and the "parts" that this step has.
   [[nodiscard]] Json at(const Request& request) const {
     const auto snapshot = host_.snapshot();
-    return at_cursor(leading_series(snapshot, request), request,
-                     [&](Json& json, const Series& series, const Point& point) {
-                       const Part vertices(series);
-                       if (vertices.content != kVertices) throw std::runtime_error("this mesh has no vertices");
-                       std::vector<std::int64_t> contents;
-                       for (const Part& part : parts_in(snapshot, series.run(), vertices.name)) {
-                         if (part.series.at_step(point.step)) contents.push_back(part.content);
-                       }
-                       json.object([&] {
-                         json.field("samples", vertices.load(point).shape.front()).field("config", vertices.config);
-                         json.field("parts", contents);
-                       });
-                     });
+    return at_cursor(
+        leading_series(snapshot, request), request, [&](Json& json, const Series& series, const Point& point) {
+          const Part vertices(series);
+          if (vertices.content != kVertices) throw std::runtime_error("this mesh has no vertices");
+          std::vector<std::int64_t> contents;
+          for (const Part& part : parts_in(snapshot, {.run = series.run(), .each_attempt = true}, vertices.name)) {
+            if (point_beside(part, vertices, point)) contents.push_back(part.content);
+          }
+          json.object([&] {
+            json.field("samples", vertices.load(point).shape.front()).field("config", vertices.config);
+            json.field("parts", contents);
+          });
+        });
   }
 
   Host host_;

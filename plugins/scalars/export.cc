@@ -2,74 +2,216 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
+#include "export_folder.h"
+#include "export_rows.h"
+#include "runboard/histogram.h"
+#include "runboard/media.h"
 #include "runboard/pattern.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::scalars {
 namespace {
 
-struct Format {
-  std::string_view name;
-  std::string_view content_type;
-  std::string_view heading;
-  std::string (*names)(const Series&);  // What each line of a series begins with.
-  void (*append_point)(std::string&, const Point&);
+enum class Kind : std::uint8_t { kScalars, kText, kHistograms, kImages, kAudio };
+
+// They are also the plugin names of the summaries.
+constexpr std::array<std::string_view, 5> kKindNames{"scalars", "text", "histograms", "images", "audio"};
+
+struct Question {
+  explicit Question(const Request& request)
+      : kind_name(request.param("kind").value_or("scalars")),
+        format_name(request.param("format").value_or("csv")),
+        points(request.param("points").value_or("all")),
+        run_matches(request.param("run").value_or("")),
+        tag_matches(request.param("tag").value_or("")),
+        ids(request.param("runs") ? std::optional(requested_runs(request)) : std::nullopt) {
+    if (std::ranges::count(kKindNames, kind_name) == 0) {
+      throw BadRequest("the kind must be scalars, text, images, audio or histograms, not " + in_quotes(kind_name));
+    }
+    if (format_name != "csv" && format_name != "jsonl") {
+      throw BadRequest("the format must be csv or jsonl, not " + in_quotes(format_name));
+    }
+    if (points != "all" && points != "main")
+      throw BadRequest("the points must be all or main, not " + in_quotes(points));
+  }
+
+  [[nodiscard]] Kind kind() const {
+    return static_cast<Kind>(std::ranges::find(kKindNames, kind_name) - kKindNames.begin());
+  }
+  [[nodiscard]] bool has_files() const { return kind() == Kind::kImages || kind() == Kind::kAudio; }
+  [[nodiscard]] Format format() const { return format_name == "csv" ? Format::kCsv : Format::kJsonLines; }
+  [[nodiscard]] bool wants_all() const { return points == "all"; }
+
+  std::string_view kind_name;
+  std::string_view format_name;
+  std::string_view points;
+  Pattern run_matches;
+  Pattern tag_matches;
+  std::optional<IdRanges> ids;
 };
 
-std::string csv_names(const Series& series) {
-  std::string text;
-  append_csv_text(text, series.run());
-  append_csv_text(text += ',', series.tag());
-  return text + ',';
+// Whoever can reach a server must not be able to make it write.
+std::optional<ExportFolder> folder_for(const Question& question, const Request& request, const Host& host) {
+  if (!question.has_files()) return std::nullopt;
+  const std::string kind(question.kind_name);
+  if (host.is_serving()) throw BadRequest("a server writes no files; use the command: runboard export --kind " + kind);
+  const auto out = request.param("out").value_or("");
+  if (out.empty()) throw BadRequest("--kind " + kind + " needs --out DIR, the folder for its files");
+  return ExportFolder(std::string(out));
 }
 
-void append_csv_point(std::string& text, const Point& point) {
-  append_number(text, point.step);
-  append_csv_number(text += ',', point.wall_time);
-  append_csv_number(text += ',', point.value);
-  text += '\n';
+std::string_view extension_of(std::optional<std::string_view> type) {
+  static const std::map<std::string_view, std::string_view> kUnlikeTheirTypes{
+      {"image/jpeg", "jpg"}, {"image/svg+xml", "svg"}, {"audio/mpeg", "mp3"}};
+  if (!type) return "bin";
+  const auto found = kUnlikeTheirTypes.find(*type);
+  return found != kUnlikeTheirTypes.end() ? found->second : type->substr(type->find('/') + 1);
 }
 
-std::string json_names(const Series& series) {
-  return '{' + Json().field("run", series.run()).field("tag", series.tag()).take() + ',';
+// A list, or a table as a list of rows.
+Json strings_as_json(const Tensor& tensor) {
+  Json json;
+  if (tensor.shape.size() < 2 || tensor.strings.empty()) return json.value(tensor.strings);
+  const auto columns = static_cast<std::size_t>(tensor.shape.back());
+  return json.array([&] {
+    for (std::size_t at = 0; at < tensor.strings.size(); at += columns) {
+      json.value(std::span(tensor.strings).subspan(at, columns));
+    }
+  });
 }
 
-void append_json_point(std::string& text, const Point& point) {
-  text += Json().field("step", point.step).field("wall_time", point.wall_time).field("value", point.value).text();
-  text += "}\n";
+Json bins_as_json(const std::vector<Bin>& bins) {
+  Json json;
+  return json.array([&] {
+    for (const Bin& bin : bins) json.value(std::array{bin.left, bin.right, bin.count});
+  });
 }
 
-constexpr std::array kFormats{Format{"csv", kCsvType, "run,tag,step,wall_time,value\n", csv_names, append_csv_point},
-                              Format{"jsonl", "application/x-ndjson", "", json_names, append_json_point}};
+// Writes the rows of one series.
+class SeriesExport {
+ public:
+  SeriesExport(const Host& host, const Series& series, const Attempt& attempt, RowWriter& rows)
+      : host_(&host), series_(&series), attempt_(&attempt), rows_(&rows) {
+    rows.begin_series(attempt.run.name, series.tag(), attempt.number);
+  }
+
+  void write_value(Kind kind, const Point& point, bool is_main) {
+    rows_->begin_row(point);
+    if (kind == Kind::kScalars) {
+      rows_->number("value", point.value);
+    } else if (kind == Kind::kText) {
+      write_text(point);
+    } else if (const auto bins = load_or_warn([&] { return load_bins(*series_, point); })) {
+      rows_->structure("value", bins_as_json(*bins));
+    } else {
+      rows_->text("value", std::nullopt);
+    }
+    rows_->end_row(is_main);
+  }
+
+  // A row for each file of the batch, or one without a file.
+  void write_files(Kind kind, const Point& point, bool is_main, const ExportFolder& folder) {
+    const auto load = kind == Kind::kImages ? load_pictures : load_clips;
+    const Batch batch = load_or_warn([&] { return load(*series_, point); }).value_or(Batch());
+    const auto stem = stem_of(point);
+    for (std::size_t sample = 0; sample < std::max<std::size_t>(batch.size(), 1); ++sample) {
+      std::optional<std::string> file;
+      if (!batch.empty()) {
+        const auto name = batch.size() > 1 ? stem + "_sample" + std::to_string(sample) : stem;
+        file = folder.save(attempt_->run.name, series_->tag(), name, extension_of(batch[sample].type),
+                           batch[sample].bytes);
+      }
+      rows_->begin_row(point);
+      rows_->integer("sample", static_cast<std::int64_t>(sample));
+      rows_->text("file", file);
+      rows_->end_row(is_main);
+    }
+  }
+
+ private:
+  // A malformed summary costs only its own value.
+  [[nodiscard]] auto load_or_warn(const auto& load) const -> std::optional<decltype(load())> {
+    try {
+      return load();
+    } catch (const OutOfReach&) {
+      throw;
+    } catch (const std::runtime_error& error) {
+      host_->warn(in_quotes(series_->tag()) + " of " + in_quotes(attempt_->name) +
+                  " has an empty row: " + error.what());
+      return std::nullopt;
+    }
+  }
+
+  void write_text(const Point& point) {
+    const auto tensor = load_or_warn([&] {
+      Tensor loaded = series_->load(point);
+      if (loaded.dtype != RUNBOARD_STRING)
+        throw std::runtime_error("step " + std::to_string(point.step) + " has no text");
+      return loaded;
+    });
+    if (!tensor) {
+      rows_->text("value", std::nullopt);
+    } else if (tensor->strings.size() == 1) {
+      rows_->text("value", tensor->strings.front());
+    } else {
+      rows_->structure("value", strings_as_json(*tensor));
+    }
+  }
+
+  [[nodiscard]] std::string stem_of(const Point& point) {
+    const auto entry = ++entries_at_step_[point.step];
+    auto stem = "step" + std::to_string(point.step) + (entry > 1 ? "_entry" + std::to_string(entry) : "");
+    return attempt_->number > 1 ? "attempt" + std::to_string(attempt_->number) + '_' + stem : stem;
+  }
+
+  const Host* host_;
+  const Series* series_;
+  const Attempt* attempt_;
+  RowWriter* rows_;
+  std::map<std::int64_t, std::uint64_t> entries_at_step_;
+};
+
+void write_attempt(const Host& host, const Snapshot& snapshot, const Attempt& attempt, const Question& question,
+                   const std::optional<ExportFolder>& folder, RowWriter& rows) {
+  const Kind kind = question.kind();
+  const Query query{.plugin = question.kind_name, .run = attempt.name, .each_attempt = question.wants_all()};
+  for (const Series& series : snapshot.series(query)) {
+    if (!question.tag_matches(series.tag())) continue;
+    SeriesExport writer(host, series, attempt, rows);
+    const auto write = [&](const Point& point, Points role) {
+      if (folder) return writer.write_files(kind, point, role == Points::kCurrent, *folder);
+      writer.write_value(kind, point, role == Points::kCurrent);
+    };
+    if (question.wants_all()) {
+      series.for_each_with_role(write);
+    } else {
+      series.for_each({}, [&](const Point& point) { write(point, Points::kCurrent); });
+    }
+  }
+}
 
 }  // namespace
 
-void answer_export(Exchange& exchange, const Snapshot& snapshot) {
-  const Request& request = exchange.request();
-  const auto name = request.param("format").value_or("csv");
-  const auto* format = std::ranges::find(kFormats, name, &Format::name);
-  if (format == kFormats.end()) throw BadRequest("the format must be csv or jsonl, not " + in_quotes(name));
-  const Pattern run_matches(request.param("run").value_or(""));
-  const Pattern tag_matches(request.param("tag").value_or(""));
-  const auto ids = request.param("runs") ? std::optional(requested_runs(request)) : std::nullopt;
-
-  const Headers headers{{"Content-Type", std::string(format->content_type)},
-                        attachment_header("scalars." + std::string(name))};
+void answer_export(Exchange& exchange, const Host& host) {
+  const Question question(exchange.request());
+  const auto folder = folder_for(question, exchange.request(), host);
+  const auto snapshot = host.snapshot();
+  const Headers headers{
+      {"Content-Type", std::string(question.format() == Format::kCsv ? kCsvType : "application/x-ndjson")},
+      attachment_header(std::string(question.kind_name) + '.' + std::string(question.format_name))};
   exchange.stream(headers, [&](const auto& write) {
-    std::string text(format->heading);
-    for (const Series& series : snapshot.series({.plugin = kScalarType})) {
-      if ((ids && !ids->contains(series.run_id())) || !run_matches(series.run()) || !tag_matches(series.tag()))
-        continue;
-      const auto names = format->names(series);
-      series.for_each({}, [&](const Point& point) {
-        format->append_point(text += names, point);
-        if (text.size() < kStreamedPartBytes) return;
-        write(text);
-        text.clear();
-      });
+    RowWriter rows(question.format(), question.wants_all(), write);
+    rows.heading(question.has_files() ? "sample,file" : "value");
+    for (const Attempt& attempt : snapshot.attempts()) {
+      const bool is_chosen =
+          question.run_matches(attempt.run.name) && (!question.ids || question.ids->contains(attempt.id));
+      if (is_chosen && (question.wants_all() || attempt.is_latest())) {
+        write_attempt(host, snapshot, attempt, question, folder, rows);
+      }
     }
-    write(text);
+    rows.flush();
   });
 }
 

@@ -1,13 +1,12 @@
-// Every current point of many series in one file.
+// Every point of many series in one file.
 #pragma once
 
-#include "runboard/data.h"
+#include "runboard/host.h"
 #include "runboard/http.h"
 
 namespace runboard::scalars {
 
-// Streams those whose run and tag match the patterns `run` and `tag`, in the `format` "csv" or "jsonl". The page
-// narrows them further by `runs`, a list of ids.
-void answer_export(Exchange& exchange, const Snapshot& snapshot);
+// Takes the parameters of the command `export`. The page narrows the rows further by `runs`, a list of attempts' ids.
+void answer_export(Exchange& exchange, const Host& host);
 
 }  // namespace runboard::scalars

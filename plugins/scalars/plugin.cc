@@ -19,11 +19,16 @@ class Scalars {
     plugin.post("scalars_multirun", &Scalars::scalars_multirun);
     plugin.get("index", &Scalars::index).get("chart", &Scalars::chart).get("groups", &Scalars::groups);
     plugin.get("export", &Scalars::export_points);
-    plugin.command({.name = "export",
-                    .help = "Print every scalar point as run,tag,step,wall_time,value.",
-                    .parameters = {{"run", "Only the runs that match this regular expression."},
-                                   {"tag", "Only the tags that match this regular expression."},
-                                   {"format", "csv, which is the default, or jsonl."}}});
+    plugin.command(
+        {.name = "export",
+         .help = "Print every logged point as run,tag,step,wall_time,value,attempt,main.",
+         .parameters = {
+             {"run", "Only the runs that match this regular expression."},
+             {"tag", "Only the tags that match this regular expression."},
+             {"format", "csv, which is the default, or jsonl."},
+             {"points", "all, which is the default, or main: the latest main lines, without attempt and main."},
+             {"kind", "scalars, which is the default, text, histograms, images or audio."},
+             {"out", "The folder for the files of images and audio."}}});
   }
 
   explicit Scalars(Host host) : host_(host) {}
@@ -51,7 +56,7 @@ class Scalars {
   [[nodiscard]] Json index(const Request& /*request*/) const { return TagIndex(host_.snapshot(), kScalarType).json(); }
   void chart(Exchange& exchange) const { scalar_chart::answer_lines(exchange, host_.snapshot()); }
   void groups(Exchange& exchange) const { scalar_chart::answer_groups(exchange, host_.snapshot()); }
-  void export_points(Exchange& exchange) const { answer_export(exchange, host_.snapshot()); }
+  void export_points(Exchange& exchange) const { answer_export(exchange, host_); }
 
   Host host_;
 };

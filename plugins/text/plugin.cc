@@ -115,7 +115,7 @@ class Text : public SummaryTab {
     });
   }
 
-  // The first `limit` steps that have the `words`: series by series, the newest first.
+  // The first `limit` entries that have the `words`: series by series, the last written first.
   void search(Exchange& exchange) const {
     const Request& request = exchange.request();
     const Finder finder(request.param("words").value_or(""));
@@ -123,14 +123,19 @@ class Text : public SummaryTab {
     const auto snapshot = host().snapshot();
     Json json;
     const auto search_in = [&](const Series& series) {
-      for (auto index = series.size(); index > 0 && room > 0 && !exchange.is_cancelled(); --index) {
-        const Point point = series.at(index - 1);
-        const auto excerpt = excerpt_at(series, point, finder);
+      if (room == 0) return;
+      const auto points = series.points({.points = Points::kWritten});
+      std::map<std::int64_t, std::size_t> entries;
+      for (const Point& point : points) ++entries[point.step];
+      auto entries_before = entries;
+      for (auto point = points.rbegin(); point != points.rend() && room > 0 && !exchange.is_cancelled(); ++point) {
+        const auto entry = --entries_before[point->step];
+        const auto excerpt = excerpt_at(series, *point, finder);
         if (!excerpt) continue;
         --room;
         json.object([&] {
-          json.field("run", series.run()).field("tag", series.tag()).field("step", std::to_string(point.step));
-          json.field("excerpt", excerpt);
+          json.field("run", series.run()).field("tag", series.tag()).field("step", std::to_string(point->step));
+          json.field("entry", entry).field("entries", entries[point->step]).field("excerpt", excerpt);
         });
       }
     };

@@ -62,6 +62,10 @@ bool append_line(std::string& bytes, std::span<const Row> rows, bool with_smooth
   return false;
 }
 
+void append_smoothed(std::string& bytes, std::span<const Row> rows) {
+  append_column<double>(bytes, rows, &Row::smoothed);
+}
+
 void append_x(std::string& bytes, std::span<const Row> rows) { append_column<double>(bytes, rows, &Row::x); }
 
 std::string frame_chart(std::string_view header, std::string_view lines) {

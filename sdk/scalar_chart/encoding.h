@@ -12,6 +12,8 @@ namespace runboard::scalar_chart {
 // Appends the rows column by column. Returns whether they needed the wide form, in which every number takes 8 bytes.
 bool append_line(std::string& bytes, std::span<const Row> rows, bool with_smoothed);
 
+void append_smoothed(std::string& bytes, std::span<const Row> rows);
+
 // Appends the column that follows a line along an axis that the page cannot work out.
 void append_x(std::string& bytes, std::span<const Row> rows);
 

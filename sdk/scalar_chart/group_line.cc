@@ -77,7 +77,8 @@ void drain_landmarks(std::vector<GroupRow>& bucket, std::vector<GroupRow>& kept)
 
 }  // namespace
 
-Member::Member(Placed placed, const ChartView& view) : run(placed.series().run()) {
+Member::Member(Placed placed, const ChartView& view)
+    : run(placed.series().run()), goes_by_order(placed.series().goes_by_order()) {
   Smoother smoother(view.smoothing);
   std::uint64_t index = 0;
   places.reserve(placed.series().size());
@@ -89,6 +90,13 @@ Member::Member(Placed placed, const ChartView& view) : run(placed.series().run()
     first_nonfinite = point;
     first_nonfinite_x = place.x;
   });
+  // Only main lines make the group's, but another rank's NaN is news too.
+  placed.series().for_each({.points = Points::kRepeated, .bucket_steps = std::uint64_t{1} << 63U},
+                           [&](const Point& point) {
+                             if (std::isfinite(point.value) || first_nonfinite) return;
+                             first_nonfinite = point;
+                             first_nonfinite_x = placed.x_of(point, 0);
+                           });
   if (!std::ranges::is_sorted(places, {}, &Place::x)) std::ranges::stable_sort(places, {}, &Place::x);
 }
 

@@ -25,6 +25,7 @@ struct Member {
   Member(Placed placed, const ChartView& view);
 
   std::string_view run;
+  bool goes_by_order;
   std::vector<Place> places;
   std::optional<Point> first_nonfinite;
   double first_nonfinite_x = 0;

@@ -28,7 +28,8 @@ void write_short(Json& json, double number) {
 }
 
 void write_group(Json& json, std::span<const Member> members, std::span<const GroupRow> rows) {
-  json.field("runs", members.size()).key("rows").array([&] {
+  json.field("runs", members.size()).field("by_order", std::ranges::count(members, true, &Member::goes_by_order));
+  json.key("rows").array([&] {
     for (const GroupRow& row : rows) {
       json.array([&] {
         json.value(row.x).value(row.count);
@@ -53,7 +54,7 @@ void answer_groups(Exchange& exchange, const Snapshot& snapshot) {
   const auto view = ChartView::of(request);
   const auto center = parse_center(request.param("center").value_or("mean"));
   const auto band = parse_band(request.param("band").value_or("deviation"));
-  const auto all = snapshot.series({.plugin = kScalarType, .tag = request.required("tag")});
+  const auto all = snapshot.series({.plugin = kScalarType, .tag = request.required("tag"), .each_attempt = true});
 
   Json json;
   exchange.respond(json.array([&] {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -94,12 +95,12 @@ class Buckets {
   Neighbour above_;
 };
 
-// `selection` must not be empty. Along the steps, it must end within its points.
+// `selection` must not be empty. Of current points, it must end within them.
 Interval extent_of(Placed& placed, const Selection& selection, Axis axis) {
   const Series& series = placed.series();
-  if (axis == Axis::kStep) {
-    return {.low = placed.x_of(series.at(selection.first, selection.points), 0),
-            .high = placed.x_of(series.at(selection.first + selection.count - 1, selection.points), 0)};
+  if (axis == Axis::kStep && selection.points == Points::kCurrent) {
+    return {.low = placed.x_of(series.at(selection.first), 0),
+            .high = placed.x_of(series.at(selection.first + selection.count - 1), 0)};
   }
   Interval extent{.low = kInfinity, .high = -kInfinity};
   std::uint64_t index = 0;
@@ -110,10 +111,8 @@ Interval extent_of(Placed& placed, const Selection& selection, Axis axis) {
   return extent.low <= extent.high ? extent : Interval{.low = 0, .high = 0};
 }
 
-std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view) {
-  const Interval extent = view.range ? *view.range : extent_of(placed, selection, view.axis);
-  Buckets buckets(extent, view.bucket_width(extent));
-  Smoother smoother(view.smoothing);
+std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view, Buckets buckets,
+                      Smoother smoother) {
   std::uint64_t index = 0;
   placed.series().for_each(selection, [&](const Point& point) {
     const Row row{.index = index,
@@ -126,6 +125,11 @@ std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartVie
     ++index;
   });
   return std::move(buckets).rows();
+}
+
+std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view) {
+  const Interval extent = view.range ? *view.range : extent_of(placed, selection, view.axis);
+  return scan(placed, selection, view, Buckets(extent, view.bucket_width(extent)), Smoother(view.smoothing));
 }
 
 // The number of points whose step is less than `step`, which may be any number.
@@ -142,10 +146,24 @@ Selection select_steps(const Series& series, const std::optional<Interval>& rang
   return {.first = first, .count = last - first};
 }
 
+// The same among the selected points, which have no `seek`.
+Selection select_steps(const Series& series, Selection among, const std::optional<Interval>& range) {
+  if (!range) return among;
+  const auto count_while = [&](const auto& holds) {
+    const auto places = std::views::iota(std::int64_t{0}, static_cast<std::int64_t>(among.count));
+    const auto found = std::ranges::partition_point(places, [&](std::int64_t place) {
+      return holds(static_cast<double>(series.at(among.first + static_cast<std::uint64_t>(place), among.points).step));
+    });
+    return static_cast<std::uint64_t>(found - places.begin());
+  };
+  const auto first = std::max<std::uint64_t>(count_while([&](double step) { return step < range->low; }), 1) - 1;
+  const auto last = std::min(count_while([&](double step) { return step <= range->high; }) + 1, among.count);
+  return {.points = among.points, .first = among.first + first, .count = last - first};
+}
+
 // The store answers from its summaries, so this costs by the pixel and not by the point.
-std::vector<Row> summarised(Placed& placed, Selection selection, const ChartView& view) {
-  const Interval extent = view.range ? *view.range : extent_of(placed, selection, Axis::kStep);
-  selection.bucket_steps = static_cast<std::uint64_t>(std::min(view.bucket_width(extent), kTwoTo63));
+std::vector<Row> summarised(Placed& placed, Selection selection, double bucket_width) {
+  selection.bucket_steps = static_cast<std::uint64_t>(std::min(bucket_width, kTwoTo63));
   std::vector<Row> rows;
   placed.series().for_each(selection, [&](const Point& point) {
     rows.push_back({.index = rows.size(),
@@ -164,15 +182,62 @@ std::vector<Row> current_line(Placed& placed, const ChartView& view) {
   if (placed.all().count == 0) return {};
   if (view.axis != Axis::kStep) return scan(placed, placed.all(), view);
   const Selection shown = select_steps(placed.series(), view.range);
-  if (view.smoothing == 0) return summarised(placed, shown, view);
-  return scan(placed, {.count = shown.first + shown.count}, view);
+  if (view.smoothing > 0) return scan(placed, {.count = shown.first + shown.count}, view);
+  return summarised(placed, shown, view.bucket_width(view.range ? *view.range : extent_of(placed, shown, Axis::kStep)));
 }
 
-std::vector<Row> superseded_line(Placed& placed, const Restart& restart, ChartView view) {
-  // By order of writing, they are part of the current line.
-  if (restart.count == 0 || view.axis == Axis::kOrder) return {};
-  view.smoothing = 0;
-  return scan(placed, {.points = Points::kSuperseded, .first = restart.first, .count = restart.count}, view);
+OtherPoints::OtherPoints(Placed& placed, const ChartView& view, std::span<const Row> line)
+    : placed_(&placed), view_(view) {
+  const Series& series = placed.series();
+  Interval extent{.low = kInfinity, .high = -kInfinity};
+  const auto include = [&](double x) {
+    if (std::isfinite(x)) extent = {.low = std::min(extent.low, x), .high = std::max(extent.high, x)};
+  };
+  for (const Row& row : line) include(row.x);
+  if (series.repeated_count() > 0) {
+    for (const auto index : {std::uint64_t{0}, series.repeated_count() - 1}) {
+      include(placed.x_of(series.at(index, Points::kRepeated), 0));
+    }
+  }
+  for (const Restart& restart : series.restarts()) {
+    for (const auto index : {restart.first, restart.first + restart.count - 1}) {
+      include(placed.x_of(series.at(index, Points::kSuperseded), 0));
+    }
+  }
+  if (extent.low > extent.high) extent = {.low = 0, .high = 0};
+  bucket_width_ = view.bucket_width(view.range.value_or(extent));
+}
+
+std::vector<Row> OtherPoints::reduced(Selection selection, Smoother smoother) const {
+  if (view_.axis == Axis::kOrder || selection.count == 0) return {};
+  const Interval extent = view_.range ? *view_.range : extent_of(*placed_, selection, view_.axis);
+  return scan(*placed_, selection, view_, Buckets(extent, std::max(bucket_width_, view_.bucket_width(extent))),
+              smoother);
+}
+
+std::vector<Row> OtherPoints::abandoned_line(const Restart& restart) const {
+  const Series& series = placed_->series();
+  const Selection selection{.points = Points::kSuperseded, .first = restart.first, .count = restart.count};
+  if (view_.axis == Axis::kStep && view_.smoothing == 0) {
+    return summarised(*placed_, select_steps(series, selection, view_.range), bucket_width_);
+  }
+  Smoother smoother(view_.smoothing);
+  const auto before = series.seek(restart.step);
+  const auto remembered = std::min(before, smoother.memory());
+  series.for_each({.first = before - remembered, .count = remembered},
+                  [&](const Point& point) { smoother.next(point.value); });
+  return reduced(selection, smoother);
+}
+
+std::vector<Row> OtherPoints::spread(std::uint64_t abandoned_count) const {
+  const Series& series = placed_->series();
+  const Selection repeats{.points = Points::kRepeated, .count = series.repeated_count()};
+  auto rows = view_.axis == Axis::kStep
+                  ? summarised(*placed_, select_steps(series, repeats, view_.range), bucket_width_)
+                  : reduced(repeats, Smoother(0));
+  std::ranges::copy(reduced({.points = Points::kSuperseded, .count = abandoned_count}, Smoother(0)),
+                    std::back_inserter(rows));
+  return rows;
 }
 
 }  // namespace runboard::scalar_chart

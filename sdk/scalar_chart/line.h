@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "view.h"
@@ -21,7 +22,26 @@ struct Row {
 // By step, with the nearest point beyond each end of the range, so that the line reaches the chart's edges.
 [[nodiscard]] std::vector<Row> current_line(Placed& placed, const ChartView& view);
 
-// The points that a restart superseded, unsmoothed.
-[[nodiscard]] std::vector<Row> superseded_line(Placed& placed, const Restart& restart, ChartView view);
+// The points of a series that are not on its main line. Along the order of writing there are none: that line has all.
+class OtherPoints {
+ public:
+  // `line` is the current one, whose buckets these share.
+  OtherPoints(Placed& placed, const ChartView& view, std::span<const Row> line);
+
+  [[nodiscard]] double bucket_width() const { return bucket_width_; }
+
+  // What a restart abandoned, smoothed as if the line had gone on that way.
+  [[nodiscard]] std::vector<Row> abandoned_line(const Restart& restart) const;
+
+  // The repeats, and the first so many abandoned points, which get no line of their own.
+  [[nodiscard]] std::vector<Row> spread(std::uint64_t abandoned_count) const;
+
+ private:
+  [[nodiscard]] std::vector<Row> reduced(Selection selection, Smoother smoother) const;
+
+  Placed* placed_;
+  ChartView view_;
+  double bucket_width_;
+};
 
 }  // namespace runboard::scalar_chart

@@ -12,26 +12,14 @@
 namespace runboard::scalar_chart {
 namespace {
 
-constexpr std::size_t kMaxListedRestarts = 200;  // For each series: the latest ones.
+constexpr std::size_t kMaxListedRestarts = 200;  // For each series: the latest. The others join its spread.
 constexpr std::size_t kMostRowsInBucket = 8;
 
-// What the page holds of a line: the series' version, and a checksum of the rows that an append would leave alone.
-// The server keeps nothing about a page, and still never lets it keep a stale row.
-struct Cursor {
-  static Cursor of(const Placed& placed, std::span<const Row> rows) {
+// The rows of a line that an append would leave alone, by their checksum.
+struct SettledRows {
+  static SettledRows of(std::span<const Row> rows) {
     const auto settled = rows.size() - std::min(rows.size(), kMostRowsInBucket);
-    return {.version = placed.version(), .rows = settled, .checksum = checksum_of(rows.first(settled))};
-  }
-
-  static std::optional<Cursor> parse(std::string_view text) {
-    std::vector<std::uint64_t> numbers;
-    for (const auto part : split(text, '.')) {
-      const auto number = parse_number<std::uint64_t>(part);
-      if (!number) return std::nullopt;
-      numbers.push_back(*number);
-    }
-    if (numbers.size() != 3) return std::nullopt;
-    return Cursor{.version = numbers[0], .rows = numbers[1], .checksum = numbers[2]};
+    return {.count = settled, .checksum = checksum_of(rows.first(settled))};
   }
 
   static std::uint64_t checksum_of(std::span<const Row> rows) {
@@ -39,17 +27,38 @@ struct Cursor {
     return crc32c({reinterpret_cast<const char*>(rows.data()), rows.size_bytes()});
   }
 
-  [[nodiscard]] std::string text() const {
-    return std::to_string(version) + '.' + std::to_string(rows) + '.' + std::to_string(checksum);
+  [[nodiscard]] std::size_t still_valid_in(std::span<const Row> now) const {
+    return count <= now.size() && checksum_of(now.first(count)) == checksum ? count : 0;
   }
 
-  [[nodiscard]] std::size_t rows_still_valid(std::span<const Row> now) const {
-    return rows <= now.size() && checksum_of(now.first(rows)) == checksum ? rows : 0;
+  std::uint64_t count = 0;
+  std::uint64_t checksum = 0;
+};
+
+// What the page holds of a series. The server keeps nothing about a page, and still never lets it keep a stale row.
+struct Cursor {
+  static std::optional<Cursor> parse(std::string_view text) {
+    std::vector<std::uint64_t> numbers;
+    for (const auto part : split(text, '.')) {
+      const auto number = parse_number<std::uint64_t>(part);
+      if (!number) return std::nullopt;
+      numbers.push_back(*number);
+    }
+    if (numbers.size() != 3 && numbers.size() != 5) return std::nullopt;
+    numbers.resize(5);
+    return Cursor{.version = numbers[0], .line = {numbers[1], numbers[2]}, .spread = {numbers[3], numbers[4]}};
+  }
+
+  [[nodiscard]] std::string text() const {
+    const auto text_of = [](const SettledRows& rows) {
+      return '.' + std::to_string(rows.count) + '.' + std::to_string(rows.checksum);
+    };
+    return std::to_string(version) + text_of(line) + (spread.count > 0 ? text_of(spread) : "");
   }
 
   std::uint64_t version = 0;
-  std::uint64_t rows = 0;
-  std::uint64_t checksum = 0;
+  SettledRows line;
+  SettledRows spread;
 };
 
 std::map<std::uint64_t, Cursor> parse_cursors(std::string_view text) {
@@ -77,38 +86,52 @@ class ChartWriter {
       return;
     }
     const auto rows = current_line(placed, view_);
-    const auto keep = held.rows_still_valid(rows);
-    header.field("cursor", Cursor::of(placed, rows).text()).field("count", series.size());
-    header.field("origin", placed.origin()).field("keep", keep);
-    write_line(header, std::span(rows).subspan(keep), view_.smoothing > 0);
+    const auto keep = held.line.still_valid_in(rows);
+    header.field("count", series.size()).field("origin", placed.origin()).field("keep", keep);
+    if (series.total_count() > series.size()) header.field("total", series.total_count());
+    write_line(header, lines_, std::span(rows).subspan(keep), view_.smoothing > 0);
+    if (series.goes_by_order()) header.field("by_order", true);
 
-    const auto restarts = series.restarts();
-    header.field("restart_count", restarts.size()).key("restarts").array([&] {
-      for (const Restart& restart : restarts.last(std::min(restarts.size(), kMaxListedRestarts))) {
-        header.object([&] { write_restart(header, placed, restart); });
-      }
+    const OtherPoints others(placed, view_, rows);
+    const auto restarts = series.restarts().last(std::min(series.restarts().size(), kMaxListedRestarts));
+    header.field("restart_count", series.restarts().size()).key("restarts").array([&] {
+      for (const Restart& restart : restarts) header.object([&] { write_restart(header, placed, others, restart); });
     });
+
+    const auto unlisted = with_superseded_ && !restarts.empty() ? restarts.front().first : 0;
+    const auto spread = others.spread(unlisted);
+    if (series.repeated_count() + unlisted > 0) {
+      const auto kept = held.spread.still_valid_in(spread);
+      header.key("spread").object([&] {
+        header.field("count", series.repeated_count()).field("bucket", others.bucket_width()).field("keep", kept);
+        write_line(header, extras_, std::span(spread).subspan(kept), false);
+      });
+    }
+    header.field("cursor", Cursor{placed.version(), SettledRows::of(rows), SettledRows::of(spread)}.text());
   }
 
-  [[nodiscard]] const std::string& lines() const { return lines_; }
+  [[nodiscard]] std::string body() && { return std::move(lines_) + extras_; }
 
  private:
-  void write_restart(Json& header, Placed& placed, const Restart& restart) {
+  void write_restart(Json& header, Placed& placed, const OtherPoints& others, const Restart& restart) {
     header.field("step", std::to_string(restart.step)).field("wall_time", restart.wall_time);
     header.field("superseded", restart.count).field("repeats", restart.repeats);
     if (view_.axis == Axis::kTag)
       header.field("x", placed.x_of({.step = restart.step, .wall_time = 0, .value = 0, .item = 0}, 0));
-    write_line(header, with_superseded_ ? superseded_line(placed, restart, view_) : std::vector<Row>(), false);
+    const auto rows = with_superseded_ ? others.abandoned_line(restart) : std::vector<Row>();
+    write_line(header, lines_, rows, false);
+    if (view_.smoothing > 0) append_smoothed(extras_, rows);
   }
 
-  void write_line(Json& header, std::span<const Row> rows, bool with_smoothed) {
-    header.field("rows", rows.size()).field("wide", append_line(lines_, rows, with_smoothed));
-    if (view_.sends_x()) append_x(lines_, rows);
+  void write_line(Json& header, std::string& bytes, std::span<const Row> rows, bool with_smoothed) const {
+    header.field("rows", rows.size()).field("wide", append_line(bytes, rows, with_smoothed));
+    if (view_.sends_x()) append_x(bytes, rows);
   }
 
   ChartView view_;
   bool with_superseded_;
   std::string lines_;
+  std::string extras_;  // They follow the lines of all series.
 };
 
 }  // namespace
@@ -124,7 +147,7 @@ void answer_lines(Exchange& exchange, const Snapshot& snapshot) {
   Json header;
   header.object([&] {
     header.key("series").array([&] {
-      for (const Series& series : snapshot.series({.plugin = kScalarType, .tag = tag})) {
+      for (const Series& series : snapshot.series({.plugin = kScalarType, .tag = tag, .each_attempt = true})) {
         if (!runs.contains(series.run_id())) continue;
         // The page gives up on a chart as soon as the user scrolls or zooms on.
         exchange.throw_if_cancelled();
@@ -132,7 +155,7 @@ void answer_lines(Exchange& exchange, const Snapshot& snapshot) {
       }
     });
   });
-  exchange.respond({"application/octet-stream", frame_chart(header.text(), writer.lines())});
+  exchange.respond({"application/octet-stream", frame_chart(header.text(), std::move(writer).body())});
 }
 
 }  // namespace runboard::scalar_chart

@@ -19,8 +19,13 @@ Axis parse_axis(std::string_view name) {
   throw BadRequest("the axis must be step, relative, wall, order or tag, not " + in_quotes(name));
 }
 
+std::optional<Series> x_series_of(const Snapshot& snapshot, const Series& series, std::string_view tag) {
+  const auto found = snapshot.series({.plugin = kScalarType, .run = series.run(), .tag = tag, .each_attempt = true});
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
 double origin_of(const Series& series) {
-  const double time = series.at(0, series.size() == 0 ? Points::kWritten : Points::kCurrent).wall_time;
+  const double time = series.at(0, Points::kWritten).wall_time;
   return std::isfinite(time) ? time : 0;
 }
 
@@ -51,12 +56,13 @@ Placed::Placed(const Snapshot& snapshot, const Series& series, const ChartView& 
     : series_(series),
       axis_(view.axis),
       origin_(origin_of(series)),
-      ruler_(view.axis == Axis::kTag ? snapshot.find(kScalarType, series.run(), view.x_tag) : std::nullopt) {}
+      ruler_(view.axis == Axis::kTag ? x_series_of(snapshot, series, view.x_tag) : std::nullopt) {}
 
 std::uint64_t Placed::version() const { return std::max(series_.version(), ruler_ ? ruler_->version() : 0); }
 
 Selection Placed::all() const {
-  return axis_ == Axis::kOrder ? Selection{.points = Points::kWritten} : Selection{.count = series_.size()};
+  return axis_ == Axis::kOrder ? Selection{.points = Points::kWritten, .count = series_.total_count()}
+                               : Selection{.count = series_.size()};
 }
 
 double Placed::ruler_at(std::int64_t step) {

@@ -41,6 +41,11 @@ class Smoother {
  public:
   explicit Smoother(double weight) : weight_(weight) {}
 
+  // How many values back the past still shows in a float.
+  [[nodiscard]] std::uint64_t memory() const {
+    return weight_ == 0 ? 0 : static_cast<std::uint64_t>(std::ceil(std::log(0x1p-24) / std::log(weight_)));
+  }
+
   double next(double value) {
     if (!std::isfinite(value)) return value;
     sum_ = (sum_ * weight_) + (value * (1 - weight_));
@@ -64,7 +69,7 @@ class Placed {
   [[nodiscard]] std::uint64_t version() const;
   // The wall time from which the relative axis counts: that of the first point.
   [[nodiscard]] double origin() const { return origin_; }
-  // The points that the axis shows: by order of writing, the superseded ones too.
+  // The points that the axis shows: by order of writing, those off the main line too.
   [[nodiscard]] Selection all() const;
 
   // `index` counts the points of all(). Along a tag, x is that tag's value at the point's step, or between the two

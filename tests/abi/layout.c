@@ -1,4 +1,4 @@
-// Every size, offset and number of ABI 1.0, on 64-bit Linux. A line here may be added, and never changed.
+// Every size, offset and number of the ABI, on 64-bit Linux. A line here may be added, and never changed.
 #include <runboard/abi.h>
 
 #define SIZE(type, size) _Static_assert(sizeof(type) == (size), #type)
@@ -256,4 +256,38 @@ NUMBER(RUNBOARD_FLAG_SWITCH, 1);
 NUMBER(RUNBOARD_FLAG_INTEGER, 2);
 NUMBER(RUNBOARD_FLAG_NUMBER, 3);
 NUMBER(RUNBOARD_FLAG_PATH, 4);
+
+#if RUNBOARD_ABI_MINOR >= 1
+SIZE(runboard_attempt, 136);
+FIELD(runboard_attempt, name, 0, 16);
+FIELD(runboard_attempt, id, 16, 8);
+FIELD(runboard_attempt, run, 24, 72);
+FIELD(runboard_attempt, number, 96, 8);
+FIELD(runboard_attempt, count, 104, 8);
+FIELD(runboard_attempt, version, 112, 8);
+FIELD(runboard_attempt, start_time, 120, 8);
+FIELD(runboard_attempt, last_time, 128, 8);
+
+SIZE(runboard_resume, 48);
+FIELD(runboard_resume, plugin, 0, 16);
+FIELD(runboard_resume, tag, 16, 16);
+FIELD(runboard_resume, step, 32, 8);
+FIELD(runboard_resume, wall_time, 40, 8);
+
+SIZE(runboard_census, 24);
+FIELD(runboard_census, repeated_count, 0, 8);
+FIELD(runboard_census, superseded_count, 8, 8);
+FIELD(runboard_census, goes_by_order, 16, 4);
+
+SIZE(runboard_attempts, 56);
+FIELD(runboard_attempts, attempts, 0, 8);
+FIELD(runboard_attempts, resumes, 8, 8);
+FIELD(runboard_attempts, series, 16, 8);
+FIELD(runboard_attempts, census, 24, 8);
+FIELD(runboard_attempts, read, 32, 8);
+FIELD(runboard_attempts, read_roles, 40, 8);
+FIELD(runboard_attempts, contents, 48, 8);
+
+NUMBER(RUNBOARD_REPEATED, 3);
+#endif
 // NOLINTEND(bugprone-sizeof-expression)

@@ -8,6 +8,7 @@
 #include "host/ingest/event_file.h"
 #include "host/ingest/tensor_conversion.h"
 #include "host/ingest/tensor_loader.h"
+#include "host/store/run.h"
 #include "runboard/fields.h"
 #include "runboard/proto/event.pb.h"
 #include "tests/fuzz/fuzz.h"
@@ -17,19 +18,22 @@ namespace {
 
 constexpr std::size_t kSeedRecords = 40;
 
-// Uses all of an index, as the dashboards would.
-void visit_all(const host::FileContents& contents, bool loads_tensors) {
-  const auto run =
-      host::assemble_run("run", "", std::array{std::make_shared<const host::FileContents>(contents)}, nullptr).run;
-  for (const auto& series : run.series) {
-    const host::Column& points = series->history().current;
+// Uses all of an index, as the dashboards would. As two files, it also meets the rules for attempts and resumes.
+void visit_all(const host::FileRef& contents, bool loads_tensors) {
+  const auto run = host::assemble_run("run", "", std::array{contents, contents}, nullptr).run;
+  for (const auto& series : run.series()) {
+    const host::History& history = series->history();
+    std::uint64_t written = 0;
+    for (const auto& each : series->input().tracks) written += each.track->entries.size();
+    require(history.size() == written, "every entry has one role");
+    const host::Column& points = history.main_line;
     const bool holds_scalars = series->metadata().kind == host::Kind::kScalars;
-    if (holds_scalars) points.for_each_landmark(0, points.size(), 7, [](const host::Entry&) { return true; });
+    if (holds_scalars) points.for_each_landmark(7, [](const host::Entry&) { return true; });
     for (std::uint64_t index = 0; index < std::min<std::uint64_t>(points.size(), 1000); ++index) {
       const host::Entry entry = points.at(index);
       if (!loads_tensors) continue;
       require(index == 0 || points.at(index - 1).step < entry.step, "current steps ascend");
-      if (!holds_scalars && index < 3) std::ignore = host::load_tensor(*series, entry);
+      if (!holds_scalars && index < 3) std::ignore = host::load_tensor(series, entry);
     }
   }
 }
@@ -50,11 +54,11 @@ void read_records(std::string_view input) {
     read_ahead = RecordReader::kDefaultReadAhead;
   }
   require(offsets.front() == offsets.back(), "the size of the buffer changes nothing");
-  visit_all(*contents_of(scratch_file("log", input)), false);
+  visit_all(contents_of(scratch_file("log", input)), false);
 }
 
 void read_events(std::string_view input) {
-  visit_all(*contents_of(scratch_file("log", as_records(messages_in(input)))), true);
+  visit_all(contents_of(scratch_file("log", as_records(messages_in(input)))), true);
 }
 
 void convert_tensor(std::string_view input) {
@@ -76,10 +80,9 @@ void read_cache(std::string_view input) {
 std::string cache_of(const Strings& events) {
   host::FileIndex index(host::FileOrigin{});
   for (const auto& event : events) index.add({.offset = 0, .payload = event});
-  std::ignore = index.contents();
   Strings parts;
   host::ArchiveWriter archive([&](std::string_view part) { parts.emplace_back(part); });
-  index.save(archive);
+  host::FileIndex::save(*index.contents(), archive);
   archive.flush();
   return as_input(parts);
 }

@@ -32,34 +32,39 @@ runboard_status visit_series(const runboard_snapshot* /*snapshot*/, const runboa
   return RUNBOARD_OK;
 }
 
+runboard_status read_one_point(const runboard_series_handle* /*series*/, const runboard_selection* /*selection*/,
+                               runboard_status (*visit)(void*, const runboard_point*, std::size_t), void* context) {
+  const Point point{};
+  return visit(context, &point, 1);
+}
+
 // One run, with three hyperparameters and one point of "val/loss".
-const runboard_data& one_run() {
-  static const runboard_data kData{.open = [](auto) -> const runboard_snapshot* { return nullptr; },
-                                   .close = [](auto) {},
-                                   .version = [](auto) { return std::uint64_t{1}; },
-                                   .runs =
-                                       [](auto, auto visit, void* context) {
-                                         runboard_run run{};
-                                         run.name = str("run");
-                                         return visit(context, &run);
-                                       },
-                                   .damage = nullptr,
-                                   .series = visit_series,
-                                   .history = [](auto, runboard_history* history) -> runboard_status {
-                                     return history->current_count = 1, RUNBOARD_OK;
-                                   },
-                                   .seek = nullptr,
-                                   .read =
-                                       [](auto, auto, auto visit, void* context) {
-                                         const Point point{};
-                                         return visit(context, &point, 1);
-                                       },
-                                   .load = nullptr};
-  return kData;
+Snapshot one_run() {
+  static runboard_data data{};
+  data.open = [](auto) -> const runboard_snapshot* { return nullptr; };
+  data.close = [](auto) {};
+  data.history = [](auto, runboard_history* history) -> runboard_status {
+    history->current_count = 1;
+    return RUNBOARD_OK;
+  };
+  static runboard_attempts attempts{};
+  attempts.attempts = [](auto, auto visit, void* context) {
+    runboard_attempt attempt{};
+    attempt.name = attempt.run.name = str("run");
+    attempt.number = attempt.count = 1;
+    return visit(context, &attempt);
+  };
+  attempts.series = visit_series;
+  attempts.read = read_one_point;
+  attempts.contents = [](auto, auto visit, void* context) {
+    const runboard_str content = str(session_start());
+    return visit(context, &content);
+  };
+  return {data, attempts, {}};
 }
 
 void filter_runs(std::string_view input) {
-  static const Snapshot kSnapshot(one_run(), {});
+  static const Snapshot kSnapshot = one_run();
   static const hparams::RunTable kTable(kSnapshot);
   std::ignore = hparams::parse_condition(input, kTable)(kTable.rows().at(0));
 }

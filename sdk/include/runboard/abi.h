@@ -16,7 +16,7 @@ extern "C" {
 #endif
 
 #define RUNBOARD_ABI_MAJOR 1
-#define RUNBOARD_ABI_MINOR 0
+#define RUNBOARD_ABI_MINOR 1
 
 // ---- Basics --------------------------------------------------------------------------------------------------------
 
@@ -160,7 +160,8 @@ typedef struct runboard_run {
 
 enum { RUNBOARD_SCALARS = 1, RUNBOARD_TENSORS = 2 };
 
-// What one run logged under one tag for one plugin. The metadata is that of the tag's first event.
+// What one run logged under one tag for one plugin, in the latest attempt that has the tag. The metadata is that of the
+// tag's first event there.
 typedef struct runboard_series {
   const runboard_series_handle* handle;
   runboard_str run;
@@ -194,9 +195,9 @@ typedef struct runboard_point {
 typedef struct runboard_restart {
   int64_t step;
   double wall_time;
-  uint64_t first;    // Their place among RUNBOARD_SUPERSEDED.
-  uint64_t count;    // 0 if the job merely went on in a new file.
-  uint64_t repeats;  // If not 0, this was no more than `step` itself being written that many times again.
+  uint64_t first;  // Their place among RUNBOARD_SUPERSEDED.
+  uint64_t count;
+  uint64_t repeats;  // Always 0 since ABI 1.1. RUNBOARD_REPEATED gives the steps that were written again.
 } runboard_restart;
 
 typedef struct runboard_history {
@@ -206,9 +207,9 @@ typedef struct runboard_history {
 } runboard_history;
 
 enum {
-  RUNBOARD_CURRENT = 0,     // By ascending step, one point a step.
-  RUNBOARD_SUPERSEDED = 1,  // Restart after restart, each by step.
-  RUNBOARD_WRITTEN = 2      // Every point, in the order of files and records.
+  RUNBOARD_CURRENT = 0,     // The main line: by ascending step, one point a step.
+  RUNBOARD_SUPERSEDED = 1,  // What restarts abandoned: restart after restart, each by step.
+  RUNBOARD_WRITTEN = 2      // Every point, in the order of files and records. A run's series has those of all attempts.
 };
 
 typedef struct runboard_selection {
@@ -277,6 +278,69 @@ typedef struct runboard_data {
                           runboard_status (*visit)(void* context, const runboard_tensor* tensor), void* context,
                           runboard_error* error);
 } runboard_data;
+
+// ---- Reading every attempt and every point -------------------------------------------------------------------------
+
+#define RUNBOARD_ATTEMPTS_ID "runboard.attempts/1"  // Since ABI 1.1.
+
+// A job from its beginning. A script that is run again into the same folder starts another. Each has a name and an id
+// like a run's, and the latest has those of its run. A query of either table finds an earlier attempt by its name.
+typedef struct runboard_attempt {
+  runboard_str name;  // Such as "train (attempt 1)".
+  uint64_t id;
+  runboard_run run;
+  uint64_t number;  // From 1.
+  uint64_t count;   // Of the run's attempts.
+  uint64_t version;
+  double start_time;
+  double last_time;
+} runboard_attempt;
+
+// The job went back to `step`, and did again what it had done from there.
+typedef struct runboard_resume {
+  runboard_str plugin;  // These two name the series that shows it best.
+  runboard_str tag;
+  int64_t step;
+  double wall_time;
+} runboard_resume;
+
+// The points that share a step with a current one and were not abandoned: repeats of the step, and other ranks' values.
+// By step, and then in the order of writing. Every point is current, repeated or superseded.
+enum { RUNBOARD_REPEATED = 3 };
+
+// Of one attempt's series.
+typedef struct runboard_census {
+  uint64_t repeated_count;
+  uint64_t superseded_count;
+  int32_t goes_by_order;  // Non-zero if its steps mostly repeat or cycle, so that the order of writing says more.
+} runboard_census;
+
+// It takes the snapshots and series of runboard_data, and that takes these series. Visitors work as they do there.
+typedef struct runboard_attempts {
+  // By run, then number.
+  runboard_status (*attempts)(const runboard_snapshot* snapshot,
+                              runboard_status (*visit)(void* context, const runboard_attempt* attempt), void* context);
+  runboard_status (*resumes)(const runboard_snapshot* snapshot, runboard_str attempt,
+                             runboard_status (*visit)(void* context, const runboard_resume* resume), void* context);
+  // The series of each attempt, by attempt, then plugin, then tag. A series' `run` and `run_id`, and the query's `run`,
+  // are the attempt's name and id.
+  runboard_status (*series)(const runboard_snapshot* snapshot, const runboard_query* query,
+                            runboard_status (*visit)(void* context, const runboard_series* series), void* context);
+  runboard_status (*census)(const runboard_series_handle* series, runboard_census* census);
+  // As read() in runboard_data. It also takes RUNBOARD_REPEATED, and buckets of those or of one restart's points.
+  runboard_status (*read)(const runboard_series_handle* series, const runboard_selection* selection,
+                          runboard_status (*visit)(void* context, const runboard_point* points, size_t count),
+                          void* context);
+  // One attempt's points in the order of writing, in chunks of one role: RUNBOARD_CURRENT, _REPEATED or _SUPERSEDED.
+  runboard_status (*read_roles)(const runboard_series_handle* series,
+                                runboard_status (*visit)(void* context, const runboard_point* points, size_t count,
+                                                         int32_t role),
+                                void* context);
+  // The plugin_content of the tag's first event in each of the attempt's files, where it differs from the one before.
+  // Of hyperparameters, which are logged as metadata, also that of later events.
+  runboard_status (*contents)(const runboard_series_handle* series,
+                              runboard_status (*visit)(void* context, const runboard_str* content), void* context);
+} runboard_attempts;
 
 // ---- Reading files in a log directory that is a URL ----------------------------------------------------------------
 

@@ -15,14 +15,6 @@
 
 namespace runboard {
 
-struct BatchItem {
-  std::string bytes;
-  std::optional<std::string_view> type;  // Nothing if the bytes are of no known format.
-  std::string label{};                   // Markdown.
-};
-
-using Batch = std::vector<BatchItem>;
-
 // Files are read from the logs when they are asked for, and none is kept.
 class BatchTab : public SummaryTab {
  public:
@@ -42,7 +34,7 @@ class BatchTab : public SummaryTab {
     }));
   }
 
-  // One file, named by the parameters `run`, `tag`, `step` and `sample`.
+  // One file, named by the parameters `run`, `tag`, `step`, `sample` and perhaps `entry`.
   [[nodiscard]] Response item(const Request& request) const {
     const auto snapshot = host().snapshot();
     const auto series = requested_series(snapshot, type_, request);

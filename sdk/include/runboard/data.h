@@ -19,7 +19,7 @@ namespace runboard {
 using Point = runboard_point;
 using Restart = runboard_restart;
 
-// The strings in Run, Damage and Series are valid while a copy of their Snapshot exists.
+// The strings in Run, Attempt, Resume, Damage and Series are valid while a copy of their Snapshot exists.
 struct Run {
   std::string_view name;
   std::string_view directory;
@@ -28,6 +28,28 @@ struct Run {
   double start_time;
   double last_time;
   std::uint64_t damage_count;
+};
+
+// A job from its beginning. It has a name and an id like a run's, and the latest has those of its run.
+struct Attempt {
+  [[nodiscard]] bool is_latest() const { return number == count; }
+
+  std::string_view name;
+  std::uint64_t id;
+  Run run;
+  std::uint64_t number;  // From 1.
+  std::uint64_t count;   // Of the run's attempts.
+  std::uint64_t version;
+  double start_time;
+  double last_time;
+};
+
+// The job went back to `step`. The series that shows it best is that of `plugin` and `tag`.
+struct Resume {
+  std::string_view plugin;
+  std::string_view tag;
+  std::int64_t step;
+  double wall_time;
 };
 
 struct Damage {
@@ -43,12 +65,15 @@ struct Query {
   std::optional<std::string_view> run{};
   std::optional<std::string_view> tag{};
   std::uint64_t changed_since = 0;
+  // Widens it: each attempt's own series, in place of each run's. Their run() and run_id() are then the attempt's.
+  bool each_attempt = false;
 };
 
 enum class Points : std::uint8_t {
   kCurrent = RUNBOARD_CURRENT,
   kSuperseded = RUNBOARD_SUPERSEDED,
   kWritten = RUNBOARD_WRITTEN,
+  kRepeated = RUNBOARD_REPEATED,
 };
 
 // By default, every current point. See runboard_selection.
@@ -62,7 +87,8 @@ struct Selection {
 // Valid while a copy of its Snapshot exists.
 class Series {
  public:
-  Series(const runboard_data& data, const runboard_series& series) : data_(&data), series_(series) {}
+  Series(const runboard_data& data, const runboard_attempts& attempts, const runboard_series& series)
+      : data_(&data), attempts_(&attempts), series_(series) {}
 
   [[nodiscard]] std::string_view run() const { return view(series_.run); }
   [[nodiscard]] std::uint64_t run_id() const { return series_.run_id; }
@@ -79,6 +105,13 @@ class Series {
 
   // The number of current points.
   [[nodiscard]] std::uint64_t size() const { return history().current_count; }
+
+  [[nodiscard]] std::uint64_t repeated_count() const { return census().repeated_count; }
+  [[nodiscard]] std::uint64_t superseded_count() const { return census().superseded_count; }
+  // Of all three kinds.
+  [[nodiscard]] std::uint64_t total_count() const { return size() + repeated_count() + superseded_count(); }
+  // Whether its steps mostly repeat or cycle, so that the order of writing says more.
+  [[nodiscard]] bool goes_by_order() const { return census().goes_by_order != 0; }
 
   [[nodiscard]] std::span<const Restart> restarts() const {
     const auto found = history();
@@ -101,9 +134,29 @@ class Series {
     Visitor visitor([&](const Point* points, std::size_t count) {
       for (const Point& point : std::span(points, count)) visit(point);
     });
-    const auto status = data_->read(series_.handle, &plain, &decltype(visitor)::call, &visitor);
+    const auto status = attempts_->read(series_.handle, &plain, &decltype(visitor)::call, &visitor);
     visitor.rethrow();
     check(status);
+  }
+
+  // Calls `visit(const Point&, Points)` for each point in the order of writing, with kCurrent, kRepeated or
+  // kSuperseded.
+  void for_each_with_role(const auto& visit) const {
+    Visitor visitor([&](const Point* points, std::size_t count, std::int32_t role) {
+      for (const Point& point : std::span(points, count)) visit(point, static_cast<Points>(role));
+    });
+    const auto status = attempts_->read_roles(series_.handle, &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    check(status);
+  }
+
+  // Each plugin_content() that the tag has had, the latest last. See runboard_attempts.
+  [[nodiscard]] std::vector<std::string_view> plugin_contents() const {
+    std::vector<std::string_view> result;
+    Visitor visitor([&](const runboard_str* content) { result.push_back(view(*content)); });
+    attempts_->contents(series_.handle, &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
   }
 
   [[nodiscard]] std::vector<Point> points(const Selection& selection = {}) const {
@@ -146,7 +199,14 @@ class Series {
     return result;
   }
 
+  [[nodiscard]] runboard_census census() const {
+    runboard_census result{};
+    check(attempts_->census(series_.handle, &result));
+    return result;
+  }
+
   const runboard_data* data_;
+  const runboard_attempts* attempts_;
   runboard_series series_;
 };
 
@@ -154,24 +214,46 @@ class Series {
 // Its methods refuse a temporary, because what they return points into it.
 class Snapshot {
  public:
-  Snapshot(const runboard_data& data, const runboard_host& host)
-      : data_(&data), snapshot_(data.open(&host), data.close) {}
+  Snapshot(const runboard_data& data, const runboard_attempts& attempts, const runboard_host& host)
+      : data_(&data), attempts_(&attempts), snapshot_(data.open(&host), data.close) {}
 
   [[nodiscard]] std::uint64_t version() const { return data_->version(snapshot_.get()); }
 
   [[nodiscard]] std::vector<Run> runs() const&& = delete;
   [[nodiscard]] std::vector<Run> runs() const& {
     std::vector<Run> result;
-    Visitor visitor([&](const runboard_run* run) {
-      result.push_back({.name = view(run->name),
-                        .directory = view(run->directory),
-                        .id = run->id,
-                        .version = run->version,
-                        .start_time = run->start_time,
-                        .last_time = run->last_time,
-                        .damage_count = run->damage_count});
-    });
+    Visitor visitor([&](const runboard_run* run) { result.push_back(run_of(*run)); });
     data_->runs(snapshot_.get(), &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
+  }
+
+  // Ordered by run, then number.
+  [[nodiscard]] std::vector<Attempt> attempts() const&& = delete;
+  [[nodiscard]] std::vector<Attempt> attempts() const& {
+    std::vector<Attempt> result;
+    Visitor visitor([&](const runboard_attempt* attempt) {
+      result.push_back({.name = view(attempt->name),
+                        .id = attempt->id,
+                        .run = run_of(attempt->run),
+                        .number = attempt->number,
+                        .count = attempt->count,
+                        .version = attempt->version,
+                        .start_time = attempt->start_time,
+                        .last_time = attempt->last_time});
+    });
+    attempts_->attempts(snapshot_.get(), &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
+  }
+
+  [[nodiscard]] std::vector<Resume> resumes(std::string_view attempt) const&& = delete;
+  [[nodiscard]] std::vector<Resume> resumes(std::string_view attempt) const& {
+    std::vector<Resume> result;
+    Visitor visitor([&](const runboard_resume* resume) {
+      result.push_back({view(resume->plugin), view(resume->tag), resume->step, resume->wall_time});
+    });
+    attempts_->resumes(snapshot_.get(), str(attempt), &decltype(visitor)::call, &visitor);
     visitor.rethrow();
     return result;
   }
@@ -202,12 +284,14 @@ class Snapshot {
                                .tag = narrow(query.tag),
                                .changed_since = query.changed_since};
     std::vector<Series> result;
-    Visitor visitor([&](const runboard_series* series) { result.emplace_back(*data_, *series); });
-    data_->series(snapshot_.get(), &plain, &decltype(visitor)::call, &visitor);
+    Visitor visitor([&](const runboard_series* series) { result.emplace_back(*data_, *attempts_, *series); });
+    const auto walk = query.each_attempt ? attempts_->series : data_->series;
+    walk(snapshot_.get(), &plain, &decltype(visitor)::call, &visitor);
     visitor.rethrow();
     return result;
   }
 
+  // `run` may also name an earlier attempt.
   [[nodiscard]] std::optional<Series> find(std::string_view plugin, std::string_view run,
                                            std::string_view tag) const&& = delete;
   [[nodiscard]] std::optional<Series> find(std::string_view plugin, std::string_view run, std::string_view tag) const& {
@@ -216,7 +300,18 @@ class Snapshot {
   }
 
  private:
+  static Run run_of(const runboard_run& run) {
+    return {.name = view(run.name),
+            .directory = view(run.directory),
+            .id = run.id,
+            .version = run.version,
+            .start_time = run.start_time,
+            .last_time = run.last_time,
+            .damage_count = run.damage_count};
+  }
+
   const runboard_data* data_;
+  const runboard_attempts* attempts_;
   std::shared_ptr<const runboard_snapshot> snapshot_;
 };
 

@@ -73,7 +73,9 @@ class Host {
   // False while runboard only lists plugins, inspects logs or runs a command. Open no port then, and write nothing.
   [[nodiscard]] bool is_serving() const { return host_->is_serving != 0; }
 
-  [[nodiscard]] Snapshot snapshot() const { return {table<runboard_data>(RUNBOARD_DATA_ID), *host_}; }
+  [[nodiscard]] Snapshot snapshot() const {
+    return {table<runboard_data>(RUNBOARD_DATA_ID), table<runboard_attempts>(RUNBOARD_ATTEMPTS_ID), *host_};
+  }
 
   [[nodiscard]] bool is_stopping() const { return host_->is_stopping(host_) != 0; }
 

@@ -1,9 +1,15 @@
-// What a logged picture or sound is, by its first bytes. The writer's word for it is never taken.
+// Logged pictures and sounds. What each is follows from its first bytes: the writer's word for it is never taken.
 #pragma once
 
 #include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
+#include "runboard/shaped.h"
 #include "runboard/text.h"
 
 namespace runboard {
@@ -35,6 +41,41 @@ inline constexpr std::string_view kUnknownType = "application/octet-stream";
       bytes.size() >= 2 && bytes[0] == '\xFF' && (static_cast<unsigned char>(bytes[1]) & 0xE0U) == 0xE0U;
   if (bytes.starts_with("ID3") || has_frame_sync) return "audio/mpeg";
   return std::nullopt;
+}
+
+struct BatchItem {
+  std::string bytes;
+  std::optional<std::string_view> type;  // Nothing if the bytes are of no known format.
+  std::string label{};                   // Markdown.
+};
+
+using Batch = std::vector<BatchItem>;
+
+// An image summary is a list of strings: the width, the height, and then each picture's file. Throws if it is not.
+[[nodiscard]] inline Batch load_pictures(const Series& series, const Point& point) {
+  constexpr std::size_t kSizeFields = 2;
+  auto strings = Shaped{"an image summary", Shaped::Of::kStrings, {kAnySize}}.load(series, point).strings;
+  if (strings.size() < kSizeFields) {
+    throw std::runtime_error("an image summary begins with a width and a height, but step " +
+                             std::to_string(point.step) + " has not both");
+  }
+  Batch batch;
+  for (std::string& file : std::span(strings).subspan(kSizeFields)) {
+    const auto type = image_type(file);
+    batch.push_back({.bytes = std::move(file), .type = type});
+  }
+  return batch;
+}
+
+// An audio summary is a table of strings, with a row for each clip: its file, and its label. Throws if it is not.
+[[nodiscard]] inline Batch load_clips(const Series& series, const Point& point) {
+  auto strings = Shaped{"an audio summary", Shaped::Of::kStrings, {kAnySize, 2}}.load(series, point).strings;
+  Batch batch;
+  for (std::size_t at = 0; at < strings.size(); at += 2) {
+    const auto type = audio_type(strings[at]);
+    batch.push_back({.bytes = std::move(strings[at]), .type = type, .label = std::move(strings[at + 1])});
+  }
+  return batch;
 }
 
 }  // namespace runboard

@@ -153,7 +153,7 @@ class Description {
   int tab_order_ = kDefaultOrder;
   bool uses_run_list_ = true;
   std::vector<const char*> data_plugins_;
-  std::vector<const char*> required_tables_{RUNBOARD_HTTP_ID, RUNBOARD_DATA_ID};
+  std::vector<const char*> required_tables_{RUNBOARD_HTTP_ID, RUNBOARD_DATA_ID, RUNBOARD_ATTEMPTS_ID};
   std::vector<runboard_flag> flags_;
   std::vector<Command> commands_;
   std::vector<runboard_route> routes_;

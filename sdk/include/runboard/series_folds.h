@@ -40,7 +40,7 @@ class SeriesFolds {
   // Frees the states of runs that are gone.
   void drop_removed(const Snapshot& snapshot) {
     std::set<std::uint64_t> existing;
-    for (const Run& run : snapshot.runs()) existing.insert(run.id);
+    for (const Attempt& attempt : snapshot.attempts()) existing.insert(attempt.id);
     const std::scoped_lock lock(mutex_);
     std::erase_if(runs_, [&](const auto& run) { return !existing.contains(run.first); });
   }

@@ -47,7 +47,7 @@ class TagIndex {
  public:
   TagIndex() = default;
   TagIndex(const Snapshot& snapshot, std::string_view plugin) {
-    for (const Series& series : snapshot.series({.plugin = plugin})) add(series.tag(), series);
+    for (const Series& series : snapshot.series({.plugin = plugin, .each_attempt = true})) add(series.tag(), series);
   }
 
   // Puts a series on the card of this name, which must stay valid as long as the series does.

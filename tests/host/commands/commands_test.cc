@@ -20,7 +20,7 @@ BOOST_AUTO_TEST_CASE(plugins_list_gives_each_module_with_its_state_and_the_reaso
   BOOST_TEST(listing.code == 0);
   BOOST_TEST(contains(
       listing.output,
-      "faulty: no data\n  reason   no run has summaries for faulty\n  version  1\n  ABI      1.0\n  path     " +
+      "faulty: no data\n  reason   no run has summaries for faulty\n  version  1\n  ABI      1.1\n  path     " +
           (folder / "faulty.so").string() +
           "\n  flags    --faulty_word\n  routes   GET /data/plugin/faulty/second\n           GET "
           "/data/plugin/faulty/word\n"));

@@ -98,9 +98,9 @@ BOOST_AUTO_TEST_CASE(inspect_prints_tags_steps_and_damage) {
   write_file(file, sound + "broken bytes, twenty" + scalar("rate\x1b", 3, 1, kEpoch));
   const std::string table =
       "  written from 2023-11-14 22:13:20 UTC to 2023-11-14 22:15:07 UTC\n"
-      "  PLUGIN   TAG       POINTS  FIRST STEP  LAST STEP  SUPERSEDED\n"
-      "  scalars  loss           8           0          7  5, by going back to step 5\n"
-      "  scalars  rate\\x1B       1           3          3\n"
+      "  PLUGIN   TAG       STEPS  FIRST STEP  LAST STEP  REPEATS  ABANDONED\n"
+      "  scalars  loss          8           0          7           5, by going back to step 5\n"
+      "  scalars  rate\\x1B      1           3          3\n"
       "  damage: 20 bytes at offset " +
       std::to_string(sound.size()) + " of " + file.string() + ": a record's length fails its checksum\n\n";
   BOOST_TEST(run_host({"--inspect", "--logdir", path()}).output ==

@@ -13,7 +13,7 @@ std::string header_claiming(std::uint64_t length) {
 
 Strings names_in(const host::StoredRun& run) {
   Strings names;
-  for (const auto& series : run.series) names.push_back(series->metadata().plugin + ':' + series->metadata().tag);
+  for (const auto& series : run.series()) names.push_back(series->metadata().plugin + ':' + series->metadata().tag);
   return names;
 }
 
@@ -195,17 +195,17 @@ BOOST_AUTO_TEST_CASE(a_label_holds_for_later_values_and_later_files) {
   later.append(tensor_record(2, ""));
   const auto joined = host::assemble_run("run", "", std::array{read(), later.read()}, nullptr).run;
   BOOST_TEST_REQUIRE(names_in(joined) == Strings{"scalars:norm"}, kEach);
-  BOOST_TEST(joined.series[0]->metadata().display_name == "Norm");
-  BOOST_TEST(joined.series[0]->history().current.at(2).value() == 2);
+  BOOST_TEST(joined.series()[0]->metadata().display_name == "Norm");
+  BOOST_TEST(joined.series()[0]->history().main_line.at(2).value() == 2);
   BOOST_TEST(names_in(later.run()) == Strings{":norm"}, kEach);
 }
 
 BOOST_AUTO_TEST_CASE(a_start_in_a_later_file_restarts_tags_that_the_file_lacks) {
   append(losses(0, 9));
   FollowedFile later;
-  later.append(session_start(7) + session_start(5) + session_start(6));
+  later.append(record("wall_time: 1.8e9") + session_start(7) + session_start(5) + session_start(6));
   const auto joined = host::assemble_run("run", "", std::array{read(), later.read()}, nullptr).run;
-  BOOST_TEST(joined.series.at(0)->history().current.size() == 5U);
+  BOOST_TEST(joined.series().at(0)->history().main_line.size() == 5U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -12,11 +12,12 @@ BOOST_AUTO_TEST_SUITE(properties_test)
 namespace fs = std::filesystem;
 using Random = std::mt19937_64;
 
-// Long enough for the cache, with steps that go back, restarts and damage.
+// Long enough for the cache, with steps that go back, reruns, restarts and damage.
 std::string stretch_of_log(Random& random) {
-  const auto first = static_cast<std::int64_t>(random() % 3000);
-  auto bytes = (random() % 4 == 0 ? session_start(first) : "") +
-               losses(first, first + 900, static_cast<double>(random() % 5000));
+  const auto first = random() % 3 == 0 ? 0 : static_cast<std::int64_t>(random() % 3000);
+  const auto offset = static_cast<double>(random() % 5000);
+  auto bytes = (random() % 4 == 0 ? session_start(first) : "") + losses(first, first + 900, offset) +
+               scalar("valid", first + 450, 1, kEpoch + offset + static_cast<double>(first) + 900);
   if (random() % 3 == 0) bytes[random() % bytes.size()] ^= 1;
   return bytes;
 }
@@ -37,7 +38,7 @@ void change_at_random(const fs::path& logs, Random& random) {
   }
 }
 
-// All current points, and each run's count of damage.
+// All points with their attempts and roles, and each run's count of damage.
 std::string all_that_is_served(const Board& board) {
   auto served = board.get("/data/plugin/scalars/export").body;
   for (const Parsed& run : board.json("/data/changes")["runs"].items()) {

@@ -32,14 +32,19 @@ std::string everything_in(const host::FileContents& contents) {
   std::map<std::string, std::string> tracks;
   for (const auto& track : contents.tracks) {
     std::ostringstream text;
-    text << points_of(*track) << track->ascends_from << ' ' << track->highest_step << ' ' << track->latest_time;
-    for (const auto& start : track->starts) text << " start " << start.position << ' ' << start.step;
+    const auto& details = track->details();
+    text << points_of(*track) << details.ascends_from << ' ' << details.repeats << ' ' << details.descents.size() << ' '
+         << details.rollbacks.size() << ' ' << track->highest_step << ' ' << track->fingerprint
+         << track->takes_unlabelled;
+    for (std::size_t start = 0; start < contents.starts.size(); ++start)
+      text << " start " << track->position_at_start(start);
     const auto& metadata = *track->metadata;
     tracks[metadata.plugin + '/' + metadata.tag + '/' + metadata.description +
            std::to_string(static_cast<int>(metadata.kind))] = text.str();
   }
   std::ostringstream text;
-  text << std::fixed << contents.earliest_time << ' ' << contents.latest_time << ' ' << contents.damage_count << '\n';
+  text << std::fixed << contents.earliest_time << ' ' << contents.latest_time << ' ' << contents.damage_count << ' '
+       << contents.opened() << ' ' << contents.closed() << '\n';
   for (const auto& stretch : contents.damage) text << stretch.offset << '+' << stretch.length << '\n';
   for (const auto& [name, track] : tracks) text << name << '\n' << track << '\n';
   return text.str();

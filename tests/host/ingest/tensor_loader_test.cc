@@ -7,8 +7,8 @@ namespace tensor_loader_test {
 
 struct LoggedTensor : FollowedFile {
   Tensor load_first() {
-    const auto series = run().series.at(0);
-    return host::load_tensor(*series, series->history().current.at(0));
+    const auto series = run().series().at(0);
+    return host::load_tensor(series, series->history().main_line.at(0));
   }
 
   Tensor load(const std::string& value) {
@@ -61,8 +61,8 @@ BOOST_AUTO_TEST_CASE(a_malformed_tensor_names_its_fault_and_its_file) {
 
 BOOST_AUTO_TEST_CASE(a_record_that_has_changed_on_disk_is_not_served) {
   append(record("step: 1 graph_def: 'first'"));
-  const auto series = run().series.at(0);
-  const auto load_again = [&] { return host::load_tensor(*series, series->history().current.at(0)); };
+  const auto series = run().series().at(0);
+  const auto load_again = [&] { return host::load_tensor(series, series->history().main_line.at(0)); };
   overwrite(17, "X");
   BOOST_TEST(contains(thrown_by(load_again), "the file has changed"));
   write_file(path, record("step: 2 graph_def: 'other'"));

@@ -68,10 +68,10 @@ BOOST_FIXTURE_TEST_CASE(the_epoch_stands_while_points_are_only_appended, Exercis
   BOOST_TEST(appended["epoch"].integer() == first["epoch"].integer());
   BOOST_TEST(appended["version"].integer() > first["version"].integer());
 
-  const auto restarted = after(losses(1, 2), "[0,1,2,1]");
+  const auto restarted = after(losses(0, 2), "[0,1,2,0,1]");
   BOOST_TEST(restarted["epoch"].integer() > appended["version"].integer());
   BOOST_TEST(restarted["current"].integers() == (Steps{0, 1}), kEach);
-  BOOST_TEST(restarted["superseded"].integers() == (Steps{1, 2}), kEach);
+  BOOST_TEST(restarted["superseded"].integers() == (Steps{0, 1, 2}), kEach);
 
   append("run", scalar("other", 0, 1, kEpoch));
   const auto news = wait_for(route("series?since=" + std::to_string(restarted["version"].integer())), "other");

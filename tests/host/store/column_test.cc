@@ -23,7 +23,7 @@ Entry entry_of(std::int64_t step, double value, double wall_time = 0) {
 Column column_of(const std::vector<Entry>& entries) {
   ColumnBuilder builder;
   for (const Entry& entry : entries) builder.append(entry);
-  return builder.snapshot();
+  return std::move(builder).finish();
 }
 
 // The definition, with no summaries.
@@ -47,7 +47,7 @@ Steps plain_landmarks(std::span<const Entry> entries, std::uint64_t width) {
 
 Steps landmarks_of(const Column& column, std::uint64_t first, std::uint64_t last, std::uint64_t width) {
   Steps steps;
-  column.for_each_landmark(first, last, width, [&](const Entry& entry) {
+  column.slice(first, last).for_each_landmark(width, [&](const Entry& entry) {
     steps.push_back(entry.step);
     return true;
   });
@@ -89,19 +89,28 @@ BOOST_AUTO_TEST_CASE(an_ordinary_point_takes_under_seven_bytes) {
   BOOST_TEST(Block(entries).memory_bytes() < 7 * Block::kCapacity);
 }
 
-BOOST_AUTO_TEST_CASE(a_snapshot_does_not_change_while_its_builder_goes_on) {
-  ColumnBuilder builder;
-  std::vector<Column> snapshots;
-  for (std::int64_t step = 0; step < 3000; ++step) {
-    if (step % 85 == 0) snapshots.push_back(builder.snapshot());
-    builder.append(entry_of(step, static_cast<double>(-step)));
+BOOST_AUTO_TEST_CASE(a_column_does_not_change_whatever_goes_on_from_it_or_from_its_slices) {
+  std::mt19937_64 random(4);
+  std::vector<std::pair<Column, std::vector<Entry>>> all(1);
+  for (int round = 0; round < 300; ++round) {
+    const auto [start, known] = all[random() % 3 == 0 ? random() % all.size() : all.size() - 1];
+    const auto last = random() % 4 == 0 ? random() % (known.size() + 1) : known.size();
+    const auto first = random() % 8 == 0 ? random() % (last + 1) : 0;
+    const auto kept = std::span(known).subspan(first, last - first);
+    std::vector<Entry> entries(kept.begin(), kept.end());
+    ColumnBuilder builder(start.slice(first, last));
+    for (auto count = random() % 400; count > 0; --count) {
+      builder.append(entries.emplace_back(entry_of(entries.empty() ? 0 : entries.back().step + 2, round)));
+    }
+    all.emplace_back(std::move(builder).finish(), std::move(entries));
   }
-  for (std::size_t index = 1; index < snapshots.size(); ++index) {
-    const auto size = index * 85;
-    BOOST_TEST(snapshots[index].size() == size);
-    BOOST_TEST(snapshots[index].at(size - 1).value() == 1 - static_cast<double>(size));
-    BOOST_TEST(snapshots[index].seek(1'000'000) == size);
-    BOOST_TEST(snapshots[index].seek(40) == 40U);
+  for (const auto& [column, entries] : all) {
+    BOOST_TEST_REQUIRE(column.size() == entries.size());
+    for (std::size_t index = 0; index < entries.size(); index += 1 + (random() % 40)) {
+      BOOST_TEST_REQUIRE((column.at(index) == entries[index]));
+      BOOST_TEST_REQUIRE(column.count_before(entries[index].step) == index);
+      BOOST_TEST_REQUIRE(column.slice(index / 2, index).count_up_to(entries[index].step) == index - (index / 2));
+    }
   }
 }
 

@@ -1,152 +1,199 @@
-#include "host/store/history.h"
-
+// Seeded properties of attempts and histories, for any mix of files, steps and clocks.
 #include <map>
-#include <random>
 
-#include "host/ingest/track_builder.h"
-#include "tests/support/checks.h"
+#include "tests/support/growing_run.h"
+#include "tests/support/random_logs.h"
 
-namespace runboard::host {
+namespace runboard::testing {
 
 BOOST_AUTO_TEST_SUITE(history_test)
 
-using testing::kEach;
-using testing::Steps;
+using host::Entry;
+using Entries = std::vector<Entry>;
 
-struct Write {
-  std::int64_t step;
-  double time = 0;
-  bool is_start = false;
+// Within one block, and across several.
+int scale_of(std::uint64_t seed) { return seed % 20 == 0 ? 700 : 12; }
+
+struct Described {
+  bool operator==(const Described&) const = default;
+
+  std::string name;
+  std::array<Entries, 3> points;
+  Steps restarts;
+  bool goes_by_order;
 };
 
-using Writes = std::vector<Write>;
-
-Writes stretch(std::int64_t first, std::int64_t last, double time, std::int64_t stride = 1) {
-  Writes writes;
-  for (auto step = first; step < last; step += stride) writes.push_back({.step = step, .time = time++});
-  return writes;
-}
-
-Writes operator+(Writes left, const Writes& right) {
-  left.insert(left.end(), right.begin(), right.end());
-  return left;
-}
-
-// Each entry's payload is its place among all writes, so the winner of a step can be told.
-History replay_files(const std::vector<Writes>& files) {
-  std::vector<TrackRef> tracks;
-  std::uint64_t serial = 0;
-  for (const Writes& file : files) {
-    StartLog starts;
-    TrackBuilder track(nullptr, nullptr);
-    for (const Write& write : file) {
-      if (write.is_start) starts.add(write.step, write.time);
-      if (!write.is_start) track.append({.step = write.step, .wall_time = write.time, .payload = serial++}, starts);
+std::vector<Described> everything_in(const host::StoredRun& run) {
+  std::vector<Described> all;
+  const auto add = [&](const std::string& owner, const host::SeriesList& list) {
+    for (const auto& series : list) {
+      const host::History& history = series->history();
+      all.push_back({owner + ' ' + series->metadata().tag + ' ' + std::to_string(series.attempts().size()),
+                     {entries_of(history.main_line), entries_of(history.repeats), entries_of(history.abandoned)},
+                     {},
+                     history.goes_by_order()});
+      for (const auto& restart : history.restarts)
+        all.back().restarts.insert(all.back().restarts.end(), {restart.step, static_cast<std::int64_t>(restart.first)});
     }
-    tracks.push_back(track.snapshot(starts));
+  };
+  for (const auto& attempt : run.attempts) add(attempt.name, attempt.stored->series);
+  add("", run.series());
+  return all;
+}
+
+// Given which entries are abandoned, the rest follows with no thought for speed.
+void check_roles(const host::StoredSeries& series) {
+  const host::History& history = series.history();
+  Entries written;
+  std::map<std::int32_t, Entries> by_role;
+  std::map<std::int64_t, Entries> kept;
+  host::for_each_written(series.input(), history, [&](const Entry& entry, std::int32_t role) {
+    written.push_back(entry);
+    by_role[role].push_back(entry);
+    if (role != RUNBOARD_SUPERSEDED) kept[entry.step].push_back(entry);
+    return true;
+  });
+  Entries in_tracks;
+  for (const auto& each : series.input().tracks)
+    std::ranges::copy(entries_of(each.track->entries), std::back_inserter(in_tracks));
+  Entries line;
+  Entries repeats;
+  for (const auto& [step, entries] : kept) {
+    line.push_back(entries.back());
+    repeats.insert(repeats.end(), entries.begin(), entries.end() - 1);
   }
-  return replay(tracks);
-}
-
-// The rule as it is worded, with no thought for speed.
-std::vector<std::uint64_t> plain_winners(const std::vector<Writes>& files) {
-  std::map<std::int64_t, std::pair<std::size_t, std::uint64_t>> current;
-  std::uint64_t serial = 0;
-  double latest = kBeforeAllTime;
-  for (std::size_t file = 0; file < files.size(); ++file) {
-    const double latest_before = latest;
-    bool is_first = true;
-    for (const Write& write : files[file]) {
-      const bool is_again = current.contains(write.step) && current[write.step].first == file;
-      if (write.is_start || is_again || (is_first && write.time > latest_before)) {
-        current.erase(current.lower_bound(write.step), current.end());
-      }
-      if (write.is_start) continue;
-      current[write.step] = {file, serial++};
-      latest = std::max(latest, write.time);
-      is_first = false;
-    }
+  BOOST_TEST_REQUIRE((written == in_tracks));
+  BOOST_TEST_REQUIRE((entries_of(history.main_line) == line));
+  BOOST_TEST_REQUIRE((entries_of(history.repeats) == repeats));
+  BOOST_TEST_REQUIRE(by_role[RUNBOARD_CURRENT].size() == line.size());
+  BOOST_TEST_REQUIRE(by_role[RUNBOARD_SUPERSEDED].size() == history.abandoned.size());
+  for (const auto& restart : history.restarts) {
+    const auto abandoned = entries_of(history.abandoned.slice(restart.first, restart.first + restart.count));
+    BOOST_TEST_REQUIRE(std::ranges::is_sorted(abandoned, {}, &Entry::step));
+    BOOST_TEST_REQUIRE(abandoned.at(0).step >= restart.step);
   }
-  std::vector<std::uint64_t> winners;
-  winners.reserve(current.size());
-  for (const auto& [step, origin] : current) winners.push_back(origin.second);
-  return winners;
 }
 
-template <typename Field>
-std::vector<Field> each(const Column& column, Field Entry::* field) {
-  std::vector<Field> fields;
-  for (std::uint64_t index = 0; index < column.size(); ++index) fields.push_back(column.at(index).*field);
-  return fields;
-}
-
-BOOST_AUTO_TEST_CASE(a_later_file_restarts_the_series_and_the_rest_is_kept) {
-  const History history = replay_files({stretch(0, 6, 0), stretch(3, 5, 100)});
-  BOOST_TEST(each(history.current, &Entry::step) == (Steps{0, 1, 2, 3, 4}), kEach);
-  BOOST_TEST(each(history.superseded, &Entry::step) == (Steps{3, 4, 5}), kEach);
-  BOOST_TEST_REQUIRE(history.restarts.size() == 1U);
-  BOOST_TEST(history.restarts[0].step == 3);
-  BOOST_TEST(history.restarts[0].wall_time == 100);
-  BOOST_TEST(history.restarts[0].count == 3U);
-  BOOST_TEST(history.restarts[0].repeats == 0U);
-}
-
-BOOST_AUTO_TEST_CASE(workers_that_write_side_by_side_lose_nothing) {
-  const History history = replay_files({stretch(0, 6, 0, 2), stretch(1, 6, 0.5, 2)});
-  BOOST_TEST(each(history.current, &Entry::step) == (Steps{0, 1, 2, 3, 4, 5}), kEach);
-  BOOST_TEST(history.restarts.empty());
-}
-
-BOOST_AUTO_TEST_CASE(a_start_and_the_points_after_it_are_one_restart) {
-  const Writes start_at_0{{.step = 0, .is_start = true}};
-  const Writes start_at_4{{.step = 4, .is_start = true}};
-  const History history = replay_files({start_at_0 + stretch(0, 9, 0), start_at_4 + stretch(6, 8, 100)});
-  BOOST_TEST(each(history.current, &Entry::step) == (Steps{0, 1, 2, 3, 6, 7}), kEach);
-  BOOST_TEST_REQUIRE(history.restarts.size() == 1U);
-  BOOST_TEST(history.restarts[0].step == 4);
-}
-
-BOOST_AUTO_TEST_CASE(a_job_that_goes_on_in_a_new_file_is_marked_but_a_file_for_each_point_is_not) {
-  BOOST_TEST(replay_files({stretch(0, 5, 0), stretch(5, 9, 100)}).restarts.at(0).count == 0U);
-  BOOST_TEST(replay_files({stretch(0, 1, 0), stretch(1, 2, 1), stretch(2, 3, 2)}).restarts.empty());
-}
-
-BOOST_AUTO_TEST_CASE(a_step_written_again_and_again_is_one_event) {
-  const History history = replay_files({Writes(1000, {.step = 0}) + Writes(3, {.step = 1})});
-  BOOST_TEST(each(history.current, &Entry::payload) == (std::vector<std::uint64_t>{999, 1002}), kEach);
-  BOOST_TEST(history.superseded.size() == 1001U);
-  BOOST_TEST_REQUIRE(history.restarts.size() == 2U);
-  BOOST_TEST(history.restarts[0].repeats == 999U);
-  BOOST_TEST(history.restarts[0].count == 999U);
-  BOOST_TEST(history.restarts[1].first == 999U);
-}
-
-BOOST_AUTO_TEST_CASE(steps_that_only_descend_are_all_current) {
-  Writes writes = stretch(0, 50'000, 0);
-  std::ranges::reverse(writes);
-  const History history = replay_files({writes});
-  BOOST_TEST(history.current.size() == 50'000U);
-  BOOST_TEST(history.current.at(123).step == 123);
-}
-
-BOOST_AUTO_TEST_CASE(any_writes_give_what_the_worded_rule_gives) {
-  std::mt19937 random(1);
-  const auto below = [&](int limit) { return static_cast<int>(random() % static_cast<unsigned>(limit)); };
-  for (int round = 0; round < 400; ++round) {
-    const int scale = round % 2 == 0 ? 8 : 700;  // Both within one block and across several.
-    std::vector<Writes> files(1 + below(7));
-    for (Writes& file : files) {
-      for (int part = below(6); part > 0; --part) {
-        if (below(5) == 0) file.push_back({.step = below(2 * scale), .is_start = true});
-        const int first = below(scale);
-        file = file + stretch(first, first + below(scale), below(4 * scale), 1 + below(3));
+BOOST_AUTO_TEST_CASE(every_entry_has_one_role_and_the_last_kept_one_of_a_step_is_on_the_main_line) {
+  std::array<int, 3> seen{};  // Reruns, repeats and restarts.
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    std::mt19937_64 random(seed);
+    const auto files = random_files(random, scale_of(seed));
+    const auto run = GrowingRun(files).run;
+    std::size_t written = 0;
+    for (const auto& attempt : run->attempts) {
+      for (const auto& file : attempt.stored->files) written += 1 + file->starts.size();
+      for (const auto& series : attempt.stored->series) {
+        check_roles(*series);
+        written += series->history().size();
+        seen[1] += series->history().repeats.empty() ? 0 : 1;
+        seen[2] += series->history().restarts.empty() ? 0 : 1;
       }
     }
-    BOOST_TEST_INFO_SCOPE("round " << round);
-    BOOST_TEST_REQUIRE((each(replay_files(files).current, &Entry::payload) == plain_winners(files)));
+    seen[0] += run->attempts.size() > 1 ? 1 : 0;
+    for (const WrittenFile& file : files) written -= file.events().size();
+    BOOST_TEST_REQUIRE(written == 0U);
   }
+  BOOST_TEST(std::ranges::min(seen) > 30);
+}
+
+// Where the epoch stands still, the old main line must be the beginning of the new one. Returns how many grew that way.
+int check_epochs(const host::StoredRun& now, const host::StoredRun& before) {
+  int appends = 0;
+  for (const auto& series : now.series()) {
+    for (const auto& old : host::series_of(before.series(), series->metadata().plugin, series->metadata().tag)) {
+      BOOST_TEST_REQUIRE((old.latest == series.latest || old->version() != series->version()));
+      if (old->epoch() != series->epoch() || old.latest == series.latest) continue;
+      const host::History fresh = host::replay(series->input());
+      const host::History known = host::replay(old->input());
+      BOOST_TEST_REQUIRE((entries_of(fresh.main_line.slice(0, known.main_line.size())) == entries_of(known.main_line)));
+      ++appends;
+    }
+  }
+  return appends;
+}
+
+BOOST_AUTO_TEST_CASE(a_run_that_was_followed_equals_one_that_is_read_at_once) {
+  int appends = 0;
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    BOOST_TEST_INFO_SCOPE("seed " << seed);
+    std::mt19937_64 random(seed);
+    const auto files = random_files(random, scale_of(seed));
+    std::vector<std::size_t> counts(files.size());
+    GrowingRun live;
+    for (std::size_t turn = 0, next = 0; next < files.size(); ++turn) {
+      // Mostly one file after another, as jobs write them.
+      const auto index = random() % 4 == 0 ? random() % files.size() : next;
+      counts[index] = std::min(files[index].events().size(), counts[index] + 1 + (random() % (scale_of(seed) / 3)));
+      if (counts[next] == files[next].events().size()) ++next;
+      live.read(files[index], counts[index]);
+      const auto before = live.run;
+      live.publish();
+      if (before) appends += check_epochs(*live.run, *before);
+      if (turn % 3 == 1) continue;  // Not every state is looked at.
+      GrowingRun cold;
+      for (std::size_t each = 0; each < files.size(); ++each) {
+        if (counts[each] > 0) cold.read(files[each], counts[each]);
+      }
+      BOOST_TEST_REQUIRE((everything_in(*live.run) == everything_in(cold.publish())), "turn " << turn);
+    }
+  }
+  BOOST_TEST(appends > 200);
+}
+
+std::set<const host::Block*> blocks_of(const host::History& history) {
+  std::set<const host::Block*> blocks;
+  for (const host::Column* column : {&history.main_line, &history.repeats}) {
+    column->for_each_part(
+        [&](const host::BlockRef& block, auto... /*part*/) { return blocks.insert(block.get()).second; });
+  }
+  return blocks;
+}
+
+BOOST_AUTO_TEST_CASE(an_append_by_either_of_two_ranks_leaves_the_other_blocks_alone) {
+  const WrittenFiles ranks{WrittenFile(0, "a").log("loss", span(0, 6000)),
+                           WrittenFile(0.5, "b").log("loss", span(0, 6000))};
+  GrowingRun live;
+  std::array<std::size_t, 2> counts{3000, 5000};
+  for (const std::size_t rank : {0U, 1U}) live.read(ranks[rank], counts.at(rank));
+  live.publish();
+  for (std::size_t turn = 0; turn < 10; ++turn) {
+    const auto before = live.run;
+    const auto known = blocks_of(before->series().front()->history());
+    live.read(ranks[turn % 2], counts.at(turn % 2) += 20);
+    const auto now = blocks_of(live.publish().series().front()->history());
+    BOOST_TEST(now.size() > 30U);
+    BOOST_TEST(std::ranges::count_if(now, [&](const auto* block) { return !known.contains(block); }) <= 5);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_append_renews_only_its_own_series) {
+  WrittenFiles files;
+  for (int index = 0; index < 20; ++index) {
+    files.emplace_back(100 * index);
+    for (int tag = 0; tag < 30; ++tag) files.back().log("tag" + std::to_string(tag), {index});
+  }
+  GrowingRun live(files);
+  const auto before = live.run;
+  files.back().log("tag7", {20});
+  live.read(files.back(), files.back().events().size());
+  for (std::size_t index = 0; const auto& series : live.publish().series()) {
+    const auto& old = before->series().at(index++);
+    BOOST_TEST((series.latest == old.latest) == (series->metadata().tag != "tag7"));
+    BOOST_TEST(series->epoch() == old->epoch());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(steps_that_only_descend_are_all_on_the_main_line) {
+  auto steps = span(0, 20'000);
+  std::ranges::reverse(steps);
+  const GrowingRun read({WrittenFile(0).log("loss", steps)});
+  const host::Column& line = read.run->series().front()->history().main_line;
+  BOOST_TEST(line.size() == 20'000U);
+  BOOST_TEST(line.at(123).step == 123);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
 
-}  // namespace runboard::host
+}  // namespace runboard::testing

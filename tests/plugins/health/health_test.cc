@@ -104,9 +104,9 @@ BOOST_AUTO_TEST_CASE(a_run_that_grows_gives_what_it_would_read_whole) {
     });
   };
   resume(300);
-  BOOST_TEST(findings() == (Strings{"restart r loss 300", "spike r loss 150", "spike r loss 420"}), kEach);
+  BOOST_TEST(findings() == (Strings{"spike r loss 150", "spike r loss 420"}), kEach);
   resume(400);
-  BOOST_TEST(findings() == (Strings{"restart r loss 300", "restart r loss 400", "spike r loss 150"}), kEach);
+  BOOST_TEST(findings() == (Strings{"restart r loss 400", "spike r loss 150"}), kEach);
 }
 
 BOOST_AUTO_TEST_CASE(the_tag_that_went_bad_first_is_named) {

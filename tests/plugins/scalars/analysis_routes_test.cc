@@ -92,10 +92,10 @@ BOOST_AUTO_TEST_CASE(an_export_has_every_point_and_keeps_names_as_text) {
   points("=1+1", "@a,\"b\"", {{-1, NAN}, {2, 0.5}});
   points("other", "loss", {{0, 1}});
   BOOST_TEST(
-      fetch("export", {{"run", "^="}}).body ==
+      fetch("export", {{"run", "^="}, {"points", "main"}}).body ==
       "run,tag,step,wall_time,value\n'=1+1,\"'@a,\"\"b\"\"\",-1,1.7e+09,nan\n'=1+1,\"'@a,\"\"b\"\"\",2,1.7e+09,0.5\n");
   BOOST_TEST(fetch("export", {{"tag", "loss"}, {"format", "jsonl"}}).body ==
-             R"({"run":"other","tag":"loss","step":0,"wall_time":1.7e+09,"value":1.0})"
+             R"({"run":"other","tag":"loss","step":0,"wall_time":1.7e+09,"value":1.0,"attempt":1,"main":true})"
              "\n");
   BOOST_TEST(fetch("export", {{"tag", "("}}).status == 400);
 }

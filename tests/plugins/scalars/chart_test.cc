@@ -44,6 +44,8 @@ class Chart {
     return line;
   }
 
+  std::vector<double> take_doubles(std::size_t count) { return take<double>(count); }
+
  private:
   template <typename Stored, typename Result = double>
   std::vector<Result> take(std::size_t count) {
@@ -164,11 +166,56 @@ BOOST_AUTO_TEST_CASE(a_restart_is_listed_and_its_superseded_points_come_on_reque
   BOOST_TEST(chart.take_line(restart).values == (std::vector<double>{6, 7, 8, 9}), kEach);
 }
 
+BOOST_AUTO_TEST_CASE(what_a_restart_abandoned_is_smoothed_as_it_was_before) {
+  log(losses(0, 10), 10);
+  const auto before = line("width=99&smoothing=0.5").smoothed;
+  log(losses(6, 8, 100), 8);
+  Chart chart(get(route("width=99&superseded=1&smoothing=0.5")).body);
+  chart.take_line(chart.series().at(0), true);
+  chart.take_line(chart.series().at(0)["restarts"].at(0));
+  const auto smoothed = chart.take_doubles(4);
+  for (std::size_t row = 0; row < 4; ++row) BOOST_TEST(static_cast<float>(smoothed.at(row)) == before.at(6 + row));
+}
+
 BOOST_AUTO_TEST_CASE(a_series_with_nothing_current_is_still_answered) {
-  log(losses(0, 3) + session_start(0), 0);
+  log(scalar("dense", 0, 1, kEpoch) + scalar("dense", 1, 1, kEpoch) + scalar("dense", 9, 1, kEpoch) + losses(5, 7) +
+          session_start(1),
+      0);
   Chart chart(get(route("width=9&superseded=1&axis=relative")).body);
   BOOST_TEST(chart.take_line(chart.series().at(0)).steps.empty());
-  BOOST_TEST(chart.take_line(chart.series().at(0)["restarts"].at(0)).steps == (Steps{0, 1, 2}), kEach);
+  BOOST_TEST(chart.take_line(chart.series().at(0)["restarts"].at(0)).steps == (Steps{5, 6}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(repeats_come_as_a_spread_with_their_extremes) {
+  std::string bytes;
+  for (int step = 0; step < 1000; ++step) {
+    const float repeat = step == 333 ? 99 : step == 700 ? NAN : 1;
+    bytes += scalar("loss", step, repeat, kEpoch + step) + scalar("loss", step, 2, kEpoch + step);
+  }
+  log(bytes, 1000);
+  for (const std::string query : {"width=8", "width=8&axis=wall", "width=8&from=300&to=800"}) {
+    Chart chart(get(route(query)).body);
+    const auto series = chart.series().at(0);
+    BOOST_TEST(series["restart_count"].integer() == 0);
+    BOOST_TEST(series["spread"]["count"].integer() == 1000);
+    BOOST_TEST(std::ranges::max(chart.take_line(series).values) == 2);
+    const Line spread = chart.take_line(series["spread"]);
+    BOOST_TEST(spread.steps.size() < 50U);
+    BOOST_TEST(spread.value_at(333) == 99);
+    BOOST_TEST(std::isnan(spread.value_at(700)));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(the_points_of_restarts_too_many_to_list_join_the_spread) {
+  std::string bytes = losses(0, 5) + scalar("loss", 5, 1e6, kEpoch + 5);
+  for (int restart = 1; restart <= 250; ++restart) bytes += losses(1 + restart, 7 + restart, 10.0 * restart);
+  log(bytes, 257);
+  Chart chart(get(route("width=8&superseded=1")).body);
+  const auto series = chart.series().at(0);
+  BOOST_TEST(series["restart_count"].integer() == 250);
+  chart.take_line(series);
+  for (const Parsed& restart : series["restarts"].items()) chart.take_line(restart);
+  BOOST_TEST(std::ranges::max(chart.take_line(series["spread"]).values) == 1e6);
 }
 
 BOOST_AUTO_TEST_CASE(huge_steps_and_doubles_keep_their_precision) {

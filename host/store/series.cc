@@ -1,0 +1,59 @@
+#include "host/store/series.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace runboard::host {
+
+StoredSeries::StoredSeries(MetadataRef metadata, SeriesInput input, const StoredSeries* previous)
+    : metadata_(std::move(metadata)), state_(std::make_shared<State>(std::move(input))) {
+  const SeriesInput& own = state_->input;
+  if (previous != nullptr) {
+    latest_ = previous->latest_;
+    if (only_appends(own, previous->input())) epoch_ = previous->epoch_;
+  }
+  const bool is_plain = own.tracks.size() == 1 && own.tracks.front().track->ascends() && own.resumes->empty();
+  if (!latest_ && !is_plain) latest_ = std::make_shared<LatestReplay>();
+}
+
+const History& StoredSeries::history() const {
+  std::call_once(state_->is_replayed, [this] {
+    if (!latest_) {
+      state_->history = std::make_unique<const History>(replay(input()));
+      return;
+    }
+    const std::scoped_lock lock(latest_->mutex);
+    const State* known = latest_->state.get();
+    state_->history = std::make_unique<const History>(known != nullptr ? replay(input(), known->input, *known->history)
+                                                                       : replay(input()));
+    latest_->state = state_;
+  });
+  return *state_->history;
+}
+
+void StoredSeries::stamp(std::uint64_t version) {
+  version_ = version;
+  if (epoch_ == 0) epoch_ = version;
+}
+
+std::vector<const StoredSeries*> ListedSeries::attempts() const {
+  std::vector<const StoredSeries*> all;
+  if (earlier)
+    std::ranges::transform(*earlier, std::back_inserter(all), [](const SeriesRef& one) { return one.get(); });
+  if (all.empty() || all.back() != latest.get()) all.push_back(latest.get());
+  return all;
+}
+
+std::span<const ListedSeries> series_of(const SeriesList& list, std::string_view plugin) {
+  return std::ranges::equal_range(list, plugin, {},
+                                  [](const ListedSeries& one) -> std::string_view { return one->metadata().plugin; });
+}
+
+std::span<const ListedSeries> series_of(const SeriesList& list, std::string_view plugin, std::string_view tag) {
+  using Key = std::pair<std::string_view, std::string_view>;
+  return std::ranges::equal_range(list, Key(plugin, tag), {}, [](const ListedSeries& one) {
+    return Key(one->metadata().plugin, one->metadata().tag);
+  });
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,74 @@
+// What one attempt logged under one tag. Once the store has published a series, it never changes.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "host/store/history.h"
+
+namespace runboard::host {
+
+class StoredSeries {
+ public:
+  // `previous` is the same series in the run's last state, if it had one.
+  StoredSeries(MetadataRef metadata, SeriesInput input, const StoredSeries* previous);
+
+  [[nodiscard]] const Metadata& metadata() const { return *metadata_; }
+  [[nodiscard]] const MetadataRef& shared_metadata() const { return metadata_; }
+  [[nodiscard]] const SeriesInput& input() const { return state_->input; }
+
+  // Worked out on first use, so that loading pays nothing for series that nobody looks at.
+  [[nodiscard]] const History& history() const;
+
+  // The store's version when the series last changed, and when it last did other than by an append to its main line.
+  [[nodiscard]] std::uint64_t version() const { return version_; }
+  [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+  // For the store, before any reader can see the series.
+  void stamp(std::uint64_t version);
+
+ private:
+  struct State {
+    SeriesInput input;
+    std::once_flag is_replayed{};
+    std::unique_ptr<const History> history{};
+  };
+
+  // The state whose history was worked out last. All states of a series share it, so that each can go on from there.
+  struct LatestReplay {
+    std::mutex mutex;
+    std::shared_ptr<const State> state;
+  };
+
+  MetadataRef metadata_;
+  std::shared_ptr<State> state_;
+  std::shared_ptr<LatestReplay> latest_;  // Null while the series is one ascending track, which needs no work.
+  std::uint64_t version_ = 0;
+  std::uint64_t epoch_ = 0;
+};
+
+using SeriesRef = std::shared_ptr<const StoredSeries>;
+
+// A series as a run or an attempt lists it.
+struct ListedSeries {
+  [[nodiscard]] const StoredSeries* operator->() const { return latest.get(); }
+  [[nodiscard]] const StoredSeries& operator*() const { return *latest; }
+  // Those of all attempts that it stands for, in their order.
+  [[nodiscard]] std::vector<const StoredSeries*> attempts() const;
+
+  SeriesRef latest;
+  // In a run's list: the same tag in attempts before the run's latest, if any has it. `latest` may be the last of them.
+  std::shared_ptr<const std::vector<SeriesRef>> earlier{};
+};
+
+// By plugin, then tag.
+using SeriesList = std::vector<ListedSeries>;
+
+[[nodiscard]] std::span<const ListedSeries> series_of(const SeriesList& list, std::string_view plugin);
+[[nodiscard]] std::span<const ListedSeries> series_of(const SeriesList& list, std::string_view plugin,
+                                                      std::string_view tag);
+
+}  // namespace runboard::host
