@@ -1,6 +1,7 @@
 // The list of runs: filter, ticks and colours. To the keyboard it is one stop, however many runs there are.
 
 import {
+  attempts,
   baselineRun,
   FilterInput,
   formatCount,
@@ -9,14 +10,18 @@ import {
   hoveredRun,
   Icon,
   isLive,
-  matchingRuns,
+  matchingAttempts,
   type Run,
   runColors,
   runs,
+  selectedAttempts,
   selectedRuns,
   selection,
   server,
+  showing,
+  Toggle,
   useComputed,
+  useMemo,
   useState,
   VirtualRows,
 } from "runboard";
@@ -37,7 +42,8 @@ function isolate({ name }: Run): void {
 }
 
 export function RunList() {
-  const listed = matchingRuns.value;
+  const listed = matchingAttempts.value;
+  const names = useMemo(() => new Set(listed.map(({ name }) => name)), [listed]);
   const [activeIndex, setActiveIndex] = useState<number>();
   const active = activeIndex === undefined ? undefined : listed[activeIndex];
 
@@ -69,6 +75,7 @@ export function RunList() {
         <TickAll />
         <ExtraTools />
       </div>
+      <ListEarlier />
       {listed.length === 0 && server.instance.value && (
         <p class="rb-muted no-runs">{runs.value.length > 0 ? "No run matches the filter." : "No runs yet."}</p>
       )}
@@ -89,6 +96,7 @@ export function RunList() {
           <RunRow
             key={run.name}
             run={run}
+            isNested={run.earlier !== undefined && names.has(run.earlier.run)}
             position={index + 1}
             active={run === active}
             onPick={() => setActiveIndex(index)}
@@ -102,14 +110,15 @@ export function RunList() {
 function TickAll() {
   const shown = selectedRuns.value.length;
   const total = runs.value.length;
-  const all = shown > 0 && shown === matchingRuns.value.length;
+  const ticked = selectedAttempts.value.length;
+  const all = ticked > 0 && ticked === matchingAttempts.value.length;
   return (
     <label class="rb-field tick-all">
       <input
         type="checkbox"
         aria-label="Show all runs"
         checked={all}
-        indeterminate={shown > 0 && !all}
+        indeterminate={ticked > 0 && !all}
         disabled={total === 0}
         onChange={() => selection.tickOnly(all ? [] : "all")}
       />
@@ -119,7 +128,41 @@ function TickAll() {
   );
 }
 
-function RunRow({ run, position, active, onPick }: { run: Run; position: number; active: boolean; onPick(): void }) {
+function ListEarlier() {
+  const count = attempts.value.length - runs.value.length;
+  if (count === 0) return null;
+  const setting = showing(selection.listed.value === "all", (isOn) => {
+    selection.listed.value = isOn ? "all" : "latest";
+  });
+  return (
+    <div class="list-earlier">
+      <Toggle
+        label={formatCount(count, "earlier attempt")}
+        hint="A script that is run again into the same folder begins a new attempt."
+        setting={setting}
+      />
+    </div>
+  );
+}
+
+function RunName({ run: { name, earlier, start_time: began }, isNested }: { run: Run; isNested: boolean }) {
+  if (!earlier || !isNested) {
+    return (
+      <span class="rb-name rb-tail run-name">
+        <bdi>{name}</bdi>
+      </span>
+    );
+  }
+  return (
+    <span class="rb-name run-name">
+      attempt {earlier.number}
+      {began > 0 && <time>{formatTime(began).slice("YYYY-".length, -":SS".length)}</time>}
+    </span>
+  );
+}
+
+function RunRow(props: { run: Run; isNested: boolean; position: number; active: boolean; onPick(): void }) {
+  const { run, isNested, position, active, onPick } = props;
   const { name } = run;
   const ticked = selection.isTicked(name);
   const lit = useComputed(() => hoveredRun.value === name).value;
@@ -132,8 +175,9 @@ function RunRow({ run, position, active, onPick }: { run: Run; position: number;
       aria-label={name}
       aria-selected={ticked}
       aria-posinset={position}
-      aria-setsize={matchingRuns.value.length}
+      aria-setsize={matchingAttempts.value.length}
       data-active={active}
+      data-nested={isNested}
       data-lit={lit}
       title={run.start_time ? `${name}\n${formatTime(run.start_time)} to ${formatTime(run.last_time)}` : name}
       onPointerEnter={() => light(run)}
@@ -145,9 +189,7 @@ function RunRow({ run, position, active, onPick }: { run: Run; position: number;
       <span class="run-tick" style={{ color: runColors.value.get(name) }}>
         {ticked && <Icon name="check" />}
       </span>
-      <span class="rb-name rb-tail run-name">
-        <bdi>{name}</bdi>
-      </span>
+      <RunName run={run} isNested={isNested} />
       <button
         type="button"
         class="rb-quiet run-only"

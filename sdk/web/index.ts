@@ -89,14 +89,17 @@ export { groupColors, runGroups } from "./state/groups";
 export { categoryColor, rampColor } from "./state/palette";
 export { compilePattern } from "./state/pattern";
 export {
+  attempts,
   baselineRun,
   chosenColors,
   hoveredRun,
   isLive,
+  matchingAttempts,
   matchingRuns,
   revisionOf,
   runColors,
   runs,
+  selectedAttempts,
   selectedRuns,
   selection,
 } from "./state/runs";
@@ -104,7 +107,8 @@ export { followServer, server } from "./state/server";
 export { withStorage } from "./state/storage";
 export { theme } from "./state/theme";
 export type { AtCursor } from "./steps/cursor";
-export { stepCursor, useAtCursor } from "./steps/cursor";
+export { chooseEntry, stepCursor, useAtCursor } from "./steps/cursor";
+export { EntryPager } from "./steps/entry-pager";
 export { StepBar } from "./steps/step-bar";
 export { StepLabel } from "./steps/step-label";
 export { parseStep } from "./steps/step-list";

@@ -70,17 +70,18 @@ suite("a scalar chart", (test) => {
     await becomes(async () => (await chart.tooltip())[0]?.slice(1, 3), ["3e38", "9,223,372,036,854,775,807"]);
   });
 
-  test("marks a restart, and shows the superseded stretch on request", async (bench) => {
-    bench.run("resumed").append(curve("loss", { to: 800 }, (step) => (step < 500 ? 1 : 2)));
+  test("marks a restart, and draws the abandoned stretch faintly until that is turned off", async (bench) => {
+    bench.run("resumed").append(curve("loss", { to: 800 }, (step) => (step < 500 ? 1 : 2 - (step % 2) / 10)));
     bench.run("resumed", EPOCH + 5000).append(curve("loss", { from: 500, to: 1001, start: EPOCH + 5000 }, () => 1));
     const chart = await chartOf(await bench.open(), "loss");
     await becomes(() => chart.flags(), ["restart at 500"]);
     assert.ok(await chart.isInked({ x: near(0.5), y: FLAG_LANE }));
-    assert.equal(await chart.isInked({ x: [0.55, 1], y: [0.8, 1] }), false);
-
-    await chart.press("Show superseded");
-    await becomes(() => chart.isInked({ x: [0.55, 0.79], y: [0.8, 1] }), true);
+    const { colors } = await chart.pixels({ x: [0.55, 0.79], y: [0.8, 1] });
+    assert.ok(colors.length > 0 && !colors.includes(await runColor(chart.card.page(), "resumed")));
     assert.equal(await chart.isInked({ x: [0.82, 1], y: [0.8, 1] }), false);
+
+    await chart.press("Abandoned");
+    await becomes(() => chart.isInked({ x: [0.55, 1], y: [0.8, 1] }), false);
   });
 
   test("zooms on a drag, fetches the detail, and goes back on a double click", async (bench) => {

@@ -99,7 +99,8 @@ suite("a day's work", (test) => {
     // The data, and a figure.
     await made.press("Save");
     const csv = await download(page, page.getByRole("link", { name: "CSV" }).first());
-    assert.equal(csv.toString().split("\n").length, 2 + 6 * (STEPS + 21));
+    const abandoned = 100 + 2;
+    assert.equal(csv.toString().split("\n").length, 2 + 6 * (STEPS + 21) + abandoned);
     const svg = (await download(page, button(page, "SVG"))).toString();
     const texts = await page.evaluate(
       (markup) =>
@@ -178,16 +179,6 @@ suite("a day's work", (test) => {
     await page.getByLabel("Pattern on the name").fill("(.*_s\\d");
     await page.getByText("the pattern is faulty: missing )").waitFor();
     assert.deepEqual(await chart.legend(), ["1.2", "1.5", "2.1"]);
-  });
-
-  test("a series without steps can be drawn by the order of writing", async (bench) => {
-    bench.run("a").append(...[5, 1, 9].map((value) => scalar("loss", 0, value)));
-    const chart = await chartOf(await bench.open(), "loss");
-    await chart.press("By order");
-    await becomes(
-      () => Promise.all([0.04, 0.5].map((y) => chart.isInked({ x: near(0.5), y: near(y) }))),
-      [true, false],
-    );
   });
 });
 

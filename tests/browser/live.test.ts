@@ -43,10 +43,10 @@ suite("a page left open", (test) => {
     assert.equal(await runColor(page, "m"), color);
   });
 
-  test("drops the points that a restart supersedes", async (bench) => {
+  test("leaves behind the points that a restart abandons", async (bench) => {
     bench.run("job").append(curve("loss", { to: 100 }, (step) => step));
     const chart = await chartOf(await bench.open(), "loss");
-    bench.run("job", EPOCH + 500).append(scalar("loss", 40, 7, { wallTime: EPOCH + 500 }));
+    bench.run("job", EPOCH + 500).append(curve("loss", { from: 40, to: 42, start: EPOCH + 500 }, () => 7));
     await becomes(() => chart.flags(), ["restart at 40"]);
     assert.deepEqual(await chart.legend(), ["7"]);
   });

@@ -186,7 +186,7 @@ suite("the page of plugins", (test) => {
     const path = dropIn(folderOf(bench), "hello");
     const hello = region(page, "hello");
     await becomes(() => stateOf(hello), ["active"]);
-    await hello.getByText("Version 1.0 · ABI 1.0").waitFor();
+    await hello.getByText("Version 1.0 · ABI 1.1").waitFor();
     assert.deepEqual(await hello.getByRole("definition").locator("code, p").allTextContents(), [
       path,
       "--hello_greeting (default: Hello)",

@@ -46,19 +46,27 @@ test("narrow rows are sums of deltas that may be negative and exceed 32 bits", (
   });
 });
 
-test("wide rows are exact, and a restart's rows follow without a smoothed column", () => {
+test("wide rows are exact, and a restart's smoothed column and a spread come after all lines", () => {
   const restart = { step: "9223372036854775807", wall_time: "NaN", superseded: 1, repeats: 0, rows: 1, wide: false };
-  const series = [{ run: 7, cursor: "same", unchanged: true }, header({ rows: 1, wide: true, restarts: [restart] })];
+  const spread = { count: 5, bucket: 1, keep: 0, rows: 1, wide: false };
+  const series = [
+    { run: 7, cursor: "same", unchanged: true },
+    header({ rows: 1, wide: true, restarts: [restart], spread }),
+  ];
   const columns = [
     BigInt64Array.of(2n ** 63n - 1n),
     Float64Array.of(5, 1e300, 0.1),
     zigzags(3n, 0n),
     Float32Array.of(8),
+    Float64Array.of(7.5),
+    zigzags(4n, 0n),
+    Float32Array.of(9),
   ];
   const [unchanged, update] = decodeUpdates(body(series, ...columns), true);
   assert.deepEqual(unchanged, { run: 7, cursor: "same" });
   assert.deepEqual(update?.change?.rows, { steps: [2n ** 63n - 1n], wallTimes: [5], values: [1e300], smoothed: [0.1] });
-  assert.deepEqual(update?.change?.restarts[0]?.rows, { steps: [3], wallTimes: [0], values: [8], smoothed: [] });
+  assert.deepEqual(update?.change?.restarts[0]?.rows, { steps: [3], wallTimes: [0], values: [8], smoothed: [7.5] });
+  assert.deepEqual(update?.change?.spread?.rows, { steps: [4], wallTimes: [0], values: [9], smoothed: [] });
 });
 
 test("an update keeps the rows it names, and replaces the rest", () => {

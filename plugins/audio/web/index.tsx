@@ -16,7 +16,7 @@ export const mount = mountComponent(() => (
   <SummaryCards name="audio" noun="audio clips" examples={EXAMPLES} perRun stepped>
     {(info, place) => (
       <RunCard<Clip[]> plugin="audio" info={info} place={place}>
-        {({ run, step, wall_time: time, value: clips }) =>
+        {({ run, step, entry, wall_time: time, value: clips }) =>
           clips.length === 0 ? (
             <Empty title="This step's batch is empty" />
           ) : (
@@ -26,7 +26,7 @@ export const mount = mountComponent(() => (
                   key={sample}
                   clip={clip}
                   name={`${info.tag}, clip ${sample + 1}`}
-                  url={urlOf("data/plugin/audio/individualAudio", { run, tag: info.tag, step, sample, time })}
+                  url={urlOf("data/plugin/audio/individualAudio", { run, tag: info.tag, step, entry, sample, time })}
                   color={runColors.value.get(run) ?? "gray"}
                 />
               ))}

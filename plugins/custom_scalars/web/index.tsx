@@ -1,6 +1,7 @@
 // The custom scalars dashboard: the charts of the logged layout, in its order.
 
 import {
+  attempts,
   Card,
   type Curve,
   Empty,
@@ -10,7 +11,6 @@ import {
   mountComponent,
   NothingLogged,
   parseIdRanges,
-  runs,
   ScalarCard,
   ScalarToolbar,
   server,
@@ -39,7 +39,7 @@ interface LoggedChart {
 function cardOf({ category, title, curves = [], error }: LoggedChart) {
   // A chart with nothing to draw is shown for any run, so that it can say why.
   const ids =
-    curves.length > 0 ? curves.flatMap((curve) => [...parseIdRanges(curve.runs)]) : runs.peek().map(({ id }) => id);
+    curves.length > 0 ? curves.flatMap((curve) => [...parseIdRanges(curve.runs)]) : attempts.peek().map(({ id }) => id);
   return {
     tag: `${category}/${title}`,
     display_name: title,

@@ -25,6 +25,16 @@ export interface Chosen {
   profiles: string[];
 }
 
+/** The parameters that name a graph to the server. */
+export function queryOf({ run, tag, isConceptual }: Chosen) {
+  return { run, tag: tag || undefined, conceptual: isConceptual ? "true" : undefined };
+}
+
+/** The graph's place among those of its name, from 0. Undefined for the last. */
+export function chosenEntry(): number | undefined {
+  return /^[1-9]\d{0,8}$/.test(settings.entry.value) ? Number(settings.entry.value) - 1 : undefined;
+}
+
 function graphsOf({ run_graph, tags }: Info[string]): TagInfo[] {
   const own = run_graph ? [{ tag: "", op_graph: true, conceptual_graph: false, profile: false }] : [];
   return [...own, ...Object.values(tags).filter((tag) => tag.op_graph || tag.conceptual_graph)];

@@ -13,7 +13,7 @@ import {
   useLive,
   View,
 } from "runboard";
-import { type Chosen, choose, type Info } from "./choice";
+import { type Chosen, choose, chosenEntry, type Info, queryOf } from "./choice";
 import { OpenFile } from "./open-file";
 import { Pickers } from "./pickers";
 import { coloring, fileName, opened, run, search, selected, turnTo, upload } from "./settings";
@@ -50,7 +50,7 @@ function LoggedGraph({ chosen }: { chosen: Chosen }) {
   }, [isExplored]);
   return (
     <Graph
-      query={{ run: chosen.run, tag: chosen.tag || undefined, conceptual: chosen.isConceptual ? "true" : undefined }}
+      query={{ ...queryOf(chosen), entry: chosenEntry() }}
       stats={chosen.stats}
       name={[chosen.run === "." ? "graph" : chosen.run, chosen.tag].filter(Boolean).join("-")}
       revision={revisionOf(runs.value.filter(({ name }) => name === chosen.run))}

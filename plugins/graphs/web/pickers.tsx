@@ -1,7 +1,7 @@
 // The controls that choose a logged graph.
 
-import { Select, showing } from "runboard";
-import type { Chosen } from "./choice";
+import { formatInteger, formatTime, getJson, revisionOf, runs, Select, showing, useLive } from "runboard";
+import { type Chosen, chosenEntry, queryOf } from "./choice";
 import { stats, turnTo } from "./settings";
 
 function Picker(props: { label: string; value: string; options: readonly string[]; pick(value: string): void }) {
@@ -9,6 +9,38 @@ function Picker(props: { label: string; value: string; options: readonly string[
   return (
     <Select label={label} options={options.map((one) => [one, one || "Default"])} setting={showing(value, pick)} />
   );
+}
+
+interface Entry {
+  attempt: number;
+  step: string;
+  wall_time: number;
+}
+
+/** A job may write its graph several times, and each attempt writes its own. */
+function EntryPicker({ chosen }: { chosen: Chosen }) {
+  const query = queryOf(chosen);
+  const loaded = useLive(
+    (signal) => getJson<Entry[]>("data/plugin/graphs/entries", query, signal),
+    query,
+    revisionOf(runs.value.filter(({ name }) => name === chosen.run)),
+  );
+  const entries = loaded.state === "ready" && !loaded.stale ? loaded.value : [];
+  if (entries.length < 2) return null;
+  const differsIn = (key: keyof Entry) => entries.some((entry) => entry[key] !== entries[0]?.[key]);
+  const [hasAttempts, hasSteps] = [differsIn("attempt"), differsIn("step")];
+  const options = entries.map(({ attempt, step, wall_time: time }, index) => {
+    const words = [
+      `${formatInteger(index + 1)} of ${formatInteger(entries.length)}`,
+      hasAttempts && `attempt ${formatInteger(attempt)}`,
+      hasSteps && `step ${formatInteger(BigInt(step))}`,
+      formatTime(time),
+    ];
+    return [index + 1 < entries.length ? String(index + 1) : "", words.filter(Boolean).join(", ")] as const;
+  });
+  const pick = (entry: string) =>
+    turnTo({ run: chosen.run, tag: chosen.tag, kind: chosen.isConceptual ? "conceptual" : "op", entry });
+  return <Select label="Graph" options={options} setting={showing(options[chosenEntry() ?? -1]?.[0] ?? "", pick)} />;
 }
 
 export function Pickers({ chosen }: { chosen: Chosen }) {
@@ -27,6 +59,7 @@ export function Pickers({ chosen }: { chosen: Chosen }) {
       ) : (
         <span class="rb-muted">{isConceptual ? "Conceptual graph" : "Op graph"}</span>
       )}
+      <EntryPicker chosen={chosen} />
       {chosen.profiles.length > 1 && (
         <Picker
           label="Step stats"

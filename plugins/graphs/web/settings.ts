@@ -6,6 +6,8 @@ export const run = textSetting("graphs.run");
 /** Empty for the run's own graph. */
 export const tag = textSetting("graphs.tag");
 export const kind = choiceSetting("graphs.kind", ["op", "conceptual"]);
+/** Which of the graphs that were written under one name, from 1. Empty for the last. */
+export const entry = textSetting("graphs.entry");
 export const stats = textSetting("graphs.stats");
 /** The server's key for a local file, and the file's name. */
 export const upload = textSetting("graphs.upload");
@@ -26,6 +28,7 @@ export function turnTo(next: {
   run?: string;
   tag?: string;
   kind?: typeof kind.value;
+  entry?: string;
   upload?: string;
   fileName?: string;
 }): void {
@@ -33,6 +36,7 @@ export function turnTo(next: {
     run.value = next.run ?? "";
     tag.value = next.tag ?? "";
     kind.value = next.kind ?? "op";
+    entry.value = next.entry ?? "";
     upload.value = next.upload ?? "";
     fileName.value = next.fileName ?? "";
     stats.value = "";

@@ -7,6 +7,7 @@ import {
   formatCount,
   formatDuration,
   formatInteger,
+  formatTime,
   formatValue,
   getJson,
   type IconName,
@@ -19,13 +20,21 @@ import {
 
 /** NaN and the infinities come as strings. */
 type Details =
-  | { kind: "nonfinite"; value: string; recovered: boolean; later_tags: number }
+  | {
+      kind: "nonfinite";
+      value: string;
+      point: "main" | "repeated" | "abandoned";
+      recovered: boolean;
+      later_tags: number;
+    }
   | { kind: "spike"; value: number; usual: number }
   | { kind: "restart"; superseded: number }
+  | { kind: "rerun"; wall_time: number }
   | { kind: "stall"; siblings_step: number; silent_seconds: number }
   | ({ kind: "damage" } & Damage);
 
-export type Finding = Details & { run: string; tag: string | null; step: number | null };
+/** Here `run` is the name of the attempt, which for the latest is that of the run. */
+export type Finding = Details & { run: string; attempt: number; tag: string | null; step: number | null };
 export type Kind = Finding["kind"];
 
 /** The gravest first. */
@@ -35,10 +44,16 @@ export const KINDS: Record<Kind, { title: string; icon: IconName }> = {
   damage: { title: "Damage", icon: "warning" },
   spike: { title: "Spike", icon: "pulse" },
   restart: { title: "Restart", icon: "restart" },
+  rerun: { title: "Rerun", icon: "rerun" },
 };
 export const KIND_ORDER = Object.keys(KINDS) as Kind[];
 
 const REST_MS = 1500;
+
+function namedByAttempt(findings: readonly Finding[]): Finding[] {
+  const attempts = new Map(runs.peek().map((run) => [run.name, run.attempts]));
+  return findings.map((each) => ({ ...each, run: attempts.get(each.run)?.[each.attempt - 1]?.name ?? each.run }));
+}
 
 /** It waits until the logs are read, and looks again only now and then, so that charts come first. */
 export function useFindings(): Loaded<Finding[]> {
@@ -47,7 +62,7 @@ export function useFindings(): Loaded<Finding[]> {
     async (signal, previous) => {
       if (isReading) return previous;
       if (previous) await new Promise((resolve) => setTimeout(resolve, REST_MS));
-      return getJson("data/plugin/health/findings", {}, signal);
+      return namedByAttempt(await getJson("data/plugin/health/findings", {}, signal));
     },
     "findings",
     isReading || revisionOf(runs.value),
@@ -59,14 +74,17 @@ export function describe(finding: Finding): string {
   switch (finding.kind) {
     case "nonfinite": {
       const followers = finding.later_tags > 0 ? `; ${formatCount(finding.later_tags, "more tag")} followed` : "";
-      return `Became ${formatValue(Number(finding.value))}${finding.recovered ? ", and is finite again" : ""}${followers}`;
+      const where = { main: "", repeated: " in another value of this step", abandoned: " before a restart" }[
+        finding.point
+      ];
+      return `Became ${formatValue(Number(finding.value))}${where}${finding.recovered ? ", and is finite again" : ""}${followers}`;
     }
     case "spike":
       return `Jumped to ${formatValue(finding.value, 4)} from about ${formatValue(finding.usual, 3)}`;
     case "restart":
-      return finding.superseded > 0
-        ? `Resumed, and did ${formatCount(finding.superseded, "point")} again`
-        : "Went on in a new file";
+      return `Resumed from this step, which abandoned ${formatCount(finding.superseded, "point")}`;
+    case "rerun":
+      return `Run from the beginning ${formatInteger(finding.attempt)} times, last at ${formatTime(finding.wall_time)}`;
     case "stall":
       return `Silent for ${formatDuration(finding.silent_seconds)}, while its siblings reached step ${formatInteger(finding.siblings_step)}`;
     case "damage":
@@ -74,9 +92,19 @@ export function describe(finding: Finding): string {
   }
 }
 
-/** That run alone on that chart, about that step. A damaged file has no step, and leads to the run's charts. */
-export function wayTo({ run, tag, step }: Finding): AddressChanges {
-  const alone = { tab: "scalars", page: undefined, only: run, hide: undefined, runs: undefined, table: undefined };
+/** That run alone on that chart, about that step. What has no step leads to the run's charts, a rerun with all its attempts. */
+export function wayTo({ kind, run, tag, step }: Finding): AddressChanges {
+  const all = kind === "rerun" && runs.peek().find(({ name }) => name === run)?.attempts;
+  const only = all ? all.map(({ name }) => name) : run;
+  const alone = {
+    tab: "scalars",
+    page: undefined,
+    only,
+    hide: undefined,
+    runs: undefined,
+    attempts: undefined,
+    table: undefined,
+  };
   if (tag === null || step === null) return alone;
   const reach = Math.max(Math.round(Math.abs(step) / 10), 10);
   return {
@@ -85,7 +113,7 @@ export function wayTo({ run, tag, step }: Finding): AddressChanges {
     "scalars.full": tag,
     "scalars.x": undefined,
     "scalars.center": "runs",
-    "scalars.superseded": tag,
+    "scalars.hide_abandoned": undefined,
     [`scalars.zoom.step.${tag}`]: `${step - reach},${step + reach}`,
   };
 }

@@ -7,6 +7,7 @@ import {
   formatCount,
   formatInteger,
   Icon,
+  matchingAttempts,
   matchingRuns,
   mountComponent,
   runColors,
@@ -72,7 +73,7 @@ const COLUMNS: Column<Finding>[] = [
 
 function Findings({ all }: { all: readonly Finding[] }) {
   const runCount = matchingRuns.value.length;
-  const names = JSON.stringify(matchingRuns.value.map(({ name }) => name));
+  const names = JSON.stringify(matchingAttempts.value.map(({ name }) => name));
   const findings = useMemo(() => {
     const matching = new Set<string>(JSON.parse(names));
     const byRun = sortByName(
@@ -89,11 +90,13 @@ function Findings({ all }: { all: readonly Finding[] }) {
     return (
       <Empty title={`Nothing went wrong in ${formatCount(runCount, "run")}`}>
         <p>
-          Every scalar is watched for NaN, infinities and spikes, and every run for restarts, stalls and damaged files.
+          Every scalar is watched for NaN, infinities and spikes, and every run for restarts, reruns, stalls and damaged
+          files.
         </p>
       </Empty>
     );
   }
+  const runOf = new Map(matchingAttempts.value.map(({ name, earlier }) => [name, earlier?.run ?? name]));
   return (
     <div class="health">
       <div class="health-counts">
@@ -111,7 +114,7 @@ function Findings({ all }: { all: readonly Finding[] }) {
               <span>
                 <b>{formatInteger(ofKind.length)}</b>
                 {ofKind.length > 0 &&
-                  ` in ${formatInteger(new Set(ofKind.map(({ run }) => run)).size)} of ${formatCount(runCount, "run")}`}
+                  ` in ${formatInteger(new Set(ofKind.map(({ run }) => runOf.get(run))).size)} of ${formatCount(runCount, "run")}`}
               </span>
             </button>
           );

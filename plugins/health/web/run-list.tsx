@@ -19,8 +19,8 @@ export function Panel() {
 }
 
 export function Badge({ run }: { run: Run }) {
-  // The run list marks damage itself.
-  const badges = KIND_ORDER.filter((kind) => kind !== "damage").map((kind) => {
+  // The run list shows these two itself.
+  const badges = KIND_ORDER.filter((kind) => kind !== "damage" && kind !== "rerun").map((kind) => {
     const [first, ...more] = byRun.value.get(run.name)?.filter((finding) => finding.kind === kind) ?? [];
     if (!first) return null;
     const others = more.length > 0 ? ` (and ${formatInteger(more.length)} more)` : "";

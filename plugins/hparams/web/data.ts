@@ -4,7 +4,7 @@ import {
   formatIdRanges,
   getJson,
   type Loaded,
-  matchingRuns,
+  matchingAttempts,
   revisionOf,
   runs,
   selection,
@@ -27,7 +27,12 @@ export interface Columns {
 export type Value = number | string | boolean;
 
 export interface Row {
+  /** The name of a run, or of an earlier attempt. */
   run: string;
+  /** Counted from 1. Only where the run has several. */
+  attempt?: number;
+  /** For an earlier attempt, the name of its run. */
+  earlier_of?: string;
   /** The sub-run that has its hparams, and no row of its own. */
   joined?: string;
   /** Set if its hparams are those of a run above it. */
@@ -74,7 +79,8 @@ export function metricsFor({ tags, declared_tags: declared }: Columns): readonly
 
 /** Asks a route about the runs that pass the run list's filter and the table's. The answer says which metrics it has. */
 export function useAnswer<T>(route: string, metrics: readonly string[], more: object = {}) {
-  const ids = selection.filter.value ? formatIdRanges(matchingRuns.value.map((run) => run.id)) : undefined;
+  const isNarrowed = selection.filter.value !== "" || selection.listed.value === "latest";
+  const ids = isNarrowed ? formatIdRanges(matchingAttempts.value.map((run) => run.id)) : undefined;
   const query = { ...more, metric: metrics, where: condition.value || undefined, runs: ids };
   return useLive(
     async (signal) => ({ items: await getJson<T[]>(`${ROUTES}/${route}`, query, signal), metrics }),

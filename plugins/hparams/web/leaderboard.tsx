@@ -1,6 +1,7 @@
 // A row for each group, with the mean, spread and count of each metric.
 
 import {
+  attempts,
   type Column,
   type ComponentChildren,
   formatInteger,
@@ -8,7 +9,6 @@ import {
   groupColors,
   Icon,
   parseIdRanges,
-  runs,
   Swatch,
   Table,
   useMemo,
@@ -82,7 +82,7 @@ function columnsOf(groups: readonly Group[], metrics: readonly string[]): Column
 }
 
 function runsOf(groups: readonly Group[]): string[][] {
-  const names = new Map(runs.peek().map(({ id, name }) => [id, name]));
+  const names = new Map(attempts.peek().map(({ id, name }) => [id, name]));
   return groups.map((group) => [...parseIdRanges(group.runs)].flatMap((id) => names.get(id) ?? []));
 }
 

@@ -1,6 +1,17 @@
 // What the plugin adds to the run list: the run table, and grouping. Their code is fetched when they are opened.
 
-import { getJson, IconButton, lazy, Menu, parseIdRanges, runGroups, runs, server, useEffect, useLive } from "runboard";
+import {
+  attempts,
+  getJson,
+  IconButton,
+  lazy,
+  Menu,
+  parseIdRanges,
+  runGroups,
+  server,
+  useEffect,
+  useLive,
+} from "runboard";
 import { type Group, ROUTES } from "./data";
 import { grouping, tableIsOpen, tableView } from "./settings";
 import "./table.css";
@@ -44,17 +55,17 @@ function useGroups(): void {
   );
   const answer = loaded.state === "ready" ? loaded.value : [];
   useEffect(() => {
-    const names = new Map(runs.peek().map(({ id, name }) => [id, name]));
+    const names = new Map(attempts.peek().map(({ id, name }) => [id, name]));
     runGroups.value = answer.map(({ name, runs: ids }) => ({
       name,
       runs: [...parseIdRanges(ids)].flatMap((id) => names.get(id) ?? []),
     }));
-  }, [JSON.stringify(answer), answer.length > 0 && runs.value.length]);
+  }, [JSON.stringify(answer), answer.length > 0 && attempts.value.length]);
 }
 
 export function Panel() {
   useGroups();
-  const rows = (tableView.value === "groups" && runGroups.value.length) || runs.value.length;
+  const rows = (tableView.value === "groups" && runGroups.value.length) || attempts.value.length;
   return tableIsOpen.value ? (
     <section class="hparams-panel" aria-label="Run table" style={{ "--rows": rows }}>
       <TablePanel />

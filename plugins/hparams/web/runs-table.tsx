@@ -37,10 +37,10 @@ export const widthFor = (texts: readonly string[], spare = 36) =>
 export const sortedByBest = ([metric]: readonly string[]) =>
   metric ? `${lessIsBetter(metric) ? "" : "-"}${titleOf(metric)}` : "";
 
-function RunCell({ run }: { run: string }) {
+function RunCell({ row: { run, attempt }, isNested }: { row: Row; isNested: boolean }) {
   const isBaseline = baselineRun.value === run;
   return (
-    <span class="hparams-run">
+    <span class="hparams-run" data-nested={isNested}>
       <input
         type="checkbox"
         aria-label={`Show ${run}`}
@@ -56,7 +56,13 @@ function RunCell({ run }: { run: string }) {
           chosenColors.value = new Map(chosenColors.value).set(run, currentTarget.value);
         }}
       />
-      <TailName name={run} />
+      {isNested ? (
+        <span class="rb-name rb-muted" title={run}>
+          attempt {attempt}
+        </span>
+      ) : (
+        <TailName name={run} />
+      )}
       <IconButton
         icon="pin"
         label={`Keep ${run} in view as the baseline`}
@@ -92,6 +98,7 @@ function columnsOf(
   metrics: readonly string[],
   baseline: Row | undefined,
   live: ReadonlySet<string>,
+  parentOf: (row: Row) => Row | undefined,
 ) {
   const results = metrics.map(
     (metric, index): Column<Row> => ({
@@ -112,7 +119,11 @@ function columnsOf(
       cell: ({ step }) => (step === null ? "–" : formatInteger(step)),
       numeric: true,
     },
-    { title: "Status", value: ({ run }) => (live.has(run) ? "live" : "finished"), width: 88 },
+    {
+      title: "Status",
+      value: (row) => (row.earlier_of !== undefined ? "run again" : live.has(row.run) ? "live" : "finished"),
+      width: 88,
+    },
   ];
   const taken = new Set(["Run", ...[...results, ...fixed].map(({ title }) => title)]);
   const hparams = hparamsIn(rows, columns)
@@ -128,12 +139,16 @@ function columnsOf(
         width: widthFor([name, ...rows.map((row) => text(row) ?? "")]),
       };
     });
-  const run: Column<Row> = { title: "Run", value: (row) => row.run, cell: (row) => <RunCell run={row.run} /> };
+  const run: Column<Row> = {
+    title: "Run",
+    value: (row) => row.run,
+    cell: (row) => <RunCell row={row} isNested={row !== baseline && parentOf(row) !== undefined} />,
+  };
   return [
     {
       ...run,
       width: widthFor(
-        rows.map((row) => row.run),
+        rows.map((row) => (parentOf(row) ? "" : row.run)),
         90,
       ),
       minWidth: MIN_RUN_WIDTH,
@@ -154,8 +169,12 @@ export function RunsTable(props: {
 }) {
   const { rows, baseline, metrics, columns } = props;
   const liveNames = useComputed(() => JSON.stringify(runs.value.filter(isLive).map(({ name }) => name))).value;
+  const parentOf = useMemo(() => {
+    const byName = new Map(rows.map((row) => [row.run, row]));
+    return ({ earlier_of: run }: Row) => (run === undefined ? undefined : byName.get(run));
+  }, [rows]);
   const shownColumns = useMemo(
-    () => columnsOf(rows, columns, metrics, baseline, new Set(JSON.parse(liveNames))),
+    () => columnsOf(rows, columns, metrics, baseline, new Set(JSON.parse(liveNames)), parentOf),
     [rows, columns, metrics, baseline, liveNames, onlyDiffering.value],
   );
   const withParts = ({ run, joined, hparams, part }: Row) => [
@@ -173,6 +192,7 @@ export function RunsTable(props: {
       columns={shownColumns}
       initialSort={sortedByBest(metrics)}
       pinned={baseline}
+      parentOf={parentOf}
       runOf={(row) => row.run}
       filter={
         <>
@@ -186,7 +206,10 @@ export function RunsTable(props: {
           <MetricMenu columns={columns}>
             <Toggle label="Only hyperparameters that differ" setting={onlyDiffering} />
           </MetricMenu>
-          <SelectTop runsOfRows={() => shown.map(withParts)} />
+          <SelectTop
+            allRuns={() => shown.flatMap(withParts)}
+            runsOfRows={() => shown.filter((row) => !parentOf(row)).map(withParts)}
+          />
         </>
       )}
     </Table>

@@ -55,13 +55,14 @@ export function MetricMenu({ columns, children }: { columns: Columns; children?:
   );
 }
 
-/** Ticks the runs of the first rows, and no others. `runsOfRows` has each row's. */
-export function SelectTop({ runsOfRows }: { runsOfRows(): readonly (readonly string[])[] }) {
+/** Ticks the runs of the first rows, and no others. `runsOfRows` has those of each row that has a rank. */
+export function SelectTop(props: { runsOfRows(): readonly (readonly string[])[]; allRuns?(): readonly string[] }) {
+  const { runsOfRows, allRuns = () => runsOfRows().flat() } = props;
   const count = useSignal(5);
   const select = (rows: number) => selection.tickOnly(runsOfRows().slice(0, rows).flat());
   return (
     <div class="rb-row hparams-top">
-      <button type="button" class="rb-button" onClick={() => select(Infinity)}>
+      <button type="button" class="rb-button" onClick={() => selection.tickOnly(allRuns())}>
         Select all
       </button>
       <button type="button" class="rb-button" onClick={() => select(count.value)}>

@@ -1,4 +1,5 @@
 import {
+  attempts,
   baselineRun,
   type ComponentChildren,
   Failed,
@@ -6,7 +7,6 @@ import {
   type Loaded,
   Loading,
   revisionOf,
-  runs,
   useLive,
 } from "runboard";
 import { ROUTES, type Row } from "./data";
@@ -14,7 +14,7 @@ import { ConditionInput } from "./table-tools";
 
 /** The baseline's row, whatever the filters say. */
 export function useBaselineRow(metrics: readonly string[]): Row | undefined {
-  const baseline = runs.value.filter(({ name }) => name === baselineRun.value);
+  const baseline = attempts.value.filter(({ name }) => name === baselineRun.value);
   const query = { metric: metrics, runs: baseline.map(({ id }) => id).join() };
   const loaded = useLive(
     async (signal) => (query.runs ? getJson<Row[]>(`${ROUTES}/table`, query, signal) : []),

@@ -110,7 +110,7 @@ function Grid(props: {
     <section class="images-grid" aria-label={`${tag} of ${at.run}`} ref={box} style={{ gap: `${GAP}px` }}>
       {at.value.map(({ type, bytes }, sample) => {
         // The time makes it another address when a restart has rewritten the step.
-        const query = { run: at.run, tag, step: at.step, sample, time: at.wall_time };
+        const query = { run: at.run, tag, step: at.step, entry: at.entry, sample, time: at.wall_time };
         const url = urlOf("data/plugin/images/individualImage", query);
         const name = at.value.length > 1 ? `Picture ${sample + 1}` : "The picture";
         if (type === null) {

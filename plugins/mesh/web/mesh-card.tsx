@@ -49,7 +49,7 @@ function Sample(props: { at: Shown<Batch>; tag: string; fullSize: boolean; onLoa
   const { samples, parts, config } = at.value;
   const [wanted, setWanted] = useState(0);
   const sample = Math.min(wanted, samples - 1);
-  const query = { run: at.run, tag, step: at.step, sample };
+  const query = { run: at.run, tag, step: at.step, entry: at.entry, sample };
   const loaded = useLive(
     async (signal) => ({ ...(await loadGeometry(query, parts, signal)), sample }),
     [query, parts, at.wall_time],

@@ -3,6 +3,7 @@ import {
   type CardPlace,
   Chart,
   Empty,
+  EntryPager,
   Failed,
   formatInteger,
   formatValue,
@@ -62,7 +63,8 @@ function linesOf({ run, value: curve }: Shown<Curve>, chosen: number): Line[] {
   return [whole, { ...look, x: [recall], y: [precision], isAnnotation: true }];
 }
 
-function Counts({ curves, isWide }: { curves: readonly Shown<Curve>[]; isWide: boolean }) {
+function Counts({ tag, curves, isWide }: { tag: string; curves: readonly Shown<Curve>[]; isWide: boolean }) {
+  const hasEntries = curves.some(({ entries }) => entries > 1);
   return (
     <div class="pr-counts">
       <table>
@@ -70,6 +72,7 @@ function Counts({ curves, isWide }: { curves: readonly Shown<Curve>[]; isWide: b
           <tr>
             <th>Run</th>
             <th>Step</th>
+            {hasEntries && <th>At this step</th>}
             <th title="The area under the curve, as average precision">Area</th>
             {[...(isWide ? ["Precision", "Recall"] : []), ...Object.values(COUNTS)].map((title) => (
               <th key={title}>{title}</th>
@@ -77,7 +80,8 @@ function Counts({ curves, isWide }: { curves: readonly Shown<Curve>[]; isWide: b
           </tr>
         </thead>
         <tbody>
-          {curves.slice(0, MAX_LISTED_RUNS).map(({ run, step, value }) => {
+          {curves.slice(0, MAX_LISTED_RUNS).map((at) => {
+            const { run, step, value } = at;
             const { precision, recall, counts } = operatingPoint(value, threshold.value);
             const shares = [Number(value.area), ...(isWide ? [precision, recall] : [])].map(
               (share) => share?.toFixed(3) ?? "–",
@@ -90,7 +94,13 @@ function Counts({ curves, isWide }: { curves: readonly Shown<Curve>[]; isWide: b
                     <TailName name={run} />
                   </span>
                 </td>
-                {[formatInteger(BigInt(step)), ...shares, ...counts.map(formatInteger)].map((cell, index) => (
+                <td>{formatInteger(BigInt(step))}</td>
+                {hasEntries && (
+                  <td>
+                    <EntryPager tag={tag} at={at} compact />
+                  </td>
+                )}
+                {[...shares, ...counts.map(formatInteger)].map((cell, index) => (
                   <td key={index}>{cell}</td>
                 ))}
               </tr>
@@ -117,7 +127,15 @@ export function CurveCard({ info, place }: { info: TagInfo; place: CardPlace }) 
   const fault = faulty && `${faulty.run}: ${faulty.error}`;
 
   const content = () => {
-    if (curves.length === 0) return fault ? <Failed reason={fault} /> : <Empty title="No selected run has this tag" />;
+    if (curves.length === 0) {
+      if (!faulty || !fault) return <Empty title="No selected run has this tag" />;
+      return (
+        <>
+          <Failed reason={fault} />
+          <EntryPager tag={tag} at={faulty} />
+        </>
+      );
+    }
     return (
       <>
         <Chart
@@ -129,7 +147,8 @@ export function CurveCard({ info, place }: { info: TagInfo; place: CardPlace }) 
           }}
         />
         {fault && <p class="rb-notice">{fault}</p>}
-        <Counts curves={curves} isWide={place.width > 520} />
+        {faulty && <EntryPager tag={tag} at={faulty} />}
+        <Counts tag={tag} curves={curves} isWide={place.width > 520} />
       </>
     );
   };

@@ -8,7 +8,7 @@ import {
   ScalarCard,
   ScalarToolbar,
   SummaryCards,
-  selectedRuns,
+  selectedAttempts,
   type TagInfo,
   urlOf,
   useMemo,
@@ -63,7 +63,7 @@ function Card({ info, place }: { info: TagInfo | MadeCard; place: CardPlace }) {
       saving={(runs) => (
         <>
           <DataLinks label="Its points" runs={runs} tag={exactly(made?.chart.tags ?? [info.tag])} />
-          <DataLinks label="All tags" runs={selectedRuns.value} />
+          <DataLinks label="All tags" runs={selectedAttempts.value} />
         </>
       )}
     />

@@ -1,11 +1,11 @@
 import { diffLines, diffWordsWithSpace } from "diff";
 import {
   type AtCursor,
+  attempts,
   formatInteger,
   getJson,
   parseStep,
   revisionOf,
-  runs,
   type Shown,
   useLive,
   useMemo,
@@ -40,12 +40,15 @@ function Changes({ before, after }: { before: string; after: string }) {
 /** What has changed from the text that the toolbar names to this one. */
 export function Difference({ at, tag }: { at: Shown<string>; tag: string }) {
   const name = otherRun.value || at.run;
-  const other = runs.value.filter((run) => run.name === name);
-  const stepBefore = BigInt(at.step) - (otherRun.value || at.index === 0 ? 0n : 1n);
+  const other = attempts.value.filter((run) => run.name === name);
+  // Unless the toolbar names another, it is the entry before: at this step if there is one, or at the very first.
+  const staysAtStep = !otherRun.value && !otherStep.value && (at.entry > 0 || at.index === 0);
+  const stepBefore = BigInt(at.step) - (otherRun.value || staysAtStep ? 0n : 1n);
   const query = {
     runs: other.map((run) => run.id).join(),
     tag,
     step: String(parseStep(otherStep.value) ?? stepBefore),
+    entry: staysAtStep ? other.map(({ id }) => `${id}:${at.step}:${Math.max(at.entry - 1, 0)}`) : undefined,
     raw: 1,
   };
   const loaded = useLive(
@@ -56,7 +59,8 @@ export function Difference({ at, tag }: { at: Shown<string>; tag: string }) {
   return (
     <View of={loaded}>
       {([base]) => {
-        const from = base && `${name === at.run ? "" : `${name}, `}step ${formatInteger(BigInt(base.step))}`;
+        const entry = base && base.entries > 1 ? `, entry ${formatInteger(base.entry + 1)}` : "";
+        const from = base && `${name === at.run ? "" : `${name}, `}step ${formatInteger(BigInt(base.step))}${entry}`;
         const verdict = base?.value?.raw === at.value ? `The same as ${from}` : `Changes from ${from}`;
         return (
           <>

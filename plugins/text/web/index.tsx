@@ -1,6 +1,15 @@
 // The text dashboard: a card for each tag and run at the step cursor, and a search through all steps.
 
-import { CheckedInput, Choice, mountComponent, parseStep, runs, Select, SummaryCards, selectedRuns } from "runboard";
+import {
+  attempts,
+  CheckedInput,
+  Choice,
+  mountComponent,
+  parseStep,
+  Select,
+  SummaryCards,
+  selectedAttempts,
+} from "runboard";
 import { Matches } from "./matches";
 import { mode, otherRun, otherStep, words } from "./settings";
 import { TextCard } from "./text-card";
@@ -27,7 +36,7 @@ function Toolbar() {
         <>
           <Select
             label="From"
-            options={[["", "The same run"], ...runs.value.map(({ name }) => [name, name] as const)]}
+            options={[["", "The same run"], ...attempts.value.map(({ name }) => [name, name] as const)]}
             setting={otherRun}
           />
           <CheckedInput
@@ -49,6 +58,6 @@ export const mount = mountComponent(() => (
         {(info, place) => <TextCard info={info} place={place} />}
       </SummaryCards>
     </div>
-    {words.value && <Matches label="Matches" runs={selectedRuns.value} words={words.value} />}
+    {words.value && <Matches label="Matches" runs={selectedAttempts.value} words={words.value} />}
   </div>
 ));

@@ -1,4 +1,6 @@
 import {
+  batch,
+  chooseEntry,
   formatIdRanges,
   formatInteger,
   getJson,
@@ -22,14 +24,33 @@ interface Match {
   run: string;
   tag: string;
   step: string;
+  entry: number;
+  entries: number;
   excerpt: string;
 }
 
 const enlarged = textSetting("text.full");
 
-/** The steps that have the `words`, the newest first, each as a way there. With `tag`, only that tag's. */
-export function Matches(props: { label: string; runs: readonly Run[]; words?: string; tag?: string }) {
-  const { label, runs, words, tag } = props;
+function placeOf({ step, entry, entries }: Match): string {
+  const among = entries > 1 ? `, ${formatInteger(entry + 1)} of ${formatInteger(entries)}` : "";
+  return `step ${formatInteger(BigInt(step))}${among}`;
+}
+
+/** The entries that have the `words`, the newest first, each as a way there. With `tag`, only that tag's. */
+export function Matches(props: {
+  label: string;
+  runs: readonly Run[];
+  words?: string;
+  tag?: string;
+  shown?: { step: string; entry: number };
+}) {
+  const { label, runs, words, tag, shown } = props;
+  const [picked, setPicked] = useState<Match>();
+  const isShown = (match: Match) => {
+    if (enlarged.value !== `${match.tag} in ${match.run}`) return false;
+    if (shown) return shown.step === match.step && shown.entry === match.entry;
+    return stepCursor.value === BigInt(match.step) && (match.entries === 1 || picked?.entry === match.entry);
+  };
   const [limit, setLimit] = useState(PAGE);
   const query = { runs: formatIdRanges(runs.map((run) => run.id)), words, tag, limit };
   const loaded = useLive(
@@ -42,15 +63,19 @@ export function Matches(props: { label: string; runs: readonly Run[]; words?: st
     <button
       key={index}
       type="button"
-      aria-current={stepCursor.value === BigInt(match.step) && enlarged.value === `${match.tag} in ${match.run}`}
-      onClick={() => {
-        stepCursor.value = BigInt(match.step);
-        enlarged.value = `${match.tag} in ${match.run}`;
-      }}
+      aria-current={isShown(match)}
+      onClick={() =>
+        batch(() => {
+          setPicked(match);
+          stepCursor.value = BigInt(match.step);
+          enlarged.value = `${match.tag} in ${match.run}`;
+          if (match.entries > 1) chooseEntry(match.tag, match, match.entry);
+        })
+      }
     >
       <span class="rb-name rb-muted">
         {tag === undefined && <Swatch color={runColors.value.get(match.run)} />}
-        {`step ${formatInteger(BigInt(match.step))}${tag === undefined ? ` · ${match.run} · ${match.tag}` : ""}`}
+        {`${placeOf(match)}${tag === undefined ? ` · ${match.run} · ${match.tag}` : ""}`}
       </span>
       <span class="rb-name">{match.excerpt.replace(/\s+/g, " ")}</span>
     </button>

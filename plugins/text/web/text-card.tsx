@@ -71,7 +71,9 @@ export function TextCard({ info, place }: { info: TagInfo; place: CardPlace }) {
       {(at) => (
         <div class="text-body">
           <Content at={at} tag={info.tag} />
-          {place.fullSize && at.count > 1 && !words.value && <Matches label="All steps" runs={runs} tag={info.tag} />}
+          {place.fullSize && at.count + at.entries > 2 && !words.value && (
+            <Matches label="All steps" runs={runs} tag={info.tag} shown={at} />
+          )}
         </div>
       )}
     </RunCard>

@@ -4,12 +4,14 @@ import type { ComponentChildren } from "preact";
 import { Swatch } from "../controls/swatch";
 import { hoveredRun } from "../state/runs";
 
-const MAX_ENTRIES = 4;
+export const MAX_ENTRIES = 4;
 
 export interface LegendEntry {
   /** The run or group that is lit while the pointer is on the entry. */
   run: string;
   label?: string;
+  /** What stands for the label, where the entries before it have said the rest. */
+  brief?: string;
   color: string | undefined;
   value?: string;
 }
@@ -36,11 +38,11 @@ export function Legend(props: {
   return (
     <footer class="rb-footer">
       <ul class="rb-legend" aria-label={label}>
-        {listed.map(({ run, label = run, color, value }) => (
+        {listed.map(({ run, label = run, brief = label, color, value }) => (
           <li key={label} title={label} {...(few && lighting(run))}>
             <Swatch color={color} />
             <span class="rb-name rb-muted">
-              <bdi>{label}</bdi>
+              <bdi>{few ? brief : label}</bdi>
             </span>
             <span class="rb-number">{value}</span>
           </li>

@@ -5,6 +5,7 @@ import { Empty, Failed, View } from "../controls/states";
 import { isPending } from "../data/live-request";
 import type { Parameters } from "../data/requests";
 import { type AtCursor, useAtCursor } from "../steps/cursor";
+import { EntryPager } from "../steps/entry-pager";
 import { StepLabel } from "../steps/step-label";
 import { Card, type CardPlace, type TagInfo } from "./card";
 import { useRunsOf } from "./summary-cards";
@@ -41,6 +42,7 @@ export function RunCard<T>(props: {
       busy={busy || isPending(loaded)}
     >
       <View of={loaded}>{content}</View>
+      {at && <EntryPager tag={info.tag} at={at} />}
     </Card>
   );
 }

@@ -7,7 +7,7 @@ import { parseIdRanges } from "../data/id-ranges";
 import { getJson } from "../data/requests";
 import { useLive } from "../data/use-live";
 import type { Run } from "../state/changes";
-import { runs, selectedRuns } from "../state/runs";
+import { attempts, selectedAttempts } from "../state/runs";
 import { server } from "../state/server";
 import { StepBar } from "../steps/step-bar";
 import type { CardPlace, TagInfo } from "./card";
@@ -72,12 +72,12 @@ function Cards({ name, tags, perRun, stepped, toolbar, moreCards, children }: Pr
 
 function oneForEachRun(info: TagInfo): TagInfo[] {
   const ids = parseIdRanges(info.runs);
-  return runs.peek().flatMap(({ id, name }) => (ids.has(id) ? { ...info, run: name, runs: String(id) } : []));
+  return attempts.peek().flatMap(({ id, name }) => (ids.has(id) ? { ...info, run: name, runs: String(id) } : []));
 }
 
 /** The runs that a card shows: its own, if it has one, or else the selected ones that have its tag. */
 export function useRunsOf(info: TagInfo): readonly Run[] {
   const ids = useMemo(() => parseIdRanges(info.runs), [info.runs]);
-  const among = info.run === undefined ? selectedRuns.value : runs.value;
+  const among = info.run === undefined ? selectedAttempts.value : attempts.value;
   return useMemo(() => among.filter((run) => ids.has(run.id)), [among, ids]);
 }

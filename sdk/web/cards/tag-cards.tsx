@@ -7,7 +7,7 @@ import { overlapsWith } from "../data/id-ranges";
 import { formatCount, formatInteger } from "../format";
 import { setSetting, textSetting } from "../state/address";
 import { compilePattern } from "../state/pattern";
-import { selectedRuns, selection } from "../state/runs";
+import { selectedAttempts, selection } from "../state/runs";
 import type { CardPlace, TagInfo } from "./card";
 import { CardGrid } from "./card-grid";
 import { cardKey, groupTags } from "./groups";
@@ -41,7 +41,7 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
   const allGroups = useMemo(() => groupTags(tags), [tags]);
   const { groups, matchCount } = useMemo(() => {
     const { matches } = compilePattern(filter.value);
-    const hasSelectedRun = overlapsWith(selectedRuns.peek().map((run) => run.id));
+    const hasSelectedRun = overlapsWith(selectedAttempts.peek().map((run) => run.id));
     const isMatch = ({ tag, runs, display_name: displayName }: T) =>
       hasSelectedRun(runs) && (matches(tag) || (!!displayName && matches(displayName)));
     const matching = allGroups.map((group) => ({ ...group, members: group.members.filter(isMatch) }));

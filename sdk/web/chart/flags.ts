@@ -19,7 +19,15 @@ const nameOf = (value: number) => (Number.isFinite(value) ? "≤ 0" : formatValu
 
 /** One flag for each mark, and for each stretch of rows that have the same reason not to be drawn. */
 export function flagsOf(line: Line, log: boolean): Flag[] {
-  const flags = (line.marks ?? []).map(({ x, label }): Flag => ({ kind: "mark", line, from: x, to: x, label }));
+  const flags = (line.marks ?? []).map(
+    ({ x, label, nonfiniteUpTo }): Flag => ({
+      kind: nonfiniteUpTo === undefined ? "mark" : "nonfinite",
+      line,
+      from: x,
+      to: nonfiniteUpTo ?? x,
+      label,
+    }),
+  );
   for (let row = 0; row < line.y.length; row++) {
     const value = at(line.y, row);
     if (isPlottable(value, log)) continue;

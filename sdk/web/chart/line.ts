@@ -19,6 +19,8 @@ export type XAxisKind = "integer" | "number" | "duration" | "time";
 export interface Mark {
   x: number;
   label: string;
+  /** Flags it as a NaN is flagged, with a trail up to this x. */
+  nonfiniteUpTo?: number;
 }
 
 /** A shaded area about a line. Its columns are equally long, and it breaks wherever an edge is not finite. */

@@ -19,6 +19,7 @@ const PATHS = {
   plus: "M3.5 8h9M8 3.5v9",
   previous: "M10 3.5L5.5 8 10 12.5",
   pulse: "M1.5 9h3L6.5 3l3 10 1.5-4h3.5",
+  rerun: "M3 7.5v-1a2 2 0 012-2h8M11 2.5l2 2-2 2M13 8.5v1a2 2 0 01-2 2H3M5 9.5l-2 2 2 2",
   restart: "M3 8a5 5 0 105-5H4.5M6.5 1l-2 2 2 2",
   search: "M7 2.5a4.5 4.5 0 100 9 4.5 4.5 0 000-9zM10.3 10.3L14 14",
   sidebar: "M2 3h12v10H2zM6 3v10",

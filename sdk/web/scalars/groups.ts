@@ -19,6 +19,8 @@ type JsonNumber = number | string;
 
 interface Answer {
   runs: number;
+  /** How many of them have steps that mostly repeat or cycle. */
+  by_order: number;
   rows: [x: number, count: number, center: JsonNumber, low: JsonNumber, high: JsonNumber][];
   nonfinite: { run: string; step: string; x: number }[];
 }
@@ -26,17 +28,20 @@ interface Answer {
 /** By the group's name. `revision` says which runs the answer is for, and how far they were. */
 export type GroupData = ReadonlyMap<string, Answer & { revision: string }>;
 
-/** Sorts runs into their groups. Those in none stay single, and the baseline is drawn on its own as well. */
+/**
+ * Sorts runs into their groups. Those in none stay single, and the baseline is drawn on its own as well. An earlier
+ * attempt that is in no group is left out where its run is in one.
+ */
 export function splitRuns(runs: readonly Run[], groups: readonly RunGroup[], baseline: string) {
-  const rest = new Map(runs.map((run) => [run.name, run]));
+  const byName = new Map(runs.map((run) => [run.name, run]));
   const grouped: Members[] = groups.map(({ name, runs: names }) => ({
     name,
-    runs: names.flatMap((member) => rest.get(member) ?? []),
+    runs: names.flatMap((member) => byName.get(member) ?? []),
   }));
-  for (const { name } of grouped.flatMap((group) => group.runs)) {
-    if (name !== baseline) rest.delete(name);
-  }
-  return { singles: [...rest.values()], groups: grouped.filter((group) => group.runs.length > 0) };
+  const members = new Set(grouped.flatMap((group) => group.runs.map(({ name }) => name)));
+  const isSingle = ({ name, earlier }: Run) =>
+    name === baseline || !(members.has(name) || (earlier && members.has(earlier.run)));
+  return { singles: runs.filter(isSingle), groups: grouped.filter((group) => group.runs.length > 0) };
 }
 
 /** Asks only about the groups that have changed. Returns `previous` itself if none has. */

@@ -2,7 +2,10 @@
 
 import { at, type Band, type Line, type Mark, type XAxisKind } from "../chart/line";
 import { formatDuration, formatInteger, formatTime, formatValue } from "../format";
+import { faintColor } from "../state/palette";
+import { theme } from "../state/theme";
 import { type Axis, axisName } from "./settings";
+import { drawSpread } from "./spread";
 import type { Restart, Rows, Series } from "./wire";
 
 const X_KINDS: Partial<Record<Axis, XAxisKind>> = {
@@ -15,9 +18,9 @@ const X_KINDS: Partial<Record<Axis, XAxisKind>> = {
 export const xKindOf = (along: Axis) => X_KINDS[along] ?? "number";
 
 /** The tooltip's headings. */
-export function columnsFor(along: Axis, smoothed: boolean): string[] {
+export function columnsFor(along: Axis, { smoothed, hasSpread }: Pick<Look, "smoothed" | "hasSpread">): string[] {
   const last = along === "wall" ? "Time" : along === "step" || along === "relative" ? "Relative" : axisName(along);
-  return [...(smoothed ? ["Smoothed"] : []), "Value", "Step", last];
+  return [...(smoothed ? ["Smoothed"] : []), "Value", ...(hasSpread ? ["With repeats"] : []), "Step", last];
 }
 
 export function xOf(rows: Pick<Rows, "steps" | "wallTimes" | "xs">, along: Axis, origin: number): readonly number[] {
@@ -28,11 +31,9 @@ export function xOf(rows: Pick<Rows, "steps" | "wallTimes" | "xs">, along: Axis,
 }
 
 function markOf(restart: Restart, along: Axis, origin: number): Mark {
-  const { step, wallTime, superseded, repeats } = restart;
+  const { step, wallTime } = restart;
   const x = restart.x ?? at(xOf({ steps: [step], wallTimes: [wallTime] }, along, origin), 0);
-  const place = formatInteger(step);
-  if (repeats > 0) return { x, label: `step ${place} written ${formatInteger(repeats + 1)} times` };
-  return { x, label: `${superseded > 0 ? "restart" : "continued"} at ${place}` };
+  return { x, label: `restart at ${formatInteger(step)}` };
 }
 
 const drawnValues = ({ smoothed, values }: Rows) => (smoothed.length > 0 ? smoothed : values);
@@ -60,17 +61,33 @@ export interface Look extends Pick<Line, "label" | "color" | "dash" | "bands"> {
   along: Axis;
   /** Whether the tooltip has a column for smoothed values. */
   smoothed: boolean;
+  /** Whether it has one for the spread of a step's values. */
+  hasSpread: boolean;
   /** Whether it has the columns of groups. */
   besideGroups: boolean;
 }
 
-/** The run's current line, after a dashed one for each superseded stretch that was fetched. */
+/** Joins an abandoned line to the row of the main line that it branched off from. */
+function branchOf(abandoned: Line, { step }: Restart, main: Line, rows: Rows): Line[] {
+  const after = rows.steps.findIndex((each) => each >= step);
+  const fork = (after < 0 ? rows.steps.length : after) - 1;
+  const [x, y] = [
+    [at(main.x, fork), at(abandoned.x, 0)],
+    [at(main.y, fork), at(abandoned.y, 0)],
+  ];
+  const { run, label, color } = abandoned;
+  return [...x, ...y].every(Number.isFinite) ? [{ run, label, color, x, y, isAnnotation: true }] : [];
+}
+
+/** The run's main line, after a faint one for each abandoned stretch that was fetched. */
 export function linesOf(run: string, series: Series, look: Look): Line[] {
-  const { color, dash, bands, along, smoothed, besideGroups } = look;
-  const { origin, restarts } = series;
+  const { color, dash, bands, along, smoothed, hasSpread, besideGroups } = look;
+  const { origin, restarts, rows: mainRows, spread } = series;
+  const placesOf = (rows: Rows) => xOf(rows, along, origin);
+  const about = spread && drawSpread(mainRows, placesOf(mainRows), spread, placesOf(spread.rows));
   const lineOf = (rows: Rows, label: string): Line => {
     const step = (row: number) => formatInteger(rows.steps[row] ?? 0);
-    const x = xOf(rows, along, origin);
+    const x = placesOf(rows);
     return {
       run,
       label,
@@ -84,14 +101,18 @@ export function linesOf(run: string, series: Series, look: Look): Line[] {
         if (besideGroups) return [value(drawnValues(rows)), along === "step" ? step(row) : value(x), "", ""];
         const time = at(rows.wallTimes, row);
         const where = rows.xs ? value(x) : along === "wall" ? formatTime(time) : formatDuration(time - origin);
-        return [...(smoothed ? [value(rows.smoothed)] : []), value(rows.values), step(row), where];
+        const repeats = hasSpread ? [(rows === mainRows && about?.describe(row)) || ""] : [];
+        return [...(smoothed ? [value(rows.smoothed)] : []), value(rows.values), ...repeats, step(row), where];
       },
     };
   };
-  const superseded = restarts.filter(({ rows }) => rows.steps.length > 0);
+  const main = lineOf(mainRows, look.label);
+  const abandoned = restarts.flatMap((restart) => {
+    if (restart.rows.steps.length === 0) return [];
+    const line = { ...lineOf(restart.rows, `${look.label} (abandoned)`), color: faintColor(color, theme.value), dash };
+    return [...branchOf(line, restart, main, mainRows), line];
+  });
   const marks = along === "order" ? [] : restarts.map((restart) => markOf(restart, along, origin));
-  return [
-    ...superseded.map(({ rows }) => ({ ...lineOf(rows, `${look.label} (superseded)`), dashed: true })),
-    { ...lineOf(series.rows, look.label), dash, bands, marks },
-  ];
+  const allBands = about ? [...(bands ?? []), about.band] : bands;
+  return [...abandoned, { ...main, dash, bands: allBands, marks: [...marks, ...(about?.marks ?? [])] }];
 }

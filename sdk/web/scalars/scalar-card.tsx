@@ -1,20 +1,20 @@
 // A card of scalars: its chart, kept up to date, over a legend.
 
+import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Card, CardButton, type CardPlace, type TagInfo } from "../cards/card";
-import { Legend, type LegendEntry } from "../cards/legend";
 import { Chart } from "../chart/chart";
-import { at, type Line } from "../chart/line";
 import { SaveFigure } from "../chart/save-figure";
 import { Empty, Loading, View } from "../controls/states";
 import { formatCount } from "../format";
 import type { Run } from "../state/changes";
 import { stepCursor } from "../steps/cursor";
+import { Footer } from "./footer";
 import { columnsFor, xKindOf } from "./lines";
 import * as settings from "./settings";
-import { type Summary, summarize } from "./summary";
-import { SummaryTable, valueText } from "./summary-table";
+import { summarize } from "./summary";
+import { SummaryTable } from "./summary-table";
 import { type Curve, DASHES, type Drawn, useCurves } from "./use-curves";
 import "./scalars.css";
 
@@ -39,11 +39,29 @@ export interface ScalarCardProps {
 
 export function ScalarCard({ plugin, download, info, place, curves = [info], ...props }: ScalarCardProps) {
   const { tag } = info;
-  const axis = settings.orderedTags.value.has(tag) ? "order" : (props.axis ?? settings.axis.value);
+  const [repeatsSteps, setRepeatsSteps] = useState(false);
+  const asked = props.axis ?? settings.axis.value;
+  // A link to some steps is a wish to see steps.
+  const stepZoom = useMemo(() => settings.zoomSetting(`scalars.zoom.step.${tag}`), [tag]);
+  const mayGoByOrder = asked === "step" && !settings.steppedTags.value.has(tag) && !stepZoom.value.x;
+  const axis = settings.orderedTags.value.has(tag) || (repeatsSteps && mayGoByOrder) ? "order" : asked;
   const zoom = useMemo(() => settings.zoomSetting(`scalars.zoom.${axis}.${tag}`), [tag, axis]);
-  const superseded = settings.supersededTags.value.has(tag);
+  const superseded = !settings.tagsWithoutAbandoned.value.has(tag);
   const view = { plugin, pixels: place.width, axis, range: zoom.value.x, superseded };
   const { loaded, drawn, along, settled, runs } = useCurves(curves, view);
+  useLayoutEffect(() => {
+    if (settled) setRepeatsSteps(drawn.repeatsSteps);
+  }, [settled, drawn.repeatsSteps]);
+  const isTurning = drawn.repeatsSteps && mayGoByOrder && along === "step";
+  const toggleOrder = () =>
+    batch(() => {
+      if (settings.orderedTags.value.has(tag) || asked !== "step" || !drawn.repeatsSteps) {
+        settings.orderedTags.toggle(tag);
+      } else if (mayGoByOrder || settings.steppedTags.value.has(tag)) {
+        settings.steppedTags.toggle(tag);
+      }
+      stepZoom.value = {};
+    });
   const summaries = useMemo(
     () => drawn.singles.map(({ series, ...who }) => summarize(who, series, along, zoom.value.x)),
     [drawn, zoom.value],
@@ -79,13 +97,14 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
     </>
   );
   const content = () => {
+    if (isTurning) return <Loading />;
     if (drawn.lines.every(({ x }) => x.length === 0)) return settled ? <Empty title={whyEmpty(along)} /> : <Loading />;
     return (
       <>
         <Chart
           {...chart}
           label={tag}
-          columns={drawn.groups.length > 0 ? groupColumns(along) : columnsFor(along, drawn.smoothed)}
+          columns={drawn.groups.length > 0 ? groupColumns(along) : columnsFor(along, drawn)}
           rule={along === "step" && stepCursor.value !== undefined ? Number(stepCursor.value) : undefined}
           onZoom={(next) => {
             zoom.value = next;
@@ -93,13 +112,19 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
         />
         {drawn.hasDashes && <Dashes curves={curves} />}
         <Unplaced drawn={drawn} along={along} />
-        <Footer tag={tag} drawn={drawn} summaries={summaries} />
+        <Footer
+          tag={tag}
+          drawn={drawn}
+          summaries={summaries}
+          byOrder={axis === "order"}
+          toggleOrder={asked === "order" ? undefined : toggleOrder}
+        />
         {place.fullSize && summaries.length > 0 && <SummaryTable download={download} summaries={summaries} />}
       </>
     );
   };
   return (
-    <Card info={info} place={place} actions={actions} busy={!settled}>
+    <Card info={info} place={place} actions={actions} busy={!settled || isTurning}>
       {runs.length === 0 ? <Empty title="No selected run has this tag" /> : <View of={loaded}>{content}</View>}
     </Card>
   );
@@ -135,50 +160,4 @@ function Unplaced({ drawn, along }: { drawn: Drawn; along: settings.Axis }) {
   const missing = drawn.lines.filter(({ x }) => x.length === 0).length;
   if (xTag === undefined || missing === 0) return null;
   return <p class="rb-notice">{`${formatCount(missing, "line")} left out, for want of ${xTag} in the same run`}</p>;
-}
-
-const lastOf = ({ y }: Line) => (y.length > 0 ? at(y, y.length - 1) : undefined);
-
-function Footer({ tag, drawn, summaries }: { tag: string; drawn: Drawn; summaries: readonly Summary[] }) {
-  const ends = [...drawn.groups.map((line) => ({ ...line, run: line.run ?? "", last: lastOf(line) })), ...summaries];
-  const entries: LegendEntry[] = ends.map(({ run, label, color, last }) => ({
-    run,
-    label,
-    color,
-    value: valueText(last),
-  }));
-  const values = ends.flatMap(({ last }) => (last !== undefined && Number.isFinite(last) ? last : []));
-  values.sort((a, b) => a - b);
-  const span = [...new Set([valueText(values[0]), valueText(values.at(-1))])].join(" to ");
-  const noun = drawn.hasDashes ? "line" : drawn.groups.length > 0 ? "group" : "run";
-
-  const restarts = drawn.singles.flatMap(({ series }) => series.restarts);
-  const superseded = restarts.reduce((sum, restart) => sum + restart.superseded, 0);
-  const byOrder = settings.orderedTags.value.has(tag);
-  return (
-    <Legend
-      label="Last values"
-      entries={entries}
-      overview={`${formatCount(ends.length, noun)}${values.length > 0 ? `, last ${span}` : ""}`}
-    >
-      {(byOrder || restarts.some(({ repeats }) => repeats > 0)) && (
-        <CardButton
-          hint="Draw every point in the order in which it was written, for a tag that was logged without steps"
-          pressed={byOrder}
-          onClick={() => settings.orderedTags.toggle(tag)}
-        >
-          By order
-        </CardButton>
-      )}
-      {superseded > 0 && !byOrder && (
-        <CardButton
-          hint={`Show the ${formatCount(superseded, "point")} that later ones for the same steps replaced`}
-          pressed={settings.supersededTags.value.has(tag)}
-          onClick={() => settings.supersededTags.toggle(tag)}
-        >
-          Show superseded
-        </CardButton>
-      )}
-    </Legend>
-  );
 }

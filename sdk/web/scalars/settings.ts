@@ -31,8 +31,10 @@ export const groupCenter = choiceSetting("scalars.center", ["mean", "median", "r
 export const groupBand = choiceSetting("scalars.band", ["deviation", "error", "range"]);
 /** The cards with a logarithmic y axis. */
 export const logTags = setSetting("scalars.log");
-/** The cards that show the points their restarts superseded. */
-export const supersededTags = setSetting("scalars.superseded");
+/** The cards that leave out what their restarts abandoned. */
+export const tagsWithoutAbandoned = setSetting("scalars.hide_abandoned");
+/** The cards that keep to steps, although those mostly repeat. */
+export const steppedTags = setSetting("scalars.by_step");
 /** The cards that go by the order of writing, whatever the others do. */
 export const orderedTags = setSetting("scalars.by_order");
 

@@ -74,7 +74,11 @@ export function SummaryTable({ download, summaries }: { download: string; summar
             <span>{formatInteger(count)}</span>
             <span>
               {["csv", "json"].map((format) => (
-                <a key={format} href={urlOf(download, { run, tag, format })} download={`${run}-${tag}.${format}`}>
+                <a
+                  key={format}
+                  href={urlOf(download, { run, tag, format, points: "all" })}
+                  download={`${run}-${tag}.${format}`}
+                >
                   {format.toUpperCase()}
                 </a>
               ))}

@@ -26,8 +26,8 @@ export function summarize(
   along: Axis,
   within: Range | undefined,
 ): Summary {
-  const { rows, origin, count } = series;
-  const summary: Summary = { ...who, count };
+  const { rows, origin, total } = series;
+  const summary: Summary = { ...who, count: total };
   xOf(rows, along, origin).forEach((x, row) => {
     const value = rows.values[row] ?? Number.NaN;
     if (within && !(x >= within.min && x <= within.max)) return;

@@ -7,7 +7,7 @@ import { isPending } from "../data/live-request";
 import { useLive } from "../data/use-live";
 import { groupColors, runGroups } from "../state/groups";
 import { categoryColor } from "../state/palette";
-import { baselineRun, revisionOf, runColors, selectedRuns, selection } from "../state/runs";
+import { baselineRun, revisionOf, runColors, selectedAttempts, selection } from "../state/runs";
 import { server } from "../state/server";
 import { theme } from "../state/theme";
 import { type GroupData, groupLine, loadGroups, splitRuns } from "./groups";
@@ -39,9 +39,12 @@ interface Fetched {
 export interface Drawn {
   lines: Line[];
   /** The lines of single runs, with what they were made from. */
-  singles: { run: string; tag: string; label: string; color: string; series: Series }[];
+  singles: { run: string; tag: string; label: string; color: string; series: Series; isEarlier: boolean }[];
   groups: Line[];
   smoothed: boolean;
+  hasSpread: boolean;
+  /** Whether the steps of most runs mostly repeat or cycle. */
+  repeatsSteps: boolean;
   /** Whether the tags are told apart by `DASHES`. With one run or group, they are by colour. */
   hasDashes: boolean;
 }
@@ -52,8 +55,22 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis):
   const owners = new Set(plans.flatMap(({ singles, groups }) => [...singles, ...groups].map(({ name }) => name)));
   const hasDashes = plans.length > 1 && owners.size > 1;
   const besideGroups = plans.some(({ groups }) => groups.length > 0);
-  const smoothed = fetched.some(({ runs }) => [...runs.series.values()].some(({ rows }) => rows.smoothed.length > 0));
-  const drawn: Drawn = { lines: [], singles: [], groups: [], smoothed, hasDashes };
+  const shown = plans.flatMap(({ singles }, index) =>
+    singles.flatMap(({ name }) => fetched[index]?.runs.series.get(name) ?? []),
+  );
+  const smoothed = shown.some(({ rows }) => rows.smoothed.length > 0);
+  const hasSpread = along !== "order" && shown.some(({ spread }) => spread);
+  const answers = plans.flatMap(({ groups }, index) =>
+    groups.flatMap(({ name }) => fetched[index]?.groups.get(name) ?? []),
+  );
+  // A single point looks the same either way, and has no say.
+  const votes = shown.filter(({ byOrder, count }) => byOrder || count > 1).map(({ byOrder }) => (byOrder ? 1 : -1));
+  const lead = [...votes, ...answers.map((group) => 2 * group.by_order - group.runs)].reduce(
+    (sum, vote) => sum + vote,
+    0,
+  );
+  const drawn: Drawn = { lines: [], singles: [], groups: [], smoothed, hasSpread, repeatsSteps: lead > 0, hasDashes };
+  const earlierLines: Line[] = [];
   for (const [index, { tag, singles, groups }] of plans.entries()) {
     const data = fetched[index];
     const lookOf = (name: string, color = "gray") => {
@@ -66,16 +83,17 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis):
       const look = lookOf(name, groupColors.value.get(name));
       if (answer) drawn.groups.push({ ...groupLine(name, look.color, answer), ...look });
     }
-    for (const { name } of singles) {
+    for (const { name, earlier } of singles) {
       const [series, lower, upper] = [data?.runs, data?.lower, data?.upper].map((each) => each?.series.get(name));
       if (!series) continue;
       const look = lookOf(name, runColors.value.get(name));
       const bands = lower && upper && [bandBetween(lower, upper, along)];
-      drawn.singles.push({ run: name, tag, ...look, series });
-      drawn.lines.push(...linesOf(name, series, { ...look, bands, along, smoothed, besideGroups }));
+      drawn.singles.push({ run: name, tag, ...look, series, isEarlier: earlier !== undefined });
+      const lines = linesOf(name, series, { ...look, bands, along, smoothed, hasSpread, besideGroups });
+      (earlier ? earlierLines : drawn.lines).push(...lines);
     }
   }
-  return { ...drawn, lines: [...drawn.groups, ...drawn.lines] };
+  return { ...drawn, lines: [...earlierLines, ...drawn.groups, ...drawn.lines] };
 }
 
 export function useCurves(
@@ -89,11 +107,11 @@ export function useCurves(
     () =>
       curves.map((curve): Plan => {
         const ids = parseIdRanges(curve.runs);
-        const runs = selectedRuns.value.filter((run) => ids.has(run.id));
+        const runs = selectedAttempts.value.filter((run) => ids.has(run.id));
         // A margin has a band of its own.
         return { ...curve, ...splitRuns(runs, (curve.lower === undefined && grouping) || [], baselineRun.value) };
       }),
-    [described, selectedRuns.value, grouping, baselineRun.value],
+    [described, selectedAttempts.value, grouping, baselineRun.value],
   );
   const runs = useMemo(
     () => plans.flatMap((plan) => [plan.singles, ...plan.groups.map((group) => group.runs)]),

@@ -17,31 +17,42 @@ export interface Restart {
   wallTime: number;
   /** Only along another scalar. */
   x?: number;
-  /** How many points it replaced. None, if the job merely went on in a new file. */
+  /** How many points it abandoned. */
   superseded: number;
-  /** If not zero, no job restarted: this one step was written so many more times. */
-  repeats: number;
-  /** The superseded points, if they were asked for. */
+  /** Those, if they were asked for. */
+  rows: Rows;
+}
+
+/** The points that share their step with one of the line's. */
+export interface Spread {
+  count: number;
+  /** The width of the buckets whose extremes the rows are. */
+  bucket: number;
   rows: Rows;
 }
 
 /** One run's points for one tag, as far as a chart needs them. */
 export interface Series {
-  /** How many current points the whole series has. */
+  /** How many points the whole main line has. */
   count: number;
+  /** The same with those that are off it. */
+  total: number;
   /** The wall time from which relative time counts. */
   origin: number;
   rows: Rows;
   restartCount: number;
   /** The latest of `restartCount`. */
   restarts: readonly Restart[];
+  spread?: Spread;
+  /** Whether its steps mostly repeat or cycle. */
+  byOrder: boolean;
 }
 
 export interface Update {
   run: number;
   cursor: string;
-  /** Absent if nothing changed. Its rows follow the first `keep` of those already held. */
-  change?: Series & { keep: number };
+  /** Absent if nothing changed. Its rows follow the first `keep` of those already held, and its spread's likewise. */
+  change?: Series & { keep: number; keepOfSpread: number };
 }
 
 interface LineHeader {
@@ -55,6 +66,7 @@ type JsonNumber = number | string;
 interface ChangedHeader extends LineHeader {
   unchanged?: false;
   count: number;
+  total?: number;
   origin: JsonNumber;
   keep: number;
   restart_count: number;
@@ -63,8 +75,9 @@ interface ChangedHeader extends LineHeader {
     wall_time: JsonNumber;
     x?: JsonNumber;
     superseded: number;
-    repeats: number;
   })[];
+  spread?: LineHeader & { count: number; bucket: number; keep: number };
+  by_order?: boolean;
 }
 
 type SeriesHeader = { run: number; cursor: string } & ({ unchanged: true } | ChangedHeader);
@@ -104,8 +117,14 @@ class Reader {
       wallTimes: wide ? column(float) : sums(1e6),
       values: column(float),
       smoothed: smoothed ? column(float) : [],
-      ...(withX && { xs: column(() => this.#view.getFloat64(this.#advance(8), true)) }),
+      ...(withX && { xs: this.doubles(rows) }),
     };
+  }
+
+  doubles(count: number): number[] {
+    const values: number[] = [];
+    while (values.length < count) values.push(this.#view.getFloat64(this.#advance(8), true));
+    return values;
   }
 
   #advance(bytes: number): number {
@@ -129,37 +148,65 @@ class Reader {
 /** Smoothing adds a column, and so does an axis whose x the server works out. */
 export function decodeUpdates(body: ArrayBuffer, smoothed: boolean, withX = false): Update[] {
   const reader = new Reader(body);
-  return reader.header().series.map((header) => {
+  const { series } = reader.header();
+  const lines = series.map((header) =>
+    header.unchanged
+      ? undefined
+      : {
+          rows: reader.rows(header, smoothed, withX),
+          restarts: header.restarts.map((restart) => ({
+            step: BigInt(restart.step),
+            wallTime: Number(restart.wall_time),
+            superseded: restart.superseded,
+            rows: reader.rows(restart, false, withX),
+            ...(restart.x !== undefined && { x: Number(restart.x) }),
+          })),
+        },
+  );
+  // The rest of each series follows the lines of all.
+  return series.map((header, index) => {
     const { run, cursor } = header;
-    if (header.unchanged) return { run, cursor };
-    const rows = reader.rows(header, smoothed, withX);
-    const restarts = header.restarts.map((restart) => ({
-      step: BigInt(restart.step),
-      wallTime: Number(restart.wall_time),
-      superseded: restart.superseded,
-      repeats: restart.repeats,
-      rows: reader.rows(restart, false, withX),
-      ...(restart.x !== undefined && { x: Number(restart.x) }),
-    }));
-    const { count, keep, restart_count: restartCount } = header;
-    return { run, cursor, change: { count, origin: Number(header.origin), keep, rows, restartCount, restarts } };
+    const own = lines[index];
+    if (header.unchanged || !own) return { run, cursor };
+    for (const { rows } of smoothed ? own.restarts : []) rows.smoothed = reader.doubles(rows.steps.length);
+    const { count, total = count, keep, restart_count: restartCount, by_order: byOrder = false, spread } = header;
+    const change = {
+      ...own,
+      ...(spread && {
+        spread: { count: spread.count, bucket: spread.bucket, rows: reader.rows(spread, false, withX) },
+      }),
+      count,
+      total,
+      // As fine as the rows' own times, or the first row would lie just off it.
+      origin: header.wide ? Number(header.origin) : Math.round(Number(header.origin) * 1e6) / 1e6,
+      keep,
+      keepOfSpread: spread?.keep ?? 0,
+      restartCount,
+      byOrder,
+    };
+    return { run, cursor, change };
   });
+}
+
+function continued(held: Rows | undefined, keep: number, added: Rows): Rows {
+  if (!held || keep === 0) return added;
+  const join = <T>(old: readonly T[], more: readonly T[]) => old.slice(0, keep).concat(more);
+  return {
+    steps: join(held.steps, added.steps),
+    wallTimes: join(held.wallTimes, added.wallTimes),
+    values: join(held.values, added.values),
+    smoothed: join(held.smoothed, added.smoothed),
+    ...(added.xs && { xs: join(held.xs ?? [], added.xs) }),
+  };
 }
 
 /** The series after an update. It is `held` itself if nothing changed. */
 export function applyUpdate(held: Series | undefined, { change }: Update): Series | undefined {
   if (!change) return held;
-  const { keep, rows, ...rest } = change;
-  if (!held || keep === 0) return { ...rest, rows };
-  const join = <T>(old: readonly T[], added: readonly T[]) => old.slice(0, keep).concat(added);
+  const { keep, keepOfSpread, rows, spread, ...rest } = change;
   return {
     ...rest,
-    rows: {
-      steps: join(held.rows.steps, rows.steps),
-      wallTimes: join(held.rows.wallTimes, rows.wallTimes),
-      values: join(held.rows.values, rows.values),
-      smoothed: join(held.rows.smoothed, rows.smoothed),
-      ...(rows.xs && { xs: join(held.rows.xs ?? [], rows.xs) }),
-    },
+    rows: continued(held?.rows, keep, rows),
+    ...(spread && { spread: { ...spread, rows: continued(held?.spread?.rows, keepOfSpread, spread.rows) } }),
   };
 }

@@ -44,12 +44,12 @@ function writeAddress(): void {
 }
 
 /** New values for some keys of the address. Undefined removes a key. */
-export type AddressChanges = Readonly<Record<string, string | undefined>>;
+export type AddressChanges = Readonly<Record<string, string | readonly string[] | undefined>>;
 
 /** The whole address with some keys changed, as the `href` of a link. Calling it subscribes to the address. */
 export function addressWith(changes: AddressChanges): string {
   const changed = new Map(fragment.value);
-  for (const [key, value] of Object.entries(changes)) changed.set(key, value === undefined ? [] : [value]);
+  for (const [key, value] of Object.entries(changes)) changed.set(key, [value ?? []].flat());
   return `#${formatFragment(changed)}`;
 }
 

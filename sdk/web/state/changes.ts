@@ -29,6 +29,23 @@ export interface Run {
   damage_count: number;
   /** The first few of `damage_count`. */
   damage: readonly Damage[];
+  /** All its attempts, the latest last. Absent while it has only one. */
+  attempts?: readonly Pick<Run, "id" | "name" | "version" | "start_time" | "last_time">[];
+  /** Set where this stands for an earlier attempt of a run. Attempts are counted from 1. */
+  earlier?: { run: string; number: number };
+}
+
+/** The run, which stands for its latest attempt, and then its earlier ones, the newest first. */
+export function attemptsOf(run: Run): Run[] {
+  const earlier = (run.attempts ?? []).slice(0, -1).map(
+    (attempt, index): Run => ({
+      ...attempt,
+      damage_count: 0,
+      damage: [],
+      earlier: { run: run.name, number: index + 1 },
+    }),
+  );
+  return [run, ...earlier.reverse()];
 }
 
 /** How far the server has read. The totals may grow. */

@@ -38,8 +38,33 @@ const HANDFUL = 6;
 /** In a large sweep, a run's hue differs from those of this many runs launched before it. */
 const NEIGHBOURS = 7;
 
+const SURFACES: Record<Theme, string> = { light: "#ffffff", dark: "#171a20" };
+/** How much of its colour is left in what is drawn faint. */
+const FAINT_SHARE = 0.42;
+/** What each faint colour was made from. */
+const fullColors = new Map<string, string>();
+
+/** A `#rrggbb` colour as it looks through the background. Unlike a translucent one, it stays faint where lines crowd. */
+export function faintColor(color: string, theme: Theme): string {
+  if (!/^#[0-9a-f]{6}$/i.test(color)) return color;
+  const mixed = [1, 3, 5].map((at) => {
+    const [ink = 0, paper = 0] = [color, SURFACES[theme]].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16));
+    return Math.round(paper + (ink - paper) * FAINT_SHARE)
+      .toString(16)
+      .padStart(2, "0");
+  });
+  const faint = `#${mixed.join("")}`;
+  if (faint !== color) fullColors.set(faint, fullColors.get(color) ?? color);
+  return faint;
+}
+
 /** The light theme's counterpart of a run's colour, for a figure on white. */
 export function onPaper(color: string): string {
+  const full = fullColors.get(color);
+  return full === undefined ? inLightTheme(color) : faintColor(inLightTheme(full), "light");
+}
+
+function inLightTheme(color: string): string {
   if (color === BASELINE_COLORS.dark) return BASELINE_COLORS.light;
   return PALETTES.light.flat()[PALETTES.dark.flat().indexOf(color)] ?? color;
 }

@@ -1,16 +1,28 @@
 // The runs, which of them are shown, their colours, and the one under the pointer: shared by the shell and every tab.
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import { setSetting, setting, textSetting } from "./address";
-import type { Run } from "./changes";
+import { choiceSetting, setSetting, setting, textSetting } from "./address";
+import { attemptsOf, type Run } from "./changes";
 import { groupColors, runGroups } from "./groups";
-import { assignColors, BASELINE_COLORS } from "./palette";
+import { assignColors, BASELINE_COLORS, faintColor } from "./palette";
 import { compilePattern } from "./pattern";
 import { knownRuns } from "./server";
 import { theme } from "./theme";
 
 /** Every run, by name. */
 export const runs: ReadonlySignal<readonly Run[]> = knownRuns;
+
+/** Every run, each followed by its earlier attempts. Those have names and ids of their own, which routes take as a run's. */
+export const attempts: ReadonlySignal<readonly Run[]> = computed(() => runs.value.flatMap(attemptsOf));
+
+const earlierNames = namesOf(() => attempts.value.filter(({ earlier }) => earlier));
+/** For each earlier attempt's name, that of its run. */
+const runOfAttempt = computed(() => {
+  const names = new Set(earlierNames.value);
+  return new Map(
+    attempts.peek().flatMap(({ name, earlier }) => (earlier && names.has(name) ? [[name, earlier.run]] : [])),
+  );
+});
 
 /** The name of the run that is lit everywhere. Set it when the pointer rests on something of that run. */
 export const hoveredRun = signal<string | undefined>(undefined);
@@ -42,14 +54,22 @@ export const chosenColors = setting<ReadonlyMap<string, string>>(
   (colors) => [...colors].map(([name, color]) => `${color.slice(1)}:${name}`),
 );
 
-/** Each run's colour in the current theme, by name: the chosen one, or else the baseline's, its group's, or its own. */
+/**
+ * Each run's colour in the current theme, by name: the chosen one, or else the baseline's, its group's, or its own. An
+ * earlier attempt has that of its run or its group, but fainter.
+ */
 export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed(() => {
   const colors = assignColors(oldestFirst.value, theme.value);
   for (const group of runGroups.value) {
     for (const name of group.runs) colors.set(name, groupColors.value.get(group.name) ?? "gray");
   }
-  if (baselineRun.value) colors.set(baselineRun.value, BASELINE_COLORS[theme.value]);
-  return new Map([...colors, ...chosenColors.value]);
+  const special = new Map(chosenColors.value);
+  if (baselineRun.value && !special.has(baselineRun.value))
+    special.set(baselineRun.value, BASELINE_COLORS[theme.value]);
+  for (const [name, run] of runOfAttempt.value) {
+    colors.set(name, faintColor(colors.get(name) ?? special.get(run) ?? colors.get(run) ?? "gray", theme.value));
+  }
+  return new Map([...colors, ...special]);
 });
 
 /** Writers flush every two minutes by default, so a run that wrote this recently is probably still going. */
@@ -62,10 +82,11 @@ setInterval(() => {
 
 /** Whether a run wrote in the last few minutes. Calling it subscribes to the clock. */
 export function isLive(run: Run): boolean {
-  return now.value - run.last_time < LIVE_SECONDS;
+  return !run.earlier && now.value - run.last_time < LIVE_SECONDS;
 }
 
 const filter = textSetting("runs");
+const listed = choiceSetting("attempts", ["all", "latest"]);
 // Either all runs but the hidden ones are ticked, new ones included, or only the listed ones.
 const hidden = setSetting("hide");
 const only = setSetting("only");
@@ -73,7 +94,13 @@ const only = setSetting("only");
 const NO_RUN = "";
 
 function isTicked(name: string): boolean {
-  return name === baselineRun.value || (only.value.size > 0 ? only.value.has(name) : !hidden.value.has(name));
+  if (name === baselineRun.value) return true;
+  return only.value.size > 0 ? only.value.has(name) : !hidden.value.has(name) && !isHiddenWithRun(name);
+}
+
+function isHiddenWithRun(attempt: string): boolean {
+  const run = runOfAttempt.value.get(attempt);
+  return run !== undefined && hidden.value.has(run);
 }
 
 function tickOnly(names: readonly string[] | "all"): void {
@@ -83,28 +110,42 @@ function tickOnly(names: readonly string[] | "all"): void {
   });
 }
 
-/** The runs that pass the run list's filter, ticked or not, and the baseline. */
-export const matchingRuns: ReadonlySignal<readonly Run[]> = computed(() => {
+/** Those of `attempts` that pass the run list's filter, ticked or not, and the baseline. */
+export const matchingAttempts: ReadonlySignal<readonly Run[]> = computed(() => {
   const { matches } = compilePattern(filter.value);
-  return runs.value.filter((run) => matches(run.name) || run.name === baselineRun.value);
+  const passes = ({ name, earlier }: Run) =>
+    earlier ? listed.value === "all" && (matches(earlier.run) || matches(name)) : matches(name);
+  return attempts.value.filter((run) => passes(run) || run.name === baselineRun.value);
 });
 
-/** The runs to show: those that pass the filter and are ticked. */
-export const selectedRuns: ReadonlySignal<readonly Run[]> = computed(() =>
-  matchingRuns.value.filter((run) => isTicked(run.name)),
+/** The runs and earlier attempts to show: those that pass the filter and are ticked. */
+export const selectedAttempts: ReadonlySignal<readonly Run[]> = computed(() =>
+  matchingAttempts.value.filter((run) => isTicked(run.name)),
 );
+
+/** The same two, for what knows only runs. */
+export const matchingRuns: ReadonlySignal<readonly Run[]> = computed(() => matchingAttempts.value.filter(isRun));
+export const selectedRuns: ReadonlySignal<readonly Run[]> = computed(() => selectedAttempts.value.filter(isRun));
+
+function isRun({ earlier }: Run): boolean {
+  return !earlier;
+}
 
 /** The choice of runs, as the run list changes it. */
 export const selection = {
   /** The regular expression that names must match. */
   filter,
-  /** The names of `selectedRuns`. Unlike that, it does not change as the runs grow. */
-  names: namesOf(() => selectedRuns.value),
+  /** Whether earlier attempts are listed at all. */
+  listed,
+  /** The names of `selectedAttempts`. Unlike that, it does not change as the runs grow. */
+  names: namesOf(() => selectedAttempts.value),
   isTicked,
   /** Ticks these runs and no others; or all, including those yet to come. */
   tickOnly,
   toggle(name: string): void {
-    if (only.value.size === 0) hidden.toggle(name);
+    if (only.value.size === 0 && isHiddenWithRun(name)) {
+      tickOnly([...attempts.value.map((run) => run.name).filter(isTicked), name]);
+    } else if (only.value.size === 0) hidden.toggle(name);
     else if (only.value.has(name)) tickOnly([...only.value].filter((other) => other !== name));
     else tickOnly([...only.value, name].filter((other) => other !== NO_RUN));
   },

@@ -6,7 +6,7 @@ import { formatIdRanges } from "../data/id-ranges";
 import { getJson } from "../data/requests";
 import { useLive } from "../data/use-live";
 import { formatInteger } from "../format";
-import { revisionOf, selectedRuns } from "../state/runs";
+import { revisionOf, selectedAttempts } from "../state/runs";
 import { stepCursor } from "./cursor";
 import { parseStep, StepList, type Stretch } from "./step-list";
 import "./steps.css";
@@ -19,24 +19,25 @@ const NO_STEPS = new StepList([]);
  * the SDK's `step_stretches`, and `tag` narrows it to one tag's steps.
  */
 export function StepBar({ path, tag }: { path: string; tag?: string }) {
-  const query = { tag, runs: formatIdRanges(selectedRuns.value.map((run) => run.id)) };
+  const query = { tag, runs: formatIdRanges(selectedAttempts.value.map((run) => run.id)) };
   const loaded = useLive(
     async (signal) => new StepList(await getJson<Stretch[]>(path, query, signal)),
     [path, query],
-    revisionOf(selectedRuns.value),
+    revisionOf(selectedAttempts.value),
   );
   const steps = loaded.state === "ready" ? loaded.value : NO_STEPS;
   const cursor = stepCursor.value;
   const last = steps.length - 1;
-  const index = cursor === undefined ? last : Math.max(steps.countUpTo(cursor) - 1, 0);
-  const shown = cursor ?? steps.at(last);
+  const index = cursor === undefined ? steps.newest : Math.max(steps.countUpTo(cursor) - 1, 0);
+  const shown = cursor ?? steps.at(steps.newest);
   // A typed step may lie between two logged ones, and then the one before it is what the cards already show.
   const moveTo = (place: number) => {
-    stepCursor.value = place >= last ? undefined : steps.at(Math.max(place, 0));
+    const reached = Math.max(Math.min(place, last), 0);
+    stepCursor.value = reached === steps.newest ? undefined : steps.at(reached);
   };
   const [playing, setPlaying] = usePlayer(() => {
     moveTo(index + 1);
-    return index + 1 < last;
+    return index + 1 < steps.newest;
   });
   const moveByHand = (place: number) => {
     setPlaying(false);
@@ -50,7 +51,7 @@ export function StepBar({ path, tag }: { path: string; tag?: string }) {
         label={playing ? "Pause" : "Play through the steps"}
         disabled={last < 1}
         onClick={() => {
-          if (!playing && index >= last) moveTo(0);
+          if (!playing && index >= steps.newest) moveTo(0);
           setPlaying(!playing);
         }}
       />

@@ -1,16 +1,19 @@
 // The steps that a dashboard has, which may be millions, as the route `steps` packs them.
 
 /** An evenly spaced stretch of steps. */
-export type Stretch = readonly [first: string, stride: string, count: number];
+export type Stretch = readonly [first: string, stride: string, count: number, isAbandoned?: boolean];
 
 export class StepList {
   readonly length: number = 0;
+  /** The index of the step that the runs are at. Those after it, a restart has gone back over. */
+  readonly newest: number = -1;
   readonly #stretches: { start: number; first: bigint; stride: bigint }[] = [];
 
   constructor(stretches: readonly Stretch[]) {
-    for (const [first, stride, count] of stretches) {
+    for (const [first, stride, count, isAbandoned] of stretches) {
       this.#stretches.push({ start: this.length, first: BigInt(first), stride: BigInt(stride) });
       this.length += count;
+      if (!isAbandoned) this.newest = this.length - 1;
     }
   }
 

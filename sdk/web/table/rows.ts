@@ -49,6 +49,18 @@ export function sortRows<Row>(rows: readonly Row[], column: Column<Row>, descend
   return (descending ? byName.reverse() : byName).concat(rows.filter(isBlank));
 }
 
+/** Moves each row whose parent is among them to right below that. Siblings keep their order. */
+export function nestRows<Row>(rows: readonly Row[], parentOf: (row: Row) => Row | undefined): Row[] {
+  const families = new Map(rows.map((row) => [row, [row]]));
+  for (const row of rows) {
+    const parent = parentOf(row);
+    const family = parent === undefined ? undefined : families.get(parent);
+    family?.push(row);
+    if (family) families.delete(row);
+  }
+  return [...families.values()].flat();
+}
+
 function csvCell(value: CellValue): string {
   if (typeof value !== "string") return String(value ?? "");
   // A spreadsheet would run these as formulas, quoted or not.

@@ -10,7 +10,7 @@ import { VirtualRows } from "../controls/virtual-rows";
 import { formatCount, formatInteger, formatValue } from "../format";
 import { save } from "../save";
 import { textSetting } from "../state/address";
-import { type Column, csvOf, filterRows, sortRows } from "./rows";
+import { type Column, csvOf, filterRows, nestRows, sortRows } from "./rows";
 import "./table.css";
 
 const ROW_HEIGHT = 28;
@@ -38,6 +38,8 @@ export interface TableProps<Row> {
   children?: ComponentChildren | ((shown: readonly Row[]) => ComponentChildren);
   /** A row that stays in view, under the headings. */
   pinned?: Row;
+  /** A row that this one stays right below, however they are sorted. Rows are sorted again when it is another function. */
+  parentOf?(row: Row): Row | undefined;
   /** The name of the run that a row lights while the pointer is on it. */
   runOf?(row: Row): string;
 }
@@ -58,7 +60,7 @@ function Cell<Row>({ row, column }: { row: Row; column: Column<Row> }) {
 
 /** Any number of rows, to sort, filter and export as CSV. */
 export function Table<Row>(props: TableProps<Row>) {
-  const { label, rows, columns, address, initialSort = "", maxRows, plain, pinned, runOf, children } = props;
+  const { label, rows, columns, address, initialSort = "", maxRows, plain, pinned, parentOf, runOf, children } = props;
   const [filter, sort] = useMemo(
     () => [textSetting(`${address}.filter`), textSetting(`${address}.sort`)] as const,
     [address],
@@ -67,7 +69,10 @@ export function Table<Row>(props: TableProps<Row>) {
   const descending = order.startsWith("-");
   const sortedBy = columns.find(({ title }) => title === order.slice(descending ? 1 : 0));
   const sorted = useMemo(() => (sortedBy ? sortRows(rows, sortedBy, descending) : rows), [rows, sortedBy, descending]);
-  const shown = useMemo(() => filterRows(sorted, columns, filter.value), [sorted, columns, filter.value]);
+  const shown = useMemo(() => {
+    const matching = filterRows(sorted, columns, filter.value);
+    return parentOf ? nestRows(matching, parentOf) : matching;
+  }, [sorted, columns, filter.value, parentOf]);
 
   const sortBy = (column: Column<Row>) => {
     const next = `${(column === sortedBy ? !descending : column.numeric && !column.smallestFirst) ? "-" : ""}${column.title}`;
