@@ -78,7 +78,7 @@ class StretchSorter {
       own_.add({.owner = &owner, .first = std::exchange(done, position), .last = position});
       for (const Resume* resume : moment.resumes) note(*resume);
       if (position == 0) note_takeover(track);
-      if (moment.rollback) note(*moment.rollback, track.entries.at(position).wall_time);
+      if (moment.rollback) note(*moment.rollback, *moment.rollback, track.entries.at(position).wall_time);
       restart();
     }
     auto& stretches = running_.emplace(in_seconds(track.entries.back().wall_time), std::vector<Stretch>())->second;
@@ -135,7 +135,7 @@ class StretchSorter {
     end_tracks_before(resume.overrules_clocks ? kAfterAllTime
                                               : std::nextafter(in_seconds(resume.wall_time), kAfterAllTime));
     const auto top = std::max(ended_.top(), own_.top());
-    if (top && static_cast<double>(*top) <= resume.reach) note(resume.first_abandoned, resume.wall_time);
+    if (top && static_cast<double>(*top) <= resume.reach) note(resume.step, resume.first_abandoned, resume.wall_time);
   }
 
   void note_takeover(const Track& track) {
@@ -143,20 +143,21 @@ class StretchSorter {
     end_tracks_before(in_seconds(wall_time));
     const auto top = ended_.top();
     if (!top || !running_.empty()) return;
-    if (const auto step = redone_from(track.first_stretch(), *top)) note(*step, wall_time);
+    if (const auto step = redone_from(track.first_stretch(), *top)) note(*step, *step, wall_time);
   }
 
   // Several signs of one restart make one, at the lowest step.
-  void note(std::int64_t step, double wall_time) {
-    if (!pending_ || step < pending_->step)
-      pending_ = {.step = step, .wall_time = wall_time, .stretches = {}, .is_all = false};
+  void note(std::int64_t step, std::int64_t first_abandoned, double wall_time) {
+    if (pending_ && first_abandoned >= cut_at_) return;
+    pending_ = {.step = step, .wall_time = wall_time, .stretches = {}, .is_all = false};
+    cut_at_ = first_abandoned;
   }
 
   void restart() {
     auto abandoned = std::exchange(pending_, std::nullopt);
     if (!abandoned) return;
-    ended_.cut_from(abandoned->step, abandoned->stretches);
-    own_.cut_from(abandoned->step, abandoned->stretches);
+    ended_.cut_from(cut_at_, abandoned->stretches);
+    own_.cut_from(cut_at_, abandoned->stretches);
     if (abandoned->stretches.empty()) return;
     std::ranges::sort(abandoned->stretches, was_written_before);
     abandoned->is_all = !ended_.top() && !own_.top();
@@ -168,6 +169,7 @@ class StretchSorter {
   std::multimap<double, std::vector<Stretch>> running_;  // The other tracks, by the time at which they end.
   StretchHeap own_;
   std::optional<Abandoned> pending_;
+  std::int64_t cut_at_ = 0;  // The first step that it abandons.
   Stretches result_;
 };
 

@@ -53,7 +53,7 @@ export function Legend(props: {
           </li>
         )}
       </ul>
-      {children}
+      <span class="rb-legend-end">{children}</span>
     </footer>
   );
 }

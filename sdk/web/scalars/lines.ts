@@ -68,8 +68,9 @@ export interface Look extends Pick<Line, "label" | "color" | "dash" | "bands"> {
 }
 
 /** Joins an abandoned line to the row of the main line that it branched off from. */
-function branchOf(abandoned: Line, { step }: Restart, main: Line, rows: Rows): Line[] {
-  const after = rows.steps.findIndex((each) => each >= step);
+function branchOf(abandoned: Line, restart: Restart, main: Line, rows: Rows): Line[] {
+  const [first = restart.step] = restart.rows.steps;
+  const after = rows.steps.findIndex((step) => step > restart.step || step >= first);
   const fork = (after < 0 ? rows.steps.length : after) - 1;
   const [x, y] = [
     [at(main.x, fork), at(abandoned.x, 0)],
