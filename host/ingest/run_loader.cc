@@ -18,6 +18,9 @@ namespace {
 // Small slices first, so that every run soon shows something; then larger ones, which cost less.
 constexpr std::uint64_t kFirstSliceBytes = 4 * kMiB;
 constexpr std::uint64_t kLargestSliceBytes = 64 * kMiB;
+// Each slice costs something for each tag, so a file with thousands of them is cut less often.
+constexpr std::uint64_t kSliceBytesPerTag = 12 * kKiB;
+constexpr std::size_t kMostTagsCounted = 20'000;
 
 // A local file that is smaller costs no more to read than its entry in the cache would.
 constexpr std::uint64_t kSmallestCachedBytes = 32 * kKiB;
@@ -167,8 +170,9 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
   const auto done = file->bytes_owed - std::min(left, file->bytes_owed);
   file->bytes_owed -= done;
   context_.status->advance(done);
-  context_.readers->post(
-      [self = shared_from_this(), file, budget] { self->read_slice(file, std::min(2 * budget, kLargestSliceBytes)); });
+  const auto tags = file->contents ? std::min(file->contents->tracks.size(), kMostTagsCounted) : 0;
+  const auto next = std::max(std::min(2 * budget, kLargestSliceBytes), tags * kSliceBytesPerTag);
+  context_.readers->post([self = shared_from_this(), file, next] { self->read_slice(file, next); });
 }
 
 void RunLoader::offer_to_cache(const FollowedRef& file) {
