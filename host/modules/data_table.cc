@@ -235,6 +235,14 @@ runboard_status census(const runboard_series_handle* handle, runboard_census* sh
   });
 }
 
+runboard_status unchanged_since(const runboard_series_handle* handle, std::uint64_t version,
+                                std::uint64_t* count) noexcept {
+  return guarded([&] {
+    *count = listed(handle)->unchanged_since(version);
+    return RUNBOARD_OK;
+  });
+}
+
 runboard_status seek(const runboard_series_handle* handle, std::int64_t step, std::uint64_t* count) noexcept {
   return guarded([&] {
     *count = listed(handle)->history().main_line.count_before(step);
@@ -363,7 +371,8 @@ const runboard_attempts& attempts_table() {
                                             .census = census,
                                             .read = read_any,
                                             .read_roles = read_roles,
-                                            .contents = contents};
+                                            .contents = contents,
+                                            .unchanged_since = unchanged_since};
   return kTable;
 }
 

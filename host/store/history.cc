@@ -105,13 +105,16 @@ void count_tracks(const SeriesInput& input, History& history) {
 
 History revised(History history, const SeriesInput& input, const Stretches& known) {
   const Stretches now = sort_into_stretches(input);
-  merge_kept(steps_that_differ(now.kept, known.kept), now.kept, history);
+  const StepRange differing = steps_that_differ(now.kept, known.kept);
+  history.unchanged = history.main_line.count_before(differing.low);
+  merge_kept(differing, now.kept, history);
   merge_abandoned(now.abandoned, known.abandoned, history);
   count_tracks(input, history);
   return history;
 }
 
 History appended(History history, const SeriesInput& input, const SeriesInput& known) {
+  history.unchanged = history.main_line.size();
   ColumnBuilder line(history.main_line);
   auto skipped = known.tracks.back().track->entries.size();
   for (const FileTrack& each : std::span(input.tracks).subspan(known.tracks.size() - 1)) {

@@ -25,6 +25,7 @@ struct History {
   std::uint64_t cycled = 0;       // Abandoned by going back to the very beginning.
   std::uint64_t own_repeats = 0;  // Written right after another entry of the same step and track.
   std::uint64_t longest_track = 0;
+  std::uint64_t unchanged = 0;  // How far the main line is sure to be that of the history that this was made from.
 };
 
 // Blocks that need no change are shared with the tracks.

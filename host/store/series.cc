@@ -4,6 +4,11 @@
 #include <utility>
 
 namespace runboard::host {
+namespace {
+
+constexpr std::size_t kMostKin = 32;
+
+}  // namespace
 
 StoredSeries::StoredSeries(MetadataRef metadata, SeriesInput input, const StoredSeries* previous)
     : metadata_(std::move(metadata)), state_(std::make_shared<State>(std::move(input))) {
@@ -23,16 +28,29 @@ const History& StoredSeries::history() const {
       return;
     }
     const std::scoped_lock lock(latest_->mutex);
-    const State* known = latest_->state.get();
-    state_->history = std::make_unique<const History>(known != nullptr ? replay(input(), known->input, *known->history)
-                                                                       : replay(input()));
+    if (const auto known = latest_->state) {
+      state_->history = std::make_unique<const History>(replay(input(), known->input, *known->history));
+      const auto recent = std::span(known->kin).last(std::min(known->kin.size(), kMostKin - 1));
+      state_->kin.assign(recent.begin(), recent.end());
+      state_->kin.push_back({.version = known->version, .unchanged = UINT64_MAX});
+      for (Kinship& each : state_->kin) each.unchanged = std::min(each.unchanged, state_->history->unchanged);
+    } else {
+      state_->history = std::make_unique<const History>(replay(input()));
+    }
     latest_->state = state_;
   });
   return *state_->history;
 }
 
+std::uint64_t StoredSeries::unchanged_since(std::uint64_t version) const {
+  const auto size = history().main_line.size();
+  if (version == state_->version) return size;
+  const auto found = std::ranges::find(state_->kin, version, &Kinship::version);
+  return found != state_->kin.end() ? found->unchanged : 0;
+}
+
 void StoredSeries::stamp(std::uint64_t version) {
-  version_ = version;
+  state_->version = version;
   if (epoch_ == 0) epoch_ = version;
 }
 

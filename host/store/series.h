@@ -25,16 +25,25 @@ class StoredSeries {
   [[nodiscard]] const History& history() const;
 
   // The store's version when the series last changed, and when it last did other than by an append to its main line.
-  [[nodiscard]] std::uint64_t version() const { return version_; }
+  [[nodiscard]] std::uint64_t version() const { return state_->version; }
   [[nodiscard]] std::uint64_t epoch() const { return epoch_; }
+  // How many of the main line's first entries are sure to be those that it had at that version of the series.
+  [[nodiscard]] std::uint64_t unchanged_since(std::uint64_t version) const;
   // For the store, before any reader can see the series.
   void stamp(std::uint64_t version);
 
  private:
+  struct Kinship {
+    std::uint64_t version;
+    std::uint64_t unchanged;
+  };
+
   struct State {
     SeriesInput input;
+    std::uint64_t version = 0;
     std::once_flag is_replayed{};
     std::unique_ptr<const History> history{};
+    std::vector<Kinship> kin{};  // With the last few states that were replayed before it.
   };
 
   // The state whose history was worked out last. All states of a series share it, so that each can go on from there.
@@ -46,7 +55,6 @@ class StoredSeries {
   MetadataRef metadata_;
   std::shared_ptr<State> state_;
   std::shared_ptr<LatestReplay> latest_;  // Null while the series is one ascending track, which needs no work.
-  std::uint64_t version_ = 0;
   std::uint64_t epoch_ = 0;
 };
 

@@ -131,7 +131,7 @@ class Distributions : public SummaryTab {
     }));
   }
 
-  SeriesFolds<Rows> rows_;
+  SeriesFolds<Rows, Checkpoint::kKept> rows_;
 };
 
 }  // namespace

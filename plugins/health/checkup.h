@@ -44,7 +44,7 @@ class Examiner {
     SpikeFinder finder;
   };
 
-  SeriesFolds<Watch> watches_;
+  SeriesFolds<Watch, Checkpoint::kKept> watches_;
 };
 
 }  // namespace runboard::health

@@ -279,7 +279,7 @@ FIELD(runboard_census, repeated_count, 0, 8);
 FIELD(runboard_census, superseded_count, 8, 8);
 FIELD(runboard_census, goes_by_order, 16, 4);
 
-SIZE(runboard_attempts, 56);
+SIZE(runboard_attempts, 64);
 FIELD(runboard_attempts, attempts, 0, 8);
 FIELD(runboard_attempts, resumes, 8, 8);
 FIELD(runboard_attempts, series, 16, 8);
@@ -287,6 +287,7 @@ FIELD(runboard_attempts, census, 24, 8);
 FIELD(runboard_attempts, read, 32, 8);
 FIELD(runboard_attempts, read_roles, 40, 8);
 FIELD(runboard_attempts, contents, 48, 8);
+FIELD(runboard_attempts, unchanged_since, 56, 8);
 
 NUMBER(RUNBOARD_REPEATED, 3);
 #endif

@@ -1,4 +1,7 @@
 // What the dashboards answer about earlier attempts, and about the points that are off a main line.
+#include <numeric>
+#include <random>
+
 #include "tests/support/summaries.h"
 #include "tests/support/written_file.h"
 
@@ -182,6 +185,35 @@ BOOST_AUTO_TEST_CASE(each_graph_of_a_run_can_be_chosen) {
   BOOST_TEST(contains(served.get("graphs/graph", {{"run", "r"}}).body, "third"));
   BOOST_TEST(contains(served.get("graphs/view/levels", {{"run", "r"}, {"entry", "1"}, {"id", ""}}).body, "second"));
   BOOST_TEST(served.get("graphs/graph", {{"run", "r"}, {"entry", "3"}}).status == 404);
+}
+
+BOOST_AUTO_TEST_CASE(findings_follow_ranks_that_replace_each_others_last_points) {
+  constexpr std::size_t kSteps = 2000;
+  std::mt19937 random(1);
+  WrittenFiles ranks;
+  for (std::size_t rank = 0; rank < 3; ++rank) {
+    ranks.emplace_back(0.1 * static_cast<double>(rank), "node" + std::to_string(rank));
+    for (const auto step : span(0, kSteps)) {
+      const bool is_spike = static_cast<std::size_t>(step) % 600 == 300 + (100 * rank);
+      ranks.back().log_value("loss", step, is_spike ? 50 : std::normal_distribution<float>(2, 0.01F)(random));
+    }
+  }
+  const Served live({});
+  std::array<std::size_t, 3> written{};
+  for (std::size_t turn = 0; std::ranges::min(written) <= kSteps; ++turn) {
+    const auto rank = turn % 3;
+    const auto end = std::min(written.at(rank) + 100 + (random() % 300), kSteps + 1);
+    std::string bytes;
+    for (auto& next = written.at(rank); next < end; ++next) bytes += wire::record(ranks[rank].events()[next]);
+    append_file(live.folder / "r" / ranks[rank].name(), bytes);
+    const auto rows = std::reduce(written.begin(), written.end()) - std::min<std::size_t>(turn + 1, 3);
+    wait_until("the points",
+               [&] { return std::cmp_equal(std::ranges::count(live.get("scalars/export").body, '\n'), 1 + rows); });
+    const Board cold({.logdir = live.folder.path()});
+    cold.wait_until_loaded();
+    BOOST_TEST(live.get("health/findings").body == cold.get("/data/plugin/health/findings").body);
+  }
+  BOOST_TEST(live.findings() == Strings(3, "r 1 spike"), kEach);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

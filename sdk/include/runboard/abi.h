@@ -340,6 +340,9 @@ typedef struct runboard_attempts {
   // Of hyperparameters, which are logged as metadata, also that of later events.
   runboard_status (*contents)(const runboard_series_handle* series,
                               runboard_status (*visit)(void* context, const runboard_str* content), void* context);
+  // How many of the first current points are sure to be those that the series had at its `version`. Where ranks write
+  // side by side the epoch moves all the time, but only the last points change.
+  runboard_status (*unchanged_since)(const runboard_series_handle* series, uint64_t version, uint64_t* count);
 } runboard_attempts;
 
 // ---- Reading files in a log directory that is a URL ----------------------------------------------------------------

@@ -102,6 +102,12 @@ class Series {
   [[nodiscard]] std::uint64_t version() const { return series_.version; }
   // Stands still while points are only appended, so work on the earlier ones can be kept.
   [[nodiscard]] std::uint64_t epoch() const { return series_.epoch; }
+  // Where the epoch has moved: how many of the first current points are sure to be as they were at that version().
+  [[nodiscard]] std::uint64_t unchanged_since(std::uint64_t version) const {
+    std::uint64_t count = 0;
+    check(attempts_->unchanged_since(series_.handle, version, &count));
+    return count;
+  }
 
   // The number of current points.
   [[nodiscard]] std::uint64_t size() const { return history().current_count; }

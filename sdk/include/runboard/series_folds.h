@@ -1,6 +1,7 @@
 // Results over all points of a series, kept up to date at the cost of its new points alone.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -13,28 +14,27 @@
 
 namespace runboard {
 
+// Ranks that write side by side keep replacing a series' last points. With kKept, a copy of the state from before those
+// spares starting afresh each time.
+enum class Checkpoint : std::uint8_t { kNone, kKept };
+
 // Keeps a default-constructible State for each run and tag that it is asked about. Safe from any thread.
-template <typename State>
+template <typename State, Checkpoint kCheckpoint = Checkpoint::kNone>
 class SeriesFolds {
  public:
   // Calls `add(State&, const Point&)` for each current point that the state has not had, and returns
-  // `read(const State&)`. If the series changed other than by growing, the state starts afresh.
+  // `read(const State&)`. If points that it has had have changed, the state starts afresh.
   auto with(const Series& series, const auto& add, const auto& read) {
     const auto fold = fold_of(series);
     const std::scoped_lock lock(fold->mutex);
     // A request with an older snapshot may see fewer points than the state has had.
-    if (fold->epoch != series.epoch() || fold->count > series.size()) {
-      fold->state = State();
-      fold->epoch = series.epoch();
-      fold->count = 0;
-    }
-    if (fold->count < series.size()) {
-      series.for_each({.first = fold->count}, [&](const Point& point) {
-        add(fold->state, point);
-        ++fold->count;
-      });
-    }
-    return read(std::as_const(fold->state));
+    const auto sound = fold->epoch == series.epoch() ? series.size() : series.unchanged_since(fold->version);
+    fold->epoch = series.epoch();
+    fold->version = series.version();
+    if (fold->checkpoint && sound < fold->checkpoint->count) fold->checkpoint.reset();
+    if (sound < fold->latest.count) fold->go_back(series, sound, add);
+    fold->latest.advance(series, series.size(), add);
+    return read(std::as_const(fold->latest.state));
   }
 
   // Frees the states of runs that are gone.
@@ -46,11 +46,38 @@ class SeriesFolds {
   }
 
  private:
-  struct Fold {
-    std::mutex mutex;
-    std::uint64_t epoch = 0;
+  struct Progress {
+    void advance(const Series& series, std::uint64_t end, const auto& add) {
+      if (count >= end) return;
+      series.for_each({.first = count, .count = end - count}, [&](const Point& point) {
+        add(state, point);
+        ++count;
+      });
+    }
+
     std::uint64_t count = 0;
     State state{};
+  };
+
+  struct Fold {
+    // To a state that has had at most the first `sound` points.
+    void go_back(const Series& series, std::uint64_t sound, const auto& add) {
+      const auto depth = std::exchange(latest, {}).count - sound;
+      if constexpr (kCheckpoint == Checkpoint::kKept) {
+        if (sound == 0) return;
+        margin = std::max(margin, 2 * depth);
+        if (!checkpoint) checkpoint = std::make_unique<Progress>();
+        checkpoint->advance(series, sound - std::min(sound, margin), add);
+        latest = *checkpoint;
+      }
+    }
+
+    std::mutex mutex;
+    std::uint64_t epoch = 0;
+    std::uint64_t version = 0;
+    Progress latest;
+    std::unique_ptr<Progress> checkpoint;
+    std::uint64_t margin = 0;  // Twice as far as a change has reached back.
   };
 
   std::shared_ptr<Fold> fold_of(const Series& series) {

@@ -114,6 +114,17 @@ int check_epochs(const host::StoredRun& now, const host::StoredRun& before) {
   return appends;
 }
 
+void check_unchanged(const host::StoredRun& now, const host::StoredRun& before) {
+  for (const auto& series : now.series()) {
+    for (const auto& old : host::series_of(before.series(), series->metadata().plugin, series->metadata().tag)) {
+      const auto count = series->unchanged_since(old->version());
+      const auto claimed = entries_of(series->history().main_line.slice(0, count));
+      BOOST_TEST_REQUIRE(claimed.size() == count);
+      BOOST_TEST_REQUIRE((claimed == entries_of(host::replay(old->input()).main_line.slice(0, count))));
+    }
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_run_that_was_followed_equals_one_that_is_read_at_once) {
   int appends = 0;
   for (std::uint64_t seed = 0; seed < 150; ++seed) {
@@ -122,6 +133,7 @@ BOOST_AUTO_TEST_CASE(a_run_that_was_followed_equals_one_that_is_read_at_once) {
     const auto files = random_files(random, scale_of(seed));
     std::vector<std::size_t> counts(files.size());
     GrowingRun live;
+    std::vector<decltype(live.run)> looked_at;
     for (std::size_t turn = 0, next = 0; next < files.size(); ++turn) {
       // Mostly one file after another, as jobs write them.
       const auto index = random() % 4 == 0 ? random() % files.size() : next;
@@ -132,6 +144,8 @@ BOOST_AUTO_TEST_CASE(a_run_that_was_followed_equals_one_that_is_read_at_once) {
       live.publish();
       if (before) appends += check_epochs(*live.run, *before);
       if (turn % 3 == 1) continue;  // Not every state is looked at.
+      looked_at.push_back(live.run);
+      check_unchanged(*live.run, *looked_at[looked_at.size() - 1 - (random() % std::min(looked_at.size(), 4UL))]);
       GrowingRun cold;
       for (std::size_t each = 0; each < files.size(); ++each) {
         if (counts[each] > 0) cold.read(files[each], counts[each]);
@@ -165,6 +179,7 @@ BOOST_AUTO_TEST_CASE(an_append_by_either_of_two_ranks_leaves_the_other_blocks_al
     const auto now = blocks_of(live.publish().series().front()->history());
     BOOST_TEST(now.size() > 30U);
     BOOST_TEST(std::ranges::count_if(now, [&](const auto* block) { return !known.contains(block); }) <= 5);
+    BOOST_TEST(live.run->series().front()->unchanged_since(before->series().front()->version()) > 2990U);
   }
 }
 
