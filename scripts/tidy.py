@@ -78,7 +78,8 @@ def passes(unit: Unit) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         # The static analyser follows included sources only from a file with this name.
         joined = Path(folder, "UnifiedSource").with_suffix(unit.sources[0].suffix)
-        joined.write_text("".join(f'#include "{each}"  // NOLINT(bugprone-suspicious-include)\n' for each in unit.sources))
+        includes = (f'#include "{each}"  // NOLINT(bugprone-suspicious-include)\n' for each in unit.sources)
+        joined.write_text("".join(includes))
         command = [TIDY, "--quiet", f"--config={unit.checks}", str(joined), "--", *unit.flags]
         result = subprocess.run([*command, "-Wno-unknown-warning-option"], check=False, capture_output=True, text=True)
     if result.returncode == 0:

@@ -42,8 +42,8 @@ void Importer::catch_up() {
   try {
     Transaction transaction(database_, Database::Mode::kWrite);
     bool is_complete = true;
-    for (const Run& run : snapshot.runs()) {
-      if (run.version > imported_version_) is_complete = import_run(snapshot, run) && is_complete;
+    for (const Attempt& attempt : snapshot.attempts()) {
+      if (attempt.run.version > imported_version_) is_complete = import_attempt(snapshot, attempt) && is_complete;
     }
     transaction.commit();
     if (is_complete) imported_version_ = snapshot.version();
@@ -53,9 +53,10 @@ void Importer::catch_up() {
   }
 }
 
-bool Importer::import_run(const Snapshot& snapshot, const Run& run) {
-  const auto id = run_id(run);
-  auto changed = snapshot.series({.run = run.name, .changed_since = imported_version_});
+// The schema knows no attempts, so an earlier one becomes a run. Its series need not have changed when it got its name.
+bool Importer::import_attempt(const Snapshot& snapshot, const Attempt& attempt) {
+  const auto id = run_id(attempt);
+  auto changed = snapshot.series({.run = attempt.name, .changed_since = attempt.is_latest() ? imported_version_ : 0});
   std::ranges::stable_partition(changed, &Series::holds_scalars);  // Of two with one tag, the first keeps its name.
   return std::ranges::count_if(changed, [&](const Series& series) { return !import_series(id, series); }) == 0;
 }
@@ -180,11 +181,11 @@ std::int64_t Importer::experiment_id(std::string_view name, double start_time) {
 }
 
 // As in TensorBoard, the first folder of a run's name is its experiment.
-std::int64_t Importer::run_id(const Run& run) {
-  const double start_time = std::isfinite(run.start_time) ? run.start_time : 0;
-  const auto slash = run.name.find('/');
-  const auto name = slash == std::string_view::npos ? kOwnRun : run.name.substr(slash + 1);
-  const auto experiment = experiment_id(run.name.substr(0, slash), start_time);
+std::int64_t Importer::run_id(const Attempt& attempt) {
+  const double start_time = std::isfinite(attempt.start_time) ? attempt.start_time : 0;
+  const auto slash = attempt.name.find('/');
+  const auto name = slash == std::string_view::npos ? kOwnRun : attempt.name.substr(slash + 1);
+  const auto experiment = experiment_id(attempt.name.substr(0, slash), start_time);
   if (const auto id =
           database_.integer("SELECT run_id FROM Runs WHERE experiment_id = ? AND run_name = ?", experiment, name))
     return *id;

@@ -32,7 +32,7 @@ class Importer {
   };
 
   // These return whether nothing is left to try again.
-  bool import_run(const Snapshot& snapshot, const Run& run);
+  bool import_attempt(const Snapshot& snapshot, const Attempt& attempt);
   bool import_series(std::int64_t run_id, const Series& series);
 
   void erase_superseded(std::int64_t tag_id, const Series& series);
@@ -47,7 +47,7 @@ class Importer {
   // These find the row, or add it.
   [[nodiscard]] std::int64_t user_id();
   [[nodiscard]] std::int64_t experiment_id(std::string_view name, double start_time);
-  [[nodiscard]] std::int64_t run_id(const Run& run);
+  [[nodiscard]] std::int64_t run_id(const Attempt& attempt);
   [[nodiscard]] std::int64_t tag_id(std::int64_t run_id, const Series& series);
   [[nodiscard]] std::int64_t new_id();
 

@@ -68,7 +68,7 @@ def charted_points(viewer: Viewer) -> int:
 
 
 def cost_of(append: Append, viewer: Viewer) -> tuple[float, float]:
-    """In seconds of the clock and of CPU. It asks as the page does: a long poll, and then the chart and the findings."""
+    """In seconds of the clock and of CPU. It asks as the page does: a long poll, the chart and the findings."""
     news = viewer.ask("/data/changes")
     began, cpu = time.monotonic(), viewer.cpu_seconds()
     with append.file.open("ab") as file:

@@ -5,6 +5,7 @@
 
 #include "tests/support/answers.h"
 #include "tests/support/summaries.h"
+#include "tests/support/written_file.h"
 
 namespace runboard::testing {
 namespace database_test {
@@ -210,6 +211,16 @@ BOOST_AUTO_TEST_CASE(an_import_follows_the_logs_and_keeps_what_they_lose) {
   write_file(logs / "later" / kEventFile, losses(0, 1));
   board.wait_for_steps("later", {0});
   BOOST_TEST(board.steps_of(name) == steps_from(0, 8), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(an_earlier_attempt_is_imported_as_a_run) {
+  WrittenFile(0).log("loss", span(0, 20)).write_to(logs / "job");
+  const Board board(importing(logs));
+  board.wait_for_steps("job", span(0, 20));
+  WrittenFile(100).log("loss", span(0, 3)).write_to(logs / "job");
+  board.wait_for_steps("job", span(0, 3));
+  BOOST_TEST(board.steps_of("job+(attempt+1)") == span(0, 20), kEach);
+  BOOST_TEST(run("SELECT count(*) || '' FROM Tensors") == "23");
 }
 
 BOOST_AUTO_TEST_CASE(another_job_of_the_same_name_overwrites_nothing) {
