@@ -89,7 +89,8 @@ def report(name: str, write: Callable[[Path], Iterator[Append]], runboard: str) 
             viewer.fetch(FINDINGS)
             loaded = time.monotonic() - began
             costs = [cost_of(append, viewer) for append in appends]
-            delay, cpu = map(statistics.median, zip(*costs, strict=True))
+            delay = statistics.median(seconds for seconds, _ in costs)
+            cpu = statistics.median(seconds for _, seconds in costs)
             print(
                 f"{name}: loaded in {loaded:.2f} s, and {viewer.peak_mib():.0f} MiB at the peak. "
                 f"A new point is charted after {1000 * delay:.0f} ms, for {1000 * cpu:.1f} ms of CPU."
