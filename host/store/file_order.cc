@@ -19,8 +19,8 @@ constexpr double kPacesOfGap = 2;
 
 using Reached = std::map<Metadata::Key, std::int64_t>;
 
-// A file that begins at a step which no earlier file has reached was resumed from somewhere. If a file of another
-// machine stops near that step, but claims to be later, then one of the two clocks is wrong.
+// A file that begins at a step which no earlier file has reached was resumed from somewhere. If another file
+// stops near that step, but claims to be later, then one of the two clocks is wrong.
 std::optional<std::size_t> later_predecessor(std::span<const FileRef> files, std::size_t index,
                                              const Reached& reached) {
   const FileContents& file = *files[index];
@@ -36,7 +36,7 @@ std::optional<std::size_t> later_predecessor(std::span<const FileRef> files, std
   for (auto later = index + 1; later < std::min(files.size(), index + kFilesSearched); ++later) {
     const FileContents& other = *files[later];
     const bool may_lag = other.closed() - file.opened() <= kMostClockLag || file.opened() < kYear2000;
-    const Track* track = other.node != file.node && may_lag ? other.find(*lead.metadata) : nullptr;
+    const Track* track = may_lag ? other.find(*lead.metadata) : nullptr;
     if (track == nullptr) continue;
     const double done = steps_between(track->entries.front().step, opening[0]);
     const double lost = steps_between(opening[0], track->top());
@@ -64,9 +64,11 @@ std::vector<FileRef> in_order_of_writing(std::span<const FileRef> files) {
   Reached reached;
   for (std::size_t index = 0; index < by_clock.size(); ++index) {
     const FileContents& file = *by_clock[index];
-    auto& first_place = first_place_of_node[file.node];
+    auto first_place = first_place_of_node[file.node];
     if (const auto predecessor = later_predecessor(by_clock, index, reached)) {
       first_place = std::max(first_place, (2 * *predecessor) + 1);
+      // A container keeps its name on another machine, and then the name says nothing about its other files.
+      if (by_clock[*predecessor]->node != file.node) first_place_of_node[file.node] = first_place;
     }
     placed.emplace_back(std::max(2 * index, first_place), by_clock[index]);
     if (first_place > 2 * index) continue;

@@ -18,8 +18,16 @@ bool has_stray(const TagCourse& course, const Opening& opening) {
   return is_late || (rest.is_evenly_spaced() && rest.pace() == course.pace);
 }
 
+// A trial that logs often may end before the real run, which logs seldom, has its first entry.
+bool outgrows_trial(const TagCourse& course, const Opening& opening) {
+  const double pace = opening.pace();
+  return course.is_curve() && opening.is_evenly_spaced() && pace > 2 * course.pace &&
+         steps_between(course.first_step, opening[0]) < pace && steps_between(course.top, opening[0]) > course.pace;
+}
+
 Sequel::Way way_of(const TagCourse& course, const Column& stretch, const Opening& opening) {
-  if (opening[0] > course.top) return Sequel::Way::kGoesOn;
+  if (opening[0] > course.top)
+    return outgrows_trial(course, opening) ? Sequel::Way::kBeginsAgain : Sequel::Way::kGoesOn;
   if (opening.size() == 1) return opening[0] == course.opening[0] ? Sequel::Way::kBeginsAgain : Sequel::Way::kStrays;
   const double pace = opening.size() > 2 ? opening.pace() : course.pace;
   if (course.is_curve() && leaps_past(stretch.slice(stretch.count_before(opening[0])), course.top, pace)) {
@@ -43,6 +51,9 @@ void follow(TagCourse& course, const Track& track, const FileContents& file) {
     course.pace = std::abs(steps_between(course.top, opening[0]));
   }
   course.top = takes_over ? track.top() : std::max(course.top, track.top());
+  if (const auto second = stretch.count_up_to(course.first_step); second < stretch.size()) {
+    course.moved_on = std::min(course.moved_on, in_seconds(stretch.at(second).wall_time));
+  }
   course.latest = &track;
   course.first_step = std::min(course.first_step, opening[0]);
   course.highest_step = std::max(course.highest_step, track.highest_step);
@@ -63,6 +74,11 @@ TagCourse first_course(const Track& track) {
 }
 
 }  // namespace
+
+double seconds_per_entry(const Column& entries) {
+  const double lasted = in_seconds(entries.back().wall_time) - in_seconds(entries.front().wall_time);
+  return lasted / static_cast<double>(entries.size());
+}
 
 bool is_cyclic(const Track& track) {
   const auto first_step = track.entries.front().step;
@@ -86,9 +102,7 @@ bool Sequel::keeps_time(double paces, double least_seconds) const {
   const auto time_at = [this](const Column& stretch) {
     return in_seconds(stretch.at(std::min(stretch.count_before(opening[0]), stretch.size() - 1)).wall_time);
   };
-  const double lasted = in_seconds(earlier.back().wall_time) - in_seconds(earlier.front().wall_time);
-  const double seconds_per_entry = lasted / static_cast<double>(earlier.size());
-  return std::abs(time_at(own) - time_at(earlier)) <= std::max(paces * seconds_per_entry, least_seconds);
+  return std::abs(time_at(own) - time_at(earlier)) <= std::max(paces * seconds_per_entry(earlier), least_seconds);
 }
 
 void JobCourse::add(const FileContents& file) {
@@ -121,6 +135,11 @@ std::vector<Sequel> JobCourse::sequels_in(const FileContents& file) const {
     if (const Track* track = file.find(tag.metadata())) sequels.emplace_back(tag, *track);
   }
   return sequels;
+}
+
+bool JobCourse::has_scalar_curve() const {
+  return std::ranges::any_of(
+      tags_, [](const TagCourse& tag) { return tag.is_curve() && tag.metadata().kind == Kind::kScalars; });
 }
 
 bool JobCourse::has_other_settings_than(const FileContents& file) const {

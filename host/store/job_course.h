@@ -23,9 +23,10 @@ struct TagCourse {
   std::int64_t top;  // The end of its main line.
   double pace;       // 0 while it has one step.
   std::uint64_t count = 0;
-  double began;                    // The time of its first entry.
-  double closed = kBeforeAllTime;  // That of the last event in any file that has it.
-  bool is_cyclic = false;          // Its counter is reset again and again, as at each epoch.
+  double began;                     // The time of its first entry.
+  double moved_on = kAfterAllTime;  // That of the first at a later step.
+  double closed = kBeforeAllTime;   // That of the last event in any file that has it.
+  bool is_cyclic = false;           // Its counter is reset again and again, as at each epoch.
 };
 
 // How a further file takes up such a tag.
@@ -58,6 +59,8 @@ class JobCourse {
   [[nodiscard]] std::span<const TagCourse> tags() const { return tags_; }
   [[nodiscard]] std::vector<Sequel> sequels_in(const FileContents& file) const;
 
+  // Whether it has come to train: it has a scalar with several steps.
+  [[nodiscard]] bool has_scalar_curve() const;
   [[nodiscard]] bool has_other_settings_than(const FileContents& file) const;
   // Whether the job has logged this tag lately, or among its tags().
   [[nodiscard]] bool knows(const Metadata& metadata) const;
@@ -72,6 +75,9 @@ class JobCourse {
   double opened_ = kAfterAllTime;
   double closed_ = kBeforeAllTime;
 };
+
+// The usual time between its entries.
+[[nodiscard]] double seconds_per_entry(const Column& entries);
 
 // Whether the track goes back to its own first step more than once.
 [[nodiscard]] bool is_cyclic(const Track& track);

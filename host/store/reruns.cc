@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <utility>
 
 #include "host/store/job_course.h"
 
@@ -17,6 +19,11 @@ constexpr double kPacesBetweenRanks = 10;
 constexpr double kSecondsBetweenRanks = 30;
 // A script opens its writers within this time.
 constexpr double kSecondsOfLaunch = 60;
+// No script is run twice within this time, but its ranks open their writers.
+constexpr double kSecondsOfRanksOpening = 5;
+// Evaluating is at least this many times quicker than training. An overlap this many times shorter than the job is
+// the fault of a clock.
+constexpr double kMuchShorter = 4;
 
 bool holds_scalars(const Track* track) { return track->metadata->kind == Kind::kScalars; }
 
@@ -25,6 +32,30 @@ class Evidence {
  public:
   Evidence(const JobCourse& job, const FileContents& file) : job_(&job), file_(&file), sequels_(job.sequels_in(file)) {}
 
+  [[nodiscard]] bool shows_rerun() const {
+    if (job_->tags().empty() || file_->samples.empty()) return false;
+    const Sequel* lead = shared_curve();
+    const bool has_other_settings = job_->has_other_settings_than(*file_);
+    if (is_side_by_side()) {
+      return lead != nullptr && starts_over(*lead) && !lead->keeps_time(kPacesBetweenRanks, kSecondsBetweenRanks) &&
+             (has_other_settings || barely_overlaps());
+    }
+    if (lead != nullptr) return starts_over(*lead) && !only_evaluates(*lead, has_other_settings);
+    if (is_opened_with_ranks()) return false;
+    if (has_other_settings) return !goes_on() && !only_reports_results();
+    return (repeats_first_step() && !follows_preamble()) || rewrites_preamble();
+  }
+
+  // Whether the file takes up a curve in mid-course, and the launches `since` the job have not begun that curve again.
+  [[nodiscard]] bool shows_resume(const JobCourse& since) const {
+    const Sequel* lead = shared_curve();
+    return lead != nullptr && !starts_over(*lead) && std::ranges::none_of(since.tags(), [&](const TagCourse& tag) {
+             return tag.metadata().key() == lead->course->metadata().key() &&
+                    tag.first_step == lead->course->first_step;
+           });
+  }
+
+ private:
   // When the files that logged the same tags fell silent. A monitor beside them may write on through many attempts.
   [[nodiscard]] double predecessors_closed() const {
     if (sequels_.empty()) return job_->closed();
@@ -33,20 +64,17 @@ class Evidence {
     return closed;
   }
 
-  [[nodiscard]] bool shows_rerun() const {
-    if (job_->tags().empty() || file_->samples.empty()) return false;
-    const Sequel* lead = shared_curve();
-    const bool has_other_settings = job_->has_other_settings_than(*file_);
-    if (is_side_by_side()) {
-      return has_other_settings && lead != nullptr && starts_over(*lead) &&
-             !lead->keeps_time(kPacesBetweenRanks, kSecondsBetweenRanks);
-    }
-    if (lead != nullptr) return starts_over(*lead) && !only_evaluates(lead->course->began);
-    if (has_other_settings) return !goes_on() && !only_reports_results();
-    return (repeats_first_step() && !follows_preamble()) || rewrites_preamble();
+  [[nodiscard]] bool barely_overlaps() const {
+    const double overlap = predecessors_closed() - file_->opened();
+    return kMuchShorter * overlap < job_->closed() - job_->opened();
   }
 
- private:
+  // Each rank may write the settings, with its own number among them, and then fall silent.
+  [[nodiscard]] bool is_opened_with_ranks() const {
+    return std::ranges::none_of(job_->tags(), holds_scalars, &TagCourse::latest) &&
+           file_->opened() - job_->opened() < kSecondsOfRanksOpening;
+  }
+
   [[nodiscard]] bool is_side_by_side() const {
     const double overlap = predecessors_closed() - file_->opened();
     // TensorFlow 2 cuts a file's first time down to a whole second.
@@ -55,15 +83,17 @@ class Evidence {
     return overlap > 0 && !is_rounded;
   }
 
-  // The most telling tag that has several steps on both sides.
+  // The most telling tag that has several steps on both sides. Of two that are logged as often, the one that counts
+  // epochs: Keras counts its iterations on through a second fit(), and anew after compile().
   [[nodiscard]] const Sequel* shared_curve() const {
-    const Sequel* cyclic = nullptr;
+    const Sequel* found = nullptr;
     for (const Sequel& sequel : sequels_) {
       if (!sequel.is_curve() || !sequel.course->is_curve()) continue;
-      if (!sequel.course->is_cyclic) return &sequel;
-      if (cyclic == nullptr) cyclic = &sequel;
+      if (found == nullptr || (found->course->is_cyclic && !sequel.course->is_cyclic)) found = &sequel;
+      const bool is_twin = !sequel.course->is_cyclic && sequel.course->count == found->course->count;
+      if (is_twin && sequel.course->highest_step < found->course->highest_step) found = &sequel;
     }
-    return cyclic;
+    return found;
   }
 
   [[nodiscard]] bool starts_over(const Sequel& lead) const {
@@ -75,7 +105,7 @@ class Evidence {
   // logged at uneven steps, such as a new best score, may begin anywhere and shows nothing.
   static bool was_restored(const Sequel& sequel, const TagCourse& lead) {
     const TagCourse& course = *sequel.course;
-    if (sequel.opening[0] <= course.first_step) return false;
+    if (sequel.opening[0] <= course.first_step || course.count == lead.count) return false;
     const double from_top = steps_between(course.top, sequel.opening[0]);
     const double scale =
         static_cast<double>(course.highest_step) / std::max(1.0, static_cast<double>(lead.highest_step));
@@ -88,20 +118,25 @@ class Evidence {
     return is_on_grid && (sequel.opening.size() > 2 || scale * kOtherUnitFactor < 1);
   }
 
-  // Whether the file lacks a curve that the job had begun by that time, as the training loss is lacking in a
-  // validation.
-  [[nodiscard]] bool lacks_curve_begun_by(double time) const {
+  // Whether the file lacks a curve of which the job had this `moment` by that time, as the training loss is lacking in
+  // a validation.
+  [[nodiscard]] bool lacks_curve(double TagCourse::* moment, double time) const {
     return std::ranges::any_of(job_->tags(), [&](const TagCourse& tag) {
       const bool has_ended = tag.closed <= file_->opened() + 1;
-      return tag.is_curve() && holds_scalars(tag.latest) && tag.began <= time && has_ended &&
+      return tag.is_curve() && holds_scalars(tag.latest) && tag.*moment <= time && has_ended &&
              file_->find(tag.metadata()) == nullptr;
     });
   }
 
   // Validation and tests may count their own batches from zero. They are brief, and log only a part of the tags.
-  [[nodiscard]] bool only_evaluates(double began) const {
+  [[nodiscard]] bool only_evaluates(const Sequel& lead, bool has_other_settings) const {
     const bool is_brief = 2 * (file_->closed() - file_->opened()) < job_->closed() - job_->opened();
-    return is_brief && lacks_curve_begun_by(began) && job_->knows(*file_->samples.front()->metadata);
+    if (!is_brief || !job_->knows(*file_->samples.front()->metadata)) return false;
+    if (lacks_curve(&TagCourse::moved_on, lead.course->began)) return true;
+    // A tag that began together with the lead may just have been dropped from the script.
+    const bool is_quick =
+        kMuchShorter * seconds_per_entry(lead.track->entries) < seconds_per_entry(lead.course->latest->entries);
+    return is_quick && !has_other_settings && lacks_curve(&TagCourse::began, lead.course->began);
   }
 
   [[nodiscard]] bool goes_on() const {
@@ -114,7 +149,7 @@ class Evidence {
   // A test may have settings of its own, such as a larger batch.
   [[nodiscard]] bool only_reports_results() const {
     const Track& lead = *file_->samples.front();
-    if (lead.highest_step > lead.entries.front().step || !lacks_curve_begun_by(kAfterAllTime)) return false;
+    if (lead.highest_step > lead.entries.front().step || !lacks_curve(&TagCourse::began, kAfterAllTime)) return false;
     return std::ranges::any_of(file_->samples, [this](const Track* sample) {
       const auto sequel = std::ranges::find(sequels_, sample, &Sequel::track);
       if (!holds_scalars(sample)) return false;
@@ -179,27 +214,69 @@ double curves_closed(const JobCourse& job, const FileContents& file) {
   return sequels.empty() ? job.closed() : sequels.front().course->closed;
 }
 
+class AttemptSplitter {
+ public:
+  explicit AttemptSplitter(std::span<const FileRef> files) : files_(files) {}
+
+  void add(std::size_t index) {
+    const FileContents& file = *files_[index];
+    if (trained_ && !job_.has_scalar_curve() && Evidence(trained_->job, file).shows_resume(job_)) {
+      rejoin(*std::exchange(trained_, std::nullopt), index);
+    } else if (Evidence(job_, file).shows_rerun()) {
+      begin_attempt(index);
+    }
+    job_.add(file);
+  }
+
+  [[nodiscard]] std::vector<std::span<const FileRef>> attempts() const {
+    std::vector<std::span<const FileRef>> all;
+    for (std::size_t number = 0; number < firsts_.size(); ++number) {
+      const auto end = number + 1 < firsts_.size() ? firsts_[number + 1] : files_.size();
+      all.push_back(files_.subspan(firsts_[number], end - firsts_[number]));
+    }
+    return all;
+  }
+
+ private:
+  // The last earlier attempt with a scalar curve.
+  struct Trained {
+    JobCourse job;
+    std::size_t number;  // From 1.
+    std::size_t end;     // Of the files that `job` has had.
+  };
+
+  void begin_attempt(std::size_t index) {
+    const double closed = curves_closed(job_, *files_[index]);
+    auto first = index;
+    while (first > firsts_.back() + 1 && is_of_same_launch(*files_[first - 1], *files_[index], closed)) --first;
+    if (job_.has_scalar_curve()) {
+      trained_ = {.job = std::move(job_), .number = firsts_.size(), .end = index};
+    }
+    job_ = JobCourse();
+    firsts_.push_back(first);
+    for (; first < index; ++first) job_.add(*files_[first]);
+  }
+
+  // The launches since the last one that trained died early. They looked like reruns, but were tries at resuming.
+  void rejoin(Trained trained, std::size_t index) {
+    job_ = std::move(trained.job);
+    firsts_.resize(trained.number);
+    for (auto each = trained.end; each < index; ++each) job_.add(*files_[each]);
+  }
+
+  std::span<const FileRef> files_;
+  std::vector<std::size_t> firsts_{0};  // Each attempt's first file.
+  JobCourse job_;
+  std::optional<Trained> trained_;
+};
+
 }  // namespace
 
 std::vector<std::span<const FileRef>> split_into_attempts(std::span<const FileRef> files) {
   if (files.size() < 2) return {files};
-  std::vector<std::span<const FileRef>> attempts;
-  JobCourse job;
-  std::size_t first = 0;
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    const FileContents& file = *files[index];
-    if (Evidence(job, file).shows_rerun()) {
-      const double closed = curves_closed(job, file);
-      auto next = index;
-      while (next > first + 1 && is_of_same_launch(*files[next - 1], file, closed)) --next;
-      attempts.push_back(files.subspan(first, next - first));
-      job = JobCourse();
-      for (first = next; next < index; ++next) job.add(*files[next]);
-    }
-    job.add(file);
-  }
-  attempts.push_back(files.subspan(first));
-  return attempts;
+  AttemptSplitter splitter(files);
+  for (std::size_t index = 0; index < files.size(); ++index) splitter.add(index);
+  return splitter.attempts();
 }
 
 }  // namespace runboard::host

@@ -59,6 +59,13 @@ bool has_slow_clock(const Sequel& sequel) {
          pace <= 2 * course.pace && course.pace <= 2 * pace && !sequel.keeps_time(kPacesApart, kSecondsApart);
 }
 
+void note_lost_time(Resume& resume, const TagCourse& course) {
+  const Column& entries = course.latest->entries;
+  if (!course.latest->details().descents.empty() || entries.back().step < resume.first_abandoned) return;
+  resume.lost_from = in_seconds(entries.at(entries.count_before(resume.first_abandoned)).wall_time);
+  resume.lost_until = course.closed;
+}
+
 class ResumeFinder {
  public:
   void add(const FileContents& file) {
@@ -82,6 +89,7 @@ class ResumeFinder {
       if (position == 0 && taken_over) {
         resumes_.back().overrules_clocks = taken_over->overrules_clocks;
         resumes_.back().wall_time = taken_over->wall_time;
+        note_lost_time(resumes_.back(), *sequel->course);
       }
       if (position == 0 && sequels.empty()) unconfirmed_.push_back(resumes_.size() - 1);
       announced.insert(position);
@@ -138,6 +146,7 @@ class ResumeFinder {
     if (!is_after && !has_slow_clock(sequel)) return std::nullopt;
     Resume resume = implied_resume(file_, wall_time, lead_of(course), sequel.opening[0]);
     resume.overrules_clocks = !is_after;
+    note_lost_time(resume, course);
     return resume;
   }
 

@@ -27,6 +27,10 @@ struct Resume {
   // A tag that had come further counts something else, such as tokens, and is left alone.
   double reach;
   bool redoes_steps = true;  // Whether the lead had come as far as `step`.
+  // When an earlier file did the work that is lost. It places the cut in a tag that counts something coarser, as
+  // epochs.
+  double lost_from = kAfterAllTime;
+  double lost_until = kBeforeAllTime;
 };
 
 using Resumes = std::vector<Resume>;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <ranges>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -63,6 +64,19 @@ std::uint64_t position_of(const Resume& resume, const Track& track, std::uint64_
   return from;
 }
 
+// The step of the first entry that was written in the time that the resume lost.
+std::optional<std::int64_t> first_lost_step(const Resume& resume, const Track& track) {
+  const Column& entries = track.entries;
+  if (!track.ascends()) return std::nullopt;
+  const auto positions = std::views::iota(std::int64_t{0}, static_cast<std::int64_t>(entries.size()));
+  const auto time_at = [&](std::int64_t position) {
+    return in_seconds(entries.at(static_cast<std::uint64_t>(position)).wall_time);
+  };
+  const auto found = std::ranges::lower_bound(positions, resume.lost_from, {}, time_at);
+  if (found == positions.end() || time_at(*found) > resume.lost_until) return std::nullopt;
+  return entries.at(static_cast<std::uint64_t>(*found)).step;
+}
+
 class StretchSorter {
  public:
   explicit StretchSorter(const Resumes& resumes) : resumes_(resumes) {}
@@ -83,6 +97,8 @@ class StretchSorter {
     }
     auto& stretches = running_.emplace(in_seconds(track.entries.back().wall_time), std::vector<Stretch>())->second;
     own_.move_to(stretches);
+    last_track_ = &track;
+    first_step_ = std::min(first_step_, track.entries.front().step);
   }
 
   Stretches finish() && {
@@ -135,7 +151,12 @@ class StretchSorter {
     end_tracks_before(resume.overrules_clocks ? kAfterAllTime
                                               : std::nextafter(in_seconds(resume.wall_time), kAfterAllTime));
     const auto top = std::max(ended_.top(), own_.top());
-    if (top && static_cast<double>(*top) <= resume.reach) note(resume.step, resume.first_abandoned, resume.wall_time);
+    if (!top || static_cast<double>(*top) > resume.reach) return;
+    if (*top >= resume.first_abandoned) return note(resume.step, resume.first_abandoned, resume.wall_time);
+    // The tag may count epochs. If all of it came that late, it is rather a result.
+    const auto lost =
+        last_track_ != nullptr && *top < resume.step ? first_lost_step(resume, *last_track_) : std::nullopt;
+    if (lost && *lost > first_step_) note(*lost, *lost, resume.wall_time);
   }
 
   void note_takeover(const Track& track) {
@@ -168,6 +189,8 @@ class StretchSorter {
   StretchHeap ended_;
   std::multimap<double, std::vector<Stretch>> running_;  // The other tracks, by the time at which they end.
   StretchHeap own_;
+  const Track* last_track_ = nullptr;  // This and the next are of the tracks before the present one.
+  std::int64_t first_step_ = INT64_MAX;
   std::optional<Abandoned> pending_;
   std::int64_t cut_at_ = 0;  // The first step that it abandons.
   Stretches result_;

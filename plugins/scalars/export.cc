@@ -54,7 +54,10 @@ struct Question {
 
 // Whoever can reach a server must not be able to make it write.
 std::optional<ExportFolder> folder_for(const Question& question, const Request& request, const Host& host) {
-  if (!question.has_files()) return std::nullopt;
+  if (!question.has_files()) {
+    if (request.param("out") && !host.is_serving()) host.warn("--out is not used: only images and audio become files");
+    return std::nullopt;
+  }
   const std::string kind(question.kind_name);
   if (host.is_serving()) throw BadRequest("a server writes no files; use the command: runboard export --kind " + kind);
   const auto out = request.param("out").value_or("");

@@ -104,7 +104,7 @@ suite("steps that repeat", (test) => {
     await chart.press("Steps repeat: in logged order");
     await becomes(inked, [true, true]);
     await page.reload();
-    await chart.press("In logged order");
+    await chart.press("Use logged order");
     await becomes(inked, [true, false]);
   });
 });

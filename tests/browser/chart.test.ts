@@ -80,6 +80,11 @@ suite("a scalar chart", (test) => {
     assert.ok(colors.length > 0 && !colors.includes(await runColor(chart.card.page(), "resumed")));
     assert.equal(await chart.isInked({ x: [0.82, 1], y: [0.8, 1] }), false);
 
+    await chart.hover(0.7, 0.05);
+    await becomes(async () => (await chart.tooltip()).map(([run]) => run), ["resumed", "resumed (abandoned)"]);
+    await chart.hover(0.2, 0.05);
+    await becomes(async () => (await chart.tooltip()).map(([run]) => run), ["resumed"]);
+
     await chart.press("Abandoned");
     await becomes(() => chart.isInked({ x: [0.55, 1], y: [0.8, 1] }), false);
   });

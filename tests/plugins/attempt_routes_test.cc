@@ -16,7 +16,7 @@ struct Served {
     for (const auto& [run, files] : runs) {
       for (const File& file : files) file.write_to(folder / run);
     }
-    board.emplace(Launch{.logdir = folder.path()});
+    board = std::make_unique<Board>(Launch{.logdir = folder.path()});
     board->wait_until_loaded();
   }
 
@@ -36,7 +36,7 @@ struct Served {
   }
 
   TemporaryDirectory folder;
-  std::optional<Board> board;
+  std::unique_ptr<Board> board;
 };
 
 }  // namespace attempt_routes_test

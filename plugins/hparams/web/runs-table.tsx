@@ -25,6 +25,8 @@ import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
 // That of a digit, since run names are full of them.
 const CHARACTER_WIDTH = 8.3;
 const MIN_RUN_WIDTH = 240;
+/** About as wide as the margin before an earlier attempt. */
+const INDENT = "  ";
 
 export const widthFor = (texts: readonly string[], spare = 36) =>
   Math.round(
@@ -148,7 +150,7 @@ function columnsOf(
     {
       ...run,
       width: widthFor(
-        rows.map((row) => (parentOf(row) ? "" : row.run)),
+        rows.map((row) => (parentOf(row) ? `${INDENT}attempt ${row.attempt}` : row.run)),
         90,
       ),
       minWidth: MIN_RUN_WIDTH,

@@ -51,6 +51,8 @@ export interface Line {
   marks?: readonly Mark[];
   /** It only adds to the picture: the cursor and the legend of a saved figure pass it by. */
   isAnnotation?: boolean;
+  /** The tooltip lists it only where it has points, and not with its nearest end. */
+  isBranch?: boolean;
   /** Names a row's place in a flag's label. By default that is its x. */
   place?(row: number): string;
   /** A row's cells in the tooltip, under the chart's `columns`. By default they are its y and x. */

@@ -72,7 +72,8 @@ export function hitNearX(frame: Frame, line: Line, x: number): Hit | undefined {
 export function hitsBeside(frame: Frame, lines: readonly Line[], hit: Hit): Hit[] {
   const x = at(hit.line.x, hit.row);
   const distance = (other: Hit) => ((other.left - hit.left) * X_WEIGHT) ** 2 + (other.top - hit.top) ** 2;
+  const isAway = (line: Line) => line.isBranch && (x < at(line.x, 0) || x > at(line.x, line.x.length - 1));
   return lines
-    .flatMap((line) => (line === hit.line ? [] : (hitNearX(frame, line, x) ?? [])))
+    .flatMap((line) => (line === hit.line || isAway(line) ? [] : (hitNearX(frame, line, x) ?? [])))
     .sort((a, b) => distance(a) - distance(b));
 }

@@ -58,15 +58,16 @@ export function Footer({ tag, drawn, summaries, byOrder, toggleOrder }: Props) {
           {`+${all.length - ends.length} earlier`}
         </span>
       )}
-      {toggleOrder && (byOrder || drawn.repeatsSteps || drawn.hasSpread) && (
-        <CardButton
-          hint={`${drawn.repeatsSteps ? "The steps of this tag mostly repeat. " : ""}Draw every point in the order in which it was written, and not by its step.`}
-          pressed={byOrder}
-          onClick={toggleOrder}
-        >
-          {drawn.repeatsSteps && byOrder ? "Steps repeat: in logged order" : "In logged order"}
-        </CardButton>
-      )}
+      {toggleOrder &&
+        (byOrder || drawn.repeatsSteps || drawn.hasSpread || drawn.singles.some(({ series }) => series.byOrder)) && (
+          <CardButton
+            hint={`${drawn.repeatsSteps ? "The steps of this tag mostly repeat. " : ""}Draw every point in the order in which it was written, and not by its step.`}
+            pressed={byOrder}
+            onClick={toggleOrder}
+          >
+            {byOrder ? (drawn.repeatsSteps ? "Steps repeat: in logged order" : "In logged order") : "Use logged order"}
+          </CardButton>
+        )}
       {abandoned > 0 && !byOrder && (
         <CardButton
           hint={`Draw, faintly, the ${formatCount(abandoned, "point")} that restarts went back over`}

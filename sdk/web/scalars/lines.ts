@@ -111,7 +111,7 @@ export function linesOf(run: string, series: Series, look: Look): Line[] {
   const abandoned = restarts.flatMap((restart) => {
     if (restart.rows.steps.length === 0) return [];
     const line = { ...lineOf(restart.rows, `${look.label} (abandoned)`), color: faintColor(color, theme.value), dash };
-    return [...branchOf(line, restart, main, mainRows), line];
+    return [...branchOf(line, restart, main, mainRows), { ...line, isBranch: true }];
   });
   const marks = along === "order" ? [] : restarts.map((restart) => markOf(restart, along, origin));
   const allBands = about ? [...(bands ?? []), about.band] : bands;

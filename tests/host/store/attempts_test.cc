@@ -134,6 +134,63 @@ BOOST_AUTO_TEST_CASE(a_resume_abandons_every_tag_that_counts_its_steps) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_resume_abandons_the_epochs_that_it_goes_back_over) {
+  const auto trained = [](File file, std::int64_t first, std::int64_t end) {
+    for (const auto step : span(first, end)) {
+      file.log("loss", {step});
+      if (step % 100 == 99) file.log("by_epoch", {step / 100});
+    }
+    return file;
+  };
+  const auto first = trained(File(0), 0, 900).log("result", {0});
+  for (const File& resumed : {File(2000), File(2000).start(500), File(2000).start(5)}) {
+    BOOST_TEST(Reading({first, trained(resumed, 500, 550)}).line("by_epoch") == "0-4");
+    const Reading reading({first, trained(resumed, 500, 650)});
+    BOOST_TEST(reading.line("by_epoch") == "0-5");
+    BOOST_TEST(reading.abandoned("by_epoch") == "5-8");
+    BOOST_TEST(reading.line("result") == "0");
+  }
+}
+
+BOOST_AUTO_TEST_CASE(tries_at_resuming_that_die_early_are_no_reruns) {
+  const auto launch = [](double opened) {
+    return File(opened).text("config", 0, std::to_string(opened)).hparams({{"lr", opened}});
+  };
+  const auto first = launch(0).log("loss", span(10, 790, 10));
+  BOOST_TEST(verdict_on({first, launch(200), launch(400), launch(600).log("loss", span(510, 900, 10))}) ==
+             "4 from 510");
+  BOOST_TEST(verdict_on({first, launch(200).log("loss", {510}), launch(600).log("loss", span(510, 900, 10))}) ==
+             "3 from 510");
+  BOOST_TEST(verdict_on({first, launch(200), launch(600).log("loss", span(790, 900, 10))}) == "3");
+  BOOST_TEST(verdict_on({first, launch(200), launch(600).log("loss", span(10, 900, 10))}) == "1 | 1 | 1");
+  BOOST_TEST(verdict_on({first, launch(200).log("loss", {10}), launch(600).log("loss", span(20, 90, 10))}) == "1 | 2");
+}
+
+BOOST_AUTO_TEST_CASE(ranks_that_write_only_their_settings_are_one_launch) {
+  const auto rank = [](double number) {
+    return File(2 * number, "rank" + std::to_string(static_cast<int>(number))).hparams({{"rank", number}});
+  };
+  BOOST_TEST(verdict_on({rank(0), rank(1), rank(2).log("loss", span(0, 9))}) == "3");
+}
+
+BOOST_AUTO_TEST_CASE(a_rerun_may_drop_a_tag_or_log_more_seldom_than_its_trial) {
+  const auto first = File(0).hparams({{"lr", 1}}).train("extra", span(0, 100), "loss", span(0, 100));
+  BOOST_TEST(verdict_on({first, File(900).log("loss", span(0, 30))}) == "1 | 1");
+  BOOST_TEST(verdict_on({first, File(900).hparams({{"lr", 2}}).log("loss", span(0, 30))}) == "1 | 1");
+  BOOST_TEST(verdict_on({File(0).log("loss", span(1, 11)), File(99).log("loss", span(50, 900, 50))}) == "1 | 1");
+}
+
+BOOST_AUTO_TEST_CASE(a_second_fit_of_one_keras_model_is_a_rerun_although_its_iterations_go_on) {
+  const auto fit = [](double opened, std::int64_t epoch, std::int64_t iteration) {
+    return File(opened)
+        .log("by_iteration", span(iteration + 100, iteration + 600, 100))
+        .log("loss", span(epoch, epoch + 5));
+  };
+  BOOST_TEST(verdict_on({fit(0, 0, 0), fit(99, 0, 500)}) == "1 | 1");
+  BOOST_TEST(verdict_on({fit(0, 0, 0), fit(99, 5, 500)}) == "2");
+  BOOST_TEST(verdict_on({fit(0, 0, 0), fit(99, 5, 0)}) == "2");
+}
+
 BOOST_AUTO_TEST_CASE(a_rollback_needs_no_new_writer) {
   const Reading reading({File(0).train("loss", span(0, 150), "valid", {50, 125}).log("loss", span(100, 120))});
   BOOST_TEST(reading.verdict() == "1 from 100");
@@ -158,8 +215,11 @@ BOOST_AUTO_TEST_CASE(no_clock_hides_a_resume) {
   }
   BOOST_TEST(verdict_on({File(0).log("loss", span(0, 150)), File(-600, "slow").log("loss", span(150, 200))}) == "2");
   BOOST_TEST(verdict_on({File(0, "node", 1e3).log("loss", span(0, 50)), File(99).log("loss", span(0, 9))}) == "1 | 1");
-  // On one machine, the clock is right: the earlier job went on from a checkpoint whose logs are gone.
-  BOOST_TEST(verdict_on({File(0).log("loss", span(0, 150)), File(-600).log("loss", span(100, 120))}) == "1 | 1");
+  BOOST_TEST(verdict_on({File(0, "pod").log("loss", span(0, 150)), File(-600, "pod").log("loss", span(100, 120))}) ==
+             "2 from 100");
+  BOOST_TEST(verdict_on({File(0).log("loss", span(0, 1000)), File(950, "slow").log("loss", span(0, 300))}) == "1 | 1");
+  // The earlier job went on from a checkpoint whose logs are gone, and the later one did not stop near that.
+  BOOST_TEST(verdict_on({File(0).log("loss", span(0, 300)), File(-600).log("loss", span(100, 120))}) == "1 | 1");
 }
 
 BOOST_AUTO_TEST_CASE(ranks_abandon_nothing_of_each_other) {
