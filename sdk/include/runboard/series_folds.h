@@ -18,7 +18,7 @@ namespace runboard {
 // spares starting afresh each time.
 enum class Checkpoint : std::uint8_t { kNone, kKept };
 
-// Keeps a default-constructible State for each run and tag that it is asked about. Safe from any thread.
+// Keeps a default-constructible State for each series that it is asked about. Safe from any thread.
 template <typename State, Checkpoint kCheckpoint = Checkpoint::kNone>
 class SeriesFolds {
  public:
@@ -82,13 +82,14 @@ class SeriesFolds {
 
   std::shared_ptr<Fold> fold_of(const Series& series) {
     const std::scoped_lock lock(mutex_);
-    auto& tags = runs_[series.run_id()];
-    const auto found = tags.find(series.tag());
-    return found != tags.end() ? found->second : tags.emplace(series.tag(), std::make_shared<Fold>()).first->second;
+    auto& fold = runs_[series.run_id()][{std::string(series.plugin()), std::string(series.tag())}];
+    if (!fold) fold = std::make_shared<Fold>();
+    return fold;
   }
 
   std::mutex mutex_;
-  std::map<std::uint64_t, std::map<std::string, std::shared_ptr<Fold>, std::less<>>> runs_;
+  // By run, then by plugin and tag.
+  std::map<std::uint64_t, std::map<std::pair<std::string, std::string>, std::shared_ptr<Fold>>> runs_;
 };
 
 }  // namespace runboard

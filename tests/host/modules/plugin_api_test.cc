@@ -58,6 +58,13 @@ BOOST_FIXTURE_TEST_CASE(a_long_poll_times_out, ExerciserBoard) {
   BOOST_TEST(get(route("poll?ms=20")).body == "not changed");
 }
 
+BOOST_FIXTURE_TEST_CASE(folds_keep_apart_the_series_that_share_a_tag, ExerciserBoard) {
+  append("run",
+         losses(0, 3) + record("step: 7 summary { values { tag: 'loss' histogram { right_edges: 1 counts: 2 } } }"));
+  wait_for_steps("run", {0, 1, 2});
+  BOOST_TEST(get(route("folded")).body == "[7,3]");
+}
+
 BOOST_FIXTURE_TEST_CASE(the_epoch_stands_while_points_are_only_appended, ExerciserBoard) {
   const auto after = [&](const std::string& bytes, const std::string& written) {
     append("run", bytes);
