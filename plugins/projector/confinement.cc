@@ -37,6 +37,9 @@ Path Confinement::locate(const Path& folder, const std::string& written) const {
   };
   Path path = resolve(folder, written);
   if (is_allowed(path) && is_file(path)) return path;
+  // Windows joins with backslashes, which here may also be part of a name.
+  path = resolve(folder, replace_all(written, "\\", "/"));
+  if (is_allowed(path) && is_file(path)) return path;
   // Programs write paths from their own working directory, and logs get moved. The file then lies beside the config.
   Path beside = folder / path.name();
   if (!is_file(path) && is_allowed(beside) && is_file(beside)) return beside;

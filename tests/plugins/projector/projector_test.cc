@@ -129,6 +129,14 @@ BOOST_AUTO_TEST_CASE(a_file_is_found_beside_its_config_after_the_logs_have_moved
   BOOST_TEST(contains(fetch("tensor", kEmbedding).body, "there is no file"));
 }
 
+BOOST_AUTO_TEST_CASE(paths_that_were_written_on_windows_are_followed) {
+  write_file(logdir() / "00003/default/m.tsv", "a\n");
+  write_file(logdir() / "v.tsv", "1\t2\n");
+  configure(R"(metadata_path: '00003/default\\m.tsv' tensor_path: 'C:\\logs\\v.tsv')");
+  BOOST_TEST(fetch("metadata", kEmbedding).body == "a\n");
+  BOOST_TEST(fetch("tensor", kEmbedding).status == 200);
+}
+
 BOOST_AUTO_TEST_CASE(a_faulty_config_is_listed_with_its_line) {
   write_file(logdir() / "projector_config.pbtxt", "embeddings {\n tensor_name: 3\n}");
   BOOST_TEST(contains(ask("index").at(0)["error"].text(), "projector_config.pbtxt, line 2"));
