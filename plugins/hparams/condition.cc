@@ -60,7 +60,16 @@ double as_logged(double typed, double logged) {
   return narrowed(typed) == logged ? logged : typed;
 }
 
-bool equals(const Value& value, const std::string& typed) {
+// As a text, "3.10" is another version than "3.1". But "1e-3" is a number that a config has left as a text.
+bool is_like_a_version(std::string_view text) {
+  return text.find('.') != std::string_view::npos && text.find_first_not_of("0123456789.") == std::string_view::npos;
+}
+
+bool equals(const Value& value, const std::string& typed, bool is_quoted) {
+  const auto* text = std::get_if<std::string>(&value);
+  if (text != nullptr && is_like_a_version(*text) && is_like_a_version(typed)) return *text == typed;
+  if (text == nullptr && is_quoted && is_like_a_version(typed) && typed.ends_with('0') && !typed.ends_with(".0"))
+    return false;
   const auto logged = number_of(value);
   const auto number = number_of(std::string_view(typed));
   if (!logged || !number) return text_of(value) == typed;
@@ -161,7 +170,8 @@ class Parser {
 
   std::function<bool(const Value&)> test(std::string_view symbol) {
     if (symbol.starts_with('=') || symbol == "!=") {
-      return [typed = take_word("a value")](const Value& value) { return equals(value, typed); };
+      const bool is_quoted = peek().is_quoted;
+      return [typed = take_word("a value"), is_quoted](const Value& value) { return equals(value, typed, is_quoted); };
     }
     if (symbol == "~") {
       return [pattern = std::make_shared<Pattern>(take_word("a pattern"))](const Value& value) {

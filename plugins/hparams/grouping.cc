@@ -27,7 +27,9 @@ Groups group_by_hparams(std::span<const Row* const> rows, std::span<const std::s
 }
 
 Groups group_by_pattern(std::span<const Row* const> rows, std::string_view pattern) {
-  const RE2 compiled({pattern.data(), pattern.size()}, RE2::Quiet);
+  RE2::Options options(RE2::Quiet);
+  options.set_case_sensitive(false);
+  const RE2 compiled({pattern.data(), pattern.size()}, options);
   if (!compiled.ok()) throw BadRequest("the pattern is faulty: " + compiled.error());
   const int captures = compiled.NumberOfCapturingGroups();
   std::vector<re2::StringPiece> found(static_cast<std::size_t>(captures) + 1);

@@ -89,6 +89,15 @@ suite("a scalar chart", (test) => {
     await becomes(() => chart.isInked({ x: [0.55, 1], y: [0.8, 1] }), false);
   });
 
+  test("saves its own points, and not those of a tag in another case", async (bench) => {
+    bench.run("a").append(scalar("loss", 0, 1), scalar("Loss", 0, 2));
+    const page = await bench.open();
+    await (await chartOf(page, "loss")).press("Save");
+    const link = await page.getByRole("link", { name: "JSONL" }).first().getAttribute("href");
+    const rows = await (await page.request.get(new URL(link ?? "", page.url()).href)).text();
+    assert.deepEqual(rows.match(/"tag":"\w+"/g), ['"tag":"loss"']);
+  });
+
   test("zooms on a drag, fetches the detail, and goes back on a double click", async (bench) => {
     bench.run("a").append(curve("loss", { to: 50_001 }, (step) => step));
     const page = await bench.open();

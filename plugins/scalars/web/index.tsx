@@ -28,7 +28,7 @@ writer.add_scalar("train/loss", float(loss), step)`,
 };
 
 const exactly = (tags: readonly string[]) =>
-  `^(${tags.map((tag) => tag.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})$`;
+  `(?-i)^(${tags.map((tag) => tag.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})$`;
 
 function DataLinks({ label, runs, tag }: { label: string; runs: readonly Run[]; tag?: string }) {
   const ids = formatIdRanges(runs.map((run) => run.id));

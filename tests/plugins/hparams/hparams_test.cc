@@ -139,6 +139,16 @@ BOOST_AUTO_TEST_CASE(conditions_select_rows) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(versions_are_compared_as_texts) {
+  trial("new", {{"version", "3.10"}, {"lr", "1e-3"}}, {1});
+  trial("old", {{"version", "3.1"}}, {1});
+  trial("plain", {{"version", 3.1}}, {1});
+  BOOST_TEST(where("version = '3.10'") == "new");
+  BOOST_TEST(where("version = '3.1'") == "old plain");
+  BOOST_TEST(where("version = 3.10") == "new plain");
+  BOOST_TEST(where("lr = 0.001") == "new");
+}
+
 BOOST_AUTO_TEST_CASE(a_faulty_condition_is_explained) {
   sweep();
   for (const auto& [condition, complaint] : Headers{
@@ -159,7 +169,7 @@ BOOST_AUTO_TEST_CASE(a_faulty_condition_is_explained) {
 
 BOOST_AUTO_TEST_CASE(a_run_that_went_nan_is_named_and_left_out_of_its_groups_result) {
   sweep();
-  for (const Headers& grouping : {Headers{{"by", "optimizer"}, {"by", "lr"}}, Headers{{"pattern", "(.*)_s\\d"}}}) {
+  for (const Headers& grouping : {Headers{{"by", "optimizer"}, {"by", "lr"}}, Headers{{"pattern", "(.*)_S\\d"}}}) {
     auto parameters = grouping;
     parameters.emplace_back("metric", "last:val/loss");
     const auto groups = ask("groups", parameters).items();
