@@ -15,6 +15,9 @@ void log_note(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);
 
+// From now on, lines are dropped and counted while nobody takes them, as from a pipe that a notebook never reads.
+void stop_waiting_for_stderr();
+
 // Shows one line that is rewritten in place below the others, if stderr is a terminal. Empty text removes it.
 void show_status(std::string text);
 

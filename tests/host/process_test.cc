@@ -1,7 +1,10 @@
 // The host as a program: what it prints, and how it ends.
+#include <sys/stat.h>
+
 #include <regex>
 
 #include "tests/support/board.h"
+#include "tests/support/ports.h"
 
 namespace runboard::testing {
 
@@ -14,6 +17,28 @@ BOOST_AUTO_TEST_CASE(the_ready_line_goes_to_stderr) {
   BOOST_TEST(contains(board.process().errors(),
                       " at http://localhost:" + std::to_string(board.port()) + "/lab/ (Press CTRL+C to quit)\n"));
   BOOST_TEST(board.process().output().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_stderr_that_nobody_reads_holds_up_neither_loading_nor_the_end) {
+  const TemporaryDirectory folder;
+  constexpr std::size_t kRuns = 600;  // Their warnings are more than a pipe holds.
+  for (std::size_t run = 0; run < kRuns; ++run) {
+    write_file(folder / "logs" / std::to_string(run) / kEventFile, std::string(40, 'x') + losses(0, 1));
+  }
+  BOOST_TEST_REQUIRE(::mkfifo((folder / "pipe").c_str(), 0600) == 0);
+  const auto port = free_port();
+  Process host({"sh", "-c", R"(exec "$@" 2<>"$0")", folder / "pipe", host_program(), "--no_cache", "--logdir",
+                folder / "logs", "--port=" + std::to_string(port)});
+  wait_until("all runs", [&] {
+    try {
+      Client client(port);
+      client.send({.target = "/data/plugin/scalars/export"});
+      return std::cmp_equal(std::ranges::count(client.receive().body, '\n'), 1 + kRuns);
+    } catch (const std::runtime_error&) {
+      return false;
+    }
+  });
+  BOOST_TEST(host.stop() == 0);
 }
 
 BOOST_AUTO_TEST_CASE(the_version_is_a_bare_number_on_stdout) {
