@@ -35,6 +35,7 @@ void say_ready(const Invocation& invocation, const Options& options, const Serve
 void serve(const Invocation& invocation, const Options& options, Registry& plugins, std::span<const Setting> settings,
            Registry::ReadSettings read_settings_again) {
   const auto token = token_for(options.flags);
+  const auto users = allowed_users(options.flags);
   const auto termination = prepare_process();
   Server server(options.listen);
   const ServerAddress& address = server.address();
@@ -44,9 +45,12 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
   runtime.require_runs();
 
   const Services services = runtime.services();
-  const bool checks_host = address.reach == Reach::kMachine && token.empty() && !invocation.stands_in();
+  const bool may_be_proxied = (invocation.stands_in() || address.reach == Reach::kOwner) && has_notebook_proxy();
+  const bool checks_host = address.reach != Reach::kNetwork && token.empty() && !may_be_proxied;
+  const bool checks_user = address.reach == Reach::kMachine && token.empty() && !users.has_everyone();
+  const AccessGuard guard(options, token, checks_host, checks_user ? std::optional(users) : std::nullopt);
   const CoreRoutes core(services, plugins, runtime.location());
-  const Router router(options.path_prefix, AccessGuard(options, token, checks_host), core, plugins, *services.store);
+  const Router router(options.path_prefix, guard, core, plugins, *services.store);
 
   if (std::ranges::count(plugins.modules(), ModuleState::kRunning, &Module::state) == 0) {
     log_warning(
@@ -57,14 +61,16 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
   if (address.port != 0)
     info.emplace(invocation, options, address.port, runtime.has_source() ? runtime.location() : "");
   say_ready(invocation, options, address, token);
+  stop_waiting_for_stderr();
   runtime.follow(options.reload_interval);
   plugins.watch(std::move(read_settings_again), services);
   const auto admits = [&router](const HttpRequest& head) { return router.admits(head); };
-  server.start(admits, [&](HttpRequest request, std::shared_ptr<Outbox> outbox) {
+  const auto dispatch = [&](HttpRequest request, std::shared_ptr<Outbox> outbox) {
     services.scheduler->post([&router, request = std::move(request), outbox = std::move(outbox)]() mutable {
       router.handle(std::move(request), std::move(outbox));
     });
-  });
+  };
+  server.start(admits, dispatch, checks_user);
 
   termination.wait();
   info.reset();

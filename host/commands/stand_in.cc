@@ -2,9 +2,13 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <spawn.h>
 #include <sys/stat.h>
 #include <boost/beast/core/detail/base64.hpp>
 
+#include <algorithm>
+#include <array>
+#include <csignal>
 #include <ctime>
 
 #include "host/base/environment.h"
@@ -69,7 +73,28 @@ fs::path temporary_folder() {
   throw std::runtime_error("no temporary folder can be written");
 }
 
+// A notebook would take such a file for a running server, and show its dead port.
+void remove_files_of_dead_servers(const fs::path& folder) {
+  std::error_code unreadable;
+  for (const auto& entry : fs::directory_iterator(folder, unreadable)) {
+    const auto stem = entry.path().stem().string();
+    const pid_t pid = stem.starts_with("pid-") ? parse_number<pid_t>(stem.substr(4)).value_or(0) : 0;
+    struct stat status{};
+    const bool is_ours = ::lstat(entry.path().c_str(), &status) == 0 && status.st_uid == ::geteuid();
+    if (is_ours && entry.path().extension() == ".info" && pid > 0 && ::kill(pid, 0) != 0 && errno == ESRCH) {
+      ::unlink(entry.path().c_str());
+    }
+  }
+}
+
 }  // namespace
+
+bool has_notebook_proxy() {
+  constexpr std::array kSigns{"TENSORBOARD_PROXY_URL",  "JUPYTERHUB_SERVICE_PREFIX",  "COLAB_RELEASE_TAG",
+                              "KAGGLE_KERNEL_RUN_TYPE", "DATABRICKS_RUNTIME_VERSION", "NB_PREFIX",
+                              "VSCODE_PROXY_URI"};
+  return std::ranges::any_of(kSigns, [](const char* name) { return environment_variable(name).has_value(); });
+}
 
 bool Invocation::is_named_tensorboard() const { return fs::path(program).filename() == "tensorboard"; }
 
@@ -91,15 +116,38 @@ InfoFile::InfoFile(const Invocation& invocation, const Options& options, std::ui
     // All users share the folder, so the file is private, made anew, and never reached through a link.
     const auto folder = temporary_folder() / ".tensorboard-info";
     if (fs::create_directory(folder)) fs::permissions(folder, fs::perms::all);
+    remove_files_of_dead_servers(folder);
     const auto path = folder / fmt::format("pid-{}.info", ::getpid());
     ::unlink(path.c_str());
     const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
     if (file.get() < 0) throw std::system_error(errno, std::generic_category(), path.string());
     path_ = path;
     write_all(file, path, info.take() + '\n');
+    if (invocation.stands_in()) remove_when_killed();
   } catch (const std::runtime_error& error) {
     if (invocation.stands_in()) log_warning(fmt::format("a notebook will not find this server: {}", error.what()));
   }
+}
+
+// The notebook reads the file before it would start another server, so no later one could clear it in time.
+void InfoFile::remove_when_killed() {
+  std::array<int, 2> ends{};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return;
+  const Descriptor waiting(ends[0]);
+  lifeline_ = Descriptor(ends[1]);
+  std::array<std::string, 4> words{"sh", "-c", R"(read -r _; rm -f -- "$0")", path_.string()};
+  const std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(), words[3].data(), nullptr};
+  posix_spawn_file_actions_t actions{};
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, waiting.get(), STDIN_FILENO);
+  ::posix_spawn_file_actions_addclosefrom_np(&actions, STDOUT_FILENO);
+  posix_spawnattr_t attributes{};
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);  // It must outlive a kill of the whole group.
+  pid_t helper = 0;
+  ::posix_spawn(&helper, "/bin/sh", &actions, &attributes, arguments.data(), environ);
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&actions);
 }
 
 InfoFile::~InfoFile() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/flags/options.h"
+#include "runboard/file_descriptor.h"
 
 namespace runboard::host {
 
@@ -23,6 +24,9 @@ struct Invocation {
   std::vector<std::string> arguments;
 };
 
+// Whether the environment is that of a hosted notebook, whose proxy passes on host names that cannot be known.
+[[nodiscard]] bool has_notebook_proxy();
+
 // The file by which `%tensorboard` finds a running server. It exists for as long as this object does.
 class InfoFile {
  public:
@@ -33,7 +37,10 @@ class InfoFile {
   ~InfoFile();
 
  private:
+  void remove_when_killed();
+
   std::filesystem::path path_;
+  Descriptor lifeline_;  // A helper waits for this pipe to close.
 };
 
 }  // namespace runboard::host

@@ -114,9 +114,19 @@ std::string token_for(const FlagValues& flags) {
   return file != nullptr ? read_token(file->text) : "";
 }
 
+AllowedUsers allowed_users(const FlagValues& flags) {
+  try {
+    return AllowedUsers(flags.list(kAllowUsers.name));
+  } catch (const std::invalid_argument& error) {
+    throw StartupError(ExitCode::kUnusableFlags, error.what());
+  }
+}
+
 // Browsers share cookies among the ports of a host, so each token has a cookie of its own.
-AccessGuard::AccessGuard(const Options& options, std::string token, bool checks_host)
-    : token_(std::move(token)), cookie_name_(fmt::format("runboard-{:08x}=", crc32c(token_))) {
+AccessGuard::AccessGuard(const Options& options, std::string token, bool checks_host, std::optional<AllowedUsers> users)
+    : token_(std::move(token)),
+      cookie_name_(fmt::format("runboard-{:08x}=", crc32c(token_))),
+      users_(std::move(users)) {
   for (const auto& list : options.flags.list("allowed_hosts")) {
     for (const auto entry : split(list, ',')) known_hosts_.push_back(name_in(entry));
   }
@@ -127,6 +137,11 @@ AccessGuard::AccessGuard(const Options& options, std::string token, bool checks_
 }
 
 std::optional<Response> AccessGuard::intercept(const HttpRequest& request) const {
+  if (users_ && !users_->has(request.user)) {
+    return error_response(403,
+                          "this runboard answers only the user who started it; to let others in, start it with --auth, "
+                          "or with --allow_users NAME,... or --allow_users all");
+  }
   if (const auto name = name_in(header_of(request.headers, "host")); !is_known_host(name)) {
     return error_response(403,
                           fmt::format("runboard does not answer to the name \"{0}\", so that no web page can reach it "

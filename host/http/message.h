@@ -1,6 +1,8 @@
 // HTTP messages, free of the library that reads and writes them.
 #pragma once
 
+#include <sys/types.h>
+
 #include <algorithm>
 #include <cctype>
 #include <optional>
@@ -44,6 +46,7 @@ struct HttpRequest {
   std::string target;
   Headers headers;  // Names are in lower case.
   std::string body;
+  std::optional<uid_t> user{};  // Who has connected, if the server was told to find that out and could.
 };
 
 struct ResponseHead {

@@ -26,6 +26,7 @@
 
 #include "host/base/limits.h"
 #include "host/http/reply.h"
+#include "runboard/socket_owner.h"
 
 namespace runboard::host {
 namespace {
@@ -48,9 +49,12 @@ struct Framing {
   bool is_chunked = false;
 };
 
-HttpRequest to_request(http::request<http::string_body> message) {
-  HttpRequest request{
-      .method = message.method_string(), .target = message.target(), .headers = {}, .body = std::move(message.body())};
+HttpRequest to_request(http::request<http::string_body> message, std::optional<uid_t> user) {
+  HttpRequest request{.method = message.method_string(),
+                      .target = message.target(),
+                      .headers = {},
+                      .body = std::move(message.body()),
+                      .user = user};
   for (const auto& field : message) request.headers.emplace_back(lower_case(field.name_string()), field.value());
   return request;
 }
@@ -104,6 +108,18 @@ bool is_protocol_error(const error_code& error) {
          error != http::error::end_of_stream && error != http::error::partial_message;
 }
 
+std::optional<Endpoint> endpoint_of(const Protocol::endpoint& generic) {
+  tcp::endpoint end;
+  std::memcpy(end.data(), generic.data(), std::min(generic.size(), end.capacity()));
+  return Endpoint::parse((std::ostringstream() << end).view());
+}
+
+std::optional<uid_t> owner_of(const Protocol::socket& socket) {
+  const auto client = endpoint_of(socket.remote_endpoint());
+  const auto server = endpoint_of(socket.local_endpoint());
+  return client && server ? owner_of_client(*client, *server) : std::nullopt;
+}
+
 class Connection;
 
 // What the connections share. Only the server's thread touches it while that runs.
@@ -111,6 +127,7 @@ struct Clients {
   Server::Admits admits;
   Server::Dispatch dispatch;
   std::set<Connection*> connections;
+  bool are_identified = false;
 };
 
 // One client. A socket error anywhere throws, and so ends it.
@@ -134,6 +151,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   static awaitable<void> serve(std::shared_ptr<Connection> self) {
     error_code is_not_tcp;
     std::ignore = self->stream_.socket().set_option(tcp::no_delay(true), is_not_tcp);
+    if (self->clients_->are_identified) self->user_ = owner_of(self->stream_.socket());
     for (bool goes_on = true; goes_on;) goes_on = co_await self->serve_one();
     co_await self->linger();
   }
@@ -154,7 +172,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       framing.is_head = parser.get().method() == http::verb::head;
       framing.is_http_1_0 = parser.get().version() < 11;
       framing.keeps_alive = parser.is_done() && parser.get().keep_alive();
-      clients_->dispatch(to_request(parser.release()), outbox_);
+      clients_->dispatch(to_request(parser.release(), user_), outbox_);
       watch_for_departure();
     }
     const bool keeps_alive = co_await relay(framing);
@@ -168,7 +186,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     error_code error;
     stream_.expires_after(kRequestTimeout);
     co_await http::async_read_header(stream_, buffer_, parser, asio::redirect_error(use_awaitable, error));
-    if (error || parser.is_done() || !clients_->admits(to_request(parser.get()))) co_return error;
+    if (error || parser.is_done() || !clients_->admits(to_request(parser.get(), user_))) co_return error;
     if (equals_ignoring_case(parser.get()[http::field::expect], "100-continue")) {
       co_await send("HTTP/1.1 100 Continue\r\n\r\n");
     }
@@ -235,6 +253,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::beast::flat_buffer buffer_;
   asio::steady_timer news_;
   Clients* clients_;
+  std::optional<uid_t> user_;
   std::shared_ptr<Outbox> outbox_;
 };
 
@@ -281,7 +300,8 @@ class Server::Engine {
 
   [[nodiscard]] const ServerAddress& address() const { return listeners_.address; }
 
-  void start(Admits admits, Dispatch dispatch) {
+  void start(Admits admits, Dispatch dispatch, bool identifies_users) {
+    clients_.are_identified = identifies_users;
     clients_.admits = std::move(admits);
     clients_.dispatch = std::move(dispatch);
     for (auto& acceptor : listeners_.acceptors)
@@ -302,7 +322,9 @@ Server::Server(const ListenOptions& options)
 
 Server::~Server() = default;
 
-void Server::start(Admits admits, Dispatch dispatch) { engine_->start(std::move(admits), std::move(dispatch)); }
+void Server::start(Admits admits, Dispatch dispatch, bool identifies_users) {
+  engine_->start(std::move(admits), std::move(dispatch), identifies_users);
+}
 
 void Server::stop() { engine_.reset(); }
 

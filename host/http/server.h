@@ -37,7 +37,8 @@ class Server {
 
   [[nodiscard]] const ServerAddress& address() const { return address_; }
 
-  void start(Admits admits, Dispatch dispatch);
+  // With `identifies_users`, which needs a loopback port, each request says who has connected.
+  void start(Admits admits, Dispatch dispatch, bool identifies_users);
 
   // Drops every connection. Handlers that are still at work find their exchange cancelled.
   void stop();

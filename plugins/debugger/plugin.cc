@@ -74,7 +74,7 @@ class Debugger {
 
   void listen(const Flag<std::int64_t>& flag, std::uint16_t port, Receiver& receiver) {
     try {
-      listener_ = std::make_unique<Listener>(settings_.host_name, port, receiver, updates_);
+      listener_ = std::make_unique<Listener>(settings_.host_name, port, settings_.users, receiver, updates_);
     } catch (const std::runtime_error& error) {
       throw FlagError(flag, error.what());
     }

@@ -26,6 +26,7 @@ Settings::Settings(const Host& host)
     : interactive_port(port_in(host, kInteractivePort)),
       pill_port(port_in(host, kPillPort)),
       host_name(host.listen_address()),
+      users(host.flag(kAllowUsers)),
       memory_bytes(size_in(host, kMemoryBytes)),
       sizes{.file_bytes = size_in(host, kFileBytes), .total_bytes = size_in(host, kTotalBytes)},
       sample_size(host.sample_limit(kDefaultSampleSize)) {

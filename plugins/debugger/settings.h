@@ -6,6 +6,7 @@
 #include <string>
 
 #include "pills/pill_files.h"
+#include "runboard/allowed_users.h"
 #include "runboard/flag.h"
 #include "runboard/host.h"
 
@@ -37,6 +38,7 @@ struct Settings {
   std::optional<std::uint16_t> interactive_port;
   std::optional<std::uint16_t> pill_port;
   std::optional<std::string> host_name;  // Without one, every interface.
+  AllowedUsers users;
   std::size_t memory_bytes;
   PillFiles::Sizes sizes;
   std::uint64_t sample_size;  // 0 means all.

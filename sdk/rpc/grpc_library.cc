@@ -12,6 +12,7 @@
 #include "addresses.h"
 #include "runboard/interop.h"
 #include "runboard/rpc.h"
+#include "runboard/socket_owner.h"
 #include "runboard/text.h"
 
 namespace runboard::rpc {
@@ -81,6 +82,7 @@ class RunningServer final : public Server, private grpc::Service {
     const auto addresses = free_addresses(options_.host, options_.port);
     for (const auto& address : addresses) {
       builder.AddListeningPort(address.text, grpc::InsecureServerCredentials(), &port_);
+      if (const auto end = Endpoint::parse(address.text)) ends_.push_back(*end);
     }
     is_on_loopback_ = std::ranges::all_of(addresses, &Address::is_loopback);
     server_ = builder.BuildAndStart();
@@ -95,10 +97,24 @@ class RunningServer final : public Server, private grpc::Service {
   [[nodiscard]] bool is_on_loopback() const override { return is_on_loopback_; }
 
  private:
+  // gRPC does not say on which of the addresses a call came in.
+  [[nodiscard]] bool admits(const Incoming& call) const {
+    if (!is_on_loopback_ || options_.users.has_everyone()) return true;
+    const auto client = Endpoint::parse(call.peer());
+    return client && std::ranges::any_of(ends_, [&](Endpoint end) {
+             end.port = port();
+             return end.is_ipv4() == client->is_ipv4() && options_.users.has(owner_of_client(*client, end));
+           });
+  }
+
   void add_method(const std::string& path, const Handler& handler) {
     const auto run = [&handler](RunningServer* self, grpc::ServerContext* context, Incoming::Channel* channel) {
       try {
         Incoming call(*context, *channel, self->options_.max_message_bytes);
+        if (!self->admits(call)) {
+          return grpc::Status(grpc::PERMISSION_DENIED,
+                              "this runboard answers only the user who started it; --allow_users lets others in");
+        }
         const Status status = handler(call);
         return grpc::Status(static_cast<grpc::StatusCode>(status.code), status.message);
       } catch (const std::length_error& error) {
@@ -115,6 +131,7 @@ class RunningServer final : public Server, private grpc::Service {
 
   ServerOptions options_;
   int port_ = 0;
+  std::vector<Endpoint> ends_;
   bool is_on_loopback_ = false;
   std::unique_ptr<grpc::Server> server_;
 };

@@ -30,7 +30,8 @@ std::string name_for_programs(const std::optional<std::string>& host) {
 
 }  // namespace
 
-Listener::Listener(const std::optional<std::string>& host, std::uint16_t port, Receiver& receiver, Updates& updates)
+Listener::Listener(const std::optional<std::string>& host, std::uint16_t port, const AllowedUsers& users,
+                   Receiver& receiver, Updates& updates)
     : updates_(&updates), host_name_(name_for_programs(host)), port_(port) {
   const std::string service = "/tensorflow.EventListener/";
   server_ = rpc::library().serve(
@@ -39,7 +40,8 @@ Listener::Listener(const std::optional<std::string>& host, std::uint16_t port, R
        .max_message_bytes = kMaxMessageBytes,
        .methods = {{service + "SendEvents", run_handler(receiver)},
                    {service + "SendTracebacks", message_handler(receiver, &Receiver::receive_tracebacks)},
-                   {service + "SendSourceFiles", message_handler(receiver, &Receiver::receive_source_files)}}});
+                   {service + "SendSourceFiles", message_handler(receiver, &Receiver::receive_source_files)}},
+       .users = users});
   is_on_loopback_ = server_->is_on_loopback();
 }
 

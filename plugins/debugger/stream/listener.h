@@ -28,7 +28,8 @@ class Receiver {
 class Listener {
  public:
   // Without a host, on every interface. Throws std::runtime_error if it cannot listen.
-  Listener(const std::optional<std::string>& host, std::uint16_t port, Receiver& receiver, Updates& updates);
+  Listener(const std::optional<std::string>& host, std::uint16_t port, const AllowedUsers& users, Receiver& receiver,
+           Updates& updates);
 
   // Cancels the open calls, and waits for them to end.
   void stop() { server_.reset(); }

@@ -16,6 +16,8 @@
 #include <string>
 #include <string_view>
 
+#include "runboard/allowed_users.h"
+
 namespace runboard::rpc {
 
 // gRPC's own numbers. A peer may send others.
@@ -24,6 +26,7 @@ enum class Code : std::uint8_t {
   kCancelled = 1,
   kInvalidArgument = 3,
   kDeadlineExceeded = 4,
+  kPermissionDenied = 7,
   kResourceExhausted = 8,
   kUnimplemented = 12,
   kInternal = 13,
@@ -70,6 +73,7 @@ struct ServerOptions {
   std::uint16_t port = 0;             // 0 takes any free one.
   std::size_t max_message_bytes = 0;  // Reading a larger one throws std::length_error. Compressed calls are refused.
   std::map<std::string, Handler> methods;  // By path, such as "/package.Service/Method".
+  AllowedUsers users{};                    // On loopback, calls of any other user are refused.
 };
 
 // Destroying it cancels the open calls, and waits for their handlers.

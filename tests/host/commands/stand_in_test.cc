@@ -92,6 +92,17 @@ BOOST_AUTO_TEST_CASE(the_info_file_is_as_notebooks_expect_and_goes_at_the_end) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_killed_server_leaves_no_info_file_for_a_notebook) {
+  const auto folder = path() / ".tensorboard-info";
+  const auto in_folder = "TMPDIR=" + path().string();
+  Board({.environment = {in_folder}}).process().stop(SIGKILL);
+  BOOST_TEST(!fs::is_empty(folder));
+  Board next({.environment = {in_folder, "TENSORBOARD_BINARY=" + host_program()}});
+  BOOST_TEST(std::distance(fs::directory_iterator(folder), {}) == 1);
+  next.process().stop(SIGKILL);
+  BOOST_CHECK_NO_THROW(wait_until("the file to go", [&] { return fs::is_empty(folder); }));
+}
+
 BOOST_AUTO_TEST_CASE(inspect_prints_tags_steps_and_damage) {
   const auto file = path() / "train" / kEventFile;
   const auto sound = losses(0, 10) + losses(5, 8, 100);

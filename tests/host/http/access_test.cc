@@ -3,6 +3,8 @@
 #include <filesystem>
 
 #include "runboard/event_writer.h"
+#include "runboard/socket_owner.h"
+#include "tests/support/another_user.h"
 #include "tests/support/board.h"
 #include "tests/support/ports.h"
 
@@ -24,14 +26,14 @@ int status_with(const Board& board, const Headers& headers, const std::string& t
   return board.call({.target = target, .headers = headers}).status;
 }
 
-std::string ask_socket(const fs::path& path) {
+std::string ask_socket(const fs::path& path, const std::string& host = "localhost") {
   const Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_un address{};
   address.sun_family = AF_UNIX;
   path.string().copy(std::data(address.sun_path), sizeof address.sun_path - 1);
   // NOLINTNEXTLINE(*-reinterpret-cast): as sockets demand.
   if (::connect(socket.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) return "";
-  write_all(socket, path, "GET /data/runs HTTP/1.0\r\nHost: hub.example\r\n\r\n");
+  write_all(socket, path, "GET /data/runs HTTP/1.0\r\nHost: " + host + "\r\n\r\n");
   std::string answer;
   for (char byte = 0; ::read(socket.get(), &byte, 1) == 1;) answer += byte;
   return answer;
@@ -108,6 +110,7 @@ BOOST_AUTO_TEST_CASE(a_unix_socket_is_its_owners_alone) {
     Process process(command);
     wait_until("an answer", [&] { return ask_socket(socket).starts_with("HTTP/1.1 200"); });
     BOOST_TEST((fs::status(socket).permissions() == (fs::perms::owner_read | fs::perms::owner_write)));
+    BOOST_TEST(ask_socket(socket, "hub.example").starts_with("HTTP/1.1 403"));
     BOOST_TEST(run_host(flags).code == 255, "a live socket is not taken over");
     process.stop(signal);
   };
@@ -139,12 +142,54 @@ BOOST_AUTO_TEST_CASE(on_loopback_only_known_names_are_answered) {
   BOOST_TEST(status_with(proxied, {{"Host", "lab.example.net"}}) == 403);
 }
 
-BOOST_AUTO_TEST_CASE(in_tensorboards_place_any_name_is_answered) {
+BOOST_AUTO_TEST_CASE(in_tensorboards_place_any_name_is_answered_only_in_a_hosted_notebook) {
   const Headers foreign{{"Host", "hub.example"}};
+  const std::string hub = "JUPYTERHUB_SERVICE_PREFIX=/user/a/";
   fs::create_symlink(host_program(), path() / "tensorboard");
-  BOOST_TEST(status_with(Board({.program = {path() / "tensorboard"}}), foreign) == 200);
-  BOOST_TEST(status_with(Board({.environment = {"TENSORBOARD_BINARY=" + host_program()}}), foreign) == 200);
-  BOOST_TEST(status_with(Board({.environment = {"TENSORBOARD_BINARY=/bin/true"}}), foreign) == 403);
+  BOOST_TEST(status_with(Board({.program = {path() / "tensorboard"}}), foreign) == 403);
+  BOOST_TEST(status_with(Board({.environment = {hub}, .program = {path() / "tensorboard"}}), foreign) == 200);
+  BOOST_TEST(status_with(Board({.environment = {hub, "TENSORBOARD_BINARY=" + host_program()}}), foreign) == 200);
+  BOOST_TEST(status_with(Board({.environment = {hub, "TENSORBOARD_BINARY=/bin/true"}}), foreign) == 403);
+}
+
+BOOST_AUTO_TEST_CASE(other_users_of_the_machine_need_a_token_or_leave, *boost::unit_test::precondition(runs_as_root)) {
+  const auto answer_with = [](const Strings& flags) {
+    const Board board({.flags = flags});
+    const AsAnotherUser another;
+    return board.call({.target = "/data/runs", .headers = {{"Authorization", "Bearer word"}}});
+  };
+  write_file(path() / "token", "word");
+  BOOST_TEST(answer_with({}).status == 403);
+  BOOST_TEST(contains(answer_with({"--allow_users=12345"}).body, "--auth, or with --allow_users"));
+  for (const Strings& flags : {Strings{"--allow_users=12345, nobody"}, Strings{"--allow_users=65534"},
+                               Strings{"--allow_users=all"}, Strings{"--auth_token_file", path() / "token"}}) {
+    BOOST_TEST(answer_with(flags).status == 200, flags.front());
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_user_who_does_not_exist_stops_the_start) {
+  const Outcome outcome = run_host({"--logdir", path(), "--port=0", "--allow_users=no such user"});
+  BOOST_TEST(outcome.code == 1);
+  BOOST_TEST(contains(outcome.errors, R"("no such user", who is no user here)"));
+}
+
+BOOST_AUTO_TEST_CASE(a_client_that_has_closed_its_socket_is_nobodys) {
+  const TakenPort listener;
+  const auto server = Endpoint::parse("127.0.0.1:" + std::to_string(listener.number())).value_or(Endpoint{});
+  sockaddr_in address{
+      .sin_family = AF_INET, .sin_port = htons(server.port), .sin_addr = {server.words[3]}, .sin_zero = {}};
+  auto* any_address = reinterpret_cast<sockaddr*>(&address);  // NOLINT(*-reinterpret-cast): as sockets demand.
+  socklen_t length = sizeof address;
+  Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  BOOST_TEST_REQUIRE(::connect(socket.get(), any_address, length) == 0);
+  BOOST_TEST_REQUIRE(::getsockname(socket.get(), any_address, &length) == 0);
+  const Endpoint client{.words = server.words, .port = ntohs(address.sin_port)};
+
+  BOOST_TEST((owner_of_client(client, server) == ::geteuid()));
+  const auto row = detail::search_proc(client, server, true);
+  BOOST_TEST((row && row->owner == ::geteuid() && row->inode != 0));
+  socket = Descriptor();
+  BOOST_TEST(!owner_of_client(client, server).has_value());
 }
 
 BOOST_AUTO_TEST_CASE(other_sites_cannot_change_anything) {

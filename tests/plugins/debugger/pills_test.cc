@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "tests/plugins/debugger/debugger_board.h"
+#include "tests/support/another_user.h"
 
 namespace runboard::testing {
 
@@ -164,6 +165,22 @@ BOOST_AUTO_TEST_CASE(a_disk_that_fills_up_leaves_whole_records) {
   BOOST_TEST(contains(board.ask("status")["pills"]["disk_error"].text(), "File too large; 50 pills were not kept"));
   board.run(3, {pill_event("a", 3)});
   BOOST_TEST(means_of(board.pills()) == (Steps{1, 3}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(another_user_of_the_machine_cannot_send_any, *boost::unit_test::precondition(runs_as_root)) {
+  const auto ending_with = [](const Strings& flags) {
+    const DebuggerBoard board(kPills, {.flags = flags});
+    const auto send = [&] {
+      const Stream call = board.open("/tensorflow.EventListener/SendSourceFiles");
+      call->write("");
+      return end_of(*call).status.code;
+    };
+    BOOST_TEST((send() == rpc::Code::kOk));
+    const AsAnotherUser another;
+    return send();
+  };
+  BOOST_TEST((ending_with({}) == rpc::Code::kPermissionDenied));
+  BOOST_TEST((ending_with({"--allow_users=nobody"}) == rpc::Code::kOk));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
