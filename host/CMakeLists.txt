@@ -14,7 +14,8 @@ set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS R
 
 runboard_host_part(store
   SOURCES attempt_assembly.cc block.cc column.cc file_contents.cc file_order.cc history.cc job_course.cc merge.cc
-          metadata.cc opening.cc packed_integers.cc reruns.cc resumes.cc run.cc series.cc store.cc stretches.cc track.cc)
+          metadata.cc opening.cc packed_integers.cc rerun_evidence.cc reruns.cc resumes.cc run.cc series.cc store.cc
+          stretches.cc track.cc)
 
 runboard_host_part(ingest
   SOURCES cache.cc cache_folder.cc discovery.cc event_decoder.cc event_file.cc file_index.cc file_index_archive.cc

@@ -1,203 +1,13 @@
 #include "host/store/reruns.h"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <utility>
 
-#include "host/store/job_course.h"
+#include "host/store/rerun_evidence.h"
 
 namespace runboard::host {
 namespace {
-
-using Way = Sequel::Way;
-
-// Two tags count the same thing unless one reaches this many times as far.
-constexpr double kOtherUnitFactor = 4;
-// The ranks of one launch log a step within this many entries, or seconds, of each other.
-constexpr double kPacesBetweenRanks = 10;
-constexpr double kSecondsBetweenRanks = 30;
-// A script opens its writers within this time.
-constexpr double kSecondsOfLaunch = 60;
-// No script is run twice within this time, but its ranks open their writers.
-constexpr double kSecondsOfRanksOpening = 5;
-// Evaluating is at least this many times quicker than training. An overlap this many times shorter than the job is
-// the fault of a clock.
-constexpr double kMuchShorter = 4;
-
-bool holds_scalars(const Track* track) { return track->metadata->kind == Kind::kScalars; }
-
-// The evidence on one further file of an attempt.
-class Evidence {
- public:
-  Evidence(const JobCourse& job, const FileContents& file) : job_(&job), file_(&file), sequels_(job.sequels_in(file)) {}
-
-  [[nodiscard]] bool shows_rerun() const {
-    if (job_->tags().empty() || file_->samples.empty()) return false;
-    const Sequel* lead = shared_curve();
-    const bool has_other_settings = job_->has_other_settings_than(*file_);
-    if (is_side_by_side()) {
-      return lead != nullptr && starts_over(*lead) && !lead->keeps_time(kPacesBetweenRanks, kSecondsBetweenRanks) &&
-             (has_other_settings || barely_overlaps());
-    }
-    if (lead != nullptr) return starts_over(*lead) && !only_evaluates(*lead, has_other_settings);
-    if (is_opened_with_ranks()) return false;
-    if (has_other_settings) return !goes_on() && !only_reports_results();
-    return (repeats_first_step() && !follows_preamble()) || rewrites_preamble();
-  }
-
-  // Whether the file takes up a curve in mid-course, and the launches `since` the job have not begun that curve again.
-  [[nodiscard]] bool shows_resume(const JobCourse& since) const {
-    const Sequel* lead = shared_curve();
-    return lead != nullptr && !starts_over(*lead) && std::ranges::none_of(since.tags(), [&](const TagCourse& tag) {
-             return tag.metadata().key() == lead->course->metadata().key() &&
-                    tag.first_step == lead->course->first_step;
-           });
-  }
-
- private:
-  // When the files that logged the same tags fell silent. A monitor beside them may write on through many attempts.
-  [[nodiscard]] double predecessors_closed() const {
-    if (sequels_.empty()) return job_->closed();
-    double closed = kBeforeAllTime;
-    for (const Sequel& sequel : sequels_) closed = std::max(closed, sequel.course->closed);
-    return closed;
-  }
-
-  [[nodiscard]] bool barely_overlaps() const {
-    const double overlap = predecessors_closed() - file_->opened();
-    return kMuchShorter * overlap < job_->closed() - job_->opened();
-  }
-
-  // Each rank may write the settings, with its own number among them, and then fall silent.
-  [[nodiscard]] bool is_opened_with_ranks() const {
-    return std::ranges::none_of(job_->tags(), holds_scalars, &TagCourse::latest) &&
-           file_->opened() - job_->opened() < kSecondsOfRanksOpening;
-  }
-
-  [[nodiscard]] bool is_side_by_side() const {
-    const double overlap = predecessors_closed() - file_->opened();
-    // TensorFlow 2 cuts a file's first time down to a whole second.
-    const bool is_rounded = overlap < 1 && file_->opened() == std::floor(file_->opened()) &&
-                            in_seconds(file_->samples.front()->entries.front().wall_time) > predecessors_closed();
-    return overlap > 0 && !is_rounded;
-  }
-
-  // The most telling tag that has several steps on both sides. Of two that are logged as often, the one that counts
-  // epochs: Keras counts its iterations on through a second fit(), and anew after compile().
-  [[nodiscard]] const Sequel* shared_curve() const {
-    const Sequel* found = nullptr;
-    for (const Sequel& sequel : sequels_) {
-      if (!sequel.is_curve() || !sequel.course->is_curve()) continue;
-      if (found == nullptr || (found->course->is_cyclic && !sequel.course->is_cyclic)) found = &sequel;
-      const bool is_twin = !sequel.course->is_cyclic && sequel.course->count == found->course->count;
-      if (is_twin && sequel.course->highest_step < found->course->highest_step) found = &sequel;
-    }
-    return found;
-  }
-
-  [[nodiscard]] bool starts_over(const Sequel& lead) const {
-    return lead.way == Way::kBeginsAgain &&
-           std::ranges::none_of(sequels_, [&](const Sequel& other) { return was_restored(other, *lead.course); });
-  }
-
-  // Whether a rarer tag shows a restored counter, as Keras' epochs do while its batches count from zero. A tag that is
-  // logged at uneven steps, such as a new best score, may begin anywhere and shows nothing.
-  static bool was_restored(const Sequel& sequel, const TagCourse& lead) {
-    const TagCourse& course = *sequel.course;
-    if (sequel.opening[0] <= course.first_step || course.count == lead.count) return false;
-    const double from_top = steps_between(course.top, sequel.opening[0]);
-    const double scale =
-        static_cast<double>(course.highest_step) / std::max(1.0, static_cast<double>(lead.highest_step));
-    if (scale > kOtherUnitFactor) return steps_between(course.first_step, sequel.opening[0]) > -from_top;
-    if (!course.opening.is_evenly_spaced() || !sequel.opening.is_evenly_spaced()) return false;
-    const double pace = sequel.is_curve() ? sequel.opening.pace() : std::max(course.pace, 1.0);
-    if (course.is_curve() && pace != course.pace) return false;
-    if (from_top == pace) return true;
-    const bool is_on_grid = from_top < 0 && std::fmod(from_top, pace) == 0;
-    return is_on_grid && (sequel.opening.size() > 2 || scale * kOtherUnitFactor < 1);
-  }
-
-  // Whether the file lacks a curve of which the job had this `moment` by that time, as the training loss is lacking in
-  // a validation.
-  [[nodiscard]] bool lacks_curve(double TagCourse::* moment, double time) const {
-    return std::ranges::any_of(job_->tags(), [&](const TagCourse& tag) {
-      const bool has_ended = tag.closed <= file_->opened() + 1;
-      return tag.is_curve() && holds_scalars(tag.latest) && tag.*moment <= time && has_ended &&
-             file_->find(tag.metadata()) == nullptr;
-    });
-  }
-
-  // Validation and tests may count their own batches from zero. They are brief, and log only a part of the tags.
-  [[nodiscard]] bool only_evaluates(const Sequel& lead, bool has_other_settings) const {
-    const bool is_brief = 2 * (file_->closed() - file_->opened()) < job_->closed() - job_->opened();
-    if (!is_brief || !job_->knows(*file_->samples.front()->metadata)) return false;
-    if (lacks_curve(&TagCourse::moved_on, lead.course->began)) return true;
-    // A tag that began together with the lead may just have been dropped from the script.
-    const bool is_quick =
-        kMuchShorter * seconds_per_entry(lead.track->entries) < seconds_per_entry(lead.course->latest->entries);
-    return is_quick && !has_other_settings && lacks_curve(&TagCourse::began, lead.course->began);
-  }
-
-  [[nodiscard]] bool goes_on() const {
-    return std::ranges::any_of(sequels_, [](const Sequel& sequel) {
-      const double skipped = steps_between(sequel.course->first_step, sequel.opening[0]);
-      return sequel.way == Way::kGoesOn && skipped >= sequel.opening.pace();
-    });
-  }
-
-  // A test may have settings of its own, such as a larger batch.
-  [[nodiscard]] bool only_reports_results() const {
-    const Track& lead = *file_->samples.front();
-    if (lead.highest_step > lead.entries.front().step || !lacks_curve(&TagCourse::began, kAfterAllTime)) return false;
-    return std::ranges::any_of(file_->samples, [this](const Track* sample) {
-      const auto sequel = std::ranges::find(sequels_, sample, &Sequel::track);
-      if (!holds_scalars(sample)) return false;
-      return sequel == sequels_.end() ? !job_->knows(*sample->metadata) : sequel->way != Way::kBeginsAgain;
-    });
-  }
-
-  // One side has a single step. It is a rerun if both sides logged the same tags at that step.
-  [[nodiscard]] bool repeats_first_step() const {
-    const TagCourse& lead = job_->tags().front();
-    const auto step = lead.opening[0];
-    const auto is_missing = [&](const TagCourse& tag) {
-      return tag.metadata().kind == lead.metadata().kind && tag.opening[0] <= step &&
-             file_->find(tag.metadata()) == nullptr;
-    };
-    const auto is_new = [&](const Track* sample) {
-      return holds_scalars(sample) && sample->entries.front().step <= step && !job_->knows(*sample->metadata);
-    };
-    // A brief trial may end, and log, before the usual first step. Step 0 there is a counter that was not restored.
-    const auto begins_alike = [](const Sequel& sequel) {
-      const auto usual = sequel.course->opening[0];
-      return sequel.opening[0] == usual || (!sequel.is_curve() && sequel.opening[0] > 0 && sequel.opening[0] < usual);
-    };
-    return std::ranges::none_of(job_->tags(), is_missing) && std::ranges::none_of(file_->samples, is_new) &&
-           std::ranges::all_of(sequels_, begins_alike);
-  }
-
-  // A script may write its graph or its settings with one writer, and at once again with the one that it trains with.
-  [[nodiscard]] bool follows_preamble() const {
-    return std::ranges::none_of(job_->tags(), holds_scalars, &TagCourse::latest) &&
-           std::ranges::any_of(file_->samples, holds_scalars) && file_->opened() - job_->closed() < kSecondsOfLaunch;
-  }
-
-  // Settings are also logged as a text before training. This file has another one, and came no further.
-  [[nodiscard]] bool rewrites_preamble() const {
-    const double training_began = job_->tags().front().began;
-    const auto differs = [&](const Sequel& sequel) {
-      const TagCourse& course = *sequel.course;
-      return sequel.way == Way::kBeginsAgain && !course.is_curve() && course.began < training_began &&
-             course.latest->fingerprint != sequel.track->fingerprint;
-    };
-    return std::ranges::none_of(file_->samples, holds_scalars) && std::ranges::any_of(sequels_, differs);
-  }
-
-  const JobCourse* job_;
-  const FileContents* file_;
-  std::vector<Sequel> sequels_;
-};
 
 // Whether a file that showed nothing by itself belongs to the launch that opened `first`: another rank, or a writer for
 // the settings or the graph.
@@ -220,9 +30,10 @@ class AttemptSplitter {
 
   void add(std::size_t index) {
     const FileContents& file = *files_[index];
-    if (trained_ && !job_.has_scalar_curve() && Evidence(trained_->job, file).shows_resume(job_)) {
-      rejoin(*std::exchange(trained_, std::nullopt), index);
-    } else if (Evidence(job_, file).shows_rerun()) {
+    if (trained_ && !job_.has_scalar_curve() && shows_resume(trained_->job, job_, file)) {
+      rejoin(*std::move(trained_), index);
+      trained_.reset();
+    } else if (shows_rerun(job_, file)) {
       begin_attempt(index);
     }
     job_.add(file);
