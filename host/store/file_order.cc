@@ -20,7 +20,7 @@ constexpr double kPacesOfGap = 2;
 using Reached = std::map<Metadata::Key, std::int64_t>;
 
 // A file that begins at a step which no earlier file has reached was resumed from somewhere. If another file
-// stops near that step, but claims to be later, then one of the two clocks is wrong.
+// has passed that step, but claims to be later, then one of the two clocks is wrong.
 std::optional<std::size_t> later_predecessor(std::span<const FileRef> files, std::size_t index,
                                              const Reached& reached) {
   const FileContents& file = *files[index];
@@ -40,11 +40,11 @@ std::optional<std::size_t> later_predecessor(std::span<const FileRef> files, std
     if (track == nullptr) continue;
     const double done = steps_between(track->entries.front().step, opening[0]);
     const double lost = steps_between(opening[0], track->top());
-    if (done > gap && lost >= -gap && lost <= done) {
-      found = later;
-    } else if (found) {
-      break;  // Those that were found are the ranks of one launch.
-    }
+    // On one machine the clock is more likely right, so there the checkpoint must be a recent one.
+    const bool fits = done > gap && lost >= -gap && (lost <= done || other.node != file.node);
+    // Those that are found are the ranks of one launch.
+    if (found && (!fits || other.opened() > files[*found]->closed())) break;
+    if (fits) found = later;
   }
   return found;
 }

@@ -218,6 +218,9 @@ BOOST_AUTO_TEST_CASE(no_clock_hides_a_resume) {
   BOOST_TEST(verdict_on({File(0, "pod").log("loss", span(0, 150)), File(-600, "pod").log("loss", span(100, 120))}) ==
              "2 from 100");
   BOOST_TEST(verdict_on({File(0).log("loss", span(0, 1000)), File(950, "slow").log("loss", span(0, 300))}) == "1 | 1");
+  const WrittenFiles from_early{File(0).log("loss", span(0, 1000)), File(-7200, "slow").log("loss", span(400, 500))};
+  BOOST_TEST(verdict_on(from_early) == "2 from 400");
+  BOOST_TEST(verdict_on({from_early[0], from_early[1], File(5000).log("loss", span(0, 1000))}) == "2 from 400 | 1");
   // The earlier job went on from a checkpoint whose logs are gone, and the later one did not stop near that.
   BOOST_TEST(verdict_on({File(0).log("loss", span(0, 300)), File(-600).log("loss", span(100, 120))}) == "1 | 1");
 }
