@@ -8,14 +8,19 @@ function(runboard_host_part name)
   target_link_libraries(runboard_${name} PUBLIC runboard::sdk fmt::fmt ${part_USES} PRIVATE ${part_LIBRARIES})
 endfunction()
 
+runboard_host_part(platform
+  SOURCES cgroup.cc crash_report.cc resources.cc
+  LIBRARIES ${CMAKE_DL_LIBS})
+
 runboard_host_part(base
-  SOURCES environment.cc log.cc process.cc scheduler.cc thread_pool.cc)
+  SOURCES environment.cc lane.cc log.cc process.cc scheduler.cc thread_pool.cc threads.cc
+  USES platform)
 set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_VERSION="${PROJECT_VERSION}")
 
 runboard_host_part(store
   SOURCES attempt_assembly.cc block.cc column.cc file_contents.cc file_order.cc history.cc job_course.cc merge.cc
           metadata.cc opening.cc packed_integers.cc rerun_evidence.cc reruns.cc resumes.cc run.cc series.cc store.cc
-          stretches.cc track.cc)
+          stretches.cc track.cc written_order.cc)
 
 runboard_host_part(ingest
   SOURCES cache.cc cache_folder.cc discovery.cc event_decoder.cc event_file.cc file_index.cc file_index_archive.cc

@@ -30,6 +30,7 @@ set(suites
   host/modules/plugin_api_test.cc
   host/modules/refusal_test.cc
   host/process_test.cc
+  host/staying_up_test.cc
   host/store/attempts_test.cc
   host/store/column_test.cc
   host/store/history_test.cc
@@ -45,6 +46,7 @@ set(suites
   plugins/graphs/view_test.cc
   plugins/health/health_test.cc
   plugins/hparams/hparams_test.cc
+  plugins/links_test.cc
   plugins/media/batches_test.cc
   plugins/media/tensors_test.cc
   plugins/profile/analysis_test.cc

@@ -29,15 +29,20 @@ inline constexpr std::size_t kMaxFilledTensorBytes = 64 * kMiB;
 inline constexpr std::uint32_t kMaxHeaderBytes = 64 * kKiB;
 inline constexpr std::size_t kMaxAnswerHeaderBytes = 32 * kKiB;
 inline constexpr std::uint64_t kMaxBodyBytes = 64 * kMiB;
-inline constexpr std::size_t kMaxUnstreamedBytes = 8 * kMiB;  // A longer stream has no ETag and takes no Range.
+inline constexpr std::size_t kMaxUnstreamedBytes = 256 * kKiB;  // A longer stream has no ETag and takes no Range.
 inline constexpr std::size_t kMaxParams = 200'000;
 inline constexpr std::size_t kMaxConnections = 10'000;  // Or half of the open files allowed. Further ones wait.
-inline constexpr std::size_t kMaxHandlerThreads = 256;
+inline constexpr std::size_t kMaxHandlerThreads = 1024;
 inline constexpr std::chrono::seconds kRequestTimeout{60};  // To send a request, or to begin the next one.
 inline constexpr std::chrono::seconds kStallTimeout{60};    // Without the client taking any of an answer.
 inline constexpr std::size_t kMaxTokenBytes = 1024;
 
 // ---- Plugins
+inline constexpr std::size_t kMaxRunningCalls = 64;       // Of one plugin's handlers, and again of its callbacks.
+inline constexpr std::size_t kMaxRunningStreams = 8;      // Of one plugin's long answers, those making a part just now.
+inline constexpr std::size_t kMaxWaitingRequests = 1000;  // For one plugin.
+inline constexpr std::chrono::milliseconds kActivityTimeout{250};  // For is_active(). Then its last answer counts.
+inline constexpr std::chrono::seconds kCallbackHoldTime{2};        // How long callbacks wait for create() to end.
 inline constexpr std::uint64_t kMaxModuleBytes = 1024 * kMiB;
 inline constexpr std::chrono::seconds kModuleLoadTimeout{5};
 inline constexpr std::size_t kMaxNameLength = 64;           // Of a plugin or a flag.

@@ -1,16 +1,18 @@
 #include "host/base/process.h"
 
 #include <malloc.h>
+#include <pthread.h>
 #include <sys/resource.h>
 
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
-#include <thread>
+#include <memory>
 #include <tuple>
 
 #include "host/base/log.h"
-#include "host/base/thread_pool.h"
+#include "host/base/threads.h"
+#include "host/platform/resources.h"
 
 namespace runboard::host {
 namespace {
@@ -28,7 +30,7 @@ sigset_t termination_signals() {
   return signals;
 }
 
-void await_termination(sigset_t signals, std::promise<void> termination) {
+void await_termination(sigset_t signals, std::promise<void>& termination) {
   int received = 0;
   ::sigwait(&signals, &received);
   show_status("");
@@ -38,6 +40,25 @@ void await_termination(sigset_t signals, std::promise<void> termination) {
   if (received < 0) log_warning("some work did not stop in time");
   std::_Exit(EXIT_SUCCESS);
 }
+
+// NOLINTBEGIN(concurrency-mt-unsafe): no thread has started.
+void tune_memory() {
+  if (is_address_space_limited()) {
+    // Each further heap would take 64 MiB of the limit, and each stack 8 MiB.
+    ::mallopt(M_ARENA_MAX, 1);
+    pthread_attr_t attributes{};
+    ::pthread_attr_init(&attributes);
+    ::pthread_attr_setstacksize(&attributes, std::size_t{1} << 20U);
+    ::pthread_setattr_default_np(&attributes);
+    ::pthread_attr_destroy(&attributes);
+    return;
+  }
+  // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
+  ::mallopt(M_TOP_PAD, 8 << 20);
+  // Each heap keeps the most that it ever held. With the default of eight a core, a busy server keeps swelling.
+  ::mallopt(M_ARENA_MAX, static_cast<int>(usable_cores()) + 2);
+}
+// NOLINTEND(concurrency-mt-unsafe)
 
 }  // namespace
 
@@ -50,14 +71,13 @@ std::future<void> prepare_process() {
     files.rlim_cur = files.rlim_max;
     ::setrlimit(RLIMIT_NOFILE, &files);
   }
-  // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
-  ::mallopt(M_TOP_PAD, 8 << 20);  // NOLINT(concurrency-mt-unsafe): no thread has started.
-  // Each heap keeps the most that it ever held. With the default of eight a core, a busy server keeps swelling.
-  ::mallopt(M_ARENA_MAX, static_cast<int>(usable_cores()) + 2);  // NOLINT(concurrency-mt-unsafe)
+  tune_memory();
 
-  std::promise<void> termination;
-  auto told = termination.get_future();
-  std::thread(await_termination, signals, std::move(termination)).detach();
+  const auto termination = std::make_shared<std::promise<void>>();
+  auto told = termination->get_future();
+  start_thread([signals, termination](const std::stop_token& /*stop*/) {
+    await_termination(signals, *termination);
+  }).detach();
   return told;
 }
 

@@ -4,9 +4,11 @@
 #include <limits>
 #include <utility>
 
+#include "host/base/threads.h"
+
 namespace runboard::host {
 
-Scheduler::Scheduler() : clock_([this](const std::stop_token& stop) { keep_time(stop); }) {}
+Scheduler::Scheduler() : clock_(start_thread([this](const std::stop_token& stop) { keep_time(stop); })) {}
 
 void Scheduler::after(std::chrono::milliseconds delay, Callback callback) {
   constexpr auto kNoVersion = std::numeric_limits<std::uint64_t>::max();
@@ -44,7 +46,7 @@ void Scheduler::add(std::chrono::milliseconds time, Waiter waiter) {
 }
 
 void Scheduler::release(Waiter& waiter, Wake why) {
-  pool_.post([callback = std::move(waiter.callback), why] { callback(why); });
+  pool_.post([callback = waiter.callback, why] { callback(why); });
 }
 
 void Scheduler::keep_time(const std::stop_token& stop) {

@@ -24,6 +24,7 @@ class Scheduler {
   Scheduler& operator=(const Scheduler&) = delete;
   ~Scheduler() { stop(); }
 
+  [[nodiscard]] ThreadPool& pool() { return pool_; }
   void post(std::function<void()> job) { pool_.post(std::move(job)); }
   void after(std::chrono::milliseconds delay, Callback callback);
 

@@ -1,19 +1,25 @@
 #include "host/base/thread_pool.h"
 
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <system_error>
 #include <utility>
 
 #include "host/base/log.h"
-#include "runboard/interop.h"
+#include "host/base/startup_error.h"
+#include "host/base/threads.h"
 
 namespace runboard::host {
 
 constexpr int kBackgroundNiceness = 5;
+constexpr std::size_t kKeptIdleThreads = 4;
+constexpr std::chrono::seconds kIdleTime{1};
+
+ThreadPool::ThreadPool(std::size_t max_threads, Priority priority) : max_threads_(max_threads), priority_(priority) {
+  const std::scoped_lock lock(mutex_);
+  add_thread();
+}
 
 ThreadPool::~ThreadPool() {
   drain();
@@ -26,14 +32,14 @@ void ThreadPool::post(std::function<void()> job) {
   const std::scoped_lock lock(mutex_);
   if (unfinished_ >= threads_.size() && threads_.size() < max_threads_) {
     try {
-      threads_.emplace_back([this] { work(); });
-    } catch (const std::system_error&) {
-      // Shared machines cap a user's threads. The job can wait for one that we have.
-      if (threads_.empty()) throw;
+      add_thread();
+    } catch (const StartupError& error) {
+      if (!std::exchange(has_warned_, true)) log_warning(std::string(error.what()) + "; work will take turns");
     }
   }
   jobs_.push_back(std::move(job));
   ++unfinished_;
+  if (!has_spare_threads()) last_rush_ = Clock::now();
   has_work_.notify_one();
 }
 
@@ -47,33 +53,51 @@ void ThreadPool::drain() {
   is_drained_.wait(lock, [this] { return unfinished_ == 0; });
 }
 
+void ThreadPool::add_thread() {
+  std::list<std::jthread> added(1);  // First, since a thread that could not be stored would be joined under the lock.
+  added.front() = start_thread([this](const std::stop_token& /*stop*/) { work(); });
+  threads_.splice(threads_.end(), added);
+}
+
+bool ThreadPool::has_spare_threads() const { return threads_.size() > unfinished_ + kKeptIdleThreads; }
+
+bool ThreadPool::wait_for_job(std::unique_lock<std::mutex>& lock) {
+  while (jobs_.empty()) {
+    if (is_closing_) return false;
+    if (has_spare_threads() && Clock::now() - last_rush_ >= kIdleTime) {
+      const auto self = std::ranges::find(threads_, std::this_thread::get_id(), &std::jthread::get_id);
+      ended_ = std::move(*self);  // Joins the one that ended before.
+      threads_.erase(self);
+      return false;
+    }
+    if (threads_.size() > kKeptIdleThreads) {
+      has_work_.wait_for(lock, kIdleTime);
+    } else {
+      has_work_.wait(lock);
+    }
+  }
+  return true;
+}
+
 void ThreadPool::work() {
   // On Linux this is for the one thread. It then gets a third of what a normal one does, and so is never starved.
   if (priority_ == Priority::kBackground) {
     ::setpriority(PRIO_PROCESS, 0, ::getpriority(PRIO_PROCESS, static_cast<id_t>(::getpid())) + kBackgroundNiceness);
   }
   std::unique_lock lock(mutex_);
-  while (true) {
-    has_work_.wait(lock, [this] { return !jobs_.empty() || is_closing_; });
-    if (jobs_.empty()) return;
+  while (wait_for_job(lock)) {
     auto job = std::move(jobs_.front());
     jobs_.pop_front();
     lock.unlock();
     try {
       job();
     } catch (...) {
-      log_error("a background job failed: " + current_exception_message());
+      log_failed_work();
     }
     job = nullptr;  // What it holds may post when it is released.
     lock.lock();
     if (--unfinished_ == 0) is_drained_.notify_all();
   }
-}
-
-std::size_t usable_cores() {
-  cpu_set_t allowed{};
-  if (::sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<std::size_t>(CPU_COUNT(&allowed));
-  return std::max(1U, std::thread::hardware_concurrency());
 }
 
 }  // namespace runboard::host

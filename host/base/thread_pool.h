@@ -1,15 +1,16 @@
 // Runs jobs in the order they came. A thread is started whenever all others are busy, up to a limit, so below that
-// limit a slow job delays no other.
+// limit a slow job delays no other. After a rush, the spare threads end.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <list>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 namespace runboard::host {
 
@@ -17,8 +18,8 @@ enum class Priority : std::uint8_t { kNormal, kBackground };
 
 class ThreadPool {
  public:
-  explicit ThreadPool(std::size_t max_threads, Priority priority = Priority::kNormal)
-      : max_threads_(max_threads), priority_(priority) {}
+  // It has a thread from the start, so that jobs run even if no other can be had. Throws StartupError.
+  explicit ThreadPool(std::size_t max_threads, Priority priority = Priority::kNormal);
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
   // Runs the jobs that are left first.
@@ -33,6 +34,14 @@ class ThreadPool {
   void drain();
 
  private:
+  using Clock = std::chrono::steady_clock;
+
+  // These need the lock.
+  void add_thread();
+  [[nodiscard]] bool has_spare_threads() const;
+  // Returns false if this thread is to end instead.
+  [[nodiscard]] bool wait_for_job(std::unique_lock<std::mutex>& lock);
+
   void work();
 
   std::size_t max_threads_;
@@ -42,11 +51,12 @@ class ThreadPool {
   std::condition_variable is_drained_;
   std::deque<std::function<void()>> jobs_;
   std::size_t unfinished_ = 0;
+  Clock::time_point last_rush_;
+  bool has_warned_ = false;
   bool is_closing_ = false;
-  std::vector<std::jthread> threads_;  // Last, so that they are joined while the rest still exists.
+  // Last, so that they are joined while the rest still exists.
+  std::jthread ended_;
+  std::list<std::jthread> threads_;
 };
-
-// The cores that this process may use, which under a batch scheduler are fewer than the machine has.
-[[nodiscard]] std::size_t usable_cores();
 
 }  // namespace runboard::host

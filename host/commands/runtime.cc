@@ -69,6 +69,7 @@ Services Runtime::services_of(Stage& stage) {
           .scheduler = &stage.scheduler,
           .remote_files = &remote_files_,
           .http = &http_table(),
+          .pacing = &pacing_table(),
           .purpose = purpose_};
 }
 

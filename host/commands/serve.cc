@@ -57,12 +57,8 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
         "no plugins are loaded, so the page has no dashboards; `runboard plugins list` tells where they are sought");
   }
   if (is_exposed) log_warning("anyone who can reach this machine can read the logs; --auth asks them for a token");
-  std::optional<InfoFile> info;
-  if (address.port != 0)
-    info.emplace(invocation, options, address.port, runtime.has_source() ? runtime.location() : "");
-  say_ready(invocation, options, address, token);
-  stop_waiting_for_stderr();
-  runtime.follow(options.reload_interval);
+  // These threads start first, so that under a limit on threads the readers cannot take their place.
+  services.store->set_progress(Progress());
   plugins.watch(std::move(read_settings_again), services);
   const auto admits = [&router](const HttpRequest& head) { return router.admits(head); };
   const auto dispatch = [&](HttpRequest request, std::shared_ptr<Outbox> outbox) {
@@ -71,6 +67,12 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
     });
   };
   server.start(admits, dispatch, checks_user);
+  std::optional<InfoFile> info;
+  if (address.port != 0)
+    info.emplace(invocation, options, address.port, runtime.has_source() ? runtime.location() : "");
+  say_ready(invocation, options, address, token);
+  stop_waiting_for_stderr();
+  runtime.follow(options.reload_interval);
 
   termination.wait();
   info.reset();

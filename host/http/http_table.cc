@@ -35,7 +35,11 @@ void end(runboard_exchange* exchange, const auto& last_step) noexcept {
   try {
     last_step(owned->reply);
   } catch (...) {
-    owned->reply.fail(500, current_exception_message());
+    try {
+      owned->reply.fail(500, current_exception_message());
+    } catch (...) {
+      owned->reply.break_off();
+    }
   }
 }
 
@@ -46,7 +50,11 @@ void respond(runboard_exchange* exchange, std::int32_t code, const runboard_pair
 
 void begin(runboard_exchange* exchange, std::int32_t code, const runboard_pair* headers,
            std::size_t header_count) noexcept {
-  exchange->reply.begin(code, copy_headers(headers, header_count));
+  try {
+    exchange->reply.begin(code, copy_headers(headers, header_count));
+  } catch (...) {
+    exchange->has_lost_bytes = true;
+  }
 }
 
 runboard_status write(runboard_exchange* exchange, runboard_str bytes) noexcept {
@@ -70,7 +78,18 @@ void fail(runboard_exchange* exchange, std::int32_t code, runboard_str message) 
 
 std::int32_t is_cancelled(const runboard_exchange* exchange) noexcept { return exchange->reply.is_cancelled() ? 1 : 0; }
 
+void on_room(runboard_exchange* exchange, runboard_once then) noexcept {
+  // Once `then` has been posted, it may end the exchange before this returns.
+  const std::shared_ptr<Outbox> outbox = exchange->reply.outbox();
+  outbox->on_room([plugin = exchange->plugin, then] { plugin->continue_stream(then); });
+}
+
 }  // namespace
+
+const runboard_pacing& pacing_table() {
+  static constexpr runboard_pacing kTable{.on_room = on_room};
+  return kTable;
+}
 
 const runboard_http& http_table() {
   static constexpr runboard_http kTable{

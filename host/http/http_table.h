@@ -1,4 +1,4 @@
-// The host's side of runboard.http/1. Core routes answer through it just as plugins do.
+// The host's side of runboard.http/1 and runboard.pacing/1. Core routes answer through it just as plugins do.
 #pragma once
 
 #include <memory>
@@ -9,6 +9,7 @@
 #include "host/http/outbox.h"
 #include "host/http/parameters.h"
 #include "host/http/reply.h"
+#include "host/modules/running_plugin.h"
 #include "runboard/abi.h"
 
 // Deletes itself when it is ended through the table.
@@ -22,6 +23,7 @@ struct runboard_exchange {
   runboard::host::HttpRequest message;
   runboard::host::Reply reply;
   runboard_request request{};
+  runboard::host::RunningPlugin* plugin = nullptr;  // That answers it.
   bool has_lost_bytes = false;
 
  private:
@@ -34,5 +36,6 @@ struct runboard_exchange {
 namespace runboard::host {
 
 [[nodiscard]] const runboard_http& http_table();
+[[nodiscard]] const runboard_pacing& pacing_table();
 
 }  // namespace runboard::host

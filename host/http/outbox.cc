@@ -7,7 +7,7 @@
 namespace runboard::host {
 namespace {
 
-constexpr std::size_t kMostUnsentBytes = 1 * kMiB;
+constexpr std::size_t kMostUnsentBytes = 256 * kKiB;
 
 }  // namespace
 
@@ -35,6 +35,12 @@ bool Outbox::put_part(std::string part) {
   return true;
 }
 
+void Outbox::on_room(std::function<void()> then) {
+  const std::scoped_lock lock(mutex_);
+  on_room_ = std::move(then);
+  if (unsent_bytes_ == 0) make_room();
+}
+
 void Outbox::end(State state) {
   const std::scoped_lock lock(mutex_);
   batch_.state = state;
@@ -43,8 +49,7 @@ void Outbox::end(State state) {
 
 Outbox::Batch Outbox::take() {
   const std::scoped_lock lock(mutex_);
-  unsent_bytes_ = 0;
-  has_room_.notify_all();
+  make_room();
   return std::exchange(batch_, {});
 }
 
@@ -52,7 +57,13 @@ void Outbox::close() {
   const std::scoped_lock lock(mutex_);
   on_news_ = nullptr;
   has_client_left_ = true;
+  make_room();
+}
+
+void Outbox::make_room() {
+  unsent_bytes_ = 0;
   has_room_.notify_all();
+  if (on_room_) std::exchange(on_room_, nullptr)();
 }
 
 void Outbox::announce() const {

@@ -32,6 +32,8 @@ class Outbox {
   void put_head(ResponseHead head);
   // Waits while much is unsent. Returns false once nobody is taking.
   bool put_part(std::string part);
+  // Calls `then` once all has been taken or nobody is taking, perhaps at once, and on any thread.
+  void on_room(std::function<void()> then);
   void end(State state);
   [[nodiscard]] bool has_client_left() const { return has_client_left_; }
 
@@ -43,10 +45,12 @@ class Outbox {
 
  private:
   void announce() const;
+  void make_room();
 
   std::mutex mutex_;
   std::condition_variable has_room_;
   std::function<void()> on_news_;  // Null once closed.
+  std::function<void()> on_room_;
   Batch batch_;
   std::size_t unsent_bytes_ = 0;
   std::atomic<bool> has_client_left_ = false;

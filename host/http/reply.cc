@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/base/limits.h"
+#include "host/base/threads.h"
 #include "host/http/negotiation.h"
 #include "runboard/json.h"
 
@@ -13,7 +14,7 @@ namespace runboard::host {
 namespace {
 
 constexpr std::size_t kSmallestCompressedBytes = 512;
-constexpr std::size_t kStreamPartBytes = 256 * kKiB;
+constexpr std::size_t kStreamPartBytes = 64 * kKiB;
 
 // Logged SVG or HTML that is opened in a tab of its own must not run as our script.
 constexpr std::string_view kInertPolicy = "default-src 'none'; style-src 'unsafe-inline'; sandbox";
@@ -91,9 +92,9 @@ void Reply::finish() {
 }
 
 void Reply::fail(int code, std::string_view message) {
-  if (is_streaming_) return outbox_->end(Outbox::State::kBroken);
+  if (is_streaming_) return break_off();
   Json json;
-  json.object([&] { json.field("error", message); });
+  json.object([&] { json.field("error", with_memory_limit(std::string(message))); });
   send(code >= 400 ? code : 500, {{"Content-Type", std::string(kJsonType)}}, json.text());
 }
 

@@ -25,8 +25,13 @@ class Reply {
   bool write(std::string_view bytes);
   void finish();
 
+  [[nodiscard]] const std::shared_ptr<Outbox>& outbox() const { return outbox_; }
+
   // Answers {"error": message}, or breaks a stream that is under way.
   void fail(int code, std::string_view message);
+
+  // Breaks the connection. It needs no memory.
+  void break_off() { outbox_->end(Outbox::State::kBroken); }
 
   [[nodiscard]] bool is_cancelled() const { return outbox_->has_client_left(); }
 

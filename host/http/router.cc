@@ -61,7 +61,7 @@ void answer_reading(Exchange& exchange, const auto& answer) {
 
 void Router::handle(HttpRequest request, std::shared_ptr<Outbox> outbox) const {
   runboard_exchange* pending = std::make_unique<runboard_exchange>(std::move(request), std::move(outbox)).release();
-  Exchange exchange(http_table(), pending->request, pending);
+  Exchange exchange(http_table(), pacing_table(), pending->request, pending);
   exchange.guard([&] { route(*pending, exchange); });
 }
 
@@ -109,6 +109,8 @@ void Router::route_to_plugin(std::string_view path, Parameters parameters, runbo
     if (!route.matches(path) && !route.matches(without_final_slash(path))) continue;
     if (std::ranges::count(route.methods, method) != 0) {
       if (route.changes_state || method != "GET") refuse_other_sites(pending.message);
+      module->plugin->refuse_if_swamped();
+      pending.plugin = module->plugin;
       return module->plugin->handle(route.index, pending.request, exchange.release());
     }
     allowed.insert(allowed.end(), route.methods.begin(), route.methods.end());

@@ -25,6 +25,7 @@
 #include <thread>
 
 #include "host/base/limits.h"
+#include "host/base/threads.h"
 #include "host/http/reply.h"
 #include "runboard/socket_owner.h"
 
@@ -268,15 +269,14 @@ awaitable<void> accept_clients(Acceptor acceptor, Clients* clients) {
   asio::steady_timer pause(acceptor.get_executor());
   const auto limit = most_connections();
   while (true) {
-    error_code error;
-    if (clients->connections.size() < limit) {
-      auto socket = co_await acceptor.async_accept(asio::redirect_error(use_awaitable, error));
-      if (!error) {
-        auto connection = std::make_shared<Connection>(std::move(socket), *clients);
+    try {
+      while (clients->connections.size() < limit) {
+        auto connection = std::make_shared<Connection>(co_await acceptor.async_accept(use_awaitable), *clients);
         asio::co_spawn(acceptor.get_executor(), Connection::serve(std::move(connection)), asio::detached);
-        continue;
       }
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): descriptors or memory may be back after a pause.
     }
+    error_code error;
     pause.expires_after(20ms);
     co_await pause.async_wait(use_awaitable);
   }
@@ -306,7 +306,7 @@ class Server::Engine {
     clients_.dispatch = std::move(dispatch);
     for (auto& acceptor : listeners_.acceptors)
       asio::co_spawn(io_, accept_clients(std::move(acceptor), &clients_), asio::detached);
-    thread_ = std::jthread([this] { io_.run(); });
+    thread_ = start_thread([this](const std::stop_token& /*stop*/) { io_.run(); });
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "host/base/log.h"
+#include "host/base/threads.h"
 #include "host/ingest/cache_folder.h"
 
 namespace runboard::host {
@@ -28,7 +29,7 @@ struct GivenUp : std::runtime_error {
 
 Cache::Cache(CacheOptions options, std::function<bool()> is_loading)
     : options_(std::move(options)), is_loading_(std::move(is_loading)) {
-  if (!options_.directory.empty()) writer_ = std::jthread([this] { work(); });
+  if (!options_.directory.empty()) writer_ = start_thread([this](const std::stop_token& /*stop*/) { work(); });
 }
 
 Cache::~Cache() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/base/environment.h"
+#include "host/platform/resources.h"
 #include "runboard/record_reader.h"
 #include "runboard/text.h"
 #include "runboard/wire.h"
@@ -19,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it with any change to what is saved, or to what ingest makes of a file.
-constexpr std::uint32_t kFormatVersion = 2;
+constexpr std::uint32_t kFormatVersion = 3;
 constexpr std::string_view kMagic = "runboard index";
 constexpr std::string_view kSuffix = ".runboard-index";
 constexpr std::chrono::hours kAbandonedAfter{1};
@@ -45,6 +46,8 @@ bool read_cache_entry(const fs::path& folder, const std::string& path,
   const auto status = file.status();
   ArchiveReader::require(S_ISREG(status.st_mode) && status.st_uid == ::geteuid() &&
                          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0);
+  // The log is then read instead, as far as it fits.
+  if (std::cmp_greater(status.st_size, MemoryUse::now().left_for_logs())) return false;
   RecordReader records(file, 0, static_cast<std::uint64_t>(status.st_size), 0);
   ArchiveReader archive([&] { return records.here().value_or(Record{}).payload; });
   std::string_view magic;

@@ -33,11 +33,12 @@ struct Part {
     const auto begin = first ? first->offset : end;
     RecordReader reader(file, begin, size);
     index.add_records(reader, end);
-    return {.begin = begin, .end = reader.offset(), .index = std::move(index)};
+    return {.begin = begin, .end = reader.offset(), .digest = reader.digest(), .index = std::move(index)};
   }
 
   std::uint64_t begin;
   std::uint64_t end;
+  std::uint64_t digest;
   FileIndex index;
 };
 
@@ -53,6 +54,8 @@ EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   const File file(origin_.path);
   const FileStamp now = file.stamp();
   if (now != stamp_ && !has_only_grown(file, now)) start_again();
+  rests_on_samples_ = rests_on_samples_ || (now != stamp_ && offset_ != 0);
+  if (recheck_) recheck(file, *recheck_, budget);
   if (file.is_remote()) {
     // The wait is for the network, so the helpers' share goes into a longer read, whose parts come side by side.
     budget = std::min(budget, kRemoteSliceBytes) * (1 + std::min(std::exchange(helpers, 0), kMostRemoteHelpers));
@@ -67,6 +70,7 @@ EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   bool is_at_end = false;
   try {
     is_at_end = read_in_parts(file, reader, budget, helpers);
+    digest_ += reader.digest();
     if (reader.offset() != offset_) note_progress(file, reader.offset());
   } catch (...) {
     // The index is ahead of the samples, and going on from either would repeat or lose records.
@@ -77,7 +81,23 @@ EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   const bool is_catching_up = !is_at_end && offset_ < former_offset_;
   if (is_catching_up) return {.is_at_end = false, .contents = nullptr};
   former_offset_ = 0;
-  return {.is_at_end = is_at_end, .contents = std::exchange(has_news_, false) ? contents() : nullptr};
+  return {.is_at_end = is_at_end && !recheck_, .contents = std::exchange(has_news_, false) ? contents() : nullptr};
+}
+
+void EventFile::recheck(const File& file, Recheck& pass, std::uint64_t budget) {
+  if (!std::exchange(pass.is_due, true)) return;
+  if (pass.offset == 0) rests_on_samples_ = false;
+  RecordReader reader(file, pass.offset, offset_);
+  bool has_more = true;
+  while (has_more && reader.offset() < pass.offset + budget) has_more = reader.next().has_value();
+  pass.offset = reader.offset();
+  pass.digest += reader.digest();
+  if (has_more && pass.offset < offset_) return;
+  if (pass.digest == digest_) {
+    recheck_.reset();
+  } else {
+    start_again();
+  }
 }
 
 bool EventFile::has_only_grown(const File& file, const FileStamp& now) const {
@@ -121,6 +141,7 @@ bool EventFile::read_in_parts(const File& file, RecordReader& reader, std::uint6
   for (auto& pending : parts) {
     if (read_records(file, reader, until)) return true;
     if (Part part = pending.get(); part.begin == reader.offset() && index_->absorb(std::move(part.index))) {
+      digest_ += reader.digest() + part.digest;
       reader = RecordReader(file, part.end, stamp_.size);
     }
     until += length;
@@ -174,9 +195,10 @@ void EventFile::note_tail(const File& file, RecordReader& reader) {
 }
 
 std::function<void(ArchiveWriter&)> EventFile::saver() {
-  return [number = origin_.number, stamp = stamp_, offset = offset_, head = head_, last_read = last_read_, gaps = gaps_,
+  return [number = origin_.number, now = state(), digest = digest_, head = head_, last_read = last_read_, gaps = gaps_,
           doubtful_size = doubtful_size_, contents = index_->contents()](ArchiveWriter& archive) {
-    archive(number, stamp, offset, head, last_read, gaps, doubtful_size);
+    archive(number, now.stamp, now.offset, std::uint8_t{now.rests_on_samples}, digest, head, last_read, gaps,
+            doubtful_size);
     FileIndex::save(*contents, archive);
   };
 }
@@ -184,7 +206,9 @@ std::function<void(ArchiveWriter&)> EventFile::saver() {
 bool EventFile::restore(ArchiveReader& archive) {
   EventFile saved(origin_);
   std::uint32_t number = 0;
-  archive(number, saved.stamp_, saved.offset_, saved.head_, saved.last_read_, saved.gaps_, saved.doubtful_size_);
+  std::uint8_t rests_on_samples = 0;
+  archive(number, saved.stamp_, saved.offset_, rests_on_samples, saved.digest_, saved.head_, saved.last_read_,
+          saved.gaps_, saved.doubtful_size_);
   const auto is_short = [](const Sample& sample) { return sample.length <= kGapSampleBytes; };
   ArchiveReader::require(is_short(saved.head_) && is_short(saved.last_read_) &&
                          std::ranges::all_of(saved.gaps_, is_short));
@@ -197,6 +221,7 @@ bool EventFile::restore(ArchiveReader& archive) {
                                            : may_have_grown && saved.has_only_grown(file, now);
   if (number != origin_.number || !is_same) return false;
   saved.index_ = std::make_unique<FileIndex>(origin_, archive);
+  if (!file.is_remote() && (rests_on_samples != 0 || now != saved.stamp_)) saved.recheck_.emplace();
   *this = std::move(saved);
   return true;
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,14 +32,25 @@ class EventFile {
   // Returns what writes all that is known now, on any thread and whatever is read meanwhile.
   [[nodiscard]] std::function<void(ArchiveWriter&)> saver();
   // Before the first reading. Returns false, and changes nothing, unless the file is the one that was saved, or has
-  // only grown since. Throws std::runtime_error if the archive makes no sense or the file cannot be read.
+  // only grown since. Throws std::runtime_error if the archive makes no sense or the file cannot be read. Growth is
+  // judged by samples, so the readings that follow the first also check the whole file.
   [[nodiscard]] bool restore(ArchiveReader& archive);
 
   // Whether read() might find something new in a file that has this stamp now.
   [[nodiscard]] bool is_due(const FileStamp& now) const { return now != stamp_ || !is_settled_; }
 
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
-  [[nodiscard]] const FileStamp& stamp() const { return stamp_; }
+
+  // While it is the same, so is what saver() writes.
+  struct State {
+    bool operator==(const State&) const = default;
+
+    FileStamp stamp;
+    std::uint64_t offset = 0;
+    bool rests_on_samples = false;
+  };
+
+  [[nodiscard]] State state() const { return {stamp_, offset_, rests_on_samples_ || recheck_.has_value()}; }
 
  private:
   // A checksum of some bytes that have been read, to notice if they change.
@@ -52,6 +64,14 @@ class EventFile {
     std::uint64_t checksum = 0;
   };
 
+  // A second pass over the records that have been read.
+  struct Recheck {
+    std::uint64_t offset = 0;
+    std::uint64_t digest = 0;
+    bool is_due = false;  // Not before what the cache had is shown.
+  };
+
+  void recheck(const File& file, Recheck& pass, std::uint64_t budget);
   [[nodiscard]] bool has_only_grown(const File& file, const FileStamp& now) const;
   [[nodiscard]] std::uint64_t searched_up_to(const File& file, const FileStamp& now) const;
   void start_again();
@@ -70,6 +90,10 @@ class EventFile {
   std::uint64_t former_offset_ = 0;  // How far the file had been read before it was replaced.
   bool is_settled_ = false;
   bool has_news_ = true;
+
+  std::uint64_t digest_ = 0;       // Of the records up to `offset_`.
+  bool rests_on_samples_ = false;  // The file has changed, and only the samples say that it merely grew.
+  std::optional<Recheck> recheck_;
 
   Sample head_;
   Sample last_read_;

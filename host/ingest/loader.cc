@@ -4,6 +4,8 @@
 #include <ctime>
 #include <utility>
 
+#include "host/base/threads.h"
+
 namespace runboard::host {
 namespace {
 
@@ -27,6 +29,12 @@ bool lies_in(const std::string& path, const std::string& folder) {
   return path == folder || path.starts_with(folder.ends_with('/') ? folder : folder + '/');
 }
 
+std::unique_ptr<ThreadPool> readers_for_urls(const std::vector<LogRoot>& roots) {
+  constexpr std::size_t kRemoteReaders = 16;  // They mostly wait for the network.
+  if (std::ranges::none_of(roots, is_url, &LogRoot::path)) return nullptr;
+  return std::make_unique<ThreadPool>(kRemoteReaders, Priority::kBackground);
+}
+
 }  // namespace
 
 Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache,
@@ -37,8 +45,9 @@ Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_inte
       store_(&store),
       status_(store),
       cache_(std::move(cache), [&store] { return store.snapshot()->progress.has_value(); }),
+      remote_readers_(readers_for_urls(roots_)),
       lister_(roots_, reload_interval, remote, [this] { watcher_.hint(); }),
-      scanner_([this](const std::stop_token& stop) { follow(stop); }) {}
+      scanner_(start_thread([this](const std::stop_token& stop) { follow(stop); })) {}
 
 void Loader::follow(const std::stop_token& stop) {
   for (std::uint64_t version = 0; !stop.stop_requested();) {
@@ -78,7 +87,7 @@ bool Loader::scan(const std::stop_token& stop) {
     auto run = known ? std::move(known.mapped()) : nullptr;
     if (run && run->directory() != found.directory) std::exchange(run, nullptr)->remove();
     if (!run) {
-      ThreadPool* readers = found.directory.remote() != nullptr ? &remote_readers_ : &readers_;
+      ThreadPool* readers = found.directory.remote() != nullptr ? remote_readers_.get() : &readers_;
       const LoadContext context{
           .store = store_, .status = &status_, .readers = readers, .cache = &cache_, .stop = stop};
       run = std::make_shared<RunLoader>(context, found.name, std::move(found.directory));

@@ -15,6 +15,7 @@
 #include "host/ingest/load_status.h"
 #include "host/ingest/remote_lister.h"
 #include "host/ingest/run_loader.h"
+#include "host/platform/resources.h"
 #include "host/store/store.h"
 
 namespace runboard::host {
@@ -34,8 +35,6 @@ class Loader {
  private:
   using Clock = std::chrono::steady_clock;
 
-  static constexpr std::size_t kRemoteReaders = 16;  // They mostly wait for the network.
-
   void follow(const std::stop_token& stop);
   // Returns whether a log directory is still missing.
   bool scan(const std::stop_token& stop);
@@ -48,7 +47,7 @@ class Loader {
   LoadStatus status_;
   Cache cache_;  // Ends after the readers, and so saves all that they have read.
   ThreadPool readers_{usable_cores(), Priority::kBackground};
-  ThreadPool remote_readers_{kRemoteReaders, Priority::kBackground};
+  std::unique_ptr<ThreadPool> remote_readers_;  // If a log directory is a URL.
 
   // These belong to the scanning thread.
   FolderWatcher watcher_;

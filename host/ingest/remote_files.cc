@@ -101,10 +101,15 @@ const FoundFile* RemoteFiles::file_at(const Place& place) {
 }
 
 runboard_status RemoteFiles::stat(void* self, runboard_str url, runboard_file* file) noexcept {
-  const Place place = static_cast<const RemoteFiles*>(self)->place_of(view(url));
+  const auto& files = *static_cast<const RemoteFiles*>(self);
+  const Place place = files.place_of(view(url));
   const FoundFile* found = file_at(place);
-  if (found != nullptr) *file = describe("", found->stamp);
-  return found != nullptr ? RUNBOARD_OK : RUNBOARD_NOT_FOUND;
+  if (found == nullptr) return RUNBOARD_NOT_FOUND;
+  const std::scoped_lock lock(files.mutex_);
+  const auto corrected = files.corrected_.find(view(url));
+  const bool is_corrected = corrected != files.corrected_.end() && corrected->second.revision == found->stamp.revision;
+  *file = describe("", is_corrected ? corrected->second : found->stamp);
+  return RUNBOARD_OK;
 }
 
 runboard_status RemoteFiles::list(void* self, runboard_str url, runboard_status (*visit)(void*, const runboard_file*),
@@ -129,9 +134,20 @@ runboard_status RemoteFiles::list(void* self, runboard_str url, runboard_status 
 
 runboard_status RemoteFiles::read(void* self, runboard_str url, std::uint64_t offset, char* into, std::size_t* size,
                                   runboard_error* error) noexcept {
-  const Place place = static_cast<const RemoteFiles*>(self)->place_of(view(url));
-  if (file_at(place) == nullptr) return RUNBOARD_NOT_FOUND;
-  return place.file_system->read(place.file_system->self, url, offset, into, size, error);
+  auto& files = *static_cast<RemoteFiles*>(self);
+  const Place place = files.place_of(view(url));
+  const FoundFile* found = file_at(place);
+  if (found == nullptr) return RUNBOARD_NOT_FOUND;
+  const auto status = place.file_system->read(place.file_system->self, url, offset, into, size, error);
+  if (status != RUNBOARD_DECLINED) return status;
+  return status_of(error, [&] {
+    FileStamp stamp = found->stamp;
+    stamp.size = *size;
+    const std::scoped_lock lock(files.mutex_);
+    files.corrected_.insert_or_assign(std::string(view(url)), stamp);
+    set_error(error, "it is of another size than it was listed");
+    return RUNBOARD_FAILED;
+  });
 }
 
 }  // namespace runboard::host

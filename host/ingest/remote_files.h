@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <stop_token>
@@ -75,6 +76,7 @@ class RemoteFiles {
 
   mutable std::mutex mutex_;
   std::deque<Mount> mounts_;
+  std::map<std::string, FileStamp, std::less<>> corrected_;  // By URL: files whose listed size a read has corrected.
   runboard_files table_{.self = this, .stat = stat, .list = list, .read = read};
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "host/base/rest.h"
+#include "host/base/threads.h"
 
 namespace runboard::host {
 namespace {
@@ -24,7 +25,7 @@ RemoteLister::RemoteLister(std::span<const LogRoot> roots, std::chrono::millisec
   for (const LogRoot& root : roots) {
     if (is_url(root.path) && urls.insert(root.path).second) due_.emplace(Clock::now(), root.path);
   }
-  if (!due_.empty()) thread_ = std::jthread([this](const std::stop_token& stop) { follow(stop); });
+  if (!due_.empty()) thread_ = start_thread([this](const std::stop_token& stop) { follow(stop); });
 }
 
 void RemoteLister::follow(const std::stop_token& stop) {

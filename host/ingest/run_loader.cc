@@ -8,8 +8,9 @@
 
 #include "host/base/limits.h"
 #include "host/base/log.h"
-#include "host/ingest/event_file.h"
+#include "host/base/threads.h"
 #include "host/ingest/tensor_location.h"
+#include "host/platform/resources.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -40,7 +41,7 @@ struct RunLoader::FollowedFile {
   std::uint64_t bytes_owed = 0;  // To the progress count.
   std::uint64_t damage_told = 0;
   bool awaits_cache = false;
-  std::pair<FileStamp, std::uint64_t> cached;  // Its stamp and offset, as the cache has them or was offered them.
+  EventFile::State cached;  // As the cache has it, or was offered it.
 
   // Under the run's lock.
   FileRef contents;
@@ -127,6 +128,16 @@ void RunLoader::publish() {
   next_publication_ = now + 10 * (now - began);
 }
 
+EventFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left) {
+  const auto restore = [&](ArchiveReader& archive) { return file.reader.restore(archive); };
+  if (std::exchange(file.awaits_cache, false) && context_.cache->load(file.path, restore)) {
+    file.cached = file.reader.state();
+  }
+  const auto helpers = budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0;
+  budget = std::min(budget, std::max(memory_left / (helpers + 1), kMiB));
+  return with_real_size([&] { return file.reader.read(budget, helpers); });
+}
+
 void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
   if (context_.stop.stop_requested()) {
     const std::scoped_lock lock(mutex_);
@@ -136,18 +147,20 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
   EventFile::Reading reading{.is_at_end = true, .contents = nullptr};
   std::string problem;
   try {
-    const auto restore = [&](ArchiveReader& archive) { return file->reader.restore(archive); };
-    if (std::exchange(file->awaits_cache, false) && context_.cache->load(file->path, restore)) {
-      file->cached = {file->reader.stamp(), file->reader.offset()};
+    if (const auto memory = MemoryUse::now(); memory.left_for_logs() == 0) {
+      problem =
+          fmt::format("The file {} is not read to its end: runboard is near {}.", file->path, memory.limit_in_words());
+    } else {
+      reading = read_on(*file, budget, memory.left_for_logs());
     }
-    reading = file->reader.read(budget, budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0);
   } catch (const std::system_error& error) {
     const bool has_vanished = error.code() == std::errc::no_such_file_or_directory;
     if (!has_vanished && !context_.stop.stop_requested()) {
       problem = fmt::format("The file {} cannot be read: {}.", file->path, reason_of(error));
     }
   } catch (...) {
-    problem = fmt::format("The file {} cannot be loaded: {}.", file->path, current_exception_message());
+    problem =
+        fmt::format("The file {} cannot be loaded: {}.", file->path, with_memory_limit(current_exception_message()));
   }
 
   auto& contents = reading.contents;
@@ -176,10 +189,10 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
 }
 
 void RunLoader::offer_to_cache(const FollowedRef& file) {
-  const std::pair now(file->reader.stamp(), file->reader.offset());
+  const EventFile::State now = file->reader.state();
   const bool is_cached = std::exchange(file->cached, now) == now && !file->missed_cache;
   file->missed_cache = false;
-  if (is_cached || !is_worth_caching(now.second)) return;
+  if (is_cached || !is_worth_caching(now.offset)) return;
   context_.cache->offer(file->path, [self = shared_from_this(), file]() -> Cache::Saver {
     const std::scoped_lock lock(self->mutex_);
     if (file->is_queued) file->missed_cache = true;

@@ -14,6 +14,7 @@
 #include "host/base/thread_pool.h"
 #include "host/ingest/cache.h"
 #include "host/ingest/discovery.h"
+#include "host/ingest/event_file.h"
 #include "host/ingest/load_status.h"
 #include "host/store/store.h"
 
@@ -57,6 +58,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   [[nodiscard]] bool is_worth_caching(std::uint64_t bytes) const;
   void publish();  // Unless it is better to wait for the files that are being read.
 
+  [[nodiscard]] EventFile::Reading read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left);
   // Runs on a reader thread, and queues itself again until the file is read.
   void read_slice(const FollowedRef& file, std::uint64_t budget);
 

@@ -14,6 +14,7 @@
 #include "host/base/limits.h"
 #include "host/base/log.h"
 #include "host/base/rest.h"
+#include "host/base/threads.h"
 #include "host/ingest/names.h"
 #include "host/ingest/track_builder.h"
 #include "runboard/interop.h"
@@ -185,7 +186,7 @@ class SourceLoader::Update {
 SourceLoader::SourceLoader(const runboard_source& source, const Store& logs, Store& store)
     : source_(&source), logs_(&logs), store_(&store) {
   store.set_progress(Progress());
-  thread_ = std::jthread([this](const std::stop_token& stop) { follow(stop); });
+  thread_ = start_thread([this](const std::stop_token& stop) { follow(stop); });
 }
 
 void SourceLoader::follow(const std::stop_token& stop) {

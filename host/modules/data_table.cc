@@ -307,20 +307,21 @@ runboard_status read(const runboard_series_handle* handle, const runboard_select
   return is_known ? read_any(handle, selection, visit, context) : RUNBOARD_INVALID;
 }
 
-runboard_status read_roles(const runboard_series_handle* handle,
+runboard_status read_roles(const runboard_series_handle* handle, std::uint64_t first, std::uint64_t count,
                            runboard_status (*visit)(void*, const runboard_point*, std::size_t, std::int32_t),
                            void* context) noexcept {
   return guarded([&] {
     const StoredSeries& series = *listed(handle);
     std::int32_t gathered = RUNBOARD_CURRENT;
-    Chunks chunks(series.metadata().kind, [&](const runboard_point* points, std::size_t count) {
-      return visit(context, points, count, gathered);
+    Chunks chunks(series.metadata().kind, [&](const runboard_point* points, std::size_t size) {
+      return visit(context, points, size, gathered);
     });
-    for_each_written(series.input(), series.history(), [&](const Entry& entry, std::int32_t role) {
-      if (role != gathered) chunks.flush();
-      gathered = role;
-      return chunks.add(entry);
-    });
+    series.written_order().for_each(first, first + std::min(count, UINT64_MAX - first),
+                                    [&](const Entry& entry, std::int32_t role) {
+                                      if (role != gathered) chunks.flush();
+                                      gathered = role;
+                                      return chunks.add(entry);
+                                    });
     return chunks.flush();
   });
 }

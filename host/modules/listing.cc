@@ -15,7 +15,7 @@ std::optional<std::string> asset_address(const PluginDescriptor& descriptor, std
   return fmt::format("data/plugin/{}/{}{}", descriptor.name, kAssetFolder, path);
 }
 
-void write_running_plugin(Json& json, const RunningPlugin& plugin, std::string_view path_prefix) {
+void write_running_plugin(Json& json, RunningPlugin& plugin, std::string_view path_prefix) {
   const PluginDescriptor& descriptor = plugin.descriptor();
   const auto script = asset_address(descriptor, "index.js");
   json.key(descriptor.name).object([&] {

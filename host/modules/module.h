@@ -42,7 +42,7 @@ struct Module {
   std::string reason{};  // Why it is not running.
   std::optional<AbiVersion> abi{};
   std::optional<PluginDescriptor> descriptor{};
-  const RunningPlugin* plugin = nullptr;  // Set if it is running.
+  RunningPlugin* plugin = nullptr;  // Set if it is running.
 };
 
 using ModuleRef = std::shared_ptr<const Module>;

@@ -9,6 +9,7 @@
 #include "host/base/log.h"
 #include "host/base/rest.h"
 #include "host/base/startup_error.h"
+#include "host/base/threads.h"
 #include "host/modules/known_flags.h"
 #include "host/modules/trial.h"
 
@@ -121,7 +122,7 @@ void Registry::create(Module& module, std::span<const Setting> settings, Service
 }
 
 void Registry::watch(ReadSettings read_settings, Services services) {
-  watcher_ = std::jthread([this, read_settings = std::move(read_settings), services](const std::stop_token& stop) {
+  watcher_ = start_thread([this, read_settings = std::move(read_settings), services](const std::stop_token& stop) {
     auto active = activity();
     while (rest_for(kWatchPeriod, stop)) {
       const bool has_news = look_again(read_settings, services, stop);

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "host/base/log.h"
+#include "host/base/threads.h"
 #include "host/modules/data_table.h"
+#include "runboard/http.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -14,16 +17,17 @@ namespace {
 
 Scheduler& scheduler_of(const runboard_host* host) { return *RunningPlugin::of(host).services().scheduler; }
 
-Scheduler::Callback as_callback(runboard_once once) {
-  return [once](Wake why) {
-    if (why == Wake::kReady) return once.run(once.context, RUNBOARD_OK);
-    once.run(once.context, why == Wake::kTimeout ? RUNBOARD_TIMEOUT : RUNBOARD_CANCELLED);
+Scheduler::Callback as_callback(const runboard_host* host, runboard_once once) {
+  return [&plugin = RunningPlugin::of(host), once](Wake why) {
+    if (why == Wake::kReady) return plugin.call_back(once, RUNBOARD_OK);
+    plugin.call_back(once, why == Wake::kTimeout ? RUNBOARD_TIMEOUT : RUNBOARD_CANCELLED);
   };
 }
 
 const void* find(const runboard_host* host, const char* id) noexcept {
   const std::string_view wanted = id;
   if (wanted == RUNBOARD_HTTP_ID) return RunningPlugin::of(host).services().http;
+  if (wanted == RUNBOARD_PACING_ID) return RunningPlugin::of(host).services().pacing;
   if (wanted == RUNBOARD_DATA_ID) return &data_table();
   if (wanted == RUNBOARD_ATTEMPTS_ID) return &attempts_table();
   return wanted == RUNBOARD_FILES_ID ? &RunningPlugin::of(host).services().remote_files->table() : nullptr;
@@ -35,11 +39,11 @@ void log(const runboard_host* host, std::int32_t level, runboard_str message) no
 }
 
 void post(const runboard_host* host, std::uint32_t delay_ms, runboard_once job) noexcept {
-  scheduler_of(host).after(std::chrono::milliseconds(delay_ms), as_callback(job));
+  scheduler_of(host).after(std::chrono::milliseconds(delay_ms), as_callback(host, job));
 }
 
 void on_change(const runboard_host* host, std::uint64_t seen, std::uint32_t timeout_ms, runboard_once then) noexcept {
-  scheduler_of(host).on_change(seen, std::chrono::milliseconds(timeout_ms), as_callback(then));
+  scheduler_of(host).on_change(seen, std::chrono::milliseconds(timeout_ms), as_callback(host, then));
 }
 
 std::int32_t is_stopping(const runboard_host* host) noexcept {
@@ -49,11 +53,17 @@ std::int32_t is_stopping(const runboard_host* host) noexcept {
 }  // namespace
 
 bool has_table(std::string_view id) {
-  return id == RUNBOARD_HTTP_ID || id == RUNBOARD_DATA_ID || id == RUNBOARD_ATTEMPTS_ID || id == RUNBOARD_FILES_ID;
+  return id == RUNBOARD_HTTP_ID || id == RUNBOARD_PACING_ID || id == RUNBOARD_DATA_ID || id == RUNBOARD_ATTEMPTS_ID ||
+         id == RUNBOARD_FILES_ID;
 }
 
 RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_flags, Services services)
-    : descriptor_(std::move(descriptor)), services_(services) {
+    : descriptor_(std::move(descriptor)),
+      services_(services),
+      suspect_(&CrashSuspect::add(descriptor_.name, std::bit_cast<const void*>(descriptor_.raw->create))),
+      handlers_(services.scheduler->pool(), kMaxRunningCalls),
+      callbacks_(services.scheduler->pool(), kMaxRunningCalls),
+      streams_(services.scheduler->pool(), kMaxRunningStreams) {
   const Options& options = *services.options;
   for (const FlagValues* values : {&options.flags, &own_flags}) {
     for (const FlagValue& value : values->all()) flags_.emplace_back(value.name, value.text);
@@ -86,11 +96,13 @@ RunningPlugin::~RunningPlugin() {
 }
 
 void RunningPlugin::create() {
+  const CrashSuspect::Call call(*suspect_);
   runboard_error error{};
   const auto status = descriptor_.raw->create(&table_, &self_, &error);
   is_created_ = status == RUNBOARD_OK;
+  creation_.set_value(is_created_);
   if (is_created_) return;
-  const auto message = message_of(error);
+  const auto message = with_memory_limit(message_of(error));
   throw CreateError(status, message.empty() ? "it gave no reason" : message);
 }
 
@@ -99,7 +111,7 @@ void RunningPlugin::stop() {
     descriptor_.raw->stop(self_);
 }
 
-const RunningPlugin& RunningPlugin::of(const runboard_host* host) {
+RunningPlugin& RunningPlugin::of(const runboard_host* host) {
   return *static_cast<const HostTable*>(host)->owner;  // NOLINT(*-static-cast-downcast): we hand out no other kind.
 }
 
@@ -107,14 +119,56 @@ const void* RunningPlugin::provide(const char* id, std::string_view url) const {
   return descriptor_.provides(id) ? descriptor_.raw->provide(self_, id, str(url)) : nullptr;
 }
 
-bool RunningPlugin::is_active() const {
-  if (descriptor_.raw->is_active != nullptr) return descriptor_.raw->is_active(self_) != 0;
-  const auto snapshot = services_.store->snapshot();
-  return std::ranges::any_of(descriptor_.data_plugins, [&](const auto& name) { return snapshot->has_data_for(name); });
+bool RunningPlugin::is_active() {
+  if (descriptor_.raw->is_active == nullptr) {
+    const auto snapshot = services_.store->snapshot();
+    return std::ranges::any_of(descriptor_.data_plugins,
+                               [&](const auto& name) { return snapshot->has_data_for(name); });
+  }
+  // It is asked on another thread, as it may need a lock that a hung handler holds.
+  const std::scoped_lock lock(activity_mutex_);
+  const bool is_overdue =
+      activity_question_.valid() && activity_question_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+  if (is_overdue) return was_active_;
+  const auto question = std::make_shared<std::packaged_task<void()>>([this] {
+    const CrashSuspect::Call call(*suspect_);
+    was_active_ = descriptor_.raw->is_active(self_) != 0;
+  });
+  activity_question_ = question->get_future();
+  services_.scheduler->post([question] { (*question)(); });
+  activity_question_.wait_for(kActivityTimeout);
+  return was_active_;
 }
 
-void RunningPlugin::handle(std::size_t route, const runboard_request& request, runboard_exchange* exchange) const {
-  descriptor_.raw->handle(self_, route, &request, exchange);
+void RunningPlugin::refuse_if_swamped() {
+  if (handlers_.waiting_count() < kMaxWaitingRequests) return;
+  throw HttpError(503, fmt::format(R"(the plugin "{}" is not keeping up: {} requests wait for it, which is the limit)",
+                                   descriptor_.name, kMaxWaitingRequests));
+}
+
+void RunningPlugin::handle(std::size_t route, const runboard_request& request, runboard_exchange* exchange) {
+  handlers_.run([this, route, &request, exchange] {
+    if (is_stopping_) return services_.http->fail(exchange, 503, str("runboard is stopping"));
+    const CrashSuspect::Call call(*suspect_);
+    descriptor_.raw->handle(self_, route, &request, exchange);
+  });
+}
+
+// A callback of a plugin whose constructor has thrown would use an object that is gone. The wait for that outcome is
+// bounded, since a constructor may itself wait for a callback.
+void RunningPlugin::call_back(runboard_once callback, runboard_status why) {
+  if (has_started_.wait_for(kCallbackHoldTime) == std::future_status::ready && !has_started_.get()) return;
+  callbacks_.run([this, callback, why] {
+    const CrashSuspect::Call call(*suspect_);
+    callback.run(callback.context, why);
+  });
+}
+
+void RunningPlugin::continue_stream(runboard_once then) {
+  streams_.post([this, then] {
+    const CrashSuspect::Call call(*suspect_);
+    then.run(then.context, RUNBOARD_OK);
+  });
 }
 
 }  // namespace runboard::host

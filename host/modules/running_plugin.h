@@ -2,15 +2,19 @@
 #pragma once
 
 #include <atomic>
+#include <future>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "host/base/lane.h"
 #include "host/base/scheduler.h"
 #include "host/flags/options.h"
 #include "host/ingest/remote_files.h"
 #include "host/modules/descriptor.h"
+#include "host/platform/crash_report.h"
 #include "host/store/store.h"
 #include "runboard/abi.h"
 
@@ -26,6 +30,7 @@ struct Services {
   Scheduler* scheduler;
   const RemoteFiles* remote_files;
   const runboard_http* http;
+  const runboard_pacing* pacing;
   Purpose purpose;
 };
 
@@ -53,7 +58,7 @@ class RunningPlugin {
   // Only the first call counts.
   void stop();
 
-  [[nodiscard]] static const RunningPlugin& of(const runboard_host* host);
+  [[nodiscard]] static RunningPlugin& of(const runboard_host* host);
   [[nodiscard]] const Services& services() const { return services_; }
   [[nodiscard]] const PluginDescriptor& descriptor() const { return descriptor_; }
 
@@ -61,14 +66,22 @@ class RunningPlugin {
 
   // Null unless it provides a table of that id.
   [[nodiscard]] const void* provide(const char* id, std::string_view url) const;
-  [[nodiscard]] bool is_active() const;
-  void handle(std::size_t route, const runboard_request& request, runboard_exchange* exchange) const;
+  // If the plugin does not answer in time, its last answer counts.
+  [[nodiscard]] bool is_active();
+
+  // Throws HttpError if too many requests wait for its handlers.
+  void refuse_if_swamped();
+  // These two take a thread of the scheduler's, and may leave the call for another one to make.
+  void handle(std::size_t route, const runboard_request& request, runboard_exchange* exchange);
+  void call_back(runboard_once callback, runboard_status why);
+  // Returns at once.
+  void continue_stream(runboard_once then);
 
  private:
   using Texts = std::vector<std::pair<std::string, std::string>>;
 
   struct HostTable : runboard_host {
-    const RunningPlugin* owner;
+    RunningPlugin* owner;
   };
 
   PluginDescriptor descriptor_;
@@ -79,6 +92,16 @@ class RunningPlugin {
   std::vector<runboard_pair> flag_views_;
   std::vector<runboard_pair> root_views_;
   HostTable table_{};
+  const CrashSuspect* suspect_;
+  // Apart, since a handler may wait for a callback.
+  Lane handlers_;
+  Lane callbacks_;
+  Lane streams_;
+  std::mutex activity_mutex_;
+  std::future<void> activity_question_;
+  std::atomic<bool> was_active_ = false;
+  std::promise<bool> creation_;
+  std::shared_future<bool> has_started_ = creation_.get_future();
   bool is_created_ = false;
   std::atomic<bool> is_stopping_ = false;
   bool is_stopped_ = false;

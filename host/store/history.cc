@@ -1,7 +1,6 @@
 #include "host/store/history.h"
 
 #include <algorithm>
-#include <bit>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -125,11 +124,6 @@ History appended(History history, const SeriesInput& input, const SeriesInput& k
   return history;
 }
 
-bool has_same_bits(const Entry& left, const Entry& right) {
-  return left.step == right.step && left.payload == right.payload &&
-         std::bit_cast<std::uint64_t>(left.wall_time) == std::bit_cast<std::uint64_t>(right.wall_time);
-}
-
 }  // namespace
 
 bool History::goes_by_order() const {
@@ -149,34 +143,6 @@ History replay(const SeriesInput& input) {
 History replay(const SeriesInput& input, const SeriesInput& known_input, const History& known) {
   if (only_appends(input, known_input)) return appended(known, input, known_input);
   return revised(known, input, sort_into_stretches(known_input));
-}
-
-void for_each_written(const SeriesInput& input, const History& history,
-                      const std::function<bool(const Entry&, std::int32_t role)>& visit) {
-  const Stretches sorted = sort_into_stretches(input);
-  std::vector<std::pair<Stretch, bool>> all;  // Each with whether it is kept.
-  for (const Stretch& stretch : sorted.kept) all.emplace_back(stretch, true);
-  for (const Abandoned& restart : sorted.abandoned) {
-    for (const Stretch& stretch : restart.stretches) all.emplace_back(stretch, false);
-  }
-  std::ranges::sort(all, was_written_before, &std::pair<Stretch, bool>::first);
-
-  // Of entries that are alike in every bit, any one may stand for the main line's.
-  std::vector<bool> is_taken(history.repeats.empty() ? 0 : history.main_line.size());
-  const auto role_of_kept = [&](const Entry& entry) -> std::int32_t {
-    if (history.repeats.empty()) return RUNBOARD_CURRENT;
-    const auto index = history.main_line.count_before(entry.step);
-    if (is_taken[index] || !has_same_bits(entry, history.main_line.at(index))) return RUNBOARD_REPEATED;
-    is_taken[index] = true;
-    return RUNBOARD_CURRENT;
-  };
-  bool is_wanted = true;
-  for (auto next = all.begin(); next != all.end() && is_wanted; ++next) {
-    next->first.entries().for_each([&](const Entry& entry) {
-      is_wanted = visit(entry, next->second ? role_of_kept(entry) : RUNBOARD_SUPERSEDED);
-      return is_wanted;
-    });
-  }
 }
 
 }  // namespace runboard::host

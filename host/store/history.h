@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "host/store/column.h"
@@ -33,10 +32,5 @@ struct History {
 
 // The same, from the history of another state of the series. Only the steps in which the two differ are merged again.
 [[nodiscard]] History replay(const SeriesInput& input, const SeriesInput& known_input, const History& known);
-
-// Visits the entries in the order of writing, each with RUNBOARD_CURRENT, RUNBOARD_REPEATED or RUNBOARD_SUPERSEDED, for
-// as long as `visit` returns true.
-void for_each_written(const SeriesInput& input, const History& history,
-                      const std::function<bool(const Entry&, std::int32_t role)>& visit);
 
 }  // namespace runboard::host

@@ -42,6 +42,12 @@ const History& StoredSeries::history() const {
   return *state_->history;
 }
 
+const WrittenOrder& StoredSeries::written_order() const {
+  std::call_once(state_->is_ordered,
+                 [this] { state_->written_order = std::make_unique<const WrittenOrder>(input(), history()); });
+  return *state_->written_order;
+}
+
 std::uint64_t StoredSeries::unchanged_since(std::uint64_t version) const {
   const auto size = history().main_line.size();
   if (version == state_->version) return size;

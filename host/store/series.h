@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/store/history.h"
+#include "host/store/written_order.h"
 
 namespace runboard::host {
 
@@ -23,6 +24,7 @@ class StoredSeries {
 
   // Worked out on first use, so that loading pays nothing for series that nobody looks at.
   [[nodiscard]] const History& history() const;
+  [[nodiscard]] const WrittenOrder& written_order() const;
 
   // The store's version when the series last changed, and when it last did other than by an append to its main line.
   [[nodiscard]] std::uint64_t version() const { return state_->version; }
@@ -42,7 +44,9 @@ class StoredSeries {
     SeriesInput input;
     std::uint64_t version = 0;
     std::once_flag is_replayed{};
+    std::once_flag is_ordered{};
     std::unique_ptr<const History> history{};
+    std::unique_ptr<const WrittenOrder> written_order{};
     std::vector<Kinship> kin{};  // With the last few states that were replayed before it.
   };
 

@@ -74,13 +74,9 @@ class CustomScalars {
     const auto snapshot = host_.snapshot();
     auto found = snapshot.series({.plugin = kScalarType, .run = exchange.request().required("run")});
     std::erase_if(found, [&](const Series& series) { return !pattern.is_valid() || !pattern.matches(series.tag()); });
-    stream_json(exchange, [&](Json& json, const auto& send) {
-      json.object([&] {
-        json.field("regex_valid", pattern.is_valid()).key("tag_to_events").object([&] {
-          for (const Series& series : found) write_scalars(json.key(series.tag()), send, series, host_.sample_limit());
-        });
-      });
-    });
+    const auto head = '{' + Json().field("regex_valid", pattern.is_valid()).key("tag_to_events").take();
+    auto events = json_object_of(snapshot, std::move(found), &Series::tag, host_.sample_limit(), write_scalar);
+    send_json(exchange, enclosed(head, std::move(events), "}"));
   }
 
   void download(Exchange& exchange) const { answer_scalars(exchange, host_.snapshot(), host_.sample_limit()); }

@@ -42,9 +42,7 @@ class Hparams {
     const auto snapshot = host_.snapshot();
     const auto series = snapshot.find(kScalarType, run, metric.tag);
     if (!series) throw NotFound("the run " + in_quotes(run) + " has no scalars with the tag " + in_quotes(metric.tag));
-    stream_json(exchange, [&, &found = *series](Json& json, const auto& send) {
-      write_scalars(json, send, found, host_.sample_limit());
-    });
+    send_json(exchange, json_array_of(snapshot, *series, samples_of(*series, host_.sample_limit()), write_scalar));
   }
 
   [[nodiscard]] Response download_data(const Request& request) const {

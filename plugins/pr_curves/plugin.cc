@@ -85,15 +85,11 @@ class PrCurves : public SummaryTab {
       if (!series) throw BadRequest("the run " + in_quotes(run) + " has no PR curves with the tag " + in_quotes(tag));
       all.push_back(*series);
     }
-    stream_json(exchange, [&](Json& json, const auto& send) {
-      const auto write_run = [&](const Series& series) {
-        write_samples(json.key(series.run()), send, series, host().sample_limit(), [&](const Point& point) {
-          const Curve curve(series, point);
-          json.object([&] { curve.write_fields(json.field("wall_time", point.wall_time).field("step", point.step)); });
-        });
-      };
-      json.object([&] { std::ranges::for_each(all, write_run); });
-    });
+    const auto write_curve = [](Json& json, const Series& series, const Point& point) {
+      const Curve curve(series, point);
+      json.object([&] { curve.write_fields(json.field("wall_time", point.wall_time).field("step", point.step)); });
+    };
+    send_json(exchange, json_object_of(snapshot, std::move(all), &Series::run, host().sample_limit(), write_curve));
   }
 
   [[nodiscard]] Json at(const Request& request) const {

@@ -176,46 +176,52 @@ class SeriesExport {
   std::map<std::int64_t, std::uint64_t> entries_at_step_;
 };
 
-void write_attempt(const Host& host, const Snapshot& snapshot, const Attempt& attempt, const Question& question,
-                   const std::optional<ExportFolder>& folder, RowWriter& rows) {
-  const Kind kind = question.kind();
-  const Query query{.plugin = question.kind_name, .run = attempt.name, .each_attempt = question.wants_all()};
-  for (const Series& series : snapshot.series(query)) {
-    if (!question.tag_matches(series.tag())) continue;
-    SeriesExport writer(host, series, attempt, rows);
-    const auto write = [&](const Point& point, Points role) {
-      if (folder) return writer.write_files(kind, point, role == Points::kCurrent, *folder);
-      writer.write_value(kind, point, role == Points::kCurrent);
-    };
-    if (question.wants_all()) {
-      series.for_each_with_role(write);
-    } else {
-      series.for_each({}, [&](const Point& point) { write(point, Points::kCurrent); });
+Generator<std::pair<Point, Points>> main_line_of(Series series) {
+  for (auto points = samples_of(series); const auto point = points.next();) co_yield {*point, Points::kCurrent};
+}
+
+Generator<std::pair<Attempt, Series>> chosen_series(Snapshot snapshot, const Question* question) {
+  for (const Attempt& attempt : snapshot.attempts()) {
+    const bool is_chosen =
+        question->run_matches(attempt.run.name) && (!question->ids || question->ids->contains(attempt.id));
+    if (!is_chosen || !(question->wants_all() || attempt.is_latest())) continue;
+    const Query query{.plugin = question->kind_name, .run = attempt.name, .each_attempt = question->wants_all()};
+    for (const Series& series : snapshot.series(query)) {
+      if (question->tag_matches(series.tag())) co_yield {attempt, series};
     }
   }
+}
+
+Parts export_rows(Host host, std::unique_ptr<const Question> question, std::optional<ExportFolder> folder) {
+  const Kind kind = question->kind();
+  RowWriter rows(question->format(), question->wants_all());
+  rows.heading(question->has_files() ? "sample,file" : "value");
+  for (auto all = chosen_series(host.snapshot(), question.get()); const auto chosen = all.next();) {
+    const Series& series = chosen->second;
+    SeriesExport writer(host, series, chosen->first, rows);
+    auto points = question->wants_all() ? points_with_roles(series) : main_line_of(series);
+    while (const auto each = points.next()) {
+      const bool is_main = each->second == Points::kCurrent;
+      if (folder) {
+        writer.write_files(kind, each->first, is_main, *folder);
+      } else {
+        writer.write_value(kind, each->first, is_main);
+      }
+      if (rows.size() >= kStreamedPartBytes) co_yield rows.take();
+    }
+  }
+  co_yield rows.take();
 }
 
 }  // namespace
 
 void answer_export(Exchange& exchange, const Host& host) {
-  const Question question(exchange.request());
-  const auto folder = folder_for(question, exchange.request(), host);
-  const auto snapshot = host.snapshot();
+  auto question = std::make_unique<const Question>(exchange.request());
+  auto folder = folder_for(*question, exchange.request(), host);
   const Headers headers{
-      {"Content-Type", std::string(question.format() == Format::kCsv ? kCsvType : "application/x-ndjson")},
-      attachment_header(std::string(question.kind_name) + '.' + std::string(question.format_name))};
-  exchange.stream(headers, [&](const auto& write) {
-    RowWriter rows(question.format(), question.wants_all(), write);
-    rows.heading(question.has_files() ? "sample,file" : "value");
-    for (const Attempt& attempt : snapshot.attempts()) {
-      const bool is_chosen =
-          question.run_matches(attempt.run.name) && (!question.ids || question.ids->contains(attempt.id));
-      if (is_chosen && (question.wants_all() || attempt.is_latest())) {
-        write_attempt(host, snapshot, attempt, question, folder, rows);
-      }
-    }
-    rows.flush();
-  });
+      {"Content-Type", std::string(question->format() == Format::kCsv ? kCsvType : "application/x-ndjson")},
+      attachment_header(std::string(question->kind_name) + '.' + std::string(question->format_name))};
+  exchange.send(headers, export_rows(host, std::move(question), std::move(folder)));
 }
 
 }  // namespace runboard::scalars

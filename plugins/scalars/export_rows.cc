@@ -1,14 +1,8 @@
 #include "export_rows.h"
 
-#include <utility>
-
 #include "runboard/csv.h"
-#include "runboard/json_stream.h"
 
 namespace runboard::scalars {
-
-RowWriter::RowWriter(Format format, bool with_attempts, std::function<void(std::string_view)> write)
-    : format_(format), with_attempts_(with_attempts), write_(std::move(write)) {}
 
 void RowWriter::heading(std::string_view own_columns) {
   if (format_ != Format::kCsv) return;
@@ -73,12 +67,6 @@ void RowWriter::end_row(bool is_main) {
     text_ += is_main ? "true" : "false";
   }
   text_ += format_ == Format::kCsv ? "\n" : "}\n";
-  if (text_.size() >= kStreamedPartBytes) flush();
-}
-
-void RowWriter::flush() {
-  write_(text_);
-  text_.clear();
 }
 
 }  // namespace runboard::scalars

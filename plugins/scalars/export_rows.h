@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "runboard/data.h"
 #include "runboard/json.h"
@@ -18,8 +17,7 @@ enum class Format : std::uint8_t { kCsv, kJsonLines };
 // A row is: run, tag, step, wall_time, the cells of its kind, and then perhaps attempt and main.
 class RowWriter {
  public:
-  // `write` is given the text in large parts.
-  RowWriter(Format format, bool with_attempts, std::function<void(std::string_view)> write);
+  RowWriter(Format format, bool with_attempts) : format_(format), with_attempts_(with_attempts) {}
 
   void heading(std::string_view own_columns);
   void begin_series(std::string_view run, std::string_view tag, std::uint64_t attempt);
@@ -32,14 +30,15 @@ class RowWriter {
   void structure(std::string_view column, const Json& value);
   void end_row(bool is_main);
 
-  void flush();
+  // Of the text that has not been taken yet.
+  [[nodiscard]] std::size_t size() const { return text_.size(); }
+  [[nodiscard]] std::string take() { return std::exchange(text_, {}); }
 
  private:
   void begin_cell(std::string_view column);
 
   Format format_;
   bool with_attempts_;
-  std::function<void(std::string_view)> write_;
   std::string names_;  // What each row of the series begins with.
   std::uint64_t attempt_ = 1;
   std::string text_;

@@ -42,15 +42,11 @@ class Scalars {
     if (tags.size() != 1) throw BadRequest("the form must have the field \"tag\" exactly once");
     const auto listed = exchange.request().params("runs");
     const auto snapshot = host_.snapshot();
-    stream_json(exchange, [&](Json& json, const auto& send) {
-      json.object([&] {
-        for (const auto run : std::set(listed.begin(), listed.end())) {
-          if (const auto series = snapshot.find(kScalarType, run, tags.front())) {
-            write_scalars(json.key(run), send, *series, host_.sample_limit());
-          }
-        }
-      });
-    });
+    std::vector<Series> found;
+    for (const auto run : std::set(listed.begin(), listed.end())) {
+      if (const auto series = snapshot.find(kScalarType, run, tags.front())) found.push_back(*series);
+    }
+    send_json(exchange, json_object_of(snapshot, std::move(found), &Series::run, host_.sample_limit(), write_scalar));
   }
 
   [[nodiscard]] Json index(const Request& /*request*/) const { return TagIndex(host_.snapshot(), kScalarType).json(); }

@@ -93,12 +93,13 @@ class Text : public SummaryTab {
       return exchange.respond({kJsonType, "[]"});
     }
     const auto style = request.param("markdown") == "false" ? Style::kPlain : Style::kMarkdown;
-    stream_series(exchange, [&](Json& json, const Series& series, const Point& point) {
+    const auto write_entry = [style](Json& json, const Series& series, const Point& point) {
       json.object([&] {
         json.field("wall_time", point.wall_time).field("step", point.step);
         json.field("text", Entry(series, point).html(style));
       });
-    });
+    };
+    send_json(exchange, series_as_json(request, write_entry));
   }
 
   // Each value has safe "html", or if that is asked for, the "raw" text.

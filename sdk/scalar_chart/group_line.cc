@@ -86,6 +86,7 @@ Member::Member(Placed placed, const ChartView& view)
     const Place place{.x = placed.x_of(point, index++), .y = smoother.next(point.value)};
     if (!std::isfinite(place.x)) return;
     places.push_back(place);
+    if (!view.range || (place.x >= view.range->low && place.x <= view.range->high)) last_value = point.value;
     if (std::isfinite(point.value) || first_nonfinite) return;
     first_nonfinite = point;
     first_nonfinite_x = place.x;
@@ -98,6 +99,15 @@ Member::Member(Placed placed, const ChartView& view)
                              first_nonfinite_x = placed.x_of(point, 0);
                            });
   if (!std::ranges::is_sorted(places, {}, &Place::x)) std::ranges::stable_sort(places, {}, &Place::x);
+}
+
+std::optional<double> last_value_of(std::span<const Member> members, Center center) {
+  std::vector<double> values;
+  for (const Member& member : members) {
+    if (member.last_value && std::isfinite(*member.last_value)) values.push_back(*member.last_value);
+  }
+  if (values.empty()) return std::nullopt;
+  return center == Center::kMean ? mean_of(values) : median_of(values);
 }
 
 std::vector<GroupRow> group_line(std::span<const Member> members, const ChartView& view, Center center, Band band) {

@@ -27,6 +27,7 @@ struct Member {
   std::string_view run;
   bool goes_by_order;
   std::vector<Place> places;
+  std::optional<double> last_value;  // In view, and not smoothed.
   std::optional<Point> first_nonfinite;
   double first_nonfinite_x = 0;
 };
@@ -38,6 +39,9 @@ struct GroupRow {
   double high;
   std::size_t count;
 };
+
+// Of the members' last values that are finite. Where runs end at different steps, the line ends with the longest alone.
+[[nodiscard]] std::optional<double> last_value_of(std::span<const Member> members, Center center);
 
 // Worked out on all points, and then reduced to what the chart's width can show.
 [[nodiscard]] std::vector<GroupRow> group_line(std::span<const Member> members, const ChartView& view, Center center,

@@ -65,7 +65,10 @@ void answer_groups(Exchange& exchange, const Snapshot& snapshot) {
       for (const Series& series : all) {
         if (runs.contains(series.run_id())) members.emplace_back(Placed(snapshot, series, view), view);
       }
-      json.object([&] { write_group(json, members, group_line(members, view, center, band)); });
+      json.object([&] {
+        write_group(json, members, group_line(members, view, center, band));
+        json.field("last", last_value_of(members, center));
+      });
     }
   }));
 }

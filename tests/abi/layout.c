@@ -279,6 +279,9 @@ FIELD(runboard_census, repeated_count, 0, 8);
 FIELD(runboard_census, superseded_count, 8, 8);
 FIELD(runboard_census, goes_by_order, 16, 4);
 
+SIZE(runboard_pacing, 8);
+FIELD(runboard_pacing, on_room, 0, 8);
+
 SIZE(runboard_attempts, 64);
 FIELD(runboard_attempts, attempts, 0, 8);
 FIELD(runboard_attempts, resumes, 8, 8);

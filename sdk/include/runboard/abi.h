@@ -49,7 +49,7 @@ typedef struct runboard_error {
 } runboard_error;
 
 // A callback that the host runs exactly once, on a worker thread, and never inside the call that received it.
-// When the host stops, those still waiting are run with RUNBOARD_CANCELLED.
+// When the host stops, those still waiting are run with RUNBOARD_CANCELLED. If create() fails, none is run any more.
 typedef struct runboard_once {
   void* context;
   void (*run)(void* context, runboard_status why);
@@ -130,6 +130,15 @@ typedef struct runboard_http {
   // Non-zero once the client has left or the host is stopping.
   int32_t (*is_cancelled)(const runboard_exchange* exchange);
 } runboard_http;
+
+#define RUNBOARD_PACING_ID "runboard.pacing/1"  // Since ABI 1.1.
+
+// Lets a long answer wait for a slow client without a thread.
+typedef struct runboard_pacing {
+  // Runs `then` once the client has caught up, or has left. write() does not block for the next 64 KiB, nor for the
+  // call that goes beyond them. Do not use the exchange meanwhile.
+  void (*on_room)(runboard_exchange* exchange, runboard_once then);
+} runboard_pacing;
 
 // ---- Reading the logs ----------------------------------------------------------------------------------------------
 
@@ -332,7 +341,8 @@ typedef struct runboard_attempts {
                           runboard_status (*visit)(void* context, const runboard_point* points, size_t count),
                           void* context);
   // One attempt's points in the order of writing, in chunks of one role: RUNBOARD_CURRENT, _REPEATED or _SUPERSEDED.
-  runboard_status (*read_roles)(const runboard_series_handle* series,
+  // `count` may reach past the end.
+  runboard_status (*read_roles)(const runboard_series_handle* series, uint64_t first, uint64_t count,
                                 runboard_status (*visit)(void* context, const runboard_point* points, size_t count,
                                                          int32_t role),
                                 void* context);
@@ -381,7 +391,8 @@ typedef struct runboard_file_system {
   runboard_status (*list)(void* self, runboard_str url,
                           runboard_status (*visit)(void* context, const runboard_file* file), void* context,
                           runboard_error* error);
-  // As in runboard_files. It is called on several threads at once, for up to tens of MiB.
+  // As in runboard_files. It is called on several threads at once, for up to tens of MiB. Since ABI 1.1 it may
+  // return RUNBOARD_DECLINED, once, with the file's real size in `*size`, if only a read could find that out.
   runboard_status (*read)(void* self, runboard_str url, uint64_t offset, char* into, size_t* size,
                           runboard_error* error);
 } runboard_file_system;

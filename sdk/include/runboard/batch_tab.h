@@ -65,7 +65,7 @@ class BatchTab : public SummaryTab {
   // `write_more(json, item)` adds.
   void stream_items(Exchange& exchange, const auto& write_more) const {
     const auto sample = requested_sample(exchange.request());
-    stream_series(exchange, [&](Json& json, const Series& series, const Point& point) {
+    const auto write_item = [this, sample, write_more](Json& json, const Series& series, const Point& point) {
       const auto batch = load_or_none(series, point);
       if (sample >= batch.size()) return;
       json.object([&] {
@@ -74,7 +74,8 @@ class BatchTab : public SummaryTab {
                                 "&step=" + std::to_string(point.step) + "&sample=" + std::to_string(sample));
         write_more(json, batch[sample]);
       });
-    });
+    };
+    answer_using(write_more, exchange, series_as_json(exchange.request(), write_item));
   }
 
  private:

@@ -146,12 +146,12 @@ class Series {
   }
 
   // Calls `visit(const Point&, Points)` for each point in the order of writing, with kCurrent, kRepeated or
-  // kSuperseded.
-  void for_each_with_role(const auto& visit) const {
-    Visitor visitor([&](const Point* points, std::size_t count, std::int32_t role) {
-      for (const Point& point : std::span(points, count)) visit(point, static_cast<Points>(role));
+  // kSuperseded. `first` and `count` narrow that.
+  void for_each_with_role(const auto& visit, std::uint64_t first = 0, std::uint64_t count = UINT64_MAX) const {
+    Visitor visitor([&](const Point* points, std::size_t size, std::int32_t role) {
+      for (const Point& point : std::span(points, size)) visit(point, static_cast<Points>(role));
     });
-    const auto status = attempts_->read_roles(series_.handle, &decltype(visitor)::call, &visitor);
+    const auto status = attempts_->read_roles(series_.handle, first, count, &decltype(visitor)::call, &visitor);
     visitor.rethrow();
     check(status);
   }

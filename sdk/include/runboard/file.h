@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@
 #include <utility>
 
 #include "runboard/file_descriptor.h"
+#include "runboard/file_error.h"
 #include "runboard/path.h"
 #include "runboard/remote_file.h"
 
@@ -22,12 +24,18 @@ namespace runboard {
 // Any thread may read. Every method throws std::system_error, with a message that names the path.
 class File {
  public:
-  explicit File(const Path& path);
+  // Tells from its contents whether a file is of the kind that is wanted.
+  using Proof = bool (*)(const File&);
+
+  // If the path leads out of its confinement, the file must pass `proof`. Otherwise this throws OutOfBounds.
+  explicit File(const Path& path, Proof proof = nullptr);
   explicit File(std::string local) : File(Path(std::move(local))) {}
 
   [[nodiscard]] bool is_remote() const { return remote_ != nullptr; }
   // Only of a file on a disk.
   [[nodiscard]] struct stat status() const;
+  // Likewise. Where it lies, with every link resolved.
+  [[nodiscard]] std::filesystem::path real_path() const { return std::filesystem::read_symlink(descriptor_.path()); }
   [[nodiscard]] FileStamp stamp() const { return remote_ ? remote_->stamp() : FileStamp::of(status()); }
 
   // Returns less than was asked for only at the end of the file.
@@ -47,7 +55,7 @@ class File {
   std::unique_ptr<RemoteFile> remote_;
 };
 
-inline File::File(const Path& path) : path_(path.text()) {
+inline File::File(const Path& path, Proof proof) : path_(path.text()) {
   if (path.remote() != nullptr) {
     remote_ = std::make_unique<RemoteFile>(path);
     return;
@@ -55,6 +63,10 @@ inline File::File(const Path& path) : path_(path.text()) {
   // O_NONBLOCK: a pipe that has taken the file's place must not hang the caller.
   descriptor_ = Descriptor(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
   if (descriptor_.get() < 0) fail();
+  // The open file is judged, and not its path, so that a link cannot be swapped in between.
+  const Confinement& confinement = path.confinement();
+  if (confinement.allows_all() || confinement.allows(path_, real_path())) return;
+  if (proof == nullptr || !proof(*this)) throw OutOfBounds(path_);
 }
 
 inline struct stat File::status() const {

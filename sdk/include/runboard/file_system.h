@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <optional>
 #include <span>
@@ -13,6 +14,12 @@
 #include "runboard/interop.h"
 
 namespace runboard {
+
+// For read() to throw, once, if the file is of another size than list() could tell. The host then reads it anew.
+struct ActualSize : std::exception {
+  explicit ActualSize(std::uint64_t size) : bytes(size) {}
+  std::uint64_t bytes;
+};
 
 // See runboard_file_system. What a method throws is shown in the page.
 class FileSystem {
@@ -50,10 +57,15 @@ class FileSystem {
 
   static runboard_status read_for_host(void* self, runboard_str url, std::uint64_t offset, char* into,
                                        std::size_t* size, runboard_error* error) {
-    return status_of(error, [&] {
-      const auto count = static_cast<FileSystem*>(self)->read(view(url), offset, {into, *size});
-      *size = count.value_or(0);
-      return count ? RUNBOARD_OK : RUNBOARD_NOT_FOUND;
+    return status_of(error, [&]() -> runboard_status {
+      try {
+        const auto count = static_cast<FileSystem*>(self)->read(view(url), offset, {into, *size});
+        *size = count.value_or(0);
+        return count ? RUNBOARD_OK : RUNBOARD_NOT_FOUND;
+      } catch (const ActualSize& actual) {
+        *size = actual.bytes;
+        return RUNBOARD_DECLINED;
+      }
     });
   }
 

@@ -54,7 +54,7 @@ class Host {
 
   // For a run's directory, or any other path or URL.
   [[nodiscard]] Path path(std::string_view text) const {
-    return {std::string(text), table<runboard_files>(RUNBOARD_FILES_ID)};
+    return {std::string(text), table<runboard_files>(RUNBOARD_FILES_ID), Confinement(*host_, text)};
   }
 
   // This plugin's entry in --samples_per_plugin. 0 means all points.

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <concepts>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -13,6 +14,8 @@
 #include <vector>
 
 #include "runboard/abi.h"
+#include "runboard/file_error.h"
+#include "runboard/generator.h"
 #include "runboard/interop.h"
 #include "runboard/json.h"
 #include "runboard/text.h"
@@ -119,14 +122,19 @@ struct Response {
   return {"Content-Disposition", "attachment; filename*=UTF-8''" + percent_encoded(file_name)};
 }
 
+// The text of a long answer. Parts of about kStreamedPartBytes cost least.
+using Parts = Generator<std::string>;
+inline constexpr std::size_t kStreamedPartBytes = std::size_t{64} * 1024;
+
 // One request that awaits its answer. Move it into a callback to answer later. If it is dropped unanswered, the client
 // gets 500.
 class Exchange {
  public:
-  Exchange(const runboard_http& http, const runboard_request& request, runboard_exchange* exchange)
-      : http_(&http), request_(request), exchange_(exchange) {}
+  Exchange(const runboard_http& http, const runboard_pacing& pacing, const runboard_request& request,
+           runboard_exchange* exchange)
+      : http_(&http), pacing_(&pacing), request_(request), exchange_(exchange) {}
   Exchange(Exchange&& other) noexcept
-      : http_(other.http_), request_(other.request_), exchange_(std::exchange(other.exchange_, nullptr)) {}
+      : http_(other.http_), pacing_(other.pacing_), request_(other.request_), exchange_(other.release()) {}
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
   Exchange& operator=(Exchange&&) = delete;
@@ -146,15 +154,16 @@ class Exchange {
     exchange_ = nullptr;
   }
 
-  // Sends an answer of any length in constant memory: `produce(write)` calls `write(std::string_view)` for each part.
-  // `write` waits for a slow client, and throws once the client has left.
+  // Sends an answer of any length. Each part is made when the client is ready for it, and no thread waits meanwhile.
+  // So this may return first. The request stays valid while `parts` runs, and what that throws ends the exchange.
+  void send(const Headers& headers, Parts parts);
+
+  // The same for a producer that cannot pause, at the price of a thread: `produce(write)` calls
+  // `write(std::string_view)` for each part. `write` waits for a slow client, and throws once the client has left.
   void stream(const Headers& headers, const auto& produce) {
-    const auto plain = as_pairs(headers);
-    http_->begin(pending(), 200, plain.data(), plain.size());
-    produce([this](std::string_view bytes) {
-      if (http_->write(exchange_, str(bytes)) != RUNBOARD_OK) throw HttpError(503, "the request was cancelled");
-    });
-    http_->finish(std::exchange(exchange_, nullptr));
+    begin(headers);
+    produce([this](std::string_view bytes) { write(bytes); });
+    http_->finish(release());
   }
 
   // Gives up the exchange, for someone who ends it through the C table.
@@ -171,20 +180,62 @@ class Exchange {
       work();
     } catch (const HttpError& error) {
       fail(error.code(), error.what());
+    } catch (const OutOfBounds& error) {
+      fail(403, error.what());
     } catch (...) {
       fail(500, current_exception_message());
     }
   }
 
  private:
+  struct Sending;
+
+  void begin(const Headers& headers) {
+    const auto plain = as_pairs(headers);
+    http_->begin(pending(), 200, plain.data(), plain.size());
+  }
+
+  void write(std::string_view bytes) {
+    if (http_->write(exchange_, str(bytes)) != RUNBOARD_OK) throw HttpError(503, "the request was cancelled");
+  }
+
   [[nodiscard]] runboard_exchange* pending() const {
     if (exchange_ == nullptr) throw std::logic_error("this request has been answered already");
     return exchange_;
   }
 
   const runboard_http* http_;
+  const runboard_pacing* pacing_;
   Request request_;
   runboard_exchange* exchange_;
 };
+
+struct Exchange::Sending {
+  // Takes `context` over, and passes it to the host again unless the answer has ended.
+  static void go_on(void* context, runboard_status /*why*/) noexcept {
+    std::unique_ptr<Sending> self(static_cast<Sending*>(context));
+    Exchange& exchange = self->exchange;
+    exchange.guard([&] { self->write_some(); });
+    if (exchange.exchange_ == nullptr) return;
+    exchange.pacing_->on_room(exchange.exchange_, {.context = self.release(), .run = go_on});
+  }
+
+  void write_some() {
+    for (std::size_t written = 0; written < kStreamedPartBytes;) {
+      const auto part = parts.next();
+      if (!part) return exchange.http_->finish(exchange.release());
+      exchange.write(*part);
+      written += part->size();
+    }
+  }
+
+  Exchange exchange;
+  Parts parts;
+};
+
+inline void Exchange::send(const Headers& headers, Parts parts) {
+  begin(headers);
+  Sending::go_on(std::make_unique<Sending>(Sending{std::move(*this), std::move(parts)}).release(), RUNBOARD_OK);
+}
 
 }  // namespace runboard

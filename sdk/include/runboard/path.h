@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "runboard/abi.h"
+#include "runboard/confinement.h"
 #include "runboard/interop.h"
 
 namespace runboard {
@@ -48,8 +49,8 @@ class Path {
  public:
   Path() = default;
   explicit Path(std::string local) : text_(std::move(local)) {}
-  Path(std::string text, const runboard_files& files)
-      : text_(std::move(text)), files_(is_url(text_) ? &files : nullptr) {}
+  Path(std::string text, const runboard_files& files, Confinement confinement = {})
+      : text_(std::move(text)), files_(is_url(text_) ? &files : nullptr), confinement_(std::move(confinement)) {}
 
   bool operator==(const Path& other) const { return text_ == other.text_; }
   auto operator<=>(const Path& other) const { return text_ <=> other.text_; }
@@ -66,6 +67,11 @@ class Path {
   // Another path that is read in the same way, so a URL never leads to the disk.
   [[nodiscard]] Path beside(std::string text) const;
 
+  // For the folder of a config that names other files. Paths made from it may lead into it, wherever it really lies,
+  // and into no other run that is linked in.
+  [[nodiscard]] Path as_only_run() const;
+  [[nodiscard]] const Confinement& confinement() const { return confinement_; }
+
   // Nothing unless it is a regular file.
   [[nodiscard]] std::optional<FileStamp> stamp() const;
   // In no order, and empty if it cannot be listed.
@@ -76,6 +82,7 @@ class Path {
 
   std::string text_;
   const runboard_files* files_ = nullptr;
+  Confinement confinement_;
 };
 
 inline FileStamp FileStamp::of(const struct stat& status) {
@@ -94,7 +101,7 @@ inline FileStamp FileStamp::of(const runboard_file& file) {
 }
 
 inline Path Path::parent() const {
-  if (files_ == nullptr) return Path(std::filesystem::path(text_).parent_path());
+  if (files_ == nullptr) return beside(std::filesystem::path(text_).parent_path());
   const auto slash = text_.rfind('/');
   return slash == text_.find("://") + 2 ? *this : beside(text_.substr(0, slash));
 }
@@ -108,7 +115,14 @@ inline Path Path::operator/(std::string_view name) const {
 inline Path Path::beside(std::string text) const {
   Path other(std::move(text));
   other.files_ = files_;
+  other.confinement_ = confinement_;
   return other;
+}
+
+inline Path Path::as_only_run() const {
+  Path run = *this;
+  run.confinement_ = confinement_.with_only_run(text_);
+  return run;
 }
 
 inline std::optional<FileStamp> Path::stamp() const {

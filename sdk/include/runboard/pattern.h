@@ -9,16 +9,20 @@
 
 namespace runboard {
 
-// Matches anywhere in a text, and ignores case.
+// Matches anywhere in a text, and ignores case. It also matches its own text, so a name such as "Linear[fc]" can be
+// pasted as it is.
 class Pattern {
  public:
   // Throws BadRequest.
-  explicit Pattern(std::string_view pattern) : compiled_({pattern.data(), pattern.size()}, options()) {
+  explicit Pattern(std::string_view pattern)
+      : compiled_({pattern.data(), pattern.size()}, options()),
+        verbatim_(RE2::QuoteMeta({pattern.data(), pattern.size()}), options()) {
     if (!compiled_.ok()) throw BadRequest("the pattern is faulty: " + compiled_.error());
   }
 
   [[nodiscard]] bool operator()(std::string_view text) const {
-    return RE2::PartialMatch({text.data(), text.size()}, compiled_);
+    return RE2::PartialMatch({text.data(), text.size()}, compiled_) ||
+           RE2::PartialMatch({text.data(), text.size()}, verbatim_);
   }
 
  private:
@@ -30,6 +34,7 @@ class Pattern {
   }
 
   RE2 compiled_;
+  RE2 verbatim_;
 };
 
 }  // namespace runboard

@@ -153,7 +153,8 @@ class Description {
   int tab_order_ = kDefaultOrder;
   bool uses_run_list_ = true;
   std::vector<const char*> data_plugins_;
-  std::vector<const char*> required_tables_{RUNBOARD_HTTP_ID, RUNBOARD_DATA_ID, RUNBOARD_ATTEMPTS_ID};
+  std::vector<const char*> required_tables_{RUNBOARD_HTTP_ID, RUNBOARD_PACING_ID, RUNBOARD_DATA_ID,
+                                            RUNBOARD_ATTEMPTS_ID};
   std::vector<runboard_flag> flags_;
   std::vector<Command> commands_;
   std::vector<runboard_route> routes_;
@@ -237,7 +238,9 @@ class Module {
 
   static void handle(void* self, std::size_t route, const runboard_request* request,
                      runboard_exchange* pending) noexcept {
-    Exchange exchange(of(self).host.template table<runboard_http>(RUNBOARD_HTTP_ID), *request, pending);
+    const Host& host = of(self).host;
+    Exchange exchange(host.table<runboard_http>(RUNBOARD_HTTP_ID), host.table<runboard_pacing>(RUNBOARD_PACING_ID),
+                      *request, pending);
     exchange.guard([&] { instance().description_.handlers_.at(route)(of(self).plugin, exchange); });
   }
 

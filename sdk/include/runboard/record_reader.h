@@ -56,6 +56,9 @@ class RecordReader {
   // Once next() has found nothing, this is all that is left of the file.
   [[nodiscard]] const Gap& last_gap() const { return gap_; }
 
+  // Stands for the sound records so far and their places. Those of two stretches of a file add up.
+  [[nodiscard]] std::uint64_t digest() const { return digest_; }
+
   // Spares the search after damage the bytes that an earlier reader has searched.
   void skip_search_to(std::uint64_t offset) { search_from_ = offset; }
 
@@ -84,6 +87,7 @@ class RecordReader {
   std::size_t read_ahead_;
   std::uint64_t offset_;
   std::uint64_t search_from_ = 0;
+  std::uint64_t digest_ = 0;
   Gap gap_;
 
   std::unique_ptr<char[]> buffer_;  // NOLINT(*-avoid-c-arrays): a vector would zero it first.
@@ -177,6 +181,7 @@ inline RecordReader::Finding RecordReader::examine(std::uint64_t offset) {
 }
 
 inline Record RecordReader::accept(std::uint64_t offset, const Finding& finding) {
+  digest_ += ((2 * offset) + 1) * load_unaligned<std::uint32_t>(finding.payload.data() + finding.payload.size());
   offset_ = finding.end;
   return {.offset = offset, .payload = finding.payload};
 }
@@ -205,6 +210,12 @@ inline std::string_view RecordReader::bytes_from(std::uint64_t offset, std::size
   if (filled < wanted) size_ = offset + filled;  // The file has shrunk.
   window_offset_ = offset;
   window_ = {buffer_.get(), filled};
+}
+
+// A File::Proof for logs. An empty file has nothing to give away, and may become one.
+[[nodiscard]] inline bool is_record_file(const File& file) {
+  const auto size = file.stamp().size;
+  return size == 0 || RecordReader(file, 0, size, 0).here();
 }
 
 }  // namespace runboard

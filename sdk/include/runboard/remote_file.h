@@ -11,32 +11,10 @@
 #include <system_error>
 #include <utility>
 
+#include "runboard/file_error.h"
 #include "runboard/path.h"
 
 namespace runboard {
-
-// A failure that the file system's plugin has put into words.
-class RemoteError : public std::system_error {
- public:
-  RemoteError(std::errc code, const Path& url, const std::string& reason)
-      : std::system_error(std::make_error_code(code)),
-        reason_(reason),
-        message_("cannot read " + url.text() + ": " + reason) {}
-
-  [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
-  [[nodiscard]] const char* reason() const { return reason_.what(); }
-
- private:
-  // As exceptions, since those are copied without throwing.
-  std::runtime_error reason_;
-  std::runtime_error message_;
-};
-
-// Why a File failed, without its path.
-[[nodiscard]] inline std::string reason_of(const std::system_error& error) {
-  const auto* remote = dynamic_cast<const RemoteError*>(&error);
-  return remote != nullptr ? remote->reason() : error.code().message();
-}
 
 class RemoteFile {
  public:
@@ -71,7 +49,9 @@ class RemoteFile {
  private:
   static constexpr std::size_t kMostReadAhead = std::size_t{16} << 20U;
 
-  [[noreturn]] void fail(std::errc code, const std::string& reason) const { throw RemoteError(code, url_, reason); }
+  [[noreturn]] void fail(std::errc code, const std::string& reason) const {
+    throw FileError(code, url_.text(), reason);
+  }
 
   [[nodiscard]] FileStamp listed_stamp() const {
     if (const auto stamp = url_.stamp()) return *stamp;
@@ -88,6 +68,9 @@ class RemoteFile {
     runboard_error error{};
     const auto status = url_.remote()->read(url_.remote()->self, str(url_.text()), offset, bytes.data(), &size, &error);
     if (status == RUNBOARD_NOT_FOUND) fail(std::errc::no_such_file_or_directory, "it is gone");
+    if (const FileStamp now = listed_stamp(); now.revision == stamp_.revision && now.size != stamp_.size) {
+      fail(std::errc::resource_unavailable_try_again, "its real size has only now been found; try again");
+    }
     if (status != RUNBOARD_OK) fail(std::errc::io_error, message_of(error));
     if (size != bytes.size()) fail(std::errc::io_error, "it is shorter than it was listed");
     window_offset_ = offset;

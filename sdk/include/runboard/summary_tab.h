@@ -30,14 +30,25 @@ class SummaryTab {
     return at_cursor(series_of_runs(snapshot, type_, request), request, write_value);
   }
 
-  // Answers with an array, in which `write_item(json, series, point)` is called for each point of the parameters `run`
-  // and `tag`. As in all of TensorBoard's routes, --samples_per_plugin thins them.
-  void stream_series(Exchange& exchange, const auto& write_item) const {
+  // An array with an item for each point of the parameters `run` and `tag`, for send_json(). As in all of TensorBoard's
+  // routes, --samples_per_plugin thins them.
+  [[nodiscard]] Parts series_as_json(const Request& request, WritePoint write_item) const {
     const auto snapshot = host_.snapshot();
-    const auto series = requested_series(snapshot, type_, exchange.request());
-    stream_json(exchange, [&](Json& json, const auto& send) {
-      write_samples(json, send, series, host_.sample_limit(),
-                    [&](const Point& point) { write_item(json, series, point); });
+    const auto series = requested_series(snapshot, type_, request);
+    return json_array_of(snapshot, series, samples_of(series, host_.sample_limit()), std::move(write_item));
+  }
+
+  // Answers with that array. Here `write_item` may capture by reference, but one that captures holds a thread.
+  void stream_series(Exchange& exchange, const auto& write_item) const {
+    answer_using(write_item, exchange, series_as_json(exchange.request(), write_item));
+  }
+
+  // What `parts` has captured of the caller's must not be used once the caller has returned.
+  template <typename Callable>
+  static void answer_using(const Callable& /*callable*/, Exchange& exchange, Parts parts) {
+    if (std::is_empty_v<Callable>) return send_json(exchange, std::move(parts));
+    exchange.stream({{"Content-Type", std::string(kJsonType)}}, [&](const auto& write) {
+      while (const auto part = parts.next()) write(*part);
     });
   }
 

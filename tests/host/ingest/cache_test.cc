@@ -60,10 +60,30 @@ struct CachedLogs {
 
 BOOST_FIXTURE_TEST_SUITE(cache_test, CachedLogs)
 
-BOOST_AUTO_TEST_CASE(reopening_reads_only_what_was_appended) {
+BOOST_AUTO_TEST_CASE(reopening_reads_a_file_only_once_after_it_has_changed) {
   BOOST_TEST(reopening() == "from the log");
   BOOST_TEST(reopening() == "from the cache");
   append_file(log, session_start(kSteps - 10) + losses(kSteps - 10, kSteps + 10, 0.5));
+  BOOST_TEST(reopening() == "from the log");
+  BOOST_TEST(reopening() == "from the cache");
+}
+
+BOOST_AUTO_TEST_CASE(an_edit_in_the_middle_of_a_file_that_has_also_grown_is_noticed) {
+  const auto edit = [this](double offset, int steps) {
+    std::fstream(log, std::ios::in | std::ios::out | std::ios::binary)
+        << losses(0, 9000) + losses(9000, 9001, offset) + losses(9001, steps);
+  };
+  visit();
+  edit(1, kSteps + 1);
+  BOOST_TEST(reopening() == "from the log");
+
+  // A host that follows the file goes by samples, and leaves the check to the next.
+  Board following(launch());
+  following.wait_until_loaded();
+  edit(2, kSteps + 2);
+  wait_until("the new step", [&] { return std::cmp_equal(following.steps_of("run").size(), kSteps + 2); });
+  BOOST_TEST(following.process().stop() == 0);
+  BOOST_TEST(reopening() == "from the log");
   BOOST_TEST(reopening() == "from the cache");
 }
 

@@ -40,6 +40,18 @@ BOOST_AUTO_TEST_CASE(a_plugin_that_declines_or_fails_leaves_the_rest_running) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(no_callback_runs_after_the_constructor_has_thrown) {
+  Board board({.flags = {with_exerciser(), "--exerciser_fail"}});
+  BOOST_TEST(board.process().stop() == 0);
+  BOOST_TEST(!contains(board.process().errors(), "called back"));
+}
+
+BOOST_FIXTURE_TEST_CASE(an_answer_in_parts_arrives_whole_or_visibly_broken, ExerciserBoard) {
+  BOOST_TEST((get(route("send?lines=300000")).body == get(route("stream?lines=300000")).body));
+  BOOST_TEST(get(route("send?lines=3&fail")).body == R"({"error":"the stream ran dry"})");
+  BOOST_CHECK_THROW(std::ignore = get(route("send?lines=300000&fail")), std::runtime_error);
+}
+
 BOOST_FIXTURE_TEST_CASE(a_request_arrives_decoded, ExerciserBoard) {
   const auto answer = call({.target = "/experiment/e%201" + route("echo/a%20b/c?x=1"), .headers = {{"X-Test", "yes"}}});
   BOOST_TEST(answer.body == R"({"method":"GET","path":"echo/a b/c","x":["1"],"header":"yes","bytes":0})");

@@ -47,12 +47,14 @@ void check_roles(const host::StoredSeries& series) {
   Entries written;
   std::map<std::int32_t, Entries> by_role;
   std::map<std::int64_t, Entries> kept;
-  host::for_each_written(series.input(), history, [&](const Entry& entry, std::int32_t role) {
+  const auto note = [&](const Entry& entry, std::int32_t role) {
     written.push_back(entry);
     by_role[role].push_back(entry);
     if (role != RUNBOARD_SUPERSEDED) kept[entry.step].push_back(entry);
     return true;
-  });
+  };
+  for (std::uint64_t first = 0; first < history.size(); first += 7)
+    series.written_order().for_each(first, first + 7, note);
   Entries in_tracks;
   for (const auto& each : series.input().tracks)
     std::ranges::copy(entries_of(each.track->entries), std::back_inserter(in_tracks));

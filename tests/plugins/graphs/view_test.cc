@@ -71,6 +71,24 @@ BOOST_AUTO_TEST_CASE(search_and_trace_light_what_is_on_screen) {
   BOOST_TEST(get(view("item", source + "&id=none")).status == 404);
 }
 
+BOOST_AUTO_TEST_CASE(a_layer_is_found_as_it_is_drawn_and_before_its_constants) {
+  const auto source = open(
+      "node { name: 'Net/LayerNorm[norm1]/1' op: 'prim::Constant' } node { name: 'Net/Block[z-a]/x' op: 'Relu' }"
+      "node { name: 'Net/LayerNorm[norm1]/y' op: 'aten::layer_norm' input: ['Net/LayerNorm[norm1]/1', "
+      "'Net/Block[z-a]/x'] }");
+  const auto found_by = [&](const std::string& text) {
+    Strings ids;
+    for (const Parsed& match : json(view("search", source + "&pattern=" + percent_encoded(text)))["matches"].items()) {
+      ids.push_back(match["id"].text());
+    }
+    return ids;
+  };
+  BOOST_TEST(found_by("LayerNorm[norm1]") ==
+                 (Strings{"Net/LayerNorm[norm1]/", "Net/LayerNorm[norm1]/y", "Net/LayerNorm[norm1]/1"}),
+             kEach);
+  BOOST_TEST(found_by("Block[z-a]").at(0) == "Net/Block[z-a]/");
+}
+
 BOOST_AUTO_TEST_CASE(a_call_opens_to_its_body_and_recursion_ends) {
   const auto source = open(R"(node { name: 'call' op: 'PartitionedCall' attr { key: 'f' value { func { name: 'f' } } } }
       library { function { signature { name: 'f' input_arg { name: 'x' } } ret { key: 'y' value: 'again:output:0' }

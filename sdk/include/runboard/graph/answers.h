@@ -71,18 +71,26 @@ class Answers {
     return json;
   }
 
-  // `matches(std::string_view)` is tried on each node's name and op.
+  // `matches(std::string_view)` is tried on each group's label, and each node's name and op. Groups are listed first,
+  // and constants last.
   [[nodiscard]] Json search(const auto& matches) const {
     const auto& nodes = graph_->model().nodes;
     std::vector<Index> found;
-    for (Index node = 0; node < nodes.size(); ++node) {
-      if (matches(nodes[node].name) || matches(nodes[node].op)) found.push_back(node);
+    for (Index item = Tree::kRoot + 1; item < tree_->size(); ++item) {
+      const Item& group = (*tree_)[item];
+      if (group.kind == Kind::kScope && group.parent != kNone && matches(group.label)) found.push_back(item);
+    }
+    for (const bool is_constant : {false, true}) {
+      for (Index node = 0; node < nodes.size(); ++node) {
+        if (nodes[node].is_constant != is_constant) continue;
+        if (matches(nodes[node].name) || matches(nodes[node].op)) found.push_back(tree_->item_of(node));
+      }
     }
     Json json;
     json.object([&] {
       json.field("count", found.size()).field("lit", ids_of(lit_by(found))).key("matches").array([&] {
-        for (const Index node : std::span(found).first(std::min(found.size(), kMaxListedMatches))) {
-          json.object([&] { write_name(json, tree_->item_of(node)); });
+        for (const Index item : std::span(found).first(std::min(found.size(), kMaxListedMatches))) {
+          json.object([&] { write_name(json, item); });
         }
       });
     });
@@ -92,8 +100,8 @@ class Answers {
   [[nodiscard]] Json trace() const {
     const auto direction = request_->required("direction");
     if (direction != "inputs" && direction != "outputs") throw BadRequest("the direction must be inputs or outputs");
-    const auto reached =
-        graph_->trace(asked_item("from"), direction == "inputs" ? Direction::kInputs : Direction::kOutputs);
+    auto reached = graph_->trace(asked_item("from"), direction == "inputs" ? Direction::kInputs : Direction::kOutputs);
+    for (Index& each : reached) each = tree_->item_of(each);
     Json json;
     json.object([&] { json.field("count", reached.size()).field("lit", ids_of(lit_by(reached))); });
     return json;
@@ -140,12 +148,11 @@ class Answers {
     return levels;
   }
 
-  // The items on screen that are, or hold, one of the nodes.
-  [[nodiscard]] std::vector<Index> lit_by(const std::vector<Index>& nodes) const {
+  // The items on screen that are, or hold, one of these.
+  [[nodiscard]] std::vector<Index> lit_by(const std::vector<Index>& items) const {
     std::vector<bool> is_lit(tree_->size());
-    for (const Index node : nodes) {
-      for (Index item = tree_->item_of(node); item != kNone && !is_lit[item]; item = (*tree_)[item].parent)
-        is_lit[item] = true;
+    for (const Index found : items) {
+      for (Index item = found; item != kNone && !is_lit[item]; item = (*tree_)[item].parent) is_lit[item] = true;
     }
     auto levels = asked_levels();
     if (levels.empty() || levels.front() != Tree::kRoot) levels.push_back(Tree::kRoot);

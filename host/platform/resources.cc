@@ -1,0 +1,82 @@
+#include "host/platform/resources.h"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <thread>
+#include <vector>
+
+#include "host/platform/cgroup.h"
+
+namespace runboard::host {
+namespace {
+
+const CgroupLimits& cgroup() {
+  static const CgroupLimits kLimits = CgroupLimits::read();
+  return kLimits;
+}
+
+std::uint64_t soft_limit(int resource) {
+  rlimit limit{.rlim_cur = RLIM_INFINITY, .rlim_max = RLIM_INFINITY};
+  ::getrlimit(resource, &limit);
+  return limit.rlim_cur;
+}
+
+}  // namespace
+
+std::size_t usable_cores() {
+  std::size_t cores = std::thread::hardware_concurrency();
+  if (cpu_set_t allowed{}; ::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+    cores = static_cast<std::size_t>(CPU_COUNT(&allowed));
+  }
+  if (const auto quota = cgroup().cores) cores = std::min(cores, static_cast<std::size_t>(std::ceil(*quota)));
+  return std::max<std::size_t>(cores, 1);
+}
+
+MemoryUse MemoryUse::now() {
+  static const auto kPage = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+  static const auto kMachine = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * kPage;
+  std::uint64_t mapped = 0;
+  std::uint64_t resident = 0;
+  std::uint64_t of_files = 0;
+  std::uint64_t unused = 0;
+  std::uint64_t data = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files >> unused >> unused >> data;
+  const auto anonymous = (resident - of_files) * kPage;
+  return std::ranges::min(
+      {MemoryUse{anonymous, kMachine, "this machine's memory"},
+       MemoryUse{anonymous, cgroup().memory_bytes.value_or(UINT64_MAX), "the memory of its container or job (cgroup)"},
+       MemoryUse{mapped * kPage, soft_limit(RLIMIT_AS), "address space (ulimit -v)"},
+       MemoryUse{data * kPage, soft_limit(RLIMIT_DATA), "data (ulimit -d)"}},
+      {}, &MemoryUse::left_for_logs);
+}
+
+std::uint64_t MemoryUse::left_for_logs() const {
+  const auto for_logs = limit - (limit / 4);
+  return for_logs - std::min(used, for_logs);
+}
+
+std::string MemoryUse::limit_in_words() const { return fmt::format("the limit of {} MiB on {}", limit >> 20U, name); }
+
+bool is_address_space_limited() {
+  return soft_limit(RLIMIT_AS) != RLIM_INFINITY || soft_limit(RLIMIT_DATA) != RLIM_INFINITY;
+}
+
+std::string thread_limits_in_words() {
+  std::vector<std::string> limits;
+  if (const auto most = soft_limit(RLIMIT_NPROC); most != RLIM_INFINITY) {
+    limits.push_back(fmt::format("the limit of {} on your processes and threads (ulimit -u)", most));
+  }
+  if (const auto most = cgroup().threads) {
+    limits.push_back(fmt::format("the limit of {} on those of its container or job (pids.max)", *most));
+  }
+  if (is_address_space_limited() || limits.empty()) limits.push_back(MemoryUse::now().limit_in_words());
+  return fmt::to_string(fmt::join(limits, ", or "));
+}
+
+}  // namespace runboard::host
