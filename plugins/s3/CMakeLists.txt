@@ -7,6 +7,6 @@ find_package(EXPAT REQUIRED)
 
 # libcurl is opened on first use, so only its headers are needed here.
 runboard_add_plugin(s3
-  SOURCES answers.cc bucket.cc http_client.cc plugin.cc settings.cc
+  SOURCES answers.cc bucket.cc http_client.cc plugin.cc settings.cc shared_files.cc
   LIBRARIES EXPAT::EXPAT ${CMAKE_DL_LIBS})
 target_include_directories(s3 SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "runboard/file_system.h"
 #include "runboard/http.h"
 #include "runboard/text.h"
 
@@ -18,6 +19,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr auto kOnAThreadIfAny = std::launch::async | std::launch::deferred;
 constexpr int kAttempts = 6;
 constexpr auto kFirstPause = 100ms;  // It doubles each time.
 constexpr auto kLongestPause = 10s;
@@ -30,6 +32,12 @@ bool is_made_of(std::string_view text, std::string_view characters) {
 }
 
 std::string encoded_path(std::string_view key) { return '/' + replace_all(percent_encoded(key), "%2F", "/"); }
+
+// Amazon sends it as it is stored. Google unpacks it on the way, and says so.
+bool is_stored_compressed(const HttpAnswer& answer) {
+  return lower_case(answer.header("content-encoding") + answer.header("x-goog-stored-content-encoding")).find("gzip") !=
+         std::string::npos;
+}
 
 bool may_pass(const HttpAnswer& answer) {
   if (!answer.fault.empty()) return !answer.is_fault_lasting;
@@ -90,17 +98,18 @@ void Bucket::list(const std::string& prefix, const std::function<void(const Obje
                         if (parsed) page = std::move(*parsed);
                         return parsed.has_value();
                       });
-    std::ranges::for_each(page.objects, visit);
+    for (Object& object : page.objects) visit(with_decoded_size(std::move(object)));
   }
 }
 
 std::optional<std::size_t> Bucket::read(std::string_view key, std::uint64_t offset, std::span<char> into) {
+  if (const auto copy = decoded(key)) return copy->file.read(offset, into);
   const auto count = std::clamp<std::size_t>(into.size() / kSmallestPartBytes, 1, kMostParts);
   const auto length = (into.size() + count - 1) / count;
   for (int attempt = 0; attempt < kAttempts; ++attempt) {
     std::vector<std::future<std::optional<Part>>> parts;
     for (std::size_t start = 0; start < into.size(); start += length) {
-      parts.push_back(std::async(start == 0 ? std::launch::deferred : std::launch::async, &Bucket::read_part, this, key,
+      parts.push_back(std::async(start == 0 ? std::launch::deferred : kOnAThreadIfAny, &Bucket::read_part, this, key,
                                  offset + start, into.subspan(start, std::min(length, into.size() - start))));
     }
     std::size_t total = 0;
@@ -108,6 +117,7 @@ std::optional<std::size_t> Bucket::read(std::string_view key, std::uint64_t offs
     for (auto& pending : parts) {
       const auto part = pending.get();
       if (!part) return std::nullopt;
+      if (part->is_encoded) throw ActualSize(decode(key));
       total += part->size;
       if (part->size != 0) versions.insert(part->etag);
     }
@@ -123,16 +133,47 @@ std::optional<Bucket::Part> Bucket::read_part(std::string_view key, std::uint64_
       });
   if (answer.status == 404) return std::nullopt;
   return Part{.size = answer.status == 416 ? 0 : answer.body.copy(into.data(), into.size()),
-              .etag = answer.header("etag")};
+              .etag = answer.header("etag"),
+              .is_encoded = is_stored_compressed(answer)};
 }
 
-HttpAnswer Bucket::get(const std::string& target, std::optional<Range> range, const Check& is_usable) {
+std::uint64_t Bucket::decode(std::string_view key) {
+  const Descriptor file = DecodedObject::unnamed_file();
+  const auto answer =
+      get(encoded_path(key), std::nullopt, [](const HttpAnswer& got) { return got.status == 200; }, &file);
+  auto copy = std::make_shared<const DecodedObject>(File(file.path()), answer.header("etag"));
+  const auto size = copy->file.stamp().size;
+  const std::scoped_lock lock(mutex_);
+  decoded_.insert_or_assign(std::string(key), std::move(copy));
+  return size;
+}
+
+std::shared_ptr<const DecodedObject> Bucket::decoded(std::string_view key) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = decoded_.find(key);
+  return found != decoded_.end() ? found->second : nullptr;
+}
+
+// Drops the copy of an object that has been replaced.
+Object Bucket::with_decoded_size(Object listed) {
+  const auto copy = decoded(listed.key);
+  if (copy && copy->etag.ends_with(listed.etag)) {
+    listed.size = copy->file.stamp().size;
+  } else if (copy) {
+    const std::scoped_lock lock(mutex_);
+    decoded_.erase(listed.key);
+  }
+  return listed;
+}
+
+HttpAnswer Bucket::get(const std::string& target, std::optional<Range> range, const Check& is_usable,
+                       const Descriptor* decode_into) {
   std::unique_lock lock(mutex_);
   const auto settings = settings_;
   auto region = found_region_.value_or(settings->region.empty() ? "us-east-1" : settings->region);
   lock.unlock();
   for (int attempt = 1;; ++attempt) {
-    HttpAnswer answer = http_->get({origin(*settings, region) + target, range, settings.get(), region});
+    HttpAnswer answer = http_->get({origin(*settings, region) + target, range, settings.get(), region, decode_into});
     const bool is_absent =
         range && (answer.status == 416 || (answer.status == 404 && parse_error(answer.body).code != "NoSuchBucket"));
     if (answer.fault.empty() && (is_absent || (answer.status / 100 == 2 && is_usable(answer)))) return answer;

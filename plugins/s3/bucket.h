@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -11,6 +12,7 @@
 #include <string_view>
 
 #include "answers.h"
+#include "decoded_object.h"
 #include "http_client.h"
 #include "runboard/host.h"
 #include "settings.h"
@@ -26,12 +28,14 @@ class Bucket {
   void list(const std::string& prefix, const std::function<void(const Object&)>& visit);
 
   // Returns how much it read, or nothing if there is no such object. A long range is fetched in parts, side by side.
+  // Throws ActualSize when it first finds that the object is stored compressed.
   [[nodiscard]] std::optional<std::size_t> read(std::string_view key, std::uint64_t offset, std::span<char> into);
 
  private:
   struct Part {
     std::size_t size;
     std::string etag;
+    bool is_encoded;
   };
 
   // Returns whether an answer of success is usable. One that is not is asked for again.
@@ -39,7 +43,12 @@ class Bucket {
 
   [[nodiscard]] std::optional<Part> read_part(std::string_view key, std::uint64_t offset, std::span<char> into);
   // Returns a success, or for a range 416 or a missing key's 404.
-  [[nodiscard]] HttpAnswer get(const std::string& target, std::optional<Range> range, const Check& is_usable);
+  [[nodiscard]] HttpAnswer get(const std::string& target, std::optional<Range> range, const Check& is_usable,
+                               const Descriptor* decode_into = nullptr);
+  // Returns its size.
+  [[nodiscard]] std::uint64_t decode(std::string_view key);
+  [[nodiscard]] std::shared_ptr<const DecodedObject> decoded(std::string_view key);
+  [[nodiscard]] Object with_decoded_size(Object listed);
   [[nodiscard]] std::string origin(const Settings& settings, const std::string& region) const;
   [[nodiscard]] std::string explain(const HttpAnswer& answer, const Settings& settings,
                                     const std::string& region) const;
@@ -52,6 +61,7 @@ class Bucket {
 
   std::mutex mutex_;
   std::shared_ptr<const Settings> settings_;
+  std::map<std::string, std::shared_ptr<const DecodedObject>, std::less<>> decoded_;
   std::optional<std::string> found_region_;  // As the server has corrected it.
 };
 

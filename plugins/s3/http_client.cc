@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "decoded_object.h"
 #include "runboard/text.h"
 
 namespace runboard::s3 {
@@ -80,6 +81,7 @@ class Transfer {
       set(CURLOPT_RANGE,
           (std::to_string(range->offset) + '-' + std::to_string(range->offset + range->length - 1)).c_str());
     }
+    if (request_->decode_into != nullptr) set(CURLOPT_ACCEPT_ENCODING, "gzip");
     set_trust(*request_->settings);
     set_signature(*request_->settings);
     set(CURLOPT_HTTPHEADER, headers_.get());
@@ -153,7 +155,16 @@ class Transfer {
     return request_->range && answer_.status / 100 == 2 ? std::optional(request_->range->length) : std::nullopt;
   }
 
+  bool take_decoded(std::string_view bytes) {
+    const int file = request_->decode_into->get();
+    const auto offset = static_cast<off_t>(decoded_bytes_);
+    decoded_bytes_ += bytes.size();
+    return decoded_bytes_ <= kMaxDecodedBytes &&
+           ::pwrite(file, bytes.data(), bytes.size(), offset) == std::ssize(bytes);
+  }
+
   bool take_body(std::string_view bytes) {
+    if (request_->decode_into != nullptr && answer_.status == 200) return take_decoded(bytes);
     const auto skipped = std::min<std::uint64_t>(to_skip_, bytes.size());
     to_skip_ -= skipped;
     bytes.remove_prefix(skipped);
@@ -166,6 +177,9 @@ class Transfer {
     if (code == CURLE_OK || (code == CURLE_WRITE_ERROR && wanted_length() == answer_.body.size())) return;
     const bool is_about_trust = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
     answer_.fault = code == CURLE_WRITE_ERROR ? "its answer is over the limit of 32 MiB" : curl_->explain(code);
+    if (code == CURLE_WRITE_ERROR && decoded_bytes_ > 0) {
+      answer_.fault = "it is stored compressed, and unpacks to more than 16 GiB or than the temporary folder takes";
+    }
     if (is_about_trust) answer_.fault += "; name the authority's certificate in AWS_CA_BUNDLE";
     if (code == CURLE_SSL_CONNECT_ERROR) answer_.fault += "; if it speaks plain HTTP, start the endpoint with http://";
     answer_.is_fault_lasting = is_about_trust || code == CURLE_WRITE_ERROR || code == CURLE_URL_MALFORMAT;
@@ -177,6 +191,7 @@ class Transfer {
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_->free_list};
   HttpAnswer answer_;
   std::uint64_t to_skip_ = 0;
+  std::uint64_t decoded_bytes_ = 0;
 };
 
 }  // namespace

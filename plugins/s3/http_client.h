@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "runboard/file_descriptor.h"
 #include "settings.h"
 
 namespace runboard::s3 {
@@ -25,6 +26,7 @@ struct HttpGet {
   std::optional<Range> range;
   const Settings* settings;
   std::string region;
+  const Descriptor* decode_into = nullptr;  // Takes the body of a success, without its Content-Encoding.
 };
 
 struct HttpAnswer {

@@ -2,21 +2,17 @@
 
 #include <algorithm>
 #include <initializer_list>
-#include <map>
 #include <stdexcept>
 #include <utility>
 
 #include "runboard/environment.h"
-#include "runboard/file.h"
 #include "runboard/text.h"
+#include "shared_files.h"
 
 namespace runboard::s3 {
 namespace {
 
-constexpr std::size_t kMaxSharedFileBytes = std::size_t{4} << 20U;
 constexpr std::string_view kGoogleEndpoint = "https://storage.googleapis.com";
-
-using Section = std::map<std::string, std::string>;
 
 std::string first_variable(std::initializer_list<const char*> names) {
   for (const char* name : names) {
@@ -37,34 +33,8 @@ std::string shared_file(const char* variable, const char* name) {
   return path.starts_with("~/") ? home + path.substr(1) : path;
 }
 
-std::string_view without_comment(std::string_view line) {
-  if (line.starts_with('#') || line.starts_with(';')) return {};
-  return trim(line.substr(0, std::min({line.find(" #"), line.find(" ;"), line.find("\t#"), line.find("\t;")})));
-}
-
-// The settings that are indented below "s3 =" count as the profile's own.
-std::optional<Section> read_profile(const std::string& path, const std::string& name) {
-  const auto stamp = Path(path).stamp();
-  if (!stamp) return std::nullopt;
-  if (stamp->size > kMaxSharedFileBytes) throw std::runtime_error(path + " is over the limit of 4 MiB");
-  const auto text = replace_all(replace_all(File(path).read(0, stamp->size), "\xEF\xBB\xBF", ""), "\r", "\n");
-  std::optional<Section> section;
-  bool is_inside = false;
-  for (const auto whole_line : split(text, '\n')) {
-    const auto line = without_comment(trim(whole_line));
-    if (line.starts_with('[')) {
-      auto heading = trim(line.substr(1, line.find(']') - 1));
-      if (heading.starts_with("profile ")) heading = trim(heading.substr(heading.find(' ')));
-      is_inside = heading == name || heading == '"' + name + '"';
-      if (is_inside && !section) section.emplace();
-    } else if (const auto sign = line.find_first_of("=:"); section && is_inside && sign != std::string_view::npos) {
-      (*section)[lower_case(trim(line.substr(0, sign)))] = trim(line.substr(sign + 1));
-    }
-  }
-  return section;
-}
-
-// What the chosen profile says. The credentials file wins over the config.
+// What the chosen profile says. The credentials file wins over the config, and a setting for S3 over one for all
+// services.
 class Profile {
  public:
   Profile() : name_(first_variable({"AWS_PROFILE", "AWS_DEFAULT_PROFILE"})) {
@@ -72,19 +42,28 @@ class Profile {
     if (!is_chosen) name_ = "default";
     const auto credentials_path = shared_file("AWS_SHARED_CREDENTIALS_FILE", "credentials");
     const auto config_path = shared_file("AWS_CONFIG_FILE", "config");
-    const auto credentials = read_profile(credentials_path, name_);
-    const auto config = read_profile(config_path, name_);
+    const auto credentials = read_section(credentials_path, "profile", name_);
+    const auto config = read_section(config_path, "profile", name_);
     if (is_chosen && !credentials && !config) {
       throw std::runtime_error("AWS_PROFILE names \"" + name_ + "\", which is in neither " + credentials_path +
                                " nor " + config_path);
     }
     values_ = credentials.value_or(Section());
     values_.merge(config.value_or(Section()));
+    if (const auto services = get({}, "services"); !services.empty()) {
+      const auto section = read_section(config_path, "services", services);
+      if (!section) {
+        throw std::runtime_error("the profile names the services \"" + services + "\", which are not in " +
+                                 config_path);
+      }
+      if (section->contains("s3.endpoint_url")) values_["s3.endpoint_url"] = section->at("s3.endpoint_url");
+    }
   }
 
   [[nodiscard]] std::string get(std::initializer_list<const char*> variables, const std::string& key) const {
-    auto value = first_variable(variables);
-    return value.empty() && values_.contains(key) ? values_.at(key) : value;
+    if (auto value = first_variable(variables); !value.empty()) return value;
+    if (values_.contains("s3." + key)) return values_.at("s3." + key);
+    return values_.contains(key) ? values_.at(key) : "";
   }
 
   [[nodiscard]] Keys keys() const {
@@ -143,8 +122,12 @@ void read_for_s3(Settings& settings, const Profile& profile) {
   if (!settings.region.empty() && !is_region(settings.region)) {
     throw std::runtime_error('"' + settings.region + "\" is not the name of a region, such as eu-west-1");
   }
-  settings.endpoint = as_endpoint(
-      profile.get({"S3_ENDPOINT", "S3_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"}, "endpoint_url"));
+  auto endpoint = first_variable({"S3_ENDPOINT", "S3_ENDPOINT_URL"});
+  const bool ignores_configured =
+      lower_case(profile.get({"AWS_IGNORE_CONFIGURED_ENDPOINT_URLS"}, "ignore_configured_endpoint_urls")) == "true";
+  if (endpoint.empty() && !ignores_configured)
+    endpoint = profile.get({"AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"}, "endpoint_url");
+  settings.endpoint = as_endpoint(endpoint);
   const auto style = profile.get({"S3_ADDRESSING_STYLE"}, "addressing_style");
   settings.puts_bucket_in_host = style == "virtual" || (settings.endpoint.empty() && style != "path");
   settings.how_to_give_keys =

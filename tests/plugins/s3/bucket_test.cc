@@ -364,6 +364,45 @@ BOOST_AUTO_TEST_CASE(keys_come_from_the_environment_or_the_shared_files) {
   BOOST_TEST(first_request(launch({google}, {}, "gs://logs")).header("authorization").empty());
 }
 
+BOOST_AUTO_TEST_CASE(the_endpoint_for_s3_is_taken_and_no_other_services) {
+  MockStore other;
+  const auto nested = [](const std::string& service, const MockStore& store) {
+    return service + " =\n  endpoint_url = " + store.endpoint() + '\n';
+  };
+  const auto for_all = [](const MockStore& store) { return "endpoint_url = " + store.endpoint() + '\n'; };
+  for (const auto& config :
+       {for_all(*this) + nested("sts", other), nested("sts", other) + for_all(*this),
+        nested("s3", *this) + for_all(other),
+        "services = lab\n" + for_all(other) + "[services lab]\n" + nested("s3", *this) + nested("dynamodb", other)}) {
+    write_file(home / ".aws/config", "[default]\n" + config);
+    BOOST_TEST(first_request(launch({"S3_ENDPOINT="})).is_listing());
+  }
+  BOOST_TEST(other.take_requests().empty());
+  write_file(home / ".aws/config", "[default]\nservices = gone\n");
+  BOOST_TEST(contains(problem_of(launch()), R"(the services "gone")"));
+}
+
+BOOST_AUTO_TEST_CASE(an_object_that_is_stored_compressed_is_read_whole) {
+  const auto plain = losses(0, 2000);
+  write_file(home / "plain", plain);
+  const auto packed = run_command({"gzip", "--stdout", home / "plain"}).output;
+  put(key_of("run"), packed);
+  const Spoiler as_amazon = [&](const Request& request, const std::string& right) {
+    if (request.is_listing()) return right;
+    if (request.header("range").empty()) return answer(200, packed, "Content-Encoding: gzip\r\n");
+    return replace_all(right, "Connection: close\r\n", "Connection: close\r\nContent-Encoding: gzip\r\n");
+  };
+  const Spoiler as_google = [&](const Request& request, const std::string& right) {
+    return request.is_listing() ? right : answer(200, plain, "x-goog-stored-content-encoding: gzip\r\n");
+  };
+  for (const Spoiler& store : {as_amazon, as_google}) {
+    spoil(store);
+    Strings command = launch().program;
+    command.insert(command.end(), {"export", "--no_cache", "--logdir=s3://logs/lab"});
+    BOOST_TEST(std::ranges::count(run_command(command).output, '\n') == 1 + 2000);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(secrets_appear_in_no_log_or_route) {
   refuse_with(error(400, "Odd", "<Message>AKIDOFTEST sent to/k+en= and to%2Fk%2Ben%3D, for se/cr+et:word</Message>"));
   Board board(launch(kKeys));
