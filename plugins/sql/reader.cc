@@ -14,6 +14,7 @@ namespace runboard::sql {
 namespace {
 
 constexpr std::size_t kPointsPerBatch = 4096;
+constexpr std::int64_t kRowsPerRecheck = 200'000;
 constexpr std::string_view kGraphPlugin = "graphs", kGraphTag = "__run_graph__";
 constexpr std::uint64_t kGraphItem = std::uint64_t{1} << 63U;  // Marks an item as a graph's id, where others are rows.
 
@@ -35,6 +36,12 @@ std::optional<double> single_number(std::int64_t dtype, std::string_view data) {
   return element_to_double(type, data.data());
 }
 
+// Of a row of rows_between().
+std::uint64_t content_hash_of(const Rows& row) {
+  return stable_hash(wire::raw(row.integer(1)) + wire::raw(row.real(2)) +
+                     wire::raw(row.integer(3)).append(row.bytes(4)));
+}
+
 }  // namespace
 
 Reader::Reader(std::string path)
@@ -46,7 +53,9 @@ bool Reader::update(const Sink& sink) {
     const Transaction one_moment(database_, Database::Mode::kRead);
     has_descriptions_ = has_table(database_, "Descriptions");
     const auto version = database_.integer("PRAGMA data_version");
-    if (std::exchange(data_version_, version) == version) return false;
+    const bool has_changed = std::exchange(data_version_, version) != version;
+    for (auto& [id, tag] : tags_) tag.is_rechecked = tag.is_rechecked && !has_changed;
+    if (!forget_edited_tags() && !has_changed) return false;
     Tags before = std::exchange(tags_, {});
     add_experiments(sink);
     add_runs(sink, before);
@@ -68,6 +77,36 @@ void Reader::reopen_if_replaced() {
   data_version_.reset();
   const std::scoped_lock lock(loading_);
   for_loading_.reset();
+}
+
+// An UPDATE leaves no trace in the index, so after any change all rows are compared. Each update takes a share of the
+// tags, in turn, so that new points do not wait for that. Returns whether any has to be given anew.
+bool Reader::forget_edited_tags() {
+  bool has_found = false;
+  std::int64_t rows_left = kRowsPerRecheck;
+  auto next = tags_.upper_bound(last_rechecked_);
+  for (std::size_t visited = 0; visited < tags_.size() && rows_left > 0; ++visited, ++next) {
+    if (next == tags_.end()) next = tags_.begin();
+    auto& [id, tag] = *next;
+    if (std::exchange(tag.is_rechecked, true) || tag.given.count == 0) continue;
+    last_rechecked_ = id;
+    std::uint64_t hash = 0;
+    for (Rows rows = rows_between(id, INT64_MIN, tag.given.last_step); rows.next(); --rows_left)
+      hash += content_hash_of(rows);
+    if (hash == tag.content_hash) continue;
+    tag = {};
+    has_found = true;
+  }
+  return has_found;
+}
+
+// The data of a large tensor is read only when it is asked for. Its length stands in.
+Rows Reader::rows_between(std::int64_t tag_id, std::int64_t first_step, std::int64_t last_step) {
+  return database_.query(
+      "SELECT rowid, step, computed_time, dtype, CASE WHEN length(data) > 4096 THEN 'length ' || length(data) ELSE "
+      "data END "
+      "FROM Tensors WHERE series = ? AND step IS NOT NULL AND step >= ? AND step <= ? AND step != ? ORDER BY step",
+      tag_id, first_step, last_step, kPlaceholderStep);
 }
 
 void Reader::add_experiments(const Sink& sink) {
@@ -116,7 +155,8 @@ void Reader::add_tags(const Sink& sink, std::int64_t run_id, Tags& before) {
     Tag& tag = tags_[id] = std::move(before[id]);
     const bool has_only_grown =
         tag.given.count != 0 && tag.given == as_it_is_now(id, stable_hash(metadata), tag.given.last_step);
-    if (!has_only_grown) tag = {.given = {.metadata_hash = stable_hash(metadata)}, .bad_rows = {}};
+    if (!has_only_grown)
+      tag = {.given = {.metadata_hash = stable_hash(metadata)}, .is_rechecked = true, .bad_rows = {}};
     series.continues = has_only_grown ? 1 : 0;
     sink.add(series);
     add_points(sink, series, tag);
@@ -127,11 +167,7 @@ void Reader::add_points(const Sink& sink, const runboard_source_series& series, 
   Given& given = tag.given;
   const bool holds_scalars = series.kind == RUNBOARD_SCALARS;
   const auto from = given.count == 0 ? std::numeric_limits<std::int64_t>::min() : given.last_step;
-  // The data of other tensors is large, and is read only when one is asked for.
-  Rows rows = database_.query(
-      "SELECT rowid, step, computed_time, dtype, CASE WHEN ? THEN data END FROM Tensors "
-      "WHERE series = ? AND step IS NOT NULL AND step >= ? AND step != ? ORDER BY step",
-      holds_scalars, series.id, from, kPlaceholderStep);
+  Rows rows = rows_between(series.id, from, INT64_MAX);
   std::vector<Point> batch;
   while (rows.next()) {
     const auto row = rows.integer(0);
@@ -140,6 +176,7 @@ void Reader::add_points(const Sink& sink, const runboard_source_series& series, 
     ++given.count;
     given.row_sum += row & 0xFFFF'FFFF;
     given.last_step = step;
+    tag.content_hash += content_hash_of(rows);
     const auto value = holds_scalars ? single_number(rows.integer(3), rows.bytes(4)) : 0.0;
     if (!value) tag.bad_rows.insert(row);
     if (value)

@@ -38,18 +38,22 @@ class Reader {
 
   struct Tag {
     Given given;
+    std::uint64_t content_hash = 0;  // Of the rows that it has given.
+    bool is_rechecked = false;       // Since the database last changed.
     std::set<std::int64_t> bad_rows;
   };
 
   using Tags = std::map<std::int64_t, Tag>;
 
   void reopen_if_replaced();
+  [[nodiscard]] bool forget_edited_tags();
   void add_experiments(const Sink& sink);
   void add_runs(const Sink& sink, Tags& before);
   void add_tags(const Sink& sink, std::int64_t run_id, Tags& before);
   void add_points(const Sink& sink, const runboard_source_series& series, Tag& tag);
   void add_graph(const Sink& sink, std::int64_t run_id, Tags& before);
   [[nodiscard]] Given as_it_is_now(std::int64_t tag_id, std::uint64_t metadata_hash, std::int64_t last_step);
+  [[nodiscard]] Rows rows_between(std::int64_t tag_id, std::int64_t first_step, std::int64_t last_step);
   [[nodiscard]] std::uint64_t hash_of_row(std::int64_t tag_id, std::int64_t step);
   [[nodiscard]] std::string description_of(std::int64_t tag_id);
 
@@ -61,6 +65,7 @@ class Reader {
   std::optional<std::int64_t> data_version_;
   bool has_descriptions_ = false;
   Tags tags_;
+  std::int64_t last_rechecked_ = 0;
 
   std::mutex loading_;
   std::optional<Database> for_loading_;

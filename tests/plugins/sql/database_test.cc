@@ -113,6 +113,8 @@ BOOST_AUTO_TEST_CASE(another_writer_is_followed) {
       "UPDATE Tensors SET step = 210, dtype = 9, computed_time = 2e9, shape = '', data = x'0700000000000000' WHERE "
       "step IS NULL");
   board.wait_for_steps("baseline/train", tens(22));
+  change("UPDATE Tensors SET data = x'00B8C145' WHERE series = 4 AND step = 30");
+  board.wait_for(kScalars + "tag=loss&run=baseline/train", ",30,6199.0]");
   change("DELETE FROM Tensors WHERE series = 4 AND step >= 50");
   board.wait_for_steps("baseline/train", tens(5));
   change(insert + "(4, 50, 1, 2e9, '', x'00')");
