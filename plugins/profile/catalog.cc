@@ -16,7 +16,7 @@ struct Ending {
   Format format;
 };
 
-// Where one host has several, the first counts. Only Chrome's are sought outside a session.
+// Where one host has several, the first counts. TensorFlow 1's are sought only in a session.
 constexpr std::array<Ending, 6> kTraceEndings{{{".xplane.pb", Format::kXSpace},
                                                {".pt.trace.json", Format::kChrome},
                                                {".pt.trace.json.gz", Format::kChrome},
@@ -63,27 +63,48 @@ std::string profile_run_name(std::string_view prefix, std::vector<std::string> n
   return run_name(prefix, names);
 }
 
-void add_folder(ProfileRun::ByName<ProfileRun>& runs, std::string_view prefix, const WalkedFolder& folder) {
+bool is_known_by_name(const std::string& name, bool in_session) {
+  if (const Ending* ending = trace_ending_of(name)) return in_session || ending->format != Format::kLegacy;
+  return in_session && std::ranges::any_of(kToolEndings, [&](const auto& tool) { return name.ends_with(tool.first); });
+}
+
+// Its host is its name without the extensions, or with them if another file has that host.
+void add_sniffed(ProfileRun& run, const Path& path) {
+  std::string host = path.name();
+  for (const std::string_view extension : {".gz", ".json"}) {
+    if (host.ends_with(extension)) host.resize(host.size() - extension.size());
+  }
+  run.traces.try_emplace(run.traces.contains(host) ? path.name() : host, TraceFile{path, Format::kChrome});
+}
+
+void add_folder(ProfileRun::ByName<ProfileRun>& runs, std::string_view prefix, const WalkedFolder& folder,
+                TraceSniffer& sniffer) {
   const auto run = [&]() -> ProfileRun& {
     return runs.try_emplace(profile_run_name(prefix, folder.names), ProfileRun{.folder = folder.path}).first->second;
   };
   if (is_session(folder.names)) run();
+  std::vector<Path> sniffed;
   for (const std::string& name : folder.files) {
-    const Ending* ending = trace_ending_of(name);
-    const bool is_wanted = is_session(folder.names) || (ending != nullptr && ending->format == Format::kChrome);
-    if (is_wanted && !name.starts_with("._")) add_file(run(), folder.path / name);
+    if (name.starts_with("._")) continue;
+    if (is_known_by_name(name, is_session(folder.names))) {
+      add_file(run(), folder.path / name);
+    } else if (sniffer.is_trace(folder.path / name)) {
+      sniffed.push_back(folder.path / name);
+    }
   }
+  for (const Path& path : sniffed) add_sniffed(run(), path);
 }
 
 }  // namespace
 
-Catalog::Catalog(const Host& host) {
+Catalog::Catalog(const Host& host, TraceSniffer& sniffer) {
   for (const LogDirectory& root : host.log_directories()) {
     FolderWalk::run(host, root.path, [&](const WalkedFolder& folder) {
-      add_folder(runs_, root.prefix, folder);
+      add_folder(runs_, root.prefix, folder, sniffer);
       return true;
     });
   }
+  sniffer.end_search();
 }
 
 const ProfileRun& Catalog::run(std::string_view name) const {

@@ -1,4 +1,4 @@
-// Which profiles there are. It is made from the names of files alone, and never changes.
+// Which profiles there are. It never changes.
 #pragma once
 
 #include <functional>
@@ -11,6 +11,7 @@
 
 #include "runboard/host.h"
 #include "trace/trace.h"
+#include "trace_sniffer.h"
 
 namespace runboard::profile {
 
@@ -32,7 +33,7 @@ class Catalog {
  public:
   Catalog() = default;
   // Walks the log directories. It gives up once the host is stopping.
-  explicit Catalog(const Host& host);
+  Catalog(const Host& host, TraceSniffer& sniffer);
 
   [[nodiscard]] const ProfileRun::ByName<ProfileRun>& runs() const { return runs_; }
   // Both throw NotFound.

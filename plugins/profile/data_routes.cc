@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/chrome_writer.h"
+#include "formats/signatures.h"
 #include "tables/tables.h"
 #include "tools.h"
 
@@ -11,15 +12,15 @@ namespace {
 
 const Headers json_headers{{"Content-Type", std::string(kJsonType)}};
 
+Parts parts_of(File file) {
+  for (std::uint64_t offset = 0, size = file.stamp().size; offset < size; offset += kStreamedPartBytes) {
+    co_yield file.read(offset, std::min(kStreamedPartBytes, size - offset));
+  }
+}
+
 void send_file(const Path& path, Exchange& exchange) {
-  constexpr std::size_t kPartBytes = std::size_t{1} << 20U;
   if (!path.stamp()) throw NotFound(path.text() + " is gone");
-  const File file(path);
-  exchange.stream(json_headers, [&](const auto& write) {
-    for (std::uint64_t offset = 0, size = file.stamp().size; offset < size; offset += kPartBytes) {
-      write(file.read(offset, std::min(kPartBytes, size - offset)));
-    }
-  });
+  exchange.send(json_headers, parts_of(File(path, is_in_session)));
 }
 
 std::shared_ptr<const Profile> wait_for(Profiles& profiles, std::string_view run, std::string_view host,
@@ -62,7 +63,7 @@ void data(Profiles& profiles, Exchange& exchange) {
   auto headers = json_headers;
   if (is_download)
     headers.push_back(attachment_header(std::string(host) + (host.ends_with('.') ? "" : ".") + "trace.json"));
-  exchange.stream(headers, [&](const auto& write) { write_chrome_trace(profile->trace(), write); });
+  exchange.send(headers, as_chrome_trace({profile, &profile->trace()}));
 }
 
 Response about(Profiles& profiles, const Request& request) {

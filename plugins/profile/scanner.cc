@@ -49,7 +49,7 @@ Scanner::Scan Scanner::scan_since(Clock::time_point time) {
   const std::scoped_lock turn(scanning_);
   if (Scan known = latest(); known.catalog && known.began >= time) return known;
   const auto began = Clock::now();
-  auto catalog = std::make_shared<const Catalog>(host_);
+  auto catalog = std::make_shared<const Catalog>(host_, sniffer_);
   const auto took = Clock::now() - began;
   has_runs_ = !catalog->runs().empty();
   on_scan_(*catalog);

@@ -46,6 +46,7 @@ class Scanner {
   Host host_;
   Listener on_scan_;
   std::mutex scanning_;
+  TraceSniffer sniffer_;  // Under `scanning_`.
   std::mutex mutex_;
   Scan latest_;
   std::atomic<bool> has_runs_ = false;

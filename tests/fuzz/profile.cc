@@ -31,7 +31,8 @@ void use_trace(std::string_view input, profile::Format format) {
     if (bytes > kMemoryBytes) throw profile::Unreadable("too large");
   };
   const profile::Profile parsed(read_trace(scratch_file("trace", input), format, within_budget), "");
-  write_chrome_trace(parsed.trace(), [](std::string_view /*text*/) {});
+  for (auto parts = profile::as_chrome_trace({std::shared_ptr<void>(), &parsed.trace()}); parts.next();) {
+  }
   std::ignore = steps_json(parsed.trace());
   std::ignore = memory_json(parsed.trace());
   namespace analysis = profile::analysis;

@@ -59,6 +59,7 @@ Activity on_host(Work work, const Coverage& input_waits) {
 }
 
 std::string accelerator_name(const Process& process, Format format) {
+  if (!process.device_label.empty()) return process.device_label;
   // PyTorch names each GPU's process after the program.
   if (format == Format::kChrome && !process.name.starts_with("/device:")) return "GPU " + process.id;
   return process.name;

@@ -7,29 +7,10 @@
 #include <utility>
 
 #include "analysis/activity.h"
+#include "analysis/backlog.h"
 
 namespace runboard::profile::analysis {
 namespace {
-
-// When a device had finished all that the host had asked of it by a given time.
-class Backlog {
- public:
-  Backlog(const Trace& trace, const std::vector<Launch>& launches, Index process) {
-    for (const Launch& launch : launches) {
-      if (trace.tracks[launch.track].process != process) continue;
-      const Time end = trace.events.end(launch.event);
-      if (marks_.empty() || end > marks_.back().end) marks_.push_back({launch.from.time, end});
-    }
-  }
-
-  [[nodiscard]] Time cleared(Time time) const {
-    const auto later = std::ranges::lower_bound(marks_, time, {}, &Interval::start);
-    return later == marks_.begin() ? time : std::max(time, std::prev(later)->end);
-  }
-
- private:
-  Intervals marks_;  // From a launch to the end of its work. Both ascend.
-};
 
 // The events of the line on which an accelerator marks its own steps.
 std::vector<Breakdown::Step> own_steps(const Trace& trace, Index process) {
@@ -146,6 +127,20 @@ void split_steps(Breakdown& breakdown, const Trace& trace, const std::vector<Act
   }
 }
 
+// PyTorch begins a step at each profiler.step(), the last one too, and a recording may end before a device has come to
+// the last steps.
+std::size_t count_unfinished(const std::vector<Breakdown::Step>& steps) {
+  constexpr double kStubShare = 0.05;  // Of the least that another step does.
+  std::vector<double> work;
+  work.reserve(steps.size());
+  for (const auto& step : steps) work.push_back(step.split.compute + step.split.communication);
+  while (!work.empty() && work.back() == 0) work.pop_back();
+  if (work.empty()) return 0;
+  const bool ends_in_stub =
+      work.size() > 2 && work.back() < kStubShare * *std::min_element(work.begin(), work.end() - 1);
+  return steps.size() - work.size() + (ends_in_stub ? 1 : 0);
+}
+
 void rank_steps(Breakdown& breakdown) {
   std::vector<double> durations;
   for (const auto& step : breakdown.steps) durations.push_back(step.split.duration());
@@ -195,10 +190,15 @@ Breakdown::Breakdown(const Profile& profile) {
   }
 
   const auto launches = launches_of(trace, roles);
-  split_steps(*this, trace, activities.devices, [&](const Activity& device) {
-    return are_own ? windows_by_name(steps, own_steps(trace, device.process))
-                   : windows_by_backlog(steps, Backlog(trace, launches, device.process));
-  });
+  const auto windows_of = [&](const Activity& device) {
+    if (are_own) return windows_by_name(steps, own_steps(trace, device.process));
+    return windows_by_backlog(steps, is_on_accelerator ? Backlog(trace, launches, device.process) : Backlog(trace));
+  };
+  Breakdown trial = *this;
+  split_steps(trial, trace, activities.devices, windows_of);
+  unfinished_steps = count_unfinished(trial.steps);
+  steps.resize(steps.size() - unfinished_steps);
+  split_steps(*this, trace, activities.devices, windows_of);
   rank_steps(*this);
 }
 

@@ -54,7 +54,8 @@ struct Breakdown {
   std::vector<Device> devices;  // Empty if nothing in the trace is known to be work. Then all of a step is "idle".
   bool is_on_accelerator = false;
   std::vector<Step> steps;
-  Split total;  // Of the steps. If there are none, from the first work to the last.
+  std::size_t unfinished_steps = 0;  // At the end, with next to no work in the trace. They are left out.
+  Split total;                       // Of the steps. If there are none, from the first work to the last.
   double median_step_us = 0;
   std::size_t slowest_step = 0;
   double between_steps_us = 0;

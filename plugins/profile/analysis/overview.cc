@@ -100,6 +100,7 @@ void write_overview(Json& json, const Profile& profile) {
   const Trace& trace = profile.trace();
   const auto& breakdown = profile.derived<Breakdown>();
   json.field("basis", basis_of(breakdown)).field("step_count", breakdown.steps.size());
+  json.field("unfinished_steps", breakdown.unfinished_steps);
   json.field("trace_us", as_micros(trace.end - trace.begin)).field("event_count", trace.events.size());
   json.field("median_step_us", breakdown.median_step_us).field("between_steps_us", breakdown.between_steps_us);
   json.key("mean").object([&] { breakdown.mean().write(json); });

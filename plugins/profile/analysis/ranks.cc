@@ -18,11 +18,13 @@ namespace {
 constexpr std::size_t kMaxCollectives = 20'000;
 constexpr std::size_t kTimestampDigits = 10;
 
+Time on_shared_clock(const Trace& trace, Time time) { return std::min(time + trace.clock_offset, kMaxTime); }
+
 Collectives collectives_of(const Trace& trace, const Breakdown& breakdown, const Breakdown::Device& device) {
   Collectives collectives;
   for (const auto& [event, step] : device.collectives | std::views::take(kMaxCollectives)) {
     collectives[{step == kNone ? "" : breakdown.steps[step].name, trace.kind_of(event).name}].push_back(
-        interval_of(trace, event));
+        {on_shared_clock(trace, trace.events.start[event]), on_shared_clock(trace, trace.events.end(event))});
   }
   return collectives;
 }
@@ -39,7 +41,8 @@ void keep_shortest(Collectives& kept, const Collectives& others) {
 }
 
 struct RankSummary {
-  explicit RankSummary(const Profile& profile) : rank(profile.trace().rank), damage(profile.trace().damage) {
+  explicit RankSummary(const Profile& profile)
+      : rank(profile.trace().rank), world_size(profile.trace().world_size), damage(profile.trace().damage) {
     const Trace& trace = profile.trace();
     const auto& breakdown = profile.derived<Breakdown>();
     begin_us = as_micros(trace.begin) + as_micros(trace.clock_offset);
@@ -51,6 +54,7 @@ struct RankSummary {
   }
 
   std::optional<std::int64_t> rank;
+  std::optional<std::int64_t> world_size;
   std::optional<std::string> damage;
   double begin_us = 0;
   std::size_t step_count = 0;
@@ -144,8 +148,10 @@ void write_ranks(Json& json, Profiles& profiles, std::string_view run, std::stri
   std::vector<const Collectives*> collectives;
   collectives.reserve(members.size());
   for (const Member& member : members) collectives.push_back(&member.summary->collectives);
-  const Waiting waiting(collectives, chosen.summary->span_us);
+  const auto world_size = chosen.summary->world_size;
+  const Waiting waiting(collectives, chosen.summary->span_us, world_size.value_or(0) <= std::ssize(members));
 
+  json.field("world_size", world_size);
   json.field("matched", waiting.matched).field("straggler", waiting.straggler).field("verdict", waiting.verdict);
   write_objects(json, "rows", std::views::iota(std::size_t{0}, members.size()),
                 [&](std::size_t index) { write_member(json, members[index], waiting.ranks[index]); });

@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <string_view>
 
+#include "formats/chrome_categories.h"
+
 namespace runboard::profile::analysis {
 namespace {
 
@@ -39,21 +41,24 @@ Role role_on_host(const Trace& trace, const Kind& kind) {
   if (kind.op == kNone) return Role::kOther;
   if (starts_with_any(kind.name, {"gloo:", "mpi:"}) || is_collective_op(kind, category)) return Role::kCollective;
   // These return once the collective is queued, so their length says nothing of the other ranks.
-  if (starts_with_any(kind.name, {"c10d::", "_c10d_functional::", "nccl:"})) return Role::kTransfer;
+  if (starts_with_any(kind.name, {"c10d::", "_c10d_functional::", "nccl:", "xccl:", "hccl:"})) return Role::kTransfer;
   const Op& op = trace.ops[kind.op];
   return category == "user_annotation" || is_step_marker(op) || is_driver_call(op) ? Role::kOther : Role::kCompute;
 }
 
 Role role_on_device(const Trace& trace, const Kind& kind) {
   const std::string_view category = op_category(trace, kind);
-  if (starts_with_any(kind.name, {"nccl", "void nccl", "rccl", "void rccl", "msccl"}) ||
+  if (starts_with_any(kind.name, {"nccl", "void nccl", "rccl", "void rccl", "msccl", "oneccl"}) ||
       is_collective_op(kind, category)) {
     return Role::kCollective;
   }
   if (starts_with_any(kind.name, {"Memcpy PtoP", "MemcpyP2P"}) || starts_with_any(category, {"send", "recv"})) {
     return Role::kTransfer;
   }
-  if (starts_with_any(kind.name, {"Memcpy HtoD", "MemcpyH2D", "MEMCPYHtoD"})) return Role::kCopyIn;
+  if (starts_with_any(kind.full_name(), {"Memcpy HtoD", "MemcpyH2D", "MEMCPYHtoD", "Memcpy H2D", "Memcpy M2D",
+                                         "dma_request HOST_TO_DEVICE"})) {
+    return Role::kCopyIn;
+  }
   if (category == "infeed" || kind.hlo_instruction.starts_with("infeed")) return Role::kInputWait;
   return Role::kCompute;
 }
@@ -61,16 +66,15 @@ Role role_on_device(const Trace& trace, const Kind& kind) {
 }  // namespace
 
 bool is_step_marker(const Op& op) { return op.name.starts_with("ProfilerStep"); }
-bool is_driver_call(const Op& op) { return op.category == "cuda_runtime" || op.category == "cuda_driver"; }
+bool is_driver_call(const Op& op) { return is_driver_category(op.category); }
 
 Roles::Roles(const Trace& trace) : trace_(&trace) {
   kinds_.reserve(trace.kinds.size());
   for (const Kind& kind : trace.kinds) {
-    kinds_.push_back(
-        {.on_host = role_on_host(trace, kind),
-         .on_device = role_on_device(trace, kind),
-         .is_device_work = kind.is_kernel || kind.category == "gpu_memcpy" || kind.category == "gpu_memset",
-         .is_data_loader = kind.name.starts_with(kDataLoader)});
+    kinds_.push_back({.on_host = role_on_host(trace, kind),
+                      .on_device = role_on_device(trace, kind),
+                      .is_device_work = kind.is_device_work(),
+                      .is_data_loader = kind.name.starts_with(kDataLoader)});
   }
   for (const Track& track : trace.tracks) {
     if (trace.hardware_of(track) != Hardware::kHost) {

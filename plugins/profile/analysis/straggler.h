@@ -1,30 +1,26 @@
-// Who makes whom wait. A collective ends on all ranks together, so it is shortest on the rank that joined it last.
+// Who makes whom wait. In a collective, every rank waits for the one that joins last.
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "analysis/coverage.h"
+#include "analysis/collective_matching.h"
 
 namespace runboard::profile::analysis {
-
-// One rank's, by the name of their step and their own, each list by start.
-using Collectives = std::map<std::pair<std::string, std::string>, Intervals>;
 
 struct Waiting {
   struct Rank {
     double waited_us = 0;  // For the last rank to join.
     double caused_us = 0;  // What each of the others waited for it, on average.
     std::size_t times_last = 0;
+    double after_last_us = 0;  // How long those collectives went on once it had joined.
   };
 
-  // `span_us` is how long the steps took. The ranks' clocks need not agree.
-  Waiting(std::span<const Collectives* const> collectives, double span_us);
+  // `span_us` is how long the steps took. Unless `has_all_ranks`, the job has more than these.
+  Waiting(std::span<const Collectives* const> collectives, double span_us, bool has_all_ranks);
 
   std::vector<Rank> ranks;
   std::size_t matched = 0;  // Collectives that were found on every rank.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <utility>
 #include <vector>
 
+#include "formats/chrome_categories.h"
 #include "formats/micros.h"
 #include "trace/arguments.h"
 
@@ -18,15 +18,13 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
   return std::ranges::count(words, word) != 0;
 }
 
-// PyTorch renamed its categories in 2021 and 2022.
-std::string in_todays_spelling(const std::string& category) {
-  static const std::map<std::string, std::string> renamed{{"operator", "cpu_op"},
-                                                          {"runtime", "cuda_runtime"},
-                                                          {"kernel", "kernel"},
-                                                          {"memcpy", "gpu_memcpy"},
-                                                          {"memset", "gpu_memset"}};
-  const auto found = renamed.find(lower_case(category));
-  return found == renamed.end() ? category : found->second;
+// By PyTorch's numbers for the types of devices.
+std::string allocator_named_in(const Arguments& arguments) {
+  constexpr std::int64_t kCpu = 0, kXpu = 12, kMtia = 19;
+  const auto type = arguments.integer("Device Type").value_or(kCpu);
+  if (type == kCpu) return "CPU";
+  if (type == kMtia) return "MTIA" + arguments.text("Device Id");
+  return (type == kXpu ? "XPU" : "GPU") + arguments.text("Device Id");
 }
 
 std::uint64_t hash_of(std::initializer_list<std::string_view> parts) {
@@ -96,6 +94,10 @@ void ChromeEvents::add_complete(const ChromeFields& event, Time time, Index text
   builder_->add_event(track, time, duration, known.kind, text);
   if (known.is_on_gpu) gpu_tracks_.insert(track);
   if (known.is_on_host) host_tracks_.insert(track);
+  if (!event.correlation.empty() && (known.is_on_gpu || known.is_driver_call)) {
+    builder_->add_implied_flow_point(hash_of({event.correlation}), known.is_on_gpu ? FlowRole::kEnd : FlowRole::kStart,
+                                     {.time = time, .track = track});
+  }
   if (known.is_step) {
     Step step{.name = event.name, .start = time, .duration = duration, .track = track};
     builder_->spend(step.bytes());
@@ -122,8 +124,7 @@ void ChromeEvents::add_memory(Moment moment, std::string_view json) {
   const Arguments arguments{std::string(json)};
   const auto in_use = arguments.integer("Total Allocated");
   if (!in_use) return;
-  const bool is_cpu = arguments.integer("Device Type").value_or(0) == 0;
-  builder_->add_memory_sample(is_cpu ? "CPU" : "GPU" + arguments.text("Device Id"),
+  builder_->add_memory_sample(allocator_named_in(arguments),
                               {.time = moment.time,
                                .in_use = *in_use,
                                .reserved = arguments.integer("Total Reserved").value_or(-1),
@@ -149,7 +150,8 @@ void ChromeEvents::add_metadata(const ChromeFields& event, std::string_view json
   if (event.name == "process_labels") {
     const auto text = arguments.text("labels");
     Labels& labels = labels_[builder_->process(event.pid)];
-    (text.starts_with("GPU") ? labels.gpu : labels.other) = text;
+    const bool is_device = is_among(text.substr(0, text.find(' ')), {"GPU", "XPU", "MTIA", "HPU", "NPU"});
+    (is_device ? labels.gpu : labels.other) = text;
   } else if (event.name.starts_with("process_")) {
     const Index process = builder_->process(event.pid);
     describe(builder_->trace().processes[process]);
@@ -166,26 +168,26 @@ Index ChromeEvents::track_of(const std::string& pid, const std::string& tid) {
 }
 
 const ChromeEvents::KnownKind& ChromeEvents::kind_of(const ChromeFields& event) {
-  key_.assign(event.phase).append(event.category).append(1, '\0').append(event.name);
+  key_.assign(event.phase).append(event.category).append(1, '\0').append(event.name).append(event.direction);
   if (const auto known = kinds_.find(key_); known != kinds_.end()) return known->second;
 
-  Kind kind{.name = event.name, .category = in_todays_spelling(event.category)};
-  const bool is_complete = event.phase == "X";
-  kind.is_instant = is_among(event.phase, {"i", "I", "R", "n"});
-  kind.is_kernel = is_complete && kind.category == "kernel";
+  Kind kind = kind_for(event);
+  const bool is_driver_call = is_driver_category(kind.category);
   bool is_step = false;
-  if (is_complete && is_among(kind.category, {"cpu_op", "user_annotation", "cuda_runtime", "cuda_driver"})) {
+  if (event.phase == "X" && (is_driver_call || is_among(kind.category, {"cpu_op", "user_annotation"}))) {
     const auto number_end = std::min(kind.name.find_first_not_of("0123456789", kStepPrefix.size()), kind.name.size());
     is_step = kind.name.starts_with(kStepPrefix) && number_end > kStepPrefix.size();
     kind.op = builder_->op(
         {.name = is_step ? "ProfilerStep*" + kind.name.substr(number_end) : kind.name, .category = kind.category});
   }
-  const bool is_on_gpu = is_among(kind.category, {"kernel", "gpu_memcpy", "gpu_memset"});
-  const bool is_on_host = kind.op != kNone || kind.category == "python_function";
+  const bool is_on_gpu = kind.is_device_work();
+  // An MTIA's runtime has events on the device too.
+  const bool is_on_host = (kind.op != kNone && kind.category != "mtia_runtime") || kind.category == "python_function";
   return kinds_[key_] = {.kind = builder_->add_kind(std::move(kind)),
                          .is_step = is_step,
                          .is_on_gpu = is_on_gpu,
-                         .is_on_host = is_on_host};
+                         .is_on_host = is_on_host,
+                         .is_driver_call = is_driver_call};
 }
 
 void ChromeEvents::finish() {
@@ -216,6 +218,7 @@ void ChromeEvents::apply_labels() {
     Process& process = builder_->trace().processes[index];
     if (!labels.gpu.empty() && (labels.other.empty() || process.hardware == Hardware::kGpu)) {
       process.name = labels.gpu;
+      process.device_label = labels.gpu;
     } else if (!labels.other.empty()) {
       process.name = process.name.empty() ? labels.other : process.name + " (" + labels.other + ')';
     }

@@ -28,6 +28,7 @@ class ChromeEvents {
     bool is_step;
     bool is_on_gpu;
     bool is_on_host;
+    bool is_driver_call;
   };
 
   // PyTorch labels each process "CPU" or "GPU 0". A GPU's pid is its number, so one pid may get both.

@@ -20,7 +20,7 @@ class Picker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Picker> {
     if (depth_ == 1) {
       wanted_ = field_named({data, size});
     } else if (wanted_ != &fields_->id) {
-      wanted_ = nullptr;
+      wanted_ = depth_ == 2 ? argument_named({data, size}) : nullptr;
     }
     return true;
   }
@@ -48,6 +48,11 @@ class Picker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Picker> {
     return key == "id" || key == "id2" ? &fields_->id : nullptr;
   }
 
+  [[nodiscard]] std::string* argument_named(std::string_view key) const {
+    if (key == "correlation") return &fields_->correlation;
+    return key == "direction" ? &fields_->direction : nullptr;
+  }
+
   ChromeFields* fields_;
   std::string* wanted_ = nullptr;
   std::size_t depth_ = 0;
@@ -63,7 +68,7 @@ FieldParser::~FieldParser() = default;
 
 FieldParser::Result FieldParser::parse(const char* text, ChromeFields& fields) {
   for (std::string* field : {&fields.phase, &fields.name, &fields.category, &fields.pid, &fields.tid, &fields.id,
-                             &fields.time, &fields.duration}) {
+                             &fields.time, &fields.duration, &fields.correlation, &fields.direction}) {
     field->clear();
   }
   Picker picker(fields);

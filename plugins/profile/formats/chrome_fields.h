@@ -17,6 +17,8 @@ struct ChromeFields {
   std::string id;
   std::string time;
   std::string duration;
+  std::string correlation;  // These two are among its arguments.
+  std::string direction;
 };
 
 class FieldParser {

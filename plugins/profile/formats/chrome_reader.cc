@@ -200,7 +200,9 @@ class ChromeReader {
     trace.header = '{' + header_.take() + '}';
     const auto base = parse_number<Time>(member_of(trace.header, "baseTimeNanoseconds")).value_or(0);
     if (base > 0 && base < kMaxTime) trace.clock_offset = base;
-    trace.rank = parse_number<std::int64_t>(member_of(member_of(trace.header, "distributedInfo"), "rank"));
+    const auto job = member_of(trace.header, "distributedInfo");
+    trace.rank = parse_number<std::int64_t>(member_of(job, "rank"));
+    trace.world_size = parse_number<std::int64_t>(member_of(job, "world_size"));
   }
 
   TextWindow window_;

@@ -3,53 +3,49 @@
 #include <string>
 
 #include "formats/micros.h"
-#include "runboard/json.h"
+#include "runboard/json_stream.h"
 #include "trace/arguments.h"
 
 namespace runboard::profile {
 namespace {
 
-using Write = std::function<void(std::string_view)>;
-
+// Writes the items of "traceEvents".
 class EventList {
  public:
-  EventList(const Trace& trace, const Write& write) : trace_(&trace), write_(&write) {}
+  explicit EventList(const Trace& trace) : trace_(&trace) {}
 
-  void copy_texts() {
+  // Both pause whenever a part is full.
+  Parts copy_texts() {
     std::string text;
     for (Index number = 0; number < trace_->texts.size(); ++number) {
       text.clear();
       trace_->texts.append_to(text, number);
       json_.raw(text);
-      pass_on_if_full();
+      if (is_full()) co_yield json_.take();
     }
+    co_yield json_.take();
   }
 
-  void make_from_columns() {
+  Parts make_from_columns() {
     for (const Process& process : trace_->processes)
       describe("process", process, [&] { json_.key("pid").raw(process.id); });
     for (const Track& track : trace_->tracks) {
       describe("thread", track, [&] { write_place(track); });
-      for (const Index event : track.events()) add([&] { write_event(track, event); });
+      for (const Index event : track.events()) {
+        json_.object([&] { write_event(track, event); });
+        if (is_full()) co_yield json_.take();
+      }
     }
     for (std::size_t id = 0; const Flow& flow : trace_->flows) {
       add_flow_end("s", ++id, flow.from);
       add_flow_end("f", id, flow.to);
+      if (is_full()) co_yield json_.take();
     }
+    co_yield json_.take();
   }
-
-  void pass_on() { (*write_)(json_.take()); }
 
  private:
-  void pass_on_if_full() {
-    constexpr std::size_t kPartBytes = std::size_t{256} * 1024;
-    if (json_.text().size() >= kPartBytes) pass_on();
-  }
-
-  void add(const auto& write_fields) {
-    json_.object(write_fields);
-    pass_on_if_full();
-  }
+  [[nodiscard]] bool is_full() const { return json_.text().size() >= kStreamedPartBytes; }
 
   void write_place(const Track& track) {
     json_.key("pid").raw(trace_->processes[track.process].id).key("tid").raw(track.id);
@@ -57,7 +53,7 @@ class EventList {
 
   void describe(const std::string& noun, const auto& lane, const auto& write_ids) {
     const auto add_fact = [&](const char* fact, const auto& value) {
-      add([&] {
+      json_.object([&] {
         json_.field("ph", "M").field("name", noun + '_' + fact);
         write_ids();
         json_.key("args").object([&] { json_.field(fact, value); });
@@ -78,7 +74,7 @@ class EventList {
   }
 
   void add_flow_end(const char* phase, std::size_t id, Moment moment) {
-    add([&] {
+    json_.object([&] {
       json_.field("ph", phase).field("name", "flow").field("cat", "derived").field("id", id).field("bp", "e");
       write_place(trace_->tracks[moment.track]);
       json_.key("ts").raw(micros_text(moment.time));
@@ -86,19 +82,20 @@ class EventList {
   }
 
   const Trace* trace_;
-  const Write* write_;
   Json json_;
 };
 
+Parts events_of(std::shared_ptr<const Trace> trace) {
+  EventList list(*trace);
+  auto parts = trace->format == Format::kXSpace ? list.make_from_columns() : list.copy_texts();
+  while (auto part = parts.next()) co_yield std::move(*part);
+}
+
 }  // namespace
 
-void write_chrome_trace(const Trace& trace, const Write& write) {
-  write(std::string_view(trace.header).substr(0, trace.header.size() - 1));
-  write(trace.header == "{}" ? R"("traceEvents":[)" : R"(,"traceEvents":[)");
-  EventList list(trace, write);
-  trace.format == Format::kXSpace ? list.make_from_columns() : list.copy_texts();
-  list.pass_on();
-  write("]}");
+Parts as_chrome_trace(const std::shared_ptr<const Trace>& trace) {
+  const auto fields = trace->header.substr(0, trace->header.size() - 1) + (trace->header == "{}" ? "" : ",");
+  return enclosed(fields + R"("traceEvents":[)", events_of(trace), "]}");
 }
 
 }  // namespace runboard::profile

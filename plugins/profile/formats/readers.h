@@ -9,7 +9,7 @@ namespace runboard::profile {
 
 // Damage gives a Trace that says so, and has all that was readable. Throws std::system_error if the file cannot be
 // read.
-[[nodiscard]] Trace read_trace(const Path& path, Format format, Progress progress);
+[[nodiscard]] Trace read_trace(const Path& path, Format format, const Progress& progress);
 
 void read_chrome_trace(const File& file, TraceBuilder& builder);
 void read_legacy_trace(const File& file, TraceBuilder& builder);

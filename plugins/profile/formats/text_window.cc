@@ -8,7 +8,7 @@
 namespace runboard::profile {
 namespace {
 
-constexpr std::size_t kReadBytes = std::size_t{256} * 1024;
+constexpr std::size_t kCompressedReadBytes = std::size_t{64} * 1024;
 constexpr std::size_t kPadding = 32;  // RapidJSON reads whole vectors.
 constexpr int kGzipWindowBits = 16 + MAX_WBITS;
 
@@ -16,7 +16,8 @@ Bytef* as_zlib_bytes(char* bytes) { return reinterpret_cast<Bytef*>(bytes); }  /
 
 }  // namespace
 
-TextWindow::TextWindow(const File& file) : file_(&file), is_gzipped_(file.read(0, 2) == "\x1f\x8b") {
+TextWindow::TextWindow(const File& file, std::size_t read_ahead)
+    : file_(&file), read_ahead_(read_ahead), is_gzipped_(file.read(0, 2) == "\x1f\x8b") {
   if (is_gzipped_ && inflateInit2(&stream_, kGzipWindowBits) != Z_OK) throw std::bad_alloc();
 }
 
@@ -27,7 +28,7 @@ TextWindow::~TextWindow() {
 void TextWindow::fill(std::size_t size) {
   const auto kept = end_ - start_;
   std::char_traits<char>::move(buffer_.data(), buffer_.data() + start_, kept);
-  const auto wanted = size + kReadBytes;
+  const auto wanted = size + read_ahead_;
   buffer_.resize(std::max(buffer_.size(), wanted + kPadding));
   start_ = 0;
   end_ = kept + produce(std::span(buffer_).first(wanted).subspan(kept));
@@ -47,7 +48,7 @@ std::size_t TextWindow::inflate_into(std::span<char> into) {
   stream_.avail_out = static_cast<uInt>(into.size());
   while (stream_.avail_out != 0 && !fault_) {
     if (stream_.avail_in == 0) {
-      compressed_ = file_->read(read_, kReadBytes / 4);
+      compressed_ = file_->read(read_, kCompressedReadBytes);
       read_ += compressed_.size();
       stream_.next_in = as_zlib_bytes(compressed_.data());
       stream_.avail_in = static_cast<uInt>(compressed_.size());

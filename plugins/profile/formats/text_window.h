@@ -14,8 +14,10 @@ namespace runboard::profile {
 
 class TextWindow {
  public:
+  static constexpr std::size_t kUsualReadAhead = std::size_t{256} * 1024;
+
   // Its first bytes tell whether it is gzipped, and not its name.
-  explicit TextWindow(const File& file);
+  explicit TextWindow(const File& file, std::size_t read_ahead = kUsualReadAhead);
   TextWindow(const TextWindow&) = delete;
   TextWindow& operator=(const TextWindow&) = delete;
   ~TextWindow();
@@ -44,6 +46,7 @@ class TextWindow {
   [[nodiscard]] std::size_t inflate_into(std::span<char> into);
 
   const File* file_;
+  std::size_t read_ahead_;
   std::uint64_t read_ = 0;
   std::uint64_t offset_ = 0;
   std::string buffer_;

@@ -40,10 +40,15 @@ std::vector<Call> calls_on(const Trace& trace, const Track& track) {
   return calls;
 }
 
+// PyTorch knows that these end in a callback, though the file does not say so. It gives them no self time, no parent
+// and no children.
+bool is_asynchronous(const Op& op) { return op.name.starts_with("gloo:"); }
+
 // A call's parent is the innermost earlier one that encloses it.
-void find_children(std::vector<Call>& calls) {
+void find_children(std::vector<Call>& calls, const std::vector<Op>& ops) {
   std::vector<Call*> open;
   for (Call& call : calls) {
+    if (is_asynchronous(ops[call.op])) continue;
     while (!open.empty() && !encloses(open.back()->end(), call.start, call.end())) open.pop_back();
     if (!open.empty()) {
       ++open.back()->child_count;
@@ -74,7 +79,7 @@ OpStats::OpStats(const Trace& trace) {
   for (const Track& track : trace.tracks) {
     const Hardware hardware = trace.hardware_of(track);
     auto calls = calls_on(trace, track);
-    if (hardware != Hardware::kGpu || trace.format != Format::kXSpace) find_children(calls);
+    if (hardware != Hardware::kGpu || trace.format != Format::kXSpace) find_children(calls, trace.ops);
     if (trace.format == Format::kChrome) merge_chains(calls, trace.ops);
     const double tick = hardware == Hardware::kTpu ? 1 : 1000;
     for (const Call& call : calls) {
@@ -82,7 +87,8 @@ OpStats::OpStats(const Trace& trace) {
       Row& row = rows[call.op];
       ++row.count;
       row.total_us += static_cast<double>(call.duration) * tick;
-      row.self_us += (static_cast<double>(call.duration) - call.child_ticks) * tick;
+      if (!is_asynchronous(trace.ops[call.op]))
+        row.self_us += (static_cast<double>(call.duration) - call.child_ticks) * tick;
     }
   }
   std::erase_if(rows, [](const Row& row) { return row.count == 0; });

@@ -75,7 +75,7 @@ class EventWriter {
   }
 
   void write_namesakes(Json& json) const {
-    const Namesakes::Group& group = layout_.namesakes.of_kind(events_.kind[event_]);
+    const Namesakes::Group& group = layout_.namesakes.of(layout_.trace, layout_.trace.tracks[track_], event_);
     json.object([&] {
       json.field("count", group.count).field("total", group.total);
       write_other(json, "longest", group.longest);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string_view>
-#include <unordered_map>
+#include <tuple>
 #include <vector>
 
 #include "trace/trace.h"
@@ -19,25 +20,36 @@ class Namesakes {
   };
 
   explicit Namesakes(const Trace& trace) {
-    std::unordered_map<std::string_view, Index> by_name;
-    group_of_kind_.reserve(trace.kinds.size());
+    // A kernel may have the name of the call that launches it, and of the annotation around that.
+    std::map<std::tuple<std::string_view, std::string_view, bool>, Index> known;
+    name_of_kind_.reserve(trace.kinds.size());
     for (const Kind& kind : trace.kinds) {
-      group_of_kind_.push_back(by_name.try_emplace(kind.name, static_cast<Index>(by_name.size())).first->second);
+      const auto next = static_cast<Index>(known.size());
+      name_of_kind_.push_back(known.try_emplace({kind.name, kind.category, kind.is_kernel}, next).first->second);
     }
-    groups_.resize(by_name.size());
+    groups_.resize(2 * known.size());
     const auto& durations = trace.events.duration;
-    for (Index event = 0; event < trace.events.size(); ++event) {
-      Group& group = groups_[group_of_kind_[trace.events.kind[event]]];
-      if (group.count++ == 0 || durations[event] > durations[group.longest]) group.longest = event;
-      group.total += static_cast<double>(durations[event]);
+    for (const Track& track : trace.tracks) {
+      for (const Index event : track.events()) {
+        Group& group = groups_[place_of(trace, track, event)];
+        if (group.count++ == 0 || durations[event] > durations[group.longest]) group.longest = event;
+        group.total += static_cast<double>(durations[event]);
+      }
     }
   }
 
-  [[nodiscard]] const Group& of_kind(Index kind) const { return groups_[group_of_kind_[kind]]; }
+  [[nodiscard]] const Group& of(const Trace& trace, const Track& track, Index event) const {
+    return groups_[place_of(trace, track, event)];
+  }
 
  private:
-  std::vector<Index> group_of_kind_;
-  std::vector<Group> groups_;
+  [[nodiscard]] std::size_t place_of(const Trace& trace, const Track& track, Index event) const {
+    const bool is_on_host = trace.hardware_of(track) == Hardware::kHost;
+    return (2 * std::size_t{name_of_kind_[trace.events.kind[event]]}) + (is_on_host ? 0 : 1);
+  }
+
+  std::vector<Index> name_of_kind_;
+  std::vector<Group> groups_;  // For each name, those on the host and then those on accelerators.
 };
 
 }  // namespace runboard::profile::timeline

@@ -76,7 +76,7 @@ void TraceBuilder::add_event(Index track, Time start, Time duration, Index kind,
   if (++event_count_ == kNone) throw Unreadable("it has more than 4 billion events");
   events_[track].push_back({.start = start, .duration = duration, .kind = kind, .text = text});
   bytes_ += 2 * sizeof(Event);
-  cover(start, start + duration);
+  end_ = std::max(end_, start + duration);
 }
 
 void TraceBuilder::add_flow_point(std::uint64_t key, FlowRole role, Moment moment) {
@@ -84,10 +84,15 @@ void TraceBuilder::add_flow_point(std::uint64_t key, FlowRole role, Moment momen
   bytes_ += sizeof(FlowPoint);
 }
 
+void TraceBuilder::add_implied_flow_point(std::uint64_t key, FlowRole role, Moment moment) {
+  implied_flow_points_.push_back({.key = key, .time = moment.time, .track = moment.track, .role = role});
+  bytes_ += sizeof(FlowPoint);
+}
+
 void TraceBuilder::add_counter_value(Index process, const std::string& name, Time time, double value) {
   auto& values = counters_[{process, name}];
   values.emplace_back(time, value);
-  cover(time, time);
+  end_ = std::max(end_, time);
   spend(sizeof values.back() + (values.size() == 1 ? kEntryBytes + name.size() : 0));
 }
 
@@ -118,11 +123,6 @@ void TraceBuilder::report_now() {
   progress_(fraction_, bytes_ + trace_.texts.bytes());
 }
 
-void TraceBuilder::cover(Time start, Time end) {
-  begin_ = std::min(begin_, start);
-  end_ = std::max(end_, end);
-}
-
 void TraceBuilder::fill_columns() {
   Events& columns = trace_.events;
   columns.start.reserve(event_count_);
@@ -133,6 +133,7 @@ void TraceBuilder::fill_columns() {
     std::vector<Event> events(events_[track].begin(), events_[track].end());
     events_[track] = {};
     std::ranges::stable_sort(events, {}, [](const Event& event) { return std::pair(event.start, -event.duration); });
+    trim_overruns(events);
     trace_.tracks[track].first_event = columns.size();
     for (const Event& event : events) {
       columns.start.push_back(event.start);
@@ -144,22 +145,18 @@ void TraceBuilder::fill_columns() {
   }
 }
 
-void TraceBuilder::join_flows() {
-  std::vector<FlowPoint> points(flow_points_.begin(), flow_points_.end());
-  flow_points_ = {};
-  std::ranges::sort(points, {}, [](const FlowPoint& point) { return std::tuple(point.key, point.time, point.role); });
-  for (auto first = points.begin(), last = first; first != points.end(); first = last) {
-    last = std::ranges::find_if(first, points.end(), [&](const FlowPoint& point) { return point.key != first->key; });
-    // A device's clock may run behind the host's, so an end may come before the first start.
-    auto source = std::ranges::find(first, last, FlowRole::kStart, &FlowPoint::role);
-    for (auto point = first; source != last && point != last; ++point) {
-      if (point->role != FlowRole::kStart) {
-        trace_.flows.push_back({.from = {source->time, source->track}, .to = {point->time, point->track}});
-      }
-      if (point->role != FlowRole::kEnd) source = point;
-    }
+void TraceBuilder::measure_extent() {
+  Time begin = kMaxTime;
+  Time end = -kMaxTime;
+  for (Index event = 0; event < trace_.events.size(); ++event) {
+    begin = std::min(begin, trace_.events.start[event]);
+    end = std::max(end, trace_.events.end(event));
   }
-  std::ranges::stable_sort(trace_.flows, {}, [](const Flow& flow) { return flow.from.time; });
+  for (const Counter& counter : trace_.counters) {
+    begin = std::min(begin, counter.times.front());
+    end = std::max(end, counter.times.back());
+  }
+  if (begin <= end) std::tie(trace_.begin, trace_.end) = std::pair(begin, end);
 }
 
 void TraceBuilder::mark_surplus_accelerators() {
@@ -175,8 +172,8 @@ void TraceBuilder::mark_surplus_accelerators() {
 }
 
 Trace TraceBuilder::finish() && {
+  drop_untimed_work();
   fill_columns();
-  join_flows();
   for (auto& [key, values] : counters_) {
     std::ranges::stable_sort(values, {}, &std::pair<Time, double>::first);
     Counter& counter = trace_.counters.emplace_back(Counter{.process = key.first, .name = key.second});
@@ -196,7 +193,8 @@ Trace TraceBuilder::finish() && {
   }
   for (Track& track : trace_.tracks) name_after_id(track.name, track.id, "Thread");
   mark_surplus_accelerators();
-  if (begin_ <= end_) std::tie(trace_.begin, trace_.end) = std::pair(begin_, end_);
+  measure_extent();
+  join_flows();
   for (const auto& [what, count] : oddities_) trace_.notes.push_back(what + ": " + std::to_string(count) + '.');
   if (trace_.damage && damage_count_ > 1)
     *trace_.damage += " (and in " + std::to_string(damage_count_ - 1) + " more places)";

@@ -42,6 +42,8 @@ class TraceBuilder {
   void add_event(Index track, Time start, Time duration, Index kind, Index text);
   // Points with one key are joined in the order of time.
   void add_flow_point(std::uint64_t key, FlowRole role, Moment moment);
+  // The same, for a flow that the file only implies. It is dropped if one of the file's own ends at the same moment.
+  void add_implied_flow_point(std::uint64_t key, FlowRole role, Moment moment);
   void add_counter_value(Index process, const std::string& name, Time time, double value);
   void add_memory_sample(const std::string& device, const MemoryUse::Sample& sample);
 
@@ -97,8 +99,11 @@ class TraceBuilder {
   }
 
   void report_now();
-  void cover(Time start, Time end);
+  void drop_untimed_work();
   void fill_columns();
+  void trim_overruns(std::vector<Event>& stream);
+  void measure_extent();
+  [[nodiscard]] static std::vector<Flow> joined(std::deque<FlowPoint>& flow_points);
   void join_flows();
   void mark_surplus_accelerators();
 
@@ -109,7 +114,6 @@ class TraceBuilder {
   std::uint64_t next_report_ = 0;
   std::size_t unreported_bytes_ = 0;
   std::size_t bytes_ = 0;  // Beside the texts.
-  Time begin_ = kMaxTime;
   Time end_ = -kMaxTime;
   std::map<std::string, Index> processes_;
   std::map<std::pair<Index, std::string>, Index> tracks_;
@@ -117,6 +121,7 @@ class TraceBuilder {
   std::vector<std::deque<Event>> events_;  // By track.
   std::size_t event_count_ = 0;
   std::deque<FlowPoint> flow_points_;
+  std::deque<FlowPoint> implied_flow_points_;
   std::map<std::pair<Index, std::string>, std::vector<std::pair<Time, double>>> counters_;
   std::map<std::string, std::vector<MemoryUse::Sample>> memory_;
   std::map<std::string, std::uint64_t> oddities_;

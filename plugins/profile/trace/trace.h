@@ -31,11 +31,13 @@ using Index = std::uint32_t;
 inline constexpr Index kNone = std::numeric_limits<Index>::max();
 
 enum class Format : std::uint8_t { kLegacy, kXSpace, kChrome };
+// Any accelerator that runs kernels on streams counts as a GPU.
 enum class Hardware : std::uint8_t { kHost, kGpu, kTpu };
 
 struct Process {
   std::string id;  // The pid, as text.
   std::string name{};
+  std::string device_label{};  // Such as "GPU 0" or "MTIA 9", where PyTorch gives one.
   std::int64_t sort_index = 0;
   Hardware hardware = Hardware::kHost;
   bool is_surplus = false;  // An accelerator beyond the most whose steps are analysed.
@@ -69,11 +71,13 @@ struct Kind {
   std::string category{};   // Chrome's "cat", in today's spelling. Empty in an XSpace.
   Index op = kNone;
   bool is_kernel = false;  // Counted in kernel_stats, under full_name().
+  bool is_copy = false;    // An accelerator copies or fills memory. Not set in an XSpace.
   bool is_instant = false;
   Index hlo_module = kNone;
   std::string hlo_instruction{};
   std::string shared_args{};  // A JSON object, or empty.
 
+  [[nodiscard]] bool is_device_work() const { return is_kernel || is_copy; }
   [[nodiscard]] const std::string& full_name() const { return long_name.empty() ? name : long_name; }
   [[nodiscard]] std::size_t bytes() const {
     return sizeof(Kind) + name.size() + long_name.size() + category.size() + hlo_instruction.size() +
@@ -165,6 +169,7 @@ struct Trace {
   Time end = 0;
   Time clock_offset = 0;  // Added to a time, it gives one that other hosts share: Unix time, where the file tells.
   std::optional<std::int64_t> rank;
+  std::optional<std::int64_t> world_size;
 
   std::vector<std::string> notes;  // Whole sentences, on what was odd but did no harm.
   // Why some of the file is missing from this, with the file's name and the offset.

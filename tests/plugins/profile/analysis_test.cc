@@ -188,6 +188,85 @@ BOOST_AUTO_TEST_CASE(a_step_lasts_until_the_gpu_has_done_what_it_launched) {
   BOOST_TEST(steps.at(1)["window"].numbers() == (Numbers{100, 450}), kEach);
 }
 
+BOOST_AUTO_TEST_CASE(the_step_that_the_last_call_of_step_begins_is_not_counted) {
+  load(step(1, 0, 100) + host_op("mm", 0, 90) + step(2, 100, 200) + host_op("mm", 100, 190) + step(3, 200, 230) +
+       loader(kMain, 200, 220));
+  const auto overview = analysis("overview");
+  BOOST_TEST(numbers_in(overview, {"step_count", "unfinished_steps"}) == (Numbers{2, 1}), kEach);
+  BOOST_TEST(parts_of(overview["mean"]) == (Numbers{90, 0, 0, 10}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(kernels_that_were_launched_before_the_recording_are_in_no_step) {
+  load(kStream.span("kernel", "old", 20, 300) + step(1, 0, 100) + launch(10, 300, 400) + step(2, 100, 200) +
+       launch(110, 400, 500));
+  BOOST_TEST(parts_of(analysis("overview")["mean"]) == (Numbers{100, 0, 0, 0}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(a_step_of_jax_lasts_until_its_program_has_run) {
+  std::filesystem::copy(source_path("tests/fixtures/profile/jax_unblocked"), logdir(),
+                        std::filesystem::copy_options::recursive);
+  await("h");
+  run = "s";
+  // Its 4 steps were dispatched within a millisecond, and the program measured 63 ms until the last result.
+  const auto overview = analysis("overview");
+  BOOST_TEST(overview["mean"]["duration_us"].number() == 63'000.0 / 4, boost::test_tools::tolerance(0.1));
+  BOOST_TEST(overview["advice"].items().empty());
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_without_a_start_is_left_out_and_one_with_a_wild_end_is_ended) {
+  constexpr int kNow = 1'000'000'000;
+  std::string events = step(1, kNow, kNow + 1000) + kStream.span("kernel", "untimed", 0, 0) +
+                       kStream.span("kernel", "wild", kNow, 2 * kNow);
+  for (const int start : {100, 200, 300}) events += kStream.span("kernel", "gemm", kNow + start, kNow + start + 50);
+  load(events);
+  BOOST_TEST(about("h")["duration_us"].number() == 1000);
+  BOOST_TEST(about("h")["notes"].items().size() == 2U);
+  BOOST_TEST(parts_of(analysis("overview")["mean"]) == (Numbers{250, 0, 0, 750}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(without_flows_a_kernel_goes_to_its_op_by_correlation) {
+  const auto launch_with = [](const std::string& runtime) {
+    return host_op("mm", 0, 30) + kMain.span(runtime, "launch", 10, 20, R"("correlation":7)") +
+           kStream.span("kernel", "gemm", 50, 250, R"("correlation":7)");
+  };
+  load(launch_with("xpu_runtime"));
+  load(launch_with("cuda_runtime") + kMain.event("s", "ac2g", "ac2g", 10, R"("id":7)") +
+           kStream.event("f", "ac2g", "ac2g", 50, R"("id":7)"),
+       "both");
+  for (const auto* host : {"h", "both"}) {
+    BOOST_TEST(
+        numbers_in(row_of(analysis("ops", host)["rows"], "mm"), {"self_us", "launched_us"}) == (Numbers{20, 200}),
+        kEach);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(an_mtia_is_an_accelerator_and_its_waiting_is_no_work) {
+  const auto on_mtia = [](const std::string& name, int start, int end, const std::string& arguments = "") {
+    return kStream.span("mtia_ccp_events", name, start, end, arguments);
+  };
+  load(kStream.event("M", "", "process_labels", 0, R"("args":{"labels":"MTIA 0"})") + step(1, 0, 100) +
+       on_mtia("dma_request", 0, 10, R"("direction":"HOST_TO_DEVICE")") + on_mtia("event_wait", 10, 40) +
+       on_mtia("fc", 40, 100));
+  const auto overview = analysis("overview");
+  BOOST_TEST(column_of(overview["utilization"], "name") == Strings{"MTIA 0"}, kEach);
+  BOOST_TEST(parts_of(overview["mean"]) == (Numbers{60, 0, 10, 30}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(gloos_ops_have_no_self_time_and_take_none_from_others) {
+  load(host_op("backward", 0, 100) + kMain.span("user_annotation", "gloo:all_reduce", 10, 60));
+  const auto rows = analysis("ops")["rows"];
+  BOOST_TEST(numbers_in(row_of(rows, "gloo:all_reduce"), {"total_us", "self_us"}) == (Numbers{50, 0}), kEach);
+  BOOST_TEST(row_of(rows, "backward")["self_us"].number() == 100);
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_is_not_compared_with_the_host_call_of_its_name) {
+  load(host_op("fused", 0, 900) + kStream.span("kernel", "fused", 1000, 1010) +
+       kStream.span("kernel", "fused", 1020, 1050));
+  const Parsed kernel(wait_for(route("timeline/event?run=.&host=h&id=1"), "namesakes").body);
+  BOOST_TEST(kernel["namesakes"]["count"].integer() == 2);
+  BOOST_TEST(kernel["namesakes"]["longest"]["duration"].integer() == 30'000);
+}
+
 BOOST_AUTO_TEST_CASE(several_gpus_are_averaged_and_listed) {
   load(step(1, 0, 100) + kStream.span("kernel", "gemm", 0, 80) + kSecondGpu.span("kernel", "gemm", 0, 40));
   const auto overview = analysis("overview");
@@ -334,6 +413,33 @@ BOOST_AUTO_TEST_CASE(the_rank_that_joins_last_is_the_straggler_whatever_its_cloc
   BOOST_TEST(numbers_in(job["rows"].at(1), {"waited_us", "caused_us", "times_last"}) == (Numbers{0, 900, 3}), kEach);
   BOOST_TEST(job["rows"].at(0)["waited_us"].number() == 1200);
   BOOST_TEST(parts_of(job["rows"].at(2)["mean"]) == (Numbers{700, 300, 0, 0}), kEach);
+}
+
+BOOST_AUTO_TEST_CASE(collectives_are_paired_by_their_ends_and_too_few_pairs_give_no_verdict) {
+  // Each rank also talks to a third: one before the collective that they share, the other after it.
+  const auto rank_with = [](int join, int own_start) {
+    std::string events;
+    for (const int clock : {0, 1000, 2000}) {
+      events += step(clock, clock, clock + 1000) + kStream.span("kernel", "ncclSendRecv", clock + join, clock + 600) +
+                kStream.span("kernel", "ncclSendRecv", clock + own_start, clock + own_start + 20);
+    }
+    return events;
+  };
+  load_rank(0, rank_with(100, 50));
+  load_rank(1, rank_with(500, 900));
+  const auto job = analysis("ranks", "r0");
+  BOOST_TEST(numbers_in(job["rows"].at(1), {"times_last", "caused_us"}) == (Numbers{3, 1200}), kEach);
+  BOOST_TEST(contains(job["verdict"].text(), "Of 6 collectives, 3 end together"));
+}
+
+BOOST_AUTO_TEST_CASE(a_rank_that_waits_long_itself_is_not_blamed_while_others_are_missing) {
+  for (const int rank : {0, 1}) {
+    load(rank_joining_at(std::vector(3, 100 + (200 * rank))), 'r' + to_string(rank),
+         R"("distributedInfo":{"world_size":128,"rank":)" + to_string(rank) + "},");
+  }
+  const auto job = analysis("ranks", "r0");
+  BOOST_TEST(job["world_size"].integer() == 128);
+  BOOST_TEST(contains(job["verdict"].text(), "may be another rank"));
 }
 
 BOOST_AUTO_TEST_CASE(ranks_that_take_turns_at_being_late_have_no_straggler) {

@@ -19,6 +19,24 @@ BOOST_AUTO_TEST_CASE(finds_profiles_anywhere_without_event_files) {
   BOOST_TEST(ask("op_stats", "worker.1", "deep/er").body == "[]");
 }
 
+BOOST_AUTO_TEST_CASE(a_trace_is_found_by_its_first_bytes) {
+  const auto fixtures = source_path("tests/fixtures/profile");
+  write_file(logdir() / "config.json", R"({"text": "\"traceEvents\": [", "ph": "X"})");
+  write_file(logdir() / "empty.json", R"({"traceEvents": []})");
+  write_file(logdir() / "late.json", R"({"metadata": {"profiler": ")" + std::string(99'999, 'x') +
+                                         R"("}, "traceEvents": [)" + op("mm", 0, 1) + "]}");
+  write_file(logdir() / "ranks.json", R"([{"name": "a", "ts": 1}])");
+  write_file(logdir() / "rank0.json", trace_of(op("mm", 0, 1)));
+  write_file(logdir() / "rank0.trace.json", trace_of(""));
+  write_file(logdir() / "timeline", "[\n" + op("mm", 0, 1));
+  write_file(logdir() / "out.json",
+             R"({"schemaVersion": 1, "distributedInfo": ")" + std::string(99'999, 'x') + R"(", "traceEvents": []})");
+  std::filesystem::copy(fixtures / "torch_synthetic/gpu.pt.trace.json.gz", logdir() / "model.json.gz");
+  write_file(logdir() / "z.xplane.pb", "");
+  BOOST_TEST(wait_for(route("hosts?run=.&tag=steps"), R"("z")").body ==
+             R"(["late","model","out","rank0","rank0.json","timeline","z"])");
+}
+
 BOOST_AUTO_TEST_CASE(names_never_become_paths) {
   write_file(logdir() / "inner/a.trace.json", trace_of(""));
   write_file(logdir() / "b.trace.json", trace_of(""));

@@ -288,12 +288,12 @@ BOOST_AUTO_TEST_CASE(a_flow_belongs_to_the_deepest_event_and_those_not_listed_ar
   BOOST_TEST(flows_of("2")["count"].integer() == 5);
 }
 
-BOOST_AUTO_TEST_CASE(an_event_is_compared_with_those_of_its_name) {
+BOOST_AUTO_TEST_CASE(an_event_is_compared_with_those_of_its_name_and_place) {
   load(one_step());
   const auto namesakes = ask("event", {{"id", "3"}})["namesakes"];
-  BOOST_TEST(namesakes["count"].integer() == 3);
-  BOOST_TEST(namesakes["total"].number() == 80 * kMicro);
-  BOOST_TEST(namesakes["longest"]["id"].integer() == 4);
+  BOOST_TEST(namesakes["count"].integer() == 2);
+  BOOST_TEST(namesakes["total"].number() == 40 * kMicro);
+  BOOST_TEST(namesakes["longest"]["id"].integer() == 1);
 }
 
 BOOST_AUTO_TEST_CASE(an_xla_op_names_its_instruction) {

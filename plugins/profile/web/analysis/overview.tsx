@@ -24,6 +24,8 @@ type Use = { name: string; busy_us: number } & (Split | { duration_us: number })
 interface Summary {
   basis: "accelerator" | "host" | "none";
   step_count: number;
+  /** At the end, with next to no work in the trace. They are in no figure. */
+  unfinished_steps: number;
   trace_us: number;
   event_count: number;
   median_step_us: number;
@@ -128,6 +130,7 @@ function Steps({ summary, ...profile }: { summary: Summary; run: string; host: s
   const isChart = stepsAs.value === "chart";
   const aside = (
     <>
+      {summary.unfinished_steps > 0 && <p>Without {formatCount(summary.unfinished_steps, "empty step")} at the end.</p>}
       {isChart && steps_per_bar > 1 && <p>Each bar is the slowest of {formatCount(steps_per_bar, "step")}.</p>}
       <Choice label="Steps as" options={{ chart: "Chart", table: "Table" }} setting={stepsAs} />
     </>

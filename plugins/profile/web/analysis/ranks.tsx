@@ -20,6 +20,8 @@ interface Rank {
 }
 
 interface Job {
+  /** How many ranks the job has, if its profile says. */
+  world_size: number | null;
   matched: number;
   /** Its place among the rows. */
   straggler: number | null;
@@ -71,6 +73,17 @@ function Verdict({ run, job }: { run: string; job: Job }) {
           </p>
         )}
       </li>
+      {job.world_size !== null && job.world_size > job.rows.length && (
+        <li>
+          <Icon name="info" />
+          <p>
+            <strong>
+              This compares {formatInteger(job.rows.length)} of the job's {formatInteger(job.world_size)} ranks.
+            </strong>{" "}
+            The figures do not count waiting for the others. Put their profiles into the same folder to add them.
+          </p>
+        </li>
+      )}
       {job.left_out.map(({ host, reason }) => (
         <li key={host} data-tone="warning">
           <Icon name="warning" />
