@@ -22,7 +22,7 @@ std::optional<DumpFiles> read_set(const Path& path, const FileStamp& stamp) {
   set.sets = {path.beside(path.text().substr(0, path.text().size() - kSuffix.size()))};
   set.start_time = std::floor(static_cast<double>(stamp.modified_ns) / 1e9);
   try {
-    const File file(path);
+    const File file(path, is_record_file);
     RecordReader reader(file, 0, stamp.size);
     const auto record = reader.next();
     if (!record) return reader.last_gap().verdict == Verdict::kUnfinished ? std::nullopt : std::optional(set);

@@ -39,7 +39,7 @@ Damage damage_of(const Gap& gap) {
 
 bool FollowedFile::advance(const Visitor& visitor) {
   try {
-    if (!file_) file_.emplace(path_);
+    if (!file_) file_.emplace(path_, is_record_file);
     const FileStamp stamp = file_->stamp();
     if ((is_caught_up_ && stamp == stamp_) || stamp.size < offset_) return false;
     if (stamp.size <= stamp_.size && stamp != stamp_) searched_up_to_ = 0;  // It was mended in place.

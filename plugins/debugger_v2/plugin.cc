@@ -42,9 +42,9 @@ class DebuggerV2 {
     return Answer(*dump, request);
   }
 
-  template <void (*Stream)(const Dump&, Exchange&)>
+  template <void (*Stream)(const DumpRef&, Exchange&)>
   void stream(Exchange& exchange) {
-    Stream(*library_.open_whole(exchange.request().required("run")), exchange);
+    Stream(library_.open_whole(exchange.request().required("run")), exchange);
   }
 
   [[nodiscard]] Json runs(const Request& /*request*/) const {

@@ -2,6 +2,7 @@
 // says otherwise.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -10,11 +11,13 @@
 
 namespace runboard::debugger_v2 {
 
+using DumpRef = std::shared_ptr<const Dump>;
+
 // TensorBoard's routes for what ran. Those that stream take the lock themselves, a part at a time.
-void stream_execution_digests(const Dump& dump, Exchange& exchange);
-void stream_executions(const Dump& dump, Exchange& exchange);
-void stream_trace_digests(const Dump& dump, Exchange& exchange);
-void stream_traces(const Dump& dump, Exchange& exchange);
+void stream_execution_digests(const DumpRef& dump, Exchange& exchange);
+void stream_executions(const DumpRef& dump, Exchange& exchange);
+void stream_trace_digests(const DumpRef& dump, Exchange& exchange);
+void stream_traces(const DumpRef& dump, Exchange& exchange);
 [[nodiscard]] Json alerts(const Dump& dump, const Request& request);
 
 // TensorBoard's routes for the program.

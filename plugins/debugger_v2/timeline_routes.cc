@@ -6,6 +6,7 @@
 #include "dump_limits.h"
 #include "health.h"
 #include "routes.h"
+#include "runboard/json_stream.h"
 
 namespace runboard::debugger_v2 {
 namespace {
@@ -32,30 +33,27 @@ Page page_of(const Request& request, std::size_t total) {
 using WriteItem = void (*)(Json&, const Dump&, std::size_t index);
 
 // The default page is everything, which may be gigabytes. The dump is not locked while a part waits for the client.
-void stream_page(const Dump& dump, Exchange& exchange, const Timeline& timeline, std::string_view key, WriteItem item) {
-  auto lock = dump.lock();
+Parts items_of(DumpRef dump, Page page, WriteItem item) {
+  Json json;
+  for (auto begin = page.begin; begin < page.end; begin += kItemsPerPart) {
+    auto lock = dump->lock();
+    const auto end = std::min(begin + kItemsPerPart, page.end);
+    for (auto index = begin; index < end; ++index) json.object([&] { item(json, *dump, index); });
+    lock.unlock();
+    co_yield json.take();
+  }
+}
+
+void stream_page(const DumpRef& dump, Exchange& exchange, const Timeline& timeline, std::string_view key,
+                 WriteItem item) {
+  auto lock = dump->lock();
   const auto total = timeline.steps.size();
   lock.unlock();
   const Page page = page_of(exchange.request(), total);
-  exchange.stream({{"Content-Type", std::string(kJsonType)}}, [&](const auto& write) {
-    Json json;
-    const auto write_part = [&](std::size_t begin) {
-      const auto part_lock = dump.lock();
-      const auto end = std::min(begin + kItemsPerPart, page.end);
-      for (auto index = begin; index < end; ++index) json.object([&] { item(json, dump, index); });
-    };
-    json.object([&] {
-      json.field("begin", page.begin).field("end", page.end);
-      if (key.ends_with("digests")) json.field("num_digests", total);
-      json.key(key).array([&] {
-        for (auto begin = page.begin; begin < page.end; begin += kItemsPerPart) {
-          write_part(begin);
-          write(json.take());
-        }
-      });
-    });
-    write(json.take());
-  });
+  Json head;
+  head.field("begin", page.begin).field("end", page.end);
+  if (key.ends_with("digests")) head.field("num_digests", total);
+  send_json(exchange, enclosed('{' + head.key(key).take() + '[', items_of(dump, page, item), "]}"));
 }
 
 void write_digest(Json& json, const Execution& execution) {
@@ -120,20 +118,20 @@ void write_alert(Json& json, const Dump& dump, const Timeline& timeline, const A
 
 }  // namespace
 
-void stream_execution_digests(const Dump& dump, Exchange& exchange) {
-  stream_page(dump, exchange, dump.executions(), "execution_digests", write_execution_digest);
+void stream_execution_digests(const DumpRef& dump, Exchange& exchange) {
+  stream_page(dump, exchange, dump->executions(), "execution_digests", write_execution_digest);
 }
 
-void stream_executions(const Dump& dump, Exchange& exchange) {
-  stream_page(dump, exchange, dump.executions(), "executions", write_execution);
+void stream_executions(const DumpRef& dump, Exchange& exchange) {
+  stream_page(dump, exchange, dump->executions(), "executions", write_execution);
 }
 
-void stream_trace_digests(const Dump& dump, Exchange& exchange) {
-  stream_page(dump, exchange, dump.traces(), "graph_execution_digests", write_trace_digest);
+void stream_trace_digests(const DumpRef& dump, Exchange& exchange) {
+  stream_page(dump, exchange, dump->traces(), "graph_execution_digests", write_trace_digest);
 }
 
-void stream_traces(const Dump& dump, Exchange& exchange) {
-  stream_page(dump, exchange, dump.traces(), "graph_executions", write_trace);
+void stream_traces(const DumpRef& dump, Exchange& exchange) {
+  stream_page(dump, exchange, dump->traces(), "graph_executions", write_trace);
 }
 
 Json alerts(const Dump& dump, const Request& request) {

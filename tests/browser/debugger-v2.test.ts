@@ -42,6 +42,8 @@ suite("debugger V2", (test) => {
     await page.getByRole("button", { name: "Follow it back" }).click();
     await op(page).getByRole("heading", { name: "Unpack rows" }).waitFor();
     await becomes(() => inAddress(page, "at"), "graph:6");
+    await page.goBack();
+    await shows(page, "Input 0, rows:0, already held an infinity.");
   });
 
   test("a function's call leads to the alert inside it", async (bench) => {

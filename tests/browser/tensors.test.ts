@@ -86,6 +86,12 @@ suite("the PR curves tab", (test) => {
     assert.deepEqual(await counts(), ["3", "0.750", "1.000", "0.500", "2", "0", "4", "2"]);
     await page.getByRole("slider", { name: "Threshold" }).fill("1");
     await becomes(counts, ["3", "0.750", "–", "0.000", "0", "0", "4", "4"]);
+
+    // The toolbar names the logged threshold whose figures are shown, and a small card has precision and recall.
+    await page.getByRole("slider", { name: "Threshold" }).fill("0.6");
+    await page.locator(".rb-toolbar").getByText("0.500").waitFor();
+    await page.setViewportSize({ width: 700, height: 700 });
+    await becomes(counts, ["3", "0.750", "1.000", "0.500"]);
   });
 });
 

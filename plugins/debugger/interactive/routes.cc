@@ -38,7 +38,7 @@ Json set_state(Session& session, const Request& request) {
   if (!slot) throw BadRequest(R"(the parameter "output_slot" is required)");
   const auto key = checked_key(request.required("node_name"), *slot, request.required("debug_op"));
   const Gate gate = parse_gate(request.required("state"));
-  session.with_gates([&](Gates& gates) { gates.ask_for({key}, gate, Lifting::kAtOnce); });
+  session.with_gates([&](Gates& gates) { gates.ask_for({key}, gate, Lifting::kWhenSafe); });
   session.updates->publish();
   Json json;
   json.object([&] { key.write_fields(json.field("state", request.required("state"))); });

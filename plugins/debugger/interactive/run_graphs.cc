@@ -46,6 +46,11 @@ void RunGraphs::count_run(const RunKey& key) {
   make_room();
 }
 
+void RunGraphs::forget_counts() {
+  const std::scoped_lock lock(mutex_);
+  for (Kind& kind : kinds_) kind.count = 0;
+}
+
 void RunGraphs::add(const RunKey& key, const DeviceGraphs& graphs) {
   if (graphs.empty()) return;
   const std::scoped_lock lock(mutex_);
@@ -73,6 +78,12 @@ void RunGraphs::make_room() {
     bytes -= stalest->bytes();
     kinds_.erase(stalest);
   }
+}
+
+bool RunGraphs::has_run(const RunKey& key) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = std::ranges::find(kinds_, key, &Kind::key);
+  return found != kinds_.end() && found->count > 0;
 }
 
 RunKey RunGraphs::latest() const {

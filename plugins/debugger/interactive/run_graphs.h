@@ -28,6 +28,7 @@ class UnfiledGraphs {
 
   // Throws StreamError.
   void add(const SentGraph& sent);
+  [[nodiscard]] bool empty() const { return graphs_.empty(); }
   [[nodiscard]] DeviceGraphs take();
 
  private:
@@ -39,11 +40,15 @@ class UnfiledGraphs {
 class RunGraphs {
  public:
   void count_run(const RunKey& key);
+  // The graphs stay, since a program that has only paused would not send its own again.
+  void forget_counts();
   // Replaces those of the same devices. Throws StreamError if the devices or their bytes are too many.
   void add(const RunKey& key, const DeviceGraphs& graphs);
 
   [[nodiscard]] UnfiledGraphs unfiled() { return UnfiledGraphs(unfiled_bytes_); }
 
+  // Since forget_counts().
+  [[nodiscard]] bool has_run(const RunKey& key) const;
   [[nodiscard]] RunKey latest() const;
   [[nodiscard]] DeviceGraphs graphs_of(const RunKey& key) const;
   // Null if there is none.

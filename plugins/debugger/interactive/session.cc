@@ -20,7 +20,7 @@ std::string message_of(const char* type, double micros, const auto& write_data) 
 class Conversation {
  public:
   Conversation(Session& session, EventStream& stream)
-      : session_(&session), stream_(&stream), unfiled_(session.graphs.unfiled()) {}
+      : session_(&session), stream_(&stream), run_(session.programs, stream), unfiled_(session.graphs.unfiled()) {}
 
   void operator()(const SentGraph& sent) {
     unfiled_.add(sent);
@@ -31,6 +31,8 @@ class Conversation {
 
   void operator()(const RunStart& start) {
     run_key_ = start.key;
+    const bool repeats_graph = !unfiled_.empty() && session_->graphs.has_run(start.key);
+    if (run_.begins_new_program(start.index, repeats_graph)) forget_old_program();
     session_->with_gates([&](Gates& gates) { gates.see_run(start.index.value_or(0)); });
     session_->graphs.count_run(start.key);
     file_graphs();
@@ -73,6 +75,13 @@ class Conversation {
   // A worker of a distributed job may send no metadata.
   [[nodiscard]] RunKey run_key() const { return run_key_.value_or(RunKey()); }
 
+  // The gates stay: they are the user's.
+  void forget_old_program() {
+    session_->stepper.meet_new_program();
+    session_->tensors.clear();
+    session_->graphs.forget_counts();
+  }
+
   void hold(Stop stop) {
     session_->stepper.hold(std::move(stop), [this] { return stream_->is_cancelled(); });
   }
@@ -100,6 +109,7 @@ class Conversation {
 
   Session* session_;
   EventStream* stream_;
+  Programs::Run run_;
   std::optional<RunKey> run_key_;
   UnfiledGraphs unfiled_;
 };

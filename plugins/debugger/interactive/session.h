@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "interactive/gates.h"
+#include "interactive/programs.h"
 #include "interactive/run_graphs.h"
 #include "interactive/sources.h"
 #include "interactive/stepper.h"
@@ -40,6 +41,7 @@ class Session : public Receiver {
   Updates* updates;
   TensorStore tensors;
   Stepper stepper;
+  Programs programs;
   RunGraphs graphs;
   Sources sources;
 

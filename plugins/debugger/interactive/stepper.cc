@@ -12,6 +12,7 @@ void Stepper::hold(Stop stop, const std::function<bool()>& is_gone) {
   Held held{.stop = &stop, .is_gone = &is_gone, .position = log_.count() + 1};
   if (stop.key) tensors_->add(*stop.key, stop.device, held.position, stop.value);
   log_.append(std::move(stop.message));
+  has_goal_met_program_ = true;
   check_goal(stop);
   updates_->publish();
   if (goal_ || is_closed_) return;
@@ -56,10 +57,18 @@ void Stepper::pursue(std::optional<Goal> goal) {
   goal_ = std::move(goal);
   if (goal_) {
     outcome_.reset();
+    has_goal_met_program_ = !waiting_.empty();
     for (Held* held : std::exchange(waiting_, {})) held->is_released = true;
     released_.notify_all();
   }
   updates_->publish();
+}
+
+void Stepper::meet_new_program() {
+  const std::scoped_lock lock(mutex_);
+  if (goal_ && !has_goal_met_program_) return;
+  goal_.reset();
+  outcome_ = {.text = "A new program has started.", .watch_key = std::nullopt};
 }
 
 void Stepper::give_up(std::string reason) {

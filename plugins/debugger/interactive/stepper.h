@@ -43,6 +43,8 @@ class Stepper {
   void acknowledge(std::optional<std::uint64_t> position);
   // Acknowledges everything until the goal is reached. Without one, that ends.
   void pursue(std::optional<Goal> goal);
+  // Ends a Continue that was meant for the old program. One that no program has met yet is meant for this one.
+  void meet_new_program();
   void give_up(std::string reason);
   [[nodiscard]] bool looks_everywhere() const;
 
@@ -77,6 +79,7 @@ class Stepper {
   MessageLog log_;
   std::list<Held*> waiting_;  // The longest first. Each lies on the stack of its stream's thread.
   std::optional<Goal> goal_;
+  bool has_goal_met_program_ = false;
   std::optional<Outcome> outcome_;
   bool is_closed_ = false;
 };

@@ -55,7 +55,11 @@ void PillIndex::refresh(const std::function<bool()>& is_stopping) {
   for (const auto& [number, known] : files_) {
     const auto now = known.path.stamp();
     const bool is_same_file = now && now->inode == known.stamp.inode && now->size >= known.read_up_to;
-    is_same_file ? void(unknown.erase(known.path)) : stale.push_back(number);
+    if (is_same_file) {
+      unknown.erase(known.path);
+    } else {
+      stale.push_back(number);
+    }
   }
   for (const auto number : stale) forget(number);
   for (const auto& path : unknown) files_.emplace(next_number_++, Known{.path = path});
@@ -67,7 +71,7 @@ void PillIndex::refresh(const std::function<bool()>& is_stopping) {
 
 void PillIndex::read_new(std::uint32_t number, Known& known, const std::function<bool()>& is_stopping) {
   try {
-    const File file(known.path);
+    const File file(known.path, is_record_file);
     const auto stamp = file.stamp();
     if (std::exchange(known.stamp, stamp) == stamp) return;
     RecordReader reader(file, known.read_up_to, stamp.size);
@@ -82,15 +86,33 @@ void PillIndex::read_new(std::uint32_t number, Known& known, const std::function
   }
 }
 
+// A process counts its runs upwards, so steps that go back to the first are those of another.
+void PillIndex::note_program(const Pill& pill) {
+  if (programs_.empty() || (pill.step <= programs_.back().first_step && pill.step < programs_.back().last_step)) {
+    programs_.push_back({.first_step = pill.step, .last_step = pill.step});
+  }
+  PillProgram& program = programs_.back();
+  program.last_step = std::max(program.last_step, pill.step);
+  if (pill.health.is_bad()) program.alerts.add(pill.device, pill.key.tensor_name(), pill.micros, pill.health);
+}
+
 void PillIndex::add(const Pill& pill, std::uint32_t file, std::uint64_t offset) {
+  note_program(pill);
+  const auto program = programs_.size() - 1;
   auto& tracks = nodes_[pill.key.node];
-  const auto found = std::ranges::find_if(
-      tracks, [&](const PillTrack& track) { return track.slot == pill.key.slot && track.device == pill.device; });
-  PillTrack& track = found != tracks.end() ? *found : tracks.emplace_back(PillTrack{pill.device, pill.key.slot});
+  const auto found = std::find_if(tracks.rbegin(), tracks.rend(), [&](const PillTrack& track) {
+    return track.program == program && track.slot == pill.key.slot && track.device == pill.device;
+  });
+  PillTrack& track =
+      found != tracks.rend() ? *found : tracks.emplace_back(PillTrack{pill.device, pill.key.slot, program});
   const bool is_in_order =
       track.sorted_count == track.places.size() && (track.places.empty() || track.places.back().step <= pill.step);
   track.places.push_back({.step = pill.step, .offset = offset, .file = file, .is_bad = pill.health.is_bad()});
-  is_in_order ? void(++track.sorted_count) : void(has_unsorted_ = true);
+  if (is_in_order) {
+    ++track.sorted_count;
+  } else {
+    has_unsorted_ = true;
+  }
   if (pill.health.is_bad() && !track.first_bad) track.first_bad = track.places.back();
 }
 
@@ -113,9 +135,10 @@ std::span<const PillTrack> PillIndex::tracks_of(std::string_view node) const {
   return found == nodes_.end() ? std::span<const PillTrack>() : found->second;
 }
 
-const PillTrack* PillIndex::find(std::string_view node, std::string_view device, std::int32_t slot) const {
+const PillTrack* PillIndex::find(std::string_view node, std::string_view device, std::int32_t slot,
+                                 std::size_t program) const {
   for (const PillTrack& track : tracks_of(node)) {
-    if (track.slot == slot && track.device == device) return &track;
+    if (track.program == program && track.slot == slot && track.device == device) return &track;
   }
   return nullptr;
 }
@@ -128,7 +151,7 @@ std::vector<Pill> PillIndex::load(std::span<const PillPlace> places) const {
   for (const PillPlace& place : places) {
     const Known& known = files_.at(place.file);
     try {
-      if (!file || opened != &known) file = File(known.path);
+      if (!file || opened != &known) file = File(known.path, is_record_file);
       opened = &known;
       RecordReader reader(*file, place.offset, known.read_up_to, kReadAhead);
       const auto record = reader.here();

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "pills/alerts.h"
 #include "pills/pill.h"
 #include "runboard/file.h"
 
@@ -22,13 +23,21 @@ struct PillPlace {
   std::uint64_t is_bad : 1;
 };
 
-// One output on one device.
+// The pills from one start of a program to the next.
+struct PillProgram {
+  std::int64_t first_step;
+  std::int64_t last_step;
+  Alerts alerts{};
+};
+
+// One output on one device, in one program.
 struct PillTrack {
   // Both ends are included.
   [[nodiscard]] std::span<const PillPlace> between(std::int64_t first_step, std::int64_t last_step) const;
 
   std::string device;
   std::int32_t slot;
+  std::size_t program;
   std::vector<PillPlace> places{};  // By step, and then as written.
   std::size_t sorted_count = 0;
   std::optional<PillPlace> first_bad{};  // As written.
@@ -45,10 +54,12 @@ class PillIndex {
 
   [[nodiscard]] bool has_files() const { return !files_.empty(); }
   [[nodiscard]] const Nodes& nodes() const { return nodes_; }
-  // Empty for an unknown node.
+  [[nodiscard]] const std::vector<PillProgram>& programs() const { return programs_; }
+  // Of all programs. Empty for an unknown node.
   [[nodiscard]] std::span<const PillTrack> tracks_of(std::string_view node) const;
   // Null if there is none.
-  [[nodiscard]] const PillTrack* find(std::string_view node, std::string_view device, std::int32_t slot) const;
+  [[nodiscard]] const PillTrack* find(std::string_view node, std::string_view device, std::int32_t slot,
+                                      std::size_t program) const;
 
   // Leaves out those whose file has just been deleted.
   [[nodiscard]] std::vector<Pill> load(std::span<const PillPlace> places) const;
@@ -62,12 +73,14 @@ class PillIndex {
 
   void read_new(std::uint32_t number, Known& known, const std::function<bool()>& is_stopping);
   void add(const Pill& pill, std::uint32_t file, std::uint64_t offset);
+  void note_program(const Pill& pill);
   void forget(std::uint32_t file);
 
   Path folder_;
   std::map<std::uint32_t, Known> files_;
   std::uint32_t next_number_ = 0;
   Nodes nodes_;
+  std::vector<PillProgram> programs_;
   bool has_unsorted_ = false;
 };
 

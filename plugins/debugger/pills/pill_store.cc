@@ -43,7 +43,7 @@ bool PillStore::has_pills() const {
 // A run's name never becomes a path: only the host's own list gives folders.
 const PillIndex& PillStore::refreshed(std::string_view run) {
   static const PillIndex empty{Path()};
-  Path folder(recorder_.folder());
+  Path folder = host_.path(recorder_.folder().native());
   if (run != own_run_) {
     const auto snapshot = host_.snapshot();
     const auto runs = snapshot.runs();

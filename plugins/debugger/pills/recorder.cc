@@ -41,7 +41,7 @@ void Recorder::restore_alerts() {
   std::error_code error;
   if (!std::filesystem::exists(path, error)) return;
   try {
-    const File file(path);
+    const File file(host_.path(path.native()));
     const auto backup = file.read(0, std::min<std::size_t>(file.stamp().size, kMaxAlertBackupBytes));
     if (alerts_.restore(backup)) return;
     host_.warn("some of " + path.string() + " is not a usable alert, and was skipped; " + set_aside(path, backup));

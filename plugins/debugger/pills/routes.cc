@@ -25,6 +25,12 @@ std::set<std::string> node_names_in(const Request& request) {
   return names;
 }
 
+// The parameter `program` counts from 1. By default it is the latest.
+std::size_t requested_program(const PillIndex& index, const Request& request) {
+  const auto count = std::max<std::size_t>(index.programs().size(), 1);
+  return std::clamp<std::size_t>(request.number<std::size_t>("program").value_or(count), 1, count) - 1;
+}
+
 Places at_step(std::span<const PillTrack> tracks, std::int64_t step) {
   Places places;
   for (const PillTrack& track : tracks) std::ranges::copy(track.between(step, step), std::back_inserter(places));
@@ -85,11 +91,13 @@ struct ListedTensor {
   const PillTrack* track;
 };
 
-std::vector<ListedTensor> tensors_matching(const Pattern& pattern, const PillIndex& index) {
+std::vector<ListedTensor> tensors_matching(const Pattern& pattern, const PillIndex& index, std::size_t program) {
   std::vector<ListedTensor> tensors;
   for (const auto& [node, tracks] : index.nodes()) {
     if (!pattern(node)) continue;
-    for (const PillTrack& track : tracks) tensors.push_back({.node = node, .track = &track});
+    for (const PillTrack& track : tracks) {
+      if (track.program == program) tensors.push_back({.node = node, .track = &track});
+    }
   }
   std::ranges::stable_sort(tensors, {}, &ListedTensor::rank);
   return tensors;
@@ -125,14 +133,17 @@ Response numerics_alert_report(PillStore& store, const Request& /*request*/) {
   return json;
 }
 
-Response pill_alerts(PillStore& store, const Request& /*request*/) {
-  const auto alerts = store.recorder().alerts();
+Response pill_alerts(PillStore& store, const Request& request) {
+  const auto all = store.recorder().alerts();
   return store.with_index(store.own_run(), [&](const PillIndex& index) {
+    const auto program = requested_program(index, request);
+    // The recorder's outlast the files of their pills, but do not tell programs apart.
+    const auto alerts = index.programs().size() > 1 ? index.programs()[program].alerts.report() : all;
     Json json;
     const auto write_alert = [&](const Alert& alert) {
       const auto key = WatchKey::parse(alert.tensor + ':').value_or(WatchKey{.node = alert.tensor, .debug_op = ""});
       alert.write_fields(json.field("node_name", key.node).field("output_slot", key.slot));
-      json.field("first_step", first_bad_step_of(index.find(key.node, alert.device, key.slot)));
+      json.field("first_step", first_bad_step_of(index.find(key.node, alert.device, key.slot, program)));
     };
     json.object([&] {
       json.field("is_full", alerts.size() == kMaxAlertTensors).key("alerts").array([&] {
@@ -149,9 +160,11 @@ Response pill_tensors(PillStore& store, const Request& request) {
   const Pattern pattern(request.param("pattern").value_or(""));
   const auto run = request.param("run").value_or(store.own_run());
   return store.with_index(run, [&](const PillIndex& index) {
-    const auto tensors = tensors_matching(pattern, index);
+    const auto program = requested_program(index, request);
+    const auto tensors = tensors_matching(pattern, index, program);
     Json json;
     json.object([&] {
+      json.field("program", program + 1).field("program_count", index.programs().size());
       json.field("runs", store.runs()).field("run", run).field("count", tensors.size()).key("tensors").array([&] {
         for (const auto& tensor : std::span(tensors).first(std::min(limit, tensors.size()))) {
           json.object([&] { tensor.write(json); });
@@ -171,7 +184,8 @@ Response pill_history(PillStore& store, const Request& request) {
   }
   return store.with_index(request.param("run").value_or(store.own_run()), [&](const PillIndex& index) {
     const auto* track =
-        index.find(node, request.required("device_name"), request.number<std::int32_t>("output_slot").value_or(0));
+        index.find(node, request.required("device_name"), request.number<std::int32_t>("output_slot").value_or(0),
+                   requested_program(index, request));
     if (track == nullptr) throw NotFound("no pills of this output of " + in_quotes(node) + " are on disk");
     const auto places = track->between(request.number<std::int64_t>("first_step").value_or(Limits::min()),
                                        request.number<std::int64_t>("last_step").value_or(Limits::max()));

@@ -55,6 +55,15 @@ void TensorStore::add(const WatchKey& key, const std::string& device, std::uint6
   ++version_;
 }
 
+void TensorStore::clear() {
+  const std::scoped_lock lock(mutex_);
+  eviction_order_.clear();
+  by_key_.clear();
+  watches_.clear();
+  bytes_ = 0;
+  ++version_;
+}
+
 void TensorStore::evict_oldest_of(Watch& watch) {
   eviction_order_.erase(rank_of(watch));
   const Value& oldest = watch.kept.front().entry->value;

@@ -34,6 +34,8 @@ class TensorStore {
   // `position` is its message's number, and rises. Throws StreamError if there are too many keys.
   void add(const WatchKey& key, const std::string& device, std::uint64_t position, Entry entry);
 
+  void clear();
+
   // Both throw NotFound for an unknown key. This one also throws SliceError.
   [[nodiscard]] std::vector<Entry> at(std::string_view key, const SliceItem& time_indices) const;
   [[nodiscard]] Json recent_pills(std::string_view key) const;

@@ -39,6 +39,8 @@ export const cardSettings = (watchKey: string) => ({
 });
 
 export const pillRun = textSetting("debugger.run");
+/** Which start of the program, from 1. Empty follows the latest. */
+export const program = textSetting("debugger.program");
 export const step = textSetting("debugger.step");
 /** The steps that a pill's history is zoomed to. */
 export const steps = setting<{ min: number; max: number } | undefined>(

@@ -2,7 +2,7 @@
 
 import { reasonOf, signal, useEffect, useRef } from "runboard";
 import { ask, type Dump } from "./api";
-import { currentPlace, goTo, listQuery } from "./settings";
+import { currentPlace, goTo, listQuery, moveTo } from "./settings";
 
 const PAGE_ROWS = 25;
 const ALL_THE_WAY = 2 ** 31 - 1;
@@ -26,13 +26,13 @@ let lastMove = Promise.resolve();
 let movesUnderWay = 0;
 
 /** Moves by some of the rows that `query` leaves. Each move waits for the one before, so that no key press is lost. */
-function move({ run, overview }: Dump, by: number, query: ReturnType<typeof listQuery>): void {
+function move({ run, overview }: Dump, by: number, query: ReturnType<typeof listQuery>, arrive = moveTo): void {
   movesUnderWay++;
   lastMove = lastMove.then(async () => {
     try {
       const { timeline, index } = currentPlace(overview);
       const found = await ask<{ index: number } | null>("seek", { run, timeline, index, by, ...query });
-      if (found) goTo({ timeline, index: found.index });
+      if (found) arrive({ timeline, index: found.index });
       moveFault.value = "";
     } catch (error) {
       moveFault.value = reasonOf(error);
@@ -42,7 +42,7 @@ function move({ run, overview }: Dump, by: number, query: ReturnType<typeof list
 }
 
 export function moveByAlerts(dump: Dump, by: number): void {
-  move(dump, by, { ...listQuery(), alerts: 1 });
+  move(dump, by, { ...listQuery(), alerts: 1 }, goTo);
 }
 
 function isForThePage(event: KeyboardEvent): boolean {

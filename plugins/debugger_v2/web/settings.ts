@@ -1,6 +1,6 @@
 // The view, as the address holds it.
 
-import { batch, flagSetting, setting, textSetting } from "runboard";
+import { batch, flagSetting, navigate, setting, textSetting } from "runboard";
 import type { Overview, Place } from "./api";
 
 export const run = textSetting("debugger-v2.run");
@@ -29,18 +29,21 @@ export function currentPlace(overview: Overview): Place {
   return place.value ?? overview.first_alert ?? { timeline: overview.graph.size > 0 ? "graph" : "eager", index: 0 };
 }
 
-export function goTo(next: Place | undefined): void {
+/** A move by a row, or along a strip. There are too many of those for Back to retrace. */
+export function moveTo(next: Place): void {
   batch(() => {
     place.value = next;
     frame.value = undefined;
   });
 }
 
+/** A jump, from which Back returns. */
+export function goTo({ timeline, index }: Place): void {
+  navigate({ "debugger-v2.at": `${timeline}:${index}`, "debugger-v2.frame": undefined });
+}
+
 export function turnToRun(name: string): void {
-  batch(() => {
-    run.value = name;
-    goTo(undefined);
-  });
+  navigate({ "debugger-v2.run": name || undefined, "debugger-v2.at": undefined, "debugger-v2.frame": undefined });
 }
 
 /** Which steps the list shows, as a query. */

@@ -14,7 +14,7 @@ import {
 } from "runboard";
 import { ask, type Dump, type Place, type Row, type Rows, TIMELINES } from "./api";
 import { Pill } from "./reading";
-import { alertsOnly, filter, goTo, listQuery } from "./settings";
+import { alertsOnly, filter, listQuery, moveTo } from "./settings";
 import { useLongScroll } from "./use-long-scroll";
 
 const ROW_HEIGHT = 24;
@@ -36,7 +36,7 @@ function StepRow({ row, top, place }: { row: Row; top: number; place: Place }) {
       onMouseDown={(event) => event.preventDefault()}
       onClick={(event) => {
         event.currentTarget.closest<HTMLElement>(".dump-scroller")?.focus();
-        goTo({ timeline: place.timeline, index });
+        moveTo({ timeline: place.timeline, index });
       }}
     >
       <span class="rb-number rb-muted">{formatInteger(index)}</span>

@@ -2,7 +2,7 @@
 
 import { formatInteger } from "runboard";
 import { type Dump, type Place, TIMELINES, type TimelineName, type TimelineOverview } from "./api";
-import { goTo } from "./settings";
+import { moveTo } from "./settings";
 
 /** The least height of a mark, so that one alert among a million steps is seen. */
 const MIN_MARK = 0.4;
@@ -24,7 +24,7 @@ function Strip(props: { timeline: TimelineName; of: TimelineOverview; current: n
     if (of.size === 0 || !event.currentTarget.hasPointerCapture(event.pointerId)) return;
     const { left, width } = event.currentTarget.getBoundingClientRect();
     const index = Math.floor(((event.clientX - left) / width) * of.size);
-    goTo({ timeline, index: Math.max(0, Math.min(index, of.size - 1)) });
+    moveTo({ timeline, index: Math.max(0, Math.min(index, of.size - 1)) });
   };
   return (
     <>
@@ -32,7 +32,7 @@ function Strip(props: { timeline: TimelineName; of: TimelineOverview; current: n
         type="button"
         aria-pressed={current !== undefined}
         disabled={of.size === 0}
-        onClick={() => current === undefined && goTo({ timeline, index: 0 })}
+        onClick={() => current === undefined && moveTo({ timeline, index: 0 })}
       >
         {TIMELINES[timeline]} <span class="rb-number">{formatInteger(of.size)}</span>
       </button>

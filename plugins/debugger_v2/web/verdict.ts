@@ -23,6 +23,13 @@ function couldHideFault(input: Tensor): boolean {
   return input.health === undefined && (!input.type || input.type.startsWith("Placeholder"));
 }
 
+/** Arguments, batches, files and Python's callbacks: their values were computed where the dump does not look. */
+function bringsValuesIn(type: string): boolean {
+  return /^(Placeholder|_Arg$|_?Recv|_EagerConst$|(MultiDevice)?IteratorGet|OptionalGetValue|QueueDequeue|InfeedDequeue|Restore|Decode|Parse|(Eager)?PyFunc)/.test(
+    type,
+  );
+}
+
 /** Nothing if the step is not known to be bad. `isFirst`: it is the dump's first alert. */
 export function verdictOf(step: Step, isFirst: boolean): Verdict | undefined {
   const output = step.outputs.listed.find(hasNan) ?? step.outputs.listed.find(isBad);
@@ -49,7 +56,13 @@ export function verdictOf(step: Step, isFirst: boolean): Verdict | undefined {
   });
   if (step.inside) return { kind: "unknown", headline: `This function returned ${noun}.`, detail: first.trim() };
   if (!step.recorded || step.inputs.count > inputs.length) return unknown("Not all of its inputs are known.");
-  if (step.type === "ReadVariableOp") return unknown("The variable held it already: look at what last updated it.");
+  if (bringsValuesIn(step.type)) {
+    const detail = `It arose before this op, which only brings values in: look at the data, or at the caller.${first}`;
+    return { kind: "passed", headline: "It came in with the data.", detail };
+  }
+  if (step.type === "Const") return unknown("The constant held it already.");
+  if (/^(ReadVariableOp|ResourceGather)/.test(step.type))
+    return unknown("The variable held it already: look at what last updated it.");
   if (!inputs.some((input) => input.health?.finite) && inputs.length > 0) {
     return unknown("The dump has no values for its inputs, so it may have been handed it.");
   }

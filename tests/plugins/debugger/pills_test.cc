@@ -44,9 +44,9 @@ BOOST_FIXTURE_TEST_CASE(slots_devices_and_restarts_share_a_step_and_lose_nothing
   run(2, {pill_event("a", 4)});
   run(1, {pill_event("a", 5)});
   const auto first = pills({{"step", "1"}});
-  BOOST_TEST(means_of(first) == (Steps{1, 5, 2, 3}), kEach);
-  BOOST_TEST(first.at(2)["output_slot"].integer() == 1);
-  BOOST_TEST(first.at(3)["device_name"].text() == "gpu");
+  BOOST_TEST(means_of(first) == (Steps{1, 2, 3, 5}), kEach);
+  BOOST_TEST(first.at(1)["output_slot"].integer() == 1);
+  BOOST_TEST(first.at(2)["device_name"].text() == "gpu");
   BOOST_TEST(means_of(pills({{"step", "2"}})) == Steps{4}, kEach);
   BOOST_TEST(pills().size() == 5U);
 
@@ -63,6 +63,17 @@ BOOST_FIXTURE_TEST_CASE(a_sample_is_spread_and_history_keeps_every_first_nan, Pi
   BOOST_TEST(means_of(ask("pill_history", query)["pills"].items()) == (Steps{7, 8}), kEach);
   BOOST_TEST(ask("pill_tensors")["tensors"].at(0)["first_bad_step"].integer() == 33);
   BOOST_TEST(ask("pill_tensors", {{"pattern", "^CA"}})["count"].integer() == 1);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_restarted_program_does_not_get_the_old_ones_nan, PillBoard) {
+  for (const int nans : {1, 0}) {
+    run(1, {pill_event("a", 1)});
+    run(2, {pill_event("a", 2, nans)});
+  }
+  BOOST_TEST(ask("pill_alerts")["alerts"].items().empty());
+  BOOST_TEST(ask("pill_tensors")["tensors"].at(0)["count"].integer() == 2);
+  BOOST_TEST(ask("pill_alerts", {{"program", "1"}})["alerts"].at(0)["first_step"].integer() == 2);
+  BOOST_TEST(ask("numerics_alert_report").items().size() == 1U);
 }
 
 BOOST_AUTO_TEST_CASE(a_sample_limit_of_zero_gives_all) {

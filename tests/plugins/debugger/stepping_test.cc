@@ -109,6 +109,28 @@ BOOST_FIXTURE_TEST_CASE(a_restarted_program_is_told_the_open_gates, DebuggerBoar
   BOOST_TEST(contains(next_reply(*stream), "kept"));
 }
 
+BOOST_FIXTURE_TEST_CASE(a_restarted_program_has_neither_the_old_ones_values_nor_its_continue, DebuggerBoard) {
+  const auto old = begin_run();
+  post("continue", {{"runs", "100"}});
+  old->write(floats_event("loss", {kNan}).encode());
+  expect_clean_end(*old);
+  const auto stream = open();
+  stream->write(run_start_event());
+  const Parsed session = Parsed(wait_for(route("status"), R"("waiting":1)").body)["session"];
+  BOOST_TEST(session["outcome"]["text"].text() == "A new program has started.");
+  BOOST_TEST(ask("tensors")["tensors"].items().empty());
+}
+
+BOOST_FIXTURE_TEST_CASE(set_state_leaves_no_tensor_waiting_that_was_already_on_its_way, DebuggerBoard) {
+  for (const char* node : {"a", "b"}) set_gate(node, "break");
+  const auto stream = begin_run();
+  for (const char* node : {"a", "b"}) stream->write(floats_event(node, {1}).encode());
+  next_message();
+  set_gate("b", "disable");
+  post("ack");
+  expect_clean_end(*stream, 2);
+}
+
 BOOST_FIXTURE_TEST_CASE(a_graph_after_the_metadata_needs_no_ack, DebuggerBoard) {
   const auto stream = begin_run();
   const auto graph = wire::bytes_field(1, wire::bytes_field(1, "only"));

@@ -1,6 +1,7 @@
 // The tensors that have held a NaN or an infinity, in the order in which they first did.
 
 import { formatCount, formatInteger, formatTime, healthColor, Swatch, TailName, useLive, View } from "runboard";
+import { program } from "../settings";
 import { ask, nameOf, shortDevice } from "../wire";
 import { type Alert, keyOf } from "./wire";
 
@@ -20,10 +21,11 @@ function Counts({ alert }: { alert: Alert }) {
   );
 }
 
-export function Alerts({ revision, selected, pick }: { revision: number; selected: string; pick(alert: Alert): void }) {
+export function Alerts({ revision, selected, pick }: { revision: string; selected: string; pick(alert: Alert): void }) {
+  const question = { program: program.value || undefined };
   const loaded = useLive(
-    (signal) => ask<{ alerts: Alert[]; is_full: boolean }>("pill_alerts", {}, signal),
-    "alerts",
+    (signal) => ask<{ alerts: Alert[]; is_full: boolean }>("pill_alerts", question, signal),
+    question,
     revision,
   );
   return (

@@ -34,9 +34,26 @@ function pick(tensor: TensorName): void {
   });
 }
 
+const chosenPills = () => ({ run: settings.pillRun.value || undefined, program: settings.program.value || undefined });
+
+function ProgramPicker({ listing: { program, program_count: count } }: { listing: Listing }) {
+  const options = Array.from({ length: count }, (_, index) => String(count - index));
+  return (
+    <Picker
+      label="Start of the program"
+      value={String(program)}
+      options={options}
+      nameOf={(number) => `Start ${number} of ${count}`}
+      pick={(number) => {
+        settings.program.value = number === options[0] ? "" : number;
+      }}
+    />
+  );
+}
+
 /** Lists the tensors whose names match a pattern. */
 function useListing(pattern: string, revision: unknown): Loaded<Listing> {
-  const question = { run: settings.pillRun.value || undefined, pattern: pattern || undefined, limit: MAX_TENSORS };
+  const question = { ...chosenPills(), pattern: pattern || undefined, limit: MAX_TENSORS };
   return useLive((signal) => ask<Listing>("pill_tensors", question, signal), question, revision);
 }
 
@@ -85,8 +102,8 @@ const literally = (name: string) => `^${name.replace(/[^\w/]/g, (sign) => (sign 
 
 /** The tensor that the address names, which the filter may hide, or else the first that is listed. */
 function useSelected(listing: Listing | undefined, revision: unknown): PillTensor | undefined {
-  const { node, slot, device, pillRun } = settings;
-  const question = node.value !== "" && { run: pillRun.value || undefined, pattern: literally(node.value) };
+  const { node, slot, device } = settings;
+  const question = node.value !== "" && { ...chosenPills(), pattern: literally(node.value) };
   const named = useLive(
     async (signal) => question && ask<Listing>("pill_tensors", question, signal),
     question,
@@ -108,9 +125,9 @@ function Overview({ status, progress }: { status: Status; progress: NonNullable<
 
   return (
     <div class="debugger-pills">
-      <Alerts revision={progress.alert_version} selected={selected} pick={pick} />
+      <Alerts revision={`${progress.alert_version} ${listing?.program_count}`} selected={selected} pick={pick} />
       {listing && tensor ? (
-        <Detail run={listing.run} tensor={tensor} />
+        <Detail key={listing.program} run={listing.run} tensor={tensor} />
       ) : (
         <p class="rb-state">
           {settings.node.value && listing && `No pills of ${settings.node.value} are kept in this run.`}
@@ -129,9 +146,10 @@ function Overview({ status, progress }: { status: Status; progress: NonNullable<
               }}
             />
           )}
+          {listing && listing.program_count > 1 && <ProgramPicker listing={listing} />}
           <HealthLegend />
         </div>
-        <View of={loaded}>{(value) => <Strips listing={value} selected={selected} />}</View>
+        <View of={loaded}>{(value) => <Strips key={value.program} listing={value} selected={selected} />}</View>
       </section>
       <Connection status={status} />
     </div>

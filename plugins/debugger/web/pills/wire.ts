@@ -1,5 +1,6 @@
 // What the routes of health-pill mode answer.
 
+import { program } from "../settings";
 import { ask, healthOf, type Pill, type TensorName } from "../wire";
 
 export interface Alert extends TensorName {
@@ -21,6 +22,8 @@ export interface PillTensor extends TensorName {
 export interface Listing {
   runs: string[];
   run: string;
+  program: number;
+  program_count: number;
   count: number;
   tensors: PillTensor[];
 }
@@ -41,7 +44,7 @@ export async function fetchHistory(
 ) {
   const { count, pills } = await ask<History>(
     "pill_history",
-    { run, node_name, device_name, output_slot, ...span },
+    { run, program: program.value || undefined, node_name, device_name, output_slot, ...span },
     signal,
   );
   return { count, moments: pills.map((pill) => ({ ...pill, at: pill.step, health: healthOf(pill.value) })) };

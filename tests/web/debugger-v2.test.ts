@@ -1,0 +1,16 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import type { Step } from "../../plugins/debugger_v2/web/api";
+import { verdictOf } from "../../plugins/debugger_v2/web/verdict";
+
+test("an op that only brings values in is not said to have made their NaN", () => {
+  const headlineOf = (type: string) => {
+    const outputs = { count: 1, listed: [{ name: "x:0", health: { finite: false, nan: 1 } }] };
+    return verdictOf({ type, recorded: true, inputs: { count: 0, listed: [] }, outputs } as unknown as Step, true)
+      ?.headline;
+  };
+  for (const type of ["Placeholder", "IteratorGetNext", "_EagerConst"])
+    assert.equal(headlineOf(type), "It came in with the data.");
+  assert.equal(headlineOf("Const"), "This op gave NaN.");
+  assert.equal(headlineOf("RandomUniform"), "This op made NaN.");
+});
