@@ -5,7 +5,8 @@ find_package(runboard REQUIRED COMPONENTS proto)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 runboard_add_plugin(projector
-  SOURCES catalog.cc checkpoint.cc confinement.cc folders.cc hdf5.cc matrix.cc plugin.cc space.cc tsv.cc vectors.cc
+  SOURCES catalog.cc checkpoint.cc config_paths.cc folders.cc hdf5.cc keras_layers.cc matrix.cc plugin.cc
+          space.cc tsv.cc vectors.cc
   WEB_ENTRY web/index.tsx
   WORKER_ENTRY web/umap-worker.ts
-  LIBRARIES runboard::proto Eigen3::Eigen $<TARGET_NAME_IF_EXISTS:protozero>)
+  LIBRARIES runboard::proto re2 Eigen3::Eigen $<TARGET_NAME_IF_EXISTS:protozero>)

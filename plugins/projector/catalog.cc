@@ -1,20 +1,22 @@
 #include "catalog.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <tuple>
 
 #include "checkpoint.h"
+#include "keras_layers.h"
 #include "runboard/http.h"
 #include "runboard/proto/projector.pb.h"
 #include "runboard/text_proto.h"
+#include "tsv.h"
 
 namespace runboard::projector {
 namespace {
 
 constexpr std::string_view kIndexSuffix = ".index";
 constexpr std::string_view kKerasPrefix = "keras_embedding.ckpt-", kKerasSuffix = ".weights.h5";
-constexpr std::string_view kKerasTensorName = "layer_with_weights-0/embeddings/";
 constexpr std::uint64_t kMaxConfigBytes = std::uint64_t{16} << 20U;
 constexpr int kMaxConfigNesting = 16;
 
@@ -38,36 +40,8 @@ Embedding declared(const proto::ProjectorConfig::Embedding& entry) {
           .declared_shape = {entry.tensor_shape().begin(), entry.tensor_shape().end()}};
 }
 
-// Keras gives every Embedding layer one and the same name in the config, wherever the layer stands.
-bool is_keras_embedding(const Packed& matrix) {
-  const std::string_view name = matrix.name;
-  return name.ends_with("/embeddings/.ATTRIBUTES/VARIABLE_VALUE") ||
-         (name.find("embedding") != std::string_view::npos && name.ends_with("/vars/0"));
-}
-
-// Gives each embedding without a file its matrix, and adds the other matrices as embeddings of their own.
-void add_saved(Folder::Contents& contents, std::vector<Packed> matrices) {
-  std::erase_if(matrices, [](const Packed& matrix) {
-    return matrix.name.starts_with("optimizer/") || matrix.name.find("/.OPTIMIZER_SLOT/") != std::string::npos;
-  });
-  // Shorter first, so that layer 10 comes after layer 9.
-  std::ranges::sort(matrices, {}, [](const Packed& matrix) { return std::tuple(matrix.name.size(), matrix.name); });
-  for (Embedding& embedding : contents.embeddings) {
-    if (!embedding.tensor_path.empty()) continue;
-    const auto name = embedding.name.substr(0, embedding.name.rfind(':'));  // TensorFlow 1 adds an output's number.
-    const bool is_from_keras = name.starts_with(kKerasTensorName);
-    const auto found = std::ranges::find_if(matrices, [&](const Packed& matrix) {
-      return is_from_keras ? is_keras_embedding(matrix) : matrix.name == name;
-    });
-    if (found == matrices.end()) {
-      embedding.fault = contents.checkpoint + " has no whole matrix named " + in_quotes(name);
-      continue;
-    }
-    if (is_from_keras) embedding.name = found->name;
-    embedding.saved = std::move(*found);
-    matrices.erase(found);
-  }
-  for (const Packed& matrix : matrices) contents.embeddings.push_back({.name = matrix.name, .saved = matrix});
+bool is_keras_layer(const Embedding& embedding) {
+  return embedding.tensor_path.empty() && embedding.name.starts_with(kKerasTensorName);
 }
 
 // PyTorch appends to the config, so a step that is logged again is there twice.
@@ -76,14 +50,10 @@ void drop_repeated(std::vector<Embedding>& embeddings) {
   std::erase_if(embeddings, [&](const Embedding& embedding) { return !names.insert(embedding.name).second; });
 }
 
-}  // namespace
-
-Path Folder::locate(const std::string& written) const { return confinement_.locate(path_, written); }
-
-std::optional<Path> Folder::newest_checkpoint_in(const Path& folder) const {
+std::optional<Path> newest_checkpoint_in(const Path& folder) {
   if (is_file(folder / kStateFile)) {
-    const auto state = parse_text<proto::CheckpointState>(confinement_.locate(folder, kStateFile));
-    return confinement_.locate(folder, state.model_checkpoint_path() + std::string(kIndexSuffix));
+    const auto state = parse_text<proto::CheckpointState>(locate(folder, kStateFile));
+    return locate(folder, state.model_checkpoint_path() + std::string(kIndexSuffix));
   }
   std::pair<std::uint64_t, std::string> newest;
   for (const FolderEntry& entry : folder.list()) {
@@ -92,7 +62,59 @@ std::optional<Path> Folder::newest_checkpoint_in(const Path& folder) const {
     const auto epoch = name.substr(kKerasPrefix.size(), name.size() - kKerasPrefix.size() - kKerasSuffix.size());
     newest = std::max(newest, {parse_number<std::uint64_t>(epoch).value_or(0), name});
   }
-  return newest.second.empty() ? std::nullopt : std::optional(confinement_.locate(folder, newest.second));
+  return newest.second.empty() ? std::nullopt : std::optional(locate(folder, newest.second));
+}
+
+}  // namespace
+
+Path Folder::locate(const std::string& written) const { return projector::locate(path_, written); }
+
+// Takes the layers' matrices out of `matrices`. A layer whose matrix is not known is dropped, since no labels are
+// better than another layer's. Returns whether any labels were.
+bool Folder::assign_keras_layers(std::vector<Embedding>& embeddings, std::vector<Packed>& matrices) const {
+  std::vector<std::string> labels;
+  for (const Embedding& layer : embeddings | std::views::filter(is_keras_layer)) labels.push_back(layer.metadata_path);
+  const auto matches = match_keras_layers(labels, matrices, [this](const std::string& written) {
+    return if_readable([&] { return read_metadata(locate(written)).line_count; });
+  });
+  bool has_lost_labels = false;
+  std::set<std::string> taken;
+  for (auto match = matches.begin(); Embedding & layer : embeddings) {
+    if (!is_keras_layer(layer)) continue;
+    if (const Packed* matrix = *match++) {
+      layer.name = *taken.insert(matrix->name).first;
+      layer.saved = *matrix;
+    } else if (!layer.metadata_path.empty()) {
+      has_lost_labels = true;
+    }
+  }
+  std::erase_if(embeddings, [](const Embedding& embedding) { return is_keras_layer(embedding) && !embedding.saved; });
+  std::erase_if(matrices, [&](const Packed& matrix) { return taken.contains(matrix.name); });
+  return has_lost_labels;
+}
+
+// Gives each embedding without a file its matrix, and adds the other matrices as embeddings of their own.
+void Folder::add_saved(Contents& contents, std::vector<Packed> matrices) const {
+  std::erase_if(matrices, [](const Packed& matrix) {
+    return matrix.name.starts_with("optimizer/") || matrix.name.find("/.OPTIMIZER_SLOT/") != std::string::npos;
+  });
+  // Shorter first, so that layer 10 comes after layer 9.
+  std::ranges::sort(matrices, {}, [](const Packed& matrix) { return std::tuple(matrix.name.size(), matrix.name); });
+  for (Embedding& embedding : contents.embeddings) {
+    if (!embedding.tensor_path.empty() || is_keras_layer(embedding)) continue;
+    const auto name = embedding.name.substr(0, embedding.name.rfind(':'));  // TensorFlow 1 adds an output's number.
+    const auto found = std::ranges::find(matrices, name, &Packed::name);
+    if (found == matrices.end()) {
+      embedding.fault = contents.checkpoint + " has no whole matrix named " + in_quotes(name);
+      continue;
+    }
+    embedding.saved = std::move(*found);
+    matrices.erase(found);
+  }
+  const bool has_lost_labels = assign_keras_layers(contents.embeddings, matrices);
+  for (const Packed& matrix : matrices) {
+    contents.embeddings.push_back({.name = matrix.name, .saved = matrix, .may_have_lost_labels = has_lost_labels});
+  }
 }
 
 std::optional<Path> Folder::find_checkpoint(const std::string& named, bool has_config) const {

@@ -3,10 +3,11 @@
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "confinement.h"
+#include "config_paths.h"
 #include "matrix.h"
 
 namespace runboard::projector {
@@ -24,13 +25,23 @@ struct Embedding {
   std::string sprite_path{};
   std::vector<std::uint32_t> sprite_cell{};
   std::vector<std::uint32_t> declared_shape{};
-  std::optional<Packed> saved{};  // Its place in the checkpoint.
-  std::string fault{};            // Why it has neither that nor a tensor_path.
+  std::optional<Packed> saved{};      // Its place in the checkpoint.
+  std::string fault{};                // Why it has neither that nor a tensor_path.
+  bool may_have_lost_labels = false;  // The config has labels that could not be matched with a matrix.
 };
+
+// Nothing if it cannot be read. The route that serves it says why.
+auto if_readable(const auto& read) -> std::optional<decltype(read())> {
+  try {
+    return read();
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
 
 class Folder {
  public:
-  Folder(Path path, Confinement confinement) : path_(std::move(path)), confinement_(std::move(confinement)) {}
+  explicit Folder(Path path) : path_(std::move(path)) {}
 
   struct Contents {
     std::string checkpoint;
@@ -44,11 +55,11 @@ class Folder {
   [[nodiscard]] Path locate(const std::string& written) const;
 
  private:
-  [[nodiscard]] std::optional<Path> newest_checkpoint_in(const Path& folder) const;
+  [[nodiscard]] bool assign_keras_layers(std::vector<Embedding>& embeddings, std::vector<Packed>& matrices) const;
+  void add_saved(Contents& contents, std::vector<Packed> matrices) const;
   [[nodiscard]] std::optional<Path> find_checkpoint(const std::string& named, bool has_config) const;
 
   Path path_;
-  Confinement confinement_;
 };
 
 }  // namespace runboard::projector

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 // Absolute, and with no slash at the end.
 Path normal(const Path& folder) {
   if (folder.remote() != nullptr) return folder;
-  return Path((fs::absolute(folder.text()) / "").lexically_normal().parent_path());
+  return folder.beside((fs::absolute(folder.text()) / "").lexically_normal().parent_path());
 }
 
 }  // namespace
@@ -38,10 +38,8 @@ std::map<std::string, Folder> find_folders(const Host& host) {
     const bool serves_config_above =
         names.contains(path.parent()) && path.name() == kKerasFolder && is_file(path.parent() / kConfigFile);
     if (!is_file(path / kConfigFile) && (serves_config_above || !is_file(path / kStateFile))) continue;
-    // A run may be a link to a folder elsewhere.
-    auto bounds = roots;
-    bounds.emplace_back(path.text());
-    folders.emplace(name, Folder(path, Confinement(host.flag(kAnyPath) ? std::vector<fs::path>() : std::move(bounds))));
+    const bool is_unconfined = host.flag(kAnyPath) && path.remote() == nullptr;
+    folders.emplace(name, Folder(is_unconfined ? Path(path.text()) : path.as_only_run()));
   }
   return folders;
 }

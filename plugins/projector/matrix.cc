@@ -42,10 +42,13 @@ Matrix read_packed(const Packed& packed, Share& done) {
 }
 
 std::string read_whole(const Path& path, std::uint64_t most_bytes) {
-  const File file(path);
-  const auto size = file.stamp().size;
-  if (size <= most_bytes) return file.read(0, size);
-  throw std::runtime_error(path.text() + " is larger than the limit of " + std::to_string(most_bytes >> 20U) + " MiB");
+  return with_real_size([&] {
+    const File file(path);
+    const auto size = file.stamp().size;
+    if (size <= most_bytes) return file.read(0, size);
+    throw std::runtime_error(path.text() + " is larger than the limit of " + std::to_string(most_bytes >> 20U) +
+                             " MiB");
+  });
 }
 
 }  // namespace runboard::projector

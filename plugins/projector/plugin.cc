@@ -35,15 +35,6 @@ void append_sizes(std::string& bytes, std::initializer_list<std::size_t> sizes) 
   append_raw<std::uint32_t>(bytes, std::vector<std::uint32_t>(sizes.begin(), sizes.end()));
 }
 
-// Of what cannot be read, a listing has nothing. Its own route says why.
-auto if_readable(const auto& read) -> std::optional<decltype(read())> {
-  try {
-    return read();
-  } catch (const std::runtime_error&) {
-    return std::nullopt;
-  }
-}
-
 void write_info(Json& json, const Folder& folder, const Embedding& embedding) {
   const auto write_path = [&](std::string_view key, const std::string& path) {
     if (!path.empty()) json.field(key, path);
@@ -67,6 +58,7 @@ void write_listed(Json& json, const std::string& run, const Folder& folder) {
       json.object([&] {
         json.field("run", run).field("name", embedding.name).field("version", version);
         json.field("has_metadata", !embedding.metadata_path.empty());
+        if (embedding.may_have_lost_labels) json.field("may_have_lost_labels", true);
         if (!embedding.sprite_path.empty()) json.field("sprite_cell", embedding.sprite_cell);
       });
     }
@@ -164,10 +156,18 @@ class Projector {
   }
 
   [[nodiscard]] Response metadata(const Request& request) const {
-    auto text = read_metadata(chosen(request).file(&Embedding::metadata_path, "metadata"));
+    const Chosen choice = chosen(request);
+    auto labels = with_real_size([&] { return read_metadata(choice.file(&Embedding::metadata_path, "metadata")); });
+    std::string& text = labels.text;
+    const std::size_t headings = text.find('\t') < text.find('\n') ? 1 : 0;  // Several columns have them.
+    if (labels.blank_last_lines > 0) {
+      // Editors leave blank lines, but so do points without a label.
+      const auto shape = if_readable([&] { return Source::of(choice.folder, choice.embedding).shape(); });
+      const auto wanted = std::max(shape ? shape->first + headings : 0, labels.line_count);
+      text.append(std::min(wanted - labels.line_count, labels.blank_last_lines), '\n');
+    }
     if (const auto rows = request.number<std::size_t>("num_rows")) {
-      const auto first_end = text.find('\n');
-      std::size_t end = text.find('\t') < first_end ? first_end + 1 : 0;  // Several columns have headings.
+      std::size_t end = headings == 0 ? 0 : text.find('\n') + 1;
       for (std::size_t row = 0; row < *rows && end < text.size(); ++row) end = text.find('\n', end) + 1;
       text.resize(end);
     }

@@ -149,18 +149,22 @@ bool is_text_file(const Path& path) {
       head, [](char letter) { return (letter >= ' ' && letter <= '~') || trim({&letter, 1}).empty(); });
 }
 
-std::string read_metadata(const Path& path) {
+Metadata read_metadata(const Path& path) {
   if (File(path).stamp().size > kMaxMetadataBytes)
     throw std::runtime_error(path.text() + " is larger than the limit of 256 MiB");
-  std::string text;
+  Metadata found;
   std::size_t kept = 0;
   Share unread;
   for_each_line(path, unread, [&](std::string_view line) {
-    (text += line) += '\n';
-    if (!without_end_padding(line).empty()) kept = text.size();
+    (found.text += line) += '\n';
+    ++found.blank_last_lines;
+    // A space is a common token.
+    if (line.find_first_not_of('\t') == std::string_view::npos) return;
+    kept = found.text.size();
+    found.line_count += std::exchange(found.blank_last_lines, 0);
   });
-  text.resize(kept);
-  return text;
+  found.text.resize(kept);
+  return found;
 }
 
 }  // namespace runboard::projector

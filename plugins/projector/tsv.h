@@ -18,8 +18,13 @@ namespace runboard::projector {
 // Whether the file begins as text does.
 [[nodiscard]] bool is_text_file(const Path& path);
 
-// A line for each point, after a line of headings if there are several columns. Blank lines at the end are dropped;
-// one before the end is a point with no label. Each line ends with a line feed.
-[[nodiscard]] std::string read_metadata(const Path& path);
+struct Metadata {
+  std::string text;  // Each line ends with a line feed.
+  std::size_t line_count = 0;
+  std::size_t blank_last_lines = 0;  // They are in neither of the above.
+};
+
+// A line for each point, after a line of headings if there are several columns.
+[[nodiscard]] Metadata read_metadata(const Path& path);
 
 }  // namespace runboard::projector

@@ -23,7 +23,7 @@ Source Source::of(const Folder& folder, const Embedding& embedding) {
   if (embedding.tensor_path.empty()) throw NotFound(in_quotes(embedding.name) + " cannot be shown: " + embedding.fault);
   const auto path = folder.locate(embedding.tensor_path);
   const auto& shape = embedding.declared_shape;
-  if (is_text_file(path)) return {path};
+  if (with_real_size([&] { return is_text_file(path); })) return {path};
   const auto size = File(path).stamp().size;
   if (shape.size() == 2 && size % sizeof(float) == 0 && size / sizeof(float) == std::uint64_t{shape[0]} * shape[1]) {
     return {

@@ -97,6 +97,6 @@ suite("the Projector tab", (test) => {
     writeFileSync(join(bench.logdir, "m.tsv"), "only\n");
     const page = await bench.open("tab=projector");
     await eventually(async () => assert.ok((await inkOf(view(page, "words"))).green > 2000));
-    await page.getByText("The metadata has 1 rows for 16 points").waitFor();
+    await page.getByText("the metadata has 1 line for 16 points").waitFor();
   });
 });

@@ -17,7 +17,36 @@ test("the count of lines says whether metadata has headings", () => {
     ["Column 1", "a"],
     ["Column 2", "1"],
   ]);
-  assert.match(parseMetadata("a\n", 5).mismatch ?? "", /1 rows for 5 points/);
+});
+
+test("a label with a line break shifts no other", () => {
+  for (const labels of [
+    ["\n", " ", "!", "a"],
+    ["one line\n", "another\n", "the last"],
+    ["a", ".\n", "b", "\n\n", "c"],
+  ]) {
+    assert.deepEqual(columns(labels.map((label) => `${label}\n`).join(""), labels.length), [["Label", ...labels]]);
+  }
+  assert.deepEqual(columns('a b\n"c ""d""\ne"\nf\n', 3), [["Label", "a b", 'c "d"\ne', "f"]]);
+  assert.deepEqual(columns("text\tclass\nso good\t1\nso\nvery bad\t0\n", 2), [
+    ["text", "so good", "so\nvery bad"],
+    ["class", "1", "0"],
+  ]);
+  assert.deepEqual(columns("class\ttext\n0\tso\nvery bad\n1\tso good\n", 2), [
+    ["class", "0", "1"],
+    ["text", "so\nvery bad", "so good"],
+  ]);
+});
+
+test("labels that may belong to other points are not shown", () => {
+  for (const [text, points] of [
+    ["a good film\ndull at first,\nbut then fine\ntoo long\n", 3],
+    ["a\n", 5],
+  ] as const) {
+    const { fields, mismatch } = parseMetadata(text, points);
+    assert.deepEqual(fields, []);
+    assert.match(mismatch ?? "", new RegExp(`lines? for ${points} points`));
+  }
 });
 
 test("UMAP parts two cliques, and sets another point inside the one that it is nearest to", () => {

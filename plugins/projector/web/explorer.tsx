@@ -22,6 +22,9 @@ import { type Address, type Components, type Embedding, loadNeighbors, loadSprit
 
 const MAX_CAPTIONS = 200;
 const FADED = 28;
+const LOST_LABELS =
+  "Keras' files do not tell which layer some labels are for, so they are not shown. To show them, set each " +
+  "tensor_name in projector_config.pbtxt to the name of its matrix here.";
 
 export function ProgressBar({ work, share }: Progress) {
   return (
@@ -118,6 +121,7 @@ export function Explorer(props: {
     layout.fault,
     faultIn(metadata, "labels"),
     valueIn(metadata)?.mismatch,
+    embedding.may_have_lost_labels ? LOST_LABELS : undefined,
     faultIn(sprites, "thumbnails"),
   ];
   const progress = props.reloading ?? layout.progress;

@@ -1,5 +1,7 @@
 // The table of labels that may come with an embedding.
 
+import { findRows } from "./rows";
+
 export interface Field {
   name: string;
   /** One for each point. */
@@ -10,29 +12,28 @@ export interface Field {
 
 export interface Metadata {
   fields: readonly Field[];
-  /** Set if it does not have a line for each point. */
+  /** Why there are no fields. Labels that may belong to other points are not shown. */
   mismatch?: string;
 }
 
-/**
- * By convention, only a file of several columns has headings. Where the count of lines shows that a file is the other
- * way about, that wins, or every label would belong to the wrong point.
- */
+function mismatchOf(lines: number, points: number): string {
+  const cure =
+    lines > points
+      ? "A label may have a line break in it, or a single column a heading. Write one line for each point."
+      : "Write one line for each point, also for padding and unknown tokens.";
+  return `No labels are shown, since the metadata has ${lines} ${lines === 1 ? "line" : "lines"} for ${points} points. ${cure}`;
+}
+
 export function parseMetadata(text: string, points: number): Metadata {
-  const rows = text
-    .split("\n")
-    .slice(0, -1)
-    .map((line) => line.split("\t"));
-  const width = rows[0]?.length ?? 0;
-  const hasHeadings = width > 1 ? rows.length !== points : rows.length === points + 1;
-  const headings = hasHeadings ? rows.shift() : undefined;
+  const lines = text.split("\n").slice(0, -1);
+  const table = findRows(lines, points);
+  if (!table) return { fields: [], mismatch: mismatchOf(lines.length, points) };
+  const width = (table.headings ?? table.rows[0])?.length ?? 0;
   const fields = Array.from({ length: width }, (_, column): Field => {
-    const cellOf = (row: string[] | undefined) => (width > 1 ? row?.[column] : row?.join("\t")) ?? "";
-    const values = Array.from({ length: points }, (_, point) => cellOf(rows[point]));
+    const values = table.rows.map((row) => row[column] ?? "");
     const counts = new Map<string, number>();
     for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-    return { name: headings?.[column] || (width > 1 ? `Column ${column + 1}` : "Label"), values, counts };
+    return { name: table.headings?.[column] || (width > 1 ? `Column ${column + 1}` : "Label"), values, counts };
   });
-  if (rows.length === points) return { fields };
-  return { fields, mismatch: `The metadata has ${rows.length} rows for ${points} points, so labels may be off.` };
+  return { fields };
 }

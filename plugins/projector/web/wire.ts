@@ -10,6 +10,8 @@ export interface Embedding {
   /** Changes when its numbers may have. */
   version?: number | null;
   has_metadata?: boolean;
+  /** The config has labels that could not be matched with a matrix. */
+  may_have_lost_labels?: boolean;
   sprite_cell?: number[];
   /** Set if the run's config cannot be read. */
   error?: string;

@@ -75,6 +75,33 @@ BOOST_AUTO_TEST_CASE(metadata_keeps_empty_labels_but_not_a_mark_or_blank_last_li
   BOOST_TEST(fetch("metadata", kEmbedding).body == "a\n\nb\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_blank_last_line_is_a_label_if_a_point_is_left_for_it) {
+  write_file(logdir() / "m.tsv", "a\nb\n\n\n");
+  write_file(logdir() / "v.tsv", "1\n2\n3\n");
+  configure("metadata_path: 'm.tsv' tensor_path: 'v.tsv'");
+  BOOST_TEST(fetch("metadata", kEmbedding).body == "a\nb\n\n");
+}
+
+// The model has the layers "user" and then "item". Keras saved the first by its place and the second by its attribute.
+BOOST_AUTO_TEST_CASE(the_labels_of_a_subclassed_model_stay_with_their_matrix) {
+  fs::copy(source_path("tests/fixtures/keras_subclassed"), logdir(), fs::copy_options::recursive);
+  const auto labels_of = [this](const std::string& name) {
+    for (const Parsed& embedding : ask("info", kEmbedding)["embeddings"].items()) {
+      if (embedding["tensorName"].text() == name)
+        return embedding.has("metadataPath") ? embedding["metadataPath"].text() : "";
+    }
+    return std::string("no such matrix");
+  };
+  BOOST_TEST(labels_of("layers/embedding/vars/0") == "user.tsv");
+  BOOST_TEST(labels_of("item_embedding/vars/0") == "item.tsv");
+
+  // With a third layer, nothing tells whose the second matrix is.
+  append_file(logdir() / "projector_config.pbtxt",
+              "embeddings { tensor_name: 'layer_with_weights-0/embeddings/' metadata_path: 'user.tsv' }");
+  BOOST_TEST(labels_of("item_embedding/vars/0") == "");
+  BOOST_TEST(contains(fetch("index").body, "may_have_lost_labels"));
+}
+
 BOOST_AUTO_TEST_CASE(headings_are_not_among_the_rows_asked_for) {
   write_file(logdir() / "m.tsv", "x\ty\na\t1\nb\t2");
   configure("metadata_path: 'm.tsv'");

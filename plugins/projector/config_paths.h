@@ -1,10 +1,7 @@
-// Which file a config means by a path, and whether it may be read.
+// Which file a config means by a path.
 #pragma once
 
-#include <filesystem>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "runboard/flag.h"
 #include "runboard/path.h"
@@ -22,17 +19,7 @@ inline constexpr Flag<bool> kAnyPath{.name = "projector_allow_outside_paths",
 // As the file system would take `written` in that folder.
 [[nodiscard]] Path resolve(const Path& folder, const std::string& written);
 
-class Confinement {
- public:
-  // `bounds` are the folders that files may lie in. With none, they may lie anywhere. Those of a URL are always in a
-  // log directory, since the host reads no others.
-  explicit Confinement(std::vector<std::filesystem::path> bounds) : bounds_(std::move(bounds)) {}
-
-  // Throws if there is no such file, or if it is out of bounds.
-  [[nodiscard]] Path locate(const Path& folder, const std::string& written) const;
-
- private:
-  std::vector<std::filesystem::path> bounds_;
-};
+// Throws if there is no such file, or if it is out of the folder's confinement.
+[[nodiscard]] Path locate(const Path& folder, const std::string& written);
 
 }  // namespace runboard::projector

@@ -1,25 +1,16 @@
-#include "confinement.h"
+#include "config_paths.h"
 
-#include <algorithm>
+#include <filesystem>
 
 #include "runboard/http.h"
 #include "runboard/text.h"
 
 namespace runboard::projector {
-namespace {
 
 namespace fs = std::filesystem;
 
-bool is_within(const fs::path& path, const fs::path& folder) {
-  std::error_code absent;
-  const auto real = fs::canonical(folder, absent);
-  return !absent && std::ranges::mismatch(real, path).in1 == real.end();
-}
-
-}  // namespace
-
 Path resolve(const Path& folder, const std::string& written) {
-  if (folder.remote() == nullptr) return Path(fs::path(folder.text()) / written);
+  if (folder.remote() == nullptr) return folder.beside(fs::path(folder.text()) / written);
   if (is_url(written) || written.starts_with('/')) return folder.beside(written);
   Path path = folder;
   for (const auto part : split(written, '/')) {
@@ -28,12 +19,11 @@ Path resolve(const Path& folder, const std::string& written) {
   return path;
 }
 
-Path Confinement::locate(const Path& folder, const std::string& written) const {
-  std::error_code unknown;
-  const auto is_allowed = [&](const Path& path) {
-    if (bounds_.empty() || path.remote() != nullptr) return true;
-    const auto real = fs::weakly_canonical(path.text(), unknown);
-    return std::ranges::any_of(bounds_, [&](const fs::path& bound) { return is_within(real, bound); });
+Path locate(const Path& folder, const std::string& written) {
+  const auto is_allowed = [](const Path& path) {
+    std::error_code unknown;
+    return path.remote() != nullptr ||
+           path.confinement().allows(path.text(), fs::weakly_canonical(path.text(), unknown));
   };
   Path path = resolve(folder, written);
   if (is_allowed(path) && is_file(path)) return path;
