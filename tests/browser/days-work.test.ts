@@ -180,6 +180,34 @@ suite("a day's work", (test) => {
     await page.getByText("the pattern is faulty: missing )").waitFor();
     assert.deepEqual(await chart.legend(), ["1.2", "1.5", "2.1"]);
   });
+
+  test("the leaderboard and the legend give one mean, over the same runs", async (bench) => {
+    for (const [run, last, steps] of [
+      ["a_1", 1, 10],
+      ["a_2", 3, 20],
+      ["a_bad", 50, 20],
+      ["b_1", 4, 20],
+    ] as const) {
+      for (let step = 0; step < steps; step++)
+        bench.run(run).append(scalar("loss", step, step === steps - 1 ? last : 60 + step));
+    }
+    const grouped = "group.pattern=(.)_&table=1&table.view=groups&scalars.smoothing=0.9";
+    for (const leavingOut of [
+      "runs=_\\d&baseline=a_bad",
+      "hide=a_bad&baseline=a_bad",
+      "hide=a_bad",
+      "table.where=loss<9",
+    ]) {
+      const page = await bench.open(`${grouped}&${leavingOut}`);
+      await becomes(
+        async () => (await rowsOf(table(page, "Leaderboard"))).map((cells) => cells.slice(0, 3).join()),
+        ["a,2,2", "b,1,4"],
+      );
+      await becomes(async () => (await (await chartOf(page, "loss")).legend()).slice(0, 2), ["2", "4"]);
+    }
+    const zoomed = await bench.open(`${grouped}&scalars.zoom.step.loss=0,5.5,,`);
+    await becomes(async () => (await chartOf(zoomed, "loss")).legend(), ["65", "65"]);
+  });
 });
 
 suite("the HParams tab", (test) => {
@@ -216,5 +244,16 @@ suite("the HParams tab", (test) => {
       (await scatter.pixels()).colors.sort(),
       [await runColor(page, "a"), await runColor(page, "b")].sort(),
     );
+  });
+
+  test("a brush keeps its values when the filter changes the axis, also one that 1.0 saved", async (bench) => {
+    for (const lr of [1, 2, 3, 4, 5]) bench.run(`r${lr}`).append(hparams({ lr }), scalar("loss", 0, lr));
+    const page = await bench.open("tab=hparams&hparams.brush=0.000,0.300,lr");
+    await becomes(() => namesIn(table(page, "Runs")), ["r1", "r2"]);
+    const filter = page.getByRole("searchbox", { name: /runs/i }).first();
+    await filter.fill("r[2-5]");
+    await becomes(() => namesIn(table(page, "Runs")), ["r2"]);
+    await filter.fill("r5");
+    await becomes(() => namesIn(table(page, "Runs")), []);
   });
 });

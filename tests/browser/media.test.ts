@@ -84,6 +84,20 @@ suite("the Images tab", (test) => {
     bench.errors.length = 0;
   });
 
+  test("a picture whose request fails is not called damaged, and comes at the next try", async (bench) => {
+    bench.run("a").append(images("x", 0, bitmap(8, 8, RED)));
+    const page = await bench.open("tab=text");
+    await page.route(/individualImage/, (route) => route.fulfill({ status: 503, json: { error: "the disk is away" } }));
+    await page.getByRole("button", { name: "Images", exact: true }).click();
+    await page.getByText("the disk is away").waitFor();
+    await page.unroute(/individualImage/);
+    await card(page, "x in a")
+      .getByRole("button", { name: /again|retry/i })
+      .click();
+    await becomes(() => huesOf(card(page, "x in a").locator("img")), ["red"]);
+    bench.errors.length = 0;
+  });
+
   test("a video that PyTorch logged moves", async (bench) => {
     cpSync("tests/fixtures/logs/torch_media", bench.logdir, { recursive: true });
     const clip = card(await bench.open("tab=images&images.tags=clip"), "clip in run").locator("img");
@@ -109,6 +123,27 @@ suite("the Audio tab", (test) => {
     await page.getByText("The clip cannot be decoded").waitFor();
     await page.getByRole("button", { name: "Play x, clip 1" }).click();
     await page.getByText("1.0s / 1s").waitFor();
+  });
+
+  test("a card plays the step that it names", async (bench) => {
+    const long = wave(Array.from({ length: 8000 * 60 }, (_, at) => 0.1 * Math.sin(at)));
+    const clip = (tag: string, step: number) => strings({ plugin: "audio", tag }, step, [1, 2], [long, ""]);
+    const run = bench.run("a").append(clip("x", 1), clip("x", 2), clip("y", 2));
+    const page = await bench.open("tab=audio");
+    const x = card(page, "x in a");
+    const state = async () => [
+      await x.locator(".rb-step-label").textContent(),
+      await x
+        .locator("audio")
+        .evaluate((audio: HTMLAudioElement) => `${new URL(audio.src).searchParams.get("step")} ${audio.paused}`),
+    ];
+    await x.getByRole("button", { name: "Play x, clip 1" }).click();
+    await becomes(state, ["step 2", "2 false"]);
+    run.append(clip("x", 3), clip("y", 3));
+    await card(page, "y in a").getByText("step 3").waitFor();
+    assert.deepEqual(await state(), ["step 2", "2 false"]);
+    await typeStep(page, "1");
+    await becomes(state, ["step 1", "1 true"]);
   });
 });
 

@@ -63,23 +63,31 @@ function paintWaveform({ context, width, height }: Easel, { lows, highs }: Wavef
 /** Only one clip sounds at a time. */
 let sounding: HTMLAudioElement | undefined;
 
-/** Plays a waveform's own clip. While it plays it keeps that clip, though newer steps arrive. */
-function Controls({ waveform: latest, name, color }: { waveform: Waveform; name: string; color: string }) {
+interface SoundProps {
+  name: string;
+  color: string;
+  onPlaying(isOn: boolean): void;
+}
+
+function Controls({ waveform, name, color, onPlaying }: SoundProps & { waveform: Waveform }) {
   const audio = useRef<HTMLAudioElement>(null);
-  const [held, setHeld] = useState<Waveform>();
+  const [isPlaying, setPlaying] = useState(false);
   const [time, setTime] = useState(0);
-  const waveform = held ?? latest;
   useEffect(() => {
-    if (!held) return;
+    if (!isPlaying) return;
+    onPlaying(true);
     const timer = setInterval(() => setTime(audio.current?.currentTime ?? 0), 30);
-    return () => clearInterval(timer);
-  }, [held]);
+    return () => {
+      clearInterval(timer);
+      onPlaying(false);
+    };
+  }, [isPlaying]);
 
   const toggle = () => {
-    if (held) return audio.current?.pause();
+    if (isPlaying) return audio.current?.pause();
     sounding?.pause();
     sounding = audio.current ?? undefined;
-    sounding?.play().catch(() => setHeld(undefined));
+    sounding?.play().catch(() => setPlaying(false));
   };
   return (
     <>
@@ -101,7 +109,11 @@ function Controls({ waveform: latest, name, color }: { waveform: Waveform; name:
         />
       </Canvas>
       <div class="rb-row">
-        <IconButton icon={held ? "pause" : "play"} label={`${held ? "Pause" : "Play"} ${name}`} onClick={toggle} />
+        <IconButton
+          icon={isPlaying ? "pause" : "play"}
+          label={`${isPlaying ? "Pause" : "Play"} ${name}`}
+          onClick={toggle}
+        />
         <span class="rb-number rb-muted">{`${time.toFixed(1)}s / ${formatDuration(waveform.seconds)}`}</span>
         <a class="rb-quiet" href={waveform.url} download={name} title="Download" aria-label={`Download ${name}`}>
           <Icon name="download" />
@@ -112,21 +124,20 @@ function Controls({ waveform: latest, name, color }: { waveform: Waveform; name:
         ref={audio}
         src={waveform.url}
         preload="none"
-        onPlay={() => setHeld(waveform)}
-        onPause={() => setHeld(undefined)}
+        onPlay={() => setPlaying(true)}
+        onPause={() => setPlaying(false)}
         onTimeUpdate={(event) => setTime(event.currentTarget.currentTime)}
-        onEmptied={() => setTime(0)}
       />
     </>
   );
 }
 
-function Sound({ url, name, color }: { url: string; name: string; color: string }) {
+function Sound({ url, ...sound }: SoundProps & { url: string }) {
   const loaded = useLive((signal) => loadWaveform(url, signal), url);
-  return <View of={loaded}>{(waveform) => <Controls waveform={waveform} name={name} color={color} />}</View>;
+  return <View of={loaded}>{(waveform) => <Controls waveform={waveform} {...sound} />}</View>;
 }
 
-export function Player({ clip, ...sound }: { clip: Clip; url: string; name: string; color: string }) {
+export function Player({ clip, ...sound }: SoundProps & { clip: Clip; url: string }) {
   return (
     <div class="audio-clip">
       {clip.label && <div class="audio-label" dangerouslySetInnerHTML={{ __html: clip.label }} />}

@@ -1,11 +1,14 @@
 // What the server knows about the runs. docs/runs.md describes the routes.
 
 import {
+  attempts,
   formatIdRanges,
   getJson,
   type Loaded,
   matchingAttempts,
+  type Run,
   revisionOf,
+  runGroups,
   runs,
   selection,
   server,
@@ -77,10 +80,24 @@ export function metricsFor({ tags, declared_tags: declared }: Columns): readonly
   );
 }
 
-/** Asks a route about the runs that pass the run list's filter and the table's. The answer says which metrics it has. */
-export function useAnswer<T>(route: string, metrics: readonly string[], more: object = {}) {
+/** The runs that pass the run list's filter, and the baseline. Undefined stands for all. */
+function listedRuns(): readonly Run[] | undefined {
   const isNarrowed = selection.filter.value !== "" || selection.listed.value === "latest";
-  const ids = isNarrowed ? formatIdRanges(matchingAttempts.value.map((run) => run.id)) : undefined;
+  return isNarrowed ? matchingAttempts.value : undefined;
+}
+
+/** Those that a group's curve is made of. A group with no run ticked has no curve, and is judged by all that are listed. */
+export function runsThatCountInGroups(): readonly Run[] | undefined {
+  const drawn = runGroups.value.filter((group) => group.runs.some(selection.isChosen));
+  const unticked = new Set(drawn.flatMap((group) => group.runs.filter((name) => !selection.isChosen(name))));
+  const counted = attempts.value.filter(({ name }) => selection.passesFilter(name) && !unticked.has(name));
+  return counted.length < attempts.value.length ? counted : undefined;
+}
+
+/** Asks a route about those of the runs that meet the table's condition. The answer says which metrics it has. */
+export function useAnswer<T>(route: string, metrics: readonly string[], among = listedRuns, more: object = {}) {
+  const asked = among();
+  const ids = asked && formatIdRanges(asked.map((run) => run.id));
   const query = { ...more, metric: metrics, where: condition.value || undefined, runs: ids };
   return useLive(
     async (signal) => ({ items: await getJson<T[]>(`${ROUTES}/${route}`, query, signal), metrics }),

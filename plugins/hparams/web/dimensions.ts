@@ -13,14 +13,14 @@ export interface Dimension {
   read(row: Row): Value | undefined;
   /** From 0 to 1. NaN for a row that has no value, or none that is finite. */
   placeOf(row: Row): number;
+  place(value: Value): number;
+  /** The reverse of that, on an axis of numbers. */
+  valueAt?(place: number): number;
   /** Their values are places. */
   ticks: Tick[];
 }
 
-function categories(
-  values: readonly Value[],
-  isMetric: boolean,
-): Pick<Dimension, "ticks"> & { place(value: Value): number } {
+function categories(values: readonly Value[], isMetric: boolean): Pick<Dimension, "ticks" | "place" | "valueAt"> {
   const names = sortByName(new Set(values.map(String)), String);
   const places = new Map(names.map((name, index) => [name, names.length > 1 ? index / (names.length - 1) : 0.5]));
   return {
@@ -42,6 +42,10 @@ function numbers(values: readonly number[], isMetric: boolean): ReturnType<typeo
   return {
     ticks: ticks.map(({ value, label }) => ({ label, value: scale.toUnit(value) })),
     place: (value) => scale.toUnit(Number(value)),
+    valueAt(place) {
+      if (place <= 0 || place >= 1) return place <= 0 ? min : max;
+      return Number(scale.fromUnit(place).toPrecision(8));
+    },
   };
 }
 
@@ -50,9 +54,9 @@ function dimension(name: string, isMetric: boolean, rows: readonly Row[], read: 
     .flatMap((row) => read(row) ?? [])
     .filter((value) => typeof value !== "number" || Number.isFinite(value));
   const isNumeric = values.every((value) => typeof value === "number") && new Set(values).size > 1;
-  const { ticks, place } = isNumeric ? numbers(values as number[], isMetric) : categories(values, isMetric);
+  const { ticks, place, valueAt } = isNumeric ? numbers(values as number[], isMetric) : categories(values, isMetric);
   const places = new Map(rows.map((row) => [row, read(row) === undefined ? Number.NaN : place(read(row) ?? "")]));
-  return { name, isMetric, read, placeOf: (row) => places.get(row) ?? Number.NaN, ticks };
+  return { name, isMetric, read, placeOf: (row) => places.get(row) ?? Number.NaN, place, valueAt, ticks };
 }
 
 /** The hyperparameters that differ, and then the metrics. */

@@ -10,12 +10,14 @@ import {
   Select,
   showing,
   textSetting,
+  useLayoutEffect,
   useMemo,
   View,
 } from "runboard";
+import { brushes, hasBrushesToMigrate, isBrushed, migrateBrushes } from "./brushes";
 import { type Columns, metricsFor, type Row, useAnswer, useColumns } from "./data";
 import { dimensionsOf } from "./dimensions";
-import { brushes, isBrushed, ParallelCoordinates, parallelFigure } from "./parallel";
+import { ParallelCoordinates, parallelFigure } from "./parallel";
 import { RunsTable } from "./runs-table";
 import { ScatterPlots } from "./scatter";
 import { Filtered, useBaselineRow } from "./use-rows";
@@ -37,14 +39,19 @@ function Sweep({ all, metrics, columns }: { all: readonly Row[]; metrics: readon
   // The row of a session stands for its parts. A folder that only holds trials is no trial.
   const rows = useMemo(() => all.filter((row) => !row.part && (row.hparams || row.step !== null)), [all]);
   const dimensions = useMemo(() => dimensionsOf(rows, columns, metrics), [rows, columns, metrics]);
-  const lit = useMemo(() => rows.filter((row) => isBrushed(row, dimensions)), [rows, dimensions, brushes.value]);
+  useLayoutEffect(() => migrateBrushes(dimensions, rows), [dimensions, hasBrushesToMigrate()]);
+  const lit = useMemo(() => {
+    const hparams = columns.hparams.map(({ name }) => name);
+    return rows.filter((row) => isBrushed(row, dimensions, hparams));
+  }, [rows, dimensions, brushes.value]);
   const results = dimensions.filter(({ isMetric }) => isMetric);
   const metric = results.find(({ name }) => name === chosenMetric.value) ?? results[0];
   const choose = (name: string) => {
     chosenMetric.value = name;
   };
   const plot = () => {
-    if (view.value === "parallel") return <ParallelCoordinates rows={rows} dimensions={dimensions} shade={metric} />;
+    if (view.value === "parallel")
+      return <ParallelCoordinates rows={rows} lit={lit} dimensions={dimensions} shade={metric} />;
     return metric ? (
       <ScatterPlots rows={lit} dimensions={dimensions} y={metric} />
     ) : (
@@ -66,7 +73,7 @@ function Sweep({ all, metrics, columns }: { all: readonly Row[]; metrics: readon
             setting={showing(metric.name, choose)}
           />
         )}
-        {view.value === "parallel" && <SaveFigure figure={parallelFigure({ rows, dimensions, shade: metric })} />}
+        {view.value === "parallel" && <SaveFigure figure={parallelFigure({ rows, lit, dimensions, shade: metric })} />}
         {brushes.value.size > 0 ? (
           <button
             type="button"

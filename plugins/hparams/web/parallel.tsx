@@ -1,18 +1,8 @@
 // Parallel coordinates: an axis for each dimension, and a line through them for each run. Dragging along an axis
 // brushes it, and only the runs inside every brush stay lit.
 
-import {
-  Canvas,
-  clamp,
-  type Easel,
-  hoveredRun,
-  type PaintedFigure,
-  type Pen,
-  type Range,
-  rampColor,
-  setting,
-  useRef,
-} from "runboard";
+import { Canvas, clamp, type Easel, hoveredRun, type PaintedFigure, type Pen, rampColor, useRef } from "runboard";
+import { type Brush, brushes, brushOver, placesOf } from "./brushes";
 import type { Row } from "./data";
 import type { Dimension } from "./dimensions";
 
@@ -22,26 +12,6 @@ const NO_VALUE_OFFSET = 20;
 const MIN_PITCH = 110;
 const GRIP = 22;
 const TICK_ROOM = 14;
-
-/** By the dimension's name, as places along its axis. */
-export const brushes = setting<ReadonlyMap<string, Range>>(
-  "hparams.brush",
-  (texts) =>
-    new Map(
-      texts.flatMap((text) => {
-        const [, min, max, name] = /^([\d.]+),([\d.]+),(.*)$/s.exec(text) ?? [];
-        return name === undefined ? [] : [[name, { min: Number(min), max: Number(max) }] as const];
-      }),
-    ),
-  (ranges) => [...ranges].map(([name, { min, max }]) => `${min.toFixed(3)},${max.toFixed(3)},${name}`),
-);
-
-export function isBrushed(row: Row, dimensions: readonly Dimension[]): boolean {
-  return dimensions.every(({ name, placeOf }) => {
-    const range = brushes.value.get(name);
-    return !range || (placeOf(row) >= range.min && placeOf(row) <= range.max);
-  });
-}
 
 function geometry({ width, height }: { width: number; height: number }, count: number) {
   const length = height - MARGIN.top - MARGIN.bottom;
@@ -71,8 +41,10 @@ function paintAxes(easel: Easel<Pen>, rows: readonly Row[], dimensions: readonly
     strokeStyle: color("--surface"),
     textBaseline: "middle",
   });
-  for (const [axis, { name, ticks, placeOf }] of dimensions.entries()) {
-    const range = brushes.value.get(name);
+  for (const [axis, dimension] of dimensions.entries()) {
+    const { name, ticks, placeOf } = dimension;
+    const brush = brushes.value.get(name);
+    const range = brush && placesOf(brush, dimension, rows);
     context.fillStyle = color("--muted");
     context.fillRect(left(axis), top(1), 1, top(0) - top(1));
     Object.assign(context, { fillStyle: color("--accent"), globalAlpha: 0.4 });
@@ -92,6 +64,8 @@ function paintAxes(easel: Easel<Pen>, rows: readonly Row[], dimensions: readonly
 
 interface Props {
   rows: readonly Row[];
+  /** Those inside every brush. */
+  lit: readonly Row[];
   dimensions: readonly Dimension[];
   shade: Dimension | undefined;
 }
@@ -113,8 +87,7 @@ function paintRows(
   }
 }
 
-function paintAll(easel: Easel<Pen>, { rows, dimensions, shade }: Props): void {
-  const lit = rows.filter((row) => isBrushed(row, dimensions));
+function paintAll(easel: Easel<Pen>, { rows, lit, dimensions, shade }: Props): void {
   const shadeOf = (row: Row) =>
     shade && !Number.isNaN(shade.placeOf(row)) ? shadeAt(shade.placeOf(row)) : easel.color("--muted");
   if (lit.length < rows.length) paintRows(easel, rows, dimensions, () => easel.color("--grid"));
@@ -138,8 +111,8 @@ export const parallelFigure = (props: Props): PaintedFigure => ({
 });
 
 export function ParallelCoordinates(props: Props) {
-  const { rows, dimensions, shade } = props;
-  const drag = useRef<{ name: string; from: number }>(undefined);
+  const { rows, lit, dimensions, shade } = props;
+  const drag = useRef<{ dimension: Dimension; from: number }>(undefined);
 
   const hovered = rows.filter(({ run }) => run === hoveredRun.value);
   const paintHovered = (easel: Easel) => {
@@ -152,29 +125,30 @@ export function ParallelCoordinates(props: Props) {
     const [x, y] = [event.clientX - box.left, event.clientY - box.top];
     return { x, y, ...geometry(box, dimensions.length) };
   };
-  const brush = (name: string, range: Range | undefined) => {
+  const brush = (name: string, kept: Brush | undefined) => {
     const others = [...brushes.value].filter(([other]) => other !== name);
-    brushes.value = new Map(range ? [...others, [name, range]] : others);
+    brushes.value = new Map(kept ? [...others, [name, kept]] : others);
   };
   const onPointerDown = (event: PointerEvent) => {
     const { x, y, left, placeAt } = locate(event);
-    const name = dimensions.find((_, axis) => Math.abs(left(axis) - x) < GRIP)?.name;
-    if (name === undefined) return;
+    const dimension = dimensions.find((_, axis) => Math.abs(left(axis) - x) < GRIP);
+    if (!dimension) return;
     (event.currentTarget as HTMLElement).setPointerCapture(event.pointerId);
-    drag.current = { name, from: placeAt(y) };
-    brush(name, undefined);
+    drag.current = { dimension, from: placeAt(y) };
+    brush(dimension.name, undefined);
   };
   const onPointerMove = (event: PointerEvent) => {
     const { x, y, top, pitch, placeAt } = locate(event);
     if (drag.current) {
-      const ends = [drag.current.from, placeAt(y)];
-      return brush(drag.current.name, { min: Math.min(...ends), max: Math.max(...ends) });
+      const { dimension, from } = drag.current;
+      const places = { min: Math.min(from, placeAt(y)), max: Math.max(from, placeAt(y)) };
+      return brush(dimension.name, brushOver(dimension, rows, places));
     }
     const place = clamp((x - MARGIN.side) / pitch, 0, dimensions.length - 1);
     const [from, to = from] = dimensions.slice(Math.floor(place));
     const distance = (row: Row) =>
       Math.abs(top(from?.placeOf(row) ?? 0) * (1 - (place % 1)) + top(to?.placeOf(row) ?? 0) * (place % 1) - y);
-    const near = rows.filter((row) => distance(row) < 6 && isBrushed(row, dimensions));
+    const near = lit.filter((row) => distance(row) < 6);
     hoveredRun.value = near.sort((a, b) => distance(a) - distance(b))[0]?.run;
   };
   return (

@@ -7,13 +7,15 @@ import {
   lazy,
   Menu,
   parseIdRanges,
+  revisionOf,
   runGroups,
+  runs,
   server,
   useEffect,
   useLive,
 } from "runboard";
 import { type Group, ROUTES } from "./data";
-import { grouping, tableIsOpen, tableView } from "./settings";
+import { condition, grouping, tableIsOpen, tableView } from "./settings";
 import "./table.css";
 
 const GroupForm = lazy(async () => (await import("./group-form")).GroupForm);
@@ -45,22 +47,31 @@ export function Tools() {
   );
 }
 
-/** Keeps the kit's groups as the address has them. */
+function useGroupList(query: object | undefined, revision: unknown): Group[] | undefined {
+  const loaded = useLive(
+    async (signal) => query && getJson<Group[]>(`${ROUTES}/groups`, { ...query }, signal),
+    query,
+    revision,
+  );
+  return loaded.state === "ready" ? loaded.value : undefined;
+}
+
+/** Keeps the kit's groups as the address has them. Under the leaderboard, curves have only the runs that it has. */
 function useGroups(): void {
   const query = grouping();
-  const loaded = useLive(
-    async (signal) => (query ? getJson<Group[]>(`${ROUTES}/groups`, query, signal) : []),
-    query,
-    server.catalog.value,
-  );
-  const answer = loaded.state === "ready" ? loaded.value : [];
+  const where = tableIsOpen.value && tableView.value === "groups" ? condition.value : "";
+  const all = useGroupList(query, server.catalog.value) ?? [];
+  const meeting = useGroupList(query && where ? { ...query, where } : undefined, where && revisionOf(runs.value));
   useEffect(() => {
     const names = new Map(attempts.peek().map(({ id, name }) => [id, name]));
-    runGroups.value = answer.map(({ name, runs: ids }) => ({
-      name,
-      runs: [...parseIdRanges(ids)].flatMap((id) => names.get(id) ?? []),
+    const namesIn = (group: Group) => [...parseIdRanges(group.runs)].flatMap((id) => names.get(id) ?? []);
+    const kept = meeting && new Set(meeting.flatMap(namesIn));
+    runGroups.value = all.map((group) => ({
+      name: group.name,
+      runs: namesIn(group),
+      leftOut: kept && namesIn(group).filter((name) => !kept.has(name)),
     }));
-  }, [JSON.stringify(answer), answer.length > 0 && attempts.value.length]);
+  }, [JSON.stringify([all, meeting]), all.length > 0 && attempts.value.length]);
 }
 
 export function Panel() {

@@ -1,7 +1,7 @@
 // The run table above the open tab: runs, or the leaderboard of their groups.
 
 import { Choice, IconButton, View } from "runboard";
-import { type Columns, type Group, metricsFor, type Row, useAnswer, useColumns } from "./data";
+import { type Columns, type Group, metricsFor, type Row, runsThatCountInGroups, useAnswer, useColumns } from "./data";
 import { Leaderboard } from "./leaderboard";
 import { RunsTable } from "./runs-table";
 import { grouping, tableIsOpen, tableView } from "./settings";
@@ -26,7 +26,7 @@ function Runs({ columns }: { columns: Columns }) {
 
 function Groups({ columns }: { columns: Columns }) {
   return (
-    <Filtered of={useAnswer<Group>("groups", metricsFor(columns), grouping())}>
+    <Filtered of={useAnswer<Group>("groups", metricsFor(columns), runsThatCountInGroups, grouping())}>
       {({ items, metrics }) => (
         <Leaderboard groups={items} metrics={metrics} columns={columns}>
           <Switch />

@@ -14,6 +14,7 @@ import {
   useSize,
   useState,
 } from "runboard";
+import { Picture } from "./picture";
 import { brightness, contrast, realSize, zoom } from "./settings";
 
 const GAP = 4;
@@ -84,7 +85,6 @@ function Grid(props: {
   const box = useRef<HTMLDivElement>(null);
   const room = useSize(box);
   const [size, setSize] = useState<Size>();
-  const [broken, setBroken] = useState<ReadonlySet<string>>(new Set());
   const scale = props.scale ? props.scale / devicePixelRatio : size ? fittingScale(at.value.length, size, room) : 1;
   shownScale.current = scale * devicePixelRatio;
 
@@ -96,7 +96,7 @@ function Grid(props: {
     const height = Math.max(0, ...pictures.map((picture) => picture.naturalHeight));
     if (width > 0 && (width !== size?.width || height !== size.height)) setSize({ width, height });
   };
-  useLayoutEffect(settle, [at, broken]);
+  useLayoutEffect(settle, [at]);
   useLayoutEffect(() => () => onLoading(false), []);
 
   const isPlain = brightness.value === 1 && contrast.value === 1;
@@ -118,20 +118,18 @@ function Grid(props: {
             <Failed key={sample} reason={`${name} is not PNG, JPEG, GIF, WebP, BMP or SVG (${formatBytes(bytes)}).`} />
           );
         }
-        if (broken.has(url))
-          return <Failed key={sample} reason={`${name} cannot be decoded as ${type}: it is damaged or cut off.`} />;
         return (
-          <img
+          <Picture
             key={sample}
-            src={url}
+            url={url}
+            damage={`${name} cannot be decoded as ${type}: it is damaged or cut off.`}
             alt={`${tag}, sample ${sample + 1}`}
             title={
               size &&
               `Sample ${sample + 1} of ${at.value.length}, ${size.width} × ${size.height}, ${formatBytes(bytes)}`
             }
             style={look}
-            onLoad={settle}
-            onError={() => setBroken((known) => new Set(known).add(url))}
+            onSettled={settle}
           />
         );
       })}

@@ -10,7 +10,6 @@ import {
   isPending,
   type Line,
   lighting,
-  numberSetting,
   runColors,
   SaveFigure,
   type Shown,
@@ -23,8 +22,7 @@ import {
   View,
   zoomSetting,
 } from "runboard";
-
-export const threshold = numberSetting("pr_curves.threshold", { initial: 0.5, min: 0, max: 1 });
+import { nearestThreshold, threshold, useThresholdCounts } from "./threshold";
 
 const COUNTS = { true_positives: "TP", false_positives: "FP", true_negatives: "TN", false_negatives: "FN" };
 type Count = keyof typeof COUNTS;
@@ -65,6 +63,8 @@ function linesOf({ run, value: curve }: Shown<Curve>, chosen: number): Line[] {
 
 function Counts({ tag, curves, isWide }: { tag: string; curves: readonly Shown<Curve>[]; isWide: boolean }) {
   const hasEntries = curves.some(({ entries }) => entries > 1);
+  const thresholdOf = (curve: Curve) => nearestThreshold(threshold.value, curve.threshold_count).toFixed(3);
+  const hasOtherThreshold = curves.some(({ value }) => thresholdOf(value) !== threshold.value.toFixed(3));
   return (
     <div class="pr-counts">
       <table>
@@ -74,7 +74,8 @@ function Counts({ tag, curves, isWide }: { tag: string; curves: readonly Shown<C
             <th>Step</th>
             {hasEntries && <th>At this step</th>}
             <th title="The area under the curve, as average precision">Area</th>
-            {[...(isWide ? ["Precision", "Recall"] : []), ...Object.values(COUNTS)].map((title) => (
+            {hasOtherThreshold && <th title="The nearest that this curve has">Threshold</th>}
+            {["Precision", "Recall", ...(isWide ? Object.values(COUNTS) : [])].map((title) => (
               <th key={title}>{title}</th>
             ))}
           </tr>
@@ -83,9 +84,12 @@ function Counts({ tag, curves, isWide }: { tag: string; curves: readonly Shown<C
           {curves.slice(0, MAX_LISTED_RUNS).map((at) => {
             const { run, step, value } = at;
             const { precision, recall, counts } = operatingPoint(value, threshold.value);
-            const shares = [Number(value.area), ...(isWide ? [precision, recall] : [])].map(
-              (share) => share?.toFixed(3) ?? "–",
-            );
+            const cells = [
+              Number(value.area).toFixed(3),
+              ...(hasOtherThreshold ? [thresholdOf(value)] : []),
+              ...[precision, recall].map((share) => share?.toFixed(3) ?? "–"),
+              ...(isWide ? counts.map(formatInteger) : []),
+            ];
             return (
               <tr key={run} {...lighting(run)}>
                 <td>
@@ -100,7 +104,7 @@ function Counts({ tag, curves, isWide }: { tag: string; curves: readonly Shown<C
                     <EntryPager tag={tag} at={at} compact />
                   </td>
                 )}
-                {[...shares, ...counts.map(formatInteger)].map((cell, index) => (
+                {cells.map((cell, index) => (
                   <td key={index}>{cell}</td>
                 ))}
               </tr>
@@ -117,6 +121,10 @@ export function CurveCard({ info, place }: { info: TagInfo; place: CardPlace }) 
   const loaded = useAtCursor<Curve>("data/plugin/pr_curves/at", { tag }, useRunsOf(info));
   const answers = loaded.state === "ready" ? loaded.value : undefined;
   const curves = useMemo(() => answers?.filter((at): at is Shown<Curve> => at.error === undefined) ?? [], [answers]);
+  useThresholdCounts(
+    tag,
+    curves.map(({ value }) => value.threshold_count),
+  );
   const lines = useMemo(
     () => curves.flatMap((at) => linesOf(at, threshold.value)),
     [curves, threshold.value, runColors.value],

@@ -1,7 +1,8 @@
 // The PR curves dashboard: for each tag, every run's precision against its recall at the step cursor.
 
 import { mountComponent, Slider, SummaryCards } from "runboard";
-import { CurveCard, threshold } from "./curve-card";
+import { CurveCard } from "./curve-card";
+import { threshold, wantedThreshold } from "./threshold";
 import "./pr-curves.css";
 
 const EXAMPLES = {
@@ -15,7 +16,14 @@ writer.add_pr_curve("cat", np.asarray(labels), np.asarray(scores), step)`,
 
 function Threshold() {
   return (
-    <Slider label="Threshold" min={0} max={1} step={0.005} setting={threshold} shown={threshold.value.toFixed(3)} />
+    <Slider
+      label="Threshold"
+      min={0}
+      max={1}
+      step={0.005}
+      setting={wantedThreshold}
+      shown={threshold.value.toFixed(3)}
+    />
   );
 }
 

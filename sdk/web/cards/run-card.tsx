@@ -1,10 +1,11 @@
 // The card of one run and one tag, at the step cursor.
 
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import { Empty, Failed, View } from "../controls/states";
 import { isPending } from "../data/live-request";
 import type { Parameters } from "../data/requests";
-import { type AtCursor, useAtCursor } from "../steps/cursor";
+import { type AtCursor, stepCursor, useAtCursor } from "../steps/cursor";
 import { EntryPager } from "../steps/entry-pager";
 import { StepLabel } from "../steps/step-label";
 import { Card, type CardPlace, type TagInfo } from "./card";
@@ -12,6 +13,14 @@ import { useRunsOf } from "./summary-cards";
 
 /** A point that could be read. */
 export type Shown<T> = AtCursor<T> & { value: T };
+
+function useHeld<T>(latest: AtCursor<T> | undefined, isHeld: boolean): AtCursor<T> | undefined {
+  const shown = useRef({ at: latest, cursor: stepCursor.value });
+  const { at, cursor } = shown.current;
+  const isNews = at && latest && (at.count !== latest.count || at.entries !== latest.entries);
+  if (!(isHeld && isNews && cursor === stepCursor.value)) shown.current = { at: latest, cursor: stepCursor.value };
+  return shown.current.at;
+}
 
 /** For `SummaryCards` with `perRun`. It asks the plugin's route `at`, and says so in place if that fails. */
 export function RunCard<T>(props: {
@@ -24,11 +33,13 @@ export function RunCard<T>(props: {
   actionsFor?(at: Shown<T>): ComponentChildren;
   /** Set while the children are still loading something, which holds up the step cursor's playing. */
   busy?: boolean;
+  /** While it is set, newly logged points do not take the place of the one that is shown. The cursor still does. */
+  held?: boolean;
   children(at: Shown<T>): ComponentChildren;
 }) {
   const { plugin, info, place, parameters, actions, actionsFor, busy, children } = props;
   const loaded = useAtCursor<T>(`data/plugin/${plugin}/at`, { ...parameters, tag: info.tag }, useRunsOf(info));
-  const at = loaded.state === "ready" ? loaded.value[0] : undefined;
+  const at = useHeld(loaded.state === "ready" ? loaded.value[0] : undefined, props.held ?? false);
   const content = () => {
     if (!at) return <Empty title="No points" />;
     return at.error === undefined ? children(at as Shown<T>) : <Failed reason={at.error} />;

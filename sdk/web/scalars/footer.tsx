@@ -2,14 +2,11 @@
 
 import { CardButton } from "../cards/card";
 import { Legend, type LegendEntry, MAX_ENTRIES } from "../cards/legend";
-import { at, type Line } from "../chart/line";
 import { formatCount } from "../format";
 import { tagsWithoutAbandoned } from "./settings";
 import type { Summary } from "./summary";
 import { valueText } from "./summary-table";
 import type { Drawn } from "./use-curves";
-
-const lastOf = ({ y }: Line) => (y.length > 0 ? at(y, y.length - 1) : undefined);
 
 /** "attempt 2", for an earlier attempt that follows its run. */
 function briefName(label: string, before: readonly { label: string }[]): string {
@@ -28,7 +25,7 @@ interface Props {
 }
 
 export function Footer({ tag, drawn, summaries, byOrder, toggleOrder }: Props) {
-  const groups = drawn.groups.map((line) => ({ ...line, run: line.run ?? "", last: lastOf(line) }));
+  const groups = drawn.groups.map((line) => ({ ...line, run: line.run ?? "" }));
   const latest = [...groups, ...summaries.filter((_, index) => !drawn.singles[index]?.isEarlier)];
   const all = [...groups, ...summaries];
   // Earlier attempts give way where they would crowd the latest ones out.

@@ -6,7 +6,7 @@ import { getJson } from "../data/requests";
 import { formatInteger, formatValue } from "../format";
 import type { Run } from "../state/changes";
 import type { RunGroup } from "../state/groups";
-import { revisionOf } from "../state/runs";
+import { revisionOf, selection } from "../state/runs";
 import { MAX_BATCH_CHARACTERS, type Query, viewParameters } from "./load";
 
 export interface Members {
@@ -21,6 +21,8 @@ interface Answer {
   runs: number;
   /** How many of them have steps that mostly repeat or cycle. */
   by_order: number;
+  /** Over each run's last value in view, unsmoothed, as in the leaderboard. */
+  last: JsonNumber | null;
   rows: [x: number, count: number, center: JsonNumber, low: JsonNumber, high: JsonNumber][];
   nonfinite: { run: string; step: string; x: number }[];
 }
@@ -29,16 +31,17 @@ interface Answer {
 export type GroupData = ReadonlyMap<string, Answer & { revision: string }>;
 
 /**
- * Sorts runs into their groups. Those in none stay single, and the baseline is drawn on its own as well. An earlier
- * attempt that is in no group is left out where its run is in one.
+ * Sorts runs into their groups. Those in none stay single. The baseline is drawn on its own, and counts in its group
+ * only if it would be shown anyway. An earlier attempt that is in no group is left out where its run is in one.
  */
 export function splitRuns(runs: readonly Run[], groups: readonly RunGroup[], baseline: string) {
-  const byName = new Map(runs.map((run) => [run.name, run]));
+  const byName = new Map(runs.filter(({ name }) => selection.isChosen(name)).map((run) => [run.name, run]));
+  for (const name of groups.flatMap(({ leftOut = [] }) => leftOut)) byName.delete(name);
   const grouped: Members[] = groups.map(({ name, runs: names }) => ({
     name,
     runs: names.flatMap((member) => byName.get(member) ?? []),
   }));
-  const members = new Set(grouped.flatMap((group) => group.runs.map(({ name }) => name)));
+  const members = new Set(groups.flatMap((group) => group.runs));
   const isSingle = ({ name, earlier }: Run) =>
     name === baseline || !(members.has(name) || (earlier && members.has(earlier.run)));
   return { singles: runs.filter(isSingle), groups: grouped.filter((group) => group.runs.length > 0) };
@@ -78,10 +81,13 @@ export async function loadGroups(
   return data;
 }
 
-export function groupLine(name: string, color: string, { runs, rows, nonfinite }: Answer): Line {
+export type GroupLine = Line & { last: number | undefined };
+
+export function groupLine(name: string, color: string, { runs, rows, nonfinite, last }: Answer): GroupLine {
   const column = (index: number) => rows.map((row) => Number(row[index]));
   return {
     run: name,
+    last: last === null ? undefined : Number(last),
     label: name,
     color,
     x: column(0),

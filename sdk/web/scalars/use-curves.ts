@@ -10,7 +10,7 @@ import { categoryColor } from "../state/palette";
 import { baselineRun, revisionOf, runColors, selectedAttempts, selection } from "../state/runs";
 import { server } from "../state/server";
 import { theme } from "../state/theme";
-import { type GroupData, groupLine, loadGroups, splitRuns } from "./groups";
+import { type GroupData, type GroupLine, groupLine, loadGroups, splitRuns } from "./groups";
 import { bandBetween, linesOf } from "./lines";
 import { bucketCount, type ChartData, loadChart } from "./load";
 import { type Axis, groupBand, groupCenter, smoothing } from "./settings";
@@ -40,7 +40,7 @@ export interface Drawn {
   lines: Line[];
   /** The lines of single runs, with what they were made from. */
   singles: { run: string; tag: string; label: string; color: string; series: Series; isEarlier: boolean }[];
-  groups: Line[];
+  groups: GroupLine[];
   smoothed: boolean;
   hasSpread: boolean;
   /** Whether the steps of most runs mostly repeat or cycle. */

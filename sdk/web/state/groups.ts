@@ -8,6 +8,8 @@ export interface RunGroup {
   name: string;
   /** The names of its runs, selected or not. No run is in two groups, and some may be in none. */
   runs: readonly string[];
+  /** Those of them that a chart leaves out, selected or not. */
+  leftOut?: readonly string[];
 }
 
 /** Empty unless a plugin groups the runs. Each run then has its group's colour, and charts may draw groups as one. */

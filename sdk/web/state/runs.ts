@@ -94,7 +94,10 @@ const only = setSetting("only");
 const NO_RUN = "";
 
 function isTicked(name: string): boolean {
-  if (name === baselineRun.value) return true;
+  return name === baselineRun.value || isTickedOfItself(name);
+}
+
+function isTickedOfItself(name: string): boolean {
   return only.value.size > 0 ? only.value.has(name) : !hidden.value.has(name) && !isHiddenWithRun(name);
 }
 
@@ -110,13 +113,17 @@ function tickOnly(names: readonly string[] | "all"): void {
   });
 }
 
-/** Those of `attempts` that pass the run list's filter, ticked or not, and the baseline. */
-export const matchingAttempts: ReadonlySignal<readonly Run[]> = computed(() => {
+const filtered = computed(() => {
   const { matches } = compilePattern(filter.value);
   const passes = ({ name, earlier }: Run) =>
     earlier ? listed.value === "all" && (matches(earlier.run) || matches(name)) : matches(name);
-  return attempts.value.filter((run) => passes(run) || run.name === baselineRun.value);
+  return new Set(attempts.value.filter(passes).map(({ name }) => name));
 });
+
+/** Those of `attempts` that pass the run list's filter, ticked or not, and the baseline. */
+export const matchingAttempts: ReadonlySignal<readonly Run[]> = computed(() =>
+  attempts.value.filter(({ name }) => filtered.value.has(name) || name === baselineRun.value),
+);
 
 /** The runs and earlier attempts to show: those that pass the filter and are ticked. */
 export const selectedAttempts: ReadonlySignal<readonly Run[]> = computed(() =>
@@ -140,6 +147,9 @@ export const selection = {
   /** The names of `selectedAttempts`. Unlike that, it does not change as the runs grow. */
   names: namesOf(() => selectedAttempts.value),
   isTicked,
+  /** These two give the baseline no privilege, and so say whether it counts in its group. */
+  passesFilter: (name: string) => filtered.value.has(name),
+  isChosen: (name: string) => filtered.value.has(name) && isTickedOfItself(name),
   /** Ticks these runs and no others; or all, including those yet to come. */
   tickOnly,
   toggle(name: string): void {
