@@ -3,6 +3,7 @@
 
 #include <protozero/varint.hpp>
 
+#include <map>
 #include <stdexcept>
 
 #include "runboard/fields.h"
@@ -71,6 +72,58 @@ std::string shard_number(std::int64_t number) {
   return std::string(5 - std::min<std::size_t>(digits.size(), 5), '0') + digits;
 }
 
+// Takes the entries in the order of their keys: the header, the slices of partitioned variables, and then the tensors.
+class MatrixList {
+ public:
+  explicit MatrixList(Path prefix) : prefix_(std::move(prefix)) {}
+
+  void add(const std::string& key, std::string_view entry) {
+    if (key.empty()) {
+      shards_ = wire::field_in(entry, kHeaderShards).integer();
+      return;
+    }
+    const auto shape = wire::shape_in(wire::field_in(entry, kEntryShape).bytes, 2);
+    const auto dtype = static_cast<std::int32_t>(wire::field_in(entry, kEntryDtype).integer());
+    if (!shape || shape->size() != 2 || element_size(dtype) == 0) return;
+    if (++count_ > kMaxMatrices) {
+      throw std::runtime_error("it has more than the limit of " + std::to_string(kMaxMatrices) + " matrices");
+    }
+    const auto rows = static_cast<std::size_t>(shape->front());
+    const auto columns = static_cast<std::size_t>(shape->back());
+    const auto shard = wire::field_in(entry, kEntryShard).integer();
+    const Packed::Part part{
+        .file = prefix_.with_suffix(".data-" + shard_number(shard) + "-of-" + shard_number(shards_)),
+        .offset = wire::field_in(entry, kEntryOffset).bits,
+        .rows = rows};
+    if (key.front() == '\0') {
+      // A slice's key is a zero byte, the variable's name, another zero byte, and its place. So they come by row.
+      slices_[{key.substr(1, key.find('\0', 1) - 1), columns}].push_back(part);
+      return;
+    }
+    const bool is_partitioned = wire::field_in(entry, kEntrySlices).number != 0;
+    auto parts = is_partitioned ? std::move(slices_[{key, columns}]) : std::vector{part};
+    if (!fill_rows(parts, rows)) return;  // It is partitioned by columns.
+    found_.push_back({.name = key, .dtype = dtype, .rows = rows, .columns = columns, .parts = std::move(parts)});
+  }
+
+  [[nodiscard]] std::vector<Packed> matrices() && { return std::move(found_); }
+
+ private:
+  static bool fill_rows(const std::vector<Packed::Part>& parts, std::size_t rows) {
+    for (const auto& part : parts) {
+      if (part.rows > rows) return false;
+      rows -= part.rows;
+    }
+    return rows == 0;
+  }
+
+  Path prefix_;
+  std::int64_t shards_ = 1;
+  std::size_t count_ = 0;
+  std::map<std::pair<std::string, std::size_t>, std::vector<Packed::Part>> slices_;  // By variable and columns.
+  std::vector<Packed> found_;
+};
+
 std::vector<Packed> matrices_in_table(std::string_view table, const Path& prefix) {
   if (table.size() < kFooterBytes || load_unaligned<std::uint64_t>(&table[table.size() - 8]) != kTableMagic) {
     throw std::runtime_error("it does not end as one does");
@@ -78,35 +131,16 @@ std::vector<Packed> matrices_in_table(std::string_view table, const Path& prefix
   auto footer = table.substr(table.size() - kFooterBytes);
   take_block(table, footer);  // Filters, of which a checkpoint has none.
 
-  std::vector<Packed> found;
-  std::int64_t shards = 1;
-  const auto add = [&](const std::string& name, std::string_view entry) {
-    if (name.empty()) shards = wire::field_in(entry, kHeaderShards).integer();
-    // The parts of a partitioned variable have names that begin with a zero byte.
-    if (name.empty() || name.front() == '\0' || wire::field_in(entry, kEntrySlices).number != 0) return;
-    const auto shape = wire::shape_in(wire::field_in(entry, kEntryShape).bytes, 2);
-    const auto dtype = static_cast<std::int32_t>(wire::field_in(entry, kEntryDtype).integer());
-    if (!shape || shape->size() != 2 || element_size(dtype) == 0) return;
-    if (found.size() == kMaxMatrices) {
-      throw std::runtime_error("it has more than the limit of " + std::to_string(kMaxMatrices) + " matrices");
-    }
-    const auto shard = wire::field_in(entry, kEntryShard).integer();
-    found.push_back({.name = name,
-                     .file = prefix.with_suffix(".data-" + shard_number(shard) + "-of-" + shard_number(shards)),
-                     .offset = wire::field_in(entry, kEntryOffset).bits,
-                     .dtype = dtype,
-                     .rows = static_cast<std::size_t>(shape->front()),
-                     .columns = static_cast<std::size_t>(shape->back())});
-  };
+  MatrixList found(prefix);
   const char* read_up_to = table.data();
   for_each_entry(take_block(table, footer), [&](const std::string& /*last_key*/, std::string_view handle) {
     const auto block = take_block(table, handle);
     // Otherwise a small file could have one block read a million times.
     if (block.data() < read_up_to) throw std::runtime_error("its blocks overlap, or are out of order");
     read_up_to = block.data() + block.size() + kBlockTrailerBytes;
-    for_each_entry(block, add);
+    for_each_entry(block, [&](const std::string& key, std::string_view entry) { found.add(key, entry); });
   });
-  return found;
+  return std::move(found).matrices();
 }
 
 }  // namespace

@@ -70,7 +70,8 @@ class Walk {
   }
 
   void visit_object(const std::string& name, std::uint64_t header) {
-    Packed matrix{.name = name, .file = path_};
+    Packed matrix{.name = name, .parts = {}};
+    std::uint64_t offset = 0;
     for_each_message(header, [&](std::uint16_t kind, std::uint64_t at) {
       if (kind == kSymbolTable) {
         list_group(name.empty() ? name : name + '/', number<std::uint64_t>(at), number<std::uint64_t>(at + 8));
@@ -80,10 +81,12 @@ class Walk {
       } else if (kind == kType) {
         matrix.dtype = float_type(at);
       } else if (kind == kLayout && number<std::uint8_t>(at) == 3 && number<std::uint8_t>(at + 1) == kContiguous) {
-        matrix.offset = number<std::uint64_t>(at + 2);
+        offset = number<std::uint64_t>(at + 2);
       }
     });
-    if (matrix.rows > 0 && matrix.dtype != 0 && matrix.offset != 0) found_.push_back(std::move(matrix));
+    if (matrix.rows == 0 || matrix.dtype == 0 || offset == 0) return;
+    matrix.parts.push_back({.file = path_, .offset = offset, .rows = matrix.rows});
+    found_.push_back(std::move(matrix));
   }
 
   // 0 for anything but a little-endian float.

@@ -21,22 +21,24 @@ void check_size(std::size_t rows, std::size_t columns) {
 
 Matrix read_packed(const Packed& packed, Share& done) {
   check_size(packed.rows, packed.columns);
-  const auto count = packed.rows * packed.columns;
   const auto width = element_size(packed.dtype);
-  const File file(packed.file);
-  const auto cut_off = [&] { return std::runtime_error(packed.file.text() + " ends before the tensor does"); };
-  if (const auto size = file.stamp().size; packed.offset > size || count * width > size - packed.offset)
-    throw cut_off();
+  Matrix matrix{.rows = packed.rows, .columns = packed.columns, .values = {}};
+  for (const auto& part : packed.parts) {
+    const auto count = part.rows * packed.columns;
+    const File file(part.file);
+    const auto cut_off = [&] { return std::runtime_error(part.file.text() + " ends before the tensor does"); };
+    if (const auto size = file.stamp().size; part.offset > size || count * width > size - part.offset) throw cut_off();
 
-  Matrix matrix{.rows = packed.rows, .columns = packed.columns, .values = std::vector<float>(count)};
-  for (std::size_t first = 0; first < count; first += kNumbersPerRead) {
-    const auto length = std::min(kNumbersPerRead, count - first);
-    const auto bytes = file.read(packed.offset + (first * width), length * width);
-    if (bytes.size() < length * width) throw cut_off();
-    for (std::size_t at = 0; at < length; ++at) {
-      matrix.values[first + at] = static_cast<float>(element_to_double(packed.dtype, &bytes[at * width]));
+    matrix.values.reserve(packed.rows * packed.columns);
+    for (std::size_t first = 0; first < count; first += kNumbersPerRead) {
+      const auto length = std::min(kNumbersPerRead, count - first);
+      const auto bytes = file.read(part.offset + (first * width), length * width);
+      if (bytes.size() < length * width) throw cut_off();
+      for (std::size_t at = 0; at < length; ++at) {
+        matrix.values.push_back(static_cast<float>(element_to_double(packed.dtype, &bytes[at * width])));
+      }
+      done = static_cast<double>(matrix.values.size()) / static_cast<double>(packed.rows * packed.columns);
     }
-    done = static_cast<double>(first) / static_cast<double>(count);
   }
   return matrix;
 }

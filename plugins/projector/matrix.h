@@ -17,14 +17,19 @@ struct Matrix {
   std::vector<float> values;
 };
 
-// A matrix that lies in a file as plain little-endian numbers.
+// A matrix that lies in files as plain little-endian numbers.
 struct Packed {
+  struct Part {
+    Path file;
+    std::uint64_t offset = 0;
+    std::size_t rows = 0;
+  };
+
   std::string name;
-  Path file;
-  std::uint64_t offset = 0;
   std::int32_t dtype = 0;
   std::size_t rows = 0;
   std::size_t columns = 0;
+  std::vector<Part> parts;  // One, unless the variable is partitioned. Their rows add up.
 };
 
 // How far long work has come, from 0 to 1. Another thread reads it.

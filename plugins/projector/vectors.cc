@@ -12,12 +12,17 @@ namespace {
 // Squares of larger numbers, summed, would overflow a float.
 constexpr float kLargestNumber = 1e15F;
 
+std::string version_of(const Path& path) {
+  const auto stamp = File(path).stamp();
+  return path.text() + ':' + std::to_string(stamp.size) + ':' + std::to_string(stamp.revision);
+}
+
 }  // namespace
 
 Source Source::of(const Folder& folder, const Embedding& embedding) {
   if (embedding.saved) {
     Packed packed = *embedding.saved;
-    packed.file = folder.locate(packed.file.text());
+    for (auto& part : packed.parts) part.file = folder.locate(part.file.text());
     return {packed};
   }
   if (embedding.tensor_path.empty()) throw NotFound(in_quotes(embedding.name) + " cannot be shown: " + embedding.fault);
@@ -26,8 +31,11 @@ Source Source::of(const Folder& folder, const Embedding& embedding) {
   if (with_real_size([&] { return is_text_file(path); })) return {path};
   const auto size = File(path).stamp().size;
   if (shape.size() == 2 && size % sizeof(float) == 0 && size / sizeof(float) == std::uint64_t{shape[0]} * shape[1]) {
-    return {
-        Packed{.name = embedding.name, .file = path, .dtype = RUNBOARD_FLOAT32, .rows = shape[0], .columns = shape[1]}};
+    return {Packed{.name = embedding.name,
+                   .dtype = RUNBOARD_FLOAT32,
+                   .rows = shape[0],
+                   .columns = shape[1],
+                   .parts = {{.file = path, .rows = shape[0]}}}};
   }
   throw std::runtime_error(path.text() + " is not plain text with numbers. As raw float32 it has " +
                            std::to_string(size / sizeof(float)) +
@@ -36,10 +44,12 @@ Source Source::of(const Folder& folder, const Embedding& embedding) {
 
 std::string Source::version() const {
   const auto* packed = std::get_if<Packed>(&place);
-  const auto& path = packed != nullptr ? packed->file : std::get<Path>(place);
-  const auto stamp = File(path).stamp();
-  const auto part = packed != nullptr ? std::to_string(packed->offset) + ':' + std::to_string(packed->rows) : "";
-  return path.text() + ':' + part + ':' + std::to_string(stamp.size) + ':' + std::to_string(stamp.revision);
+  if (packed == nullptr) return version_of(std::get<Path>(place));
+  std::string version;
+  for (const auto& part : packed->parts) {
+    version += version_of(part.file) + ':' + std::to_string(part.offset) + ':' + std::to_string(part.rows) + ';';
+  }
+  return version;
 }
 
 std::pair<std::size_t, std::size_t> Source::shape() const {

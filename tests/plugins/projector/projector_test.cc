@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "tests/support/summaries.h"
@@ -182,6 +183,14 @@ BOOST_AUTO_TEST_CASE(the_weights_that_keras_saves_are_found_with_their_labels) {
     BOOST_TEST(values[17] == 17);
     BOOST_TEST(real.fetch("metadata", with(first, {{"num_rows", "2"}})).body == "the\nof\n");
   }
+}
+
+BOOST_AUTO_TEST_CASE(the_partitions_of_a_variable_are_one_matrix) {
+  const ProjectorBoard real({.logdir = source_path("tests/fixtures/partitioned")});
+  real.wait_for("/data/plugin/projector/index", "words");
+  std::vector<double> counting(600);
+  std::iota(counting.begin(), counting.end(), 0.0);
+  BOOST_TEST(unpacked<float>(real.fetch("tensor", {{"run", "."}, {"name", "words"}}).body) == counting);
 }
 
 BOOST_AUTO_TEST_CASE(damaged_weights_give_an_answer_and_never_a_crash) {
