@@ -66,20 +66,20 @@ Selection Placed::all() const {
 }
 
 double Placed::ruler_at(std::int64_t step) {
-  constexpr double kNowhere = std::numeric_limits<double>::quiet_NaN();
-  if (!ruler_) return kNowhere;
-  if (window_.empty() || step < window_.front().step || step > window_.back().step) {
-    const auto next = ruler_->seek(step);
-    if (next == ruler_->size() || (next == 0 && ruler_->at(0).step > step)) return kNowhere;
-    window_ = ruler_->points({.first = std::max<std::uint64_t>(next, 1) - 1, .count = kRulerWindow});
+  if (!ruler_ || ruler_->size() == 0) return std::numeric_limits<double>::quiet_NaN();
+  const auto size = ruler_->size();
+  if (size == 1) return ruler_->at(0).value;
+  const bool is_before = window_.empty() || (step < window_.front().step && window_first_ > 0);
+  if (is_before || (step > window_.back().step && window_first_ + window_.size() < size)) {
+    window_first_ = std::clamp<std::uint64_t>(ruler_->seek(step), 1, size - 1) - 1;
+    window_ = ruler_->points({.first = window_first_, .count = kRulerWindow});
   }
-  const auto after = std::ranges::lower_bound(window_, step, {}, &Point::step);
-  if (after->step == step) return after->value;
+  const auto after = std::ranges::lower_bound(window_.begin() + 1, window_.end() - 1, step, {}, &Point::step);
   const Point& before = *(after - 1);
-  const auto since = [&](std::int64_t later) {
-    return static_cast<double>(static_cast<std::uint64_t>(later) - static_cast<std::uint64_t>(before.step));
-  };
-  return std::lerp(before.value, after->value, since(step) / since(after->step));
+  if (step == before.step) return before.value;
+  if (step == after->step) return after->value;
+  const auto since = [&](std::int64_t later) { return static_cast<long double>(later) - before.step; };
+  return std::lerp(before.value, after->value, static_cast<double>(since(step) / since(after->step)));
 }
 
 }  // namespace runboard::scalar_chart

@@ -72,8 +72,8 @@ class Placed {
   // The points that the axis shows: by order of writing, those off the main line too.
   [[nodiscard]] Selection all() const;
 
-  // `index` counts the points of all(). Along a tag, x is that tag's value at the point's step, or between the two
-  // steps around it; before its first step and after its last, x is NaN.
+  // `index` counts the points of all(). Along a tag, x is that tag's value at the point's step, on the straight line
+  // through its two nearest steps. It is NaN if the run lacks the tag.
   [[nodiscard]] double x_of(const Point& point, std::uint64_t index) {
     if (axis_ == Axis::kStep) return static_cast<double>(point.step);
     if (axis_ == Axis::kTag) return ruler_at(point.step);
@@ -89,6 +89,7 @@ class Placed {
   double origin_;
   std::optional<Series> ruler_;
   std::vector<Point> window_;  // Of the ruler, about the step that was last asked for.
+  std::uint64_t window_first_ = 0;
 };
 
 }  // namespace runboard::scalar_chart
