@@ -4,10 +4,9 @@ import { describeDamage, formatBytes, formatCount, formatInteger, formatTime } f
 import type { Dump, DumpInfo, Overview } from "./api";
 import { moveByAlerts, moveFault } from "./moves";
 import { goTo, turnToRun } from "./settings";
+import { mayLackItsBeginning } from "./verdict";
 
 const BLIND_MODES = ["NO_TENSOR", "SHAPE"];
-/** TensorFlow's default `circular_buffer_size`. */
-const USUAL_BUFFER = 1000;
 
 function labelOf({ folder, start_time }: DumpInfo): string {
   return `${folder === "." ? "" : `${folder} · `}${formatTime(start_time)}`;
@@ -92,7 +91,8 @@ export function Notes({ dumps, info, overview }: { dumps: DumpInfo[]; info: Dump
     overview &&
       BLIND_MODES.includes(overview.mode) &&
       `${overview.mode} does not record NaN or infinity. To find them, dump with tensor_debug_mode="FULL_HEALTH".`,
-    (overview?.graph.size === USUAL_BUFFER || overview?.eager.size === USUAL_BUFFER) &&
+    overview &&
+      [overview.graph, overview.eager].some(mayLackItsBeginning) &&
       "TensorFlow keeps only the last 1,000 steps by default, so the first NaN may be missing. Dump with circular_buffer_size=-1 to keep them all.",
     moveFault.value,
   ];

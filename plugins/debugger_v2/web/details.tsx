@@ -1,11 +1,20 @@
 // The current step: its op, where its trouble came from, its tensors, and its place in the code.
 
 import { formatCount, formatInteger, formatTime, HealthLegend, useLive, View } from "runboard";
-import { ask, type Dump, type Place, type Step, type Tensor, type Tensors, type TimelineName } from "./api";
+import {
+  ask,
+  type Dump,
+  type Overview,
+  type Place,
+  type Step,
+  type Tensor,
+  type Tensors,
+  type TimelineName,
+} from "./api";
 import { Code } from "./code";
 import { factsOf, faultsOf, Pill, valuesOf } from "./reading";
 import { goTo } from "./settings";
-import { verdictOf } from "./verdict";
+import { mayLackItsBeginning, verdictOf } from "./verdict";
 
 function Jump(props: { timeline: TimelineName; index: number | null | undefined; children: string }) {
   const { timeline, index, children } = props;
@@ -72,8 +81,10 @@ function TensorRows({ title, tensors, step }: { title: string; tensors: Tensors 
   );
 }
 
-function VerdictLine({ step, first }: { step: Step; first: Place | undefined }) {
-  const verdict = verdictOf(step, first?.timeline === step.timeline && first.index === step.index);
+function VerdictLine({ step, overview }: { step: Step; overview: Overview }) {
+  const first = overview.first_alert;
+  const isFirst = first?.timeline === step.timeline && first.index === step.index;
+  const verdict = verdictOf(step, { isFirst, isCut: mayLackItsBeginning(overview[step.timeline]) });
   if (!verdict) return null;
   return (
     <p class="dump-verdict" data-kind={verdict.kind}>
@@ -88,7 +99,7 @@ function VerdictLine({ step, first }: { step: Step; first: Place | undefined }) 
   );
 }
 
-function Op({ step, first }: { step: Step; first: Place | undefined }) {
+function Op({ step, overview }: { step: Step; overview: Overview }) {
   const { type, name, graphs, device, wall_time, inside } = step;
   const facts = [graphs.join(" › "), device.replace(/^\/job:localhost.*device:/, ""), formatTime(wall_time)];
   const hasSigns = step.outputs.listed.some(({ health }) => health?.zero !== undefined);
@@ -111,7 +122,7 @@ function Op({ step, first }: { step: Step; first: Place | undefined }) {
           </Jump>
         )}
       </p>
-      <VerdictLine step={step} first={first} />
+      <VerdictLine step={step} overview={overview} />
       {!step.recorded && <p class="rb-muted">The dump has no record of this op yet, so its inputs are not known.</p>}
       <div class="dump-tensors">
         <table>
@@ -133,7 +144,7 @@ export function Details({ dump, place }: { dump: Dump; place: Place }) {
       <View of={step}>
         {(value) => (
           <>
-            <Op step={value} first={dump.overview.first_alert} />
+            <Op step={value} overview={dump.overview} />
             <Code run={dump.run} stack={value.stack} />
           </>
         )}

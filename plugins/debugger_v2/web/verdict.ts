@@ -30,8 +30,11 @@ function bringsValuesIn(type: string): boolean {
   );
 }
 
-/** Nothing if the step is not known to be bad. `isFirst`: it is the dump's first alert. */
-export function verdictOf(step: Step, isFirst: boolean): Verdict | undefined {
+/** By default TensorFlow keeps only the last 1,000 steps of a timeline. */
+export const mayLackItsBeginning = (timeline: { size: number }) => timeline.size === 1000;
+
+/** Nothing if the step is not known to be bad. `isFirst`: it is the dump's first alert. `isCut`: earlier steps may be gone. */
+export function verdictOf(step: Step, { isFirst, isCut }: { isFirst: boolean; isCut: boolean }): Verdict | undefined {
   const output = step.outputs.listed.find(hasNan) ?? step.outputs.listed.find(isBad);
   if (!output) {
     if (step.inside?.first_alert === undefined) return undefined;
@@ -66,7 +69,7 @@ export function verdictOf(step: Step, isFirst: boolean): Verdict | undefined {
   if (!inputs.some((input) => input.health?.finite) && inputs.length > 0) {
     return unknown("The dump has no values for its inputs, so it may have been handed it.");
   }
-  const hidden = inputs.findIndex(couldHideFault);
+  const hidden = inputs.findIndex((input) => couldHideFault(input) || (isCut && input.index === undefined));
   if (hidden >= 0) return unknown(`The dump has no values for input ${hidden}, and no other input was bad.`);
 
   const detail = inputs.length === 0 ? "It has no inputs." : "Every input with recorded values was finite.";
