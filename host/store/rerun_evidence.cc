@@ -163,8 +163,15 @@ class Evidence {
       const auto usual = sequel.course->opening[0];
       return sequel.opening[0] == usual || (!sequel.is_curve() && sequel.opening[0] > 0 && sequel.opening[0] < usual);
     };
-    return std::ranges::none_of(job_->tags(), is_missing) && std::ranges::none_of(file_->samples, is_new) &&
-           std::ranges::all_of(sequels_, begins_alike);
+    const bool has_all_tags = std::ranges::none_of(job_->tags(), is_missing) || has_a_file_for_each_value();
+    return has_all_tags && std::ranges::none_of(file_->samples, is_new) && std::ranges::all_of(sequels_, begins_alike);
+  }
+
+  // Some scripts open a writer for each value, so that no file has all their tags.
+  [[nodiscard]] bool has_a_file_for_each_value() const {
+    const auto has_one_value = [](const TagCourse& tag) { return tag.latest->entries.size() == 1; };
+    const auto was_curve = [](const Sequel& sequel) { return sequel.course->is_curve(); };
+    return std::ranges::all_of(job_->tags(), has_one_value) && std::ranges::any_of(sequels_, was_curve);
   }
 
   // A script may write its graph or its settings with one writer, and at once again with the one that it trains with.

@@ -77,6 +77,17 @@ BOOST_AUTO_TEST_CASE(a_script_of_one_step_or_of_settings_alone_can_be_rerun) {
                          File(2).text("config", 0, "lr=1").log("loss", span(1, 9))}) == "2");
 }
 
+BOOST_AUTO_TEST_CASE(a_script_with_a_writer_for_each_step_can_be_rerun) {
+  WrittenFiles files;
+  for (int file = 0; file < 12; ++file) files.push_back(File(10 * file).log("loss", {file % 5}));
+  BOOST_TEST(verdict_on(files) == "5 | 5 | 2");
+
+  WrittenFiles by_tag;
+  for (int file = 0; file < 24; ++file)
+    by_tag.push_back(File(10 * file).log(file % 2 == 0 ? "loss" : "top1", {file / 2 % 5}));
+  BOOST_TEST(verdict_on(by_tag) == "10 | 10 | 4");
+}
+
 BOOST_AUTO_TEST_CASE(other_hyperparameters_begin_an_attempt_unless_the_job_goes_on) {
   const auto trained = File(0).hparams({{"lr", 1}, {"depth", 2}}).log("loss", span(10, 100, 10));
   BOOST_TEST(verdict_on({trained, File(100).hparams({{"lr", 2}})}) == "1 | 1");
