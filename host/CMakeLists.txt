@@ -42,7 +42,7 @@ target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)
 
 runboard_host_part(http
   SOURCES access.cc core_routes.cc experiments.cc gzip.cc http_table.cc listeners.cc negotiation.cc outbox.cc page.cc
-          parameters.cc reply.cc router.cc server.cc
+          parameters.cc reply.cc router.cc server.cc spooled_body.cc
   USES base flags modules store
   LIBRARIES Boost::headers ZLIB::ZLIB)
 # Beast takes as long as all the rest, and should not be compiled again for a change to them.

@@ -12,10 +12,16 @@ constexpr std::size_t kMostUnsentBytes = 256 * kKiB;
 }  // namespace
 
 void Outbox::put_whole(ResponseHead head, std::string body) {
+  std::unique_ptr<SpooledBody> spooled;
+  if (body.size() > kMostUnsentBytes) spooled = std::make_unique<SpooledBody>(std::exchange(body, {}));
   const std::scoped_lock lock(mutex_);
   batch_.head = std::move(head);
-  batch_.parts.push_back(std::move(body));
-  batch_.state = State::kFinished;
+  if (spooled) {
+    body_ = std::move(spooled);
+  } else {
+    batch_.parts.push_back(std::move(body));
+    batch_.state = State::kFinished;
+  }
   announce();
 }
 
@@ -50,12 +56,21 @@ void Outbox::end(State state) {
 Outbox::Batch Outbox::take() {
   const std::scoped_lock lock(mutex_);
   make_room();
+  if (body_) {
+    batch_.parts.push_back(body_->next_part());
+    if (body_->is_at_end()) {
+      batch_.state = State::kFinished;
+      body_.reset();
+    }
+    announce();
+  }
   return std::exchange(batch_, {});
 }
 
 void Outbox::close() {
   const std::scoped_lock lock(mutex_);
   on_news_ = nullptr;
+  body_.reset();
   has_client_left_ = true;
   make_room();
 }

@@ -5,12 +5,14 @@
 #include <condition_variable>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "host/http/message.h"
+#include "host/http/spooled_body.h"
 
 namespace runboard::host {
 
@@ -52,6 +54,7 @@ class Outbox {
   std::function<void()> on_news_;  // Null once closed.
   std::function<void()> on_room_;
   Batch batch_;
+  std::unique_ptr<SpooledBody> body_;  // Of a large whole answer, which is taken in parts.
   std::size_t unsent_bytes_ = 0;
   std::atomic<bool> has_client_left_ = false;
 };

@@ -138,7 +138,7 @@ std::optional<Bucket::Part> Bucket::read_part(std::string_view key, std::uint64_
 }
 
 std::uint64_t Bucket::decode(std::string_view key) {
-  const Descriptor file = DecodedObject::unnamed_file();
+  const Descriptor file = unnamed_temporary_file();
   const auto answer =
       get(encoded_path(key), std::nullopt, [](const HttpAnswer& got) { return got.status == 200; }, &file);
   auto copy = std::make_shared<const DecodedObject>(File(file.path()), answer.header("etag"));

@@ -33,6 +33,20 @@ BOOST_FIXTURE_TEST_CASE(answers_that_wait_for_their_clients_hold_no_thread, Exer
   BOOST_TEST(process().errors().ends_with("exerciser: destroyed\n"));
 }
 
+BOOST_AUTO_TEST_CASE(whole_answers_beyond_a_few_wait_on_disk) {
+  Board board(with_unruly());
+  const auto clients = clients_that_do_not_read(board, "/data/plugin/unruly/large", 10);
+  wait_until("the answers", [&] { return split(board.process().errors(), '\n').size() > 10; });
+  const auto is_unnamed = [](const fs::directory_entry& descriptor) {
+    std::error_code closed;
+    return fs::read_symlink(descriptor, closed).filename().string().starts_with('#');
+  };
+  const fs::directory_iterator descriptors("/proc/" + std::to_string(board.process().id()) + "/fd");
+  BOOST_TEST(std::ranges::count_if(descriptors, is_unnamed) >= 6);
+  const auto body = board.get("/data/plugin/unruly/large").body;
+  BOOST_TEST((body == std::string(std::size_t{20} << 20U, 'x') + "end"));
+}
+
 BOOST_AUTO_TEST_CASE(a_plugin_that_hangs_leaves_the_others_answering) {
   Board board(with_unruly());
   board.append("run", losses(0, 2));

@@ -1,6 +1,7 @@
 // Owns a file descriptor, and writes through one.
 #pragma once
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -36,6 +37,14 @@ class Descriptor {
  private:
   int number_;
 };
+
+// For writing. It vanishes with its last descriptor. Throws std::system_error.
+[[nodiscard]] inline Descriptor unnamed_temporary_file() {
+  const auto folder = std::filesystem::temp_directory_path();
+  Descriptor file(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
+  if (file.get() >= 0) return file;
+  throw std::system_error(errno, std::generic_category(), "cannot make a temporary file in " + folder.string());
+}
 
 // Throws std::system_error, which names `path`.
 inline void write_all(const Descriptor& file, const std::filesystem::path& path, std::string_view bytes) {
