@@ -86,13 +86,24 @@ void PillIndex::read_new(std::uint32_t number, Known& known, const std::function
   }
 }
 
-// A process counts its runs upwards, so steps that go back to the first are those of another.
+// A process counts its runs upwards. But its threads may finish them out of order, and a loop gives a tensor several
+// times in one run. So a step that has been seen shows another process if it is the first, or comes after a pause.
+bool PillIndex::begins_program(const Pill& pill) const {
+  constexpr double kLeastMicrosToStart = 1e6;
+  if (programs_.empty()) return true;
+  const PillProgram& program = programs_.back();
+  if (pill.step <= program.first_step && pill.step < program.last_step) return true;
+  const bool may_be_loop = pill.step == program.last_step && program.first_step < program.last_step;
+  if (may_be_loop || pill.micros - program.last_micros < kLeastMicrosToStart) return false;
+  const PillTrack* track = find(pill.key.node, pill.device, pill.key.slot, programs_.size() - 1);
+  return track != nullptr && track->places.back().step >= pill.step;
+}
+
 void PillIndex::note_program(const Pill& pill) {
-  if (programs_.empty() || (pill.step <= programs_.back().first_step && pill.step < programs_.back().last_step)) {
-    programs_.push_back({.first_step = pill.step, .last_step = pill.step});
-  }
+  if (begins_program(pill)) programs_.push_back({.first_step = pill.step, .last_step = pill.step});
   PillProgram& program = programs_.back();
   program.last_step = std::max(program.last_step, pill.step);
+  program.last_micros = pill.micros;
   if (pill.health.is_bad()) program.alerts.add(pill.device, pill.key.tensor_name(), pill.micros, pill.health);
 }
 

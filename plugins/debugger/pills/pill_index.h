@@ -27,6 +27,7 @@ struct PillPlace {
 struct PillProgram {
   std::int64_t first_step;
   std::int64_t last_step;
+  double last_micros = 0;
   Alerts alerts{};
 };
 
@@ -73,6 +74,7 @@ class PillIndex {
 
   void read_new(std::uint32_t number, Known& known, const std::function<bool()>& is_stopping);
   void add(const Pill& pill, std::uint32_t file, std::uint64_t offset);
+  [[nodiscard]] bool begins_program(const Pill& pill) const;
   void note_program(const Pill& pill);
   void forget(std::uint32_t file);
 

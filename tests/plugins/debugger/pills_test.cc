@@ -76,6 +76,19 @@ BOOST_FIXTURE_TEST_CASE(a_restarted_program_does_not_get_the_old_ones_nan, PillB
   BOOST_TEST(ask("numerics_alert_report").items().size() == 1U);
 }
 
+BOOST_FIXTURE_TEST_CASE(a_restart_is_known_by_its_pause_whatever_step_it_begins_with, PillBoard) {
+  double pauses = 0;
+  for (const Steps& program : {Steps{2}, Steps{2, 3, 6}, Steps{3, 5, 4}}) {
+    pauses += 5e6;
+    for (const auto step : program) {
+      auto pill = pill_event("a", 1);
+      pill.micros += pauses;
+      run(step, {pill});
+    }
+  }
+  BOOST_TEST(ask("pill_tensors")["program_count"].integer() == 3);
+}
+
 BOOST_AUTO_TEST_CASE(a_sample_limit_of_zero_gives_all) {
   const PillBoard board({.flags = {"--samples_per_plugin=scalars=5,debugger=0"}});
   board.run(1, std::vector(25, pill_event("a", 1)));
