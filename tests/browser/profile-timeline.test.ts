@@ -180,7 +180,7 @@ suite("profile timeline", (test) => {
     await eventually(async () => {
       await drawn(page);
       await page.mouse.click(...(await pointAt(page, "Thread 9", 650)));
-      assert.equal(await drawer(page).count(), 1);
+      await drawer(page).getByText("Start", { exact: true }).waitFor({ timeout: 2000 });
     });
     await becomes(() => fact(page, "Start"), "600.000 µs");
     await page.goto(`${page.url().replace(/&profile.event=[^&]*/, "")}&profile.event=0:b&profile.align=1`);

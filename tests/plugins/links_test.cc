@@ -1,4 +1,5 @@
 // Where a link in the log directory may lead, whichever plugin follows it.
+#include "runboard/confinement.h"
 #include "tests/plugins/profile/profile_board.h"
 
 namespace runboard::testing {
@@ -43,6 +44,27 @@ BOOST_AUTO_TEST_CASE(any_plugin_reads_only_what_is_in_the_log_directory_or_a_lin
     BOOST_TEST(file(path).status == 403, path);
   }
   BOOST_TEST(contains(file("file").body, "leads out of the log directory"));
+}
+
+BOOST_AUTO_TEST_CASE(a_script_about_event_files_makes_no_run) {
+  write_file(outside / "read_tfevents.py", "");
+  link("code", "");
+  BOOST_TEST(file("code/secret.json").status == 403);
+}
+
+BOOST_AUTO_TEST_CASE(a_link_that_is_swapped_brings_no_other_folder_under_a_config) {
+  fs::create_directories(outside / "mine");
+  link("run", "mine");
+  const std::string root = logdir();
+  const runboard_pair roots{.name = str(""), .value = str(root)};
+  runboard_host host{};
+  host.roots = &roots;
+  host.root_count = 1;
+  const auto confinement = Confinement(host, root).with_only_run(root + "/run");
+  fs::remove(logdir() / "run");
+  link("run", "");
+  BOOST_TEST(confinement.allows(root + "/run/labels.tsv", fs::canonical(outside / "mine") / "labels.tsv"));
+  BOOST_TEST(!confinement.allows(root + "/run/secret.json", fs::canonical(outside / "secret.json")));
 }
 
 BOOST_AUTO_TEST_CASE(an_event_file_makes_no_run_of_a_folder_that_is_everyones) {

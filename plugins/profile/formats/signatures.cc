@@ -14,7 +14,7 @@ bool is_chrome_trace(const File& file) {
   static const RE2 beginning(R"re(^(?:\xEF\xBB\xBF)?\s*(?:)re"
                              R"re(\{(?:(?s:.*)[,\s])?"traceEvents"\s*:\s*\[\s*\{|)re"
                              R"re(\{\s*"schemaVersion"(?s:.*)"(?:deviceProperties|distributedInfo)"\s*:|)re"
-                             R"re(\[\s*\{(?:[^{}]|\{[^{}]*\})*"ph"\s*:\s*"\w"))re",
+                             R"re(\[\s*\{(?:(?s:.*)[,\s])?"ph"\s*:\s*"\w"))re",
                              RE2::Latin1);
   TextWindow window(file, 0);
   const bool is_likely = RE2::PartialMatch(window.ahead(kHeadBytes), hint);
@@ -29,8 +29,8 @@ bool is_xspace(const File& file) {
 }
 
 bool is_in_session(const File& file) {
-  const auto sessions = file.real_path().parent_path().parent_path();
-  return sessions.filename() == "profile" && sessions.parent_path().filename() == "plugins";
+  static const RE2 place(R"re(/plugins/profile/[^/]+/[^/]*(?:trace|tracetable|\.json)$)re", RE2::Latin1);
+  return RE2::PartialMatch(file.real_path().native(), place);
 }
 
 File::Proof proof_of(Format format) {

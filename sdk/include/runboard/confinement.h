@@ -2,8 +2,11 @@
 // in one may lead only to a file in a log directory or in a run that is linked in. File applies it to what it opens.
 #pragma once
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,10 +30,11 @@ class Confinement {
     if (std::ranges::any_of(roots, holds_path)) roots_ = roots;
   }
 
-  // The same, but `folder` counts as a run, and no other linked one does.
-  [[nodiscard]] Confinement with_only_run(std::string folder) const {
+  // The same, but `folder` counts as a run, and no other linked one does. It is resolved now, so that a link that is
+  // swapped later cannot bring another folder under a config that was read from this one.
+  [[nodiscard]] Confinement with_only_run(const std::string& folder) const {
     Confinement narrower = *this;
-    narrower.only_run_ = std::move(folder);
+    narrower.only_run_ = resolved(folder);
     return narrower;
   }
 
@@ -38,9 +42,9 @@ class Confinement {
 
   // `real` is where `path` leads, with every link resolved.
   [[nodiscard]] bool allows(std::string_view path, const std::filesystem::path& real) const {
-    const auto holds_file = [&](const runboard_pair& root) { return lies_in(real, view(root.value)); };
+    const auto holds_file = [&](const runboard_pair& root) { return lies_in(real, resolved(view(root.value))); };
     if (allows_all() || std::ranges::any_of(roots_, holds_file)) return true;
-    if (!only_run_.empty()) return lies_in(real, only_run_) && !is_for_everyone(only_run_);
+    if (only_run_) return lies_in(real, *only_run_) && !is_for_everyone(*only_run_);
     return std::ranges::any_of(roots_,
                                [&](const runboard_pair& root) { return passes_run(view(root.value), path, real); });
   }
@@ -50,10 +54,14 @@ class Confinement {
     return path.starts_with(root) && (path == root || root.ends_with('/') || path[root.size()] == '/');
   }
 
-  static bool lies_in(const std::filesystem::path& real, const std::filesystem::path& folder) {
+  // Empty if there is no such folder.
+  static std::filesystem::path resolved(const std::filesystem::path& folder) {
     std::error_code absent;
-    const auto real_folder = std::filesystem::canonical(folder, absent);
-    return !absent && std::ranges::mismatch(real_folder, real).in1 == real_folder.end();
+    return std::filesystem::canonical(folder, absent);
+  }
+
+  static bool lies_in(const std::filesystem::path& real, const std::filesystem::path& real_folder) {
+    return !real_folder.empty() && std::ranges::mismatch(real_folder, real).in1 == real_folder.end();
   }
 
   // Anyone can put an event file into a folder such as /tmp, which does not make its other files theirs.
@@ -66,7 +74,7 @@ class Confinement {
   static bool is_run(const std::filesystem::path& folder) {
     std::error_code absent;
     const auto is_event_file = [](const std::filesystem::directory_entry& entry) {
-      return entry.path().filename().native().find("tfevents") != std::string::npos;
+      return ::fnmatch("*.tfevents.[0-9]*", entry.path().filename().c_str(), 0) == 0;
     };
     return !is_for_everyone(folder) &&
            std::ranges::any_of(std::filesystem::directory_iterator(folder, absent), is_event_file);
@@ -79,13 +87,14 @@ class Confinement {
     for (const auto& name : std::filesystem::path(path.substr(root.size())).relative_path().parent_path()) {
       if (name == "..") return false;
       folder /= name;
-      if (lies_in(real, folder) && is_run(folder)) return true;
+      const auto real_folder = resolved(folder);
+      if (lies_in(real, real_folder) && is_run(real_folder)) return true;
     }
     return false;
   }
 
   std::span<const runboard_pair> roots_;
-  std::string only_run_;
+  std::optional<std::filesystem::path> only_run_;
 };
 
 }  // namespace runboard

@@ -28,7 +28,7 @@ BOOST_AUTO_TEST_CASE(a_trace_is_found_by_its_first_bytes) {
   write_file(logdir() / "ranks.json", R"([{"name": "a", "ts": 1}])");
   write_file(logdir() / "rank0.json", trace_of(op("mm", 0, 1)));
   write_file(logdir() / "rank0.trace.json", trace_of(""));
-  write_file(logdir() / "timeline", "[\n" + op("mm", 0, 1));
+  write_file(logdir() / "timeline", R"([{"args": {"data": {"frame": "a"}}, "ph": "M"},)" + op("mm", 0, 1));
   write_file(logdir() / "out.json",
              R"({"schemaVersion": 1, "distributedInfo": ")" + std::string(99'999, 'x') + R"(", "traceEvents": []})");
   std::filesystem::copy(fixtures / "torch_synthetic/gpu.pt.trace.json.gz", logdir() / "model.json.gz");
