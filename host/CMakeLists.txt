@@ -18,14 +18,15 @@ runboard_host_part(base
 set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_VERSION="${PROJECT_VERSION}")
 
 runboard_host_part(store
-  SOURCES attempt_assembly.cc block.cc column.cc file_contents.cc file_order.cc history.cc job_course.cc merge.cc
-          metadata.cc opening.cc packed_integers.cc rerun_evidence.cc reruns.cc resumes.cc run.cc series.cc store.cc
-          stretches.cc track.cc written_order.cc)
+  SOURCES attempt_assembly.cc block.cc column.cc copies.cc file_contents.cc file_order.cc history.cc job_course.cc
+          merge.cc metadata.cc opening.cc packed_integers.cc renaming.cc rerun_evidence.cc reruns.cc resumes.cc run.cc
+          series.cc store.cc stretches.cc track.cc written_order.cc)
 
 runboard_host_part(ingest
-  SOURCES cache.cc cache_folder.cc discovery.cc event_decoder.cc event_file.cc file_index.cc file_index_archive.cc
-          folder_watcher.cc load_status.cc loader.cc remote_files.cc remote_lister.cc run_loader.cc source_loader.cc
-          tensor_conversion.cc tensor_loader.cc track_builder.cc
+  SOURCES cache.cc cache_folder.cc claimed_file.cc discovery.cc event_decoder.cc event_file.cc file_index.cc
+          file_index_archive.cc folder_watcher.cc job_loader.cc load_status.cc loader.cc reader_output.cc
+          remote_files.cc remote_lister.cc run_loader.cc source_loader.cc tensor_conversion.cc tensor_loader.cc
+          track_builder.cc
   USES base store
   LIBRARIES runboard::proto protozero)
 

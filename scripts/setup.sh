@@ -44,7 +44,7 @@ need_build_tools() {
   need_packages g++ cmake ninja-build ccache pkg-config "${node[@]}" \
     libboost1.81-dev libboost-test1.81-dev libprotobuf-dev protobuf-compiler libprotozero-dev rapidjson-dev \
     libfmt-dev libre2-dev zlib1g-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libgrpc++-dev libpng-dev libeigen3-dev \
-    libcurl4-openssl-dev libexpat1-dev libsqlite3-dev
+    libcurl4-openssl-dev libexpat1-dev libsqlite3-dev libcsv-dev libyaml-cpp-dev
 }
 
 need_package_tools() {
@@ -86,7 +86,19 @@ need_seaweedfs() {
   need_conda "$tools/seaweedfs/bin/weed" seaweedfs
 }
 
+need_trainers() {
+  need_packages python3 iproute2
+  need_conda "$tools/trainers/bin/python" python=3.12 pytorch-cpu transformers accelerate lightning stable-baselines3 \
+    wandb mlflow tensorboard pillow 'setuptools<81'
+}
+
+need_pandas() {
+  need_packages python3
+  need_conda "$tools/pandas/bin/python" python=3.12 pandas
+}
+
 need_frameworks() {
+  need_trainers
   need_tensorflow1
   need_conda "$tools/tensorflow2/bin/python" tensorflow-cpu=2.19.1 keras=3.15 python=3.12
   need_conda "$tools/jax/bin/python" jax 'jaxlib=*=*cpu*' python=3.12

@@ -19,6 +19,7 @@ set(suites
   host/http/core_routes_test.cc
   host/http/protocol_test.cc
   host/ingest/cache_test.cc
+  host/ingest/claimed_file_test.cc
   host/ingest/discovery_test.cc
   host/ingest/event_decoder_test.cc
   host/ingest/event_file_test.cc
@@ -46,6 +47,7 @@ set(suites
   plugins/graphs/view_test.cc
   plugins/health/health_test.cc
   plugins/hparams/hparams_test.cc
+  plugins/hparams/settings_test.cc
   plugins/links_test.cc
   plugins/media/batches_test.cc
   plugins/media/tensors_test.cc
@@ -58,6 +60,9 @@ set(suites
   plugins/profile/remote_analysis_test.cc
   plugins/profile/timeline_test.cc
   plugins/projector/projector_test.cc
+  plugins/readers/jobs_test.cc
+  plugins/readers/tables_test.cc
+  plugins/readers/trackers_test.cc
   plugins/s3/bucket_test.cc
   plugins/scalars/analysis_routes_test.cc
   plugins/scalars/chart_test.cc
@@ -78,7 +83,7 @@ target_compile_definitions(runboard_tests PRIVATE
 target_compile_options(runboard_tests PRIVATE -O0)
 target_link_libraries(runboard_tests PRIVATE
   Boost::unit_test_framework png rapidjson runboard::markdown runboard::proto runboard::rpc runboard::testing
-  runboard_modules sqlite3)
+  runboard_modules sqlite3 ZLIB::ZLIB)
 runboard_set_sanitizer_options(runboard_tests)
 set_target_properties(runboard_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 9)
 set_source_files_properties(support/events.cc support/json.cc support/main.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -12,18 +12,22 @@ inline constexpr std::size_t kKiB = 1024;
 inline constexpr std::size_t kMiB = 1024 * kKiB;
 
 // ---- Logs
-inline constexpr std::size_t kMaxFolderDepth = 128;
-inline constexpr std::size_t kMaxListedDamage = 100;     // For each run. More is counted, but not listed.
-inline constexpr std::size_t kMaxWatchedFolders = 8192;  // inotify's budget is shared with the user's other programs.
-inline constexpr std::size_t kMaxListedProblems = 100;   // Unreadable files and folders.
-inline constexpr std::uint64_t kMaxRereadBytes = 64 * kMiB;  // Of a file that was replaced by a longer one.
-inline constexpr std::size_t kMaxRemoteFiles = 5'000'000;    // Below one URL.
-inline constexpr double kMaxWallTime = 253'402'300'800;      // The year 10000. A later one is kept, but is no date.
+inline constexpr std::size_t kMaxListedDamage = 100;       // For each run. More is counted, but not listed.
+inline constexpr std::size_t kMaxWatchedFolders = 8192;    // inotify's budget is shared with the user's other programs.
+inline constexpr std::size_t kMaxListedProblems = 100;     // Unreadable files and folders.
+inline constexpr std::size_t kMaxRemoteFiles = 5'000'000;  // Below one URL.
+inline constexpr double kMaxWallTime = 253'402'300'800;    // The year 10000. A later one is kept, but is no date.
 // Starts, and likewise rollbacks, that abandon other tags' points. Beyond that, each tag goes by its own steps.
 inline constexpr std::size_t kMaxResumesInFile = 10'000;
 inline constexpr std::size_t kMaxTensorRank = 254;
 // A tensor may give one element and a shape to fill with it, so its size on disk is no bound.
 inline constexpr std::size_t kMaxFilledTensorBytes = 64 * kMiB;
+
+// ---- Logs that a plugin reads
+inline constexpr std::uint64_t kMaxChunkBytes = 256 * kMiB;  // A line, a record, or a file that is parsed whole.
+inline constexpr std::size_t kMaxSeriesInFile = 1'000'000;
+inline constexpr std::size_t kMaxAttributes = 10'000;  // Of one run in one file.
+inline constexpr std::size_t kMaxAttributeBytes = 64 * kKiB;
 
 // ---- Requests
 inline constexpr std::uint32_t kMaxHeaderBytes = 64 * kKiB;

@@ -123,7 +123,7 @@ void inspect(const Options& options, Registry& plugins, std::span<const Setting>
   runtime.load_once();
   const auto snapshot = runtime.services().store->snapshot();
   for (const RunRef& run : snapshot->runs) print_run(*run, tag);
-  if (!snapshot->problems.empty()) throw StartupError(ExitCode::kUnusableFlags, "some logs could not be read");
+  if (snapshot->is_incomplete()) throw StartupError(ExitCode::kUnusableFlags, "some logs could not be read");
   if (snapshot->runs.empty()) fmt::print("There are no runs in {}.\n", without_controls(runtime.location()));
 }
 

@@ -89,7 +89,7 @@ void run_plugin_command(const CommandHelp& command, const Options& options, Regi
   const Services services = runtime.services();
   runtime.load_once();
   // A server says so and waits for better times. Here, a script would take part of the logs for all of them.
-  if (!services.store->snapshot()->problems.empty()) {
+  if (services.store->snapshot()->is_incomplete()) {
     throw StartupError(ExitCode::kUnusableFlags, "some logs could not be read, so nothing was printed");
   }
 

@@ -2,10 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
 #include <thread>
 
 #include "host/base/startup_error.h"
 #include "host/http/http_table.h"
+#include "host/ingest/names.h"
+#include "runboard/folder_walk.h"
 
 namespace runboard::host {
 
@@ -13,24 +16,50 @@ Runtime::Runtime(const Options& options, Registry& plugins, Purpose purpose)
     : options_(&options), plugins_(&plugins), purpose_(purpose) {}
 
 void Runtime::start(std::span<const Setting> settings) {
-  plugins_->start(settings, services_of(logs_), RUNBOARD_SOURCE_ID);
-  source_ = plugins_->provided<runboard_source>(RUNBOARD_SOURCE_ID);
-  if (source_ != nullptr) sourced_ = std::make_unique<Stage>();
+  plugins_->start(settings, services_of(logs_), RUNBOARD_REPLACING_SOURCE_ID);
+  for (const auto& [module, source] : plugins_->provided<runboard_source>(RUNBOARD_REPLACING_SOURCE_ID)) {
+    if (sourced_) {
+      plugins_->note_unused(*module,
+                            fmt::format("its source is not used, since {} replaces the log directories already",
+                                        view(sources_.front().source->location)));
+      continue;
+    }
+    sourced_ = std::make_unique<Stage>();
+    sources_.push_back({.source = source, .producer = kFirstSource, .replaced = &logs_.store});
+  }
   plugins_->start(settings, services());
+  add_sources_beside();
   for (const LogRoot& root : options_->roots) {
     if (is_url(root.path)) mount(root.path);
   }
 }
 
+// A source that is all there is keeps its runs' names.
+void Runtime::add_sources_beside() {
+  const auto found = plugins_->provided<runboard_source>(RUNBOARD_SOURCE_ID);
+  const bool is_alone = found.size() == 1 && options_->roots.empty() && !sourced_;
+  DistinctNames prefixes;
+  for (const auto& [module, source] : found) {
+    const auto location = view(source->location);
+    const auto last_part = location.substr(location.find_last_of("/:") + 1);
+    sources_.push_back(
+        {.source = source,
+         .producer = kFirstSource + sources_.size(),
+         .prefix = is_alone ? "" : prefixes.take(last_part.empty() ? module->name() : as_name(last_part))});
+  }
+}
+
 void Runtime::require_runs() const {
-  if (!options_->roots.empty() || source_ != nullptr) return;
+  if (!options_->roots.empty() || has_source()) return;
   throw StartupError(ExitCode::kUnusableFlags, "no log directory was given; try --logdir DIR, or --help");
 }
 
 void Runtime::mount(const std::string& url) {
-  if (const auto* file_system = plugins_->provided<runboard_file_system>(RUNBOARD_FILE_SYSTEM_ID, url)) {
-    return remote_files_.mount(url, *file_system);
+  const auto found = plugins_->provided<runboard_file_system>(RUNBOARD_FILE_SYSTEM_ID, url);
+  for (const auto& [module, file_system] : found | std::views::drop(1)) {
+    plugins_->note_unused(*module, fmt::format("it does not read {}, since {} does", url, found.front().first->name()));
   }
+  if (!found.empty()) return remote_files_.mount(url, *found.front().second);
   throw StartupError(
       ExitCode::kUnusableFlags,
       fmt::format("no plugin reads {}://, so {} cannot be shown; `runboard plugins list` tells which are loaded",
@@ -38,12 +67,19 @@ void Runtime::mount(const std::string& url) {
 }
 
 std::string Runtime::location() const {
-  return source_ != nullptr ? std::string(view(source_->location)) : options_->data_location;
+  std::vector<std::string_view> places;
+  if (!sourced_ && !options_->roots.empty()) places.emplace_back(options_->data_location);
+  for (const auto& each : sources_) places.push_back(view(each.source->location));
+  return fmt::format("{}", fmt::join(places, ", "));
 }
 
 void Runtime::follow(std::chrono::milliseconds reload_interval) {
-  loader_.emplace(options_->roots, reload_interval, options_->cache, remote_files_, logs_.store);
-  if (sourced_) source_loader_.emplace(*source_, logs_.store, sourced_->store);
+  loader_.emplace(
+      options_->roots, reload_interval, options_->cache, remote_files_, [this] { return plugins_->readers(); },
+      logs_.store);
+  Store& shown = *services().store;
+  for (const auto& setup : sources_) source_loaders_.emplace_back(setup, shown);
+  job_loader_.emplace([this] { return plugins_->groupers(); }, shown);
 }
 
 void Runtime::load_once() {
@@ -54,11 +90,13 @@ void Runtime::load_once() {
 // The loaders call into plugins, so they end after those are told to stop, and before they are destroyed.
 void Runtime::shut_down() {
   if (loader_) loader_->request_stop();
-  if (source_loader_) source_loader_->request_stop();
+  for (SourceLoader& each : source_loaders_) each.request_stop();
+  if (job_loader_) job_loader_->request_stop();
   plugins_->stop();
   if (sourced_) sourced_->scheduler.stop();
   logs_.scheduler.stop();
-  source_loader_.reset();
+  job_loader_.reset();
+  source_loaders_.clear();
   loader_.reset();
   plugins_->destroy();
 }

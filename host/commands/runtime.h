@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -9,6 +10,7 @@
 
 #include "host/base/scheduler.h"
 #include "host/flags/options.h"
+#include "host/ingest/job_loader.h"
 #include "host/ingest/loader.h"
 #include "host/ingest/remote_files.h"
 #include "host/ingest/source_loader.h"
@@ -33,7 +35,7 @@ class Runtime {
   // Those of the dashboards.
   [[nodiscard]] Services services() { return services_of(sourced_ ? *sourced_ : logs_); }
   [[nodiscard]] RemoteFiles& remote_files() { return remote_files_; }
-  [[nodiscard]] bool has_source() const { return source_ != nullptr; }
+  [[nodiscard]] bool has_source() const { return !sources_.empty(); }
   // Where the runs come from, for the user to read.
   [[nodiscard]] std::string location() const;
 
@@ -53,16 +55,18 @@ class Runtime {
   };
 
   [[nodiscard]] Services services_of(Stage& stage);
+  void add_sources_beside();
 
   const Options* options_;
   Registry* plugins_;
   Purpose purpose_;
   RemoteFiles remote_files_;
-  const runboard_source* source_ = nullptr;
+  std::vector<SourceLoader::Setup> sources_;
   Stage logs_;
-  std::unique_ptr<Stage> sourced_;  // If a plugin provides the runs.
+  std::unique_ptr<Stage> sourced_;  // If a source replaces the logs.
   std::optional<Loader> loader_;
-  std::optional<SourceLoader> source_loader_;
+  std::list<SourceLoader> source_loaders_;
+  std::optional<JobLoader> job_loader_;
 };
 
 }  // namespace runboard::host

@@ -58,7 +58,7 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
   }
   if (is_exposed) log_warning("anyone who can reach this machine can read the logs; --auth asks them for a token");
   // These threads start first, so that under a limit on threads the readers cannot take their place.
-  services.store->set_progress(Progress());
+  services.store->set_progress(kJobs, Progress());
   plugins.watch(std::move(read_settings_again), services);
   const auto admits = [&router](const HttpRequest& head) { return router.admits(head); };
   const auto dispatch = [&](HttpRequest request, std::shared_ptr<Outbox> outbox) {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <stdexcept>
 
@@ -64,26 +63,6 @@ FlagValue check(const FlagSpec& spec, const Setting& setting) {
   }
 }
 
-// Insertions, deletions, substitutions and swaps of neighbours.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::array<std::vector<std::size_t>, 3> rows;
-  rows.fill(std::vector<std::size_t>(to.size() + 1));
-  for (std::size_t i = 0; i <= from.size(); ++i) {
-    std::ranges::rotate(rows, rows.begin() + 1);
-    auto& [two_up, one_up, row] = rows;
-    for (std::size_t j = 0; j <= to.size(); ++j) {
-      if (i == 0 || j == 0) {
-        row[j] = i + j;
-        continue;
-      }
-      row[j] = std::min({one_up[j] + 1, row[j - 1] + 1, one_up[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
-      const bool is_swap = i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1];
-      if (is_swap) row[j] = std::min(row[j], two_up[j - 2] + 1);
-    }
-  }
-  return rows.back().back();
-}
-
 }  // namespace
 
 bool FlagSpec::is_named(std::string_view setting_name) const {
@@ -129,22 +108,6 @@ std::string FlagValues::text(std::string_view name) const {
 
 void FlagValues::erase(std::string_view name) {
   std::erase_if(values_, [name](const FlagValue& value) { return value.name == name; });
-}
-
-std::optional<std::string> nearest_name(std::string_view misspelt, std::span<const std::string> names) {
-  const auto typed = lower_case(misspelt);
-  std::optional<std::string> best;
-  auto best_distance = std::max<std::size_t>(2, typed.size() / 3) + 1;
-  for (const auto& name : names) {
-    if (typed.size() > 2 * name.size() + 2) continue;
-    auto distance = edit_distance(typed, name);
-    // An abbreviation counts as a small slip.
-    if (typed.size() >= 3 && name.find(typed) != std::string::npos) distance = std::min<std::size_t>(distance, 2);
-    if (distance >= best_distance) continue;
-    best = name;
-    best_distance = distance;
-  }
-  return best;
 }
 
 }  // namespace runboard::host

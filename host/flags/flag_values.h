@@ -51,7 +51,4 @@ class FlagValues {
   std::vector<FlagValue> values_;
 };
 
-// The name that `misspelt` most likely means, if any is near.
-[[nodiscard]] std::optional<std::string> nearest_name(std::string_view misspelt, std::span<const std::string> names);
-
 }  // namespace runboard::host

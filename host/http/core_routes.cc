@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <memory>
@@ -34,10 +35,17 @@ void write_attempts(Json& json, const StoredRun& run) {
   });
 }
 
+std::string ids_of(const std::vector<RunRef>& runs) {
+  std::vector<std::uint64_t> ids(runs.size());
+  std::ranges::transform(runs, ids.begin(), &StoredRun::id);
+  return format_id_ranges(std::move(ids));
+}
+
 void write_run(Json& json, const StoredRun& run) {
   json.object([&] {
     json.field("id", run.id).field("name", run.name).field("version", run.version);
     json.field("start_time", finite_or_zero(run.start_time)).field("last_time", finite_or_zero(run.last_time));
+    if (!run.parts.empty()) json.field("parts", ids_of(run.parts));
     if (run.attempts.size() > 1) write_attempts(json.key("attempts"), run);
     json.field("damage_count", run.damage_count).key("damage").array([&] {
       for (const DamagedStretch& stretch : run.damage) {
@@ -63,7 +71,8 @@ void write_problems(Json& json, const StoreSnapshot& snapshot, const std::vector
   };
   json.array([&] {
     for (const Problem& problem : snapshot.problems) {
-      write(problem.cause == Problem::Cause::kWaiting ? "waiting" : "unreadable", problem.path, problem.message);
+      constexpr std::array kKinds{"waiting", "unreadable", "skipped"};
+      write(kKinds.at(static_cast<std::size_t>(problem.cause)), problem.path, problem.message);
     }
     for (const ModuleRef& module : modules) {
       if (module->state == ModuleState::kRefused) write("plugin", module->file.path.string(), module->refusal());
@@ -153,17 +162,20 @@ Json CoreRoutes::changes_since(std::uint64_t version) const {
   const auto snapshot = store_->snapshot();
   const auto found_modules = plugins_->modules();
   const Json listing = modules_as_json(found_modules, plugins_->search_path());
-  std::vector<std::uint64_t> ids;
-  ids.reserve(snapshot->runs.size());
-  for (const RunRef& run : snapshot->runs) ids.push_back(run->id);
 
   Json json;
   json.object([&] {
     json.field("instance", instance_).field("version", snapshot->version).field("catalog", snapshot->catalog_version);
     json.field("plugins", fmt::format("{:x}", std::hash<std::string>()(listing.text())));
-    json.field("run_ids", format_id_ranges(std::move(ids))).key("runs").array([&] {
+    json.field("run_ids", ids_of(snapshot->runs)).key("runs").array([&] {
       for (const RunRef& run : snapshot->runs) {
-        if (run->version > version) write_run(json, *run);
+        const bool may_have_been_unlisted = run->precedence != 0 && snapshot->parting_version > version;
+        if (run->version > version || may_have_been_unlisted) write_run(json, *run);
+      }
+    });
+    json.field("job_ids", ids_of(snapshot->jobs)).key("jobs").array([&] {
+      for (const RunRef& job : snapshot->jobs) {
+        if (job->version > version && !job->parts.empty()) write_run(json, *job);
       }
     });
     if (snapshot->progress) {

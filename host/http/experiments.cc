@@ -14,7 +14,7 @@ constexpr std::string_view kParameter = "experiment";
 std::string full_name(const StoreSnapshot& snapshot, const Experiment& experiment, const std::string& run) {
   auto qualified = run == "." ? experiment.name : experiment.name + '/' + run;
   if (experiment.run_ids.contains(qualified)) return qualified;
-  if (experiment.run_ids.contains(run) || snapshot.runs_named(run).empty()) return run;
+  if (experiment.run_ids.contains(run) || snapshot.run_named(run) == nullptr) return run;
   throw NotFound(fmt::format("the experiment {} has no run {}", in_quotes(experiment.name), in_quotes(run)));
 }
 

@@ -1,4 +1,4 @@
-// Keeps each event file's index on disk, so that the next start reads only what was appended. Nothing depends on it:
+// Keeps each log file's index on disk, so that the next start reads only what was appended. Nothing depends on it:
 // whatever goes wrong with it, the logs are simply read. docs/cache.md has the format. Any thread may call it.
 #pragma once
 
@@ -58,7 +58,7 @@ class Cache {
   std::function<bool()> is_loading_;
   std::mutex mutex_;
   std::condition_variable has_news_;
-  std::map<std::string, Entry> entries_;  // By the event file's path.
+  std::map<std::string, Entry> entries_;  // By the file's path.
   std::size_t offered_count_ = 0;
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
   bool has_warned_ = false;

@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it with any change to what is saved, or to what ingest makes of a file.
-constexpr std::uint32_t kFormatVersion = 3;
+constexpr std::uint32_t kFormatVersion = 4;
 constexpr std::string_view kMagic = "runboard index";
 constexpr std::string_view kSuffix = ".runboard-index";
 constexpr std::chrono::hours kAbandonedAfter{1};

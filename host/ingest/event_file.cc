@@ -11,7 +11,6 @@
 namespace runboard::host {
 namespace {
 
-constexpr std::uint64_t kEndSampleBytes = 4 * kKiB;
 constexpr std::uint64_t kGapSampleBytes = 256 * kKiB;
 
 constexpr std::uint64_t kRemoteSliceBytes = 8 * kMiB;
@@ -21,9 +20,8 @@ constexpr std::size_t kMostRemoteHelpers = 3;
 // NFS shows a file's new length before its new bytes, with zeros until then.
 constexpr std::chrono::seconds kSettlingTime{60};
 
-bool is_recent(const FileStamp& stamp) {
-  return std::chrono::nanoseconds(stamp.modified_ns) >
-         std::chrono::system_clock::now().time_since_epoch() - kSettlingTime;
+std::string_view why_no_events(const File& file) {
+  return is_lfs_pointer(file.read(0, kLfsPointerStart.size())) ? kLfsPointerReason : "nothing in it is an event record";
 }
 
 // The sound records in a row that begin in a stretch of a file.
@@ -44,41 +42,38 @@ struct Part {
 
 }  // namespace
 
-EventFile::Sample EventFile::Sample::take(const File& file, std::uint64_t offset, std::uint64_t length) {
-  const auto bytes = file.read(offset, length);
-  return {.offset = offset, .length = bytes.size(), .checksum = crc32c(bytes)};
-}
-
 EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   is_settled_ = false;
   const File file(origin_.path);
   const FileStamp now = file.stamp();
-  if (now != stamp_ && !has_only_grown(file, now)) start_again();
-  rests_on_samples_ = rests_on_samples_ || (now != stamp_ && offset_ != 0);
+  if (now != position_.stamp && !has_only_grown(file, now)) start_again();
+  rests_on_samples_ = rests_on_samples_ || (now != position_.stamp && position_.offset != 0);
   if (recheck_) recheck(file, *recheck_, budget);
   if (file.is_remote()) {
     // The wait is for the network, so the helpers' share goes into a longer read, whose parts come side by side.
     budget = std::min(budget, kRemoteSliceBytes) * (1 + std::min(std::exchange(helpers, 0), kMostRemoteHelpers));
-    const bool is_all_known = now == stamp_ && offset_ == now.size;
-    const auto start = offset_ - std::min(offset_, kEndSampleBytes);  // The next sample may reach back that far.
-    if (!is_all_known) file.prefetch(start, offset_ - start + budget + (2 * RecordReader::kDefaultReadAhead));
+    const bool is_all_known = now == position_.stamp && position_.offset == now.size;
+    const auto start =
+        position_.offset -
+        std::min(position_.offset, ReadPosition::kSampleBytes);  // The next sample may reach back that far.
+    if (!is_all_known) file.prefetch(start, position_.offset - start + budget + (2 * RecordReader::kDefaultReadAhead));
   }
-  RecordReader reader(file, offset_, now.size);
+  RecordReader reader(file, position_.offset, now.size);
   reader.skip_search_to(searched_up_to(file, now));
-  stamp_ = now;
+  position_.stamp = now;
 
   bool is_at_end = false;
   try {
     is_at_end = read_in_parts(file, reader, budget, helpers);
     digest_ += reader.digest();
-    if (reader.offset() != offset_) note_progress(file, reader.offset());
+    if (reader.offset() != position_.offset) note_progress(file, reader.offset());
   } catch (...) {
     // The index is ahead of the samples, and going on from either would repeat or lose records.
     start_again();
     throw;
   }
   if (is_at_end) note_tail(file, reader);
-  const bool is_catching_up = !is_at_end && offset_ < former_offset_;
+  const bool is_catching_up = !is_at_end && position_.offset < former_offset_;
   if (is_catching_up) return {.is_at_end = false, .contents = nullptr};
   former_offset_ = 0;
   return {.is_at_end = is_at_end && !recheck_, .contents = std::exchange(has_news_, false) ? contents() : nullptr};
@@ -87,12 +82,12 @@ EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
 void EventFile::recheck(const File& file, Recheck& pass, std::uint64_t budget) {
   if (!std::exchange(pass.is_due, true)) return;
   if (pass.offset == 0) rests_on_samples_ = false;
-  RecordReader reader(file, pass.offset, offset_);
+  RecordReader reader(file, pass.offset, position_.offset);
   bool has_more = true;
   while (has_more && reader.offset() < pass.offset + budget) has_more = reader.next().has_value();
   pass.offset = reader.offset();
   pass.digest += reader.digest();
-  if (has_more && pass.offset < offset_) return;
+  if (has_more && pass.offset < position_.offset) return;
   if (pass.digest == digest_) {
     recheck_.reset();
   } else {
@@ -101,28 +96,22 @@ void EventFile::recheck(const File& file, Recheck& pass, std::uint64_t budget) {
 }
 
 bool EventFile::has_only_grown(const File& file, const FileStamp& now) const {
-  if (offset_ == 0) return true;
-  // A file that was whole, and has changed without growing, was edited or replaced.
-  if (now.size < offset_ || (now.size == offset_ && stamp_.size == offset_)) return false;
-  // Sync tools replace a growing file again and again, so a large one is trusted on its samples.
-  if (now.inode != stamp_.inode && offset_ <= kMaxRereadBytes) return false;
-  return now.size < doubtful_size_ && has_same_samples(file);
+  return position_.offset == 0 || (position_.can_go_on(file, now) && now.size < doubtful_size_ && has_same_gaps(file));
 }
 
-bool EventFile::has_same_samples(const File& file) const {
-  const auto is_unchanged = [&](const Sample& sample) { return sample.is_still_in(file); };
-  return is_unchanged(head_) && is_unchanged(last_read_) && std::ranges::all_of(gaps_, is_unchanged);
+bool EventFile::has_same_gaps(const File& file) const {
+  return std::ranges::all_of(gaps_, [&](const FileSample& sample) { return sample.is_still_in(file); });
 }
 
 // A long tail without a record, as in an archive that has "tfevents" in its name, is not searched anew as it grows.
 std::uint64_t EventFile::searched_up_to(const File& file, const FileStamp& now) const {
-  const bool is_same_tail = tail_.length > kGapSampleBytes && now.inode == stamp_.inode &&
-                            (now == stamp_ || (now.size > stamp_.size && !tail_fault_.empty()));
+  const bool is_same_tail = tail_.length > kGapSampleBytes && now.inode == position_.stamp.inode &&
+                            (now == position_.stamp || (now.size > position_.stamp.size && !tail_fault_.empty()));
   return is_same_tail && tail_start_.is_still_in(file) ? tail_.searched_up_to : 0;
 }
 
 void EventFile::start_again() {
-  const auto former_offset = std::max(former_offset_, offset_);
+  const auto former_offset = std::max(former_offset_, position_.offset);
   *this = EventFile(origin_);
   former_offset_ = former_offset;
 }
@@ -130,19 +119,20 @@ void EventFile::start_again() {
 // A helper has to guess where the first record of its part is. Its work counts only if reading up to there ends at that
 // very byte. Returns whether the end of the file was reached.
 bool EventFile::read_in_parts(const File& file, RecordReader& reader, std::uint64_t budget, std::size_t helpers) {
-  const auto length = std::min(budget, ((std::max(stamp_.size, offset_) - offset_) / (helpers + 1)) + 1);
-  if (helpers == 0 || length < budget / 4) return read_records(file, reader, offset_ + budget);
+  const auto length =
+      std::min(budget, ((std::max(position_.stamp.size, position_.offset) - position_.offset) / (helpers + 1)) + 1);
+  if (helpers == 0 || length < budget / 4) return read_records(file, reader, position_.offset + budget);
   std::vector<std::future<Part>> parts;
-  for (auto start = offset_ + length; parts.size() < helpers; start += length) {
-    parts.push_back(std::async(Part::read, std::cref(file), start, std::min(start + length, stamp_.size), stamp_.size,
-                               index_->continuation()));
+  for (auto start = position_.offset + length; parts.size() < helpers; start += length) {
+    parts.push_back(std::async(Part::read, std::cref(file), start, std::min(start + length, position_.stamp.size),
+                               position_.stamp.size, index_->continuation()));
   }
-  auto until = offset_ + length;
+  auto until = position_.offset + length;
   for (auto& pending : parts) {
     if (read_records(file, reader, until)) return true;
     if (Part part = pending.get(); part.begin == reader.offset() && index_->absorb(std::move(part.index))) {
       digest_ += reader.digest() + part.digest;
-      reader = RecordReader(file, part.end, stamp_.size);
+      reader = RecordReader(file, part.end, position_.stamp.size);
     }
     until += length;
   }
@@ -162,71 +152,71 @@ bool EventFile::read_records(const File& file, RecordReader& reader, std::uint64
 }
 
 void EventFile::note_progress(const File& file, std::uint64_t offset) {
-  offset_ = offset;
+  position_.move_to(file, offset);
   has_news_ = true;
   tail_ = {};
   tail_fault_ = {};
-  const auto length = std::min(offset_, kEndSampleBytes);
-  if (head_.length < length) head_ = Sample::take(file, 0, length);
-  last_read_ = Sample::take(file, offset_ - length, length);
 }
 
 void EventFile::note_gap(const File& file, const Gap& gap) {
   index_->add_damage(gap.offset, gap.length, explain(gap.verdict));
   if (gap.verdict == Verdict::kUnfinished) doubtful_size_ = std::min(doubtful_size_, gap.claimed_end);
   if (gaps_.size() == kMaxListedDamage) return;
-  gaps_.push_back(Sample::take(file, gap.offset, std::min(gap.length, kGapSampleBytes)));
+  gaps_.push_back(FileSample::take(file, gap.offset, std::min(gap.length, kGapSampleBytes)));
   // A hole that was filled before it could be sampled.
   if (RecordReader(file, gap.offset, gap.offset + gap.length, 0).here()) doubtful_size_ = 0;
 }
 
 void EventFile::note_tail(const File& file, RecordReader& reader) {
   const auto former_length = std::exchange(tail_, reader.last_gap()).length;
-  if (tail_.length > kGapSampleBytes) tail_start_ = Sample::take(file, tail_.offset, kGapSampleBytes);
-  is_settled_ = tail_.length == 0 || file.is_remote() || !is_recent(stamp_);
+  if (tail_.length > kGapSampleBytes) tail_start_ = FileSample::take(file, tail_.offset, kGapSampleBytes);
+  is_settled_ = tail_.length == 0 || file.is_remote() || !was_modified_within(position_.stamp, kSettlingTime);
 
   std::string_view fault;  // A record that is cut off is how every crash, and every write under way, leaves a file.
   if (tail_.verdict != Verdict::kUnfinished && reader.ends_in_zeros()) {
     if (is_settled_) fault = "the file ends in zeros";
   } else if (tail_.verdict != Verdict::kUnfinished) {
-    fault = offset_ == 0 ? "nothing in it is an event record" : explain(tail_.verdict);
+    fault = position_.offset == 0 ? why_no_events(file) : explain(tail_.verdict);
   }
   if (std::exchange(tail_fault_, fault) != fault || (!fault.empty() && former_length != tail_.length)) has_news_ = true;
 }
 
 std::function<void(ArchiveWriter&)> EventFile::saver() {
-  return [number = origin_.number, now = state(), digest = digest_, head = head_, last_read = last_read_, gaps = gaps_,
-          doubtful_size = doubtful_size_, contents = index_->contents()](ArchiveWriter& archive) {
-    archive(number, now.stamp, now.offset, std::uint8_t{now.rests_on_samples}, digest, head, last_read, gaps,
-            doubtful_size);
-    FileIndex::save(*contents, archive);
-  };
+  return
+      [number = origin_.number, now = state(), digest = digest_, head = position_.head, last_read = position_.last_read,
+       gaps = gaps_, doubtful_size = doubtful_size_, contents = index_->contents()](ArchiveWriter& archive) {
+        archive(number, now.stamp, now.offset, std::uint8_t{now.rests_on_samples}, digest, head, last_read, gaps,
+                doubtful_size);
+        FileIndex::save(*contents, archive);
+      };
 }
 
 bool EventFile::restore(ArchiveReader& archive) {
   EventFile saved(origin_);
   std::uint32_t number = 0;
   std::uint8_t rests_on_samples = 0;
-  archive(number, saved.stamp_, saved.offset_, rests_on_samples, saved.digest_, saved.head_, saved.last_read_,
-          saved.gaps_, saved.doubtful_size_);
-  const auto is_short = [](const Sample& sample) { return sample.length <= kGapSampleBytes; };
-  ArchiveReader::require(is_short(saved.head_) && is_short(saved.last_read_) &&
+  archive(number, saved.position_.stamp, saved.position_.offset, rests_on_samples, saved.digest_, saved.position_.head,
+          saved.position_.last_read, saved.gaps_, saved.doubtful_size_);
+  const auto is_short = [](const FileSample& sample) { return sample.length <= kGapSampleBytes; };
+  ArchiveReader::require(is_short(saved.position_.head) && is_short(saved.position_.last_read) &&
                          std::ranges::all_of(saved.gaps_, is_short));
 
   // Stricter than while a file is followed: another inode, or a change that left the size alone, is another file.
   const File file(origin_.path);
   const FileStamp now = file.stamp();
-  const bool may_have_grown = now.inode == saved.stamp_.inode && now.size > saved.stamp_.size;
-  const bool is_same = now == saved.stamp_ ? file.is_remote() || saved.has_same_samples(file)
-                                           : may_have_grown && saved.has_only_grown(file, now);
+  const bool may_have_grown = now.inode == saved.position_.stamp.inode && now.size > saved.position_.stamp.size;
+  const bool is_same = now == saved.position_.stamp
+                           ? file.is_remote() || (saved.position_.has_same_samples(file) && saved.has_same_gaps(file))
+                           : may_have_grown && saved.has_only_grown(file, now);
   if (number != origin_.number || !is_same) return false;
   saved.index_ = std::make_unique<FileIndex>(origin_, archive);
-  if (!file.is_remote() && (rests_on_samples != 0 || now != saved.stamp_)) saved.recheck_.emplace();
+  if (!file.is_remote() && (rests_on_samples != 0 || now != saved.position_.stamp)) saved.recheck_.emplace();
   *this = std::move(saved);
   return true;
 }
 
 FileRef EventFile::contents() {
+  index_->set_modified(modified_seconds(position_.stamp));
   if (tail_fault_.empty()) return index_->contents();
   auto contents = std::make_shared<FileContents>(*index_->contents());
   ++contents->damage_count;

@@ -15,10 +15,6 @@
 namespace runboard::host {
 namespace {
 
-// Each tag holds up to a block uncompressed, which with thousands of tags would outweigh all that is compressed.
-constexpr std::size_t kManyTags = 1024;
-constexpr std::size_t kBlockSizeForManyTags = 64;
-
 std::uint64_t length_of(const Record& record) {
   return RecordReader::kHeaderBytes + record.payload.size() + RecordReader::kFooterBytes;
 }
@@ -224,7 +220,7 @@ FileIndex::Lane& FileIndex::lane_for(const DecodedValue& value, std::string_view
 FileIndex::Lane& FileIndex::add_lane(Track track) {
   Lane& added = *lanes_.emplace_back(std::make_unique<Lane>(Lane{.builder = TrackBuilder(std::move(track))}));
   lanes_by_tag_.emplace(added.builder.metadata().tag, &added);
-  if (lanes_.size() == kManyTags) block_size_ = kBlockSizeForManyTags;
+  block_size_ = block_size_for(lanes_.size());
   return added;
 }
 

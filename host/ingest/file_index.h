@@ -30,6 +30,8 @@ class FileIndex {
   void add(const Record& record);
   void add_damage(std::uint64_t offset, std::uint64_t length, std::string_view reason);
 
+  void set_modified(double seconds) { facts_.modified = seconds; }
+
   // All that has been added. After this the index holds nothing else, so a file at rest costs only its tracks.
   [[nodiscard]] FileRef contents();
 

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "host/base/limits.h"
-#include "host/ingest/discovery.h"
 
 namespace runboard::host {
 namespace {
@@ -20,11 +20,14 @@ constexpr std::uint32_t kFolderLeft = IN_MOVE_SELF | IN_IGNORED;
 
 }  // namespace
 
-FolderWatcher::FolderWatcher()
-    : inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)), interrupt_(::eventfd(0, EFD_CLOEXEC)) {}
+FolderWatcher::FolderWatcher(IsLog is_log)
+    : is_log_(std::move(is_log)),
+      inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)),
+      interrupt_(::eventfd(0, EFD_CLOEXEC)) {}
 
-void FolderWatcher::watch(const std::string& folder) {
-  if (paths_.size() >= kMaxWatchedFolders) return;
+void FolderWatcher::watch(const std::string& folder, Rank rank) {
+  if (paths_.size() >= kMaxWatchedFolders / 4 * static_cast<std::size_t>(rank) || folder == last_watched_) return;
+  last_watched_ = folder;
   // Asked again at every scan, because the path may lead to another folder by now.
   const int watch =
       ::inotify_add_watch(inotify_.get(), folder.c_str(), kComings | IN_MODIFY | IN_MOVE_SELF | IN_ONLYDIR);
@@ -34,6 +37,7 @@ void FolderWatcher::watch(const std::string& folder) {
 void FolderWatcher::hint() const { ::eventfd_write(interrupt_.get(), 1); }
 
 Hints FolderWatcher::wait_until(std::chrono::steady_clock::time_point deadline, const std::stop_token& stop) {
+  last_watched_.clear();
   const std::stop_callback interrupt(stop, [this] { hint(); });
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
   // poll passes over a descriptor that is negative, as inotify's is where there is none.
@@ -53,19 +57,20 @@ void FolderWatcher::read_events(Hints& hints) {
   for (std::string_view rest(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))); !rest.empty();) {
     inotify_event event{};
     std::memcpy(&event, rest.data(), sizeof event);
-    interpret(event, rest.substr(sizeof event, event.len), hints);
+    const auto padded_name = rest.substr(sizeof event, event.len);
+    interpret(event, padded_name.substr(0, padded_name.find('\0')), hints);
     rest.remove_prefix(sizeof event + event.len);
   }
 }
 
 void FolderWatcher::interpret(const inotify_event& event, std::string_view name, Hints& hints) {
-  const bool concerns_logs = (event.mask & IN_ISDIR) != 0 || is_event_file_name(name);
-  if ((event.mask & (IN_Q_OVERFLOW | kFolderLeft)) != 0 || (concerns_logs && (event.mask & kComings) != 0)) {
-    hints.has_other_layout = true;
-  }
+  if ((event.mask & (IN_Q_OVERFLOW | kFolderLeft)) != 0) hints.has_other_layout = true;
   const auto found = paths_.find(event.wd);
   if (found == paths_.end()) return;
-  if (is_event_file_name(name)) hints.written_folders.insert(found->second.begin(), found->second.end());
+  const bool is_folder = (event.mask & IN_ISDIR) != 0;
+  const bool is_log = !is_folder && !name.empty() && is_log_(*found->second.begin(), name);
+  if ((is_folder || is_log) && (event.mask & kComings) != 0) hints.has_other_layout = true;
+  if (is_log) hints.written_folders.insert(found->second.begin(), found->second.end());
   if ((event.mask & kFolderLeft) != 0) {
     ::inotify_rm_watch(inotify_.get(), event.wd);
     paths_.erase(found);

@@ -5,6 +5,8 @@
 #include <sys/inotify.h>
 
 #include <chrono>
+#include <cstdint>
+#include <functional>
 #include <map>
 #include <set>
 #include <stop_token>
@@ -15,15 +17,20 @@
 namespace runboard::host {
 
 struct Hints {
-  std::set<std::string> written_folders;  // An event file in these has been written.
-  bool has_other_layout = false;          // Folders or event files have come or gone.
+  std::set<std::string> written_folders;  // A log in these has been written.
+  bool has_other_layout = false;          // Folders or logs have come or gone.
 };
 
 class FolderWatcher {
  public:
-  FolderWatcher();
+  using IsLog = std::function<bool(const std::string& folder, std::string_view name)>;
 
-  void watch(const std::string& folder);
+  explicit FolderWatcher(IsLog is_log);
+
+  // Each may take watches up to so many quarters of all, so that a tree of data or code cannot take those of runs.
+  enum class Rank : std::uint8_t { kFolder = 2, kMayBeRun = 3, kRun = 4 };
+
+  void watch(const std::string& folder, Rank rank);
 
   // Counts as a hint of another layout.
   void hint() const;
@@ -35,6 +42,8 @@ class FolderWatcher {
   void read_events(Hints& hints);
   void interpret(const inotify_event& event, std::string_view name, Hints& hints);
 
+  IsLog is_log_;
+  std::string last_watched_;  // A scan names a run twice in a row.
   Descriptor inotify_;
   Descriptor interrupt_;
   std::map<int, std::set<std::string>> paths_;  // Through links, one folder can have several.

@@ -22,7 +22,7 @@ double in_mib(std::uint64_t bytes) { return static_cast<double>(bytes) / kMiB; }
 
 }  // namespace
 
-LoadStatus::LoadStatus(Store& store) : store_(&store) { store_->set_progress(progress_); }
+LoadStatus::LoadStatus(Store& store) : store_(&store) { store_->set_progress(kLogDirectories, progress_); }
 
 void LoadStatus::add_file(std::uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
@@ -56,11 +56,12 @@ void LoadStatus::finish_scan() {
   publish_progress();
 }
 
-void LoadStatus::set_file_problem(const std::string& path, const std::string& message) {
+void LoadStatus::set_file_problem(const std::string& path, const std::string& message, Problem::Cause cause) {
+  const Problem problem{.cause = cause, .path = path, .message = message};
   const std::scoped_lock lock(mutex_);
   if (message.empty()) {
     if (file_problems_.erase(path) == 0) return;
-  } else if (std::exchange(file_problems_[path], message) == message) {
+  } else if (std::exchange(file_problems_[path], problem) == problem) {
     return;
   }
   publish_problems();
@@ -71,20 +72,20 @@ void LoadStatus::publish_progress() {
   if (has_scanned_ && progress_.files_done == progress_.files_total) {
     show_status("");
     if (std::exchange(is_first_load_, false) && progress_.files_total != 0) {
-      log_note(fmt::format("read {} event {} ({:.1f} MiB) in {:.2f} s", progress_.files_total,
+      log_note(fmt::format("read {} {} ({:.1f} MiB) in {:.2f} s", progress_.files_total,
                            progress_.files_total == 1 ? "file" : "files", in_mib(progress_.bytes_total),
                            std::chrono::duration<double>(now - began_).count()));
     }
     progress_ = {};
-    return store_->set_progress(std::nullopt);
+    return store_->set_progress(kLogDirectories, std::nullopt);
   }
   if (now - last_shown_ < kProgressPeriod) return;
   if (!is_first_load_ && progress_.bytes_total - progress_.bytes_done < kNoticeableBytes) {
     show_status("");
-    return store_->set_progress(std::nullopt);
+    return store_->set_progress(kLogDirectories, std::nullopt);
   }
   last_shown_ = now;
-  store_->set_progress(progress_);
+  store_->set_progress(kLogDirectories, progress_);
   show_status(fmt::format("Loading: {}%, {:.0f} of {:.0f} MiB, {} of {} files",
                           100 * progress_.bytes_done / std::max<std::uint64_t>(progress_.bytes_total, 1),
                           in_mib(progress_.bytes_done), in_mib(progress_.bytes_total), progress_.files_done,
@@ -93,12 +94,12 @@ void LoadStatus::publish_progress() {
 
 void LoadStatus::publish_problems() {
   std::set<Problem> problems;
-  for (const Problem& problem : folder_problems_ | std::views::take(kMaxListedProblems)) problems.insert(problem);
-  for (const auto& [path, message] : file_problems_ | std::views::take(kMaxListedProblems - problems.size())) {
-    problems.insert({.cause = Problem::Cause::kUnreadable, .path = path, .message = message});
-  }
-  if (folder_problems_.size() + file_problems_.size() > kMaxListedProblems) {
-    problems.insert({.cause = Problem::Cause::kUnreadable,
+  std::vector<Problem> all = folder_problems_;
+  for (const auto& [path, problem] : file_problems_) all.push_back(problem);
+  std::ranges::stable_partition(all, [](const Problem& each) { return each.cause != Problem::Cause::kSkipped; });
+  for (const Problem& problem : all | std::views::take(kMaxListedProblems)) problems.insert(problem);
+  if (all.size() > kMaxListedProblems) {
+    problems.insert({.cause = all[kMaxListedProblems].cause,
                      .path = "",
                      .message = fmt::format("More than {0} files and folders cannot be read; only {0} are listed.",
                                             kMaxListedProblems)});
@@ -106,7 +107,7 @@ void LoadStatus::publish_problems() {
   for (const Problem& problem : problems) {
     if (!told_.contains(problem)) (problem.cause == Problem::Cause::kWaiting ? log_note : log_warning)(problem.message);
   }
-  store_->set_problems({problems.begin(), problems.end()});
+  store_->set_problems(kLogDirectories, {problems.begin(), problems.end()});
   told_ = std::move(problems);
 }
 

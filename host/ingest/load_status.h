@@ -26,7 +26,8 @@ class LoadStatus {
   void finish_scan();
 
   // An empty message clears the file's problem.
-  void set_file_problem(const std::string& path, const std::string& message);
+  void set_file_problem(const std::string& path, const std::string& message,
+                        Problem::Cause cause = Problem::Cause::kUnreadable);
 
  private:
   void publish_progress();
@@ -40,7 +41,7 @@ class LoadStatus {
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::time_point last_shown_;
   std::vector<Problem> folder_problems_;
-  std::map<std::string, std::string> file_problems_;
+  std::map<std::string, Problem> file_problems_;
   std::set<Problem> told_;
 };
 

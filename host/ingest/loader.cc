@@ -29,6 +29,12 @@ bool lies_in(const std::string& path, const std::string& folder) {
   return path == folder || path.starts_with(folder.ends_with('/') ? folder : folder + '/');
 }
 
+FolderWatcher::Rank rank_of(const FoundRun& found, RunLoader& loader) {
+  const bool is_sure =
+      std::ranges::any_of(found.files, [](const FoundLog& log) { return log.claim.stands_alone == 0; });
+  return is_sure || loader.has_runs() ? FolderWatcher::Rank::kRun : FolderWatcher::Rank::kMayBeRun;
+}
+
 std::unique_ptr<ThreadPool> readers_for_urls(const std::vector<LogRoot>& roots) {
   constexpr std::size_t kRemoteReaders = 16;  // They mostly wait for the network.
   if (std::ranges::none_of(roots, is_url, &LogRoot::path)) return nullptr;
@@ -38,10 +44,11 @@ std::unique_ptr<ThreadPool> readers_for_urls(const std::vector<LogRoot>& roots) 
 }  // namespace
 
 Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache,
-               RemoteFiles& remote, Store& store)
+               RemoteFiles& remote, std::function<Readers()> find_readers, Store& store)
     : roots_(std::move(roots)),
       reload_interval_(reload_interval),
       remote_(&remote),
+      find_readers_(std::move(find_readers)),
       store_(&store),
       status_(store),
       cache_(std::move(cache), [&store] { return store.snapshot()->progress.has_value(); }),
@@ -77,27 +84,48 @@ void Loader::follow(const std::stop_token& stop) {
   }
 }
 
+std::shared_ptr<RunLoader> Loader::loader_for(const FoundRun& found, std::shared_ptr<RunLoader> known,
+                                              const std::stop_token& stop) {
+  if (known && known->directory() == found.directory && known->is_alias() == found.is_alias) return known;
+  if (known) known->remove();
+  const LoadContext context{.store = store_,
+                            .status = &status_,
+                            .readers = found.directory.remote() != nullptr ? remote_readers_.get() : &readers_,
+                            .cache = &cache_,
+                            .roots = roots_,
+                            .is_read_once = reload_interval_ == 0ms,
+                            .stop = stop};
+  return std::make_shared<RunLoader>(context, found.name, found.directory, found.is_alias);
+}
+
 bool Loader::scan(const std::stop_token& stop) {
+  plugin_readers_ = find_readers_();
   auto former = std::exchange(runs_, {});
+  std::set<std::pair<const RunLoader*, Depth>> updated;
   const auto on_folder = [this](const std::string& path) {
-    if (reload_interval_ != 0ms) watcher_.watch(path);
+    if (reload_interval_ != 0ms) watcher_.watch(path, FolderWatcher::Rank::kFolder);
   };
-  const auto on_run = [&](FoundRun found) {
-    auto known = former.extract(found.name);
-    auto run = known ? std::move(known.mapped()) : nullptr;
-    if (run && run->directory() != found.directory) std::exchange(run, nullptr)->remove();
+  const auto on_run = [&](const FoundRun& found) {
+    auto& run = runs_[found.name];
     if (!run) {
-      ThreadPool* readers = found.directory.remote() != nullptr ? remote_readers_.get() : &readers_;
-      const LoadContext context{
-          .store = store_, .status = &status_, .readers = readers, .cache = &cache_, .stop = stop};
-      run = std::make_shared<RunLoader>(context, found.name, std::move(found.directory));
+      auto known = former.extract(found.name);
+      run = loader_for(found, known ? std::move(known.mapped()) : nullptr, stop);
     }
-    run->update(found.files);
-    runs_.emplace(std::move(found.name), std::move(run));
+    if (reload_interval_ != 0ms && found.directory.remote() == nullptr) {
+      watcher_.watch(found.directory.text(), rank_of(found, *run));
+    }
+    run->update(found.files, found.depth);
+    updated.emplace(run.get(), found.depth);
   };
-  auto [problems, is_complete] = discover(roots_, *remote_, {.on_folder = on_folder, .on_run = on_run}, stop);
+  auto [problems, is_complete] =
+      discover(roots_, *remote_, plugin_readers_, {.on_folder = on_folder, .on_run = on_run}, stop);
   if (stop.stop_requested()) return false;
 
+  for (const auto& [name, run] : runs_) {
+    for (const Depth depth : {Depth::kOwnFolder, Depth::kBelow}) {
+      if (!updated.contains({run.get(), depth})) run->update({}, depth);
+    }
+  }
   for (auto& [name, run] : former) {
     // A folder that cannot be listed just now has not lost its runs.
     const bool is_hidden =
@@ -121,13 +149,20 @@ void Loader::refresh_written_runs() {
   const auto folders = std::exchange(written_folders_, {});
   for (const auto& [name, run] : runs_) {
     const std::string& directory = run->directory().text();
-    if (!folders.contains(directory)) continue;
+    std::set<std::string> own;
+    for (auto next = folders.lower_bound(directory); next != folders.end() && next->starts_with(directory); ++next) {
+      if (lies_in(*next, directory)) own.insert(*next);
+    }
+    if (own.empty()) continue;
     if (run->is_resting()) {
-      written_folders_.insert(directory);
+      written_folders_.merge(own);
       continue;
     }
+    run->refresh_below(own);
+    if (!own.contains(directory)) continue;
     // A run that has lost all its files is left to the next scan.
-    if (const auto files = list_event_files(directory, roots_); files && !files->empty()) run->update(*files);
+    const auto files = list_logs(directory, roots_, run->is_alias() ? Readers() : plugin_readers_);
+    if (files && !files->empty()) run->update(*files, Depth::kOwnFolder);
   }
 }
 

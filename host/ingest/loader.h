@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -22,9 +23,9 @@ namespace runboard::host {
 
 class Loader {
  public:
-  // Looks at everything again each `reload_interval`, or never if that is zero.
+  // Looks at everything again each `reload_interval`, or never if that is zero. `find_readers` is asked at each scan.
   Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache, RemoteFiles& remote,
-         Store& store);
+         std::function<Readers()> find_readers, Store& store);
 
   // Returns at once. The destructor waits for the reads that are under way.
   void request_stop() {
@@ -38,11 +39,14 @@ class Loader {
   void follow(const std::stop_token& stop);
   // Returns whether a log directory is still missing.
   bool scan(const std::stop_token& stop);
+  [[nodiscard]] std::shared_ptr<RunLoader> loader_for(const FoundRun& found, std::shared_ptr<RunLoader> known,
+                                                      const std::stop_token& stop);
   void refresh_written_runs();
 
   std::vector<LogRoot> roots_;
   std::chrono::milliseconds reload_interval_;
   const RemoteFiles* remote_;
+  std::function<Readers()> find_readers_;
   Store* store_;
   LoadStatus status_;
   Cache cache_;  // Ends after the readers, and so saves all that they have read.
@@ -50,7 +54,10 @@ class Loader {
   std::unique_ptr<ThreadPool> remote_readers_;  // If a log directory is a URL.
 
   // These belong to the scanning thread.
-  FolderWatcher watcher_;
+  Readers plugin_readers_;
+  FolderWatcher watcher_{[this](const std::string& folder, std::string_view name) {
+    return may_be_log(folder, name, roots_, plugin_readers_);
+  }};
   std::set<std::string> written_folders_;
   std::map<std::string, std::shared_ptr<RunLoader>> runs_;
 

@@ -1,8 +1,6 @@
 // Folders and tags are named by bytes, but the page and JSON need text.
 #pragma once
 
-#include <map>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -25,22 +23,5 @@ namespace runboard::host {
   }
   return name;
 }
-
-class DistinctNames {
- public:
-  // A name that is taken gets a number, as in "train (2)".
-  [[nodiscard]] std::string take(std::string_view bytes) {
-    const auto name = as_name(bytes);
-    auto candidate = name;
-    for (int& number = repeats_[name]; !taken_.insert(candidate).second;) {
-      candidate = name + " (" + std::to_string(++number + 1) + ')';
-    }
-    return candidate;
-  }
-
- private:
-  std::set<std::string> taken_;
-  std::map<std::string, int> repeats_;
-};
 
 }  // namespace runboard::host

@@ -9,6 +9,9 @@
 #include "host/base/limits.h"
 #include "host/base/log.h"
 #include "host/base/threads.h"
+#include "host/ingest/claimed_file.h"
+#include "host/ingest/event_file.h"
+#include "host/ingest/names.h"
 #include "host/ingest/tensor_location.h"
 #include "host/platform/resources.h"
 #include "runboard/interop.h"
@@ -28,23 +31,40 @@ constexpr std::uint64_t kSmallestCachedBytes = 32 * kKiB;
 
 constexpr std::size_t kMaxDamageWarnings = 3;  // For each file. The page lists more.
 
+Depth depth_of(const std::string& name) {
+  return name.find('/') == std::string::npos ? Depth::kOwnFolder : Depth::kBelow;
+}
+
+// Files that only may be logs, and settings without a job, make no run.
+bool makes_run(const FileContents& file) {
+  return file.precedence == 0 || !file.tracks.empty() || file.damage_count != 0 ||
+         !file.attribute(RUNBOARD_LABEL).empty();
+}
+
 }  // namespace
 
 struct RunLoader::FollowedFile {
-  explicit FollowedFile(const FileOrigin& origin) : path(origin.path.text()), number(origin.number), reader(origin) {}
+  [[nodiscard]] bool is_read_as(const FoundLog& log) const {
+    return log.reader == found.reader && log.claim.precedence == found.claim.precedence;
+  }
+  [[nodiscard]] std::string cache_key() const {
+    return found.reader != nullptr ? path + '\n' + found.reader->identity : path;
+  }
 
+  FoundLog found;  // As it first was.
   std::string path;
-  std::uint32_t number;
+  std::uint32_t number = 0;
 
   // While it is queued, these belong to its job.
-  EventFile reader;
+  std::unique_ptr<LogFile> reader;
   std::uint64_t bytes_owed = 0;  // To the progress count.
   std::uint64_t damage_told = 0;
   bool awaits_cache = false;
-  EventFile::State cached;  // As the cache has it, or was offered it.
+  LogFile::State cached;  // As the cache has it, or was offered it.
 
   // Under the run's lock.
   FileRef contents;
+  LogFile::InnerRuns inner_runs;
   FileStamp listed_stamp;
   bool is_queued = false;
   bool changed_while_queued = false;
@@ -52,39 +72,78 @@ struct RunLoader::FollowedFile {
   bool missed_cache = false;  // It was being read when the cache came to save it.
 };
 
-void RunLoader::update(const std::vector<FoundFile>& found) {
+void RunLoader::update(const std::vector<FoundLog>& found, Depth depth) {
   const std::scoped_lock lock(mutex_);
-  auto former = std::exchange(files_, {});
-  for (const auto& [name, stamp] : found) {
-    auto known = former.extract(name);
-    FollowedRef file = known ? std::move(known.mapped()) : follow(name);
-    if (!known) file->awaits_cache = is_worth_caching(stamp.size);
-    const bool has_changed = std::exchange(file->listed_stamp, stamp) != stamp;
-    if (file->is_queued) {
-      file->changed_while_queued = file->changed_while_queued || has_changed;
-    } else if (file->reader.is_due(stamp)) {
-      queue(file, stamp.size);
-    }
-    files_.emplace(name, std::move(file));
+  std::map<std::string_view, const FoundLog*> by_name;
+  for (const FoundLog& log : found) by_name.emplace(log.name, &log);
+  const auto gone = std::erase_if(files_, [&](const auto& entry) {
+    const auto& [name, file] = entry;
+    const auto now = by_name.find(name);
+    const bool stays = depth_of(name) != depth || (now != by_name.end() && file->is_read_as(*now->second));
+    if (!stays) forget(*file);
+    return !stays;
+  });
+  for (const FoundLog& log : found) {
+    FollowedRef& file = files_[log.name];
+    if (!file) file = follow(log);
+    note_stamp(file, log.stamp);
   }
-  for (const auto& [name, file] : former) forget(*file);
-  has_news_ = has_news_ || !former.empty();
+  has_news_ = has_news_ || gone != 0;
   // A file that was renamed must not be missing while it is read under its new name.
-  is_holding_back_ = is_holding_back_ || !former.empty();
+  is_holding_back_ = is_holding_back_ || gone != 0;
   publish();
 }
 
-// The number follows from the name, because the tensors in the cache have it.
-RunLoader::FollowedRef RunLoader::follow(const std::string& name) {
-  auto number = crc32c(name) % TensorLocation::kFileNumbers;
-  while (!file_numbers_.insert(number).second && file_numbers_.size() < TensorLocation::kFileNumbers) {
-    number = (number + 1) % TensorLocation::kFileNumbers;
+void RunLoader::refresh_below(const std::set<std::string>& folders) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [name, file] : files_) {
+    const Path path(file->path);
+    if (depth_of(name) == Depth::kOwnFolder || !folders.contains(path.parent().text())) continue;
+    if (const auto stamp = path.stamp()) note_stamp(file, *stamp);
   }
-  return std::make_shared<FollowedFile>(FileOrigin{.path = directory_ / name, .number = number});
+}
+
+void RunLoader::note_stamp(const FollowedRef& file, const FileStamp& stamp) {
+  const bool has_changed = std::exchange(file->listed_stamp, stamp) != stamp;
+  if (file->is_queued) {
+    file->changed_while_queued = file->changed_while_queued || has_changed;
+  } else if (file->reader->is_due(stamp)) {
+    queue(file, stamp.size);
+  }
+}
+
+RunLoader::FollowedRef RunLoader::follow(const FoundLog& log) {
+  auto file = std::make_shared<FollowedFile>();
+  // The number follows from the names, because the tensors in the cache have it, and a job may join several folders.
+  file->number = crc32c(directory_.name() + log.name) % TensorLocation::kFileNumbers;
+  while (!file_numbers_.insert(file->number).second && file_numbers_.size() < TensorLocation::kFileNumbers) {
+    file->number = (file->number + 1) % TensorLocation::kFileNumbers;
+  }
+  FileOrigin origin{.path = directory_ / log.name, .number = file->number};
+  file->found = log;
+  file->path = origin.path.text();
+  file->awaits_cache = is_worth_caching(log.stamp.size);
+  if (log.reader == nullptr) {
+    file->reader = std::make_unique<EventFile>(std::move(origin));
+    return file;
+  }
+  origin.reader = log.reader->table;
+  std::vector homes{directory_.text()};
+  for (const LogRoot& root : context_.roots) homes.push_back(root.path);
+  file->reader = std::make_unique<ClaimedFile>(ClaimedFile::Setup{.origin = std::move(origin),
+                                                                  .claim = log.claim,
+                                                                  .homes = std::move(homes),
+                                                                  .is_read_once = context_.is_read_once});
+  return file;
 }
 
 bool RunLoader::is_worth_caching(std::uint64_t bytes) const {
   return bytes >= (directory_.remote() != nullptr ? 1 : kSmallestCachedBytes);
+}
+
+bool RunLoader::has_runs() {
+  const std::scoped_lock lock(mutex_);
+  return !published_.empty();
 }
 
 bool RunLoader::is_resting() {
@@ -96,13 +155,13 @@ void RunLoader::remove() {
   const std::scoped_lock lock(mutex_);
   is_removed_ = true;
   for (const auto& [name, file] : files_) forget(*file);
-  context_.store->remove(name_);
+  for (const auto& [name, run] : published_) context_.store->remove(name);
 }
 
 void RunLoader::queue(const FollowedRef& file, std::uint64_t size) {
   file->is_queued = true;
   ++queued_count_;
-  file->bytes_owed = size - std::min(size, file->reader.offset());
+  file->bytes_owed = size - std::min(size, file->reader->state().offset);
   context_.status->add_file(file->bytes_owed);
   context_.readers->post([self = shared_from_this(), file] { self->read_slice(file, kFirstSliceBytes); });
 }
@@ -113,29 +172,58 @@ void RunLoader::forget(FollowedFile& file) {
   context_.status->set_file_problem(file.path, "");
 }
 
+std::map<std::string, std::vector<FileRef>> RunLoader::files_by_run() const {
+  const auto below = [this](const std::string& name) { return (name_ == "." ? "" : name_ + '/') + as_name(name); };
+  const auto stands_alone = [](const auto& entry) {
+    const FollowedFile& file = *entry.second;
+    return file.found.claim.stands_alone != 0 && file.contents && makes_run(*file.contents);
+  };
+  const bool keeps_them_apart = std::ranges::count_if(files_, stands_alone) > 1;
+  std::map<std::string, std::vector<FileRef>> runs;
+  for (const auto& entry : files_) {
+    const auto& [name, file] = entry;
+    for (const auto& [inner, contents] : file->inner_runs) runs[below(name) + '/' + inner].push_back(contents);
+    if (!file->contents || !(makes_run(*file->contents) || file->contents->attributes)) continue;
+    runs[keeps_them_apart && stands_alone(entry) ? below(name) : name_].push_back(file->contents);
+  }
+  std::erase_if(runs, [](const auto& run) {
+    return std::ranges::none_of(run.second, [](const FileRef& file) { return makes_run(*file); }) ||
+           std::ranges::any_of(run.second,
+                               [](const FileRef& file) { return !file->attribute(RUNBOARD_DELETED).empty(); });
+  });
+  return runs;
+}
+
 void RunLoader::publish() {
   const auto began = std::chrono::steady_clock::now();
   if (queued_count_ != 0 && (is_holding_back_ || began < next_publication_)) return;
   is_holding_back_ = false;
   if (is_removed_ || !std::exchange(has_news_, false)) return;
-  std::vector<FileRef> contents;
-  for (const auto& [name, file] : files_) {
-    if (file->contents) contents.push_back(file->contents);
+  auto former = std::exchange(published_, {});
+  for (const auto& [name, files] : files_by_run()) {
+    const auto known = former.extract(name);
+    RunRef run = known ? known.mapped() : nullptr;
+    if (!run || run->files != files) {
+      RunDraft draft = assemble_run(name, directory_.text(), files, run.get());
+      draft.run.is_alias = is_alias_;
+      run = context_.store->publish(std::move(draft));
+    }
+    published_.emplace(name, std::move(run));
   }
-  published_ = context_.store->publish(assemble_run(name_, directory_.text(), contents, published_.get()));
+  for (const auto& [name, run] : former) context_.store->remove(name);
   // Assembling a run of many files and tags takes at most a tenth of the time.
   const auto now = std::chrono::steady_clock::now();
   next_publication_ = now + 10 * (now - began);
 }
 
-EventFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left) {
-  const auto restore = [&](ArchiveReader& archive) { return file.reader.restore(archive); };
-  if (std::exchange(file.awaits_cache, false) && context_.cache->load(file.path, restore)) {
-    file.cached = file.reader.state();
+LogFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left) {
+  const auto restore = [&](ArchiveReader& archive) { return file.reader->restore(archive); };
+  if (std::exchange(file.awaits_cache, false) && context_.cache->load(file.cache_key(), restore)) {
+    file.cached = file.reader->state();
   }
   const auto helpers = budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0;
   budget = std::min(budget, std::max(memory_left / (helpers + 1), kMiB));
-  return with_real_size([&] { return file.reader.read(budget, helpers); });
+  return with_real_size([&] { return file.reader->read(budget, helpers); });
 }
 
 void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
@@ -144,7 +232,7 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
     file->is_queued = false;
     return offer_to_cache(file);
   }
-  EventFile::Reading reading{.is_at_end = true, .contents = nullptr};
+  LogFile::Reading reading{.is_at_end = true, .contents = nullptr};
   std::string problem;
   try {
     if (const auto memory = MemoryUse::now(); memory.left_for_logs() == 0) {
@@ -163,6 +251,10 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
         fmt::format("The file {} cannot be loaded: {}.", file->path, with_memory_limit(current_exception_message()));
   }
 
+  // What only its ending makes a candidate may be any file, and must not keep a command from printing the logs.
+  const bool is_skipped = !reading.skipped.empty() || file->found.claim.stands_alone != 0;
+  if (!reading.skipped.empty()) problem = fmt::format("The file {} is passed over: {}.", file->path, reading.skipped);
+
   auto& contents = reading.contents;
   for (; contents && file->damage_told < std::min(contents->damage.size(), kMaxDamageWarnings); ++file->damage_told) {
     const auto& stretch = contents->damage[file->damage_told];
@@ -171,15 +263,18 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
   }
 
   const std::scoped_lock lock(mutex_);
-  if (!file->is_forgotten) context_.status->set_file_problem(file->path, problem);
+  if (!file->is_forgotten)
+    context_.status->set_file_problem(file->path, problem,
+                                      is_skipped ? Problem::Cause::kSkipped : Problem::Cause::kUnreadable);
   if (contents) {
     file->contents = std::move(contents);
+    file->inner_runs = std::move(reading.inner_runs);
     has_news_ = true;
   }
   if (reading.is_at_end || file->is_forgotten) return finish(file);
 
   publish();
-  const auto left = file->listed_stamp.size - std::min(file->listed_stamp.size, file->reader.offset());
+  const auto left = file->listed_stamp.size - std::min(file->listed_stamp.size, file->reader->state().offset);
   const auto done = file->bytes_owed - std::min(left, file->bytes_owed);
   file->bytes_owed -= done;
   context_.status->advance(done);
@@ -189,14 +284,14 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
 }
 
 void RunLoader::offer_to_cache(const FollowedRef& file) {
-  const EventFile::State now = file->reader.state();
+  const LogFile::State now = file->reader->state();
   const bool is_cached = std::exchange(file->cached, now) == now && !file->missed_cache;
   file->missed_cache = false;
   if (is_cached || !is_worth_caching(now.offset)) return;
-  context_.cache->offer(file->path, [self = shared_from_this(), file]() -> Cache::Saver {
+  context_.cache->offer(file->cache_key(), [self = shared_from_this(), file]() -> Cache::Saver {
     const std::scoped_lock lock(self->mutex_);
     if (file->is_queued) file->missed_cache = true;
-    return file->is_queued || file->is_forgotten ? nullptr : file->reader.saver();
+    return file->is_queued || file->is_forgotten ? nullptr : file->reader->saver();
   });
 }
 

@@ -17,6 +17,7 @@
 #include "host/base/threads.h"
 #include "host/ingest/names.h"
 #include "host/ingest/track_builder.h"
+#include "runboard/folder_walk.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -54,16 +55,15 @@ class SourceLoader::Update {
   void finish() {
     publish_run();
     std::erase_if(loader_->runs_, [this](const auto& entry) { return !run_ids_.contains(entry.first); });
-    std::set<std::string_view> names;
+    std::set<std::string> names;
     for (const auto& [id, run] : loader_->runs_) names.insert(run.published->name);
-    const auto snapshot = loader_->store_->snapshot();
-    for (const RunRef& run : snapshot->runs) {
-      if (!names.contains(run->name)) loader_->store_->remove(run->name);
+    for (const std::string& name : std::exchange(loader_->published_names_, names)) {
+      if (!names.contains(name)) loader_->store_->remove(name);
     }
     Experiments experiments;
     for (auto& [id, experiment] : experiments_) experiments.push_back(std::move(experiment));
     std::ranges::stable_sort(experiments, {}, [](const Experiment& one) { return std::tie(one.start_time, one.name); });
-    loader_->store_->set_experiments(std::move(experiments));
+    loader_->store_->set_experiments(loader_->setup_.producer, std::move(experiments));
   }
 
  private:
@@ -89,6 +89,12 @@ class SourceLoader::Update {
     });
   }
 
+  [[nodiscard]] std::string name_of(const runboard_source_run& run) const {
+    const std::string& prefix = loader_->setup_.prefix;
+    if (prefix.empty()) return as_name(view(run.name));
+    return view(run.name) == "." ? prefix : prefix + '/' + as_name(view(run.name));
+  }
+
   // These return whether it came in a proper place.
   bool add(const runboard_source_experiment* given) {
     const double start_time = std::isfinite(given->start_time) ? given->start_time : 0;
@@ -98,7 +104,7 @@ class SourceLoader::Update {
   bool add(const runboard_source_run* run) {
     publish_run();
     if (!run_ids_.insert(run->id).second) return false;
-    draft_ = {.known = &loader_->runs_[run->id], .name = names_.take(view(run->name)), .start_time = run->start_time};
+    draft_ = {.known = &loader_->runs_[run->id], .name = names_.take(name_of(*run)), .start_time = run->start_time};
     if (const auto found = experiments_.find(run->experiment_id); found != experiments_.end()) {
       found->second.run_ids.emplace(draft_->name, run->id);
     }
@@ -114,7 +120,7 @@ class SourceLoader::Update {
       return true;
     }
     auto origin =
-        std::make_shared<const TrackOrigin>(SourceOrigin{.source = loader_->source_, .series_id = series->id});
+        std::make_shared<const TrackOrigin>(SourceOrigin{.source = loader_->setup_.source, .series_id = series->id});
     draft_->latest = &draft_->tracks[series->id];
     *draft_->latest =
         std::make_shared<const Track>(Track{.origin = std::move(origin), .metadata = metadata_of(*series)});
@@ -164,6 +170,8 @@ class SourceLoader::Update {
       contents->earliest_time = std::min(contents->earliest_time, track->entries.front().wall_time);
       contents->latest_time = std::max(contents->latest_time, track->entries.back().wall_time);
     }
+    contents->first_event_time = contents->earliest_time;
+    contents->last_event_time = contents->latest_time;
     contents->put(std::move(tracks));
     if (draft.start_time > 0) contents->earliest_time = draft.start_time;
 
@@ -173,6 +181,7 @@ class SourceLoader::Update {
     const bool is_same = before != nullptr && run.changed_series.empty() && !run.has_other_tags &&
                          run.run.damage_count == before->damage_count && run.run.start_time == before->start_time;
     if (!is_same) known.published = loader_->store_->publish(std::move(run));
+    loader_->published_names_.insert(known.published->name);
   }
 
   SourceLoader* loader_;
@@ -183,24 +192,24 @@ class SourceLoader::Update {
   std::optional<Draft> draft_;
 };
 
-SourceLoader::SourceLoader(const runboard_source& source, const Store& logs, Store& store)
-    : source_(&source), logs_(&logs), store_(&store) {
-  store.set_progress(Progress());
+SourceLoader::SourceLoader(Setup setup, Store& store) : setup_(std::move(setup)), store_(&store) {
+  store.set_progress(setup_.producer, Progress());
   thread_ = start_thread([this](const std::stop_token& stop) { follow(stop); });
 }
 
 void SourceLoader::follow(const std::stop_token& stop) {
-  for (; logs_->snapshot()->progress && !stop.stop_requested(); rest_for(kWaitForLogs, stop)) {
-    store_->set_progress(logs_->snapshot()->progress.value_or(Progress()));
+  const Store* logs = setup_.replaced;
+  for (; logs != nullptr && logs->snapshot()->progress && !stop.stop_requested(); rest_for(kWaitForLogs, stop)) {
+    store_->set_progress(setup_.producer, logs->snapshot()->progress.value_or(Progress()));
   }
   while (!stop.stop_requested()) {
     const auto began = Clock::now();
     update(stop);
-    auto problems = logs_->snapshot()->problems;
+    auto problems = logs != nullptr ? logs->snapshot()->problems : std::vector<Problem>();
     if (!failure_.empty())
-      problems.push_back({Problem::Cause::kUnreadable, std::string(view(source_->location)), failure_});
-    store_->set_problems(std::move(problems));
-    store_->set_progress(std::nullopt);
+      problems.push_back({Problem::Cause::kUnreadable, std::string(view(setup_.source->location)), failure_});
+    store_->set_problems(setup_.producer, std::move(problems));
+    store_->set_progress(setup_.producer, std::nullopt);
     rest_for(std::clamp(kRestPerUpdate * (Clock::now() - began), kShortestRest, kLongestRest), stop);
   }
 }
@@ -209,11 +218,11 @@ void SourceLoader::update(const std::stop_token& stop) {
   Update update(*this, stop);
   const runboard_sink sink = update.sink();
   runboard_error error{};
-  const auto status = source_->update(source_->self, &sink, &error);
+  const auto status = setup_.source->update(setup_.source->self, &sink, &error);
   if (stop.stop_requested()) return;
   if (status == RUNBOARD_OK) update.finish();
   if (status == RUNBOARD_OK || status == RUNBOARD_DECLINED) return failure_.clear();
-  auto failure = fmt::format("{} is not up to date: {}.", view(source_->location), message_of(error));
+  auto failure = fmt::format("{} is not up to date: {}.", view(setup_.source->location), message_of(error));
   if (failure != failure_) log_warning(failure);
   failure_ = std::move(failure);
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <thread>
 
@@ -13,8 +14,16 @@ namespace runboard::host {
 
 class SourceLoader {
  public:
-  // A source may draw on the `logs`, so it is first asked once they are loaded, and their problems are passed on.
-  SourceLoader(const runboard_source& source, const Store& logs, Store& store);
+  struct Setup {
+    const runboard_source* source;
+    Producer producer;
+    std::string prefix{};  // Of its runs' names.
+    // A source that replaces the logs may draw on them. It is first asked once they are loaded, and passes on their
+    // problems.
+    const Store* replaced = nullptr;
+  };
+
+  SourceLoader(Setup setup, Store& store);
 
   void request_stop() { thread_.request_stop(); }
 
@@ -29,10 +38,10 @@ class SourceLoader {
   void follow(const std::stop_token& stop);
   void update(const std::stop_token& stop);
 
-  const runboard_source* source_;
-  const Store* logs_;
+  Setup setup_;
   Store* store_;
   std::map<std::int64_t, KnownRun> runs_;
+  std::set<std::string> published_names_;
   std::string failure_;
   std::jthread thread_;
 };

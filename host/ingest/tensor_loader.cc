@@ -55,13 +55,13 @@ Tensor read_tensor(const FileOrigin& origin, const Metadata& metadata, const Ent
   return to_tensor(std::move(*event.mutable_summary()->mutable_values(index)));
 }
 
-Tensor ask_source(const SourceOrigin& origin, const Entry& entry) {
+// `ask(point, visit, context, error)` is the plugin's function.
+Tensor ask_plugin(const Entry& entry, std::uint64_t item, const auto& ask) {
   Tensor tensor;
   Visitor visitor([&](const runboard_tensor* lent) { tensor = copy_of(*lent); });
-  const runboard_point point{.step = entry.step, .wall_time = entry.wall_time, .value = 0, .item = entry.payload};
+  const runboard_point point{.step = entry.step, .wall_time = entry.wall_time, .value = 0, .item = item};
   runboard_error error{};
-  const auto status =
-      origin.source->load(origin.source->self, origin.series_id, &point, &decltype(visitor)::call, &visitor, &error);
+  const auto status = ask(&point, &decltype(visitor)::template call<const runboard_tensor*>, &visitor, &error);
   visitor.rethrow();
   check_loaded(status, error);
   // Plugins index by the shape, so it is not taken on trust.
@@ -74,12 +74,42 @@ Tensor ask_source(const SourceOrigin& origin, const Entry& entry) {
   return tensor;
 }
 
-const TrackOrigin& origin_of(const ListedSeries& series, const Entry& entry) {
-  for (const StoredSeries* attempt : series.attempts()) {
+Tensor load_from(const Track& track, const Metadata& of_series, const Entry& entry) {
+  if (const auto* origin = std::get_if<SourceOrigin>(track.origin.get())) {
+    return ask_plugin(entry, entry.payload, [origin](auto... arguments) {
+      return origin->source->load(origin->source->self, origin->series_id, arguments...);
+    });
+  }
+  const auto& file = std::get<FileOrigin>(*track.origin);
+  const Metadata& own = *track.metadata;
+  const Metadata logged{.plugin = of_series.plugin, .tag = own.logged_tag.empty() ? own.tag : own.logged_tag};
+  if (file.reader == nullptr) return read_tensor(file, logged, entry);
+  if (file.reader->load == nullptr) throw std::runtime_error("its reader gives no tensors");
+  return ask_plugin(entry, TensorLocation::unpack(entry.payload).offset, [&](auto... arguments) {
+    return file.reader->load(file.reader->self, str(file.path.text()), str(logged.plugin), str(logged.tag),
+                             arguments...);
+  });
+}
+
+// A job may join several series of a source under one tag.
+bool has_entry(const Track& track, const Entry& entry) {
+  bool found = false;
+  track.entries.for_each([&](const Entry& own) {
+    found = own.step == entry.step && own.payload == entry.payload;
+    return !found;
+  });
+  return found;
+}
+
+const Track& track_of(const ListedSeries& series, const Entry& entry) {
+  const auto attempts = series.attempts();
+  for (const StoredSeries* attempt : attempts) {
     for (const FileTrack& each : attempt->input().tracks) {
       const auto* file = std::get_if<FileOrigin>(each.track->origin.get());
-      const bool has_it = file == nullptr || file->number == TensorLocation::unpack(entry.payload).file;
-      if (has_it && series->metadata().kind == Kind::kTensors) return *each.track->origin;
+      const bool is_only_one = attempts.size() == 1 && attempt->input().tracks.size() == 1;
+      const bool has_it = file != nullptr ? file->number == TensorLocation::unpack(entry.payload).file
+                                          : is_only_one || has_entry(*each.track, entry);
+      if (has_it && series->metadata().kind == Kind::kTensors) return *each.track;
     }
   }
   throw std::runtime_error(fmt::format("\"{}\" has no tensor at step {}", series->metadata().tag, entry.step));
@@ -88,16 +118,15 @@ const TrackOrigin& origin_of(const ListedSeries& series, const Entry& entry) {
 }  // namespace
 
 Tensor load_tensor(const ListedSeries& series, const Entry& entry) {
-  const TrackOrigin& origin = origin_of(series, entry);
-  const auto* file = std::get_if<FileOrigin>(&origin);
+  const Track& track = track_of(series, entry);
+  const auto* file = std::get_if<FileOrigin>(track.origin.get());
   const auto explained = [&](const std::exception& error) {
     const auto offset = TensorLocation::unpack(entry.payload).offset;
     const auto place = file != nullptr ? fmt::format(" from {} (offset {})", file->path.text(), offset) : "";
     return fmt::format("cannot load \"{}\" at step {}{}: {}", series->metadata().tag, entry.step, place, error.what());
   };
   try {
-    return file != nullptr ? read_tensor(*file, series->metadata(), entry)
-                           : ask_source(std::get<SourceOrigin>(origin), entry);
+    return load_from(track, series->metadata(), entry);
   } catch (const OutOfReach& error) {
     throw OutOfReach(explained(error));
   } catch (const std::system_error& error) {

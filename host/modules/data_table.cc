@@ -83,16 +83,6 @@ void close(const runboard_snapshot* snapshot) noexcept { std::default_delete<con
 
 std::uint64_t version_of(const runboard_snapshot* snapshot) noexcept { return snapshot->state->version; }
 
-runboard_run describe(const StoredRun& run) {
-  return {.name = str(run.name),
-          .directory = str(run.directory),
-          .id = run.id,
-          .version = run.version,
-          .start_time = run.start_time,
-          .last_time = run.last_time,
-          .damage_count = run.damage_count};
-}
-
 runboard_status runs(const runboard_snapshot* snapshot, Visit<runboard_run> visit, void* context) noexcept {
   for (const RunRef& run : snapshot->state->runs) {
     const runboard_run shown = describe(*run);
@@ -101,27 +91,70 @@ runboard_status runs(const runboard_snapshot* snapshot, Visit<runboard_run> visi
   return RUNBOARD_OK;
 }
 
-runboard_status attempts(const runboard_snapshot* snapshot, Visit<runboard_attempt> visit, void* context) noexcept {
-  for (const RunRef& run : snapshot->state->runs) {
-    for (std::size_t index = 0; index < run->attempts.size(); ++index) {
-      const NamedAttempt& attempt = run->attempts[index];
-      const runboard_attempt shown{.name = str(attempt.name),
-                                   .id = attempt.id,
-                                   .run = describe(*run),
-                                   .number = index + 1,
-                                   .count = run->attempts.size(),
-                                   .version = attempt.stored->version,
-                                   .start_time = attempt.stored->start_time,
-                                   .last_time = attempt.stored->last_time};
-      if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
-    }
+runboard_status visit_attempts(const StoredRun& job, std::span<const NamedAttempt> some, Visit<runboard_attempt> visit,
+                               void* context) {
+  for (const NamedAttempt& attempt : some) {
+    const runboard_attempt shown{.name = str(attempt.name),
+                                 .id = attempt.id,
+                                 .run = describe(job),
+                                 .number = static_cast<std::uint64_t>(&attempt - job.attempts.data()) + 1,
+                                 .count = job.attempts.size(),
+                                 .version = attempt.stored->version,
+                                 .start_time = attempt.stored->start_time,
+                                 .last_time = attempt.stored->last_time};
+    if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
+  }
+  return RUNBOARD_OK;
+}
+
+runboard_status attempts(const runboard_snapshot* snapshot, runboard_str only, Visit<runboard_attempt> visit,
+                         void* context) noexcept {
+  if (only.data != nullptr) {
+    const auto [job, attempt] = snapshot->state->attempt_named(view(only));
+    if (job == nullptr) return RUNBOARD_OK;
+    return visit_attempts(*job, job->name == view(only) ? job->attempts : std::span(attempt, 1), visit, context);
+  }
+  for (const RunRef& job : snapshot->state->jobs) {
+    if (const auto status = visit_attempts(*job, job->attempts, visit, context); status != RUNBOARD_OK) return status;
   }
   return RUNBOARD_OK;
 }
 
 const NamedAttempt* attempt_named(const StoreSnapshot& state, std::string_view name) {
-  const auto found = state.runs_named(name);
-  return found.empty() ? state.earlier_attempt_named(name) : &found.front()->attempts.back();
+  return state.attempt_named(name).second;
+}
+
+runboard_status attributes(const runboard_snapshot* snapshot, runboard_str name, Visit<runboard_pair> visit,
+                           void* context) noexcept {
+  return guarded([&]() -> runboard_status {
+    const NamedAttempt* attempt = attempt_named(*snapshot->state, view(name));
+    if (attempt == nullptr) return RUNBOARD_NOT_FOUND;
+    for (const auto& [key, value] : attempt->stored->attributes()) {
+      const runboard_pair shown{.name = str(key), .value = str(value)};
+      if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
+    }
+    return RUNBOARD_OK;
+  });
+}
+
+runboard_status parts(const runboard_snapshot* snapshot, runboard_str name, Visit<runboard_run> visit,
+                      void* context) noexcept {
+  const StoredRun* job = snapshot->state->job_named(view(name));
+  if (job == nullptr) return RUNBOARD_NOT_FOUND;
+  if (job->parts.empty()) {
+    const runboard_run shown = describe(*job);
+    return visit(context, &shown);
+  }
+  for (const RunRef& part : job->parts) {
+    const runboard_run shown = describe(*part);
+    if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
+  }
+  return RUNBOARD_OK;
+}
+
+runboard_str chart(const runboard_series_handle* handle) noexcept {
+  const Metadata& metadata = listed(handle)->metadata();
+  return str(metadata.keeps_chart ? metadata.logged_tag : metadata.tag);
 }
 
 runboard_status resumes(const runboard_snapshot* snapshot, runboard_str name, Visit<runboard_resume> visit,
@@ -141,9 +174,9 @@ runboard_status resumes(const runboard_snapshot* snapshot, runboard_str name, Vi
 
 runboard_status damage(const runboard_snapshot* snapshot, runboard_str name, Visit<runboard_damage> visit,
                        void* context) noexcept {
-  const auto found = snapshot->state->runs_named(view(name));
-  if (found.empty()) return RUNBOARD_NOT_FOUND;
-  for (const DamagedStretch& stretch : found.front()->damage) {
+  const StoredRun* found = snapshot->state->attempt_named(view(name)).first;
+  if (found == nullptr || found->name != view(name)) return RUNBOARD_NOT_FOUND;
+  for (const DamagedStretch& stretch : found->damage) {
     const runboard_damage shown{
         .file = str(stretch.file), .reason = str(stretch.reason), .offset = stretch.offset, .length = stretch.length};
     if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
@@ -193,9 +226,15 @@ runboard_status series_of_runs(const runboard_snapshot* snapshot, const runboard
                                Visit<runboard_series> visit, void* context) noexcept {
   const StoreSnapshot& state = *snapshot->state;
   const SeriesWalk walk{.query = query, .visit = visit, .context = context};
-  const auto named = query->run.data == nullptr ? std::span(state.runs) : state.runs_named(view(query->run));
-  if (named.empty()) return walk.through(state.earlier_attempt_named(view(query->run)));
-  for (const RunRef& run : named) {
+  if (query->run.data != nullptr) {
+    // A run may have its job's name. The page asks by that name for tags that only the job has.
+    const auto [owner, attempt] = state.attempt_named(view(query->run));
+    if (owner == nullptr || owner->name != view(query->run)) return walk.through(attempt);
+    const StoredRun* own = query->tag.data == nullptr ? state.run_named(owner->name).get() : nullptr;
+    const StoredRun& run = own != nullptr ? *own : *owner;
+    return walk.through(run.series(), run.name, run.id);
+  }
+  for (const RunRef& run : state.runs) {
     if (run->version <= query->changed_since) continue;
     if (const auto status = walk.through(run->series(), run->name, run->id); status != RUNBOARD_OK) return status;
   }
@@ -206,9 +245,9 @@ runboard_status series_of_attempts(const runboard_snapshot* snapshot, const runb
                                    Visit<runboard_series> visit, void* context) noexcept {
   const SeriesWalk walk{.query = query, .visit = visit, .context = context};
   if (query->run.data != nullptr) return walk.through(attempt_named(*snapshot->state, view(query->run)));
-  for (const RunRef& run : snapshot->state->runs) {
-    if (run->version <= query->changed_since) continue;
-    for (const NamedAttempt& attempt : run->attempts) {
+  for (const RunRef& job : snapshot->state->jobs) {
+    if (job->version <= query->changed_since) continue;
+    for (const NamedAttempt& attempt : job->attempts) {
       if (const auto status = walk.through(&attempt); status != RUNBOARD_OK) return status;
     }
   }
@@ -373,7 +412,10 @@ const runboard_attempts& attempts_table() {
                                             .read = read_any,
                                             .read_roles = read_roles,
                                             .contents = contents,
-                                            .unchanged_since = unchanged_since};
+                                            .unchanged_since = unchanged_since,
+                                            .attributes = attributes,
+                                            .parts = parts,
+                                            .chart = chart};
   return kTable;
 }
 

@@ -12,6 +12,7 @@
 #include "host/base/environment.h"
 #include "host/base/limits.h"
 #include "host/base/startup_error.h"
+#include "runboard/json_reader.h"
 #include "runboard/text.h"
 
 namespace runboard::host {
@@ -63,9 +64,11 @@ PluginCommand read_command(const std::string& name, const rapidjson::Value& give
   const auto parameters = given.FindMember("parameters");
   if (parameters == given.MemberEnd()) return command;
   expect(parameters->value.IsObject());
+  const auto repeated = json::items(json::member(given, "repeated"));
   for (const auto& parameter : parameters->value.GetObject()) {
     expect(is_name(parameter.name.GetString(), "_-") && parameter.value.IsString());
     command.parameters.push_back({.name = parameter.name.GetString(), .help = parameter.value.GetString()});
+    command.parameters.back().is_repeated = std::ranges::count(repeated, json::text(parameter.name), json::text) != 0;
   }
   return command;
 }

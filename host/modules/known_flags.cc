@@ -6,6 +6,7 @@
 
 #include "host/flags/idle_flags.h"
 #include "host/flags/options.h"
+#include "runboard/nearest_name.h"
 #include "runboard/text.h"
 
 namespace runboard::host {

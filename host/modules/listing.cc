@@ -52,7 +52,7 @@ std::string_view state_of(const Module& module) {
 }
 
 std::string reason_of(const Module& module) {
-  if (module.plugin == nullptr || module.plugin->is_active()) return module.reason;
+  if (module.plugin == nullptr || !module.reason.empty() || module.plugin->is_active()) return module.reason;
   const PluginDescriptor& descriptor = module.plugin->descriptor();
   if (descriptor.raw->is_active != nullptr) return "the plugin has nothing to show yet";
   return fmt::format("no run has summaries for {}", fmt::join(descriptor.data_plugins, " or "));

@@ -39,7 +39,7 @@ struct Module {
 
   ModuleFile file;
   ModuleState state = ModuleState::kLoaded;
-  std::string reason{};  // Why it is not running.
+  std::string reason{};  // Why it is not running, or not all of it is used.
   std::optional<AbiVersion> abi{};
   std::optional<PluginDescriptor> descriptor{};
   RunningPlugin* plugin = nullptr;  // Set if it is running.

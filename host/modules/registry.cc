@@ -12,6 +12,7 @@
 #include "host/base/threads.h"
 #include "host/modules/known_flags.h"
 #include "host/modules/trial.h"
+#include "runboard/nearest_name.h"
 
 namespace runboard::host {
 namespace {
@@ -121,6 +122,29 @@ void Registry::create(Module& module, std::span<const Setting> settings, Service
   }
 }
 
+Readers Registry::readers() const {
+  Readers found;
+  for (const ModuleRef& module : modules()) {
+    if (module->plugin != nullptr && module->plugin->reader() != nullptr) found.push_back(module->plugin->reader());
+  }
+  return found;
+}
+
+Groupers Registry::groupers() const {
+  Groupers found;
+  for (const ModuleRef& module : modules()) {
+    if (module->plugin != nullptr && module->plugin->grouper() != nullptr) found.push_back(module->plugin->grouper());
+  }
+  return found;
+}
+
+void Registry::note_unused(const Module& module, std::string reason) {
+  log_warning(fmt::format("{}: {}", module.name(), reason));
+  Module noted = module;
+  noted.reason = std::move(reason);
+  publish(std::move(noted));
+}
+
 void Registry::watch(ReadSettings read_settings, Services services) {
   watcher_ = start_thread([this, read_settings = std::move(read_settings), services](const std::stop_token& stop) {
     auto active = activity();
@@ -183,7 +207,13 @@ void Registry::drop_in(const ModuleFile& file, const ReadSettings& read_settings
   }
   if (module.state == ModuleState::kRunning)
     log_note(fmt::format("loaded the plugin {} from {}", module.name(), file.path.string()));
-  publish(std::move(module));
+  publish(module);
+  const auto provides = [&](const char* id) {
+    return module.plugin != nullptr && module.plugin->descriptor().provides(id);
+  };
+  if (provides(RUNBOARD_SOURCE_ID) || provides(RUNBOARD_REPLACING_SOURCE_ID) || provides(RUNBOARD_FILE_SYSTEM_ID)) {
+    note_unused(module, "sources and file systems are chosen at start-up; restart runboard to use this one");
+  }
 }
 
 void Registry::publish(Module module) {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "host/flags/settings.h"
+#include "host/ingest/job_loader.h"
 #include "host/modules/module.h"
 #include "host/modules/module_loader.h"
 #include "host/modules/search_path.h"
@@ -29,15 +30,23 @@ class Registry {
   // rejects a flag.
   void start(std::span<const Setting> settings, Services services, const char* providers_of = nullptr);
 
-  // The table of the first running plugin that provides one, or null.
+  // The tables of this id, in the order of the running plugins that provide them.
   template <typename Table>
-  [[nodiscard]] const Table* provided(const char* id, std::string_view url = "") const {
+  [[nodiscard]] std::vector<std::pair<ModuleRef, const Table*>> provided(const char* id,
+                                                                         std::string_view url = "") const {
+    std::vector<std::pair<ModuleRef, const Table*>> tables;
     for (const ModuleRef& module : modules()) {
       const void* table = module->plugin != nullptr ? module->plugin->provide(id, url) : nullptr;
-      if (table != nullptr) return static_cast<const Table*>(table);
+      if (table != nullptr) tables.emplace_back(module, static_cast<const Table*>(table));
     }
-    return nullptr;
+    return tables;
   }
+
+  [[nodiscard]] Readers readers() const;
+  [[nodiscard]] Groupers groupers() const;
+
+  // Tells the user why something that a running plugin provides is not used.
+  void note_unused(const Module& module, std::string reason);
 
   // From now on, loads the modules that are dropped in, each with the settings as they are at that time.
   void watch(ReadSettings read_settings, Services services);

@@ -68,6 +68,8 @@ RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_
   for (const FlagValues* values : {&options.flags, &own_flags}) {
     for (const FlagValue& value : values->all()) flags_.emplace_back(value.name, value.text);
   }
+  reader_.identity = descriptor_.name + ' ' + descriptor_.version;
+  for (const FlagValue& value : own_flags.all()) reader_.identity += fmt::format(" --{}={}", value.name, value.text);
   for (const LogRoot& root : options.roots) roots_.emplace_back(root.prefix, root.path);
   listen_address_ = options.listen.host.value_or("");
   flag_views_ = as_pairs(flags_);
@@ -101,7 +103,11 @@ void RunningPlugin::create() {
   const auto status = descriptor_.raw->create(&table_, &self_, &error);
   is_created_ = status == RUNBOARD_OK;
   creation_.set_value(is_created_);
-  if (is_created_) return;
+  if (is_created_) {
+    reader_.table = static_cast<const runboard_reader*>(provide(RUNBOARD_READER_ID, ""));
+    grouper_ = static_cast<const runboard_grouper*>(provide(RUNBOARD_GROUPER_ID, ""));
+    return;
+  }
   const auto message = with_memory_limit(message_of(error));
   throw CreateError(status, message.empty() ? "it gave no reason" : message);
 }
@@ -121,6 +127,7 @@ const void* RunningPlugin::provide(const char* id, std::string_view url) const {
 
 bool RunningPlugin::is_active() {
   if (descriptor_.raw->is_active == nullptr) {
+    if (descriptor_.raw->route_count == 0 && (reader() != nullptr || grouper() != nullptr)) return true;
     const auto snapshot = services_.store->snapshot();
     return std::ranges::any_of(descriptor_.data_plugins,
                                [&](const auto& name) { return snapshot->has_data_for(name); });

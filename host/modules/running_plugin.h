@@ -12,6 +12,7 @@
 #include "host/base/lane.h"
 #include "host/base/scheduler.h"
 #include "host/flags/options.h"
+#include "host/ingest/discovery.h"
 #include "host/ingest/remote_files.h"
 #include "host/modules/descriptor.h"
 #include "host/platform/crash_report.h"
@@ -66,6 +67,9 @@ class RunningPlugin {
 
   // Null unless it provides a table of that id.
   [[nodiscard]] const void* provide(const char* id, std::string_view url) const;
+  // These two are null likewise.
+  [[nodiscard]] const PluginReader* reader() const { return reader_.table != nullptr ? &reader_ : nullptr; }
+  [[nodiscard]] const runboard_grouper* grouper() const { return grouper_; }
   // If the plugin does not answer in time, its last answer counts.
   [[nodiscard]] bool is_active();
 
@@ -106,6 +110,8 @@ class RunningPlugin {
   std::atomic<bool> is_stopping_ = false;
   bool is_stopped_ = false;
   void* self_ = nullptr;
+  PluginReader reader_{};
+  const runboard_grouper* grouper_ = nullptr;
 };
 
 }  // namespace runboard::host

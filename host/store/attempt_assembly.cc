@@ -190,9 +190,10 @@ std::shared_ptr<const StoredAttempt> assemble_attempt(std::span<const FileRef> f
   auto attempt = std::make_shared<StoredAttempt>();
   attempt->files.assign(files.begin(), files.end());
   // A writer that was opened and never used is no sign of life of the attempt before it.
-  const bool has_entries = std::ranges::any_of(files, [](const FileRef& file) { return !file->samples.empty(); });
+  const auto is_used = [](const FileRef& file) { return !file->tracks.empty(); };
+  const bool has_entries = std::ranges::any_of(files, is_used);
   for (const FileRef& file : files) {
-    if (has_entries && file->samples.empty()) continue;
+    if (has_entries && !is_used(file)) continue;
     attempt->start_time = std::min(attempt->start_time, file->earliest_time);
     attempt->last_time = std::max(attempt->last_time, file->latest_time);
   }

@@ -73,4 +73,10 @@ const Track* FileContents::find(const Metadata& metadata) const {
   return nullptr;
 }
 
+std::string_view FileContents::attribute(std::string_view key) const {
+  if (!attributes) return {};
+  const auto found = attributes->find(key);
+  return found != attributes->end() ? std::string_view(found->second) : std::string_view();
+}
+
 }  // namespace runboard::host

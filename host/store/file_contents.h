@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -38,6 +39,9 @@ struct DamagedStretch {
   std::string reason;
 };
 
+// See runboard_output.
+using AttributeMap = std::map<std::string, std::string, std::less<>>;
+
 struct FileContents {
   // Takes tracks in any order, each in place of the one with its key if there is one.
   void put(std::vector<TrackRef> changed);
@@ -45,6 +49,9 @@ struct FileContents {
   [[nodiscard]] std::span<const TrackRef> tracks_of(std::string_view tag) const;
   // Null unless it has entries of this series.
   [[nodiscard]] const Track* find(const Metadata& metadata) const;
+
+  // Empty if it has none of this key.
+  [[nodiscard]] std::string_view attribute(std::string_view key) const;
 
   [[nodiscard]] double opened() const { return in_seconds(first_event_time); }
   [[nodiscard]] double closed() const { return std::max(opened(), in_seconds(last_event_time)); }
@@ -54,6 +61,11 @@ struct FileContents {
   // these, so its cost does not grow with the number of tags.
   std::vector<const Track*> samples;
   bool has_unlabelled = false;
+
+  std::int32_t precedence = 0;  // See runboard_claim.
+  bool is_snapshot = false;
+  double modified = 0;                             // In seconds since 1970.
+  std::shared_ptr<const AttributeMap> attributes;  // May be null.
 
   std::string node;  // The machine whose clock gave the times, if that is known.
   std::vector<Start> starts;

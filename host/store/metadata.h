@@ -24,6 +24,8 @@ struct Metadata {
   std::string plugin_content{};
   std::string display_name{};
   std::string description{};
+  std::string logged_tag{};  // What its file calls it, if the job has renamed it.
+  bool keeps_chart = false;  // It is drawn on the chart of that name.
 };
 
 using MetadataRef = std::shared_ptr<const Metadata>;

@@ -5,8 +5,10 @@
 
 #include "host/base/limits.h"
 #include "host/store/attempt_assembly.h"
+#include "host/store/copies.h"
 #include "host/store/file_order.h"
 #include "host/store/reruns.h"
+#include "runboard/interop.h"
 
 namespace runboard::host {
 namespace {
@@ -22,7 +24,7 @@ void add_file_facts(StoredRun& run, const FileContents& file) {
 
 // If an attempt loses a file, a tag may fall back to an earlier attempt's series, whose old version would hide the
 // change. So then all are made anew.
-bool can_build_on(const StoredRun& previous, std::span<const std::span<const FileRef>> attempts, const Labels& labels) {
+bool can_build_on(const StoredRun& previous, std::span<const AttemptFiles> attempts, const Labels& labels) {
   if (previous.labels != labels || previous.attempts.size() > attempts.size()) return false;
   return std::ranges::equal(previous.attempts, attempts.first(previous.attempts.size()),
                             [](const NamedAttempt& known, std::span<const FileRef> files) {
@@ -67,7 +69,54 @@ void join_attempts(StoredRun& run, const StoredRun* previous) {
   run.joined = laid_over(*run.earlier, run.attempts.back().stored->series);
 }
 
+std::vector<AttemptFiles> attempts_in(std::span<const FileRef> files) {
+  std::map<std::int32_t, std::vector<FileRef>> by_precedence;
+  for (const FileRef& file : files) by_precedence[file->precedence].push_back(file);
+  std::vector<AttemptFiles> attempts;
+  for (const auto& [precedence, of_format] : by_precedence) {
+    const bool is_best = attempts.empty();
+    const auto ordered = in_order_of_writing(of_format);
+    for (const auto attempt : split_into_attempts(ordered)) {
+      if (is_best) {
+        attempts.emplace_back(attempt.begin(), attempt.end());
+      } else {
+        add_lesser_format(attempts, attempt);
+      }
+    }
+  }
+  if (attempts.empty()) attempts.emplace_back();
+  return attempts;
+}
+
+bool has_same_attributes(std::span<const FileRef> files, const StoredRun& previous) {
+  return std::ranges::equal(files, previous.files, {}, &FileContents::attributes, &FileContents::attributes) ||
+         std::ranges::none_of(files, [](const FileRef& file) { return file->attributes != nullptr; });
+}
+
 }  // namespace
+
+std::map<std::string_view, std::string_view> StoredAttempt::attributes() const {
+  auto worst_first = files;
+  std::ranges::stable_sort(worst_first, std::greater{}, &FileContents::precedence);
+  std::map<std::string_view, std::string_view> all;
+  for (const FileRef& file : worst_first) {
+    if (!file->attributes) continue;
+    for (const auto& [key, value] : *file->attributes) {
+      if (!value.empty()) all[key] = value;
+    }
+  }
+  return all;
+}
+
+runboard_run describe(const StoredRun& run) {
+  return {.name = str(run.name),
+          .directory = str(run.directory),
+          .id = run.id,
+          .version = run.version,
+          .start_time = run.start_time,
+          .last_time = run.last_time,
+          .damage_count = run.damage_count};
+}
 
 RunDraft assemble_run(std::string name, std::string directory, std::span<const FileRef> files,
                       const StoredRun* previous) {
@@ -76,10 +125,13 @@ RunDraft assemble_run(std::string name, std::string directory, std::span<const F
   for (const FileRef& file : files) add_file_facts(run, *file);
   run.labels = find_labels(files);
 
-  const auto ordered = in_order_of_writing(files);
-  const auto attempts = split_into_attempts(ordered);
+  run.files.assign(files.begin(), files.end());
+  if (!files.empty()) run.precedence = std::ranges::min(files, {}, &FileContents::precedence)->precedence;
+
+  const auto attempts = attempts_in(files);
   if (previous != nullptr && !can_build_on(*previous, attempts, run.labels)) previous = nullptr;
-  draft.has_other_tags = previous == nullptr || previous->attempts.size() != attempts.size();
+  draft.has_other_tags =
+      previous == nullptr || previous->attempts.size() != attempts.size() || !has_same_attributes(files, *previous);
   for (std::size_t index = 0; index < attempts.size(); ++index) {
     const bool is_known = previous != nullptr && index < previous->attempts.size();
     auto stored = assemble_attempt(attempts[index], is_known ? previous->attempts[index].stored : nullptr, draft);

@@ -17,6 +17,9 @@ namespace runboard::host {
 
 // A job from its beginning.
 struct StoredAttempt {
+  // Of a key that several files have, the value is that of the best format, and there of the latest file.
+  [[nodiscard]] std::map<std::string_view, std::string_view> attributes() const;
+
   std::uint64_t version = 0;
   double start_time = kAfterAllTime;  // These two stay infinite while it has no sound event.
   double last_time = kBeforeAllTime;
@@ -35,6 +38,10 @@ struct NamedAttempt {
 // For tags that some file gives without a plugin's name: the metadata of a file that names it.
 using Labels = std::map<std::pair<std::string, Kind>, MetadataRef>;
 
+struct StoredRun;
+using RunRef = std::shared_ptr<const StoredRun>;
+
+// A folder of logs, or a job that joins several.
 struct StoredRun {
   // Each tag as the latest attempt that has it logged it.
   [[nodiscard]] const SeriesList& series() const {
@@ -51,10 +58,18 @@ struct StoredRun {
   std::vector<DamagedStretch> damage{};
   std::uint64_t damage_count = 0;
 
+  std::vector<FileRef> files{};  // In name order, as they were read.
+  std::int32_t precedence = 0;   // Of its best format.
+  bool is_alias = false;         // A link leads to a folder that is a run already. It is no further job.
+  std::vector<RunRef> parts{};   // Only of a job that joins runs.
+
   Labels labels{};
   SeriesList joined{};                          // These two only with several attempts.
   std::shared_ptr<const SeriesList> earlier{};  // As `joined`, without the latest attempt.
 };
+
+// As plugins see it. It points into the run.
+[[nodiscard]] runboard_run describe(const StoredRun& run);
 
 // A run that awaits its ids, its attempts' names and its version.
 struct RunDraft {

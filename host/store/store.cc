@@ -1,6 +1,7 @@
 #include "host/store/store.h"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 namespace runboard::host {
@@ -11,23 +12,46 @@ constexpr std::string_view kAttemptInfix = " (attempt ";
 // The run that an earlier attempt of this name would belong to.
 std::string_view run_of_attempt(std::string_view name) { return name.substr(0, name.rfind(kAttemptInfix)); }
 
-}  // namespace
+std::string_view name_of(const RunRef& run) { return run->name; }
 
-std::span<const RunRef> StoreSnapshot::runs_named(std::string_view name) const {
-  return std::ranges::equal_range(runs, name, {}, [](const RunRef& run) -> std::string_view { return run->name; });
+RunRef find_named(const std::vector<RunRef>& runs, std::string_view name) {
+  const auto found = std::ranges::equal_range(runs, name, {}, name_of);
+  return found.empty() ? nullptr : found.front();
 }
 
-const NamedAttempt* StoreSnapshot::earlier_attempt_named(std::string_view name) const {
-  for (const RunRef& run : runs_named(run_of_attempt(name))) {
-    const auto earlier = std::span(run->attempts).first(run->attempts.size() - 1);
-    const auto found = std::ranges::find(earlier, name, &NamedAttempt::name);
-    if (found != earlier.end()) return &*found;
+bool has_lost_parts(const StoredRun& job, const StoredRun& before) {
+  return !before.parts.empty() &&
+         (job.precedence != before.precedence || !std::ranges::includes(job.parts, before.parts, {}, name_of, name_of));
+}
+
+}  // namespace
+
+RunRef StoreSnapshot::run_named(std::string_view name) const {
+  RunRef listed = find_named(runs, name);
+  return listed != nullptr ? listed : find_named(copies, name);
+}
+
+const StoredRun* StoreSnapshot::job_named(std::string_view name) const { return find_named(jobs, name).get(); }
+
+std::pair<const StoredRun*, const NamedAttempt*> StoreSnapshot::attempt_named(std::string_view name) const {
+  const auto owner = run_of_attempt(name);
+  for (const auto each : {name, owner}) {
+    const StoredRun* job = job_named(each);
+    const StoredRun* run = job != nullptr ? job : run_named(each).get();
+    if (run == nullptr) continue;
+    if (run->name == name) return {run, &run->attempts.back()};
+    const auto found = std::ranges::find(run->attempts, name, &NamedAttempt::name);
+    if (found != run->attempts.end()) return {run, &*found};
   }
-  return nullptr;
+  return {};
+}
+
+bool StoreSnapshot::is_incomplete() const {
+  return std::ranges::any_of(problems, [](const Problem& each) { return each.cause != Problem::Cause::kSkipped; });
 }
 
 bool StoreSnapshot::has_data_for(std::string_view plugin) const {
-  return std::ranges::any_of(runs, [plugin](const RunRef& run) { return !series_of(run->series(), plugin).empty(); });
+  return std::ranges::any_of(jobs, [plugin](const RunRef& job) { return !series_of(job->series(), plugin).empty(); });
 }
 
 void Store::change(const auto& apply) {
@@ -39,33 +63,57 @@ void Store::change(const auto& apply) {
     version = ++version_;
     outdated = std::exchange(snapshot_, nullptr);
   }
+  has_changed_.notify_all();
   on_change_(version);
 }
 
 std::shared_ptr<const StoreSnapshot> Store::snapshot() const {
   const std::scoped_lock lock(mutex_);
-  if (!snapshot_) {
-    std::vector<RunRef> runs;
-    runs.reserve(runs_.size());
-    for (const auto& [name, run] : runs_) runs.push_back(run);
-    snapshot_ = std::make_shared<const StoreSnapshot>(StoreSnapshot{.version = version_,
-                                                                    .catalog_version = catalog_version_,
-                                                                    .runs = std::move(runs),
-                                                                    .progress = progress_,
-                                                                    .problems = problems_,
-                                                                    .experiments = experiments_});
+  if (snapshot_) return snapshot_;
+  StoreSnapshot made{.version = version_,
+                     .catalog_version = catalog_version_,
+                     .parting_version = parting_version_,
+                     .experiments = experiments_};
+  list_runs(made);
+  if (!progress_.empty()) made.progress = progress_.begin()->second;
+  for (const auto& [producer, problems] : problems_) {
+    made.problems.insert(made.problems.end(), problems.begin(), problems.end());
   }
+  snapshot_ = std::make_shared<const StoreSnapshot>(std::move(made));
   return snapshot_;
+}
+
+void Store::list_runs(StoreSnapshot& snapshot) const {
+  std::unordered_map<std::uint64_t, const StoredRun*> job_of_run;
+  for (const auto& [name, job] : jobs_) {
+    snapshot.jobs.push_back(job);
+    for (const RunRef& part : job->parts) job_of_run.emplace(part->id, job.get());
+  }
+  snapshot.runs.reserve(runs_.size());
+  for (const auto& [name, run] : runs_) {
+    const auto job = job_of_run.find(run->id);
+    const bool is_joined = job != job_of_run.end();
+    (is_joined && job->second->precedence < run->precedence ? snapshot.copies : snapshot.runs).push_back(run);
+    if (!is_joined && !run->is_alias && !jobs_.contains(name)) snapshot.jobs.push_back(run);
+  }
+  std::ranges::inplace_merge(snapshot.jobs, snapshot.jobs.begin() + std::ssize(jobs_), {}, name_of);
+}
+
+void Store::wait_for_change(std::uint64_t seen, std::chrono::steady_clock::time_point deadline,
+                            const std::stop_token& stop) const {
+  std::unique_lock lock(mutex_);
+  has_changed_.wait_until(lock, stop, deadline, [&] { return version_ > seen; });
 }
 
 RunRef Store::publish(RunDraft draft) {
   auto run = std::make_shared<StoredRun>(std::move(draft.run));
   RunRef replaced;
   change([&](std::uint64_t version) {
-    replaced = std::exchange(runs_[run->name], run);
+    replaced = std::exchange((run->parts.empty() ? runs_ : jobs_)[run->name], run);
     run->id = replaced ? replaced->id : next_run_id_++;
     run->version = version;
     name_attempts(*run, replaced.get());
+    if (replaced && has_lost_parts(*run, *replaced)) parting_version_ = version;
     if (!replaced) free_name(run->name, version);
     for (StoredAttempt* attempt : draft.changed_attempts) attempt->version = version;
     for (StoredSeries* series : draft.changed_series) series->stamp(version);
@@ -97,30 +145,47 @@ void Store::free_name(const std::string& name, std::uint64_t version) {
   owner->second = std::move(renamed);
 }
 
-void Store::remove(const std::string& name) {
-  decltype(runs_)::node_type removed;
+void Store::remove(const std::string& name) { remove_from(runs_, name); }
+
+void Store::remove_job(const std::string& name) { remove_from(jobs_, name); }
+
+void Store::remove_from(RunsByName& runs, const std::string& name) {
+  RunsByName::node_type removed;
   change([&](std::uint64_t version) {
-    removed = runs_.extract(name);
+    removed = runs.extract(name);
     if (removed) catalog_version_ = version;
+    if (removed && &runs == &jobs_) parting_version_ = version;
     return !removed.empty();
   });
 }
 
-void Store::set_progress(const std::optional<Progress>& progress) {
-  change([&](std::uint64_t /*version*/) { return std::exchange(progress_, progress) != progress; });
-}
-
-void Store::set_problems(std::vector<Problem> problems) {
+void Store::set_progress(Producer producer, const std::optional<Progress>& progress) {
   change([&](std::uint64_t /*version*/) {
-    std::swap(problems_, problems);
-    return problems_ != problems;
+    if (!progress) return progress_.erase(producer) != 0;
+    const auto [known, is_new] = progress_.try_emplace(producer);
+    return std::exchange(known->second, *progress) != *progress || is_new;
   });
 }
 
-void Store::set_experiments(Experiments experiments) {
+bool Store::is_loading_but_for(Producer producer) const {
+  const std::scoped_lock lock(mutex_);
+  return progress_.size() > progress_.count(producer);
+}
+
+void Store::set_problems(Producer producer, std::vector<Problem> problems) {
   change([&](std::uint64_t /*version*/) {
-    if (*experiments_ == experiments) return false;
-    experiments_ = std::make_shared<const Experiments>(std::move(experiments));
+    std::swap(problems_[producer], problems);
+    return problems_[producer] != problems;
+  });
+}
+
+void Store::set_experiments(Producer producer, Experiments experiments) {
+  change([&](std::uint64_t /*version*/) {
+    if (own_experiments_[producer] == experiments) return false;
+    own_experiments_[producer] = std::move(experiments);
+    Experiments all;
+    for (const auto& [each, own] : own_experiments_) all.insert(all.end(), own.begin(), own.end());
+    experiments_ = std::make_shared<const Experiments>(std::move(all));
     return true;
   });
 }

@@ -1,6 +1,8 @@
 // All that is known about the logs. Ingest publishes to it; everything else reads snapshots. Any thread may call it.
 #pragma once
 
+#include <chrono>
+#include <condition_variable>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -8,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +30,7 @@ struct Progress {
 
 // Something that keeps logs from being shown, for as long as it lasts.
 struct Problem {
-  enum class Cause : std::uint8_t { kWaiting, kUnreadable };
+  enum class Cause : std::uint8_t { kWaiting, kUnreadable, kSkipped };  // The last may be no log at all.
   auto operator<=>(const Problem&) const = default;
 
   Cause cause;
@@ -46,21 +49,32 @@ struct Experiment {
 };
 
 using Experiments = std::vector<Experiment>;
-using RunRef = std::shared_ptr<const StoredRun>;
+
+// Whatever fills the store: the log directories, the joining of jobs, and from kFirstSource on each source.
+using Producer = std::size_t;
+inline constexpr Producer kLogDirectories = 0, kJobs = 1, kFirstSource = 2;
 
 struct StoreSnapshot {
-  // No run or one.
-  [[nodiscard]] std::span<const RunRef> runs_named(std::string_view name) const;
-  // Null unless the name is that of an attempt which is not its run's latest.
-  [[nodiscard]] const NamedAttempt* earlier_attempt_named(std::string_view name) const;
+  // Each of these gives null if there is none.
+  [[nodiscard]] RunRef run_named(std::string_view name) const;
+  [[nodiscard]] const StoredRun* job_named(std::string_view name) const;
+  // The job, or else the run, that has an attempt of this name.
+  [[nodiscard]] std::pair<const StoredRun*, const NamedAttempt*> attempt_named(std::string_view name) const;
+
   [[nodiscard]] bool has_data_for(std::string_view plugin) const;
+  // Whether part of the logs may be missing.
+  [[nodiscard]] bool is_incomplete() const;
 
   std::uint64_t version = 0;
-  std::uint64_t catalog_version = 0;  // When the set of runs or tags last changed.
-  std::vector<RunRef> runs;           // By name.
-  std::optional<Progress> progress;
-  std::vector<Problem> problems;
-  std::shared_ptr<const Experiments> experiments;
+  std::uint64_t catalog_version = 0;  // When the set of runs, tags or attributes last changed.
+  std::uint64_t parting_version = 0;  // When a job last lost a part, which may since be listed among the runs.
+  // These three go by name.
+  std::vector<RunRef> runs{};
+  std::vector<RunRef> copies{};  // Runs that are not listed, since their job has a better format.
+  std::vector<RunRef> jobs{};    // Those that join runs, and the runs that none does.
+  std::optional<Progress> progress{};
+  std::vector<Problem> problems{};
+  std::shared_ptr<const Experiments> experiments{};
 };
 
 class Store {
@@ -71,32 +85,46 @@ class Store {
 
   [[nodiscard]] std::shared_ptr<const StoreSnapshot> snapshot() const;
 
-  // Adds the run, or replaces the one of its name.
+  // Adds the run, or replaces the one of its name. If it has parts, the same for a job.
   RunRef publish(RunDraft draft);
   void remove(const std::string& name);
+  void remove_job(const std::string& name);
 
-  void set_progress(const std::optional<Progress>& progress);
-  void set_problems(std::vector<Problem> problems);
-  void set_experiments(Experiments experiments);
+  void set_progress(Producer producer, const std::optional<Progress>& progress);
+  void set_problems(Producer producer, std::vector<Problem> problems);
+  void set_experiments(Producer producer, Experiments experiments);
+  [[nodiscard]] bool is_loading_but_for(Producer producer) const;
+
+  // Returns once the version has passed `seen`, at the deadline, or when asked to stop.
+  void wait_for_change(std::uint64_t seen, std::chrono::steady_clock::time_point deadline,
+                       const std::stop_token& stop) const;
 
   // Wakes those who wait for a change, for news that is not in the store.
   void touch();
 
  private:
+  using RunsByName = std::map<std::string, RunRef, std::less<>>;
+
   // `apply(next version)` runs under the lock, and returns whether it changed anything.
   void change(const auto& apply);
-  // These two need the lock.
+  void remove_from(RunsByName& runs, const std::string& name);
+  // These need the lock.
+  void list_runs(StoreSnapshot& snapshot) const;
   void name_attempts(StoredRun& run, const StoredRun* replaced);
   void free_name(const std::string& name, std::uint64_t version);
 
   std::function<void(std::uint64_t)> on_change_;
   mutable std::mutex mutex_;
+  mutable std::condition_variable_any has_changed_;
   std::uint64_t version_ = 1;
   std::uint64_t catalog_version_ = 1;
+  std::uint64_t parting_version_ = 0;
   std::uint64_t next_run_id_ = 0;
-  std::map<std::string, RunRef, std::less<>> runs_;
-  std::optional<Progress> progress_;
-  std::vector<Problem> problems_;
+  RunsByName runs_;
+  RunsByName jobs_;  // Only those that join runs.
+  std::map<Producer, Progress> progress_;
+  std::map<Producer, std::vector<Problem>> problems_;
+  std::map<Producer, Experiments> own_experiments_;
   std::shared_ptr<const Experiments> experiments_ = std::make_shared<const Experiments>();
   mutable std::shared_ptr<const StoreSnapshot> snapshot_;  // Made on demand, as most versions are never looked at.
 };

@@ -15,7 +15,8 @@ namespace runboard::host {
 // One reading of a file. A file that is replaced gets a new one, so the tracks of one origin only ever grow.
 struct FileOrigin {
   Path path;
-  std::uint32_t number = 0;  // Unique within the run. Tensors refer to their file by it.
+  std::uint32_t number = 0;                 // Unique within the run. Tensors refer to their file by it.
+  const runboard_reader* reader = nullptr;  // Null for an event file.
 };
 
 // One series of a plugin's source.

@@ -1,6 +1,6 @@
 // What the server refuses, and what it could not read: folders, files, plugins and damaged records.
 
-import { describeDamage, formatCount, formatInteger, Icon, type Run, runs, server, useState } from "runboard";
+import { describeDamage, formatCount, formatInteger, Icon, jobs, type Run, server, useState } from "runboard";
 import { PluginsLink } from "./plugins-page";
 import { page } from "./tabs";
 
@@ -11,7 +11,7 @@ const MAX_LISTED = 500;
 export function Notices() {
   // The page of plugins says the same, at more length.
   const problems = server.problems.value.filter(({ kind }) => kind !== "plugin" || page.value !== "plugins");
-  const damaged = runs.value.filter((run) => run.damage_count > 0);
+  const damaged = jobs.value.filter((run) => run.damage_count > 0);
   const messages = problems.map((problem) => problem.message);
   return (
     <div class="notices" role="status">
@@ -23,14 +23,14 @@ export function Notices() {
       )}
       {problems.length > MAX_UNFOLDED ? (
         <Folded
-          summary={`${formatCount(problems.length, "problem")}. ${messages[0]}`}
+          summary={`${formatCount(problems.length, problems.every(({ kind }) => kind === "skipped") ? "unread file" : "problem")}. ${messages[0]}`}
           lines={() => messages}
           total={problems.length}
         />
       ) : (
         problems.map(({ kind, message }) => (
           <p key={message} class={`notice notice-${kind}`}>
-            <Icon name={kind === "waiting" ? "info" : "warning"} />
+            <Icon name={kind === "waiting" || kind === "skipped" ? "info" : "warning"} />
             {kind === "waiting" ? `${message} Waiting for it.` : message}
             {kind === "plugin" && <PluginsLink>Details</PluginsLink>}
           </p>

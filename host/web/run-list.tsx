@@ -10,12 +10,11 @@ import {
   hoveredRun,
   Icon,
   isLive,
+  jobs,
   matchingAttempts,
   type Run,
   runColors,
-  runs,
   selectedAttempts,
-  selectedRuns,
   selection,
   server,
   showing,
@@ -77,7 +76,7 @@ export function RunList() {
       </div>
       <ListEarlier />
       {listed.length === 0 && server.instance.value && (
-        <p class="rb-muted no-runs">{runs.value.length > 0 ? "No run matches the filter." : "No runs yet."}</p>
+        <p class="rb-muted no-runs">{jobs.value.length > 0 ? "No run matches the filter." : "No runs yet."}</p>
       )}
       <VirtualRows
         items={listed}
@@ -108,8 +107,8 @@ export function RunList() {
 }
 
 function TickAll() {
-  const shown = selectedRuns.value.length;
-  const total = runs.value.length;
+  const shown = selectedAttempts.value.filter(({ earlier }) => !earlier).length;
+  const total = jobs.value.length;
   const ticked = selectedAttempts.value.length;
   const all = ticked > 0 && ticked === matchingAttempts.value.length;
   return (
@@ -129,7 +128,7 @@ function TickAll() {
 }
 
 function ListEarlier() {
-  const count = attempts.value.length - runs.value.length;
+  const count = attempts.value.length - jobs.value.length;
   if (count === 0) return null;
   const setting = showing(selection.listed.value === "all", (isOn) => {
     selection.listed.value = isOn ? "all" : "latest";

@@ -56,6 +56,7 @@ std::vector<DumpFiles> join_sets(std::vector<DumpFiles> sets) {
 
 struct Folder {
   std::string name;
+  std::size_t root;
   std::size_t depth;
   std::vector<DumpFiles> sets;
 };
@@ -74,17 +75,20 @@ void add_dumps(std::vector<FoundDump>& found, Folder folder) {
 std::vector<FoundDump> DumpFinder::find(std::size_t depth) {
   const KnownSets before = std::exchange(known_, {});
   std::vector<FoundDump> found;
-  for (const LogDirectory& root : host_.log_directories()) {
-    std::vector<Folder> folders;
-    FolderWalk::run(host_, root.path, [&](const WalkedFolder& folder) {
-      if (!folder.names.empty() && folder.names.back().starts_with('.')) return false;
-      if (auto sets = sets_in(folder, before); !sets.empty()) {
-        folders.push_back({run_name(root.prefix, folder.names), folder.names.size(), std::move(sets)});
-      }
-      return folder.names.size() < depth;
-    });
-    std::ranges::stable_sort(folders, {}, &Folder::depth);
-    for (Folder& folder : folders) add_dumps(found, std::move(folder));
+  const auto roots = host_.log_directories();
+  std::vector<Folder> folders;
+  FolderWalk::run(host_, [&](const WalkedFolder& folder) {
+    if (auto sets = sets_in(folder, before); !sets.empty()) {
+      folders.push_back(
+          {run_name(roots[folder.root].prefix, folder.names), folder.root, folder.names.size(), std::move(sets)});
+    }
+    return folder.names.size() < depth;
+  });
+  std::ranges::stable_sort(folders, {}, [](const Folder& folder) { return std::pair(folder.root, folder.depth); });
+  DistinctNames names;
+  for (Folder& folder : folders) {
+    folder.name = names.take(folder.name);
+    add_dumps(found, std::move(folder));
   }
   return found;
 }

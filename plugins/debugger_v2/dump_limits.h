@@ -8,7 +8,6 @@
 
 namespace runboard::debugger_v2 {
 
-inline constexpr std::size_t kMaxSearchDepth = 3;  // Of folders below a log directory.
 inline constexpr std::size_t kMaxFileSets = 4096;  // Of one program.
 inline constexpr std::size_t kKeptIndexes = 8;     // Besides the default dump's, and those that requests are using.
 inline constexpr std::chrono::seconds kMaxWaitForIndex{60};

@@ -13,10 +13,6 @@ constexpr std::uint64_t kSliceBytes = std::uint64_t{1} << 20U;
 constexpr std::size_t kUsualRecordBytes = 2048;
 constexpr std::size_t kFrameBytes = RecordReader::kHeaderBytes + RecordReader::kFooterBytes;
 
-std::string checksum_before(const File& file, std::uint64_t offset) {
-  return offset == 0 ? "" : file.read(offset - RecordReader::kFooterBytes, RecordReader::kFooterBytes);
-}
-
 // The number of records in a gap, if their lengths still lead exactly to its end.
 std::optional<std::size_t> count_records(const File& file, const Gap& gap) {
   std::size_t count = 0;
@@ -41,26 +37,26 @@ bool FollowedFile::advance(const Visitor& visitor) {
   try {
     if (!file_) file_.emplace(path_, is_record_file);
     const FileStamp stamp = file_->stamp();
-    if ((is_caught_up_ && stamp == stamp_) || stamp.size < offset_) return false;
-    if (stamp.size <= stamp_.size && stamp != stamp_) searched_up_to_ = 0;  // It was mended in place.
-    stamp_ = stamp;
+    if ((is_caught_up_ && stamp == position_.stamp) || stamp.size < position_.offset) return false;
+    if (stamp.size <= position_.stamp.size && stamp != position_.stamp) searched_up_to_ = 0;  // It was mended in place.
+    position_.stamp = stamp;
     read_slice(*file_, visitor);
     return true;
   } catch (const std::system_error& error) {
     if (error.code() == std::errc::no_such_file_or_directory) return false;
     is_caught_up_ = true;
-    stamp_ = {};
-    return !std::exchange(last_fault_, Damage{.offset = offset_, .reason = reason_of(error)});
+    position_.stamp = {};
+    return !std::exchange(last_fault_, Damage{.offset = position_.offset, .reason = reason_of(error)});
   }
 }
 
 void FollowedFile::read_slice(const File& file, const Visitor& visitor) {
-  RecordReader reader(file, offset_, stamp_.size);
+  RecordReader reader(file, position_.offset, position_.stamp.size);
   reader.skip_search_to(searched_up_to_);
   is_caught_up_ = false;
   last_fault_.reset();
-  last_checksum_.clear();
-  for (const auto end = offset_ + kSliceBytes; offset_ < end; offset_ = reader.offset()) {
+  auto done = position_.offset;
+  for (const auto end = done + kSliceBytes; done < end; done = reader.offset()) {
     const auto record = reader.next();
     const Gap& gap = reader.last_gap();
     if (!record) {
@@ -69,7 +65,7 @@ void FollowedFile::read_slice(const File& file, const Visitor& visitor) {
       if (gap.verdict != Verdict::kUnfinished) last_fault_ = damage_of(gap);
       break;
     }
-    if (record->offset != offset_) lose(damage_of(gap), count_records(file, gap), visitor);
+    if (record->offset != done) lose(damage_of(gap), count_records(file, gap), visitor);
     const auto refuse = [&](const std::exception& error) {
       lose({.offset = record->offset, .length = reader.offset() - record->offset, .reason = error.what()}, 1, visitor);
     };
@@ -81,7 +77,7 @@ void FollowedFile::read_slice(const File& file, const Visitor& visitor) {
       refuse(error);
     }
   }
-  last_checksum_ = checksum_before(file, offset_);
+  position_.move_to(file, done);
 }
 
 void FollowedFile::lose(Damage damage, std::optional<std::size_t> count, const Visitor& visitor) {
@@ -93,10 +89,9 @@ bool FollowedFile::is_replaced() const {
   if (!file_) return false;
   if (has_lost_a_record_) return true;
   const auto now = path_.stamp();
-  if (!now || now == stamp_) return !now;
+  if (!now || now == position_.stamp) return !now;
   try {
-    return now->inode != file_->stamp().inode || now->size < offset_ ||
-           (!last_checksum_.empty() && checksum_before(*file_, offset_) != last_checksum_);
+    return now->inode != file_->stamp().inode || !position_.can_go_on(*file_, *now);
   } catch (const std::system_error&) {
     return true;
   }
@@ -104,7 +99,7 @@ bool FollowedFile::is_replaced() const {
 
 std::string FollowedFile::read(std::uint64_t offset) const {
   if (file_) {
-    RecordReader reader(*file_, offset, offset_, kUsualRecordBytes);
+    RecordReader reader(*file_, offset, position_.offset, kUsualRecordBytes);
     if (const auto record = reader.here()) return std::string(record->payload);
   }
   has_lost_a_record_ = true;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runboard/file.h"
+#include "runboard/read_position.h"
 #include "runboard/record_reader.h"
 
 namespace runboard::debugger_v2 {
@@ -38,8 +38,10 @@ class FollowedFile {
   [[nodiscard]] std::string read(std::uint64_t offset) const;
 
   [[nodiscard]] const Path& path() const { return path_; }
-  [[nodiscard]] std::uint64_t size() const { return stamp_.size; }
-  [[nodiscard]] std::uint64_t unread_bytes() const { return is_caught_up_ ? 0 : stamp_.size - offset_; }
+  [[nodiscard]] std::uint64_t size() const { return position_.stamp.size; }
+  [[nodiscard]] std::uint64_t unread_bytes() const {
+    return is_caught_up_ ? 0 : position_.stamp.size - position_.offset;
+  }
 
   [[nodiscard]] std::vector<Damage> listed_damage() const;
   [[nodiscard]] std::size_t damage_count() const { return damage_count_ + (last_fault_ ? 1 : 0); }
@@ -50,11 +52,9 @@ class FollowedFile {
 
   Path path_;
   std::optional<File> file_;
-  FileStamp stamp_;
-  bool is_caught_up_ = true;  // With `stamp_`.
-  std::uint64_t offset_ = 0;
+  ReadPosition position_;
+  bool is_caught_up_ = true;  // With the position's stamp.
   std::uint64_t searched_up_to_ = 0;
-  std::string last_checksum_;  // The bytes before `offset_`, by which a file that was written over is known.
   mutable std::atomic<bool> has_lost_a_record_ = false;
 
   std::vector<Damage> damage_;

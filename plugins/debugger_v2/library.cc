@@ -64,7 +64,7 @@ void Library::work(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     try {
       if (const auto began = Clock::now(); began >= next_search) {
-        search(kMaxSearchDepth);
+        search(FolderWalk::kMaxDepth);
         next_search = Clock::now() + std::clamp((Clock::now() - began) * kRestPerSearch, kShortestRest, kLongestRest);
       }
       drop_stale();

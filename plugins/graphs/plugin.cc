@@ -83,9 +83,7 @@ class Graphs {
       }
     };
     return json.array([&] {
-      for (const Attempt& attempt : snapshot.attempts()) {
-        if (attempt.run.id == whole.run_id() || attempt.id == whole.run_id()) write_attempt(attempt);
-      }
+      for (const Attempt& attempt : snapshot.attempts(whole.run())) write_attempt(attempt);
     });
   }
 

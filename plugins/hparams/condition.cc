@@ -76,12 +76,16 @@ bool equals(const Value& value, const std::string& typed, bool is_quoted) {
   return *logged == as_logged(*number, *logged) || (std::isnan(*logged) && std::isnan(*number));
 }
 
-using Reader = std::function<std::optional<Value>(const Row&)>;
-
 // Operators wait on a stack until one that binds less tightly comes, so that nesting needs no recursion here.
 class Parser {
  public:
   Parser(std::string_view text, const RunTable& table) : tokens_(tokens_of(text)), table_(&table) {}
+
+  ColumnReader parse_column() && {
+    ColumnReader read = column();
+    if (next_ != tokens_.size()) fail("nothing more");
+    return read;
+  }
 
   Condition parse() && {
     if (tokens_.empty()) return [](const Row& /*row*/) { return true; };
@@ -141,15 +145,14 @@ class Parser {
     }
   }
 
-  [[nodiscard]] Reader metric_reader(Metric metric) const {
-    if (!table_->has_tag(metric.tag))
-      throw BadRequest("no run has a hyperparameter or a scalar named " + in_quotes(metric.tag));
+  [[nodiscard]] ColumnReader metric_reader(Metric metric) const {
+    if (!table_->has_tag(metric.tag)) throw table_->unknown_name(metric.tag);
     return [table = table_, metric = std::move(metric)](const Row& row) -> std::optional<Value> {
       return table->measure(row, metric);
     };
   }
 
-  Reader column() {
+  ColumnReader column() {
     auto name = take_word("a hyperparameter or a tag");
     if (const auto kind = Metric::kind_named(name); kind && peek().is("(")) {
       take();
@@ -160,10 +163,13 @@ class Parser {
     }
     if (table_->hparams().contains(name)) return [name](const Row& row) { return RunTable::hparam(row, name); };
     if (name == "run") return [](const Row& row) { return Value(std::string(row.attempt->run.name)); };
+    if (name == "status" && !table_->has_tag(name)) {
+      return [table = table_](const Row& row) { return Value(std::string(name_of(table->standing(row).status))); };
+    }
     if (name != "step" || table_->has_tag(name))
       return metric_reader({.kind = Metric::Kind::kLast, .tag = std::move(name)});
     return [table = table_](const Row& row) {
-      const auto step = table->last_step(row);
+      const auto step = table->standing(row).step;
       return step ? std::optional<Value>(static_cast<double>(*step)) : std::nullopt;
     };
   }
@@ -190,7 +196,7 @@ class Parser {
 
   // A run that lacks the value meets only "!=".
   Condition comparison() {
-    Reader read = column();
+    ColumnReader read = column();
     if (peek().is_quoted || std::ranges::count(kComparisons, peek().text) == 0) fail("=, !=, <, <=, >, >= or ~");
     const auto symbol = take().text;
     return [read = std::move(read), passes = test(symbol), is_negated = symbol == "!="](const Row& row) {
@@ -211,6 +217,14 @@ class Parser {
 Condition parse_condition(std::string_view text, const RunTable& table) {
   if (text.size() > kMaxConditionBytes) throw BadRequest("the filter is longer than the limit of 2,000 bytes");
   return Parser(text, table).parse();
+}
+
+ColumnReader parse_column(std::string_view text, const RunTable& table) {
+  // A name may have brackets or spaces of its own.
+  const bool is_name = table.hparams().contains(text) || table.has_tag(text);
+  const std::string quoted =
+      text.find('"') == std::string_view::npos ? in_quotes(text) : '\'' + std::string(text) + '\'';
+  return Parser(is_name ? std::string_view(quoted) : text, table).parse_column();
 }
 
 }  // namespace runboard::hparams

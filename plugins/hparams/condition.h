@@ -9,8 +9,12 @@
 namespace runboard::hparams {
 
 using Condition = std::function<bool(const Row&)>;
+using ColumnReader = std::function<std::optional<Value>(const Row&)>;
 
 // An empty text admits every row. Throws BadRequest, which says where the text goes wrong and what could stand there.
 [[nodiscard]] Condition parse_condition(std::string_view text, const RunTable& table);
+
+// What may stand to the left of a comparison. Throws BadRequest.
+[[nodiscard]] ColumnReader parse_column(std::string_view text, const RunTable& table);
 
 }  // namespace runboard::hparams

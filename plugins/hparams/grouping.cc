@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "runboard/http.h"
+#include "runboard/spread.h"
 
 namespace runboard::hparams {
 namespace {
@@ -44,6 +45,20 @@ Groups group_by_pattern(std::span<const Row* const> rows, std::string_view patte
     if (!group.empty()) groups[group].push_back(row);
   }
   return groups;
+}
+
+GroupResult summarise(const RunTable& table, std::span<const Row* const> rows, const Metric& metric) {
+  GroupResult result;
+  std::vector<double> values;
+  for (const Row* row : rows) {
+    const auto value = table.measure(*row, metric);
+    if (value && std::isfinite(*value)) values.push_back(*value);
+    if (value && !std::isfinite(*value)) result.nonfinite.push_back(row->attempt->name);
+  }
+  result.count = values.size();
+  if (!values.empty()) result.mean = mean_of(values);
+  if (values.size() > 1) result.deviation = deviation_of(values);
+  return result;
 }
 
 }  // namespace runboard::hparams

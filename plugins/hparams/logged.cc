@@ -1,5 +1,6 @@
 #include "logged.h"
 
+#include "credentials.h"
 #include "runboard/fields.h"
 #include "runboard/scalar_routes.h"
 
@@ -35,7 +36,8 @@ void parse_start(std::string_view message, Session& session) {
     if (field.number == kTime) session.start_time = field.real();
     if (field.number != kHparam) return;
     if (auto value = parse_value(field_in(field.bytes, kValue).bytes)) {
-      session.hparams[std::string(field_in(field.bytes, kKey).bytes)] = *std::move(value);
+      const auto name = field_in(field.bytes, kKey).bytes;
+      session.hparams[std::string(name)] = masked(name, *std::move(value));
     }
   });
 }
@@ -62,6 +64,9 @@ HparamInfo parse_hparam(std::string_view message) {
       if (auto value = parse_value(choice)) choices.push_back(*std::move(value));
     });
   });
+  if (info.choices) {
+    for (Value& choice : *info.choices) choice = masked(info.name, std::move(choice));
+  }
   return info;
 }
 
@@ -86,9 +91,9 @@ void parse_experiment(std::string_view message, Experiment& experiment) {
   });
 }
 
-// Calls `visit(attempt's name, message)` for each logged message of one kind, the latest of each attempt last.
-void for_each_logged(const Snapshot& snapshot, std::uint32_t kind, const auto& visit) {
-  for (const Series& series : snapshot.series({.plugin = kName, .each_attempt = true})) {
+// Calls `visit(name, message)` for each logged message of one kind, the latest of each attempt or run last.
+void for_each_logged(const std::vector<Series>& all, std::uint32_t kind, const auto& visit) {
+  for (const Series& series : all) {
     for (const auto content : series.plugin_contents()) {
       try {
         for_each_in(content, kind, [&](std::string_view message) { visit(series.run(), message); });
@@ -99,28 +104,32 @@ void for_each_logged(const Snapshot& snapshot, std::uint32_t kind, const auto& v
   }
 }
 
-}  // namespace
-
-Sessions sessions_of_attempts(const Snapshot& snapshot) {
+Sessions sessions_in(const std::vector<Series>& all) {
   Sessions sessions;
-  for_each_logged(snapshot, kSessionStart, [&](auto name, auto message) { parse_start(message, sessions[name]); });
-  for_each_logged(snapshot, kSessionEnd, [&](auto name, auto message) {
+  for_each_logged(all, kSessionStart, [&](auto name, auto message) { parse_start(message, sessions[name]); });
+  for_each_logged(all, kSessionEnd, [&](auto name, auto message) {
     if (sessions.contains(name)) parse_end(message, sessions[name]);
   });
   return sessions;
 }
 
+}  // namespace
+
+Sessions sessions_of_attempts(const Snapshot& snapshot) {
+  return sessions_in(snapshot.series({.plugin = kName, .each_attempt = true}));
+}
+
 Sessions logged_sessions(const Snapshot& snapshot) {
-  Sessions sessions = sessions_of_attempts(snapshot);
-  for (const Attempt& attempt : snapshot.attempts()) {
-    if (!attempt.is_latest()) sessions.erase(attempt.name);
-  }
-  return sessions;
+  auto all = snapshot.series({.plugin = kName});
+  std::erase_if(all, [&](const Series& series) {
+    return snapshot.series({.plugin = kName, .run = series.run(), .tag = series.tag(), .each_attempt = true}).empty();
+  });
+  return sessions_in(all);
 }
 
 std::vector<Experiment> logged_experiments(const Snapshot& snapshot) {
   std::vector<Experiment> experiments;
-  for_each_logged(snapshot, kExperiment,
+  for_each_logged(snapshot.series({.plugin = kName, .each_attempt = true}), kExperiment,
                   [&](auto /*name*/, auto message) { parse_experiment(message, experiments.emplace_back()); });
   return experiments;
 }

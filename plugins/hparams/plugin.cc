@@ -1,9 +1,15 @@
 // Hyperparameters: TensorBoard's routes, and the run table with its groups.
 #include "runboard/plugin.h"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <atomic>
+
 #include "download.h"
 #include "request.h"
 #include "runboard/scalar_routes.h"
+#include "runs_command.h"
 #include "session_groups.h"
 #include "table_routes.h"
 
@@ -19,11 +25,38 @@ class Hparams {
     plugin.route("GET,POST", "metric_evals", &Hparams::metric_evals);
     plugin.route("GET,POST", "download_data", &Hparams::download_data);
     plugin.get("columns", &Hparams::columns).get("table", &Hparams::table).get("groups", &Hparams::groups);
+    plugin.get("runs", &Hparams::runs)
+        .command(
+            {.name = "runs",
+             .help = "Print a row for each job, with its status, results and hyperparameters.",
+             .parameters = {
+                 {"format", "table (the default), json or csv."},
+                 {"where", "Only the jobs that meet this condition, such as 'lr < 0.01 and status = finished'."},
+                 {"sort", "A hyperparameter or a metric. With - in front, as in --sort=-acc, the highest comes first.",
+                  true},
+                 {"metric", "A column: a tag's last value, min(TAG) or max(TAG).", true},
+                 {"group_by",
+                  "A row for each value of this hyperparameter, or with all_but_seed for each configuration.", true}}});
   }
 
-  explicit Hparams(Host host) : host_(host) {}
+  explicit Hparams(Host host) : host_(host), settings_(host) {}
+
+  [[nodiscard]] bool is_active() {
+    const auto snapshot = host_.snapshot();
+    if (checked_version_ != snapshot.version()) {
+      has_hparams_ = !snapshot.series({.plugin = kName}).empty() || settings_.has_any(snapshot);
+      checked_version_ = snapshot.version();
+    }
+    return has_hparams_;
+  }
 
  private:
+  // Calls `answer(const RunTable&)`.
+  auto with_table(const auto& answer) {
+    const auto snapshot = host_.snapshot();
+    return answer(RunTable(snapshot, [&](const Attempt& attempt) { return settings_.of(snapshot, attempt); }));
+  }
+
   [[nodiscard]] Json experiment(const Request& /*request*/) const {
     const auto snapshot = host_.snapshot();
     const auto sessions = logged_sessions(snapshot);
@@ -51,11 +84,28 @@ class Hparams {
                     json::parse(request.param("columnsVisibility").value_or("")));
   }
 
-  [[nodiscard]] Json columns(const Request& /*request*/) const { return answer_columns(host_.snapshot()); }
-  [[nodiscard]] Json table(const Request& request) const { return answer_table(host_.snapshot(), request); }
-  [[nodiscard]] Json groups(const Request& request) const { return answer_groups(host_.snapshot(), request); }
+  [[nodiscard]] Json columns(const Request& /*request*/) { return with_table(answer_columns); }
+
+  [[nodiscard]] Json table(const Request& request) {
+    return with_table([&](const RunTable& rows) { return answer_table(rows, request); });
+  }
+
+  [[nodiscard]] Json groups(const Request& request) {
+    return with_table([&](const RunTable& rows) { return answer_groups(rows, request); });
+  }
+
+  [[nodiscard]] Response runs(const Request& request) {
+    winsize terminal{};
+    const bool is_on_terminal =
+        !host_.is_serving() && ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col != 0;
+    return with_table(
+        [&](const RunTable& rows) { return answer_runs(rows, request, is_on_terminal ? terminal.ws_col : SIZE_MAX); });
+  }
 
   Host host_;
+  JobSettings settings_;
+  std::atomic<std::uint64_t> checked_version_ = 0;
+  std::atomic<bool> has_hparams_ = false;
 };
 
 }  // namespace

@@ -1,11 +1,46 @@
 #include "run_table.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
+#include <chrono>
 #include <ranges>
 
+#include "runboard/nearest_name.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::hparams {
+namespace {
+
+constexpr std::size_t kUsualTags = 3, kMostUsualTags = 12;
+constexpr int kMeritOfResult = 8;
+
+bool has_match(std::string_view text, const RE2& pattern) {
+  return RE2::PartialMatch({text.data(), text.size()}, pattern);
+}
+
+// A validation loss has the most, and a timing none.
+int merit_of(std::string_view tag) {
+  static const std::array<std::pair<RE2, int>, 6> kSigns{{
+      {"(?i)loss|acc|rew|return|score|error|perplexity|map|iou|f1", kMeritOfResult},
+      {"(?i)val([^u]|$)|rollout", 4},
+      {"(?i)test", 1},
+      {"(?i)loss", 2},
+      {"(?i)(^|/)(total_)?loss$", 1},
+      {"(?i)^hparam/|_vs_iterations$|^train/train_|^system/|(entropy|value|gradient)_loss", -kMeritOfResult},
+  }};
+  int merit = 0;
+  for (const auto& [pattern, weight] : kSigns) merit += has_match(tag, pattern) ? weight : 0;
+  return merit;
+}
+
+}  // namespace
+
+bool is_named_like_a_place(std::string_view name) {
+  static const RE2 kPlace(
+      "(?i)(^|[._/])((out|output|log|logging|save|work|run|checkpoint|ckpt|root)_?(dir|path)|(run|exp)_(name|id))$");
+  return has_match(name, kPlace);
+}
 
 std::optional<Metric::Kind> Metric::kind_named(std::string_view name) {
   if (name == "last") return Kind::kLast;
@@ -20,17 +55,12 @@ Metric Metric::parse(std::string_view text) {
   return {.kind = *kind, .tag = std::string(text.substr(colon + 1))};
 }
 
-RunTable::RunTable(const Snapshot& snapshot)
+RunTable::RunTable(const Snapshot& snapshot, const FindSettings& find_settings)
     : snapshot_(&snapshot), attempts_(snapshot.attempts()), sessions_(sessions_of_attempts(snapshot)) {
-  join_sub_runs();
-  std::set<const Attempt*> without_row;
-  for (const auto& [parent, sub_run] : joined_) without_row.insert(sub_run);
-  for (const Attempt& attempt : attempts_) {
-    if (!without_row.contains(&attempt)) rows_.push_back(row_of(attempt));
-  }
+  for (const Attempt& attempt : attempts_) rows_.push_back(row_of(attempt, find_settings(attempt)));
   mark_trials();
-  for (const auto& [attempt, session] : sessions_) {
-    for (const auto& [name, value] : session.hparams) hparams_[name].insert(value);
+  for (const Row& row : rows_) {
+    for (const auto& [name, value] : *row.hparams) hparams_[name].insert(value);
   }
 }
 
@@ -50,50 +80,50 @@ const Attempt* RunTable::beside(const Attempt& attempt, std::string_view run) co
   return found;
 }
 
-// add_hparams ends the session as it begins it, in a folder below the writer's. Where one attempt makes several such
-// folders, they are the trials of a sweep, and stay apart.
-void RunTable::join_sub_runs() {
-  std::map<const Attempt*, std::vector<const Attempt*>> below;
-  for (const Attempt& attempt : attempts_) {
-    const auto folder = parent_of(attempt.run.name);
-    const Attempt* parent = folder && sessions_.contains(attempt.name) ? beside(attempt, *folder) : nullptr;
-    if (parent != nullptr && !sessions_.contains(parent->name)) below[parent].push_back(&attempt);
-  }
-  for (const auto& [parent, sub_runs] : below) {
-    const Session& session = sessions_.at(sub_runs.front()->name);
-    if (sub_runs.size() == 1 && session.has_ended && session.start_time == 0) joined_.emplace(parent, sub_runs.front());
-  }
-}
-
 const Session* RunTable::session_of_attempt(const Attempt& attempt) const {
-  const auto joined = joined_.find(&attempt);
-  const auto found = sessions_.find(joined != joined_.end() ? joined->second->name : attempt.name);
+  const auto found = sessions_.find(attempt.name);
   return found != sessions_.end() ? &found->second : nullptr;
 }
 
-Row RunTable::row_of(const Attempt& attempt) const {
-  const auto joined = joined_.find(&attempt);
-  Row row{.attempt = &attempt,
-          .session = session_of_attempt(attempt),
-          .joined = joined != joined_.end() ? joined->second : nullptr};
-  if (row.session != nullptr) return row;
+Row RunTable::row_of(const Attempt& attempt, SettingsRef settings) const {
+  Row row{.attempt = &attempt, .hparams = std::move(settings), .session = session_of_attempt(attempt)};
   const auto has_session = [&](std::string_view run) {
     const Attempt* above = beside(attempt, run);
-    // The top folder holds other experiments too, so its joined session is not handed down.
-    return above != nullptr && session_of_attempt(*above) != nullptr && (run != "." || !joined_.contains(above));
+    // The top folder holds other experiments too, so a session from one of its sub-runs is not handed down.
+    return above != nullptr && session_of_attempt(*above) != nullptr &&
+           (run != "." || snapshot_->parts(run).size() == 1);
   };
-  if (const auto above = session_of(attempt.run.name, has_session)) {
+  if (const auto above = row.session == nullptr ? session_of(attempt.run.name, has_session) : std::nullopt) {
     row.session = session_of_attempt(*beside(attempt, above->first));
     row.part = above->second;
   }
+  if (row.session == nullptr) return row;
+
+  // Lightning logs "a/b" where its file has "a.b", and 1 where that has true.
+  auto all = std::make_shared<Values>(*row.hparams);
+  for (const auto& [name, value] : row.session->hparams) {
+    if (!all->contains(name)) all->erase(replace_all(name, "/", "."));
+    const auto known = value_in(*all, name);
+    const bool is_same_truth =
+        known && std::holds_alternative<bool>(*known) && value == Value(std::get<bool>(*known) ? 1.0 : 0.0);
+    if (!is_same_truth) all->insert_or_assign(name, value);
+  }
+  row.hparams = std::move(all);
   return row;
 }
 
 void RunTable::mark_trials() {
+  // Only the latest attempt has the files, and each launch has folders of its own.
+  const auto hparams_that_count = [](const Row& row) {
+    Values values = row.session != nullptr ? row.session->hparams : *row.hparams;
+    std::erase_if(values,
+                  [&](const auto& each) { return row.session == nullptr && is_named_like_a_place(each.first); });
+    return values;
+  };
   std::set<std::pair<std::uint64_t, Values>> later;
   for (Row& row : std::views::reverse(rows_)) {
     if (row.attempt->count == 1) continue;
-    const bool is_new = row.session != nullptr && later.emplace(row.attempt->run.id, row.session->hparams).second;
+    const bool is_new = !row.hparams->empty() && later.emplace(row.attempt->run.id, hparams_that_count(row)).second;
     row.is_trial = row.attempt->is_latest() || is_new;
   }
 }
@@ -114,17 +144,89 @@ std::set<std::string> RunTable::tags() const {
   return names;
 }
 
+std::vector<std::string_view> RunTable::all_but_seed() const {
+  static const RE2 kSeed("(?i)seed|random_?state");
+  std::vector<std::string_view> others;
+  std::vector<std::string_view> differing;
+  for (const auto& [name, values] : hparams_) {
+    const auto holders = std::ranges::count_if(rows_, [&key = name](const Row& row) {
+      return row.is_trial && row.part.empty() && row.hparams->contains(key);
+    });
+    const bool is_each_ones_own = std::holds_alternative<std::string>(*values.begin()) && std::ssize(values) >= holders;
+    if (has_match(name, kSeed) || is_named_like_a_place(name) || (is_each_ones_own && holders > 2)) continue;
+    (values.size() > 1 ? differing : others).push_back(name);
+  }
+  if (differing.empty() && !others.empty()) differing.push_back(others.front());
+  return differing;
+}
+
+std::set<std::string> RunTable::declared_tags() const {
+  std::set<std::string> declared;
+  for (const Experiment& experiment : logged_experiments(*snapshot_)) {
+    for (const auto& metric : experiment.metrics)
+      declared.insert(run_below(run_below(".", metric.name.group), metric.name.tag));
+  }
+  return declared;
+}
+
+std::vector<std::string> RunTable::usual_tags() const {
+  // Lightning logs -1 there unless the user logs a result.
+  const auto is_real = [&](const Row& row) {
+    return measure(row, {Metric::Kind::kMax, "hp_metric"}).value_or(-1) != -1;
+  };
+  const bool has_placeholder = std::ranges::none_of(rows_, is_real);
+  const auto is_placeholder = [&](std::string_view tag) { return has_placeholder && tag.ends_with("hp_metric"); };
+
+  std::vector<std::string> chosen;
+  for (const auto& tag : declared_tags()) {
+    if (chosen.size() < kMostUsualTags && !is_placeholder(tag) && has_tag(tag)) chosen.push_back(tag);
+  }
+  std::map<std::string_view, int> holders;
+  for (const Series& series : snapshot_->series({.plugin = kScalarType, .each_attempt = true})) ++holders[series.tag()];
+  std::vector<std::tuple<int, int, std::string_view>> ranked;
+  for (const auto& [tag, count] : holders) {
+    if (!is_placeholder(tag)) ranked.emplace_back(-merit_of(tag), -count, tag);
+  }
+  std::ranges::sort(ranked);
+  std::erase_if(ranked, [&, best = ranked.empty() ? "" : std::get<2>(ranked.front())](const auto& each) {
+    return std::get<0>(each) > -kMeritOfResult && std::get<2>(each) != best;
+  });
+  for (const auto& each : ranked | std::views::take(chosen.empty() ? kUsualTags : 0))
+    chosen.emplace_back(std::get<2>(each));
+
+  // Jobs of another framework have other tags, and each should show one.
+  for (const Row& row : rows_) {
+    const auto has = [&](std::string_view tag) { return series_of(row, tag).has_value(); };
+    if (chosen.size() == kMostUsualTags || std::ranges::any_of(chosen, has)) continue;
+    const auto own = std::ranges::find_if(ranked, [&](const auto& each) { return has(std::get<2>(each)); });
+    if (own != ranked.end()) chosen.emplace_back(std::get<2>(*own));
+  }
+  return chosen;
+}
+
+BadRequest RunTable::unknown_name(std::string_view name) const {
+  const auto all_tags = tags();
+  std::vector<std::string> names{"run", "status", "step"};
+  for (const auto& [hparam, values] : hparams_) names.emplace_back(hparam);
+  names.insert(names.end(), all_tags.begin(), all_tags.end());
+  const auto nearest = nearest_name(name, names);
+  return BadRequest("no run has a hyperparameter or a scalar named " + in_quotes(name) +
+                    (nearest ? "; did you mean " + in_quotes(*nearest) + '?' : ""));
+}
+
 bool RunTable::has_tag(std::string_view tag) const {
   return std::ranges::any_of(rows_, [&](const Row& row) { return series_of(row, tag).has_value(); });
 }
 
-std::optional<Value> RunTable::hparam(const Row& row, std::string_view name) {
-  return row.session != nullptr ? value_in(row.session->hparams, name) : std::nullopt;
-}
+std::optional<Value> RunTable::hparam(const Row& row, std::string_view name) { return value_in(*row.hparams, name); }
 
 std::optional<Series> RunTable::series_of(const Row& row, std::string_view tag) const {
   auto found = scalars_of(*snapshot_, row.attempt->name, tag);
-  if (!found && row.joined != nullptr) found = scalars_of(*snapshot_, row.joined->name, tag);
+  // Keras' job has the tags of its folder "train" as its own.
+  constexpr std::string_view kTrain = "train/";
+  if (!found && tag.starts_with(kTrain) && !snapshot_->attempts(run_below(row.attempt->run.name, "train")).empty()) {
+    found = scalars_of(*snapshot_, row.attempt->name, tag.substr(kTrain.size()));
+  }
   if (row.session == nullptr || !row.part.empty()) return found;
   const auto run = row.attempt->run.name;
   for (auto slash = tag.find('/'); !found && slash != std::string_view::npos; slash = tag.find('/', slash + 1)) {
@@ -148,13 +250,15 @@ std::optional<double> RunTable::measure(const Row& row, const Metric& metric) co
   return extreme;
 }
 
-std::optional<std::int64_t> RunTable::last_step(const Row& row) const {
-  std::optional<std::int64_t> last;
-  for (const Series& series : snapshot_->series({.run = row.attempt->name, .each_attempt = true})) {
-    if (series.size() == 0 || series.plugin() == kName) continue;
-    last = std::max(last, std::optional(series.at(series.size() - 1).step));
-  }
-  return last;
+Standing RunTable::standing(const Row& row) const {
+  const double now = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
+  return standing_of(*snapshot_, *row.attempt, *row.hparams, row.part.empty() ? row.session : nullptr, now);
+}
+
+std::string_view RunTable::label(const Row& row) const {
+  const auto attributes = snapshot_->attributes(row.attempt->name);
+  const auto found = attributes.find(RUNBOARD_LABEL);
+  return found != attributes.end() ? found->second : row.attempt->name;
 }
 
 }  // namespace runboard::hparams

@@ -1,4 +1,4 @@
-// Every attempt of every run as a row: its hyperparameters, and what its scalars came to.
+// Every attempt of every job as a row: its hyperparameters, and what its scalars came to.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "job_settings.h"
 #include "logged.h"
+#include "runboard/http.h"
+#include "status.h"
 
 namespace runboard::hparams {
 
@@ -25,11 +28,14 @@ struct Metric {
   std::string tag;
 };
 
+// Whether a hyperparameter says where a job writes, or what it is called.
+[[nodiscard]] bool is_named_like_a_place(std::string_view name);
+
 struct Row {
   const Attempt* attempt;
-  const Session* session = nullptr;  // Its own, the joined one, or that of a run above it.
-  const Attempt* joined = nullptr;   // The one sub-run that PyTorch's add_hparams made, which has no row of its own.
-  std::string_view part{};           // If the session is a run above it: the path from there, such as "validation".
+  SettingsRef hparams;               // From all sources.
+  const Session* session = nullptr;  // Its own, or that of a run above it.
+  std::string_view part{};           // If the session is a run above it: the path from there, such as "eval".
   // Whether it is its run's latest attempt, or has hyperparameters that no later one has. Only those count in groups.
   bool is_trial = true;
 };
@@ -37,7 +43,7 @@ struct Row {
 // It is valid while the snapshot is.
 class RunTable {
  public:
-  explicit RunTable(const Snapshot& snapshot);
+  RunTable(const Snapshot& snapshot, const FindSettings& find_settings);
   RunTable(const RunTable&) = delete;
   RunTable& operator=(const RunTable&) = delete;
 
@@ -46,6 +52,13 @@ class RunTable {
   // Each hyperparameter that any run has, with its values.
   [[nodiscard]] const std::map<std::string_view, std::set<Value>>& hparams() const { return hparams_; }
 
+  // Those that tell configurations apart: not seeds, and not the names and folders that each job has its own of.
+  [[nodiscard]] std::vector<std::string_view> all_but_seed() const;
+  // The scalars that sessions declare as their results.
+  [[nodiscard]] std::set<std::string> declared_tags() const;
+  // Those that results are likely to be judged by, the likeliest first.
+  [[nodiscard]] std::vector<std::string> usual_tags() const;
+
   // Every scalar tag; and for those of a session's parts, also PART/TAG, by which the session's row has them.
   [[nodiscard]] std::set<std::string> tags() const;
   [[nodiscard]] bool has_tag(std::string_view tag) const;
@@ -53,23 +66,25 @@ class RunTable {
   [[nodiscard]] static std::optional<Value> hparam(const Row& row, std::string_view name);
   // The lowest and the highest are among the finite values. The last may be NaN.
   [[nodiscard]] std::optional<double> measure(const Row& row, const Metric& metric) const;
-  [[nodiscard]] std::optional<std::int64_t> last_step(const Row& row) const;
+  [[nodiscard]] std::optional<Series> series_of(const Row& row, std::string_view tag) const;
+  [[nodiscard]] Standing standing(const Row& row) const;
+  // What its tracker calls it, or else its name.
+  [[nodiscard]] std::string_view label(const Row& row) const;
+  // Says so, and what may have been meant.
+  [[nodiscard]] BadRequest unknown_name(std::string_view name) const;
 
  private:
   [[nodiscard]] std::span<const Attempt> attempts_of(std::string_view run) const;
-  [[nodiscard]] std::optional<Series> series_of(const Row& row, std::string_view tag) const;
 
   // The attempt of `run` that was under way beside this one, which is of a run above or below it. Null if there is no
   // run.
   [[nodiscard]] const Attempt* beside(const Attempt& attempt, std::string_view run) const;
-  void join_sub_runs();
   [[nodiscard]] const Session* session_of_attempt(const Attempt& attempt) const;
-  [[nodiscard]] Row row_of(const Attempt& attempt) const;
+  [[nodiscard]] Row row_of(const Attempt& attempt, SettingsRef settings) const;
   void mark_trials();
 
   const Snapshot* snapshot_;
   std::vector<Attempt> attempts_;
-  std::map<const Attempt*, const Attempt*> joined_;
   Sessions sessions_;
   std::vector<Row> rows_;
   std::map<std::string_view, std::set<Value>> hparams_;

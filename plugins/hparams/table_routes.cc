@@ -2,7 +2,6 @@
 
 #include "condition.h"
 #include "grouping.h"
-#include "runboard/spread.h"
 #include "runboard/step_routes.h"
 
 namespace runboard::hparams {
@@ -28,32 +27,21 @@ std::vector<const Row*> requested_rows(const RunTable& table, const Request& req
   return rows;
 }
 
-// A run whose value is not finite is named, and left out of the figures.
-void write_result(Json& json, const RunTable& table, std::span<const Row* const> rows, const Metric& metric) {
-  std::vector<double> values;
-  std::vector<std::string_view> nonfinite;
-  for (const Row* row : rows) {
-    const auto value = table.measure(*row, metric);
-    if (value) std::isfinite(*value) ? values.push_back(*value) : nonfinite.push_back(row->attempt->name);
-  }
-  json.field("count", values.size()).field("nonfinite", nonfinite);
-  if (!values.empty()) json.field("mean", mean_of(values));
-  if (values.size() > 1) json.field("deviation", deviation_of(values));
+void write_result(Json& json, const GroupResult& result) {
+  json.field("count", result.count).field("nonfinite", result.nonfinite);
+  if (result.mean) json.field("mean", result.mean);
+  if (result.deviation) json.field("deviation", result.deviation);
 }
 
 }  // namespace
 
-Json answer_columns(const Snapshot& snapshot) {
-  const RunTable table(snapshot);
-  const auto declared = logged_experiments(snapshot);
-  std::set<std::string> declared_tags;
-  for (const Experiment& experiment : declared) {
-    for (const auto& metric : experiment.metrics)
-      declared_tags.insert(run_below(run_below(".", metric.name.group), metric.name.tag));
-  }
+Json answer_columns(const RunTable& table) {
   Json json;
   return json.object([&] {
-    json.field("tags", table.tags()).field("declared_tags", declared_tags).key("hparams").array([&] {
+    json.field("tags", table.tags())
+        .field("declared_tags", table.declared_tags())
+        .field("usual_tags", table.usual_tags());
+    json.field("all_but_seed", table.all_but_seed()).key("hparams").array([&] {
       for (const auto& hparam : table.hparams()) {
         const bool is_text = std::holds_alternative<std::string>(*hparam.second.begin());
         json.object(
@@ -63,17 +51,17 @@ Json answer_columns(const Snapshot& snapshot) {
   });
 }
 
-Json answer_table(const Snapshot& snapshot, const Request& request) {
-  const RunTable table(snapshot);
+Json answer_table(const RunTable& table, const Request& request) {
   const auto metrics = requested_metrics(request);
   Json json;
   const auto write_row = [&](const Row& row) {
-    json.field("run", row.attempt->name).field("step", table.last_step(row));
+    const auto [step, status] = table.standing(row);
+    json.field("run", row.attempt->name).field("step", step).field("status", name_of(status));
+    if (const auto label = table.label(row); label != row.attempt->name) json.field("label", label);
     if (row.attempt->count > 1) json.field("attempt", row.attempt->number);
     if (!row.attempt->is_latest()) json.field("earlier_of", row.attempt->run.name);
-    if (row.joined != nullptr) json.field("joined", row.joined->name);
     if (!row.part.empty()) json.field("part", row.part);
-    if (row.session != nullptr) write_values(json.key("hparams"), row.session->hparams);
+    if (row.session != nullptr || !row.hparams->empty()) write_values(json.key("hparams"), *row.hparams);
     json.key("metrics").array([&] {
       for (const Metric& metric : metrics) json.value(table.measure(row, metric));
     });
@@ -83,8 +71,7 @@ Json answer_table(const Snapshot& snapshot, const Request& request) {
   });
 }
 
-Json answer_groups(const Snapshot& snapshot, const Request& request) {
-  const RunTable table(snapshot);
+Json answer_groups(const RunTable& table, const Request& request) {
   const auto metrics = requested_metrics(request);
   auto rows = requested_rows(table, request);
   std::erase_if(rows, [](const Row* row) { return !row->is_trial; });
@@ -92,16 +79,15 @@ Json answer_groups(const Snapshot& snapshot, const Request& request) {
   Json json;
   const auto write_group = [&](const std::string& name, const std::vector<const Row*>& members) {
     std::vector<std::uint64_t> ids;
-    for (const Row* row : members) {
-      ids.push_back(row->attempt->id);
-      if (row->joined != nullptr) ids.push_back(row->joined->id);
-    }
+    ids.reserve(members.size());
+    for (const Row* row : members) ids.push_back(row->attempt->id);
     json.field("name", name)
         .field("size", members.size())
         .field("runs", format_id_ranges(ids))
         .key("results")
         .array([&] {
-          for (const Metric& metric : metrics) json.object([&] { write_result(json, table, members, metric); });
+          for (const Metric& metric : metrics)
+            json.object([&] { write_result(json, summarise(table, members, metric)); });
         });
   };
   return json.array([&] {

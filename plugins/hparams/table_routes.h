@@ -1,13 +1,13 @@
 // The page's routes. docs/runs.md describes their parameters and answers.
 #pragma once
 
-#include "runboard/data.h"
+#include "run_table.h"
 #include "runboard/http.h"
 
 namespace runboard::hparams {
 
-[[nodiscard]] Json answer_columns(const Snapshot& snapshot);
-[[nodiscard]] Json answer_table(const Snapshot& snapshot, const Request& request);
-[[nodiscard]] Json answer_groups(const Snapshot& snapshot, const Request& request);
+[[nodiscard]] Json answer_columns(const RunTable& table);
+[[nodiscard]] Json answer_table(const RunTable& table, const Request& request);
+[[nodiscard]] Json answer_groups(const RunTable& table, const Request& request);
 
 }  // namespace runboard::hparams

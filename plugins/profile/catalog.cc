@@ -77,11 +77,7 @@ void add_sniffed(ProfileRun& run, const Path& path) {
   run.traces.try_emplace(run.traces.contains(host) ? path.name() : host, TraceFile{path, Format::kChrome});
 }
 
-void add_folder(ProfileRun::ByName<ProfileRun>& runs, std::string_view prefix, const WalkedFolder& folder,
-                TraceSniffer& sniffer) {
-  const auto run = [&]() -> ProfileRun& {
-    return runs.try_emplace(profile_run_name(prefix, folder.names), ProfileRun{.folder = folder.path}).first->second;
-  };
+void add_folder(const WalkedFolder& folder, TraceSniffer& sniffer, const auto& run) {
   if (is_session(folder.names)) run();
   std::vector<Path> sniffed;
   for (const std::string& name : folder.files) {
@@ -98,12 +94,18 @@ void add_folder(ProfileRun::ByName<ProfileRun>& runs, std::string_view prefix, c
 }  // namespace
 
 Catalog::Catalog(const Host& host, TraceSniffer& sniffer) {
-  for (const LogDirectory& root : host.log_directories()) {
-    FolderWalk::run(host, root.path, [&](const WalkedFolder& folder) {
-      add_folder(runs_, root.prefix, folder, sniffer);
-      return true;
+  const auto roots = host.log_directories();
+  DistinctNames distinct;
+  std::map<std::pair<std::size_t, std::string>, std::string> names;  // By log directory and the name that it has there.
+  FolderWalk::run(host, [&](const WalkedFolder& folder) {
+    add_folder(folder, sniffer, [&]() -> ProfileRun& {
+      const auto own_name = profile_run_name(roots[folder.root].prefix, folder.names);
+      const auto [name, is_new] = names.try_emplace({folder.root, own_name});
+      if (is_new) name->second = distinct.take(own_name);
+      return runs_.try_emplace(name->second, ProfileRun{.folder = folder.path}).first->second;
     });
-  }
+    return true;
+  });
   sniffer.end_search();
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "export_folder.h"
 #include "export_rows.h"
@@ -33,8 +34,8 @@ struct Question {
     if (format_name != "csv" && format_name != "jsonl") {
       throw BadRequest("the format must be csv or jsonl, not " + in_quotes(format_name));
     }
-    if (points != "all" && points != "main")
-      throw BadRequest("the points must be all or main, not " + in_quotes(points));
+    if (points != "all" && points != "main" && points != "tensorboard")
+      throw BadRequest("the points must be all, main or tensorboard, not " + in_quotes(points));
   }
 
   [[nodiscard]] Kind kind() const {
@@ -180,14 +181,34 @@ Generator<std::pair<Point, Points>> main_line_of(Series series) {
   for (auto points = samples_of(series); const auto point = points.next();) co_yield {*point, Points::kCurrent};
 }
 
-Generator<std::pair<Attempt, Series>> chosen_series(Snapshot snapshot, const Question* question) {
+Generator<std::pair<Attempt, Series>> chosen_of_runs(Snapshot snapshot, const Question* question) {
+  for (const Run& run : snapshot.runs()) {
+    if (!question->run_matches(run.name) || (question->ids && !question->ids->contains(run.id))) continue;
+    const Attempt whole{run.name, run.id, run, 1, 1, run.version, run.start_time, run.last_time};
+    for (const Series& series : snapshot.series({.plugin = question->kind_name, .run = run.name})) {
+      if (question->tag_matches(series.tag())) co_yield {whole, series};
+    }
+  }
+}
+
+Generator<std::pair<Attempt, Series>> chosen_of_jobs(Snapshot snapshot, const Question* question) {
   for (const Attempt& attempt : snapshot.attempts()) {
     const bool is_chosen =
         question->run_matches(attempt.run.name) && (!question->ids || question->ids->contains(attempt.id));
     if (!is_chosen || !(question->wants_all() || attempt.is_latest())) continue;
-    const Query query{.plugin = question->kind_name, .run = attempt.name, .each_attempt = question->wants_all()};
-    for (const Series& series : snapshot.series(query)) {
-      if (question->tag_matches(series.tag())) co_yield {attempt, series};
+    std::set<std::string_view> tags;
+    const auto sources = question->wants_all() ? std::vector{attempt} : snapshot.attempts(attempt.name);
+    for (const Attempt& each : sources) {
+      for (const Series& series :
+           snapshot.series({.plugin = question->kind_name, .run = each.name, .each_attempt = true})) {
+        if (question->tag_matches(series.tag())) tags.insert(series.tag());
+      }
+    }
+    // A tag's main line is that of the latest attempt that has it.
+    for (const auto tag : tags) {
+      const Query query{
+          .plugin = question->kind_name, .run = attempt.name, .tag = tag, .each_attempt = question->wants_all()};
+      for (const Series& series : snapshot.series(query)) co_yield {attempt, series};
     }
   }
 }
@@ -196,7 +217,8 @@ Parts export_rows(Host host, std::unique_ptr<const Question> question, std::opti
   const Kind kind = question->kind();
   RowWriter rows(question->format(), question->wants_all());
   rows.heading(question->has_files() ? "sample,file" : "value");
-  for (auto all = chosen_series(host.snapshot(), question.get()); const auto chosen = all.next();) {
+  const auto choose = question->points == "tensorboard" ? chosen_of_runs : chosen_of_jobs;
+  for (auto all = choose(host.snapshot(), question.get()); const auto chosen = all.next();) {
     const Series& series = chosen->second;
     SeriesExport writer(host, series, chosen->first, rows);
     auto points = question->wants_all() ? points_with_roles(series) : main_line_of(series);

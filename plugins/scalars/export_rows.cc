@@ -23,7 +23,11 @@ void RowWriter::begin_series(std::string_view run, std::string_view tag, std::ui
 void RowWriter::begin_row(const Point& point) {
   text_ += names_;
   integer("step", point.step);
-  number("wall_time", point.wall_time);
+  if (std::isnan(point.wall_time)) {
+    text("wall_time", std::nullopt);
+  } else {
+    number("wall_time", point.wall_time);
+  }
 }
 
 void RowWriter::begin_cell(std::string_view column) {

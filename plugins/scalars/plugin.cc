@@ -26,7 +26,7 @@ class Scalars {
              {"run", "Only the runs that match this regular expression."},
              {"tag", "Only the tags that match this regular expression."},
              {"format", "csv, which is the default, or jsonl."},
-             {"points", "all, which is the default, or main: the latest main lines, without attempt and main."},
+             {"points", "all, the default; main, for the latest main lines; or tensorboard, for those by folder."},
              {"kind", "scalars, which is the default, text, histograms, images or audio."},
              {"out", "The folder for the files of images and audio."}}});
   }

@@ -5,5 +5,5 @@ find_package(runboard REQUIRED)
 find_package(SQLite3 REQUIRED)
 
 runboard_add_plugin(sql
-  SOURCES importer.cc plugin.cc reader.cc schema.cc sqlite.cc tensors.cc
+  SOURCES importer.cc plugin.cc reader.cc schema.cc tensors.cc
   LIBRARIES SQLite::SQLite3)

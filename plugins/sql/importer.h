@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "runboard/host.h"
-#include "sqlite.h"
+#include "schema.h"
 
 namespace runboard::sql {
 

@@ -42,8 +42,6 @@ std::string database_path(const Host& host) {
   if (uri.empty() && !host.flag(kImport)) throw Decline("there is no --db");
   if (host.flag(kImport) && !has_logs) throw FlagError(kImport, "needs a --logdir to import");
   if (host.flag(kImport) && !host.is_serving()) throw Decline("--db_import is only for serving");
-  if (!host.flag(kImport) && has_logs)
-    host.warn("the runs in --logdir are not shown beside --db; --db_import adds them");
   if (!uri.empty()) return path_in(uri);
   auto path = new_temporary_database();
   host.info("there is no --db, so the logs are imported into " + path);
@@ -69,7 +67,7 @@ class Sql : public Source {
 
  private:
   Sql(Host host, const std::string& path) try
-      : Source(std::string(kScheme) + path),
+      : Source(std::string(kScheme) + path, host.flag(kImport) ? Place::kInPlaceOfLogs : Place::kBesideLogs),
         importer_(host.flag(kImport) ? std::make_unique<Importer>(host, path) : nullptr),
         reader_(path) {
   } catch (const std::runtime_error& error) {

@@ -181,7 +181,7 @@ void Reader::add_points(const Sink& sink, const runboard_source_series& series, 
     if (!value) tag.bad_rows.insert(row);
     if (value)
       batch.push_back({.step = step,
-                       .wall_time = rows.real(2),
+                       .wall_time = rows.is_null(2) ? std::nan("") : rows.real(2),
                        .value = *value,
                        .item = static_cast<std::uint64_t>(row) & ~kGraphItem});
     if (batch.size() == kPointsPerBatch) sink.add(std::exchange(batch, {}));

@@ -11,7 +11,7 @@
 #include "runboard/data.h"
 #include "runboard/path.h"
 #include "runboard/source.h"
-#include "sqlite.h"
+#include "schema.h"
 
 namespace runboard::sql {
 

@@ -4,9 +4,15 @@
 #include <cstdint>
 #include <string_view>
 
-#include "sqlite.h"
+#include "runboard/detail/sqlite.h"
 
 namespace runboard::sql {
+
+using sqlite::Blob;
+using sqlite::Database;
+using sqlite::Rows;
+using sqlite::SqliteError;
+using sqlite::Transaction;
 
 inline constexpr std::string_view kScalarPlugin = "scalars";
 // The name of a run that is its experiment's own folder.

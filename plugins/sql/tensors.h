@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "runboard/data.h"
-#include "sqlite.h"
+#include "schema.h"
 
 namespace runboard::sql {
 

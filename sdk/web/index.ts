@@ -86,6 +86,7 @@ export type { Damage, Problem, Progress, Run } from "./state/changes";
 export { describeDamage } from "./state/changes";
 export type { RunGroup } from "./state/groups";
 export { groupColors, runGroups } from "./state/groups";
+export { jobs, runs } from "./state/jobs";
 export { categoryColor, rampColor } from "./state/palette";
 export { compilePattern } from "./state/pattern";
 export {
@@ -98,7 +99,6 @@ export {
   matchingRuns,
   revisionOf,
   runColors,
-  runs,
   selectedAttempts,
   selectedRuns,
   selection,

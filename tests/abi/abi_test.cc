@@ -16,16 +16,18 @@ BOOST_AUTO_TEST_CASE(a_plugin_on_the_released_header_uses_every_table) {
   board.wait_until_loaded();
 
   BOOST_TEST(board.get("/data/plugin/frozen/report").body ==
-             "localhost 0\ngiven -1\nrun 1\ndamage 20\nloss 2\nlogged 1\nfolder 1\nell 5\n");
+             "localhost 0\ngiven -1\nrun 1\ntape/old/run 1\ndamage 20\nloss 2\nlogged 1\nloss 0.5\nfrom the source "
+             "1\nfolder 1\nell 5\n");
   BOOST_TEST(board.get("/data/plugin/frozen/act/now").body == R"({"error":"act/now"})");
   BOOST_TEST(board.get("/data/plugin/frozen/act/now?wait").status == 200 + RUNBOARD_TIMEOUT);
   BOOST_TEST(board.call({.target = "/data/plugin/frozen/act/now", .headers = {{"Origin", "null"}}}).status == 403);
   BOOST_TEST(board.get("/data/plugin/frozen/static/note.txt").body == "asset");
   BOOST_TEST(board.json("/data/plugins_listing")["frozen"]["enabled"].truth());
 
+  BOOST_TEST(board.steps_of("run") == steps_from(0, 3), kEach);
   BOOST_TEST(board.get("/data/experiments").body == R"([{"id":7,"name":"old","startTime":1.5}])");
-  BOOST_TEST(board.get("/data/plugin/scalars/scalars?run=old/run&tag=loss").body == "[[4.0,3,0.5]]");
-  BOOST_TEST(contains(board.get("/data/plugin/text/text?run=old/run&tag=note").body, "from the source"));
+  BOOST_TEST(board.get("/data/plugin/scalars/scalars?run=tape/old/run&tag=loss").body == "[[4.0,3,0.5]]");
+  BOOST_TEST(contains(board.get("/data/plugin/text/text?run=tape/old/run&tag=note").body, "from the source"));
   BOOST_TEST(contains(board.get("/data/changes").body, R"({"file":"tape","offset":1,"length":2,"reason":"torn"})"));
 
   BOOST_TEST(board.process().stop() == 0);

@@ -282,7 +282,7 @@ FIELD(runboard_census, goes_by_order, 16, 4);
 SIZE(runboard_pacing, 8);
 FIELD(runboard_pacing, on_room, 0, 8);
 
-SIZE(runboard_attempts, 64);
+SIZE(runboard_attempts, 88);
 FIELD(runboard_attempts, attempts, 0, 8);
 FIELD(runboard_attempts, resumes, 8, 8);
 FIELD(runboard_attempts, series, 16, 8);
@@ -291,7 +291,73 @@ FIELD(runboard_attempts, read, 32, 8);
 FIELD(runboard_attempts, read_roles, 40, 8);
 FIELD(runboard_attempts, contents, 48, 8);
 FIELD(runboard_attempts, unchanged_since, 56, 8);
+FIELD(runboard_attempts, attributes, 64, 8);
+FIELD(runboard_attempts, parts, 72, 8);
+FIELD(runboard_attempts, chart, 80, 8);
 
+SIZE(runboard_folder, 48);
+FIELD(runboard_folder, path, 0, 16);
+FIELD(runboard_folder, below_root, 16, 16);
+FIELD(runboard_folder, files, 32, 8);
+FIELD(runboard_folder, file_count, 40, 8);
+
+SIZE(runboard_claim, 32);
+FIELD(runboard_claim, file, 0, 8);
+FIELD(runboard_claim, growth, 8, 4);
+FIELD(runboard_claim, precedence, 12, 4);
+FIELD(runboard_claim, levels_up, 16, 4);
+FIELD(runboard_claim, stands_alone, 20, 4);
+FIELD(runboard_claim, sequence, 24, 8);
+
+SIZE(runboard_chunk, 64);
+FIELD(runboard_chunk, path, 0, 16);
+FIELD(runboard_chunk, offset, 16, 8);
+FIELD(runboard_chunk, bytes, 24, 16);
+FIELD(runboard_chunk, is_final, 40, 4);
+FIELD(runboard_chunk, state, 48, 16);
+
+SIZE(runboard_output, 56);
+FIELD(runboard_output, self, 0, 8);
+FIELD(runboard_output, run, 8, 8);
+FIELD(runboard_output, series, 16, 8);
+FIELD(runboard_output, points, 24, 8);
+FIELD(runboard_output, attribute, 32, 8);
+FIELD(runboard_output, damage, 40, 8);
+FIELD(runboard_output, keep, 48, 8);
+
+SIZE(runboard_reader, 32);
+FIELD(runboard_reader, self, 0, 8);
+FIELD(runboard_reader, claim, 8, 8);
+FIELD(runboard_reader, parse, 16, 8);
+FIELD(runboard_reader, load, 24, 8);
+
+SIZE(runboard_run_facts, 136);
+FIELD(runboard_run_facts, run, 0, 72);
+FIELD(runboard_run_facts, attempt_count, 72, 8);
+FIELD(runboard_run_facts, precedence, 80, 4);
+FIELD(runboard_run_facts, file, 88, 16);
+FIELD(runboard_run_facts, job_name, 104, 16);
+FIELD(runboard_run_facts, job_id, 120, 16);
+
+SIZE(runboard_renaming, 40);
+FIELD(runboard_renaming, tag, 0, 16);
+FIELD(runboard_renaming, new_tag, 16, 16);
+FIELD(runboard_renaming, keeps_chart, 32, 4);
+
+SIZE(runboard_membership, 48);
+FIELD(runboard_membership, run, 0, 16);
+FIELD(runboard_membership, job, 16, 16);
+FIELD(runboard_membership, renamings, 32, 8);
+FIELD(runboard_membership, renaming_count, 40, 8);
+
+SIZE(runboard_grouper, 16);
+FIELD(runboard_grouper, self, 0, 8);
+FIELD(runboard_grouper, group, 8, 8);
+
+NUMBER(RUNBOARD_APPENDED, 0);
+NUMBER(RUNBOARD_WHOLE, 1);
+NUMBER(RUNBOARD_SNAPSHOT, 2);
+NUMBER(RUNBOARD_DATABASE, 3);
 NUMBER(RUNBOARD_REPEATED, 3);
 #endif
 // NOLINTEND(bugprone-sizeof-expression)

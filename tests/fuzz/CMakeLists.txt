@@ -20,9 +20,11 @@ endfunction()
 add_fuzzer(host runboard_http runboard_ingest runboard::proto)
 
 find_package(EXPAT REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(yaml-cpp REQUIRED)
 
 # These link the very objects that are in the plugin.
-foreach(plugin IN ITEMS debugger debugger_v2 graphs hparams profile projector s3)
+foreach(plugin IN ITEMS debugger debugger_v2 graphs hparams mlflow profile projector s3 tables wandb)
   get_target_property(libraries ${plugin} LINK_LIBRARIES)
   list(FILTER libraries EXCLUDE REGEX "^::@|^Eigen3::")
   add_fuzzer(${plugin} ${libraries})

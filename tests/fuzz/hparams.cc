@@ -1,5 +1,6 @@
 #include "condition.h"
 #include "runboard/wire.h"
+#include "settings_text.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace runboard::fuzz {
@@ -48,12 +49,13 @@ Snapshot one_run() {
     return RUNBOARD_OK;
   };
   static runboard_attempts attempts{};
-  attempts.attempts = [](auto, auto visit, void* context) {
+  attempts.attempts = [](auto, auto, auto visit, void* context) {
     runboard_attempt attempt{};
     attempt.name = attempt.run.name = str("run");
     attempt.number = attempt.count = 1;
     return visit(context, &attempt);
   };
+  attempts.attributes = [](auto...) -> runboard_status { return RUNBOARD_OK; };
   attempts.series = visit_series;
   attempts.read = read_one_point;
   attempts.contents = [](auto, auto visit, void* context) {
@@ -65,16 +67,34 @@ Snapshot one_run() {
 
 void filter_runs(std::string_view input) {
   static const Snapshot kSnapshot = one_run();
-  static const hparams::RunTable kTable(kSnapshot);
+  static const hparams::RunTable kTable(
+      kSnapshot, [](const Attempt& /*attempt*/) { return std::make_shared<const hparams::Values>(); });
   std::ignore = hparams::parse_condition(input, kTable)(kTable.rows().at(0));
 }
+
+auto settings_target(const auto& read) {
+  return [read](std::string_view input) {
+    hparams::Values values;
+    read(input, values);
+    require(values.size() <= hparams::kMaxSettings, "settings have a limit");
+  };
+}
+
+void read_json(std::string_view text, hparams::Values& values) { hparams::read_json_settings(text, "", values); }
 
 }  // namespace
 
 std::vector<Target> targets() {
   return {{"filters",
            filter_runs,
-           {"optimizer = adam and min(val/loss) < 1.2", "not (lr >= 1e-3 or bias != true)", R"(optimizer ~ "^a.*")"}}};
+           {"optimizer = adam and min(val/loss) < 1.2", "not (lr >= 1e-3 or bias != true)", R"(optimizer ~ "^a.*")"}},
+          {"yaml_settings",
+           settings_target(&hparams::read_yaml_settings),
+           {"a: &a {b: 1e-3}\nc:\n  <<: [*a]\nd: !!python/tuple\n- '1'\n- [~]\n"}},
+          {"json_settings",
+           settings_target(&read_json),
+           {R"({"a": {"api_key": "x"}, "b": [[1], {"c": NaN}], "u": "s3://a:b@c"})"}},
+          {"table_settings", settings_target(&hparams::read_table_settings), {"|param|value|\n|-|-|\n|gamma|0.99|"}}};
 }
 
 }  // namespace runboard::fuzz

@@ -69,7 +69,7 @@ BOOST_AUTO_TEST_CASE(exit_codes_are_tensorboards) {
            {{"--logdir=a", "--path_prefix=lab"}, 1, "must start with a slash"},
            {{"--lodgir=a"}, 2, "unknown flag --lodgir; did you mean --logdir?"},
            {{"--logdir=a", "--port=many"}, 2, "--port cannot be"},
-           {{"runs"}, 2, "--logdir runs"},
+           {{"logs"}, 2, "--logdir logs"},
        }) {
     const auto outcome = run_host(arguments);
     BOOST_TEST(outcome.code == code, message);
@@ -121,7 +121,7 @@ BOOST_AUTO_TEST_CASE(a_terminal_shows_progress_and_names_cannot_steer_it) {
   write_file(logs / "\033[2J" / kEventFile, losses(0, 2) + "noise" + losses(2, 3));
   Process terminal({"script", "--quiet", "--flush", "--command",
                     "exec " + host_program() + " --port 0 --logdir " + logs.path().string(), "/dev/null"});
-  wait_until("the load to end", [&] { return bool(contains(terminal.output(), "read 1 event file")); });
+  wait_until("the load to end", [&] { return bool(contains(terminal.output(), "read 1 file")); });
   BOOST_TEST(contains(terminal.output(), "Loading: 0%"));
   BOOST_TEST(contains(terminal.output(), "\\x1B[2J"));
   terminal.stop();

@@ -21,11 +21,14 @@ def board(*flags):
 
 
 @contextlib.contextmanager
-def program(framework, name, *arguments):
+def program(framework, name, *arguments, offline=False):
+    """With `offline`, it has a network of its own with nothing but loopback, since trackers like to call home."""
     python = Path(os.environ["RUNBOARD_FRAMEWORKS"], framework, "bin/python")
     environment = {key: value for key, value in os.environ.items() if not key.lower().endswith("_proxy")}
     environment.update(TF_CPP_MIN_LOG_LEVEL="3", PYTHONWARNINGS="ignore", JAX_PLATFORMS="cpu")
     command = [python, "-B", Path(__file__).parent / "programs" / name, *map(str, arguments)]
+    if offline:
+        command = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh", *command]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=environment, text=True, **pipes) as process:
         try:

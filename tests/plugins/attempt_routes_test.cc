@@ -74,8 +74,8 @@ BOOST_AUTO_TEST_CASE(each_attempt_has_a_row_with_its_own_settings_and_results) {
                          File(200).hparams({{"lr", 5}}).log("loss", span(5, 7))}}});
   BOOST_TEST(
       served.get("hparams/table", {{"metric", "last:loss"}, {"metric", "last:test"}}).body ==
-      R"x([{"run":"r (attempt 1)","step":5,"attempt":1,"earlier_of":"r","hparams":{"lr":1.0},"metrics":[5.0,6.0]},)x"
-      R"({"run":"r","step":6,"attempt":2,"hparams":{"depth":4.0,"lr":5.0},"metrics":[202.0,null]}])");
+      R"x([{"run":"r (attempt 1)","step":5,"status":"silent","attempt":1,"earlier_of":"r","hparams":{"lr":1.0},"metrics":[5.0,6.0]},)x"
+      R"({"run":"r","step":6,"status":"silent","attempt":2,"hparams":{"depth":4.0,"lr":5.0},"metrics":[202.0,null]}])");
 }
 
 BOOST_AUTO_TEST_CASE(sub_runs_go_with_the_attempt_that_wrote_them) {

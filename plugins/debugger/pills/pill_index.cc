@@ -49,17 +49,23 @@ std::span<const PillPlace> PillTrack::between(std::int64_t first_step, std::int6
   return {first, std::ranges::upper_bound(first, places.end(), last_step, {}, &PillPlace::step)};
 }
 
+bool PillIndex::is_replaced(const Known& known) {
+  const auto now = known.path.stamp();
+  try {
+    return now && *now != known.position.stamp && !known.position.can_go_on(File(known.path, is_record_file), *now);
+  } catch (const std::system_error&) {
+    return false;
+  }
+}
+
 void PillIndex::refresh(const std::function<bool()>& is_stopping) {
+  // Programs are told apart by the order of all pills, so a file that changes has them all read again.
+  if (std::ranges::any_of(files_, [](const auto& file) { return is_replaced(file.second); }))
+    *this = PillIndex(folder_);
   auto unknown = debugger_files_in(folder_);
   std::vector<std::uint32_t> stale;
   for (const auto& [number, known] : files_) {
-    const auto now = known.path.stamp();
-    const bool is_same_file = now && now->inode == known.stamp.inode && now->size >= known.read_up_to;
-    if (is_same_file) {
-      unknown.erase(known.path);
-    } else {
-      stale.push_back(number);
-    }
+    if (unknown.erase(known.path) == 0) stale.push_back(number);
   }
   for (const auto number : stale) forget(number);
   for (const auto& path : unknown) files_.emplace(next_number_++, Known{.path = path});
@@ -73,16 +79,17 @@ void PillIndex::read_new(std::uint32_t number, Known& known, const std::function
   try {
     const File file(known.path, is_record_file);
     const auto stamp = file.stamp();
-    if (std::exchange(known.stamp, stamp) == stamp) return;
-    RecordReader reader(file, known.read_up_to, stamp.size);
-    while (const auto record = reader.next()) {
+    if (std::exchange(known.position.stamp, stamp) == stamp) return;
+    RecordReader reader(file, known.position.offset, stamp.size);
+    while (!is_stopping()) {
+      const auto record = reader.next();
+      if (!record) break;
       if (const auto pill = Pill::decode(record->payload)) add(*pill, number, record->offset);
-      known.read_up_to = reader.offset();
-      if (is_stopping()) return;
     }
+    known.position.move_to(file, reader.offset());
   } catch (const std::system_error&) {
     // It is an event file, so the host reports why it cannot be read, as it does damage.
-    known.stamp.size = 0;
+    known.position.stamp.size = 0;
   }
 }
 
@@ -128,7 +135,7 @@ void PillIndex::add(const Pill& pill, std::uint32_t file, std::uint64_t offset) 
 }
 
 void PillIndex::forget(std::uint32_t file) {
-  const bool had_pills = files_.extract(file).mapped().read_up_to != 0;
+  const bool had_pills = files_.extract(file).mapped().position.offset != 0;
   if (!had_pills) return;
   for (auto& [node, tracks] : nodes_) {
     for (PillTrack& track : tracks) {
@@ -164,7 +171,7 @@ std::vector<Pill> PillIndex::load(std::span<const PillPlace> places) const {
     try {
       if (!file || opened != &known) file = File(known.path, is_record_file);
       opened = &known;
-      RecordReader reader(*file, place.offset, known.read_up_to, kReadAhead);
+      RecordReader reader(*file, place.offset, known.position.offset, kReadAhead);
       const auto record = reader.here();
       if (auto pill = record ? Pill::decode(record->payload) : std::nullopt) pills.push_back(std::move(*pill));
     } catch (const std::system_error& error) {

@@ -12,7 +12,7 @@
 
 #include "pills/alerts.h"
 #include "pills/pill.h"
-#include "runboard/file.h"
+#include "runboard/read_position.h"
 
 namespace runboard::debugger {
 
@@ -68,8 +68,7 @@ class PillIndex {
  private:
   struct Known {
     Path path;
-    FileStamp stamp{};
-    std::uint64_t read_up_to = 0;
+    ReadPosition position{};
   };
 
   void read_new(std::uint32_t number, Known& known, const std::function<bool()>& is_stopping);
@@ -77,6 +76,7 @@ class PillIndex {
   [[nodiscard]] bool begins_program(const Pill& pill) const;
   void note_program(const Pill& pill);
   void forget(std::uint32_t file);
+  [[nodiscard]] static bool is_replaced(const Known& known);
 
   Path folder_;
   std::map<std::uint32_t, Known> files_;

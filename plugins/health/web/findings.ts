@@ -11,9 +11,9 @@ import {
   formatValue,
   getJson,
   type IconName,
+  jobs,
   type Loaded,
   revisionOf,
-  runs,
   server,
   useLive,
 } from "runboard";
@@ -51,7 +51,7 @@ export const KIND_ORDER = Object.keys(KINDS) as Kind[];
 const REST_MS = 1500;
 
 function namedByAttempt(findings: readonly Finding[]): Finding[] {
-  const attempts = new Map(runs.peek().map((run) => [run.name, run.attempts]));
+  const attempts = new Map(jobs.peek().map((run) => [run.name, run.attempts]));
   return findings.map((each) => ({ ...each, run: attempts.get(each.run)?.[each.attempt - 1]?.name ?? each.run }));
 }
 
@@ -65,7 +65,7 @@ export function useFindings(): Loaded<Finding[]> {
       return namedByAttempt(await getJson("data/plugin/health/findings", {}, signal));
     },
     "findings",
-    isReading || revisionOf(runs.value),
+    isReading || revisionOf(jobs.value),
   );
   return loaded.state === "ready" && !loaded.value ? { state: "loading" } : (loaded as Loaded<Finding[]>);
 }
@@ -94,7 +94,7 @@ export function describe(finding: Finding): string {
 
 /** That run alone on that chart, about that step. What has no step leads to the run's charts, a rerun with all its attempts. */
 export function wayTo({ kind, run, tag, step }: Finding): AddressChanges {
-  const all = kind === "rerun" && runs.peek().find(({ name }) => name === run)?.attempts;
+  const all = kind === "rerun" && jobs.peek().find(({ name }) => name === run)?.attempts;
   const only = all ? all.map(({ name }) => name) : run;
   const alone = {
     tab: "scalars",

@@ -8,7 +8,6 @@ import {
   formatInteger,
   Icon,
   matchingAttempts,
-  matchingRuns,
   mountComponent,
   runColors,
   Swatch,
@@ -72,7 +71,7 @@ const COLUMNS: Column<Finding>[] = [
 ];
 
 function Findings({ all }: { all: readonly Finding[] }) {
-  const runCount = matchingRuns.value.length;
+  const runCount = matchingAttempts.value.filter(({ earlier }) => !earlier).length;
   const names = JSON.stringify(matchingAttempts.value.map(({ name }) => name));
   const findings = useMemo(() => {
     const matching = new Set<string>(JSON.parse(names));

@@ -4,27 +4,31 @@ import {
   attempts,
   formatIdRanges,
   getJson,
+  jobs,
   type Loaded,
   matchingAttempts,
   type Run,
   revisionOf,
   runGroups,
-  runs,
   selection,
   server,
+  signal,
   useLive,
 } from "runboard";
 import { chosenMetrics, condition } from "./settings";
 
 export const ROUTES = "data/plugin/hparams";
-const USUAL_METRICS = 3;
-const MAX_DECLARED_METRICS = 12;
+
+/** A job's status changes with time alone. */
+const minutes = signal(0);
+setInterval(() => minutes.value++, 60_000);
 
 export interface Columns {
   /** `values` counts the different ones. */
   hparams: { name: string; values: number; is_text: boolean }[];
   tags: string[];
-  declared_tags: string[];
+  usual_tags: string[];
+  all_but_seed: string[];
 }
 
 export type Value = number | string | boolean;
@@ -36,8 +40,9 @@ export interface Row {
   attempt?: number;
   /** For an earlier attempt, the name of its run. */
   earlier_of?: string;
-  /** The sub-run that has its hparams, and no row of its own. */
-  joined?: string;
+  /** What its tracker calls it. */
+  label?: string;
+  status: "live" | "finished" | "died" | "silent";
   /** Set if its hparams are those of a run above it. */
   part?: string;
   step: number | null;
@@ -54,7 +59,7 @@ export interface Group {
 }
 
 export function useColumns(): Loaded<Columns> {
-  return useLive((signal) => getJson(`${ROUTES}/columns`, {}, signal), ROUTES, server.catalog.value);
+  return useLive((abort) => getJson(`${ROUTES}/columns`, {}, abort), ROUTES, server.catalog.value);
 }
 
 const tagOf = (metric: string) => metric.slice(metric.indexOf(":") + 1);
@@ -64,21 +69,8 @@ export const titleOf = (metric: string) =>
 export const lessIsBetter = (metric: string) => /loss|err|perplexity|ppl|\b(mse|mae|rmse|wer|fid)\b/i.test(metric);
 
 /** The chosen metrics; or else those that the runs declare, or that results are usually judged by. */
-export function metricsFor({ tags, declared_tags: declared }: Columns): readonly string[] {
-  const merit = (tag: string) =>
-    4 * Number(/loss|acc|reward|return|score|error|perplexity/i.test(tag)) +
-    2 * Number(/val|eval|test/i.test(tag)) +
-    Number(/loss/i.test(tag));
-  const usual = () =>
-    [...tags].sort((a, b) => merit(b) - merit(a)).filter((tag, index) => index === 0 || merit(tag) >= 4);
-  const logged = declared.filter((tag) => tags.includes(tag));
-  return (
-    chosenMetrics.value ??
-    (logged.length > 0 ? logged.slice(0, MAX_DECLARED_METRICS) : usual().slice(0, USUAL_METRICS)).map(
-      (tag) => `last:${tag}`,
-    )
-  );
-}
+export const metricsFor = ({ usual_tags: usual }: Columns): readonly string[] =>
+  chosenMetrics.value ?? usual.map((tag) => `last:${tag}`);
 
 /** The runs that pass the run list's filter, and the baseline. Undefined stands for all. */
 function listedRuns(): readonly Run[] | undefined {
@@ -100,9 +92,9 @@ export function useAnswer<T>(route: string, metrics: readonly string[], among = 
   const ids = asked && formatIdRanges(asked.map((run) => run.id));
   const query = { ...more, metric: metrics, where: condition.value || undefined, runs: ids };
   return useLive(
-    async (signal) => ({ items: await getJson<T[]>(`${ROUTES}/${route}`, query, signal), metrics }),
+    async (abort) => ({ items: await getJson<T[]>(`${ROUTES}/${route}`, query, abort), metrics }),
     [route, query],
-    revisionOf(runs.value),
+    `${revisionOf(jobs.value)}/${minutes.value}`,
   );
 }
 

@@ -1,34 +1,12 @@
-import {
-  batch,
-  CheckedInput,
-  CheckItem,
-  formatCount,
-  getJson,
-  NamePicker,
-  runGroups,
-  runs,
-  showing,
-  View,
-} from "runboard";
+import { batch, CheckedInput, CheckItem, formatCount, getJson, NamePicker, runGroups, showing, View } from "runboard";
 import { type Columns, ROUTES, useColumns } from "./data";
 import { groupBy, grouping, groupPattern, tableIsOpen, tableView } from "./settings";
-
-const isSeed = (name: string) => /seed|random_?state/i.test(name);
 
 function group(names: Iterable<string>, pattern = ""): void {
   batch(() => {
     groupBy.value = new Set(names);
     groupPattern.value = pattern;
   });
-}
-
-/** What tells configurations apart. A text that no two runs share, such as a folder's name, does not. */
-function allButSeed({ hparams }: Columns): string[] {
-  const isName = ({ values, is_text: isText }: Columns["hparams"][number]) =>
-    isText && values > 2 && values >= runs.value.length;
-  const others = hparams.filter((hparam) => !isSeed(hparam.name) && !isName(hparam));
-  const differing = others.filter(({ values }) => values > 1);
-  return (differing.length > 0 ? differing : others.slice(0, 1)).map(({ name }) => name);
 }
 
 function ByHparams({ columns }: { columns: Columns }) {
@@ -40,7 +18,7 @@ function ByHparams({ columns }: { columns: Columns }) {
   };
   return (
     <>
-      <button type="button" class="rb-button" onClick={() => group(allButSeed(columns))}>
+      <button type="button" class="rb-button" onClick={() => group(columns.all_but_seed)}>
         All but seed
       </button>
       <NamePicker label="Find a hyperparameter" names={names}>

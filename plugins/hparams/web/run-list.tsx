@@ -4,12 +4,12 @@ import {
   attempts,
   getJson,
   IconButton,
+  jobs,
   lazy,
   Menu,
   parseIdRanges,
   revisionOf,
   runGroups,
-  runs,
   server,
   useEffect,
   useLive,
@@ -61,7 +61,7 @@ function useGroups(): void {
   const query = grouping();
   const where = tableIsOpen.value && tableView.value === "groups" ? condition.value : "";
   const all = useGroupList(query, server.catalog.value) ?? [];
-  const meeting = useGroupList(query && where ? { ...query, where } : undefined, where && revisionOf(runs.value));
+  const meeting = useGroupList(query && where ? { ...query, where } : undefined, where && revisionOf(jobs.value));
   useEffect(() => {
     const names = new Map(attempts.peek().map(({ id, name }) => [id, name]));
     const namesIn = (group: Group) => [...parseIdRanges(group.runs)].flatMap((id) => names.get(id) ?? []);

@@ -8,14 +8,12 @@ import {
   formatInteger,
   formatValue,
   IconButton,
-  isLive,
+  jobs,
   runColors,
-  runs,
   selection,
   Table,
   TailName,
   Toggle,
-  useComputed,
   useMemo,
 } from "runboard";
 import { type Columns, hparamOf, hparamsIn, lessIsBetter, metricOf, type Row, titleOf } from "./data";
@@ -94,12 +92,21 @@ function MetricCell({ value, base, metric }: { value: number | undefined; base: 
   );
 }
 
+const STATUS_HINTS = {
+  live: "It has logged lately",
+  finished: "Its logs say that it came to its end",
+  died: "Its logs say that it failed, or it fell silent short of its declared length",
+  silent: "It has stopped logging, and its logs do not say why",
+  "run again": "A later attempt has taken its place",
+};
+
+const statusOf = (row: Row) => (row.earlier_of === undefined ? row.status : "run again");
+
 function columnsOf(
   rows: readonly Row[],
   columns: Columns,
   metrics: readonly string[],
   baseline: Row | undefined,
-  live: ReadonlySet<string>,
   parentOf: (row: Row) => Row | undefined,
 ) {
   const results = metrics.map(
@@ -123,13 +130,19 @@ function columnsOf(
     },
     {
       title: "Status",
-      value: (row) => (row.earlier_of !== undefined ? "run again" : live.has(row.run) ? "live" : "finished"),
-      width: 88,
+      value: statusOf,
+      cell: (row) => (
+        <span class="hparams-status" data-status={statusOf(row)} title={STATUS_HINTS[statusOf(row)]}>
+          {statusOf(row)}
+        </span>
+      ),
+      width: 96,
     },
   ];
   const taken = new Set(["Run", ...[...results, ...fixed].map(({ title }) => title)]);
   const hparams = hparamsIn(rows, columns)
     .filter(({ differs }) => differs || !onlyDiffering.value)
+    .sort((a, b) => Number(b.differs) - Number(a.differs))
     .map(({ name, isNumeric }): Column<Row> => {
       const text = (row: Row) => hparamOf(row, name)?.toString();
       return {
@@ -156,8 +169,8 @@ function columnsOf(
       minWidth: MIN_RUN_WIDTH,
     },
     ...results,
-    ...hparams,
     ...fixed,
+    ...hparams,
   ];
 }
 
@@ -170,20 +183,18 @@ export function RunsTable(props: {
   children?: ComponentChildren;
 }) {
   const { rows, baseline, metrics, columns } = props;
-  const liveNames = useComputed(() => JSON.stringify(runs.value.filter(isLive).map(({ name }) => name))).value;
   const parentOf = useMemo(() => {
     const byName = new Map(rows.map((row) => [row.run, row]));
     return ({ earlier_of: run }: Row) => (run === undefined ? undefined : byName.get(run));
   }, [rows]);
   const shownColumns = useMemo(
-    () => columnsOf(rows, columns, metrics, baseline, new Set(JSON.parse(liveNames)), parentOf),
-    [rows, columns, metrics, baseline, liveNames, onlyDiffering.value],
+    () => columnsOf(rows, columns, metrics, baseline, parentOf),
+    [rows, columns, metrics, baseline, onlyDiffering.value],
   );
-  const withParts = ({ run, joined, hparams, part }: Row) => [
+  const withParts = ({ run, hparams, part }: Row) => [
     run,
-    ...(joined ? [joined] : []),
     ...(hparams && !part && run !== "."
-      ? runs.peek().flatMap(({ name }) => (name.startsWith(`${run}/`) && name !== joined ? name : []))
+      ? jobs.peek().flatMap(({ name }) => (name.startsWith(`${run}/`) ? name : []))
       : []),
   ];
   return (

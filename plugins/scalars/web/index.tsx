@@ -15,6 +15,7 @@ import {
 } from "runboard";
 import { ChartEditor } from "./chart-editor";
 import { cardsOf, type MadeCard, madeCharts } from "./made-charts";
+import { type CardOfCurves, withSharedCharts } from "./shared-charts";
 
 const EXAMPLES = {
   PyTorch: `from torch.utils.tensorboard import SummaryWriter
@@ -49,20 +50,21 @@ function DataLinks({ label, runs, tag }: { label: string; runs: readonly Run[]; 
   );
 }
 
-function Card({ info, place }: { info: TagInfo | MadeCard; place: CardPlace }) {
-  const made = "chart" in info ? info : undefined;
+function Card({ info, place }: { info: TagInfo | CardOfCurves | MadeCard; place: CardPlace }) {
+  const own = "made" in info ? info : undefined;
+  const curves = "curves" in info ? info.curves : [info];
   return (
     <ScalarCard
       plugin="scalars"
       download="data/plugin/scalars/scalars"
       info={info}
       place={place}
-      curves={made?.curves}
-      axis={made?.chart.axis}
-      actions={made && <ChartEditor tags={made.allTags} chart={made.chart} />}
+      curves={curves}
+      axis={own?.made.axis}
+      actions={own && <ChartEditor tags={own.allTags} chart={own.made} />}
       saving={(runs) => (
         <>
-          <DataLinks label="Its points" runs={runs} tag={exactly(made?.chart.tags ?? [info.tag])} />
+          <DataLinks label="Its points" runs={runs} tag={exactly(curves.map(({ tag }) => tag))} />
           <DataLinks label="All tags" runs={selectedAttempts.value} />
         </>
       )}
@@ -89,6 +91,7 @@ function Scalars() {
       noun="scalars"
       examples={EXAMPLES}
       moreCards={moreCards}
+      ownCards={withSharedCharts}
       toolbar={(tags) => <Toolbar tags={tags} />}
     >
       {(info, place) => <Card info={info} place={place} />}

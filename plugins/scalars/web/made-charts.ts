@@ -1,6 +1,7 @@
 // Charts that the user has put together in the page. The address keeps each as a JSON list: title, x axis, tags.
 
-import { type Axis, type Curve, formatIdRanges, parseAxis, parseIdRanges, setting, type TagInfo } from "runboard";
+import { type Axis, parseAxis, setting, type TagInfo } from "runboard";
+import { type CardOfCurves, runsOfAll } from "./shared-charts";
 
 export interface MadeChart {
   title: string;
@@ -9,9 +10,8 @@ export interface MadeChart {
   tags: readonly string[];
 }
 
-export interface MadeCard extends TagInfo {
-  chart: MadeChart;
-  curves: Curve[];
+export interface MadeCard extends CardOfCurves {
+  made: MadeChart;
   allTags: readonly string[];
 }
 
@@ -41,7 +41,6 @@ export function cardsOf(charts: readonly MadeChart[], tags: readonly TagInfo[]):
   const allTags = tags.map(({ tag }) => tag);
   return charts.map((chart) => {
     const curves = chart.tags.flatMap((name) => tags.find(({ tag }) => tag === name) ?? []);
-    const runs = formatIdRanges(curves.flatMap((curve) => [...parseIdRanges(curve.runs)]));
-    return { tag: chart.title, group: "Your charts", runs, chart, curves, allTags };
+    return { tag: chart.title, group: "Your charts", runs: runsOfAll(curves), made: chart, curves, allTags };
   });
 }

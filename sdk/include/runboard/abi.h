@@ -292,14 +292,17 @@ typedef struct runboard_data {
 
 #define RUNBOARD_ATTEMPTS_ID "runboard.attempts/1"  // Since ABI 1.1.
 
+// This table speaks of jobs, where runboard_data speaks of runs. A job is what a person would call one training. Most
+// are one run, and have its name and id. A runboard_grouper joins several.
+
 // A job from its beginning. A script that is run again into the same folder starts another. Each has a name and an id
-// like a run's, and the latest has those of its run. A query of either table finds an earlier attempt by its name.
+// like a run's, and the latest has those of its job. A query of either table finds an attempt by its name.
 typedef struct runboard_attempt {
   runboard_str name;  // Such as "train (attempt 1)".
   uint64_t id;
-  runboard_run run;
-  uint64_t number;  // From 1.
-  uint64_t count;   // Of the run's attempts.
+  runboard_run run;  // The job.
+  uint64_t number;   // From 1.
+  uint64_t count;    // Of the job's attempts.
   uint64_t version;
   double start_time;
   double last_time;
@@ -326,8 +329,8 @@ typedef struct runboard_census {
 
 // It takes the snapshots and series of runboard_data, and that takes these series. Visitors work as they do there.
 typedef struct runboard_attempts {
-  // By run, then number.
-  runboard_status (*attempts)(const runboard_snapshot* snapshot,
+  // By job, then number. Unless its data is NULL, `only` names the one job, run or earlier attempt that is wanted.
+  runboard_status (*attempts)(const runboard_snapshot* snapshot, runboard_str only,
                               runboard_status (*visit)(void* context, const runboard_attempt* attempt), void* context);
   runboard_status (*resumes)(const runboard_snapshot* snapshot, runboard_str attempt,
                              runboard_status (*visit)(void* context, const runboard_resume* resume), void* context);
@@ -353,6 +356,14 @@ typedef struct runboard_attempts {
   // How many of the first current points are sure to be those that the series had at its `version`. Where ranks write
   // side by side the epoch moves all the time, but only the last points change.
   runboard_status (*unchanged_since)(const runboard_series_handle* series, uint64_t version, uint64_t* count);
+  // What readers have found out about an attempt, by key. See runboard_output.
+  runboard_status (*attributes)(const runboard_snapshot* snapshot, runboard_str attempt,
+                                runboard_status (*visit)(void* context, const runboard_pair* attribute), void* context);
+  // The runs that a job consists of.
+  runboard_status (*parts)(const runboard_snapshot* snapshot, runboard_str job,
+                           runboard_status (*visit)(void* context, const runboard_run* run), void* context);
+  // The name of the chart that the series belongs on. It is the tag, unless the job has renamed that.
+  runboard_str (*chart)(const runboard_series_handle* series);
 } runboard_attempts;
 
 // ---- Reading files in a log directory that is a URL ----------------------------------------------------------------
@@ -438,8 +449,12 @@ typedef struct runboard_sink {
   runboard_status (*damage)(void* self, const runboard_damage* damage);               // Of the run before it.
 } runboard_sink;
 
-// Runs that come from elsewhere than event files. All other plugins see them in place of the log directories' runs,
-// which the providing plugin alone still sees. Those have been read before the first update.
+// Since ABI 1.1. A runboard_source under this id asks to replace the log directories. All other plugins then see its
+// runs in place of theirs, which the providing plugin alone still sees. Those have been read before the first update.
+#define RUNBOARD_REPLACING_SOURCE_ID "runboard.replacing_source/1"
+
+// Runs that come from elsewhere than files. They stand beside those of the log directories and of other sources, and
+// then their names begin with the last part of `location`.
 typedef struct runboard_source {
   void* self;
   runboard_str location;  // For the page's heading.
@@ -451,6 +466,125 @@ typedef struct runboard_source {
                           runboard_status (*visit)(void* context, const runboard_tensor* tensor), void* context,
                           runboard_error* error);
 } runboard_source;
+
+// ---- Reading a format of logs --------------------------------------------------------------------------------------
+
+#define RUNBOARD_READER_ID "runboard.reader/1"  // Since ABI 1.1.
+
+typedef struct runboard_folder {
+  runboard_str path;        // Or its URL.
+  runboard_str below_root;  // Its path below the log directory, or ".".
+  const runboard_str* files;
+  size_t file_count;
+} runboard_folder;
+
+// How a file changes. One that changes in another way is read again from its start.
+enum {
+  RUNBOARD_APPENDED = 0,  // It is parsed in chunks, each from where the last one ended.
+  RUNBOARD_WHOLE = 1,     // It is parsed as one chunk, and again after any change.
+  // The same, and it repeats the run's snapshots of lower `sequence`, as checkpoints do. Only the last few are read.
+  RUNBOARD_SNAPSHOT = 2,
+  // The reader opens it, and its chunks have no bytes. It is asked again for as long as it says that it has used some.
+  RUNBOARD_DATABASE = 3
+};
+
+typedef struct runboard_claim {
+  size_t file;  // Its place among the folder's.
+  int32_t growth;
+  // Where a job logs a point in two formats, that of the lower number counts. Event files have 0, and others more.
+  int32_t precedence;
+  uint32_t levels_up;    // From the file's folder to its run's.
+  int32_t stands_alone;  // Non-zero: if its folder has several such logs, each is a run, named after its file.
+  int64_t sequence;
+} runboard_claim;
+
+typedef struct runboard_chunk {
+  runboard_str path;
+  uint64_t offset;  // Of `bytes` in the file.
+  runboard_str bytes;
+  int32_t is_final;    // Non-zero if the file ends here and seems finished, so that a last line needs no line end.
+  runboard_str state;  // As the reader last kept it. Empty at the start.
+} runboard_chunk;
+
+// The keys of attributes that have a meaning. A reader may add others.
+#define RUNBOARD_HPARAM_PREFIX "hparam/"        // Before a hyperparameter's name. Its value is JSON.
+#define RUNBOARD_LABEL "label"                  // What the tracker or the user calls the job.
+#define RUNBOARD_OUTCOME "outcome"              // "finished" or "died", if the log says so. Otherwise empty.
+#define RUNBOARD_PLANNED_STEPS "planned_steps"  // The step at which the job means to end.
+#define RUNBOARD_QUIET_SECONDS "quiet_seconds"  // How long the format's writer may hold points back, if that is long.
+#define RUNBOARD_DELETED "deleted"    // Not empty if the user has deleted the job in its tracker. It is then no run.
+#define RUNBOARD_JOB_NAME "job_name"  // A better name than the run's, as a path from the folder above it.
+#define RUNBOARD_JOB_ID "job_id"      // Equal in the runs of one job.
+
+// Takes what one call of parse() finds, on the thread that was given it.
+typedef struct runboard_output {
+  void* self;
+  // For a file of several runs: the series, attributes and damage that follow belong to the run FILE/NAME.
+  runboard_status (*run)(void* self, runboard_str name);
+  // Gives the id of a series, which is valid until parse() returns.
+  runboard_status (*series)(void* self, runboard_str plugin, runboard_str tag, int32_t kind, uint32_t* id);
+  // Point i belongs to series[i]. A wall time may be NaN. A tensor's `item` is the reader's own, and below 2^44.
+  runboard_status (*points)(void* self, const uint32_t* series, const runboard_point* points, size_t count);
+  runboard_status (*attribute)(void* self, runboard_str key, runboard_str value);  // A later value wins.
+  runboard_status (*damage)(void* self, uint64_t offset, uint64_t length, runboard_str reason);
+  runboard_status (*keep)(void* self, runboard_str state);
+} runboard_output;
+
+// The host finds the files, follows them, reads them from buckets, caches the results, and tells attempts apart. The
+// cache holds for one version of the plugin, with the same flags. The first reader that claims a file gets it.
+typedef struct runboard_reader {
+  void* self;
+  // Says which of a folder's files may be logs, by their names alone. It is asked at every scan.
+  runboard_status (*claim)(void* self, const runboard_folder* folder,
+                           runboard_status (*visit)(void* context, const runboard_claim* claim), void* context);
+  // Sets `*used` to the bytes that it has dealt with. The rest comes again, with more behind it.
+  // RUNBOARD_DECLINED: the file is no such log. If `error` has a reason, the user is told.
+  // RUNBOARD_INVALID: a database is no longer the one that the state describes, and is to be read anew.
+  runboard_status (*parse)(void* self, const runboard_chunk* chunk, const runboard_output* output, size_t* used,
+                           runboard_error* error);
+  // Gives the tensor of a point. It fails as load() in runboard_data does. NULL for a reader of scalars alone.
+  runboard_status (*load)(void* self, runboard_str path, runboard_str plugin, runboard_str tag,
+                          const runboard_point* point,
+                          runboard_status (*visit)(void* context, const runboard_tensor* tensor), void* context,
+                          runboard_error* error);
+} runboard_reader;
+
+// ---- Joining runs into jobs ----------------------------------------------------------------------------------------
+
+#define RUNBOARD_GROUPER_ID "runboard.grouper/1"  // Since ABI 1.1.
+
+typedef struct runboard_run_facts {
+  runboard_run run;
+  uint64_t attempt_count;
+  int32_t precedence;     // Of its best format.
+  runboard_str file;      // The name of one of its files in that format.
+  runboard_str job_name;  // These two are its attributes, or empty.
+  runboard_str job_id;
+} runboard_run_facts;
+
+typedef struct runboard_renaming {
+  runboard_str tag;
+  runboard_str new_tag;
+  int32_t keeps_chart;  // Non-zero: it is drawn on the chart of its old name.
+} runboard_renaming;
+
+// A job's files are read as if they lay in one folder. A run that has the job's name belongs to it too.
+typedef struct runboard_membership {
+  runboard_str run;
+  runboard_str job;
+  const runboard_renaming* renamings;
+  size_t renaming_count;
+} runboard_membership;
+
+typedef struct runboard_grouper {
+  void* self;
+  // Called on one thread, when runs or tags have come or gone, and now and then as they grow. `runs` are all, by name.
+  // A query of runboard_data for one of them, with no tag, gives that run's own series. The first grouper that names a
+  // run decides, and a run that none names is a job of its own.
+  runboard_status (*group)(void* self, const runboard_run_facts* runs, size_t count,
+                           runboard_status (*visit)(void* context, const runboard_membership* membership),
+                           void* context, runboard_error* error);
+} runboard_grouper;
 
 // ---- The plugin ----------------------------------------------------------------------------------------------------
 
@@ -521,7 +655,8 @@ typedef struct runboard_plugin {
   // Called on worker threads, several at once, with an index into `routes`. May block.
   void (*handle)(void* self, size_t route, const runboard_request* request, runboard_exchange* exchange);
   // Optional, and called at start-up. Returns a table of this id, valid until destroy(), or NULL. For a file system,
-  // `url` is the log directory that it is to serve. The first plugin that gives a table is the one that is used.
+  // `url` is the log directory that it is to serve. Of file systems for one URL, and of replacing sources, the first is
+  // used. Of the other tables, all are.
   const void* (*provide)(void* self, const char* id, runboard_str url);
 } runboard_plugin;
 

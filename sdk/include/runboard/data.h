@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,6 +19,7 @@ namespace runboard {
 
 using Point = runboard_point;
 using Restart = runboard_restart;
+using Attributes = std::map<std::string_view, std::string_view>;
 
 // The strings in Run, Attempt, Resume, Damage and Series are valid while a copy of their Snapshot exists.
 struct Run {
@@ -30,15 +32,15 @@ struct Run {
   std::uint64_t damage_count;
 };
 
-// A job from its beginning. It has a name and an id like a run's, and the latest has those of its run.
+// A job from its beginning. It has a name and an id like a run's, and the latest has those of its job.
 struct Attempt {
   [[nodiscard]] bool is_latest() const { return number == count; }
 
   std::string_view name;
   std::uint64_t id;
-  Run run;
+  Run run;               // The job.
   std::uint64_t number;  // From 1.
-  std::uint64_t count;   // Of the run's attempts.
+  std::uint64_t count;   // Of the job's attempts.
   std::uint64_t version;
   double start_time;
   double last_time;
@@ -65,7 +67,7 @@ struct Query {
   std::optional<std::string_view> run{};
   std::optional<std::string_view> tag{};
   std::uint64_t changed_since = 0;
-  // Widens it: each attempt's own series, in place of each run's. Their run() and run_id() are then the attempt's.
+  // The series of each attempt of each job, in place of each run's. Their run() and run_id() are then the attempt's.
   bool each_attempt = false;
 };
 
@@ -93,6 +95,8 @@ class Series {
   [[nodiscard]] std::string_view run() const { return view(series_.run); }
   [[nodiscard]] std::uint64_t run_id() const { return series_.run_id; }
   [[nodiscard]] std::string_view tag() const { return view(series_.tag); }
+  // The name of the chart that it belongs on. It is the tag, unless the job has renamed that.
+  [[nodiscard]] std::string_view chart() const { return view(attempts_->chart(series_.handle)); }
   [[nodiscard]] std::string_view plugin() const { return view(series_.plugin); }
   [[nodiscard]] std::string_view plugin_content() const { return view(series_.plugin_content); }
   [[nodiscard]] std::string_view display_name() const { return view(series_.display_name); }
@@ -234,9 +238,9 @@ class Snapshot {
     return result;
   }
 
-  // Ordered by run, then number.
-  [[nodiscard]] std::vector<Attempt> attempts() const&& = delete;
-  [[nodiscard]] std::vector<Attempt> attempts() const& {
+  // Ordered by job, then number. `only` names one job, run or earlier attempt.
+  [[nodiscard]] std::vector<Attempt> attempts(std::optional<std::string_view> only = {}) const&& = delete;
+  [[nodiscard]] std::vector<Attempt> attempts(std::optional<std::string_view> only = {}) const& {
     std::vector<Attempt> result;
     Visitor visitor([&](const runboard_attempt* attempt) {
       result.push_back({.name = view(attempt->name),
@@ -248,7 +252,27 @@ class Snapshot {
                         .start_time = attempt->start_time,
                         .last_time = attempt->last_time});
     });
-    attempts_->attempts(snapshot_.get(), &decltype(visitor)::call, &visitor);
+    attempts_->attempts(snapshot_.get(), narrow(only), &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
+  }
+
+  // The runs that a job consists of.
+  [[nodiscard]] std::vector<Run> parts(std::string_view job) const&& = delete;
+  [[nodiscard]] std::vector<Run> parts(std::string_view job) const& {
+    std::vector<Run> result;
+    Visitor visitor([&](const runboard_run* run) { result.push_back(run_of(*run)); });
+    attempts_->parts(snapshot_.get(), str(job), &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
+  }
+
+  // See runboard_output.
+  [[nodiscard]] Attributes attributes(std::string_view attempt) const&& = delete;
+  [[nodiscard]] Attributes attributes(std::string_view attempt) const& {
+    Attributes result;
+    Visitor visitor([&](const runboard_pair* pair) { result.emplace(view(pair->name), view(pair->value)); });
+    attempts_->attributes(snapshot_.get(), str(attempt), &decltype(visitor)::call, &visitor);
     visitor.rethrow();
     return result;
   }
@@ -281,10 +305,6 @@ class Snapshot {
   // Ordered by run, then plugin, then tag.
   [[nodiscard]] std::vector<Series> series(const Query& query) const&& = delete;
   [[nodiscard]] std::vector<Series> series(const Query& query) const& {
-    // A default-made view has no data, and must still mean the empty name.
-    const auto narrow = [](std::optional<std::string_view> name) {
-      return name ? str(name->empty() ? "" : *name) : runboard_str{};
-    };
     const runboard_query plain{.plugin = narrow(query.plugin),
                                .run = narrow(query.run),
                                .tag = narrow(query.tag),
@@ -306,6 +326,11 @@ class Snapshot {
   }
 
  private:
+  // A default-made view has no data, and must still mean the empty name.
+  static runboard_str narrow(std::optional<std::string_view> name) {
+    return name ? str(name->empty() ? "" : *name) : runboard_str{};
+  }
+
   static Run run_of(const runboard_run& run) {
     return {.name = view(run.name),
             .directory = view(run.directory),

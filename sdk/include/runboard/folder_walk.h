@@ -1,13 +1,17 @@
-// For a plugin that searches a log directory for files of its own.
+// The search of the log directories. The host finds runs with it, and a plugin files of its own.
 #pragma once
 
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -16,6 +20,7 @@
 #include "runboard/exclusions.h"
 #include "runboard/host.h"
 #include "runboard/path.h"
+#include "runboard/text.h"
 
 namespace runboard {
 
@@ -23,6 +28,9 @@ struct WalkedFolder {
   Path path;
   std::vector<std::string> names;  // Of the folders that lead to it from the log directory.
   std::vector<std::string> files;  // Sorted.
+  std::size_t root = 0;            // The log directory's place among all.
+  std::size_t linked_files = 0;    // How many of the files are links.
+  std::string original{};          // For an alias: the path under which the folder was visited before.
 };
 
 // The name of a run that these folders lead to, in a log directory with this prefix.
@@ -32,75 +40,182 @@ struct WalkedFolder {
   return name.empty() ? "." : name.substr(0, name.size() - 1);
 }
 
-// Visits the folders in name order, each before those below it, and follows links unless they lead to an ancestor.
-// It passes over what --exclude names and what cannot be listed, and gives up once the host is stopping.
+// Two log directories may hold runs of one name. The second gets a number, as in "train (2)".
+class DistinctNames {
+ public:
+  [[nodiscard]] std::string take(const std::string& name) {
+    auto candidate = name;
+    for (int& number = repeats_[name]; !taken_.insert(candidate).second;) {
+      candidate = name + " (" + std::to_string(++number + 1) + ')';
+    }
+    return candidate;
+  }
+
+ private:
+  std::set<std::string> taken_;
+  std::map<std::string, int> repeats_;
+};
+
+// Whether a folder of this name holds installed code or a repository's history, where logs are not to be expected.
+[[nodiscard]] inline bool is_tool_folder(std::string_view name) {
+  static constexpr std::array<std::string_view, 8> kNames{
+      ".git", ".venv", "venv", "site-packages", "node_modules", "__pycache__", ".ipynb_checkpoints", ".cache"};
+  return std::ranges::count(kNames, name) != 0;
+}
+
+// Visits each folder of a log directory once, and before those below it. Plain folders come first, in name order; then
+// those behind links; and last those that are slow to search. So a folder keeps its own name when a link leads to it
+// too.
 class FolderWalk {
  public:
   static constexpr std::size_t kMaxDepth = 128;
-  // Folders that link to each other have exponentially many paths.
-  static constexpr std::size_t kMaxLinkedPaths = 16;
 
   // Returns whether to go on below that folder.
   using Visit = std::function<bool(const WalkedFolder&)>;
 
+  struct Root {
+    Path path;
+    std::vector<std::string> excluded{};
+  };
+
+  struct Hooks {
+    std::function<bool()> is_stopping = [] { return false; };
+    std::function<void(const WalkedFolder&)> before_listing = [](const WalkedFolder& /*folder*/) {};
+    // With an errno, which is ENAMETOOLONG for a folder that is too deep.
+    std::function<void(const WalkedFolder&, int)> on_error = [](const WalkedFolder& /*folder*/, int /*error*/) {};
+    // Whether to visit a folder again, as an alias, when another path leads to it. Links in an alias are not followed.
+    std::function<bool(const std::string& original)> wants_alias = [](const std::string& /*original*/) {
+      return false;
+    };
+  };
+
+  // These two pass over what --exclude names and what cannot be listed, and give up once the host is stopping.
   static void run(const Host& host, const Path& root, const Visit& visit) {
-    FolderWalk walk(host, visit);
-    std::error_code absent;
-    for (auto above = std::filesystem::canonical(root.text(), absent); above.has_relative_path();) {
-      above = above.parent_path();
-      walk.ancestors_.push_back(identity_of(Path(above)));
+    run({{.path = root, .excluded = host.flag(kExclude)}}, hooks_of(host), visit);
+  }
+
+  static void run(const Host& host, const Visit& visit) {
+    std::vector<Root> roots;
+    for (const LogDirectory& each : host.log_directories()) roots.push_back({each.path, host.flag(kExclude)});
+    run(roots, hooks_of(host), visit);
+  }
+
+  static void run(const std::vector<Root>& roots, const Hooks& hooks, const Visit& visit) {
+    FolderWalk walk(roots, hooks, visit);
+    for (std::size_t root = 0; root < roots.size(); ++root) {
+      auto ancestors = folders_above(roots[root].path);
+      walk.enter({.path = roots[root].path, .names = {}, .files = {}, .root = root}, ancestors);
     }
-    walk.enter({.path = root, .names = {}, .files = {}}, false);
+    while (!walk.linked_.empty() || !walk.slow_.empty()) {
+      walk.defers_slow_folders_ = !walk.linked_.empty();
+      auto& queue = walk.linked_.empty() ? walk.slow_ : walk.linked_;
+      Deferred next = std::move(queue.front());
+      queue.pop_front();
+      walk.enter(std::move(next.folder), next.ancestors);
+    }
   }
 
  private:
-  using Identity = std::optional<std::pair<dev_t, ino_t>>;
+  using Identity = std::pair<dev_t, ino_t>;
 
-  FolderWalk(const Host& host, const Visit& visit) : host_(host), visit_(&visit), excluded_(host.flag(kExclude)) {}
+  struct Deferred {
+    WalkedFolder folder;
+    std::vector<Identity> ancestors;
+  };
 
-  static Identity identity_of(const Path& folder) {
+  FolderWalk(const std::vector<Root>& roots, const Hooks& hooks, const Visit& visit)
+      : roots_(&roots), hooks_(&hooks), visit_(&visit) {}
+
+  static Hooks hooks_of(const Host& host) {
+    return {.is_stopping = [host] { return host.is_stopping(); }};
+  }
+
+  static std::optional<struct stat> status_on_disk(const Path& folder) {
     struct stat status{};
     if (folder.remote() != nullptr || ::stat(folder.text().c_str(), &status) != 0) return std::nullopt;
-    return std::pair(status.st_dev, status.st_ino);
+    return status;
+  }
+
+  static std::vector<Identity> folders_above(const Path& root) {
+    std::vector<Identity> identities;
+    std::error_code absent;
+    for (auto above = std::filesystem::canonical(root.text(), absent); above.has_relative_path();) {
+      above = above.parent_path();
+      if (const auto status = status_on_disk(Path(above))) identities.emplace_back(status->st_dev, status->st_ino);
+    }
+    return identities;
+  }
+
+  static bool is_slow_to_search(const std::string& name, const struct stat& status) {
+    constexpr off_t kLargeFolderBytes = off_t{256} * 1024;  // Most file systems give a folder the size of its entries.
+    const auto lowered = lower_case(name);
+    return lowered.find("checkpoint") != std::string::npos || lowered.find("ckpt") != std::string::npos ||
+           is_tool_folder(name) || status.st_size > kLargeFolderBytes;
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): bounded by kMaxDepth.
-  void enter(WalkedFolder folder, bool is_behind_link) {
-    const Identity identity = identity_of(folder.path);
-    if (host_.is_stopping() || folder.names.size() > kMaxDepth) return;
-    if (identity && std::ranges::count(ancestors_, identity) != 0) return;
-    if (is_behind_link && ++linked_paths_[identity] > kMaxLinkedPaths) return;
+  void enter(WalkedFolder folder, std::vector<Identity>& ancestors) {
+    if (hooks_->is_stopping()) return;
+    if (folder.names.size() > kMaxDepth) return hooks_->on_error(folder, ENAMETOOLONG);
+    Identity identity{};
+    if (const auto status = status_on_disk(folder.path)) {
+      identity = {status->st_dev, status->st_ino};
+      if (std::ranges::count(ancestors, identity) != 0) return;
+      if (defers_slow_folders_ && !folder.names.empty() && is_slow_to_search(folder.names.back(), *status)) {
+        return slow_.push_back({std::move(folder), ancestors});
+      }
+      const auto [first, is_new] = visited_.try_emplace({folder.root, identity}, folder.path.text());
+      if (!is_new && !hooks_->wants_alias(first->second)) return;
+      if (!is_new) folder.original = first->second;
+    }
 
     const auto subfolders = list(folder);
-    if (!(*visit_)(folder)) return;
-    ancestors_.push_back(identity);
-    for (const FolderEntry& entry : subfolders) {
-      WalkedFolder below{.path = folder.path / entry.name, .names = folder.names, .files = {}};
+    if (!subfolders || !(*visit_)(folder)) return;
+    ancestors.push_back(identity);
+    for (const FolderEntry& entry : *subfolders) {
+      WalkedFolder below{.path = folder.path / entry.name, .names = folder.names, .files = {}, .root = folder.root};
       below.names.push_back(entry.name);
-      enter(std::move(below), is_behind_link || entry.is_link);
+      if (!entry.is_link) {
+        enter(std::move(below), ancestors);
+      } else if (folder.original.empty()) {
+        linked_.push_back({std::move(below), ancestors});
+      }
     }
-    ancestors_.pop_back();
+    ancestors.pop_back();
   }
 
   // Fills in its files, and returns its folders.
-  std::vector<FolderEntry> list(WalkedFolder& folder) const {
-    std::string below_root;
-    for (const auto& name : folder.names) (below_root += name) += '/';
-    auto entries = folder.path.list();
+  std::optional<std::vector<FolderEntry>> list(WalkedFolder& folder) const {
+    hooks_->before_listing(folder);
+    int error = 0;
+    auto entries = folder.path.list(&error);
+    if (error != 0) {
+      hooks_->on_error(folder, error);
+      return std::nullopt;
+    }
+    const auto& excluded = (*roots_)[folder.root].excluded;
+    const auto below_root = excluded.empty() || folder.names.empty() ? "" : run_name("", folder.names) + '/';
     std::ranges::sort(entries, {}, &FolderEntry::name);
     std::vector<FolderEntry> subfolders;
     for (FolderEntry& entry : entries) {
-      if (!excluded_.empty() && is_excluded(excluded_, below_root + entry.name)) continue;
-      entry.is_folder ? subfolders.push_back(std::move(entry)) : folder.files.push_back(std::move(entry.name));
+      if (!excluded.empty() && is_excluded(excluded, below_root + entry.name)) continue;
+      if (entry.is_folder) {
+        subfolders.push_back(std::move(entry));
+      } else {
+        folder.linked_files += entry.is_link ? 1 : 0;
+        folder.files.push_back(std::move(entry.name));
+      }
     }
     return subfolders;
   }
 
-  Host host_;
+  const std::vector<Root>* roots_;
+  const Hooks* hooks_;
   const Visit* visit_;
-  std::vector<std::string> excluded_;
-  std::vector<Identity> ancestors_;
-  std::map<Identity, std::size_t> linked_paths_;
+  std::map<std::pair<std::size_t, Identity>, std::string> visited_;  // By root. Each has its first path.
+  std::deque<Deferred> linked_;
+  std::deque<Deferred> slow_;
+  bool defers_slow_folders_ = true;
 };
 
 }  // namespace runboard

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <compare>
 #include <cstdint>
 #include <filesystem>
@@ -74,11 +76,11 @@ class Path {
 
   // Nothing unless it is a regular file.
   [[nodiscard]] std::optional<FileStamp> stamp() const;
-  // In no order, and empty if it cannot be listed.
-  [[nodiscard]] std::vector<FolderEntry> list() const;
+  // In no order, and empty if it cannot be listed. For a folder on a disk, `error` then gets the errno.
+  [[nodiscard]] std::vector<FolderEntry> list(int* error = nullptr) const;
 
  private:
-  [[nodiscard]] std::vector<FolderEntry> list_on_disk() const;
+  [[nodiscard]] std::vector<FolderEntry> list_on_disk(int* error) const;
 
   std::string text_;
   const runboard_files* files_ = nullptr;
@@ -136,8 +138,8 @@ inline std::optional<FileStamp> Path::stamp() const {
   return is_file ? std::optional(FileStamp::of(status)) : std::nullopt;
 }
 
-inline std::vector<FolderEntry> Path::list() const {
-  if (files_ == nullptr) return list_on_disk();
+inline std::vector<FolderEntry> Path::list(int* error) const {
+  if (files_ == nullptr) return list_on_disk(error);
   std::vector<FolderEntry> entries;
   Visitor visitor([&](const runboard_file* file) {
     entries.push_back({.name = std::string(view(file->name)), .is_folder = file->is_folder != 0, .is_link = false});
@@ -147,20 +149,27 @@ inline std::vector<FolderEntry> Path::list() const {
   return entries;
 }
 
-inline std::vector<FolderEntry> Path::list_on_disk() const {
+inline std::vector<FolderEntry> Path::list_on_disk(int* error) const {
   std::vector<FolderEntry> entries;
   const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(text_.c_str()), ::closedir);
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has this stream.
-  while (const dirent* entry = folder ? ::readdir(folder.get()) : nullptr) {
+  while (folder) {
+    errno = 0;
+    const dirent* entry = ::readdir(folder.get());  // NOLINT(concurrency-mt-unsafe): no other thread has this stream.
+    if (entry == nullptr) break;
     std::string name = std::data(entry->d_name);
+    // Most entries tell their type, and cost no call.
     struct stat status{};
     status.st_mode = DTTOIF(entry->d_type);
-    // Most entries tell their type, and cost no call.
-    const bool may_be_link = entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
-    if (may_be_link && ::fstatat(::dirfd(folder.get()), name.c_str(), &status, 0) != 0) continue;
+    if (entry->d_type == DT_UNKNOWN) ::fstatat(::dirfd(folder.get()), name.c_str(), &status, AT_SYMLINK_NOFOLLOW);
+    const bool is_link = S_ISLNK(status.st_mode);
+    if (is_link && ::fstatat(::dirfd(folder.get()), name.c_str(), &status, 0) != 0) {
+      if (errno != EACCES) continue;
+      status.st_mode = S_IFREG;  // So that opening it reports the cause.
+    }
     if (name == "." || name == ".." || !(S_ISDIR(status.st_mode) || S_ISREG(status.st_mode))) continue;
-    entries.push_back({.name = std::move(name), .is_folder = S_ISDIR(status.st_mode), .is_link = may_be_link});
+    entries.push_back({.name = std::move(name), .is_folder = S_ISDIR(status.st_mode), .is_link = is_link});
   }
+  if (error != nullptr) *error = errno;
   return entries;
 }
 

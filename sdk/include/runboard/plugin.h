@@ -11,8 +11,8 @@
 //   RUNBOARD_PLUGIN(Hello)
 //
 // The host makes one object, and calls its handlers on several threads at once. The class may also have
-// `bool is_active() const` and `void stop()`; see runboard_plugin. For `file_system()` and `source()`, see
-// <runboard/file_system.h> and <runboard/source.h>.
+// `bool is_active() const` and `void stop()`; see runboard_plugin. For `reader()`, `grouper()`, `source()` and
+// `file_system()`, see the headers of those names.
 #pragma once
 
 #include <concepts>
@@ -44,6 +44,7 @@ struct Command {
   struct Parameter {
     const char* name;  // Given as --name.
     const char* help;
+    bool is_repeated = false;
   };
   const char* name;
   const char* help;
@@ -54,6 +55,10 @@ template <typename Plugin>
 concept OffersFileSystem = requires(Plugin plugin) { plugin.file_system(std::string_view()); };
 template <typename Plugin>
 concept OffersSource = requires(Plugin plugin) { plugin.source(); };
+template <typename Plugin>
+concept OffersReader = requires(Plugin plugin) { plugin.reader()->table().parse; };
+template <typename Plugin>
+concept OffersGrouper = requires(Plugin plugin) { plugin.grouper()->table().group; };
 
 template <typename Plugin>
 class Module;
@@ -131,6 +136,11 @@ class Description {
       json.field("help", command.help).key("parameters").object([&] {
         for (const auto& parameter : command.parameters) json.field(parameter.name, parameter.help);
       });
+      json.key("repeated").array([&] {
+        for (const auto& parameter : command.parameters) {
+          if (parameter.is_repeated) json.value(parameter.name);
+        }
+      });
     };
     json.object([&] {
       if (tab_name_ != nullptr) json.field("tab_name", tab_name_).field("tab_order", tab_order_);
@@ -138,7 +148,9 @@ class Description {
       if (!data_plugins_.empty()) json.field("data_plugins", data_plugins_);
       json.key("provides").array([&] {
         if (OffersFileSystem<Plugin>) json.value(RUNBOARD_FILE_SYSTEM_ID);
-        if (OffersSource<Plugin>) json.value(RUNBOARD_SOURCE_ID);
+        if (OffersSource<Plugin>) json.value(RUNBOARD_SOURCE_ID).value(RUNBOARD_REPLACING_SOURCE_ID);
+        if (OffersReader<Plugin>) json.value(RUNBOARD_READER_ID);
+        if (OffersGrouper<Plugin>) json.value(RUNBOARD_GROUPER_ID);
       });
       json.field("requires", required_tables_).key("commands").object([&] {
         for (const Command& command : commands_) json.key(command.name).object([&] { write_command(command); });
@@ -251,7 +263,14 @@ class Module {
         if (std::string_view(id) == RUNBOARD_FILE_SYSTEM_ID) return table_of(of(self).plugin.file_system(view(url)));
       }
       if constexpr (OffersSource<Plugin>) {
-        if (std::string_view(id) == RUNBOARD_SOURCE_ID) return table_of(of(self).plugin.source());
+        const auto* source = of(self).plugin.source();
+        if (source != nullptr && source->table_id() == id) return &source->table();
+      }
+      if constexpr (OffersReader<Plugin>) {
+        if (std::string_view(id) == RUNBOARD_READER_ID) return table_of(of(self).plugin.reader());
+      }
+      if constexpr (OffersGrouper<Plugin>) {
+        if (std::string_view(id) == RUNBOARD_GROUPER_ID) return table_of(of(self).plugin.grouper());
       }
     } catch (...) {
       of(self).host.warn(current_exception_message());

@@ -1,4 +1,4 @@
-// Serves runs from elsewhere than event files. A plugin derives from Source, and has a method that offers it:
+// Serves runs from elsewhere than files. A plugin derives from Source, and has a method that offers it:
 //
 //   runboard::Source* source();  // Null if its flags ask for none.
 #pragma once
@@ -39,7 +39,10 @@ class Sink {
 // See runboard_source. What a method throws is shown in the page.
 class Source {
  public:
-  explicit Source(std::string location) : location_(std::move(location)) {}
+  enum class Place : std::uint8_t { kBesideLogs, kInPlaceOfLogs };
+
+  explicit Source(std::string location, Place place = Place::kBesideLogs)
+      : location_(std::move(location)), place_(place) {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
@@ -50,6 +53,9 @@ class Source {
   virtual Tensor load(std::int64_t series_id, const runboard_point& point) = 0;
 
   [[nodiscard]] const runboard_source& table() const { return table_; }
+  [[nodiscard]] std::string_view table_id() const {
+    return place_ == Place::kBesideLogs ? RUNBOARD_SOURCE_ID : RUNBOARD_REPLACING_SOURCE_ID;
+  }
 
  private:
   static runboard_status update_for_host(void* self, const runboard_sink* sink, runboard_error* error) {
@@ -64,6 +70,7 @@ class Source {
   }
 
   std::string location_;
+  Place place_;
   runboard_source table_{.self = this, .location = str(location_), .update = update_for_host, .load = load_for_host};
 };
 

@@ -54,6 +54,7 @@ class TagIndex {
   void add(std::string_view name, const Series& series) {
     Tag& tag = tags_[name];
     tag.runs.push_back(series.run_id());
+    if (series.chart() != series.tag()) tag.chart = series.chart();
     if (tag.display_name.empty() && series.display_name() != series.tag()) tag.display_name = series.display_name();
     if (tag.description.empty()) tag.description = series.description();
   }
@@ -62,6 +63,7 @@ class TagIndex {
     Json json;
     const auto write_tag = [&](std::string_view name, const Tag& tag) {
       json.field("tag", name).field("runs", format_id_ranges(tag.runs));
+      if (!tag.chart.empty()) json.field("chart", tag.chart);
       if (!tag.display_name.empty()) json.field("display_name", tag.display_name);
       if (!tag.description.empty()) json.field("description", markdown_to_safe_html(tag.description));
     };
@@ -76,6 +78,7 @@ class TagIndex {
  private:
   struct Tag {
     std::vector<std::uint64_t> runs;
+    std::string_view chart;
     std::string_view display_name;
     std::string_view description;
   };

@@ -22,6 +22,13 @@ template <typename Number>
   return number;
 }
 
+// Nothing unless it is a whole number that a step can hold.
+[[nodiscard]] inline std::optional<std::int64_t> as_whole(double number) {
+  if (!(number > -0x1p63 && number < 0x1p63)) return std::nullopt;
+  const auto whole = static_cast<std::int64_t>(number);
+  return static_cast<double>(whole) == number ? std::optional(whole) : std::nullopt;
+}
+
 // Appends the shortest text that reads back as the same number.
 template <typename Number>
 void append_number(std::string& out, Number number) {

@@ -16,6 +16,10 @@ export interface TagInfo {
   run?: string;
   /** Puts the card under this heading, ahead of those that are grouped by their tags, and in the order given. */
   group?: string;
+  /** The tag on whose chart it belongs, where a job has renamed it. */
+  chart?: string;
+  /** Further names by which the filter finds the card. */
+  aliases?: readonly string[];
   display_name?: string;
   /** HTML that the server has made safe. */
   description?: string;

@@ -27,6 +27,8 @@ interface Props {
   toolbar?: ComponentChildren | ((tags: readonly TagInfo[]) => ComponentChildren);
   /** Cards besides those of the tags. They are made again when this is another function. */
   moreCards?(tags: readonly TagInfo[]): readonly TagInfo[];
+  /** The cards of the tags, where those are not one each. */
+  ownCards?(tags: readonly TagInfo[]): readonly TagInfo[];
   children(info: TagInfo, place: CardPlace): ComponentChildren;
 }
 
@@ -52,9 +54,10 @@ export function NothingLogged(props: Pick<Props, "noun" | "examples"> & { hint?:
   );
 }
 
-function Cards({ name, tags, perRun, stepped, toolbar, moreCards, children }: Props & { tags: readonly TagInfo[] }) {
+function Cards(props: Props & { tags: readonly TagInfo[] }) {
+  const { name, tags, perRun, stepped, toolbar, moreCards, ownCards, children } = props;
   const cards = useMemo(
-    () => [...(moreCards?.(tags) ?? []), ...(perRun ? tags.flatMap(oneForEachRun) : tags)],
+    () => [...(moreCards?.(tags) ?? []), ...(perRun ? tags.flatMap(oneForEachRun) : (ownCards?.(tags) ?? tags))],
     [tags, perRun, moreCards],
   );
   const controls = (enlarged: TagInfo | undefined) => (

@@ -42,8 +42,8 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
   const { groups, matchCount } = useMemo(() => {
     const { matches } = compilePattern(filter.value);
     const hasSelectedRun = overlapsWith(selectedAttempts.peek().map((run) => run.id));
-    const isMatch = ({ tag, runs, display_name: displayName }: T) =>
-      hasSelectedRun(runs) && (matches(tag) || (!!displayName && matches(displayName)));
+    const isMatch = ({ tag, runs, aliases = [], display_name: displayName }: T) =>
+      hasSelectedRun(runs) && (matches(tag) || aliases.some(matches) || (!!displayName && matches(displayName)));
     const matching = allGroups.map((group) => ({ ...group, members: group.members.filter(isMatch) }));
     const pinned = { key: "pinned", title: "Pinned", members: [...pins.value].flatMap((key) => byKey.get(key) ?? []) };
     return {

@@ -101,7 +101,8 @@ export function linesOf(run: string, series: Series, look: Look): Line[] {
         const value = (column: readonly number[]) => (column[row] === undefined ? "" : formatValue(column[row], 6));
         if (besideGroups) return [value(drawnValues(rows)), along === "step" ? step(row) : value(x), "", ""];
         const time = at(rows.wallTimes, row);
-        const where = rows.xs ? value(x) : along === "wall" ? formatTime(time) : formatDuration(time - origin);
+        const when = Number.isNaN(time) ? "" : along === "wall" ? formatTime(time) : formatDuration(time - origin);
+        const where = rows.xs ? value(x) : when;
         const repeats = hasSpread ? [(rows === mainRows && about?.describe(row)) || ""] : [];
         return [...(smoothed ? [value(rows.smoothed)] : []), value(rows.values), ...repeats, step(row), where];
       },

@@ -5,6 +5,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Card, CardButton, type CardPlace, type TagInfo } from "../cards/card";
 import { Chart } from "../chart/chart";
+import type { Line } from "../chart/line";
 import { SaveFigure } from "../chart/save-figure";
 import { Empty, Loading, View } from "../controls/states";
 import { formatCount } from "../format";
@@ -98,7 +99,7 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
   );
   const content = () => {
     if (isTurning) return <Loading />;
-    if (drawn.lines.every(({ x }) => x.length === 0)) return settled ? <Empty title={whyEmpty(along)} /> : <Loading />;
+    if (drawn.lines.every(hasNoPlace)) return settled ? <Empty title={whyEmpty(along)} /> : <Loading />;
     return (
       <>
         <Chart
@@ -130,8 +131,12 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
   );
 }
 
+const hasNoPlace = ({ x }: Line) => x.every(Number.isNaN);
+const isTime = (along: settings.Axis) => along === "wall" || along === "relative";
+
 function whyEmpty(along: settings.Axis): string {
   const xTag = settings.axisTag(along);
+  if (isTime(along)) return "These logs have no times";
   return xTag === undefined ? "No points" : `These runs have no ${xTag} at these steps`;
 }
 
@@ -157,7 +162,8 @@ function Dashes({ curves }: { curves: readonly Curve[] }) {
 
 function Unplaced({ drawn, along }: { drawn: Drawn; along: settings.Axis }) {
   const xTag = settings.axisTag(along);
-  const missing = drawn.lines.filter(({ x }) => x.length === 0).length;
-  if (xTag === undefined || missing === 0) return null;
-  return <p class="rb-notice">{`${formatCount(missing, "line")} left out, for want of ${xTag} in the same run`}</p>;
+  const missing = drawn.lines.filter(hasNoPlace).length;
+  if ((xTag === undefined && !isTime(along)) || missing === 0) return null;
+  const reason = xTag === undefined ? "whose logs have no times" : `for want of ${xTag} in the same run`;
+  return <p class="rb-notice">{`${formatCount(missing, "line")} left out, ${reason}`}</p>;
 }

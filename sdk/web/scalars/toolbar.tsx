@@ -1,17 +1,25 @@
 // The controls that apply to every chart.
 
+import { computed } from "@preact/signals";
 import { Toggle } from "../controls/buttons";
 import { Choice } from "../controls/choice";
 import { Select } from "../controls/fields";
 import { Icon } from "../controls/icon";
 import { formatInteger } from "../format";
 import { runGroups } from "../state/groups";
+import { jobs } from "../state/jobs";
 import { stepCursor } from "../steps/cursor";
 import { AxisMenu } from "./axis-menu";
 import { axis, groupBand, groupCenter, ignoreOutliers, MAX_SMOOTHING, smoothing } from "./settings";
 
 /** The slider's stops crowd towards 1, as the weights that make a difference do. */
 const WEIGHTS = [0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, MAX_SMOOTHING];
+
+const TIMED_AXES = { step: "Step", relative: "Relative", wall: "Wall" };
+
+const hasNoTimes = computed(
+  () => jobs.value.length > 0 && jobs.value.every((job) => !job.start_time && job.last_time > 0),
+);
 
 /** `tags` are those that may serve as the x axis. */
 export function ScalarToolbar({ tags }: { tags: readonly string[] }) {
@@ -44,7 +52,7 @@ export function ScalarToolbar({ tags }: { tags: readonly string[] }) {
           }}
         />
       </div>
-      <Choice label="X axis" options={{ step: "Step", relative: "Relative", wall: "Wall" }} setting={axis} />
+      <Choice label="X axis" options={hasNoTimes.value ? { step: "Step" } : TIMED_AXES} setting={axis} />
       <AxisMenu fixed={["order"]} tags={tags} setting={axis} otherwise="Other x" />
       <Toggle label="Ignore outliers" hint="Fit each y axis to the bulk of the values" setting={ignoreOutliers} />
       {runGroups.value.length > 0 && <GroupControls />}

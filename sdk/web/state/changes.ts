@@ -17,7 +17,7 @@ export function describeDamage({ file, offset, length, reason }: Damage): string
   return `${file}: ${place}${reason}`;
 }
 
-/** A run as the server last described it. Times are seconds since the epoch. */
+/** A run or a job as the server last described it. Times are seconds since the epoch. */
 export interface Run {
   /** What routes call it. Unlike the name, it lasts only as long as the server's process. */
   id: number;
@@ -29,6 +29,8 @@ export interface Run {
   damage_count: number;
   /** The first few of `damage_count`. */
   damage: readonly Damage[];
+  /** Only for a job that joins runs: their ids, as ranges. */
+  parts?: string;
   /** All its attempts, the latest last. Absent while it has only one. */
   attempts?: readonly Pick<Run, "id" | "name" | "version" | "start_time" | "last_time">[];
   /** Set where this stands for an earlier attempt of a run. Attempts are counted from 1. */
@@ -58,7 +60,7 @@ export interface Progress {
 
 /** Something the server cannot read or load, in a full sentence. */
 export interface Problem {
-  kind: "waiting" | "unreadable" | "plugin";
+  kind: "waiting" | "unreadable" | "skipped" | "plugin";
   path: string;
   message: string;
 }
@@ -70,6 +72,9 @@ export interface Changes {
   plugins: string;
   run_ids: string;
   runs: readonly Run[];
+  job_ids: string;
+  /** Those that join runs. The other jobs are among `runs`. */
+  jobs: readonly Run[];
   loading: Progress | null;
   problems: readonly Problem[];
 }

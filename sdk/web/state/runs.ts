@@ -1,19 +1,16 @@
-// The runs, which of them are shown, their colours, and the one under the pointer: shared by the shell and every tab.
+// Which jobs are shown, their colours, and the one under the pointer: shared by the shell and every tab.
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import { choiceSetting, setSetting, setting, textSetting } from "./address";
+import { choiceSetting, type Setting, setSetting, setting, textSetting } from "./address";
 import { attemptsOf, type Run } from "./changes";
 import { groupColors, runGroups } from "./groups";
+import { asJobName, jobOfPart, jobs, partsOfJob, runs } from "./jobs";
 import { assignColors, BASELINE_COLORS, faintColor } from "./palette";
 import { compilePattern } from "./pattern";
-import { knownRuns } from "./server";
 import { theme } from "./theme";
 
-/** Every run, by name. */
-export const runs: ReadonlySignal<readonly Run[]> = knownRuns;
-
-/** Every run, each followed by its earlier attempts. Those have names and ids of their own, which routes take as a run's. */
-export const attempts: ReadonlySignal<readonly Run[]> = computed(() => runs.value.flatMap(attemptsOf));
+/** Every job, each followed by its earlier attempts. Those have names and ids of their own, which routes take as a run's. */
+export const attempts: ReadonlySignal<readonly Run[]> = computed(() => jobs.value.flatMap(attemptsOf));
 
 const earlierNames = namesOf(() => attempts.value.filter(({ earlier }) => earlier));
 /** For each earlier attempt's name, that of its run. */
@@ -39,10 +36,19 @@ function namesOf(list: () => readonly Run[]): ReadonlySignal<readonly string[]> 
 
 // A run with no events yet is the newest.
 const launchTime = (run: Run) => run.start_time || Number.MAX_VALUE;
-const oldestFirst = namesOf(() => [...runs.value].sort((a, b) => launchTime(a) - launchTime(b)));
+const oldestFirst = namesOf(() => [...jobs.value].sort((a, b) => launchTime(a) - launchTime(b)));
+
+const baselineName = textSetting("baseline");
 
 /** The name of the run that others are compared with, if any. It is shown whatever is filtered or ticked. */
-export const baselineRun = textSetting("baseline");
+export const baselineRun: Setting<string> = {
+  get value() {
+    return asJobName(baselineName.value);
+  },
+  set value(name) {
+    baselineName.value = name;
+  },
+};
 
 /** The colours that the user has chosen, as `#rrggbb`, by run name. */
 export const chosenColors = setting<ReadonlyMap<string, string>>(
@@ -56,20 +62,22 @@ export const chosenColors = setting<ReadonlyMap<string, string>>(
 
 /**
  * Each run's colour in the current theme, by name: the chosen one, or else the baseline's, its group's, or its own. An
- * earlier attempt has that of its run or its group, but fainter.
+ * earlier attempt has that of its job or its group, but fainter, and a part of a job has the job's.
  */
 export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed(() => {
   const colors = assignColors(oldestFirst.value, theme.value);
   for (const group of runGroups.value) {
     for (const name of group.runs) colors.set(name, groupColors.value.get(group.name) ?? "gray");
   }
-  const special = new Map(chosenColors.value);
+  const special = new Map([...chosenColors.value].map(([name, color]) => [asJobName(name), color]));
   if (baselineRun.value && !special.has(baselineRun.value))
     special.set(baselineRun.value, BASELINE_COLORS[theme.value]);
   for (const [name, run] of runOfAttempt.value) {
     colors.set(name, faintColor(colors.get(name) ?? special.get(run) ?? colors.get(run) ?? "gray", theme.value));
   }
-  return new Map([...colors, ...special]);
+  const all = new Map([...colors, ...special]);
+  for (const [part, job] of jobOfPart.value) all.set(part, all.get(job) ?? "gray");
+  return all;
 });
 
 /** Writers flush every two minutes by default, so a run that wrote this recently is probably still going. */
@@ -88,8 +96,14 @@ export function isLive(run: Run): boolean {
 const filter = textSetting("runs");
 const listed = choiceSetting("attempts", ["all", "latest"]);
 // Either all runs but the hidden ones are ticked, new ones included, or only the listed ones.
-const hidden = setSetting("hide");
-const only = setSetting("only");
+const hiddenNames = setSetting("hide");
+const onlyNames = setSetting("only");
+const only = computed(() => new Set([...onlyNames.value].map(asJobName)));
+const hidden = computed(() => {
+  const names = hiddenNames.value;
+  const hidesJob = (name: string) => partsOfJob.value.get(asJobName(name))?.every((part) => names.has(part));
+  return new Set([...names].map((name) => (hidesJob(name) ? asJobName(name) : name)));
+});
 /** No run has this name. It keeps `only` in force when the last run in it is unticked. */
 const NO_RUN = "";
 
@@ -108,15 +122,16 @@ function isHiddenWithRun(attempt: string): boolean {
 
 function tickOnly(names: readonly string[] | "all"): void {
   batch(() => {
-    hidden.value = new Set();
-    only.value = new Set(names === "all" ? [] : names.length > 0 ? names : [NO_RUN]);
+    hiddenNames.value = new Set();
+    onlyNames.value = new Set(names === "all" ? [] : names.length > 0 ? names : [NO_RUN]);
   });
 }
 
 const filtered = computed(() => {
   const { matches } = compilePattern(filter.value);
+  const matchesJob = (name: string) => matches(name) || (partsOfJob.value.get(name)?.some(matches) ?? false);
   const passes = ({ name, earlier }: Run) =>
-    earlier ? listed.value === "all" && (matches(earlier.run) || matches(name)) : matches(name);
+    earlier ? listed.value === "all" && (matchesJob(earlier.run) || matches(name)) : matchesJob(name);
   return new Set(attempts.value.filter(passes).map(({ name }) => name));
 });
 
@@ -130,12 +145,13 @@ export const selectedAttempts: ReadonlySignal<readonly Run[]> = computed(() =>
   matchingAttempts.value.filter((run) => isTicked(run.name)),
 );
 
-/** The same two, for what knows only runs. */
-export const matchingRuns: ReadonlySignal<readonly Run[]> = computed(() => matchingAttempts.value.filter(isRun));
-export const selectedRuns: ReadonlySignal<readonly Run[]> = computed(() => selectedAttempts.value.filter(isRun));
+/** The same two, for what knows only runs: those that the jobs consist of. */
+export const matchingRuns: ReadonlySignal<readonly Run[]> = computed(() => runsOf(matchingAttempts.value));
+export const selectedRuns: ReadonlySignal<readonly Run[]> = computed(() => runsOf(selectedAttempts.value));
 
-function isRun({ earlier }: Run): boolean {
-  return !earlier;
+function runsOf(some: readonly Run[]): Run[] {
+  const names = new Set(some.map(({ name }) => name));
+  return runs.value.filter(({ name }) => names.has(asJobName(name)));
 }
 
 /** The choice of runs, as the run list changes it. */
@@ -155,8 +171,10 @@ export const selection = {
   toggle(name: string): void {
     if (only.value.size === 0 && isHiddenWithRun(name)) {
       tickOnly([...attempts.value.map((run) => run.name).filter(isTicked), name]);
-    } else if (only.value.size === 0) hidden.toggle(name);
-    else if (only.value.has(name)) tickOnly([...only.value].filter((other) => other !== name));
+    } else if (only.value.size === 0) {
+      const others = [...hidden.value].filter((other) => other !== name);
+      hiddenNames.value = new Set(hidden.value.has(name) ? others : [...others, name]);
+    } else if (only.value.has(name)) tickOnly([...only.value].filter((other) => other !== name));
     else tickOnly([...only.value, name].filter((other) => other !== NO_RUN));
   },
 };

@@ -1,9 +1,11 @@
 // The page's one long poll, and what it has learnt about the server.
 
 import { batch, computed, signal } from "@preact/signals";
+import { parseIdRanges } from "../data/id-ranges";
 import { reasonOf } from "../data/reason";
 import { pollJson, UnreachableError } from "../data/requests";
 import { whileVisible } from "../data/visibility";
+import { sortByName } from "../names";
 import { type Changes, mergeRuns, type Run } from "./changes";
 
 const PAUSE_MS = { live: 100, loading: 300, unreachable: 1000 };
@@ -12,6 +14,14 @@ const latest = signal<Changes | undefined>(undefined);
 /** Why the last poll failed, if it did. */
 const failure = signal<{ refusal: string | undefined } | undefined>(undefined);
 export const knownRuns = signal<readonly Run[]>([]);
+const joiningJobs = signal<readonly Run[]>([]);
+const jobIds = computed(() => latest.value?.job_ids ?? "");
+
+export const knownJobs = computed(() => {
+  const ids = parseIdRanges(jobIds.value);
+  const alone = knownRuns.value.filter(({ id }) => ids.has(id));
+  return joiningJobs.value.length > 0 ? sortByName([...alone, ...joiningJobs.value], ({ name }) => name) : alone;
+});
 
 /** Signals that follow the server. */
 export const server = {
@@ -33,6 +43,7 @@ function accept(changes: Changes): void {
   const restarted = changes.instance !== latest.value?.instance;
   batch(() => {
     knownRuns.value = mergeRuns(restarted ? [] : knownRuns.value, changes);
+    joiningJobs.value = mergeRuns(restarted ? [] : joiningJobs.value, { run_ids: changes.job_ids, runs: changes.jobs });
     latest.value = changes;
     failure.value = undefined;
   });

@@ -1,5 +1,6 @@
 #include "host/base/environment.h"
 #include "host/flags/options.h"
+#include "runboard/nearest_name.h"
 #include "tests/support/checks.h"
 
 namespace runboard::testing {
@@ -99,9 +100,9 @@ BOOST_AUTO_TEST_CASE(a_slip_finds_its_flag_and_nonsense_finds_none) {
                                                                        {"prot", "port"},
                                                                        {"PORT", "port"},
                                                                        {"title", "window_title"}}) {
-    BOOST_TEST(host::nearest_name(typed, names).value_or("") == meant);
+    BOOST_TEST(nearest_name(typed, names).value_or("") == meant);
   }
-  BOOST_TEST(!host::nearest_name("frobnicate", names).has_value());
+  BOOST_TEST(!nearest_name("frobnicate", names).has_value());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

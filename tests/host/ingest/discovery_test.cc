@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "host/base/limits.h"
+#include "runboard/folder_walk.h"
 #include "tests/support/checks.h"
 #include "tests/support/events.h"
 
@@ -17,7 +17,7 @@ struct Tree {
   Strings runs(const std::vector<host::LogRoot>& roots) {
     Strings names;
     const host::RemoteFiles remote;
-    problems = host::discover(roots, remote,
+    problems = host::discover(roots, remote, {},
                               {.on_folder = [](const std::string&) {},
                                .on_run = [&](const host::FoundRun& run) { names.push_back(run.name); }})
                    .problems;
@@ -74,7 +74,7 @@ BOOST_AUTO_TEST_CASE(links_are_followed_unless_they_lead_to_an_ancestor) {
   fs::create_directory_symlink("..", root / "above");
   fs::create_symlink("self", root / "self");
   fs::create_symlink("nowhere", root / "dead");
-  BOOST_TEST(runs() == (Strings{"latest", "linked", "real"}), kEach);
+  BOOST_TEST(runs() == (Strings{"real", "latest", "linked"}), kEach);
   BOOST_TEST(problems.empty());
 }
 
@@ -94,7 +94,7 @@ BOOST_AUTO_TEST_CASE(a_root_that_is_missing_or_a_file_is_named) {
 
 BOOST_AUTO_TEST_CASE(depth_has_a_limit) {
   fs::path deepest;
-  for (std::size_t level = 0; level < host::kMaxFolderDepth; ++level) deepest /= "d";
+  for (std::size_t level = 0; level < FolderWalk::kMaxDepth; ++level) deepest /= "d";
   add_run(deepest);
   add_run(deepest / "d");
   BOOST_TEST(runs() == Strings{deepest.string()}, kEach);

@@ -152,7 +152,8 @@ BOOST_AUTO_TEST_CASE(versions_are_compared_as_texts) {
 BOOST_AUTO_TEST_CASE(a_faulty_condition_is_explained) {
   sweep();
   for (const auto& [condition, complaint] : Headers{
-           {"optimiser = adam", R"(no run has a hyperparameter or a scalar named "optimiser")"},
+           {"optimiser = adam",
+            R"(no run has a hyperparameter or a scalar named "optimiser"; did you mean "optimizer"?)"},
            {"lr <", R"(expected a number after "<")"},
            {"lr < big", R"(expected a number after "<", not "big")"},
            {"lr 3", R"(expected =, !=, <, <=, >, >= or ~ after "lr", not "3")"},
@@ -196,12 +197,12 @@ BOOST_AUTO_TEST_CASE(only_a_lone_add_hparams_sub_run_is_joined) {
   trial("two", {}, {2});
   add_hparams("two/a");
   add_hparams("two/b");
-  BOOST_TEST(where("") == "one two two/a two/b");
+  wait_until("the sub-run to be joined", [&] { return where("") == "one two two/a two/b"; });
   BOOST_TEST(where("lr = 0.5 and score = 9 and val/loss = 2") == "one");
   BOOST_TEST(ask("session_groups", {{"request", "{}"}})["sessionGroups"].at(0)["name"].text() == "one/1700.1");
 }
 
-BOOST_AUTO_TEST_CASE(the_parts_of_a_keras_job_give_it_their_metrics_and_are_grouped_apart) {
+BOOST_AUTO_TEST_CASE(the_runs_below_a_session_give_it_their_metrics_and_are_grouped_apart) {
   trial("job", {{"lr", 0.5}}, {});
   trial("job/train", {}, {1});
   trial("job/validation", {}, {2});

@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(a_link_to_a_folder_above_the_log_directory_is_not_followed)
   BOOST_TEST(board.wait_for(route("runs"), "mine").body == R"(["mine"])");
 }
 
-BOOST_AUTO_TEST_CASE(links_lead_to_one_folder_only_so_often) {
+BOOST_AUTO_TEST_CASE(a_folder_is_listed_once_however_many_links_lead_to_it) {
   for (int level = 0; level < 6; ++level) {
     const auto folder = logdir() / std::to_string(level);
     std::filesystem::create_directory(folder);
@@ -96,8 +96,16 @@ BOOST_AUTO_TEST_CASE(links_lead_to_one_folder_only_so_often) {
     }
   }
   write_file(logdir() / "6/a.trace.json", trace_of(""));
-  wait_until("the folder and 16 links to it", [this] { return json(route("runs")).items().size() == 17; });
+  wait_until("the folder", [this] { return json(route("runs")).items().size() == 1; });
   BOOST_TEST(ask("steps", "a", "6").status == 200);
+}
+
+BOOST_AUTO_TEST_CASE(two_log_directories_keep_traces_of_one_name) {
+  for (const char* folder : {"a", "b"}) write_file(logdir() / folder / "w.trace.json", trace_of(""));
+  const Board two(
+      {.flags = {"--logdir=", "--logdir_spec=" + (logdir() / "a").string() + ',' + (logdir() / "b").string()}});
+  two.wait_for(route("runs"), ". (2)");
+  BOOST_TEST(two.json(route("runs")).items().size() == 2U);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

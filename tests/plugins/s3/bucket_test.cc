@@ -446,6 +446,20 @@ BOOST_AUTO_TEST_CASE(nothing_tries_to_write_to_a_bucket) {
   BOOST_TEST(contains(thrown_by([&] { Board(launch({}, {pills})); }), "must be on a disk"));
 }
 
+BOOST_AUTO_TEST_CASE(readers_and_settings_work_in_a_bucket) {
+  put("lab/run/metrics.csv", "step,loss\n1,3\n2,2\n");
+  put("lab/run/hparams.yaml", "lr: 0.5\n");
+  put("lab/job/checkpoint-5/trainer_state.json", R"({"log_history": [{"step": 5, "loss": 1}]})");
+  put("lab/mlflow.db", "SQLite format 3");
+  const Board board(launch());
+  board.wait_for_steps("run", {1, 2});
+  board.wait_for_steps("job", {5}, "train/loss");
+  board.wait_for("/data/plugin/hparams/table", R"("lr":0.5)");
+  board.wait_for("/data/changes", "cannot be opened in a bucket");
+  put("lab/run/metrics.csv", "step,loss\n1,3\n2,2\n3,1\n");
+  board.wait_for_steps("run", {1, 2, 3});
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace runboard::testing

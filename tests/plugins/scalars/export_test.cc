@@ -145,7 +145,7 @@ BOOST_AUTO_TEST_CASE(only_the_command_writes_files_and_it_needs_a_folder) {
   write("r", {WrittenFile(0).image("x", 0, "GIF89a")});
   BOOST_TEST(contains(run({"--kind=images"}).errors, "needs --out"));
   BOOST_TEST(contains(run({"--kind=pictures"}).errors, "the kind must be"));
-  BOOST_TEST(contains(run({"--points=some"}).errors, "all or main"));
+  BOOST_TEST(contains(run({"--points=some"}).errors, "all, main or tensorboard"));
   const PluginBoard board("scalars", {.logdir = folder / "logs"});
   BOOST_TEST(board.fetch("export", {{"kind", "images"}, {"out", folder / "out"}}).status == 400);
   BOOST_TEST(!fs::exists(folder / "out"));

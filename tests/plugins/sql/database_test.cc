@@ -265,6 +265,18 @@ BOOST_AUTO_TEST_CASE(an_import_resumes_after_a_kill_without_duplicates) {
   BOOST_TEST(run("PRAGMA integrity_check") == "ok");
 }
 
+BOOST_AUTO_TEST_CASE(a_database_stands_beside_the_log_directories) {
+  const TemporaryDirectory place;
+  std::filesystem::copy_file(source_path("tests/fixtures/imported.sqlite"), place / "old.sqlite");
+  write_file(place / "logs/new" / kEventFile, losses(0, 2));
+  const Board both({.flags = {"--db=sqlite:" + (place / "old.sqlite").string()}, .logdir = place / "logs"});
+  both.wait_until_loaded();
+  auto names = both.json("/data/runs").texts();
+  BOOST_TEST(std::erase(names, "new") == 1U);
+  BOOST_TEST_REQUIRE(!names.empty());
+  for (const auto& name : names) BOOST_TEST(name.starts_with("old.sqlite/"), name);
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace runboard::testing

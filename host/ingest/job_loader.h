@@ -1,0 +1,42 @@
+// Keeps the store's jobs in step with its runs, in the background, from construction to destruction. Plugins say which
+// runs belong together.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "host/store/renaming.h"
+#include "host/store/store.h"
+#include "runboard/abi.h"
+
+namespace runboard::host {
+
+using Groupers = std::vector<const runboard_grouper*>;
+
+class JobLoader {
+ public:
+  // The store counts as loading until the other producers have ended their first load, and its runs have been grouped.
+  JobLoader(std::function<Groupers()> find_groupers, Store& store);
+
+  void request_stop() { thread_.request_stop(); }
+
+ private:
+  struct Job {
+    std::map<std::string, Renamer> members;  // By the run's name.
+    RunRef published;
+  };
+
+  void follow(const std::stop_token& stop);
+  void regroup(const StoreSnapshot& snapshot);
+  void assemble(const std::string& name, Job& job, const StoreSnapshot& snapshot);
+
+  std::function<Groupers()> find_groupers_;
+  Store* store_;
+  std::map<std::string, Job> jobs_;
+  std::jthread thread_;
+};
+
+}  // namespace runboard::host

@@ -1,0 +1,41 @@
+#include <map>
+#include <set>
+
+#include "rules.h"
+#include "runboard/run_parent.h"
+
+namespace runboard::jobs {
+namespace {
+
+constexpr std::size_t kShortIdLength = 8;
+
+std::string wanted_name(const Facts& run) {
+  auto path = view(run.job_name);
+  auto folder = parent_of(name_of(run)).value_or(".");
+  if (path.starts_with("../")) folder = parent_of(folder).value_or(".");
+  if (path.starts_with("../") || path.starts_with("./")) path.remove_prefix(path.find('/') + 1);
+  return folder == "." ? std::string(path) : std::string(folder) + '/' + std::string(path);
+}
+
+}  // namespace
+
+void name_tracked_runs(Plan& plan) {
+  std::map<std::string_view, std::vector<const Facts*>> by_id;
+  for (const Facts& run : plan.runs()) {
+    if (run.job_name.size != 0) by_id[run.job_id.size != 0 ? view(run.job_id) : name_of(run)].push_back(&run);
+  }
+  std::map<std::string, int> uses;
+  for (const auto& [id, runs] : by_id) ++uses[wanted_name(*runs.back())];
+  std::set<std::string> taken;
+  for (const auto& [id, runs] : by_id) {
+    auto name = wanted_name(*runs.back());
+    const Facts* namesake = plan.find(name);
+    if (uses[name] > 1 || (namesake != nullptr && std::ranges::count(runs, namesake) == 0)) {
+      const auto brief = name + " (" + std::string(id.substr(0, kShortIdLength)) + ')';
+      name = taken.insert(brief).second ? brief : name + " (" + std::string(id) + ')';
+    }
+    for (const Facts* run : runs) plan.join(name_of(*run), name);
+  }
+}
+
+}  // namespace runboard::jobs

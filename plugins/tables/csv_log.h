@@ -1,0 +1,12 @@
+// Logs as CSV, from a library or saved by a spreadsheet.
+#pragma once
+
+#include "columns.h"
+#include "runboard/reader.h"
+
+namespace runboard::tables {
+
+// As Reader::parse().
+[[nodiscard]] std::size_t parse_csv(const Chunk& chunk, Output& output, const StepNames& steps, Trust trust);
+
+}  // namespace runboard::tables

@@ -1,0 +1,12 @@
+// Logs as JSON lines: an object for each row. Nested keys are joined with slashes.
+#pragma once
+
+#include "columns.h"
+#include "runboard/reader.h"
+
+namespace runboard::tables {
+
+// As Reader::parse().
+[[nodiscard]] std::size_t parse_json_lines(const Chunk& chunk, Output& output, const StepNames& steps, Trust trust);
+
+}  // namespace runboard::tables
