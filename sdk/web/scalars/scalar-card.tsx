@@ -131,7 +131,7 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
   );
 }
 
-const hasNoPlace = ({ x }: Line) => x.every(Number.isNaN);
+const hasNoPlace = ({ x }: Line) => Array.prototype.every.call(x, Number.isNaN);
 const isTime = (along: settings.Axis) => along === "wall" || along === "relative";
 
 function whyEmpty(along: settings.Axis): string {

@@ -80,7 +80,7 @@ BOOST_AUTO_TEST_CASE(wandbs_media_and_console_reach_the_dashboards) {
     return board.get("/data/plugin/images/individualImage?run=wandb/x&sample=0&step=3&tag=" + tag).body;
   };
   BOOST_TEST(image("p") == picture);
-  BOOST_TEST(contains(image("link"), "outside"));
+  BOOST_TEST(contains(image("link"), "leads out of the log directory"));
   BOOST_TEST(contains(image("up"), "not among the run's media"));
 }
 
