@@ -22,7 +22,7 @@ bool has_match(std::string_view text, const RE2& pattern) {
 // A validation loss has the most, and a timing none.
 int merit_of(std::string_view tag) {
   static const std::array<std::pair<RE2, int>, 6> kSigns{{
-      {"(?i)loss|acc|rew|return|score|error|perplexity|map|iou|f1", kMeritOfResult},
+      {"(?i)loss|acc|rew|return|score|error|perplexity|map|iou|f1|auc|(\\b|_)(r?mse|mae)(\\b|_)", kMeritOfResult},
       {"(?i)val([^u]|$)|rollout", 4},
       {"(?i)test", 1},
       {"(?i)loss", 2},

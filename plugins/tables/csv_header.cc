@@ -43,13 +43,14 @@ struct Sample {
   bool has_step = false;
 };
 
-// Learns the decimal mark, and whether rows are short.
+// Learns the decimal mark, which columns have numbers, and whether rows are short.
 Sample sample_rows(CsvRows& rows, CsvLayout& layout) {
   Sample sample;
   std::map<char, std::size_t> marks;
   while (sample.rows < kRowsSampled && rows.next()) {
     if (rows.is_empty() || (!rows.has_line_end() && rows.size() < layout.names.size())) continue;
     for (std::size_t index = 0; index < rows.size(); ++index) {
+      if (index < layout.names.size() && number_in(rows[index], '.')) layout.has_numbers[index] = '1';
       if (const auto mark = decimal_mark_in(rows[index])) ++marks[*mark];
       if (sample.rows == 0) sample.longest_text = std::max(sample.longest_text, rows[index].size());
     }

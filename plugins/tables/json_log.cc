@@ -25,6 +25,9 @@ bool has_end(std::string_view line) { return line.ends_with('\n') || line.ends_w
 
 // Returns false if too little has been written to tell. Throws NotALog.
 bool begins_like_a_log(const Chunk& chunk, const StepNames& steps, Trust trust) {
+  if (trust == Trust::kKnown && trim(chunk.bytes).starts_with('[')) {
+    throw NotALog("it is one JSON array; write one object on each line");
+  }
   std::vector<std::string> seen;
   std::size_t lines = 0;
   std::string path;

@@ -66,7 +66,7 @@ suite("earlier attempts", (test) => {
     const page = await bench.open("table=1");
     const rows = page.getByRole("table", { name: "Runs" }).getByRole("rowgroup").getByRole("row");
     await becomes(
-      () => rows.evaluateAll((all) => all.map((row) => [...row.children].slice(0, 3).map((cell) => cell.textContent))),
+      () => rows.evaluateAll((all) => all.map((row) => [0, 1, 4].map((column) => row.children[column]?.textContent))),
       [
         ["b", "1.5", "0.5"],
         ["a", "3", "0.3"],

@@ -156,7 +156,7 @@ suite("a day's work", (test) => {
     await page.keyboard.press("Escape");
     await becomes(
       () => runs.getByRole("columnheader").allTextContents(),
-      ["Run", "val/loss", "train/loss", "max(train/loss)", "seed", "Step", "Status"],
+      ["Run", "val/loss", "train/loss", "max(train/loss)", "Step", "Status", "seed"],
     );
     await button(runs, "max(train/loss)").dblclick();
     await becomes(() => namesIn(runs), ["adam_s1", "adam_s0"]);
@@ -221,7 +221,10 @@ suite("the HParams tab", (test) => {
     }
     const page = await bench.open("tab=hparams");
     await becomes(
-      () => rowsOf(table(page, "Runs")).then((rows) => rows.map((cells) => cells.slice(0, 4).join())),
+      () =>
+        rowsOf(table(page, "Runs")).then((rows) =>
+          rows.map((cells) => [...cells.slice(0, 2), ...cells.slice(4)].join()),
+        ),
       ["a,1,–,0.1", "b,2,–,0.2", "c,3,1,auto"],
     );
     const plot = page.locator(".hparams-parallel");

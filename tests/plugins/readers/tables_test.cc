@@ -54,12 +54,14 @@ BOOST_AUTO_TEST_CASE(a_file_as_a_spreadsheet_saves_it_reads_like_a_clean_one) {
 BOOST_AUTO_TEST_CASE(a_bad_row_costs_that_row_and_is_reported_with_its_line) {
   put("csv/metrics.csv", "step,loss,acc\n1,9,1\n2,8,1,7\nx,8,1\n4,\"7,1\n5,6,1\n6,oops,2\n");
   put("json/metrics.jsonl", "{\"step\":1,\"loss\":9}\n{\"step\":2,\"lo\n\n{\"loss\":3}\n{\"step\":5,\"loss\":6}\n");
-  BOOST_TEST(points() == "csv acc 1=1 5=1 6=2\ncsv loss 1=9 5=6\njson loss 1=9 5=6");
+  put("first/metrics.csv", "step,loss\n1,#DIV/0!\n2,8\n");
+  BOOST_TEST(points() == "csv acc 1=1 5=1 6=2\ncsv loss 1=9 5=6\nfirst loss 2=8\njson loss 1=9 5=6");
   const Board board({.logdir = logs});
   board.wait_until_loaded();
   const auto changes = board.get("/data/changes").body;
   for (const char* reason : {"line 3 has 4 cells", "line 4 has no whole number", "line 5 has a quotation mark",
-                             "line 7 has no number in the column", "line 2 is not JSON", "line 4 has no step"}) {
+                             "line 7 has no number in the column", "line 2 is not JSON",
+                             "line 2 has no number in the column", "line 4 has no step"}) {
     BOOST_TEST(contains(changes, reason));
   }
 }
@@ -68,9 +70,10 @@ BOOST_AUTO_TEST_CASE(what_looks_like_a_log_and_is_not_read_is_named_with_the_cau
   put("a/metrics.csv", std::string("\xFF\xFEs\0t\0e\0p\0", 10));
   put("b/metrics.csv", "tick,loss\n1,2\n");
   put("c/metrics.jsonl", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
+  put("d/metrics.json", R"([{"step": 1, "loss": 2}])");
   const Outcome outcome = command({"runs"});
   BOOST_TEST(outcome.code == 0);
-  for (const char* cause : {"saved as UTF-16", "no column of steps", "Git LFS pointer"})
+  for (const char* cause : {"saved as UTF-16", "one JSON array", "no column of steps", "Git LFS pointer"})
     BOOST_TEST(contains(outcome.errors, cause));
 }
 
