@@ -1,6 +1,14 @@
-# The libraries come from the system (`./dev` installs Debian's), and the page's tools from npm.
-find_package(Boost 1.81 REQUIRED)
-find_package(Protobuf REQUIRED)
+# The libraries come from the system or from the portable toolchain, and the page's tools from npm.
+find_package(Boost 1.81 REQUIRED CONFIG)
+# From version 22, only protobuf's own package knows which parts of Abseil it needs. Debian's is older, and has none.
+if(Protobuf_DIR)
+  find_package(Protobuf REQUIRED CONFIG)
+else()
+  find_package(Protobuf REQUIRED)
+endif()
+if(NOT RUNBOARD_PROTOC)
+  set(RUNBOARD_PROTOC protobuf::protoc)
+endif()
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 

@@ -9,8 +9,8 @@ set_target_properties(runboard PROPERTIES EXPORT_NAME host INSTALL_RPATH $ORIGIN
 set_target_properties(runboard_proto PROPERTIES EXPORT_NAME proto INSTALL_RPATH $ORIGIN)
 set_target_properties(runboard_grpc PROPERTIES INSTALL_RPATH $ORIGIN)
 set_target_properties(${bundled_plugins} PROPERTIES INSTALL_RPATH $ORIGIN/..)
-# RPATH, unlike RUNPATH, also serves the libraries' own libraries, which the portable archive relies on.
-target_link_options(runboard PRIVATE LINKER:--disable-new-dtags)
+# Otherwise CMake leaves room for a longer path with an empty entry, which means the working directory.
+set_target_properties(runboard runboard_proto runboard_grpc ${bundled_plugins} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 
 install(TARGETS runboard runboard_sdk runboard_markdown runboard_rpc runboard_scalar_chart runboard_testing
   EXPORT runboard-targets RUNTIME DESTINATION bin ARCHIVE DESTINATION lib/runboard)
@@ -58,9 +58,18 @@ foreach(package IN ITEMS preact @preact/signals @preact/signals-core uplot @dagr
   string(REGEX REPLACE "^_" "" name ${name})
   install(FILES node_modules/${package}/LICENSE DESTINATION ${doc_folder}/licenses RENAME ${name})
 endforeach()
-# These are compiled in. Their notices are where Debian keeps them.
-foreach(package IN ITEMS libboost1.81-dev libcmark-gfm-dev libeigen3-dev libprotozero-dev rapidjson-dev)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_folder}/licenses RENAME ${package} OPTIONAL)
-endforeach()
+# These are compiled in. The portable toolchain has notices of its own, which are added with its libraries.
+if(NOT RUNBOARD_LIBRARIES)
+  foreach(package IN ITEMS libboost${Boost_VERSION_MAJOR}.${Boost_VERSION_MINOR}-dev libcmark-gfm-dev libeigen3-dev
+                           libprotozero-dev rapidjson-dev)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc_folder}/licenses RENAME ${package} OPTIONAL)
+  endforeach()
+endif()
+
+# The scripts are made when a shell first needs them, since plugins add commands and flags.
+file(GENERATE OUTPUT completions/runboard CONTENT "eval \"$(runboard completion bash)\"\n")
+file(GENERATE OUTPUT completions/runboard.fish CONTENT "runboard completion fish | source\n")
+install(FILES ${PROJECT_BINARY_DIR}/completions/runboard DESTINATION share/bash-completion/completions)
+install(FILES ${PROJECT_BINARY_DIR}/completions/runboard.fish DESTINATION share/fish/vendor_completions.d)
 
 include(InstallKit)

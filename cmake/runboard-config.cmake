@@ -14,14 +14,24 @@ include(${CMAKE_CURRENT_LIST_DIR}/RunboardPlugin.cmake)
 
 # Whoever has protobuf can use the schemas, with or without naming the component.
 get_property(runboard_languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-if(CXX IN_LIST runboard_languages)
+set(runboard_proto_NEEDS "protobuf (Debian: libprotobuf-dev)")
+if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/runboard-proto-targets.cmake)
+  set(runboard_proto_NEEDS "the .deb or a build of your own; the wheel and the archive keep their protobuf private")
+elseif(CXX IN_LIST runboard_languages AND Protobuf_DIR)
+  find_package(Protobuf QUIET CONFIG)
+elseif(CXX IN_LIST runboard_languages)
   find_package(Protobuf QUIET)
 endif()
-if(Protobuf_FOUND)
+if(Protobuf_FOUND AND EXISTS ${CMAKE_CURRENT_LIST_DIR}/runboard-proto-targets.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/runboard-proto-targets.cmake)
   set(runboard_proto_FOUND TRUE)
 endif()
-set(runboard_proto_NEEDS "protobuf (Debian: libprotobuf-dev)")
+
+# A portable package's static libraries may need a newer C++ library than this system's.
+get_filename_component(runboard_runtime ${CMAKE_CURRENT_LIST_DIR}/../../runboard/libstdc++.so.6 ABSOLUTE)
+if(EXISTS ${runboard_runtime})
+  set_property(TARGET runboard::scalar_chart APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${runboard_runtime})
+endif()
 
 find_path(RUNBOARD_CMARK_GFM_INCLUDE_DIR cmark-gfm-core-extensions.h)
 if(RUNBOARD_CMARK_GFM_INCLUDE_DIR)

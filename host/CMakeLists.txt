@@ -9,7 +9,7 @@ function(runboard_host_part name)
 endfunction()
 
 runboard_host_part(platform
-  SOURCES cgroup.cc crash_report.cc resources.cc
+  SOURCES cgroup.cc child_process.cc crash_report.cc folder_watcher.cc memory_file.cc resources.cc
   LIBRARIES ${CMAKE_DL_LIBS})
 
 runboard_host_part(base
@@ -24,14 +24,14 @@ runboard_host_part(store
 
 runboard_host_part(ingest
   SOURCES cache.cc cache_folder.cc claimed_file.cc discovery.cc event_decoder.cc event_file.cc file_index.cc
-          file_index_archive.cc folder_watcher.cc job_loader.cc load_status.cc loader.cc reader_output.cc
+          file_index_archive.cc job_loader.cc load_status.cc loader.cc reader_output.cc
           remote_files.cc remote_lister.cc run_loader.cc source_loader.cc tensor_conversion.cc tensor_loader.cc
           track_builder.cc
   USES base store
   LIBRARIES runboard::proto protozero)
 
 runboard_host_part(flags
-  SOURCES flag_values.cc flags_file.cc help.cc idle_flags.cc log_roots.cc options.cc settings.cc
+  SOURCES completion.cc flag_values.cc flags_file.cc help.cc idle_flags.cc log_roots.cc options.cc settings.cc
   USES base)
 
 runboard_host_part(modules
@@ -50,7 +50,7 @@ runboard_host_part(http
 set_source_files_properties(http/server.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 runboard_host_part(commands
-  SOURCES inspect.cc list_plugins.cc new_plugin.cc plugin_command.cc runtime.cc serve.cc stand_in.cc
+  SOURCES browser.cc inspect.cc list_plugins.cc new_plugin.cc plugin_command.cc runtime.cc serve.cc stand_in.cc
   USES base flags http ingest modules store
   LIBRARIES Boost::headers rapidjson)
 

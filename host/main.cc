@@ -10,6 +10,7 @@
 #include "host/base/log.h"
 #include "host/base/startup_error.h"
 #include "host/commands/commands.h"
+#include "host/flags/completion.h"
 #include "host/flags/help.h"
 #include "host/flags/options.h"
 #include "host/flags/settings.h"
@@ -21,6 +22,12 @@ namespace runboard::host {
 namespace {
 
 using Words = std::vector<std::string>;
+
+std::string complaint_about(const Words& words) {
+  if (words.front() == "plugins") return "expected `runboard plugins list` or `runboard plugins new NAME`";
+  if (words.front() == "completion") return "expected `runboard completion SHELL`, such as bash";
+  return fmt::format("unexpected argument \"{0}\"; to show logs, give --logdir {0}", words.back());
+}
 
 // Flags take two passes: the host's say where the modules are, and the modules say which other flags there are.
 void run(const Invocation& invocation) {
@@ -40,6 +47,9 @@ void run(const Invocation& invocation) {
   const auto modules = plugins.modules();
   const auto commands = plugin_commands(modules);
   if (flags.is_on("help")) return fmt::print("{}", help_text(flag_groups(modules), commands));
+  if (words.size() == 2 && words.front() == "completion") {
+    return fmt::print("{}", completion_script(words.back(), flag_groups(modules), commands));
+  }
   const auto command = words.size() == 1 ? std::ranges::find(commands, words[0], &CommandHelp::name) : commands.end();
   const auto complaints =
       check_flag_names(settings, modules, command != commands.end() ? command->flags : std::span<const FlagSpec>());
@@ -56,10 +66,7 @@ void run(const Invocation& invocation) {
   }
   if (words == Words{"plugins", "list"}) return list_plugins(options, plugins, settings);
   if (command != commands.end()) return run_plugin_command(*command, options, plugins, settings);
-  throw StartupError(ExitCode::kUnreadableFlag,
-                     words.front() == "plugins"
-                         ? "expected `runboard plugins list` or `runboard plugins new NAME`"
-                         : fmt::format("unexpected argument \"{0}\"; to show logs, give --logdir {0}", words.back()));
+  throw StartupError(ExitCode::kUnreadableFlag, complaint_about(words));
 }
 
 }  // namespace

@@ -5,7 +5,7 @@ foreach(schema IN LISTS schemas)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/runboard/proto/${schema})
   add_custom_command(
     OUTPUT ${stem}.pb.cc ${stem}.pb.h
-    COMMAND protobuf::protoc --cpp_out=${CMAKE_CURRENT_BINARY_DIR} runboard/proto/${schema}.proto
+    COMMAND ${RUNBOARD_PROTOC} --cpp_out=${CMAKE_CURRENT_BINARY_DIR} runboard/proto/${schema}.proto
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     DEPENDS runboard/proto/${schema}.proto
     VERBATIM)

@@ -8,7 +8,8 @@ function(runboard_header_library name)
   target_link_libraries(runboard_${name} INTERFACE ${library_LIBRARIES})
 endfunction()
 
-runboard_header_library(sdk FOLDER include)
+# Before glibc 2.34, threads are a library of their own.
+runboard_header_library(sdk FOLDER include LIBRARIES -pthread)
 runboard_header_library(markdown FOLDER include LIBRARIES runboard::sdk libcmark-gfm-extensions.a libcmark-gfm.a)
 runboard_header_library(testing FOLDER testing/include LIBRARIES runboard::sdk)
 runboard_header_library(rpc FOLDER include LIBRARIES runboard::sdk ${CMAKE_DL_LIBS})
@@ -18,7 +19,7 @@ find_path(GRPC_INCLUDE_DIR grpcpp/grpcpp.h REQUIRED)
 add_library(runboard_grpc MODULE rpc/addresses.cc rpc/grpc_library.cc)
 target_include_directories(runboard_grpc SYSTEM PRIVATE ${GRPC_INCLUDE_DIR})
 target_link_libraries(runboard_grpc PRIVATE runboard::sdk grpc++ grpc gpr absl_synchronization)
-target_link_options(runboard_grpc PRIVATE $<$<NOT:$<BOOL:${RUNBOARD_SANITIZER}>>:LINKER:--no-undefined>)
+target_link_options(runboard_grpc PRIVATE LINKER:--copy-dt-needed-entries $<$<NOT:$<BOOL:${RUNBOARD_SANITIZER}>>:LINKER:--no-undefined>)
 set_target_properties(runboard_grpc PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/runboard)

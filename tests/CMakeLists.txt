@@ -1,9 +1,10 @@
-find_package(Boost 1.81 REQUIRED COMPONENTS unit_test_framework)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS unit_test_framework)
 
 add_subdirectory(abi)
 add_subdirectory(bench)
 add_subdirectory(fixtures)
 add_subdirectory(fuzz)
+add_subdirectory(package/own_protobuf)
 add_subdirectory(package/uses_proto)
 
 # Each file holds one suite, which is named after it and is one test to CTest. Its helpers are in the suite's
@@ -88,7 +89,8 @@ runboard_set_sanitizer_options(runboard_tests)
 set_target_properties(runboard_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 9)
 set_source_files_properties(support/events.cc support/json.cc support/main.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(package/install_test.cc PROPERTIES
-  COMPILE_DEFINITIONS RUNBOARD_SANITIZER="${RUNBOARD_SANITIZER}")
+  COMPILE_DEFINITIONS
+  "RUNBOARD_SANITIZER=\"${RUNBOARD_SANITIZER}\";RUNBOARD_USES_SYSTEM_LIBRARIES=$<NOT:$<BOOL:${RUNBOARD_LIBRARIES}>>")
 
 foreach(file IN LISTS suites)
   get_filename_component(suite ${file} NAME_WE)

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "host/base/limits.h"
+#include "host/platform/child_process.h"
 
 namespace runboard::host {
 namespace {
@@ -44,7 +45,7 @@ std::optional<std::filesystem::path> user_directory(const char* variable, std::s
 }
 
 std::filesystem::path installation_prefix() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+  return std::filesystem::read_symlink(kOwnProgram).parent_path().parent_path();
 }
 
 std::string_view version() { return RUNBOARD_VERSION; }

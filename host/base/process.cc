@@ -1,8 +1,8 @@
 #include "host/base/process.h"
 
-#include <malloc.h>
 #include <pthread.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <csignal>
@@ -18,6 +18,7 @@ namespace runboard::host {
 namespace {
 
 constexpr timespec kGracePeriod{.tv_sec = 2, .tv_nsec = 900'000'000};
+constexpr timespec kLookAtParent{.tv_sec = 0, .tv_nsec = 250'000'000};
 
 sigset_t termination_signals() {
   sigset_t signals{};
@@ -30,9 +31,15 @@ sigset_t termination_signals() {
   return signals;
 }
 
-void await_termination(sigset_t signals, std::promise<void>& termination) {
+void await_termination(sigset_t signals, std::optional<pid_t> parent, std::promise<void>& termination) {
   int received = 0;
-  ::sigwait(&signals, &received);
+  if (parent) {
+    // The kernel's own notice comes when the thread that started us ends, and a pipe would stay open in its forks.
+    while (::getppid() == *parent && ::sigtimedwait(&signals, nullptr, &kLookAtParent) < 0) {
+    }
+  } else {
+    ::sigwait(&signals, &received);
+  }
   show_status("");
   termination.set_value();
   while ((received = ::sigtimedwait(&signals, nullptr, &kGracePeriod)) < 0 && errno == EINTR) {
@@ -41,28 +48,9 @@ void await_termination(sigset_t signals, std::promise<void>& termination) {
   std::_Exit(EXIT_SUCCESS);
 }
 
-// NOLINTBEGIN(concurrency-mt-unsafe): no thread has started.
-void tune_memory() {
-  if (is_address_space_limited()) {
-    // Each further heap would take 64 MiB of the limit, and each stack 8 MiB.
-    ::mallopt(M_ARENA_MAX, 1);
-    pthread_attr_t attributes{};
-    ::pthread_attr_init(&attributes);
-    ::pthread_attr_setstacksize(&attributes, std::size_t{1} << 20U);
-    ::pthread_setattr_default_np(&attributes);
-    ::pthread_attr_destroy(&attributes);
-    return;
-  }
-  // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
-  ::mallopt(M_TOP_PAD, 8 << 20);
-  // Each heap keeps the most that it ever held. With the default of eight a core, a busy server keeps swelling.
-  ::mallopt(M_ARENA_MAX, static_cast<int>(usable_cores()) + 2);
-}
-// NOLINTEND(concurrency-mt-unsafe)
-
 }  // namespace
 
-std::future<void> prepare_process() {
+std::future<void> prepare_process(std::optional<pid_t> parent) {
   const sigset_t signals = termination_signals();
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   // A write that fails should return its error, and not end the process.
@@ -75,8 +63,8 @@ std::future<void> prepare_process() {
 
   const auto termination = std::make_shared<std::promise<void>>();
   auto told = termination->get_future();
-  start_thread([signals, termination](const std::stop_token& /*stop*/) {
-    await_termination(signals, *termination);
+  start_thread([signals, parent, termination](const std::stop_token& /*stop*/) {
+    await_termination(signals, parent, *termination);
   }).detach();
   return told;
 }

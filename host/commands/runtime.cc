@@ -1,6 +1,7 @@
 #include "host/commands/runtime.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ranges>
 #include <thread>
@@ -73,23 +74,32 @@ std::string Runtime::location() const {
   return fmt::format("{}", fmt::join(places, ", "));
 }
 
-void Runtime::follow(std::chrono::milliseconds reload_interval) {
-  loader_.emplace(
-      options_->roots, reload_interval, options_->cache, remote_files_, [this] { return plugins_->readers(); },
-      logs_.store);
+void Runtime::prepare_to_follow(std::chrono::milliseconds reload_interval) {
+  const auto readers = [this] {
+    may_read_.wait(false);
+    return plugins_->readers();
+  };
+  loader_.emplace(options_->roots, reload_interval, options_->cache, remote_files_, readers, logs_.store);
   Store& shown = *services().store;
   for (const auto& setup : sources_) source_loaders_.emplace_back(setup, shown);
   job_loader_.emplace([this] { return plugins_->groupers(); }, shown);
 }
 
+void Runtime::follow() {
+  may_read_.test_and_set();
+  may_read_.notify_all();
+}
+
 void Runtime::load_once() {
-  follow({});
+  prepare_to_follow({});
+  follow();
   while (services().store->snapshot()->progress) std::this_thread::sleep_for(std::chrono::milliseconds(5));
 }
 
 // The loaders call into plugins, so they end after those are told to stop, and before they are destroyed.
 void Runtime::shut_down() {
   if (loader_) loader_->request_stop();
+  follow();
   for (SourceLoader& each : source_loaders_) each.request_stop();
   if (job_loader_) job_loader_->request_stop();
   plugins_->stop();

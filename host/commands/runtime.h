@@ -1,6 +1,7 @@
 // What plugins run on and where their runs come from, with the order in which it must be put up and taken down.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <list>
 #include <memory>
@@ -39,8 +40,10 @@ class Runtime {
   // Where the runs come from, for the user to read.
   [[nodiscard]] std::string location() const;
 
-  // Loads in the background, and looks again at this interval unless it is zero.
-  void follow(std::chrono::milliseconds reload_interval);
+  // Starts every thread that loading cannot do without, so that under a limit on threads no other takes their place.
+  void prepare_to_follow(std::chrono::milliseconds reload_interval);
+  // Loads in the background, and looks again at that interval unless it is zero.
+  void follow();
   // Reads the runs as they are now, for a command that does not follow them.
   void load_once();
 
@@ -64,6 +67,7 @@ class Runtime {
   std::vector<SourceLoader::Setup> sources_;
   Stage logs_;
   std::unique_ptr<Stage> sourced_;  // If a source replaces the logs.
+  std::atomic_flag may_read_;
   std::optional<Loader> loader_;
   std::list<SourceLoader> source_loaders_;
   std::optional<JobLoader> job_loader_;

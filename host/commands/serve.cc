@@ -6,6 +6,7 @@
 #include "host/base/environment.h"
 #include "host/base/log.h"
 #include "host/base/process.h"
+#include "host/commands/browser.h"
 #include "host/commands/commands.h"
 #include "host/commands/runtime.h"
 #include "host/http/access.h"
@@ -36,7 +37,7 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
            Registry::ReadSettings read_settings_again) {
   const auto token = token_for(options.flags);
   const auto users = allowed_users(options.flags);
-  const auto termination = prepare_process();
+  const auto termination = prepare_process(parse_number<pid_t>(options.flags.text("parent_pid")));
   Server server(options.listen);
   const ServerAddress& address = server.address();
   const bool is_exposed = address.reach == Reach::kNetwork && token.empty();
@@ -57,8 +58,7 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
         "no plugins are loaded, so the page has no dashboards; `runboard plugins list` tells where they are sought");
   }
   if (is_exposed) log_warning("anyone who can reach this machine can read the logs; --auth asks them for a token");
-  // These threads start first, so that under a limit on threads the readers cannot take their place.
-  services.store->set_progress(kJobs, Progress());
+  runtime.prepare_to_follow(options.reload_interval);
   plugins.watch(std::move(read_settings_again), services);
   const auto admits = [&router](const HttpRequest& head) { return router.admits(head); };
   const auto dispatch = [&](HttpRequest request, std::shared_ptr<Outbox> outbox) {
@@ -71,11 +71,14 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
   if (address.port != 0)
     info.emplace(invocation, options, address.port, runtime.has_source() ? runtime.location() : "");
   say_ready(invocation, options, address, token);
+  std::optional<Browser> browser;
+  if (options.flags.is_on("open")) browser.emplace(address, options.path_prefix, token);
   stop_waiting_for_stderr();
-  runtime.follow(options.reload_interval);
+  runtime.follow();
 
   termination.wait();
   info.reset();
+  browser.reset();
   server.stop();
   runtime.shut_down();
 }

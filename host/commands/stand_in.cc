@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 #include <boost/beast/core/detail/base64.hpp>
 
@@ -13,6 +13,7 @@
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
+#include "host/platform/child_process.h"
 #include "runboard/file_descriptor.h"
 #include "runboard/json.h"
 
@@ -101,7 +102,7 @@ bool Invocation::is_named_tensorboard() const { return fs::path(program).filenam
 bool Invocation::stands_in() const {
   const auto named = environment_variable("TENSORBOARD_BINARY");
   std::error_code absent;
-  return is_named_tensorboard() || (named && (named == program || fs::equivalent(*named, "/proc/self/exe", absent)));
+  return is_named_tensorboard() || (named && (named == program || fs::equivalent(*named, kOwnProgram, absent)));
 }
 
 InfoFile::InfoFile(const Invocation& invocation, const Options& options, std::uint16_t port,
@@ -135,19 +136,10 @@ void InfoFile::remove_when_killed() {
   if (::pipe2(ends.data(), O_CLOEXEC) != 0) return;
   const Descriptor waiting(ends[0]);
   lifeline_ = Descriptor(ends[1]);
-  std::array<std::string, 4> words{"sh", "-c", R"(read -r _; rm -f -- "$0")", path_.string()};
-  const std::array<char*, 5> arguments{words[0].data(), words[1].data(), words[2].data(), words[3].data(), nullptr};
-  posix_spawn_file_actions_t actions{};
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, waiting.get(), STDIN_FILENO);
-  ::posix_spawn_file_actions_addclosefrom_np(&actions, STDOUT_FILENO);
-  posix_spawnattr_t attributes{};
-  ::posix_spawnattr_init(&attributes);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);  // It must outlive a kill of the whole group.
-  pid_t helper = 0;
-  ::posix_spawn(&helper, "/bin/sh", &actions, &attributes, arguments.data(), environ);
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
+  spawn({.program = "/bin/sh",
+         .arguments = {"-c", R"(read -r _; rm -f -- "$0")", path_.string()},
+         .input = waiting.get(),
+         .is_detached = true});
 }
 
 InfoFile::~InfoFile() {

@@ -23,6 +23,7 @@ Usage:
   runboard --inspect --logdir DIR         Print the tags, steps and damage of each run.
   runboard plugins list [FLAGS]           Show every plugin that is found, and its state.
   runboard plugins new NAME               Write a plugin project into the folder NAME.
+  runboard completion bash|zsh|fish       Print a script that completes commands and flags.
 )";
 constexpr std::string_view kFlagsFileNote =
     "\nFlags are also read from $XDG_CONFIG_HOME/runboard/flags, by default ~/.config/runboard/flags.\n";
@@ -69,8 +70,8 @@ std::string anchored(const FlagSpec& flag, const FlagValue& value) {
 }
 
 std::string lines_for(const FlagSpec& flag, const FlagValues& values) {
-  constexpr std::array kActions{"flagfile",   "undefok", "only_check_args", "print_flags", "inspect",
-                                "event_file", "tag",     "version_tb",      "version",     "help"};
+  constexpr std::array kActions{"flagfile", "undefok",    "only_check_args", "print_flags", "inspect",   "event_file",
+                                "tag",      "version_tb", "version",         "help",        "parent_pid"};
   if (std::ranges::count(kActions, flag.name) != 0) return "";
   std::string text;
   for (const FlagValue& value : values.all()) {

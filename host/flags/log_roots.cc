@@ -1,6 +1,7 @@
 #include "host/flags/log_roots.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,7 @@
 #include "host/flags/options.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -141,6 +142,14 @@ std::span<const FlagSpec> host_flags() {
        .type = RUNBOARD_FLAG_SWITCH,
        .default_value = "false",
        .help = "Share the port with a program that holds it for us, by SO_REUSEPORT."},
+      {.name = "open",
+       .type = RUNBOARD_FLAG_SWITCH,
+       .default_value = "false",
+       .help = "Open the page in a browser: the one that $BROWSER names, or else the desktop's."},
+      {.name = "parent_pid",
+       .type = RUNBOARD_FLAG_INTEGER,
+       .placeholder = "PID",
+       .help = "For a program that starts runboard: its own process id. runboard then ends when it does."},
       {.name = "auth",
        .type = RUNBOARD_FLAG_SWITCH,
        .default_value = "false",

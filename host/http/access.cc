@@ -2,9 +2,10 @@
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <netdb.h>
-#include <sys/random.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -26,7 +27,7 @@ constexpr std::string_view kTokenParameter = "token=";
 
 std::string make_token() {
   std::array<unsigned char, 24> bytes{};
-  if (::getrandom(bytes.data(), bytes.size(), 0) != std::ssize(bytes)) {
+  if (::getentropy(bytes.data(), bytes.size()) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot make a token");
   }
   return fmt::format("{:02x}", fmt::join(bytes, ""));

@@ -1,6 +1,7 @@
 #include "host/http/router.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <span>

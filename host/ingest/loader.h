@@ -10,12 +10,13 @@
 #include <thread>
 #include <vector>
 
+#include "host/base/limits.h"
 #include "host/base/thread_pool.h"
 #include "host/ingest/discovery.h"
-#include "host/ingest/folder_watcher.h"
 #include "host/ingest/load_status.h"
 #include "host/ingest/remote_lister.h"
 #include "host/ingest/run_loader.h"
+#include "host/platform/folder_watcher.h"
 #include "host/platform/resources.h"
 #include "host/store/store.h"
 
@@ -55,9 +56,9 @@ class Loader {
 
   // These belong to the scanning thread.
   Readers plugin_readers_;
-  FolderWatcher watcher_{[this](const std::string& folder, std::string_view name) {
-    return may_be_log(folder, name, roots_, plugin_readers_);
-  }};
+  FolderWatcher watcher_{kMaxWatchedFolders, [this](const std::string& folder, std::string_view name) {
+                           return may_be_log(folder, name, roots_, plugin_readers_);
+                         }};
   std::set<std::string> written_folders_;
   std::map<std::string, std::shared_ptr<RunLoader>> runs_;
 

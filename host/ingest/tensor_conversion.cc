@@ -1,6 +1,7 @@
 #include "host/ingest/tensor_conversion.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <iterator>

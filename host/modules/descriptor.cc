@@ -1,6 +1,7 @@
 #include "host/modules/descriptor.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidjson/document.h>
 #include <rapidjson/error/en.h>
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "host/modules/refusal.h"
+#include "host/platform/child_process.h"
 #include "runboard/crc32c.h"
 
 namespace runboard::host {
@@ -55,7 +56,7 @@ Elf64_Ehdr header_of(const File& file) {
 
 void check_elf(const File& file) {
   const Elf64_Ehdr header = header_of(file);
-  static const std::string kOwnMachine = machine_of(header_of(File("/proc/self/exe")));
+  static const std::string kOwnMachine = machine_of(header_of(File(kOwnProgram)));
   if (machine_of(header) != kOwnMachine) {
     throw Refusal(fmt::format("it was built for {0}, but this runboard is for {1}; build it for {1}",
                               machine_of(header), kOwnMachine));

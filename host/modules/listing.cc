@@ -1,6 +1,7 @@
 #include "host/modules/listing.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,13 +1,10 @@
 #include "host/modules/module_loader.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <system_error>
 
 #include "host/base/limits.h"
@@ -17,24 +14,20 @@
 #include "host/modules/refusal.h"
 #include "host/modules/trial.h"
 #include "host/modules/trust.h"
+#include "host/platform/memory_file.h"
 
 namespace runboard::host {
 namespace {
 
 // `cp` over a library that is mapped crashes the process. Nothing can write to this copy.
 Descriptor sealed_copy(const File& file, const std::string& name) {
-  Descriptor copy(::memfd_create(name.substr(0, kMaxNameLength).c_str(), MFD_CLOEXEC | MFD_ALLOW_SEALING));
-  const auto check = [](bool has_worked) {
-    if (!has_worked) throw std::system_error(errno, std::generic_category(), "cannot copy it into memory");
-  };
-  check(copy.get() >= 0);
+  Descriptor copy = make_memory_file(name.substr(0, kMaxNameLength));
   const FileStamp before = file.stamp();
   for (std::uint64_t offset = 0; offset < before.size; offset += kMiB) {
-    const auto bytes = file.read(offset, kMiB);
-    check(::write(copy.get(), bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size()));
+    write_all(copy, "its copy in memory", file.read(offset, kMiB));
   }
   if (file.stamp() != before) throw Refusal("it is still being written; it is tried again once it is whole");
-  check(::fcntl(copy.get(), F_ADD_SEALS, F_SEAL_WRITE | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0);
+  seal(copy);
   return copy;
 }
 

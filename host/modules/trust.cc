@@ -8,6 +8,7 @@
 
 #include "host/base/limits.h"
 #include "host/modules/refusal.h"
+#include "host/platform/child_process.h"
 
 namespace runboard::host {
 namespace {
@@ -37,7 +38,7 @@ bool is_own_group(gid_t id) {
 }
 
 void check(const Status& status, const fs::path& path) {
-  const Status program = status_of("/proc/self/exe");
+  const Status program = status_of(kOwnProgram);
   if ((program.st_mode & S_IWOTH) != 0) return;  // As on a file system without permissions.
   if (status.st_uid != ::geteuid() && status.st_uid != 0 && status.st_uid != program.st_uid) {
     throw Refusal(

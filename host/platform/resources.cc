@@ -1,6 +1,9 @@
 #include "host/platform/resources.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <malloc.h>
+#include <pthread.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -66,6 +69,25 @@ std::string MemoryUse::limit_in_words() const { return fmt::format("the limit of
 bool is_address_space_limited() {
   return soft_limit(RLIMIT_AS) != RLIM_INFINITY || soft_limit(RLIMIT_DATA) != RLIM_INFINITY;
 }
+
+// NOLINTBEGIN(concurrency-mt-unsafe): no thread has started.
+void tune_memory() {
+  if (is_address_space_limited()) {
+    // Each further heap would take 64 MiB of the limit, and each stack 8 MiB.
+    ::mallopt(M_ARENA_MAX, 1);
+    pthread_attr_t attributes{};
+    ::pthread_attr_init(&attributes);
+    ::pthread_attr_setstacksize(&attributes, std::size_t{1} << 20U);
+    ::pthread_setattr_default_np(&attributes);
+    ::pthread_attr_destroy(&attributes);
+    return;
+  }
+  // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
+  ::mallopt(M_TOP_PAD, 8 << 20);
+  // Each heap keeps the most that it ever held. With the default of eight a core, a busy server keeps swelling.
+  ::mallopt(M_ARENA_MAX, static_cast<int>(usable_cores()) + 2);
+}
+// NOLINTEND(concurrency-mt-unsafe)
 
 std::string thread_limits_in_words() {
   std::vector<std::string> limits;

@@ -27,6 +27,9 @@ struct MemoryUse {
 // Whether memory counts against a limit even if it is never touched.
 [[nodiscard]] bool is_address_space_limited();
 
+// Fits heaps and stacks to those limits. Call it before any thread starts.
+void tune_memory();
+
 // The limits that may keep a thread from starting, for a message.
 [[nodiscard]] std::string thread_limits_in_words();
 

@@ -4,6 +4,6 @@ project(runboard_scalars LANGUAGES CXX)
 find_package(runboard REQUIRED COMPONENTS markdown)
 
 runboard_add_plugin(scalars
-  SOURCES export.cc export_folder.cc export_rows.cc plugin.cc
+  SOURCES export.cc export_folder.cc export_rows.cc parquet.cc plugin.cc
   WEB_ENTRY web/index.tsx
   LIBRARIES runboard::markdown runboard::scalar_chart re2)

@@ -1,5 +1,7 @@
 #include "export.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -20,19 +22,31 @@ enum class Kind : std::uint8_t { kScalars, kText, kHistograms, kImages, kAudio }
 // They are also the plugin names of the summaries.
 constexpr std::array<std::string_view, 5> kKindNames{"scalars", "text", "histograms", "images", "audio"};
 
+struct Format {
+  std::string_view name;
+  std::string_view content_type;
+  std::unique_ptr<RowWriter> (*make_writer)(RowLayout);
+};
+
+const Format& format_named(std::string_view name) {
+  static constexpr std::array<Format, 3> kFormats{{{"csv", kCsvType, csv_rows},
+                                                   {"jsonl", "application/x-ndjson", json_rows},
+                                                   {"parquet", "application/vnd.apache.parquet", parquet_rows}}};
+  const auto* found = std::ranges::find(kFormats, name, &Format::name);
+  if (found == kFormats.end()) throw BadRequest("the format must be csv, jsonl or parquet, not " + in_quotes(name));
+  return *found;
+}
+
 struct Question {
   explicit Question(const Request& request)
       : kind_name(request.param("kind").value_or("scalars")),
-        format_name(request.param("format").value_or("csv")),
+        format(format_named(request.param("format").value_or("csv"))),
         points(request.param("points").value_or("all")),
         run_matches(request.param("run").value_or("")),
         tag_matches(request.param("tag").value_or("")),
         ids(request.param("runs") ? std::optional(requested_runs(request)) : std::nullopt) {
     if (std::ranges::count(kKindNames, kind_name) == 0) {
       throw BadRequest("the kind must be scalars, text, images, audio or histograms, not " + in_quotes(kind_name));
-    }
-    if (format_name != "csv" && format_name != "jsonl") {
-      throw BadRequest("the format must be csv or jsonl, not " + in_quotes(format_name));
     }
     if (points != "all" && points != "main" && points != "tensorboard")
       throw BadRequest("the points must be all, main or tensorboard, not " + in_quotes(points));
@@ -42,11 +56,16 @@ struct Question {
     return static_cast<Kind>(std::ranges::find(kKindNames, kind_name) - kKindNames.begin());
   }
   [[nodiscard]] bool has_files() const { return kind() == Kind::kImages || kind() == Kind::kAudio; }
-  [[nodiscard]] Format format() const { return format_name == "csv" ? Format::kCsv : Format::kJsonLines; }
   [[nodiscard]] bool wants_all() const { return points == "all"; }
 
+  [[nodiscard]] RowLayout layout() const {
+    using enum RowLayout::Cells;
+    const auto of_value = kind() == Kind::kScalars ? kNumber : kText;
+    return {.cells = has_files() ? kSampleAndFile : of_value, .with_attempts = wants_all()};
+  }
+
   std::string_view kind_name;
-  std::string_view format_name;
+  Format format;
   std::string_view points;
   Pattern run_matches;
   Pattern tag_matches;
@@ -215,12 +234,11 @@ Generator<std::pair<Attempt, Series>> chosen_of_jobs(Snapshot snapshot, const Qu
 
 Parts export_rows(Host host, std::unique_ptr<const Question> question, std::optional<ExportFolder> folder) {
   const Kind kind = question->kind();
-  RowWriter rows(question->format(), question->wants_all());
-  rows.heading(question->has_files() ? "sample,file" : "value");
+  const auto rows = question->format.make_writer(question->layout());
   const auto choose = question->points == "tensorboard" ? chosen_of_runs : chosen_of_jobs;
   for (auto all = choose(host.snapshot(), question.get()); const auto chosen = all.next();) {
     const Series& series = chosen->second;
-    SeriesExport writer(host, series, chosen->first, rows);
+    SeriesExport writer(host, series, chosen->first, *rows);
     auto points = question->wants_all() ? points_with_roles(series) : main_line_of(series);
     while (const auto each = points.next()) {
       const bool is_main = each->second == Points::kCurrent;
@@ -229,20 +247,23 @@ Parts export_rows(Host host, std::unique_ptr<const Question> question, std::opti
       } else {
         writer.write_value(kind, each->first, is_main);
       }
-      if (rows.size() >= kStreamedPartBytes) co_yield rows.take();
+      if (rows->has_part()) co_yield rows->take_part();
     }
   }
-  co_yield rows.take();
+  co_yield rows->take_last_part();
 }
 
 }  // namespace
 
 void answer_export(Exchange& exchange, const Host& host) {
   auto question = std::make_unique<const Question>(exchange.request());
+  const Format format = question->format;
+  if (format.name == "parquet" && !host.is_serving() && ::isatty(STDOUT_FILENO) != 0) {
+    throw BadRequest("Parquet is not for a terminal; add > points.parquet");
+  }
   auto folder = folder_for(*question, exchange.request(), host);
-  const Headers headers{
-      {"Content-Type", std::string(question->format() == Format::kCsv ? kCsvType : "application/x-ndjson")},
-      attachment_header(std::string(question->kind_name) + '.' + std::string(question->format_name))};
+  const Headers headers{{"Content-Type", std::string(format.content_type)},
+                        attachment_header(std::string(question->kind_name) + '.' + std::string(format.name))};
   exchange.send(headers, export_rows(host, std::move(question), std::move(folder)));
 }
 

@@ -25,7 +25,7 @@ class Scalars {
          .parameters = {
              {"run", "Only the runs that match this regular expression."},
              {"tag", "Only the tags that match this regular expression."},
-             {"format", "csv, which is the default, or jsonl."},
+             {"format", "csv, which is the default, jsonl or parquet."},
              {"points", "all, the default; main, for the latest main lines; or tensorboard, for those by folder."},
              {"kind", "scalars, which is the default, text, histograms, images or audio."},
              {"out", "The folder for the files of images and audio."}}});

@@ -3,6 +3,12 @@
 #include <grpcpp/grpcpp.h>
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
+#if __has_include(<grpcpp/version_info.h>)
+#include <grpcpp/version_info.h>
+#endif
+#if defined(GRPC_CPP_VERSION_MINOR) && GRPC_CPP_VERSION_MINOR >= 65
+#include <absl/log/globals.h>
+#endif
 
 #include <algorithm>
 #include <cstdlib>
@@ -176,12 +182,20 @@ class Outgoing final : public OutgoingCall {
   std::unique_ptr<grpc::ClientReaderWriter<ByteBuffer, ByteBuffer>> stream_;
 };
 
+void silence_grpc() {
+#if defined(GRPC_CPP_VERSION_MINOR) && GRPC_CPP_VERSION_MINOR >= 65
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
+#else
+  gpr_set_log_function([](gpr_log_func_args*) {});
+#endif
+}
+
 class GrpcLibrary final : public Library {
  public:
   GrpcLibrary() {
     // Failures reach users as statuses, in our words.
     // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing here sets variables.
-    if (std::getenv("GRPC_VERBOSITY") == nullptr) gpr_set_log_function([](gpr_log_func_args*) {});
+    if (std::getenv("GRPC_VERBOSITY") == nullptr) silence_grpc();
     // Never shut down, or its threads would start and stop with each call.
     grpc_init();
   }

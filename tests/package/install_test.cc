@@ -1,6 +1,5 @@
 // What a stranger can do with only the installed tree, after it has been moved.
-#include <regex>
-
+#include "runboard/environment.h"
 #include "tests/support/board.h"
 
 namespace runboard::testing {
@@ -49,28 +48,13 @@ BOOST_AUTO_TEST_CASE(it_does_the_main_job_with_nothing_from_the_checkout) {
                  .output == "");
 }
 
-BOOST_AUTO_TEST_CASE(both_packages_do_the_main_job_and_the_archive_brings_its_libraries) {
-  const auto made = must_run({source_path("scripts/package.sh"), RUNBOARD_BUILD_DIR, scratch / "packages"});
-  const std::string deb(split(made, '\n').at(0));
+BOOST_AUTO_TEST_CASE(the_deb_does_the_main_job, *boost::unit_test::enable_if<RUNBOARD_USES_SYSTEM_LIBRARIES != 0>()) {
+  const std::string deb(trim(must_run({source_path("scripts/deb.sh"), RUNBOARD_BUILD_DIR, scratch / "packages"})));
   BOOST_TEST(contains(must_run({"dpkg-deb", "--field", deb, "Depends"}), "libprotobuf"));
   must_run({"dpkg-deb", "--extract", deb, scratch.path()});
-  fs::create_directory(scratch / "any folder");
-  must_run({"tar", "--extract", "--strip-components=1", "--file", std::string(split(made, '\n').at(1)), "--directory",
-            scratch / "any folder"});
-
-  std::string mapped;
-  for (const char* folder : {"usr", "any folder"}) {
-    Board board({.program = {scratch / folder / "bin/runboard"}});
-    board.append("run", losses(0, 3));
-    board.wait_for_steps("run", {0, 1, 2});
-    mapped = read_file("/proc/" + std::to_string(board.process().id()) + "/maps");
-  }
-  const std::regex runtime(R"(/(ld-linux.*|libc|libm|libgcc_s|libstdc\+\+)\.so)");
-  for (const auto line : split(mapped, '\n')) {
-    const bool is_from_system = contains(line, ".so") && !contains(line, "any folder");
-    BOOST_TEST((!is_from_system || std::regex_search(std::string(line), runtime)), line);
-  }
-  BOOST_TEST(contains(mapped, "any folder/lib/runboard/libprotobuf"));
+  Board board({.program = {scratch / "usr/bin/runboard"}});
+  board.append("run", losses(0, 3));
+  board.wait_for_steps("run", {0, 1, 2});
 }
 
 BOOST_AUTO_TEST_CASE(a_new_project_builds_passes_its_test_and_loads) {
@@ -80,8 +64,8 @@ BOOST_AUTO_TEST_CASE(a_new_project_builds_passes_its_test_and_loads) {
                       "100% tests passed"));
   const Board board({.flags = {flag}, .program = {program}});
   BOOST_TEST(board.get("/data/plugin/loss_radar/static/index.js").status == 200);
-  BOOST_TEST(must_run({"nm", "--dynamic", "--defined-only", "--format=just-symbols",
-                       scratch / "build/loss_radar.so"}) == "runboard_plugin_entry\n");
+  BOOST_TEST(must_run({environment_variable("NM").value_or("nm"), "--dynamic", "--defined-only",
+                       "--format=just-symbols", scratch / "build/loss_radar.so"}) == "runboard_plugin_entry\n");
 }
 
 BOOST_AUTO_TEST_CASE(the_examples_in_cpp_and_c_greet_alike) {
@@ -99,7 +83,7 @@ BOOST_AUTO_TEST_CASE(the_examples_in_cpp_and_c_greet_alike) {
 BOOST_AUTO_TEST_CASE(pkg_config_is_enough_to_build_a_plugin) {
   fs::rename(prefix, scratch / "plain");  // A shell would split the flags at the space.
   const std::string command =
-      "cc -std=c99 -pedantic -Werror -shared plain/share/doc/runboard/examples/hello_c/*.c -o hello_c.so "
+      "${CC:-cc} -std=c99 -pedantic -Werror -shared plain/share/doc/runboard/examples/hello_c/*.c -o hello_c.so "
       "$(pkg-config --cflags --libs runboard)";
   must_run({"env", "--chdir", scratch.path(), "PKG_CONFIG_PATH=" + (scratch / "plain/lib/pkgconfig").string(), "sh",
             "-c", command});

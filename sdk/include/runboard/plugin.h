@@ -42,12 +42,12 @@ struct Decline : std::runtime_error {
 // Offers the GET route of this name as `runboard NAME`, which reads the logs and prints the route's answer.
 struct Command {
   struct Parameter {
-    const char* name;  // Given as --name.
-    const char* help;
+    const char* name = "";  // Given as --name.
+    const char* help = "";
     bool is_repeated = false;
   };
-  const char* name;
-  const char* help;
+  const char* name = "";
+  const char* help = "";
   std::vector<Parameter> parameters{};
 };
 
@@ -130,18 +130,19 @@ class Description {
     return *this;
   }
 
+  static void write_command(Json& json, const Command& command) {
+    json.field("help", command.help).key("parameters").object([&] {
+      for (const auto& parameter : command.parameters) json.field(parameter.name, parameter.help);
+    });
+    json.key("repeated").array([&] {
+      for (const auto& parameter : command.parameters) {
+        if (parameter.is_repeated) json.value(parameter.name);
+      }
+    });
+  }
+
   [[nodiscard]] std::string manifest() const {
     Json json;
-    const auto write_command = [&](const Command& command) {
-      json.field("help", command.help).key("parameters").object([&] {
-        for (const auto& parameter : command.parameters) json.field(parameter.name, parameter.help);
-      });
-      json.key("repeated").array([&] {
-        for (const auto& parameter : command.parameters) {
-          if (parameter.is_repeated) json.value(parameter.name);
-        }
-      });
-    };
     json.object([&] {
       if (tab_name_ != nullptr) json.field("tab_name", tab_name_).field("tab_order", tab_order_);
       if (!uses_run_list_) json.field("run_list", false);
@@ -153,7 +154,7 @@ class Description {
         if (OffersGrouper<Plugin>) json.value(RUNBOARD_GROUPER_ID);
       });
       json.field("requires", required_tables_).key("commands").object([&] {
-        for (const Command& command : commands_) json.key(command.name).object([&] { write_command(command); });
+        for (const Command& command : commands_) json.key(command.name).object([&] { write_command(json, command); });
       });
     });
     return json.take();

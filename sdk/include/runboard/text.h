@@ -160,4 +160,15 @@ inline void append_hex(std::string& out, unsigned char byte) {
   return true;
 }
 
+// Each byte that is no part of a character becomes U+FFFD.
+[[nodiscard]] inline std::string as_utf8(std::string_view bytes) {
+  std::string text;
+  while (!bytes.empty()) {
+    const auto length = utf8_character_length(bytes);
+    text += length == 0 ? "\uFFFD" : bytes.substr(0, length);
+    bytes.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return text;
+}
+
 }  // namespace runboard

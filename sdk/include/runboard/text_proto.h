@@ -16,7 +16,12 @@ namespace runboard {
                                                                  google::protobuf::Message& message) {
   // NOLINTBEGIN(readability-identifier-naming): protobuf's names.
   struct FirstError : google::protobuf::io::ErrorCollector {
-    void AddError(int line, int /*column*/, const std::string& reason) override {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+    void RecordError(int line, int /*column*/, absl::string_view reason) override { keep(line, std::string(reason)); }
+#else
+    void AddError(int line, int /*column*/, const std::string& reason) override { keep(line, reason); }
+#endif
+    void keep(int line, const std::string& reason) {
       if (!fault) fault = "line " + std::to_string(line + 1) + ": " + reason;
     }
     std::optional<std::string> fault;

@@ -74,6 +74,47 @@ BOOST_AUTO_TEST_CASE(the_example_flags_file_is_valid) {
   BOOST_TEST(contains(outcome.output, "--window_title=\"Language models\""));
 }
 
+BOOST_AUTO_TEST_CASE(bash_completes_commands_and_the_flags_of_plugins) {
+  write_file(folder / "script", run_host({"completion", "bash", with_exerciser()}).output);
+  const auto completed = [&](const std::string& line) {
+    const auto script = "source \"$0\"; COMP_WORDS=(runboard " + line +
+                        "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _runboard; printf %s \"${COMPREPLY[*]}\"";
+    return run_command({"bash", "-c", script, folder / "script"}).output;
+  };
+  BOOST_TEST(completed("ex") == "export");
+  BOOST_TEST(completed("plugins ''") == "list new");
+  BOOST_TEST(completed("--logd") == "--logdir --logdir_spec");
+  BOOST_TEST(completed("--exerciser_cou") == "--exerciser_count");
+  BOOST_TEST(completed("runs --wh") == "--where");
+  BOOST_TEST(completed("export --wh") == "");
+  BOOST_TEST(completed("runs --logdir ''") == "");
+  BOOST_TEST(contains(run_host({"completion", "csh"}).errors, "bash, zsh or fish"));
+}
+
+BOOST_AUTO_TEST_CASE(open_gives_the_browser_the_address_and_keeps_a_token_out_of_its_arguments) {
+  write_file(folder / "browser", "#!/bin/sh\nprintf %s \"$1\" >\"$0.part\" && mv \"$0.part\" \"$0.asked\"\n");
+  fs::permissions(folder / "browser", fs::perms::owner_all);
+  const Strings environment{"BROWSER=" + (folder / "browser").string()};
+  const auto asked = [&] {
+    wait_until("the browser", [&] { return fs::exists(folder / "browser.asked"); });
+    auto address = read_file(folder / "browser.asked");
+    fs::remove(folder / "browser.asked");
+    return address;
+  };
+  const Board open({.flags = {"--open", "--path_prefix=/board"}, .environment = environment});
+  BOOST_TEST(asked().ends_with(':' + std::to_string(open.port()) + "/board/"));
+
+  write_file(folder / "token", "a\"secret");
+  const Board guarded({.flags = {"--open", "--auth_token_file", folder / "token"}, .environment = environment});
+  const fs::path page = asked().substr(std::string_view("file://").size());
+  BOOST_TEST(contains(read_file(page), std::to_string(guarded.port()) + "/?token=a%22secret\">"));
+  BOOST_TEST((fs::status(page).permissions() == (fs::perms::owner_read | fs::perms::owner_write)));
+
+  Board without({.flags = {"--open"}, .environment = {"BROWSER=/nowhere"}});
+  wait_until("a warning",
+             [&] { return contains(without.process().errors(), "was not opened: cannot start /nowhere"); });
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace runboard::testing

@@ -114,7 +114,7 @@ BOOST_AUTO_TEST_CASE(the_command_prints_what_the_route_answers) {
 BOOST_AUTO_TEST_CASE(the_command_prints_nothing_when_it_cannot_print_all) {
   points("r", "loss", {{0, 1}});
   for (const auto& [flag, complaint] :
-       Headers{{"--format=xml", "csv or jsonl"}, {"--logdir=/no/such/folder", "/no/such/folder"}}) {
+       Headers{{"--format=xml", "csv, jsonl or parquet"}, {"--logdir=/no/such/folder", "/no/such/folder"}}) {
     const auto outcome = run_host({"export", "--logdir", logdir(), flag});
     BOOST_TEST(outcome.code != 0);
     BOOST_TEST(outcome.output.empty());

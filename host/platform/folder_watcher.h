@@ -25,7 +25,7 @@ class FolderWatcher {
  public:
   using IsLog = std::function<bool(const std::string& folder, std::string_view name)>;
 
-  explicit FolderWatcher(IsLog is_log);
+  FolderWatcher(std::size_t most_folders, IsLog is_log);
 
   // Each may take watches up to so many quarters of all, so that a tree of data or code cannot take those of runs.
   enum class Rank : std::uint8_t { kFolder = 2, kMayBeRun = 3, kRun = 4 };
@@ -42,6 +42,7 @@ class FolderWatcher {
   void read_events(Hints& hints);
   void interpret(const inotify_event& event, std::string_view name, Hints& hints);
 
+  std::size_t most_folders_;
   IsLog is_log_;
   std::string last_watched_;  // A scan names a run twice in a row.
   Descriptor inotify_;

@@ -1,4 +1,4 @@
-#include "host/ingest/folder_watcher.h"
+#include "host/platform/folder_watcher.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>
@@ -10,8 +10,6 @@
 #include <cstring>
 #include <utility>
 
-#include "host/base/limits.h"
-
 namespace runboard::host {
 namespace {
 
@@ -20,13 +18,14 @@ constexpr std::uint32_t kFolderLeft = IN_MOVE_SELF | IN_IGNORED;
 
 }  // namespace
 
-FolderWatcher::FolderWatcher(IsLog is_log)
-    : is_log_(std::move(is_log)),
+FolderWatcher::FolderWatcher(std::size_t most_folders, IsLog is_log)
+    : most_folders_(most_folders),
+      is_log_(std::move(is_log)),
       inotify_(::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)),
       interrupt_(::eventfd(0, EFD_CLOEXEC)) {}
 
 void FolderWatcher::watch(const std::string& folder, Rank rank) {
-  if (paths_.size() >= kMaxWatchedFolders / 4 * static_cast<std::size_t>(rank) || folder == last_watched_) return;
+  if (paths_.size() >= most_folders_ / 4 * static_cast<std::size_t>(rank) || folder == last_watched_) return;
   last_watched_ = folder;
   // Asked again at every scan, because the path may lead to another folder by now.
   const int watch =
@@ -52,7 +51,7 @@ Hints FolderWatcher::wait_until(std::chrono::steady_clock::time_point deadline, 
 }
 
 void FolderWatcher::read_events(Hints& hints) {
-  std::string buffer(256 * kKiB, '\0');
+  std::string buffer(std::size_t{256} * 1024, '\0');
   const auto size = ::read(inotify_.get(), buffer.data(), buffer.size());
   for (std::string_view rest(buffer.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))); !rest.empty();) {
     inotify_event event{};

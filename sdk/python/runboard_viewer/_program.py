@@ -1,0 +1,84 @@
+"""Finds and runs the binary, and turns its messages into Python's."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Union
+
+Location = Union[str, "os.PathLike[str]"]
+Logdir = Union[Location, Sequence[Location]]
+
+_ERROR, _WARNING = "runboard: error: ", "runboard: warning: "
+
+
+class RunboardError(Exception):
+    """runboard could not do what was asked. The message is its own."""
+
+
+class RunboardWarning(UserWarning):
+    """Something in the logs was damaged or passed over."""
+
+
+def program() -> Path:
+    """The binary that was installed with this package, or the one that $RUNBOARD_BINARY names."""
+    if chosen := os.environ.get("RUNBOARD_BINARY"):
+        return Path(chosen)
+    for prefix in Path(__file__).parents:
+        if (prefix / "lib/runboard/bundled-plugins.txt").exists():
+            return prefix / "bin/runboard"
+    raise RunboardError("the program runboard is missing; install the wheel again, or set RUNBOARD_BINARY to its path")
+
+
+def as_arguments(flags: Mapping[str, object]) -> list[str]:
+    """A list repeats its flag, and None leaves it out."""
+    arguments = []
+    for name, given in flags.items():
+        for value in given if isinstance(given, (list, tuple)) else [given]:
+            if isinstance(value, bool):
+                arguments.append(f"--{name}={str(value).lower()}")
+            elif value is not None:
+                arguments.append(f"--{name}={os.fsdecode(value) if isinstance(value, os.PathLike) else value}")
+    return arguments
+
+
+def start(arguments: Sequence[str], stdout: int) -> subprocess.Popen[bytes]:
+    try:
+        # A session of its own keeps a notebook's interrupt from ending a server.
+        return subprocess.Popen(
+            [program(), *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise RunboardError(f"cannot start {program()}: {error.strerror}") from None
+
+
+def failure(lines: Iterable[str], code: int) -> RunboardError:
+    """The lines before the error often name its cause."""
+    said = (line.removeprefix(_ERROR).removeprefix(_WARNING).removeprefix("runboard: ") for line in lines)
+    return RunboardError("\n".join(said) or f"runboard ended with the code {code}, and said nothing")
+
+
+def warn_of(lines: Iterable[str]) -> None:
+    for line in lines:
+        if line.startswith(_WARNING):
+            warnings.warn(line.removeprefix(_WARNING), RunboardWarning, stacklevel=5)
+
+
+def output_of(command: str, flags: Mapping[str, object]) -> bytes:
+    with start([command, *as_arguments(flags)], subprocess.PIPE) as process:
+        try:
+            output, errors = process.communicate()
+        finally:
+            process.kill()
+    lines = errors.decode(errors="replace").splitlines()
+    if process.returncode != 0:
+        raise failure((line for line in lines if not line.startswith("runboard: read ")), process.returncode)
+    warn_of(lines)
+    return output
