@@ -20,6 +20,11 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
 # GCC 12 reports overlaps that cannot happen in `"text" + std::string`.
 add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # Bytes must compare as they do on x86. The notes are about calls from code that GCC 9 built.
+  add_compile_options(-fsigned-char -Wno-psabi)
+endif()
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With relative paths, one cache serves every checkout.

@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
 project(my_plugin LANGUAGES CXX)
 
-# While pip builds the wheel, the hint is its environment.
-find_package(runboard REQUIRED HINTS ${Python_ROOT_DIR})
+# SKBUILD is set while pip builds the wheel. runboard is then in that Python's environment.
+if(SKBUILD)
+  get_filename_component(runboard_ROOT ${Python_EXECUTABLE}/../.. ABSOLUTE)
+endif()
+
+find_package(runboard REQUIRED)
 runboard_add_plugin(my_plugin SOURCES plugin.cc ASSETS web)
 if(SKBUILD)
   install(TARGETS my_plugin DESTINATION ${SKBUILD_DATA_DIR}/lib/runboard/plugins)

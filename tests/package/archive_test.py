@@ -6,7 +6,7 @@ import socket
 import viewer
 from packages import BUILD, DEMO, ROOT, PackageTest, package, run, sysroot
 
-ENTER_ROOT = 'mount --rbind /proc "$0/proc" && mount --bind /dev/null "$0/dev/null" && exec chroot "$0" "$@"'
+ENTER_ROOT = 'for each in proc dev; do mount --rbind /$each "$0/$each"; done && exec chroot "$0" "$@"'
 HTTP2_PREFACE = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0"
 HTTP2_SETTINGS = 4
 
@@ -40,12 +40,12 @@ class ArchiveTest(PackageTest):
         shutil.copytree(DEMO, root / "logs")
         for folder in ("proc", "dev", "tmp", "plugins"):
             (root / folder).mkdir()
-        (root / "dev/null").touch()
         port = viewer.free_port()
         chroot = ["unshare", "--map-root-user", "--mount", "sh", "-c", ENTER_ROOT, root, "/opt/bin/runboard"]
         with self.serving(*chroot, "--plugin_dir=/plugins", f"--debugger_port={port}", logdir="/logs") as board:
-            states = {each.name: self.state_of(board, each.name) for each in (ROOT / "plugins").iterdir()}
-            self.assertLessEqual(set(states.values()), {"active", "no data", "running", "declined"}, states)
+            modules = board.ask("/data/modules")["modules"]
+            self.assertEqual([each for each in modules if each["state"] not in {"active", "no data", "declined"}], [])
+            self.assertEqual(len(modules), len(list((ROOT / "plugins").iterdir())))
             with socket.create_connection(("127.0.0.1", port)) as debugger:
                 debugger.sendall(HTTP2_PREFACE)
                 self.assertEqual(debugger.recv(9, socket.MSG_WAITALL)[3], HTTP2_SETTINGS)

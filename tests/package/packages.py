@@ -51,6 +51,3 @@ class PackageTest(unittest.TestCase):
             board.wait_until(lambda: (board.ask("/data/changes") or {}).get("loading", True) is None)
             self.assertTrue(board.ask("/data/plugin/scalars/tags"))
             yield board
-
-    def state_of(self, board, plugin):
-        return next((each["state"] for each in board.ask("/data/modules")["modules"] if each["name"] == plugin), None)

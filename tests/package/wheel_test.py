@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 from packages import DEMO, ROOT, TOOLS, VIEWER_WHEEL, PackageTest, package, run
 
@@ -84,4 +85,4 @@ class WheelTest(PackageTest):
             self.assertEqual(json.loads(run(programs / "python", "-c", script, url)), {"0": "torch"})
         self.assertEqual(run(programs / "python", "-c", MAGIC, DEMO).strip(), str(programs / "runboard"))
         with self.serving(programs / "python", "-m", "tensorboard.main") as board:
-            self.assertEqual(self.state_of(board, "scalars"), "active")
+            self.assertEqual(Path(f"/proc/{board.process.pid}/exe").readlink(), programs / "runboard")
