@@ -1,6 +1,8 @@
 #include "parquet.h"
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 
 #include "runboard/text.h"
 #include "runboard/wire.h"
@@ -12,6 +14,7 @@ namespace {
 // A row group is held in memory. Its dictionaries' indices fit in 16 bits.
 constexpr std::size_t kMostRowsInGroup = 32'768;
 constexpr std::size_t kMostBytesInChunk = std::size_t{1} << 20U;
+constexpr std::size_t kRoomForHeaders = 4096;
 constexpr char kIndexBits = 16;
 
 // The format's numbers.
@@ -22,10 +25,12 @@ constexpr unsigned kUncompressed = 0, kUtf8 = 0;
 std::string length_of(std::string_view bytes) { return wire::raw(static_cast<std::uint32_t>(bytes.size())); }
 
 // The header has the type, the size before and after compression, and what is particular to the type.
-void append_page(std::string& output, unsigned type, const ThriftStruct& particulars, std::string_view body) {
+void append_page(std::string& output, unsigned type, const ThriftStruct& particulars, std::string_view levels,
+                 std::string_view values) {
+  const auto size = levels.size() + values.size();
   ThriftStruct header;
-  header.int32(1, type).int32(2, body.size()).int32(3, body.size()).nested(type == kDataPage ? 5 : 7, particulars);
-  output.append(header.bytes()).append(body);
+  header.int32(1, type).int32(2, size).int32(3, size).nested(type == kDataPage ? 5 : 7, particulars);
+  output.append(header.bytes()).append(levels).append(values);
 }
 
 std::string schema_element(const Field& field) {
@@ -85,16 +90,19 @@ void ColumnChunk::append_plain(std::string_view value) {
 
 std::string ColumnChunk::write(std::string& output, std::uint64_t offset) const {
   const auto start = offset + output.size();
-  if (field_.repeats)
-    append_page(output, kDictionaryPage, ThriftStruct().int32(1, index_of_.size()).int32(2, kPlain), values_);
+  if (field_.repeats) {
+    append_page(output, kDictionaryPage, ThriftStruct().int32(1, index_of_.size()).int32(2, kPlain), "", values_);
+  }
 
   const auto data_start = offset + output.size();
-  const auto encoding = field_.repeats ? kDictionaryIndices : kPlain;
-  std::string body;
-  if (field_.is_optional) body = length_of(is_defined_.encoded()) + is_defined_.encoded();
-  body += field_.repeats ? kIndexBits + indices_.encoded() : values_;
-  append_page(output, kDataPage,
-              ThriftStruct().int32(1, rows_).int32(2, encoding).int32(3, kRunLengths).int32(4, kRunLengths), body);
+  ThriftStruct page;
+  page.int32(1, rows_)
+      .int32(2, field_.repeats ? kDictionaryIndices : kPlain)
+      .int32(3, kRunLengths)
+      .int32(4, kRunLengths);
+  const auto levels = field_.is_optional ? length_of(is_defined_.encoded()) + is_defined_.encoded() : "";
+  const auto indices = kIndexBits + indices_.encoded();
+  append_page(output, kDataPage, page, levels, field_.repeats ? indices : values_);
 
   const auto size = offset + output.size() - start;
   auto encodings = ThriftStruct::integer(kPlain) + ThriftStruct::integer(kRunLengths);
@@ -107,6 +115,14 @@ std::string ColumnChunk::write(std::string& output, std::uint64_t offset) const 
   return ThriftStruct().int64(2, 0).nested(3, metadata).bytes();
 }
 
+// It keeps its memory, for the next row group.
+void ColumnChunk::clear() {
+  ColumnChunk next(field_);
+  next.values_ = std::move(values_);
+  next.values_.clear();
+  *this = std::move(next);
+}
+
 void Writer::end_row() {
   next_cell_ = 0;
   const auto is_large = [](const ColumnChunk& column) { return column.size() >= kMostBytesInChunk; };
@@ -115,10 +131,12 @@ void Writer::end_row() {
 
 void Writer::end_row_group() {
   const auto start = output_.size();
+  output_.reserve(start + std::transform_reduce(columns_.begin(), columns_.end(), kRoomForHeaders, std::plus(),
+                                                std::mem_fn(&ColumnChunk::size)));
   std::string chunks;
   for (ColumnChunk& column : columns_) {
     chunks += column.write(output_, bytes_taken_);
-    column = ColumnChunk(column.field());
+    column.clear();
   }
   ThriftStruct group;
   group.list(1, ThriftStruct::kStruct, columns_.size(), chunks)

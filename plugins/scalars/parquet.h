@@ -58,6 +58,7 @@ class ColumnChunk {
 
   // Appends its pages to `output`, which begins at `offset` in the file, and returns their metadata.
   [[nodiscard]] std::string write(std::string& output, std::uint64_t offset) const;
+  void clear();
 
  private:
   void add(std::string_view value);

@@ -41,8 +41,11 @@ class CsvRows {
  private:
   static void on_cell(void* bytes, std::size_t size, void* self);
   static void on_row(int /*line_end*/, void* self) { static_cast<CsvRows*>(self)->is_ended_ = true; }
+  void add_cell(std::string_view cell);
+  [[nodiscard]] bool split_if_plain(std::string_view line);
 
   std::string_view text_;
+  char separator_;
   char line_end_;
   bool is_whole_;
   csv_parser parser_{};

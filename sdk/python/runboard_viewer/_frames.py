@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib.util
-import io
 import json
 import re
 from collections.abc import Iterable, Mapping
@@ -65,7 +64,13 @@ def read(logdir: Source, runs: Names = None, tags: Names = None, *, library: str
     """
     frames = _library(library)
     parameters = {"format": "parquet", "run": _as_pattern(runs), "tag": _as_pattern(tags)}
-    return frames.read_parquet(io.BytesIO(_ask(logdir, "scalars", "export", parameters, flags)))
+    points = _ask(logdir, "scalars", "export", parameters, flags)
+    if frames.__name__ == "polars":
+        return frames.read_parquet(points)
+    import pyarrow.parquet
+
+    # pandas.read_parquet() would copy the bytes, and take twice as long.
+    return pyarrow.parquet.ParquetFile(pyarrow.BufferReader(points)).read().to_pandas()
 
 
 def _columns_of(rows: list[dict[str, Any]]) -> dict[str, list[object]]:

@@ -6,6 +6,7 @@ import os
 import subprocess
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Union
 
@@ -72,12 +73,17 @@ def warn_of(lines: Iterable[str]) -> None:
 
 
 def output_of(command: str, flags: Mapping[str, object]) -> bytes:
-    with start([command, *as_arguments(flags)], subprocess.PIPE) as process:
+    process = start([command, *as_arguments(flags)], subprocess.PIPE)
+    assert process.stdout and process.stderr
+    # communicate() would read a large output in small parts.
+    with process, ThreadPoolExecutor(1) as listener:
         try:
-            output, errors = process.communicate()
+            errors = listener.submit(process.stderr.read)
+            output = process.stdout.read()
+            process.wait()
         finally:
             process.kill()
-    lines = errors.decode(errors="replace").splitlines()
+    lines = errors.result().decode(errors="replace").splitlines()
     if process.returncode != 0:
         raise failure((line for line in lines if not line.startswith("runboard: read ")), process.returncode)
     warn_of(lines)
