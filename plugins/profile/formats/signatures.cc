@@ -17,8 +17,11 @@ bool is_chrome_trace(const File& file) {
                              R"re(\[\s*\{(?:(?s:.*)[,\s])?"ph"\s*:\s*"\w"))re",
                              RE2::Latin1);
   TextWindow window(file, 0);
-  const bool is_likely = RE2::PartialMatch(window.ahead(kHeadBytes), hint);
-  return RE2::PartialMatch(window.ahead(is_likely ? kLongHeadBytes : kHeadBytes), beginning);
+  const auto begins_so = [&window](const RE2& pattern, std::size_t bytes) {
+    const auto head = window.ahead(bytes);
+    return RE2::PartialMatch({head.data(), head.size()}, pattern);
+  };
+  return begins_so(beginning, begins_so(hint, kHeadBytes) ? kLongHeadBytes : kHeadBytes);
 }
 
 bool is_xspace(const File& file) {

@@ -78,8 +78,7 @@ class Tree {
   [[nodiscard]] std::vector<Index> descend(Index top = kRoot) const {
     std::vector<Index> order{top};
     for (std::size_t next = 0; next < order.size(); ++next) {
-      const auto& children = items_[order[next]].children;
-      order.insert(order.end(), children.begin(), children.end());
+      for (const Index child : items_[order[next]].children) order.push_back(child);
     }
     return order;
   }
