@@ -211,6 +211,18 @@ suite("a day's work", (test) => {
 });
 
 suite("the HParams tab", (test) => {
+  test("of many settings, those that were swept are plotted and come first", async (bench) => {
+    const fixed = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`adam_${index}`, 1]));
+    for (const lr of [1, 2, 3, 4])
+      bench.run(`a${lr}`).append(hparams({ ...fixed, folder: `a${lr}`, lr }), scalar("loss", 0, lr));
+    bench.run("other").append(hparams({ lr: 5 }), scalar("loss", 0, 1));
+    const page = await bench.open("tab=hparams");
+    await page.getByText("the 10 of 32 hyperparameters that differ most").waitFor();
+    assert.equal(await table(page, "Runs").getByRole("columnheader").nth(4).textContent(), "lr");
+    const { texts } = await savedFigure(page);
+    assert.ok(texts.includes("lr") && !texts.includes("folder"));
+  });
+
   test("a brush narrows the lines, the scatter plots and the table, and mixed types hide no run", async (bench) => {
     for (const [run, lr, loss] of [
       ["a", 0.1, 1],

@@ -103,13 +103,22 @@ export const hparamOf = ({ hparams }: Row, name: string) =>
 export const metricOf = ({ metrics }: Row, index: number) =>
   metrics[index] === null ? undefined : Number(metrics[index]);
 
-/** The hparams that some of the rows have. One that a row lacks counts as differing. */
+/** How many of the values are not the commonest. Texts that are all different, such as output folders, tell nothing. */
+function spreadOf(values: readonly Value[]): number {
+  const counts = new Map<Value, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const areNames =
+    counts.size === values.length && values.length > 3 && values.every((each) => typeof each === "string");
+  return areNames ? 0 : values.length - [...counts.values()].reduce((most, count) => Math.max(most, count), 0);
+}
+
+/** The hparams that some of the rows have. One that a row lacks counts as differing, but adds nothing to its spread. */
 export function hparamsIn(rows: readonly Row[], columns: Columns) {
   const withHparams = rows.filter((row) => row.hparams);
   return columns.hparams.flatMap(({ name }) => {
-    const values = new Set(withHparams.map((row) => hparamOf(row, name)));
-    const present = [...values].filter((value) => value !== undefined);
+    const values = withHparams.map((row) => hparamOf(row, name));
+    const present = values.filter((value) => value !== undefined);
     const isNumeric = present.every((value) => typeof value === "number");
-    return present.length > 0 ? { name, isNumeric, differs: values.size > 1 } : [];
+    return present.length > 0 ? { name, isNumeric, differs: new Set(values).size > 1, spread: spreadOf(present) } : [];
   });
 }

@@ -3,6 +3,7 @@
 import { formatValue, linearTicks, logTicks, makeScale, sortByName, type Tick } from "runboard";
 import { type Columns, hparamOf, hparamsIn, metricOf, type Row, titleOf, type Value } from "./data";
 
+const MAX_HPARAM_AXES = 10;
 const MAX_LISTED_NUMBERS = 8;
 /** Numbers that span more than this factor, as learning rates do, get a logarithmic axis. */
 const LOG_RATIO = 25;
@@ -59,12 +60,18 @@ function dimension(name: string, isMetric: boolean, rows: readonly Row[], read: 
   return { name, isMetric, read, placeOf: (row) => places.get(row) ?? Number.NaN, place, valueAt, ticks };
 }
 
-/** The hyperparameters that differ, and then the metrics. */
-export function dimensionsOf(rows: readonly Row[], columns: Columns, metrics: readonly string[]): Dimension[] {
+/** The hyperparameters that differ most or have a brush, and then the metrics. */
+export function dimensionsOf(
+  rows: readonly Row[],
+  columns: Columns,
+  metrics: readonly string[],
+  brushed: readonly string[],
+): Dimension[] {
+  const differing = hparamsIn(rows, columns).filter(({ differs }) => differs);
+  const widest = [...differing].sort((a, b) => b.spread - a.spread).slice(0, MAX_HPARAM_AXES);
+  const shown = differing.filter((each) => widest.includes(each) || brushed.includes(each.name));
   return [
-    ...hparamsIn(rows, columns).flatMap(({ name, differs }) =>
-      differs ? dimension(name, false, rows, (row) => hparamOf(row, name)) : [],
-    ),
+    ...shown.map(({ name }) => dimension(name, false, rows, (row) => hparamOf(row, name))),
     ...metrics.map((metric, index) => dimension(titleOf(metric), true, rows, (row) => metricOf(row, index))),
   ];
 }

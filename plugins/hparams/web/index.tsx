@@ -15,7 +15,7 @@ import {
   View,
 } from "runboard";
 import { brushes, hasBrushesToMigrate, isBrushed, migrateBrushes } from "./brushes";
-import { type Columns, metricsFor, type Row, useAnswer, useColumns } from "./data";
+import { type Columns, hparamsIn, metricsFor, type Row, useAnswer, useColumns } from "./data";
 import { dimensionsOf } from "./dimensions";
 import { ParallelCoordinates, parallelFigure } from "./parallel";
 import { RunsTable } from "./runs-table";
@@ -38,13 +38,19 @@ const chosenMetric = textSetting("hparams.metric");
 function Sweep({ all, metrics, columns }: { all: readonly Row[]; metrics: readonly string[]; columns: Columns }) {
   // The row of a session stands for its parts. A folder that only holds trials is no trial.
   const rows = useMemo(() => all.filter((row) => !row.part && (row.hparams || row.step !== null)), [all]);
-  const dimensions = useMemo(() => dimensionsOf(rows, columns, metrics), [rows, columns, metrics]);
+  const brushed = [...brushes.value.keys()];
+  const dimensions = useMemo(
+    () => dimensionsOf(rows, columns, metrics, brushed),
+    [rows, columns, metrics, brushed.join()],
+  );
+  const differing = useMemo(() => hparamsIn(rows, columns).filter(({ differs }) => differs).length, [rows, columns]);
   useLayoutEffect(() => migrateBrushes(dimensions, rows), [dimensions, hasBrushesToMigrate()]);
   const lit = useMemo(() => {
     const hparams = columns.hparams.map(({ name }) => name);
     return rows.filter((row) => isBrushed(row, dimensions, hparams));
   }, [rows, dimensions, brushes.value]);
   const results = dimensions.filter(({ isMetric }) => isMetric);
+  const plotted = dimensions.length - results.length;
   const metric = results.find(({ name }) => name === chosenMetric.value) ?? results[0];
   const choose = (name: string) => {
     chosenMetric.value = name;
@@ -86,6 +92,11 @@ function Sweep({ all, metrics, columns }: { all: readonly Row[]; metrics: readon
           </button>
         ) : (
           view.value === "parallel" && <span class="rb-muted hparams-hint">Drag along an axis to filter.</span>
+        )}
+        {view.value !== "table" && plotted < differing && (
+          <span class="rb-muted hparams-hint">
+            Plotted: the {plotted} of {differing} hyperparameters that differ most.
+          </span>
         )}
       </div>
       <div class="hparams-results">

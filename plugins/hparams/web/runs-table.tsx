@@ -142,7 +142,7 @@ function columnsOf(
   const taken = new Set(["Run", ...[...results, ...fixed].map(({ title }) => title)]);
   const hparams = hparamsIn(rows, columns)
     .filter(({ differs }) => differs || !onlyDiffering.value)
-    .sort((a, b) => Number(b.differs) - Number(a.differs))
+    .sort((a, b) => Number(b.differs) - Number(a.differs) || Math.sign(b.spread) - Math.sign(a.spread))
     .map(({ name, isNumeric }): Column<Row> => {
       const text = (row: Row) => hparamOf(row, name)?.toString();
       return {
