@@ -18,7 +18,7 @@ unpack_debs() (
   [[ $1 == x86_64 ]] || architecture=arm64
   local options=(-qq -o "Dir::State::Lists=$apt" -o "Dir::Cache=$apt" -o "APT::Sandbox::User=$(id -un)"
     -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture" -o Dir::State::Status=/dev/null)
-  rm -rf "$apt" && mkdir -p "$apt/partial" && cd "$apt"
+  rm -rf "$apt" && mkdir -p "$apt/partial" && cd "$apt" || exit
   apt-get "${options[@]}" update || echo "dev: some package lists could not be read; trying with the others"
   apt-get "${options[@]}" download "${@:2}"
   for file in ./*.deb; do dpkg-deb --extract "$file" tree; done
@@ -60,7 +60,7 @@ add_missing_libraries() {
   need_source mapbox/protozero v1.7.1
   need_source rgamble/libcsv b1d5212831842ee5869d99bc208a21837e4037d5
   [[ ${#markdown[@]} -eq 0 ]] || need_source github/cmark-gfm 0.29.0.gfm.13
-  cmake -G Ninja -S "$root/cmake/portable" -B "$toolchain/$1/build" -Wno-deprecated --install-prefix "$libraries"
+  cmake -G Ninja -S "${root:?}/cmake/portable" -B "$toolchain/$1/build" -Wno-deprecated --install-prefix "$libraries"
   cmake --build "$toolchain/$1/build" --target install
 }
 

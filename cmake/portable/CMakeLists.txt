@@ -13,7 +13,7 @@ install(FILES ${sources}/protozero/LICENSE.md DESTINATION licenses/protozero)
 add_library(csv SHARED ${sources}/libcsv/libcsv.c)
 install(TARGETS csv DESTINATION lib)
 install(FILES ${sources}/libcsv/csv.h DESTINATION include)
-install(FILES ${sources}/libcsv/COPYING.LESSER DESTINATION licenses/libcsv)
+install(FILES ${sources}/libcsv/COPYING DESTINATION licenses/libcsv)
 
 if(NOT EXISTS ${RUNBOARD_LIBRARIES}/include/cmark-gfm.h)
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)

@@ -1,4 +1,4 @@
-"""Makes the archive and the wheels from a portable build, and prints their paths. Usage: package.py BUILD_DIR OUTPUT_DIR"""
+"""Makes the archive and the wheels from a portable build, and prints their paths. Usage: package.py BUILD OUTPUT"""
 
 import os
 import re

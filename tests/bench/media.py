@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 from load import WORKLOADS, wait_until_loaded
-
 from viewer import start
 
 ROUTES = "/data/plugin/images"

@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from load import WORKLOADS, Workload, point_counts, wait_until_loaded
-
 from viewer import Viewer, start
 
 SERIES = "/data/plugin/scalars/scalars?run=short/run0&tag=m0"
