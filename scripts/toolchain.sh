@@ -20,10 +20,9 @@ unpack_debs() (
     -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture" -o Dir::State::Status=/dev/null)
   rm -rf "$apt" && mkdir -p "$apt/partial" && cd "$apt" || exit
   apt-get "${options[@]}" update || echo "dev: some package lists could not be read; trying with the others"
-  apt-get "${options[@]}" download "${@:2}"
+  apt-get "${options[@]}" download "${@:2}" || exit
   for file in ./*.deb; do dpkg-deb --extract "$file" tree; done
-  cp -r tree/usr/include "$libraries"
-  cp -P tree/usr/lib/*-linux-gnu/lib* "$libraries/lib"
+  cp -r tree/usr/include "$libraries" && cp -P tree/usr/lib/*-linux-gnu/lib* "$libraries/lib" || exit
   for file in tree/usr/share/doc/*/copyright; do install -D -t "$libraries/licenses/$(basename "${file%/*}")" "$file"; done
   rm -rf "$apt"
 )
@@ -48,13 +47,9 @@ keep_licenses() {
 # conda-forge lacks protozero and libcsv, and on Arm cmark-gfm. apt's mirror is open on more networks than GitHub is.
 add_missing_libraries() {
   local libraries=$toolchain/$1/libraries markdown=()
-  if [[ -f $libraries/include/cmark-gfm.h ]]; then
-    echo '#include <stdbool.h>' >"$libraries/include/config.h" # Its headers include this, and it does not ship it.
-  else
-    markdown=(libcmark-gfm-dev libcmark-gfm-extensions-dev)
-  fi
-  if command -v apt-get >/dev/null; then
-    unpack_debs "$1" libprotozero-dev libcsv-dev libcsv3 "${markdown[@]}"
+  [[ -f $libraries/include/cmark-gfm.h ]] || markdown=(libcmark-gfm-dev libcmark-gfm-extensions-dev)
+  echo '#include <stdbool.h>' >"$libraries/include/config.h" # cmark-gfm's headers include it, and it is not shipped.
+  if command -v apt-get >/dev/null && unpack_debs "$1" libprotozero-dev libcsv-dev libcsv3 "${markdown[@]}"; then
     return
   fi
   need_source mapbox/protozero v1.7.1

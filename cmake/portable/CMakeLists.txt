@@ -1,4 +1,4 @@
-# Builds the libraries that conda-forge lacks, for the portable toolchain on a system without apt.
+# Builds the libraries that conda-forge lacks, for the portable toolchain where apt does not have them.
 cmake_minimum_required(VERSION 3.25)
 project(missing_libraries LANGUAGES C)
 

@@ -19,9 +19,10 @@ def _replace_program(module: Any) -> None:
     import runboard_viewer
     from runboard_viewer._program import as_arguments
 
-    def configure(self: Any, argv: Sequence[str] = ("",), **flags: object) -> object:
+    def configure(self: Any, argv: Sequence[str] = ("",), **flags: object) -> Sequence[str]:
         self._runboard_arguments = [*argv[1:], *as_arguments(flags)]
-        return original(self, argv, **flags)
+        module.absl_flags.FLAGS.mark_as_parsed()  # absl's launcher insists on it.
+        return argv[:1]
 
     def launch(self: Any) -> str:
         return runboard_viewer.Server(self._runboard_arguments).url
@@ -30,7 +31,6 @@ def _replace_program(module: Any) -> None:
         os.execv(runboard_viewer.program(), ["tensorboard", *self._runboard_arguments])
 
     board = module.TensorBoard
-    original = board.configure
     board.configure, board.launch, board.main = configure, launch, main
 
 
@@ -50,9 +50,10 @@ class _Finder:
         if name not in _CHANGES:
             return None
         from importlib.machinery import PathFinder
+        from importlib.util import find_spec
 
         spec = PathFinder.find_spec(name, path)
-        if spec:
+        if spec and find_spec("runboard_viewer"):
             loader: Any = spec.loader
             run = loader.exec_module
 

@@ -8,15 +8,22 @@ import viewer
 from packages import BUILD, DEMO, ROOT, TOOLS, VIEWER_WHEEL, PackageTest, run
 
 TOKEN = "jupyters-own"
-CELL = f"%load_ext runboard_viewer\n%runboard --logdir {DEMO} --port 0"
+CELL = f"%load_ext runboard_viewer\n%runboard --logdir {DEMO} --port 0 "
 
 
 class NotebookTest(PackageTest):
-    def frame_address(self, *flags, host):
+    def frame_address(self, *flags, host, more=""):
         """Of the frame in which the browser has found a chart."""
         programs = self.install(VIEWER_WHEEL, beside="jupyter")
         kernel = {"name": "python3", "display_name": "Python 3"}
-        cell = {"cell_type": "code", "id": "a", "source": CELL, "metadata": {}, "outputs": [], "execution_count": None}
+        cell = {
+            "cell_type": "code",
+            "id": "a",
+            "source": CELL + more,
+            "metadata": {},
+            "outputs": [],
+            "execution_count": None,
+        }
         notebook = {"cells": [cell], "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
         (self.scratch / "board.ipynb").write_text(json.dumps(notebook))
         driver = BUILD / "tests/package/notebook.mjs"
@@ -50,7 +57,14 @@ class NotebookTest(PackageTest):
     def test_behind_the_proxy_under_another_name(self):
         self.assertRegex(self.frame_address(host="lab.example"), r"^http://lab.example:\d+/user/me/proxy/\d+/(#|$)")
 
-    def test_without_the_proxy(self):
+    def without_the_proxy(self):
         settings = self.scratch / "settings.json"
         settings.write_text(json.dumps({"ServerApp": {"jpserver_extensions": {"jupyter_server_proxy": False}}}))
-        self.assertRegex(self.frame_address(f"--config={settings}", host="127.0.0.1"), r"^http://127.0.0.1:\d+/(#|$)")
+        return f"--config={settings}"
+
+    def test_without_the_proxy(self):
+        self.assertRegex(self.frame_address(self.without_the_proxy(), host="127.0.0.1"), r"^http://127.0.0.1:\d+/(#|$)")
+
+    def test_the_frame_takes_the_notebooks_host_name_whatever_runboard_calls_itself(self):
+        address = self.frame_address(self.without_the_proxy(), host="lab.example", more="--host 127.0.0.1")
+        self.assertRegex(address, r"^http://lab.example:\d+/(#|$)")

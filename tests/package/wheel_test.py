@@ -18,7 +18,7 @@ from tensorboard import default, program
 with SummaryWriter(sys.argv[1] + "/torch") as writer:
     writer.add_scalar("loss", 1.0, 0)
 board = program.TensorBoard(default.get_plugins())
-board.configure(bind_all=False, logdir=sys.argv[1], port=0)
+board.configure(bind_all=False, logdir=sys.argv[1], port=0, samples_per_plugin={"images": 0})
 print(board.launch(), flush=True)
 sys.stdin.read()
 """
@@ -84,5 +84,5 @@ class WheelTest(PackageTest):
             script = "import runboard_viewer, sys; print(runboard_viewer.read(sys.argv[1]).run.to_json())"
             self.assertEqual(json.loads(run(programs / "python", "-c", script, url)), {"0": "torch"})
         self.assertEqual(run(programs / "python", "-c", MAGIC, DEMO).strip(), str(programs / "runboard"))
-        with self.serving(programs / "python", "-m", "tensorboard.main") as board:
+        with self.serving(programs / "python", "-m", "tensorboard.main", "--no_cache") as board:
             self.assertEqual(Path(f"/proc/{board.process.pid}/exe").readlink(), programs / "runboard")

@@ -7,6 +7,7 @@ import math
 import os
 import pty
 import random
+import re
 import subprocess
 import unittest
 import warnings
@@ -98,9 +99,9 @@ class FramesTest(LogsTest):
     def setUp(self):
         super().setUp()
         self.put("a/metrics.csv", "step,loss,val/loss,f(x)\n1,4,5,1\n2,3,nan,2\n")
-        self.put("a/hparams.yaml", "lr: 0.1\nloss: mse\n")
+        self.put("a/hparams.yaml", "lr: 0.1\nloss: mse\nseed: 7\nclip: null\n")
         self.put("b [2]/metrics.csv", "step,loss\n1,2\n")
-        self.put("b [2]/hparams.yaml", "lr: auto\n")
+        self.put("b [2]/hparams.yaml", "lr: auto\nseed: 8\nclip: .inf\n")
 
     def test_a_text_is_a_pattern_and_a_list_has_names(self):
         self.assertEqual(len(read(self.logdir)), 7)
@@ -108,15 +109,22 @@ class FramesTest(LogsTest):
         self.assertEqual(list(read(self.logdir, tags=["loss", "f(x)"], runs=["a"]).value), [1, 2, 4, 3])
         self.assertEqual(read(self.logdir, runs=["b [2]"], library="polars")["value"].to_list(), [2])
         self.assertEqual(len(read(self.logdir, tags=[])), 0)
-        self.assertEqual(set(read([self.logdir / "a", self.logdir / "b [2]"]).run), {"a", "b [2]"})
+        self.assertEqual(len(read(self.logdir, tags=re.compile("LOSS"))), 0)
+        many = ["loss", *(f"gradients/layer{index}" for index in range(10_000))]
+        self.assertEqual(list(read(self.logdir, tags=many).value), [4, 3, 2])
+        self.assertEqual(read(self.logdir, tags=many, library="polars")["value"].to_list(), [4, 3, 2])
+        self.assertEqual(set(read(self.logdir, exclude={"a"}).run), {"b [2]"})
+        self.assertRaisesRegex(TypeError, "tag=", read, self.logdir, tags="loss", tag="other")
+        self.assertEqual(set(read(self.logdir.iterdir()).run), {"a", "b [2]"})
 
     def test_the_run_table_has_results_and_settings(self):
         table = runs(self.logdir).set_index("run")
         self.assertEqual(
-            (list(table.loss), list(table.lr), table["loss (hparam)"]["a"]), ([3, 2], [0.1, "auto"], "mse")
+            (list(table.loss), list(table.lr), table["loss (hparam)"]["a"]), ([3, 2], ["0.1", "auto"], "mse")
         )
         self.assertTrue(math.isnan(table["val/loss"]["a"]))
         self.assertEqual(runs(self.logdir, library="polars", sort="-run")["lr"].to_list(), ["auto", "0.1"])
+        self.assertEqual(repr(runs(self.logdir, library="polars")["seed", "clip"].rows()), "[(7, None), (8, inf)]")
         self.assertEqual(list(runs(self.logdir, where="loss < 0").run), [])
 
     def test_a_server_gives_the_same_with_its_token_and_past_a_proxy(self):
@@ -126,6 +134,7 @@ class FramesTest(LogsTest):
             self.assertTrue(
                 runs(server, metric=["loss", "min(loss)"]).equals(runs(self.logdir, metric="loss,min(loss)"))
             )
+            self.assertRaisesRegex(RunboardError, "does not take exclude=", read, server, exclude="a")
             with self.assertRaisesRegex(RunboardError, "needs its token"):
                 read(server.url.partition("?")[0])
             with self.assertRaisesRegex(RunboardError, "^the pattern is faulty"):

@@ -42,6 +42,11 @@ class MagicTest(LogsTest):
         self.assertRaises(RunboardError, read, address)
         self.assertNotEqual(self.address_shown_by(line), address)
 
+    def test_a_command_prints_into_the_cell(self):
+        with capture_output() as captured:
+            self.shell.run_line_magic("runboard", f"runs --logdir {self.logdir}")
+        self.assertIn("my runs/a", captured.stdout)
+
     def test_a_fault_is_one_line_in_runboards_words(self):
         with socket.create_server(("127.0.0.1", 0)) as taken, self.assertRaisesRegex(UsageError, "in use"):
             self.address_shown_by(f"--logdir {self.logdir} --host 127.0.0.1 --port {taken.getsockname()[1]}")

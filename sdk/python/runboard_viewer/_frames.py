@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, Union, overload
 
-from runboard_viewer._program import Logdir, output_of
+from runboard_viewer._program import Logdir, RunboardError, as_arguments, as_texts, output_of
 from runboard_viewer._remote import Remote
 from runboard_viewer._server import Server
 
@@ -17,34 +17,50 @@ if TYPE_CHECKING:
     import polars
 
 Source = Union[Logdir, Server]
-Names = Union[str, Iterable[str], None]
+Names = Union[str, "re.Pattern[str]", Iterable[str], None]
+
+# The plugin that has each command, and the flags of it that a server takes.
+_COMMANDS = {"export": ("scalars", {"points", "kind"}), "runs": ("hparams", {"where", "sort", "metric"})}
+_LONGEST_PATTERN = 2000  # It must fit in an address.
+_NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 
 
-def _ask(
-    source: Source, plugin: str, command: str, parameters: Mapping[str, object], flags: Mapping[str, object]
-) -> bytes:
+def _ask(source: Source, command: str, ours: Mapping[str, object], flags: Mapping[str, object]) -> bytes:
+    if taken := sorted(ours.keys() & flags.keys()):
+        raise TypeError(f"{taken[0]}= cannot be given here; help() has the arguments")
     address = source.url if isinstance(source, Server) else source
-    if not (isinstance(address, str) and address.startswith(("http://", "https://"))):
-        return output_of(command, {"logdir": source, **parameters, **flags})
+    if not (isinstance(address, str) and address.startswith(("http://", "https://", "unix://"))):
+        return output_of([command, *as_arguments({"logdir": source, **ours, **flags})])
+    if address.startswith("unix://"):
+        raise RunboardError("a server on a Unix socket cannot be read from Python; give its log directory")
+    plugin, known = _COMMANDS[command]
+    if unknown := sorted(flags.keys() - known):
+        raise RunboardError(f"a server does not take {unknown[0]}=; it takes {', '.join(sorted(known))}")
     server = Remote(address)
     server.wait_until_loaded()
-    return server.get(f"plugin/{plugin}/{command}", {**parameters, **flags})
+    return server.get(f"plugin/{plugin}/{command}", {**ours, **flags})
 
 
-def _as_pattern(names: Names) -> str | None:
+def _selection(names: Names) -> tuple[str | None, list[str] | None]:
+    """A pattern for runboard, or else a list that is too long for one."""
     if names is None or isinstance(names, str):
-        return names
-    quoted = (re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", name) for name in names)
-    return f"(?-i)^(?:{'|'.join(quoted)})$"
+        return names, None
+    if isinstance(names, re.Pattern):
+        return ("" if names.flags & re.IGNORECASE else "(?-i)") + names.pattern, None
+    exact = as_texts(names)
+    pattern = "|".join(re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", name) for name in exact)
+    return (f"(?-i)^(?:{pattern})$", None) if len(pattern) <= _LONGEST_PATTERN else (None, exact)
 
 
 def _library(name: str | None) -> Any:
-    if name not in (None, "pandas", "polars"):
+    needs = {"pandas": ("pandas", "pyarrow"), "polars": ("polars",)}
+    if name not in (None, *needs):
         raise ValueError(f"the library must be pandas or polars, not {name!r}")
-    for each in [name] if name else ["pandas", "polars"]:
-        if importlib.util.find_spec(each):
+    choices = [name] if name else list(needs)
+    for each in choices:
+        if all(map(importlib.util.find_spec, needs[each])):
             return importlib.import_module(each)
-    raise ImportError(f"a DataFrame needs {name or 'pandas or polars'}, which is not installed")
+    raise ImportError("for a DataFrame, install " + ", or ".join(" and ".join(needs[each]) for each in choices))
 
 
 @overload
@@ -63,28 +79,44 @@ def read(logdir: Source, runs: Names = None, tags: Names = None, *, library: str
     installed, and otherwise polars. The other keywords are flags of `runboard export`, such as `points="main"`.
     """
     frames = _library(library)
-    parameters = {"format": "parquet", "run": _as_pattern(runs), "tag": _as_pattern(tags)}
-    points = _ask(logdir, "scalars", "export", parameters, flags)
+    chosen = {"run": _selection(runs), "tag": _selection(tags)}
+    patterns = {column: pattern for column, (pattern, _) in chosen.items()}
+    lists = {column: names for column, (_, names) in chosen.items() if names}
+    points = _ask(logdir, "export", {"format": "parquet", **patterns}, flags)
     if frames.__name__ == "polars":
-        return frames.read_parquet(points)
+        table = frames.read_parquet(points)
+        for column, names in lists.items():
+            table = table.filter(table[column].is_in(names))
+        return table
     import pyarrow.parquet
 
     # pandas.read_parquet() would copy the bytes, and take twice as long.
-    return pyarrow.parquet.ParquetFile(pyarrow.BufferReader(points)).read().to_pandas()
+    table = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(points)).read().to_pandas()
+    for column, names in lists.items():
+        table = table[table[column].isin(names)].reset_index(drop=True)
+    return table
+
+
+def _typed(logged: list[Any]) -> list[Any]:
+    """Logs keep every number as a double, and None as a text. A column of several types becomes one of texts."""
+    values = [None if each == "None" else float(each) if each in _NOT_FINITE else each for each in logged]
+    present = [each for each in values if each is not None]
+    if all(isinstance(each, bool) for each in present):
+        return values
+    if all(type(each) in (int, float) for each in present):
+        kind = int if all(float(each).is_integer() and abs(each) <= 2**53 for each in present) else float
+        return [None if each is None else kind(each) for each in values]
+    return [each if each is None or isinstance(each, str) else str(each).removesuffix(".0") for each in values]
 
 
 def _columns_of(rows: list[dict[str, Any]]) -> dict[str, list[object]]:
-    nested = ("hparams", "metrics")
-    own = dict.fromkeys(name for row in rows for name in row if name not in nested)
-    columns = {name: [row.get(name) for row in rows] for name in own or ("run", "label", "status", "step")}
+    columns = {name: [row[name] for row in rows] for name in ("run", "label", "status", "step")}
     for tag in dict.fromkeys(tag for row in rows for tag in row["metrics"]):
-        # JSON has NaN and the infinities as texts.
         values = (row["metrics"].get(tag) for row in rows)
-        columns[f"{tag} (metric)" if tag in columns else tag] = [
-            None if each is None else float(each) for each in values
-        ]
+        name = f"{tag} (metric)" if tag in columns else tag
+        columns[name] = [None if each is None else float(each) for each in values]
     for name in dict.fromkeys(name for row in rows for name in row["hparams"]):
-        columns[f"{name} (hparam)" if name in columns else name] = [row["hparams"].get(name) for row in rows]
+        columns[f"{name} (hparam)" if name in columns else name] = _typed([row["hparams"].get(name) for row in rows])
     return columns
 
 
@@ -96,10 +128,7 @@ def runs(logdir: Source, *, library: str | None = None, **flags: object) -> Any:
     """The run table: a row for each job, with its status, its step, each tag's last value and its hyperparameters.
 
     `logdir` and `library` are as for `read`. The other keywords are flags of `runboard runs`, such as `where="lr < 1"`.
+    To group the jobs, use the DataFrame.
     """
-    if "group_by" in flags:
-        raise TypeError("runs() has a row for each job; group the DataFrame instead")
     frames = _library(library)
-    columns = _columns_of(json.loads(_ask(logdir, "hparams", "runs", {"format": "json"}, flags)))
-    # A column of Polars has one type, so a hyperparameter with several becomes a text.
-    return frames.DataFrame(columns, strict=False) if frames.__name__ == "polars" else frames.DataFrame(columns)
+    return frames.DataFrame(_columns_of(json.loads(_ask(logdir, "runs", {"format": "json", "group_by": None}, flags))))

@@ -13,6 +13,7 @@ from runboard_viewer._program import RunboardError, output_of
 from runboard_viewer._server import Server
 
 _TOKEN_FLAGS = {"auth", "noauth", "auth_token_file"}
+_PRINTING_FLAGS = {"help", "h", "version", "inspect", "print_flags"}
 
 _servers: dict[tuple[str, ...], Server] = {}
 
@@ -51,8 +52,8 @@ def load_ipython_extension(shell: Any) -> None:
             if arguments == ["stop"]:
                 while _servers:
                     _servers.popitem()[1].stop()
-            elif "help" in names:
-                print(output_of("--help", {}).decode())
+            elif names & _PRINTING_FLAGS or arguments[:1] in (["runs"], ["plugins"]):
+                print(output_of(arguments).decode(errors="replace"), end="")
             else:
                 # With a token, any proxy may pass requests on. VS Code's frames would not keep its cookie.
                 wants_token = not names & _TOKEN_FLAGS and "__vsc_ipynb_file__" not in shell.user_ns

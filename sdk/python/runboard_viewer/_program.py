@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Union
 
 Location = Union[str, "os.PathLike[str]"]
-Logdir = Union[Location, Sequence[Location]]
+Logdir = Union[Location, Iterable[Location]]
 
 _ERROR, _WARNING = "runboard: error: ", "runboard: warning: "
 
@@ -31,19 +31,24 @@ def program() -> Path:
     for prefix in Path(__file__).parents:
         if (prefix / "lib/runboard/bundled-plugins.txt").exists():
             return prefix / "bin/runboard"
-    raise RunboardError("the program runboard is missing; install the wheel again, or set RUNBOARD_BINARY to its path")
+    raise RunboardError(
+        "the program runboard is missing; install the wheel without --target, or set RUNBOARD_BINARY to its path"
+    )
+
+
+def as_texts(given: object) -> list[str]:
+    """The values of a flag. A collection repeats it, a dict is one list of KEY=VALUE, and None leaves it out."""
+    if isinstance(given, (str, bytes, os.PathLike)):
+        return [os.fsdecode(given)]
+    if isinstance(given, Mapping):
+        return [",".join(f"{key}={value}" for key, value in given.items())]
+    if isinstance(given, Iterable):
+        return [text for each in given for text in as_texts(each)]
+    return [] if given is None else [str(given).lower() if isinstance(given, bool) else str(given)]
 
 
 def as_arguments(flags: Mapping[str, object]) -> list[str]:
-    """A list repeats its flag, and None leaves it out."""
-    arguments = []
-    for name, given in flags.items():
-        for value in given if isinstance(given, (list, tuple)) else [given]:
-            if isinstance(value, bool):
-                arguments.append(f"--{name}={str(value).lower()}")
-            elif value is not None:
-                arguments.append(f"--{name}={os.fsdecode(value) if isinstance(value, os.PathLike) else value}")
-    return arguments
+    return [f"--{name}={text}" for name, given in flags.items() for text in as_texts(given)]
 
 
 def start(arguments: Sequence[str], stdout: int) -> subprocess.Popen[bytes]:
@@ -72,8 +77,8 @@ def warn_of(lines: Iterable[str]) -> None:
             warnings.warn(line.removeprefix(_WARNING), RunboardWarning, stacklevel=5)
 
 
-def output_of(command: str, flags: Mapping[str, object]) -> bytes:
-    process = start([command, *as_arguments(flags)], subprocess.PIPE)
+def output_of(arguments: Sequence[str]) -> bytes:
+    process = start(arguments, subprocess.PIPE)
     assert process.stdout and process.stderr
     # communicate() would read a large output in small parts.
     with process, ThreadPoolExecutor(1) as listener:

@@ -11,7 +11,7 @@ import urllib.request
 import warnings
 from collections.abc import Mapping
 
-from runboard_viewer._program import RunboardError, RunboardWarning
+from runboard_viewer._program import RunboardError, RunboardWarning, as_texts
 
 _SILENCE_SECONDS = 60
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
@@ -36,7 +36,7 @@ class Remote:
         self._opener = urllib.request.build_opener(proxies)
 
     def get(self, route: str, parameters: Mapping[str, object]) -> bytes:
-        query = urllib.parse.urlencode({name: value for name, value in parameters.items() if value is not None}, True)
+        query = urllib.parse.urlencode({name: as_texts(given) for name, given in parameters.items()}, doseq=True)
         request = urllib.request.Request(f"{self._base}/data/{route}?{query}")
         if self._token:
             request.add_unredirected_header("Authorization", f"Bearer {self._token}")
