@@ -29,6 +29,12 @@ bool has_points(const LogFile::InnerRuns& runs) {
   return std::ranges::any_of(runs, [](const auto& run) { return !run.second->tracks.empty(); });
 }
 
+void check_chunk_length(std::uint64_t length, bool grows) {
+  if (length <= kMaxChunkBytes) return;
+  throw std::runtime_error(
+      fmt::format("{} is longer than the limit of {} MiB", grows ? "a line or record" : "it", kMaxChunkBytes / kMiB));
+}
+
 }  // namespace
 
 ClaimedFile::ClaimedFile(Setup setup)
@@ -84,6 +90,13 @@ LogFile::Reading ClaimedFile::read(std::uint64_t budget, std::size_t /*helpers*/
   return reading;
 }
 
+void ClaimedFile::ReadSoFar::advance(const File& file, std::string_view taken, bool is_all) {
+  if (taken.empty()) return;
+  chunks.push_back({.offset = position.offset, .length = taken.size(), .checksum = crc32c(taken)});
+  has_open_line = is_all && !taken.ends_with('\n');
+  position.move_to(file, position.offset + taken.size());
+}
+
 bool ClaimedFile::read_chunks(const File& file, ReadSoFar& next, ReaderOutput& output, std::uint64_t budget) const {
   ReadPosition& position = next.position;
   const auto size = position.stamp.size;
@@ -92,10 +105,7 @@ bool ClaimedFile::read_chunks(const File& file, ReadSoFar& next, ReaderOutput& o
   const auto until = position.offset + budget;
   auto length = position.offset == 0 ? kFirstChunkBytes : kUsualChunkBytes;
   for (length = grows() ? length : size; position.offset < size && position.offset < until;) {
-    if (length > kMaxChunkBytes) {
-      throw std::runtime_error(fmt::format("{} is longer than the limit of {} MiB", grows() ? "a line or record" : "it",
-                                           kMaxChunkBytes / kMiB));
-    }
+    check_chunk_length(length, grows());
     const std::string bytes = file.read(position.offset, std::min(length, size - position.offset));
     if (position.offset == 0 && is_lfs_pointer(bytes)) next.refusal = kLfsPointerReason;
     const bool is_last = bytes.size() < length || position.offset + bytes.size() == size;
@@ -105,12 +115,7 @@ bool ClaimedFile::read_chunks(const File& file, ReadSoFar& next, ReaderOutput& o
                                .is_final = is_last && seems_finished ? 1 : 0,
                                .state = {}};
     const auto used = next.refusal ? 0 : std::min(parse(chunk, next, output), bytes.size());
-    if (used != 0) {
-      const auto taken = std::string_view(bytes).substr(0, used);
-      next.chunks.push_back({.offset = position.offset, .length = used, .checksum = crc32c(taken)});
-      next.has_open_line = chunk.is_final != 0 && used == bytes.size() && !taken.ends_with('\n');
-      position.move_to(file, position.offset + used);
-    }
+    next.advance(file, std::string_view(bytes).substr(0, used), chunk.is_final != 0 && used == bytes.size());
     if (is_last || next.refusal) return true;
     length = used == 0 ? 2 * length : kUsualChunkBytes;
   }

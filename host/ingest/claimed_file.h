@@ -38,6 +38,9 @@ class ClaimedFile final : public LogFile {
 
   // What starting again forgets.
   struct ReadSoFar {
+    // `is_all` says that the file seems to end there for good.
+    void advance(const File& file, std::string_view taken, bool is_all);
+
     std::shared_ptr<const TrackOrigin> origin;
     ReadPosition position{};
     std::vector<FileSample> chunks{};  // All that was used, for the cache to check.

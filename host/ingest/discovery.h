@@ -41,8 +41,8 @@ enum class Depth : std::uint8_t { kOwnFolder, kBelow };
 struct FoundRun {
   std::string name;
   Path directory;
-  bool is_alias;
-  Depth depth;
+  bool is_alias = false;
+  Depth depth = Depth::kOwnFolder;
   std::vector<FoundLog> files;
 };
 

@@ -210,7 +210,7 @@ bool EventFile::restore(ArchiveReader& archive) {
                            : may_have_grown && saved.has_only_grown(file, now);
   if (number != origin_.number || !is_same) return false;
   saved.index_ = std::make_unique<FileIndex>(origin_, archive);
-  if (!file.is_remote() && (rests_on_samples != 0 || now != saved.position_.stamp)) saved.recheck_.emplace();
+  if (!file.is_remote() && (rests_on_samples != 0 || now != saved.position_.stamp)) saved.recheck_ = Recheck();
   *this = std::move(saved);
   return true;
 }

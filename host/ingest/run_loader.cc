@@ -216,7 +216,7 @@ void RunLoader::publish() {
   next_publication_ = now + 10 * (now - began);
 }
 
-LogFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left) {
+LogFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left) const {
   const auto restore = [&](ArchiveReader& archive) { return file.reader->restore(archive); };
   if (std::exchange(file.awaits_cache, false) && context_.cache->load(file.cache_key(), restore)) {
     file.cached = file.reader->state();

@@ -67,7 +67,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   [[nodiscard]] bool is_worth_caching(std::uint64_t bytes) const;
   void publish();  // Unless it is better to wait for the files that are being read.
 
-  [[nodiscard]] LogFile::Reading read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left);
+  [[nodiscard]] LogFile::Reading read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left) const;
   // Runs on a reader thread, and queues itself again until the file is read.
   void read_slice(const FollowedRef& file, std::uint64_t budget);
 

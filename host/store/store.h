@@ -33,7 +33,7 @@ struct Problem {
   enum class Cause : std::uint8_t { kWaiting, kUnreadable, kSkipped };  // The last may be no log at all.
   auto operator<=>(const Problem&) const = default;
 
-  Cause cause;
+  Cause cause = Cause::kUnreadable;
   std::string path;
   std::string message;
 };

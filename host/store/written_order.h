@@ -22,7 +22,7 @@ class WrittenOrder {
  private:
   struct Part {
     Column entries;
-    bool is_kept;
+    bool is_kept = false;
     std::uint64_t end = 0;  // Its entries and those of all parts before it.
   };
 

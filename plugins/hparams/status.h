@@ -15,7 +15,7 @@ enum class Status : std::uint8_t { kLive, kFinished, kDied, kSilent };
 
 struct Standing {
   std::optional<std::int64_t> step;  // The highest.
-  Status status;
+  Status status = Status::kSilent;
 };
 
 // `session` may be null. `now` is in seconds since 1970.

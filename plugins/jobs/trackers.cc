@@ -31,8 +31,9 @@ void name_tracked_runs(Plan& plan) {
     auto name = wanted_name(*runs.back());
     const Facts* namesake = plan.find(name);
     if (uses[name] > 1 || (namesake != nullptr && std::ranges::count(runs, namesake) == 0)) {
-      const auto brief = name + " (" + std::string(id.substr(0, kShortIdLength)) + ')';
-      name = taken.insert(brief).second ? brief : name + " (" + std::string(id) + ')';
+      const auto with = [&name](std::string_view suffix) { return name + " (" + std::string(suffix) + ')'; };
+      const auto brief = with(id.substr(0, kShortIdLength));
+      name = taken.insert(brief).second ? brief : with(id);
     }
     for (const Facts* run : runs) plan.join(name_of(*run), name);
   }

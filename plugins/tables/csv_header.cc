@@ -43,6 +43,12 @@ struct Sample {
   bool has_step = false;
 };
 
+void note_numbers(const CsvRows& row, CsvLayout& layout) {
+  for (std::size_t index = 0; index < std::min(row.size(), layout.names.size()); ++index) {
+    if (number_in(row[index], '.')) layout.has_numbers[index] = '1';
+  }
+}
+
 // Learns the decimal mark, which columns have numbers, and whether rows are short.
 Sample sample_rows(CsvRows& rows, CsvLayout& layout) {
   Sample sample;
@@ -50,10 +56,10 @@ Sample sample_rows(CsvRows& rows, CsvLayout& layout) {
   while (sample.rows < kRowsSampled && rows.next()) {
     if (rows.is_empty() || (!rows.has_line_end() && rows.size() < layout.names.size())) continue;
     for (std::size_t index = 0; index < rows.size(); ++index) {
-      if (index < layout.names.size() && number_in(rows[index], '.')) layout.has_numbers[index] = '1';
       if (const auto mark = decimal_mark_in(rows[index])) ++marks[*mark];
       if (sample.rows == 0) sample.longest_text = std::max(sample.longest_text, rows[index].size());
     }
+    note_numbers(rows, layout);
     if (layout.step < rows.size() && number_in(rows[layout.step], ',')) {
       if (!sample.has_step) layout.has_short_rows = rows.size() > 1 && rows.size() < layout.names.size();
       sample.has_step = true;

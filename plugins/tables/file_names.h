@@ -21,8 +21,8 @@ enum class Trust : std::uint8_t {
 };
 
 struct FileKind {
-  Format format;
-  Trust trust;
+  Format format = Format::kEither;
+  Trust trust = Trust::kEndingOnly;
   bool is_standard = false;  // A library writes it.
 };
 

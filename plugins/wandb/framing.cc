@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "runboard/crc32c.h"
 
@@ -20,6 +21,10 @@ bool is_sound(std::string_view chunk) {
          crc32_z(0, std::bit_cast<const Bytef*>(checked.data()), checked.size()) ==
              load_unaligned<std::uint32_t>(chunk.data());
 }
+
+bool is_padding(std::string_view bytes) { return bytes.find_first_not_of('\0') == std::string_view::npos; }
+bool begins_record(char type) { return type == kWhole || type == kFirst; }
+bool ends_record(char type) { return type == kWhole || type == kLast; }
 
 }  // namespace
 
@@ -38,24 +43,23 @@ std::size_t for_each_record(std::string_view bytes, std::uint64_t offset, const 
     if (at + std::min(size, left_in_block) > bytes.size()) break;
     if (size > left_in_block || !is_sound(bytes.substr(at, size))) {
       if (at + left_in_block > bytes.size()) break;
-      const bool is_padding = bytes.substr(at, left_in_block).find_first_not_of('\0') == std::string_view::npos;
+      const bool is_damage = is_in_record || !is_padding(bytes.substr(at, left_in_block));
       const auto start = is_in_record ? done : at;
       at += left_in_block;
-      if (!is_padding || is_in_record) visitor.on_damage(offset + start, at - start, "a record has a wrong checksum");
+      if (is_damage) visitor.on_damage(offset + start, at - start, "a record has a wrong checksum");
       is_in_record = false;
       continue;
     }
     const char type = bytes[at + kChunkHeaderBytes - 1];
-    if (type == kWhole || type == kFirst) {
+    if (begins_record(type)) {
       done = at;
       is_in_record = true;
       record.clear();
     }
     record += bytes.substr(at + kChunkHeaderBytes, size - kChunkHeaderBytes);
     at += size;
-    if (!is_in_record || (type != kWhole && type != kLast)) continue;
-    is_in_record = false;
-    if (!visitor.on_record(offset + done, record)) return bytes.size();
+    if (ends_record(type) && std::exchange(is_in_record, false) && !visitor.on_record(offset + done, record))
+      return bytes.size();
   }
   return is_in_record ? done : at;
 }

@@ -79,7 +79,7 @@ BOOST_AUTO_TEST_CASE(a_crash_names_the_plugin_on_whichever_thread) {
 BOOST_AUTO_TEST_CASE(logs_larger_than_the_memory_are_served_as_far_as_they_fit) {
   const TemporaryDirectory logs;
   std::string many_tags;
-  for (int tag = 0; tag < 20'000; ++tag) many_tags += scalar("layer" + std::to_string(tag), 0, tag, kEpoch);
+  for (int tag = 0; tag < 20'000; ++tag) many_tags += scalar("layer" + std::to_string(tag), 0, 1, kEpoch);
   write_file(logs / "00" / kEventFile, losses(0, 2) + many_tags);
   for (int run = 10; run < 60; ++run) fs::create_directory_symlink("00", logs / std::to_string(run));
   Board board({.logdir = logs.path(), .program = {"prlimit", "--data=100000000", host_program()}});

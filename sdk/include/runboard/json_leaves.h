@@ -25,34 +25,21 @@ void for_each_leaf(const Value& value, std::string& path, char separator, const 
   }
 }
 
-// NOLINTBEGIN(misc-no-recursion): bounded likewise.
-inline void write(Json& out, const Value& value, int depth = 0) {
-  if (value.IsObject() && depth < kMaxDepth) {
-    out.object([&] {
-      for (const auto& each : value.GetObject()) write(out.key(text(each.name)), each.value, depth + 1);
-    });
-  } else if (value.IsArray() && depth < kMaxDepth) {
-    out.array([&] {
-      for (const Value& item : items(value)) write(out, item, depth + 1);
-    });
-  } else if (value.IsString()) {
-    out.value(text(value));
-  } else if (value.IsBool()) {
-    out.value(value.GetBool());
-  } else if (value.IsInt64()) {
-    out.value(value.GetInt64());
-  } else if (value.IsNumber()) {
-    out.value(value.GetDouble());
-  } else {
-    out.value(nullptr);
-  }
-}
-// NOLINTEND(misc-no-recursion)
-
-[[nodiscard]] inline std::string written(const Value& value) {
+// NOLINTNEXTLINE(misc-no-recursion): bounded likewise.
+[[nodiscard]] inline std::string written(const Value& value, int depth = 0) {
   Json out;
-  write(out, value);
-  return out.take();
+  if (value.IsObject() && depth < kMaxDepth) {
+    for (const auto& each : value.GetObject()) out.key(text(each.name)).raw(written(each.value, depth + 1));
+    return '{' + out.take() + '}';
+  }
+  if (value.IsArray() && depth < kMaxDepth) {
+    for (const Value& item : items(value)) out.raw(written(item, depth + 1));
+    return '[' + out.take() + ']';
+  }
+  if (value.IsString()) return out.value(text(value)).take();
+  if (value.IsBool()) return out.value(value.GetBool()).take();
+  if (value.IsInt64()) return out.value(value.GetInt64()).take();
+  return value.IsNumber() ? out.value(value.GetDouble()).take() : "null";
 }
 
 // A whole number, also if it is written as 100.0.
