@@ -55,9 +55,9 @@ Sample sample_rows(CsvRows& rows, CsvLayout& layout) {
   std::map<char, std::size_t> marks;
   while (sample.rows < kRowsSampled && rows.next()) {
     if (rows.is_empty() || (!rows.has_line_end() && rows.size() < layout.names.size())) continue;
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-      if (const auto mark = decimal_mark_in(rows[index])) ++marks[*mark];
-      if (sample.rows == 0) sample.longest_text = std::max(sample.longest_text, rows[index].size());
+    for (const std::string& cell : rows.cells()) {
+      if (const auto mark = decimal_mark_in(cell)) ++marks[*mark];
+      if (sample.rows == 0) sample.longest_text = std::max(sample.longest_text, cell.size());
     }
     note_numbers(rows, layout);
     if (layout.step < rows.size() && number_in(rows[layout.step], ',')) {
