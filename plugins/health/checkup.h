@@ -3,28 +3,25 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "divergence.h"
+#include "finding.h"
+#include "nonfinite.h"
 #include "runboard/data.h"
-#include "runboard/json.h"
 #include "runboard/series_folds.h"
 #include "spikes.h"
 
 namespace runboard::health {
-
-struct Finding {
-  std::string_view kind;
-  std::optional<std::string> tag;
-  std::optional<std::int64_t> step;
-  Json details;  // More fields, which depend on the kind.
-};
 
 // How far a run has come, by the tag of which it has the most points.
 struct Progress {
   std::string tag;
   std::int64_t last_step;
   double seconds_per_point;
+  bool has_finished;
 };
 
 struct Checkup {
@@ -40,9 +37,14 @@ class Examiner {
 
  private:
   struct Watch {
-    std::optional<Point> first_nonfinite;
-    SpikeFinder finder;
+    void add(const Point& point, Nature nature);
+
+    NonfiniteWatch nonfinite;
+    SpikeFinder spikes;
+    DivergenceWatch divergence;
   };
+
+  [[nodiscard]] std::vector<Finding> examine_values(std::span<const Series> all);
 
   SeriesFolds<Watch, Checkpoint::kKept> watches_;
 };

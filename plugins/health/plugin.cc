@@ -13,6 +13,8 @@ namespace {
 void write_finding(Json& json, const Attempt& attempt, const Finding& finding) {
   json.object([&] {
     json.field("kind", finding.kind).field("run", attempt.run.name).field("attempt", attempt.number);
+    // What went wrong before the script was run again has been dealt with.
+    json.field("severity", finding.is_serious && attempt.is_latest() ? "serious" : "notice");
     json.field("tag", finding.tag).field("step", finding.step);
     json.raw(finding.details.text());
   });

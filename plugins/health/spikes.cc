@@ -1,13 +1,8 @@
 #include "spikes.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <ranges>
-#include <string>
 #include <utility>
-
-#include "runboard/text.h"
 
 namespace runboard::health {
 namespace {
@@ -17,33 +12,18 @@ constexpr std::uint16_t kLeastUsualPoints = 16;
 constexpr std::uint32_t kMostPointsAway = 50;
 constexpr double kLeavingScore = 0.5;
 constexpr double kSpikeScore = 3;
-constexpr double kLeastRelativeJump = 0.02;  // Below that, a jump is rounding, however calm the series.
+constexpr double kLeastRelativeJump = 0.02;    // Below that, a jump is rounding, however calm the series.
+constexpr double kLeastShareOfOneRise = 0.25;  // With less, it is a ramp.
+constexpr double kLeastRangeOfLevel = 0.001;
 constexpr std::size_t kMostSpikes = 200;
 constexpr std::size_t kFewSpikes = 5;
 constexpr std::uint64_t kPointsPerHabitualSpike = 200;
 
-constexpr std::array<std::string_view, 25> kErraticWords{
-    "reward", "rewards", "rew",    "return",  "returns", "episode",    "episodic", "lr",  "learning",
-    "time",   "seconds", "second", "sec",     "ms",      "duration",   "latency",  "fps", "speed",
-    "memory", "mem",     "scale",  "runtime", "mfu",     "throughput", "tflops"};
-
-// "train/epRewMean" has train, ep, rew and mean.
-std::vector<std::string> words_in(std::string_view tag) {
-  const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-  std::vector<std::string> words(1);
-  char before = ' ';
-  for (const char letter : tag) {
-    const bool is_upper = letter >= 'A' && letter <= 'Z';
-    if (!is_lower(letter) && (!is_upper || is_lower(before))) words.emplace_back();
-    if (is_lower(letter) || is_upper) words.back() += lower_case({&letter, 1});
-    before = letter;
-  }
-  return words;
-}
-
 bool is_rounding(const Spike& spike) {
   return std::abs(spike.value - spike.usual) < kLeastRelativeJump * std::abs(spike.usual);
 }
+
+bool is_ramp(const Spike& spike) { return spike.steepest < kLeastShareOfOneRise * std::abs(spike.value - spike.usual); }
 
 // Returns its score.
 double drop_weakest(std::vector<Spike>& spikes) {
@@ -54,16 +34,6 @@ double drop_weakest(std::vector<Spike>& spikes) {
 }
 
 }  // namespace
-
-Nature nature_of(std::string_view tag) {
-  const auto words = words_in(tag);
-  // The last telling word decides: "reward_loss" is a loss, and "loss_scale" is not.
-  for (const std::string& word : std::views::reverse(words)) {
-    if (word == "loss" || word == "losses" || word == "perplexity" || word == "ppl") return Nature::kLoss;
-    if (std::ranges::count(kErraticWords, word) > 0) return Nature::kErratic;
-  }
-  return Nature::kOrdinary;
-}
 
 SpikeFinder::Stretch SpikeFinder::recent() const {
   return {.low = std::min(older_.low, newer_.low),
@@ -90,7 +60,7 @@ void SpikeFinder::take_as_usual(double value) {
 void SpikeFinder::keep(const Spike& spike) {
   if (spike.score < kSpikeScore) {
     ++near_misses_;
-  } else if (!is_rounding(spike)) {
+  } else if (!is_rounding(spike) && !is_ramp(spike)) {
     found_.push_back(spike);
     if (found_.size() > kMostSpikes) dropped_scores_.push_back(drop_weakest(found_));
   }
@@ -99,22 +69,28 @@ void SpikeFinder::keep(const Spike& spike) {
 void SpikeFinder::add(std::int64_t step, double wall_time, double value, Nature nature) {
   ++count_;
   const Stretch usual = recent();
-  const double range = usual.high - usual.low;
+  // A series that mostly stands still, such as a flag or a sparse count, has no range to measure by. A loss that has
+  // settled away from 0 has its level.
+  const bool has_level = nature == Nature::kLoss && (usual.low > 0 || usual.high < 0);
+  const bool is_lively =
+      usual.count >= kLeastUsualPoints && (has_level || 2 * (usual.rises + usual.falls) >= usual.count);
+  const double range = std::max(usual.high - usual.low, has_level ? kLeastRangeOfLevel * std::abs(usual.high) : 0);
   const double beyond = std::max(value - usual.high, nature == Nature::kLoss ? 0 : usual.low - value);
-  // A series that mostly stands still, such as a flag or a sparse count, has no range to measure by.
-  const bool is_lively = usual.count >= kLeastUsualPoints && 2 * (usual.rises + usual.falls) >= usual.count;
+  const double move = std::abs(value - std::exchange(latest_, value));
   if (!is_lively || beyond <= kLeavingScore * range) {
     if (peak_) keep(*peak_);
     peak_.reset();
     points_away_ = 0;
     return take_as_usual(value);
   }
+  steepest_ = peak_ ? std::max(steepest_, move) : move;
   if (!peak_ || beyond / range > peak_->score) {
     peak_ = {.step = step,
              .wall_time = wall_time,
              .value = value,
              .usual = usual.low + (range / 2),
-             .score = beyond / range};
+             .score = beyond / range,
+             .steepest = steepest_};
   }
   if (++points_away_ <= kMostPointsAway) return;
   // It has moved to another level, which is usual from now on.
@@ -130,7 +106,8 @@ std::vector<Spike> SpikeFinder::spikes(Nature nature) const {
   // Heavy tails give many near misses, and then it takes more to stand out. A loss gets the benefit of the doubt.
   const double per_thousand = 1000.0 * near_misses_ / static_cast<double>(std::max<std::uint64_t>(count_, 1));
   const double least_score = kSpikeScore * (1 + (per_thousand * (nature == Nature::kLoss ? 0.25 : 2)));
-  std::erase_if(spikes, [&](const Spike& spike) { return spike.score < least_score || is_rounding(spike); });
+  std::erase_if(spikes,
+                [&](const Spike& spike) { return spike.score < least_score || is_rounding(spike) || is_ramp(spike); });
   const auto dropped = std::ranges::count_if(dropped_scores_, [&](double score) { return score >= least_score; });
   const auto total = spikes.size() + static_cast<std::size_t>(dropped);
   if (total > kFewSpikes && total * kPointsPerHabitualSpike > count_) return {};

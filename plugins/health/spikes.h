@@ -4,26 +4,19 @@
 #include <cstdint>
 #include <limits>
 #include <optional>
-#include <string_view>
 #include <vector>
 
+#include "tag_names.h"
+
 namespace runboard::health {
-
-// What a tag's name says about its jumps.
-enum class Nature : std::uint8_t {
-  kOrdinary,  // A jump either way is a spike if the series comes back.
-  kLoss,      // Only a jump up is, but it need not come back.
-  kErratic,   // Rewards, timings and schedules jump all the time, or on purpose.
-};
-
-[[nodiscard]] Nature nature_of(std::string_view tag);
 
 struct Spike {
   std::int64_t step;
   double wall_time;
   double value;
-  double usual;  // The middle of the range before it.
-  double score;  // How far it lies beyond that range, in lengths of the range.
+  double usual;     // The middle of the range before it.
+  double score;     // How far it lies beyond that range, in lengths of the range.
+  double steepest;  // The largest move from one point to the next on the way there.
 };
 
 class SpikeFinder {
@@ -50,7 +43,9 @@ class SpikeFinder {
 
   Stretch older_;  // With newer_, the last 32 to 64 usual points.
   Stretch newer_;
-  double previous_ = 0;
+  double previous_ = 0;  // Of the usual points.
+  double latest_ = 0;
+  double steepest_ = 0;
   std::uint64_t count_ = 0;
   std::uint32_t near_misses_ = 0;
   std::uint32_t points_away_ = 0;

@@ -108,7 +108,7 @@ std::vector<std::optional<WentOn>> siblings_that_went_on(std::span<const Runner>
 }
 
 Finding stall_of(const Runner& runner, const WentOn& siblings) {
-  Finding finding{.kind = "stall", .tag = runner.progress->tag, .step = runner.progress->last_step, .details = {}};
+  Finding finding{.kind = "stall", .is_serious = true, .tag = runner.progress->tag, .step = runner.progress->last_step};
   finding.details.field("wall_time", runner.attempt->last_time).field("siblings_step", siblings.median_step);
   finding.details.field("silent_seconds", siblings.last_time - runner.attempt->last_time);
   return finding;
@@ -124,7 +124,7 @@ std::vector<std::pair<const Attempt*, Finding>> find_stalls(std::span<const Runn
   for (const auto& [key, family] : families) {
     for (std::size_t index = 0; const auto& siblings : siblings_that_went_on(family)) {
       const Runner& runner = family[index++];
-      if (!siblings || siblings->median_step <= runner.progress->last_step) continue;
+      if (runner.progress->has_finished || !siblings || siblings->median_step <= runner.progress->last_step) continue;
       if (now - runner.attempt->last_time >= kSecondsUnflushed)
         stalls.emplace_back(runner.attempt, stall_of(runner, *siblings));
     }

@@ -27,6 +27,7 @@ type Details =
       recovered: boolean;
       later_tags: number;
     }
+  | { kind: "divergence"; best: number; level: number }
   | { kind: "spike"; value: number; usual: number }
   | { kind: "restart"; superseded: number }
   | { kind: "rerun"; wall_time: number }
@@ -34,12 +35,20 @@ type Details =
   | ({ kind: "damage" } & Damage);
 
 /** Here `run` is the name of the attempt, which for the latest is that of the run. */
-export type Finding = Details & { run: string; attempt: number; tag: string | null; step: number | null };
+export type Finding = Details & {
+  run: string;
+  attempt: number;
+  severity: "serious" | "notice";
+  tag: string | null;
+  step: number | null;
+  moved_first?: { tag: string; step: number }[];
+};
 export type Kind = Finding["kind"];
 
 /** The gravest first. */
 export const KINDS: Record<Kind, { title: string; icon: IconName }> = {
   nonfinite: { title: "NaN or ∞", icon: "close" },
+  divergence: { title: "Divergence", icon: "rise" },
   stall: { title: "Stall", icon: "pause" },
   damage: { title: "Damage", icon: "warning" },
   spike: { title: "Spike", icon: "pulse" },
@@ -71,6 +80,11 @@ export function useFindings(): Loaded<Finding[]> {
 }
 
 export function describe(finding: Finding): string {
+  const moved = (finding.moved_first ?? []).map(({ tag, step }) => `${tag} at ${formatInteger(step)}`);
+  return evidenceOf(finding) + (moved.length > 0 ? `. Left its range by then: ${moved.join(", ")}` : "");
+}
+
+function evidenceOf(finding: Finding): string {
   switch (finding.kind) {
     case "nonfinite": {
       const followers = finding.later_tags > 0 ? `; ${formatCount(finding.later_tags, "more tag")} followed` : "";
@@ -79,6 +93,8 @@ export function describe(finding: Finding): string {
       ];
       return `Became ${formatValue(Number(finding.value))}${where}${finding.recovered ? ", and is finite again" : ""}${followers}`;
     }
+    case "divergence":
+      return `Rose from ${formatValue(finding.best, 3)} at best to ${formatValue(finding.level, 3)}, and has not come back`;
     case "spike":
       return `Jumped to ${formatValue(finding.value, 4)} from about ${formatValue(finding.usual, 3)}`;
     case "restart":

@@ -24,9 +24,9 @@ import "./health.css";
 
 const chosenKinds = setSetting("health.kind");
 
-function KindName({ kind }: { kind: Kind }) {
+function KindName({ kind, severity }: { kind: Kind; severity?: string }) {
   return (
-    <span class="health-kind" data-kind={kind}>
+    <span class="health-kind" data-kind={kind} data-severity={severity}>
       <Icon name={KINDS[kind].icon} />
       {KINDS[kind].title}
     </span>
@@ -37,7 +37,7 @@ const COLUMNS: Column<Finding>[] = [
   {
     title: "Kind",
     value: ({ kind }) => KINDS[kind].title,
-    cell: ({ kind }) => <KindName kind={kind} />,
+    cell: ({ kind, severity }) => <KindName kind={kind} severity={severity} />,
     width: 150,
     minWidth: 108,
   },
@@ -63,6 +63,7 @@ const COLUMNS: Column<Finding>[] = [
     width: 96,
     minWidth: 76,
   },
+  { title: "Severity", value: ({ severity }) => severity, width: 90, minWidth: 76 },
   {
     title: "What happened",
     value: describe,
@@ -79,7 +80,8 @@ function Findings({ all }: { all: readonly Finding[] }) {
       all.filter(({ run }) => matching.has(run)),
       ({ run }) => run,
     );
-    return byRun.sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
+    const isNotice = ({ severity }: Finding) => Number(severity === "notice");
+    return byRun.sort((a, b) => isNotice(a) - isNotice(b) || KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
   }, [all, names]);
   const shown = useMemo(
     () => findings.filter(({ kind }) => chosenKinds.value.size === 0 || chosenKinds.value.has(kind)),
@@ -89,8 +91,8 @@ function Findings({ all }: { all: readonly Finding[] }) {
     return (
       <Empty title={`Nothing went wrong in ${formatCount(runCount, "run")}`}>
         <p>
-          Every scalar is watched for NaN, infinities and spikes, and every run for restarts, reruns, stalls and damaged
-          files.
+          Every scalar is watched for NaN, infinities, divergence and spikes, and every run for restarts, reruns, stalls
+          and damaged files.
         </p>
       </Empty>
     );

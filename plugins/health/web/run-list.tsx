@@ -30,6 +30,7 @@ export function Badge({ run }: { run: Run }) {
         type="button"
         class="health-kind"
         data-kind={kind}
+        data-severity={first.severity}
         tabIndex={-1}
         title={`${KINDS[kind].title} in ${first.tag} at step ${formatInteger(first.step ?? 0)}. ${describe(first)}${others}`}
         onClick={(event) => {

@@ -13,9 +13,10 @@ struct HealthBoard : PluginBoard {
   explicit HealthBoard(const Launch& launch = {}) : PluginBoard("health", launch) {}
 
   // Each as "kind run tag step".
-  [[nodiscard]] Strings findings() const {
+  [[nodiscard]] Strings findings(bool only_serious = false) const {
     Strings texts;
     for (const Parsed& finding : ask("findings").items()) {
+      if (only_serious && finding["severity"].text() != "serious") continue;
       const auto kind = finding["kind"].text();
       const auto place =
           kind == "damage" ? "" : ' ' + finding["tag"].text() + ' ' + std::to_string(finding["step"].integer());
@@ -24,6 +25,8 @@ struct HealthBoard : PluginBoard {
     std::ranges::sort(texts);
     return texts;
   }
+
+  [[nodiscard]] Strings serious() const { return findings(true); }
 
   void curves(const std::string& run, std::int64_t count, const std::map<std::string, Shape>& shapes) {
     log(run, [&](EventWriter& writer) {
@@ -109,12 +112,72 @@ BOOST_AUTO_TEST_CASE(a_run_that_grows_gives_what_it_would_read_whole) {
   BOOST_TEST(findings() == (Strings{"restart r loss 400", "spike r loss 150"}), kEach);
 }
 
-BOOST_AUTO_TEST_CASE(the_tag_that_went_bad_first_is_named) {
-  curves("r", 100, {{"a loss", [](double step) { return step < 61 ? 1 : NAN; }}, {"grad_norm", [](double step) {
-                                                                                    return step == 60 ? INFINITY : 1;
-                                                                                  }}});
-  BOOST_TEST(findings() == Strings{"nonfinite r grad_norm 60"}, kEach);
-  BOOST_TEST(ask("findings").at(0)["later_tags"].integer() == 1);
+BOOST_AUTO_TEST_CASE(a_lasting_nan_is_named_at_its_own_step_whatever_came_before) {
+  curves("r", 100,
+         {{"a loss", [](double step) { return step < 61 ? 1 : NAN; }},
+          {"accuracy", [](double step) { return step < 62 ? 1 : NAN; }},
+          {"grad_norm", [](double step) { return step < 3 ? INFINITY : 1; }},
+          {"layer3/grad", [&](double step) { return (step < 58 ? 1 : 50) + (0.01 * noise()); }}});
+  BOOST_TEST(findings() == (Strings{"nonfinite r a loss 61", "nonfinite r grad_norm 0"}), kEach);
+  BOOST_TEST(serious() == Strings{"nonfinite r a loss 61"}, kEach);
+  const auto lasting = ask("findings").at(0);
+  BOOST_TEST(lasting["later_tags"].integer() == 1);
+  BOOST_TEST(lasting["moved_first"].items().size() == 1U);
+  BOOST_TEST(lasting["moved_first"].at(0)["tag"].text() == "layer3/grad");
+  BOOST_TEST(lasting["moved_first"].at(0)["step"].integer() == 58);
+}
+
+BOOST_AUTO_TEST_CASE(a_nan_that_is_usual_is_a_notice_unless_nothing_trains) {
+  const Shape nan = [](double /*step*/) { return NAN; };
+  const Shape loss = [&](double step) { return falling(step); };
+  curves("a/empty_set", 50, {{"loss", loss}, {"val_loss", nan}});
+  curves("b/overflows", 50, {{"loss", loss}, {"grad_norm", [](double step) { return step == 49 ? INFINITY : 1; }}});
+  curves("c/shown_as_zero", 50, {{"loss", [](double /*step*/) { return 0; }}, {"val_loss", nan}});
+  BOOST_TEST(findings().size() == 3U);
+  BOOST_TEST(serious() == Strings{"nonfinite c/shown_as_zero val_loss 0"}, kEach);
+}
+
+BOOST_AUTO_TEST_CASE(a_divergence_is_found_at_its_onset) {
+  curves("a/early", 4, {{"loss", [](double step) { return step < 2 ? 2.7 - (step / 10) : 400 * step; }}});
+  curves("b/late", 3000, {{"loss", [&](double step) { return falling(step) * (step < 2990 ? 1 : 900); }}});
+  curves("c/gradual", 460, {{"loss", [&](double step) { return falling(step) + std::exp((step - 400) / 5); }}});
+  curves("d/to_chance", 3000, {{"loss", [&](double step) { return step < 2000 ? falling(step) : 4; }}});
+  const auto found = findings();
+  BOOST_TEST_REQUIRE(found.size() == 4U);
+  BOOST_TEST(found == serious(), kEach);
+  BOOST_TEST(found[0] == "divergence a/early loss 2");
+  BOOST_TEST(found[1] == "divergence b/late loss 2990");
+  BOOST_TEST(found[2].starts_with("divergence c/gradual loss 40"), found[2]);
+  BOOST_TEST(found[3] == "divergence d/to_chance loss 2000");
+}
+
+BOOST_AUTO_TEST_CASE(overfitting_noise_terms_and_new_folds_are_no_divergence) {
+  const auto rising = [](double step) { return 0.01 + (step / 100); };
+  curves("a/overfits", 300,
+         {{"val/loss", [](double step) { return 0.3 + (std::abs(step - 30) / 100); }}, {"kl_loss", rising}});
+  curves("b/diffusion", 2000, {{"loss", [&](double step) { return step == 0 ? 0.002 : 0.1 * std::exp(noise()); }}});
+  curves("c/folds", 1010, {{"loss", [](double step) { return 0.1 + (2 * std::exp(-std::fmod(step, 500) / 50)); }}});
+  curves("d/agent", 300, {{"train/loss", rising}, {"rollout/ep_rew_mean", rising}});
+  curves("e/negative", 300, {{"loss", [](double step) { return (step / 100) - 0.5; }}});
+  BOOST_TEST(serious() == Strings{}, kEach);
+}
+
+BOOST_AUTO_TEST_CASE(a_flat_loss_can_spike_and_a_ramp_or_an_agents_noise_cannot) {
+  const Shape spiky = [&](double step) { return step == 200 ? 9 : 1 + (0.01 * noise()); };
+  curves("a/flat", 400, {{"loss", [](double step) { return step == 128 ? -0.07 : -20; }}, {"system/cpu", spiky}});
+  curves("b/ramp", 400,
+         {{"loss", [&](double step) { return 1 + (0.004 * std::clamp(step - 150, 0.0, 50.0)) + (0.002 * noise()); }}});
+  curves("c/agent", 400, {{"losses/value_loss", spiky}, {"charts/episodic_return", spiky}});
+  BOOST_TEST(findings() == Strings{"spike a/flat loss 128"}, kEach);
+}
+
+BOOST_AUTO_TEST_CASE(a_job_that_has_summed_up_has_not_stalled) {
+  const Shape flat = [](double /*step*/) { return 1; };
+  curves("long", 1000, {{"train/loss", flat}});
+  curves("short", 400, {{"train/loss", flat}});
+  BOOST_TEST(serious() == Strings{"stall short train/loss 399"}, kEach);
+  log("short", [](EventWriter& writer) { writer.add_scalar({.tag = "train/train_runtime"}, 399, 400, kEpoch + 400); });
+  BOOST_TEST(findings() == Strings{}, kEach);
 }
 
 BOOST_AUTO_TEST_CASE(a_stall_is_a_run_that_its_siblings_have_left_behind) {

@@ -1,0 +1,80 @@
+#include "divergence.h"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+namespace runboard::health {
+namespace {
+
+constexpr double kLeastRise = 3;
+constexpr double kFallsOfNoise = 8;
+constexpr double kClearlyAboveStart = 2;
+constexpr double kFactorWithoutScale = 100;
+constexpr std::uint64_t kLeastPointsBackAtStart = 10;
+constexpr std::uint64_t kPointsBeforeOnset = 256;
+constexpr double kCalmRise = 1.25;
+
+// Goes back from the first high point for as long as the loss was on its way up.
+Point onset_before(const Series& series, std::uint64_t first_high) {
+  const auto first = first_high - std::min(first_high, kPointsBeforeOnset);
+  auto points = series.points({.first = first, .count = first_high - first + 1});
+  std::erase_if(points, [](const Point& point) { return !std::isfinite(point.value); });
+  for (; points.size() > 2; points.pop_back()) {
+    std::vector<double> before;
+    for (const Point& point : std::span(points).first(points.size() - 1)) before.push_back(point.value);
+    const double previous = before.back();
+    const auto middle = before.begin() + (std::ssize(before) / 2);
+    std::ranges::nth_element(before, middle);
+    if (previous - *middle <= (kCalmRise - 1) * std::abs(*middle)) break;
+  }
+  return points.back();
+}
+
+}  // namespace
+
+// Of the last `count` values, the one with `rank` smaller ones.
+double DivergenceWatch::recent(std::size_t count, std::size_t rank) const {
+  auto values = recent_;
+  const auto last = std::span(values).last(count);
+  std::ranges::sort(last);
+  return last[rank];
+}
+
+void DivergenceWatch::add(double value) {
+  ++points_;
+  // Transformers logs a NaN as 0, and other scripts a loss that they have not computed yet.
+  if (!std::isfinite(value) || value == 0) return;
+  const double previous = recent_.back();
+  std::shift_left(recent_.begin(), recent_.end(), 1);
+  recent_.back() = value;
+  if (usable_++ == 0) first_ = value;
+  const bool is_calm = previous < kLeastRise * first_;
+  if (value > 0 && value < previous && is_calm) falls_ += std::log(previous / value);
+
+  const auto count = std::min<std::size_t>(usable_, kRecent);
+  best_ = std::min(best_, recent(count, count / 2));
+  if (value < kLeastRise * std::abs(best_)) {
+    points_high_ = 0;
+  } else if (points_high_++ == 0) {
+    first_high_ = points_ - 1;
+  }
+}
+
+std::optional<Divergence> DivergenceWatch::verdict(const Series& series, double least_factor) const {
+  const auto lasting = std::clamp<std::uint64_t>(usable_ / 4, 2, kRecent);
+  if (points_high_ < lasting) return std::nullopt;
+  const double level = recent(lasting, 0);
+  // A loss that can be negative has no natural scale.
+  const double magnitude = std::max(-best_, std::abs(first_));
+  if (best_ < 0 && level < std::max(kFactorWithoutScale, least_factor) * magnitude) return std::nullopt;
+  const double noise = std::exp(kFallsOfNoise * falls_ / static_cast<double>(usable_));
+  if (level < kLeastRise * noise * best_ || level < least_factor * first_) return std::nullopt;
+  // A new fold or stage also begins high, but soon falls.
+  const bool may_be_new_start = level < kClearlyAboveStart * first_;
+  if (may_be_new_start && points_high_ < std::max(kLeastPointsBackAtStart, usable_ / 10)) return std::nullopt;
+  return Divergence{.onset = onset_before(series, first_high_), .best = best_, .level = level};
+}
+
+}  // namespace runboard::health
