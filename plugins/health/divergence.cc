@@ -10,6 +10,7 @@ namespace {
 
 constexpr double kLeastRise = 3;
 constexpr double kFallsOfNoise = 8;
+constexpr double kSlackOfSum = 2;
 constexpr double kClearlyAboveStart = 2;
 constexpr double kFactorWithoutScale = 100;
 constexpr std::uint64_t kLeastPointsBackAtStart = 10;
@@ -37,9 +38,9 @@ Point onset_before(const Series& series, std::uint64_t first_high) {
 // Of the last `count` values, the one with `rank` smaller ones.
 double DivergenceWatch::recent(std::size_t count, std::size_t rank) const {
   auto values = recent_;
-  const auto last = std::span(values).last(count);
-  std::ranges::sort(last);
-  return last[rank];
+  std::fill_n(values.begin(), kRecent - count, std::numeric_limits<double>::infinity());
+  std::ranges::sort(values);
+  return values.at(rank);
 }
 
 void DivergenceWatch::add(double value) {
@@ -50,15 +51,18 @@ void DivergenceWatch::add(double value) {
   std::shift_left(recent_.begin(), recent_.end(), 1);
   recent_.back() = value;
   if (usable_++ == 0) first_ = value;
-  const bool is_calm = previous < kLeastRise * first_;
-  if (value > 0 && value < previous && is_calm) falls_ += std::log(previous / value);
+  has_fallen_ = has_fallen_ || (usable_ > 1 && value < previous);
+  if (value > 0 && value < previous) falls_ += std::log(previous / value);
 
+  // The first two values stand in for a median only until there is one.
   const auto count = std::min<std::size_t>(usable_, kRecent);
-  best_ = std::min(best_, recent(count, count / 2));
+  const double middle = recent(count, (count - 1) / 2);
+  best_ = count <= 3 ? middle : std::min(best_, middle);
   if (value < kLeastRise * std::abs(best_)) {
     points_high_ = 0;
   } else if (points_high_++ == 0) {
     first_high_ = points_ - 1;
+    usual_fall_ = falls_ / static_cast<double>(usable_);
   }
 }
 
@@ -66,10 +70,12 @@ std::optional<Divergence> DivergenceWatch::verdict(const Series& series, double 
   const auto lasting = std::clamp<std::uint64_t>(usable_ / 4, 2, kRecent);
   if (points_high_ < lasting) return std::nullopt;
   const double level = recent(lasting, 0);
+  // A sum of losses that is never reset only rises, and no faster than its count.
+  if (!has_fallen_ && level < kSlackOfSum * first_ * static_cast<double>(usable_)) return std::nullopt;
   // A loss that can be negative has no natural scale.
   const double magnitude = std::max(-best_, std::abs(first_));
   if (best_ < 0 && level < std::max(kFactorWithoutScale, least_factor) * magnitude) return std::nullopt;
-  const double noise = std::exp(kFallsOfNoise * falls_ / static_cast<double>(usable_));
+  const double noise = std::exp(kFallsOfNoise * usual_fall_);
   if (level < kLeastRise * noise * best_ || level < least_factor * first_) return std::nullopt;
   // A new fold or stage also begins high, but soon falls.
   const bool may_be_new_start = level < kClearlyAboveStart * first_;

@@ -34,7 +34,9 @@ class DivergenceWatch {
   std::uint64_t usable_ = 0;
   double first_ = 0;
   double best_ = std::numeric_limits<double>::infinity();
-  double falls_ = 0;  // The sum of their logarithms.
+  bool has_fallen_ = false;
+  double falls_ = 0;       // The sum of their logarithms.
+  double usual_fall_ = 0;  // For each point before the high ones.
   std::uint64_t points_high_ = 0;
   std::uint64_t first_high_ = 0;  // Its index in the series.
 };

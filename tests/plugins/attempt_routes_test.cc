@@ -126,11 +126,14 @@ BOOST_AUTO_TEST_CASE(health_tells_a_rerun_from_a_restart_and_checks_every_point)
         {File(0, "a").log("loss", span(0, 49)).log_value("loss", 49, NAN), File(0.5, "b").log("loss", span(0, 50))}},
        {"tested", {trained, File(100).log("test_loss", {50})}}});
   auto found = served.findings();
-  std::erase_if(found, [](const std::string& text) { return text.ends_with("stall"); });
+  std::erase_if(found, [](const std::string& text) { return text.ends_with("stall") || text.ends_with("divergence"); });
   BOOST_TEST(found == (Strings{"again 1 nonfinite", "again 2 rerun", "back 1 nonfinite", "back 1 restart",
                                "ranks 1 nonfinite"}),
              kEach);
-  const auto all = served.ask("health/findings");
+  auto all = served.ask("health/findings").items();
+  std::erase_if(all, [](const Parsed& finding) { return finding["kind"].text() == "divergence"; });
+  BOOST_TEST(all.at(0)["severity"].text() == "notice");
+  BOOST_TEST(all.at(4)["severity"].text() == "serious");
   BOOST_TEST(all.at(2)["point"].text() == "abandoned");
   BOOST_TEST(all.at(3)["superseded"].integer() == 20);
   BOOST_TEST(all.at(4)["point"].text() == "repeated");

@@ -81,7 +81,7 @@ export function useFindings(): Loaded<Finding[]> {
 
 export function describe(finding: Finding): string {
   const moved = (finding.moved_first ?? []).map(({ tag, step }) => `${tag} at ${formatInteger(step)}`);
-  return evidenceOf(finding) + (moved.length > 0 ? `. Left its range by then: ${moved.join(", ")}` : "");
+  return evidenceOf(finding) + (moved.length > 0 ? `. Moved first: ${moved.join(", ")}` : "");
 }
 
 function evidenceOf(finding: Finding): string {
@@ -94,7 +94,7 @@ function evidenceOf(finding: Finding): string {
       return `Became ${formatValue(Number(finding.value))}${where}${finding.recovered ? ", and is finite again" : ""}${followers}`;
     }
     case "divergence":
-      return `Rose from ${formatValue(finding.best, 3)} at best to ${formatValue(finding.level, 3)}, and has not come back`;
+      return `Rose from ${formatValue(finding.best, 3)} to ${formatValue(finding.level, 3)}`;
     case "spike":
       return `Jumped to ${formatValue(finding.value, 4)} from about ${formatValue(finding.usual, 3)}`;
     case "restart":

@@ -38,7 +38,7 @@ const COLUMNS: Column<Finding>[] = [
     title: "Kind",
     value: ({ kind }) => KINDS[kind].title,
     cell: ({ kind, severity }) => <KindName kind={kind} severity={severity} />,
-    width: 150,
+    width: 120,
     minWidth: 108,
   },
   {
@@ -50,24 +50,28 @@ const COLUMNS: Column<Finding>[] = [
         <TailName name={run} />
       </span>
     ),
-    width: 260,
+    width: 220,
     minWidth: 130,
   },
-  { title: "Tag", value: ({ tag }) => tag ?? undefined, width: 180, minWidth: 90 },
+  { title: "Tag", value: ({ tag }) => tag ?? undefined, width: 150, minWidth: 90 },
   {
     title: "Step",
     value: ({ step }) => step ?? undefined,
     cell: ({ step }) => (step === null ? "–" : formatInteger(step)),
     numeric: true,
     smallestFirst: true,
-    width: 96,
+    width: 80,
     minWidth: 76,
   },
-  { title: "Severity", value: ({ severity }) => severity, width: 90, minWidth: 76 },
+  { title: "Severity", value: ({ severity }) => severity, width: 80, minWidth: 76 },
   {
     title: "What happened",
     value: describe,
-    cell: (finding) => <a href={addressWith(wayTo(finding))}>{describe(finding)}</a>,
+    cell: (finding) => (
+      <a href={addressWith(wayTo(finding))} title={describe(finding)}>
+        {describe(finding)}
+      </a>
+    ),
   },
 ];
 

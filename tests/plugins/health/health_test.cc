@@ -158,6 +158,7 @@ BOOST_AUTO_TEST_CASE(overfitting_noise_terms_and_new_folds_are_no_divergence) {
   curves("b/diffusion", 2000, {{"loss", [&](double step) { return step == 0 ? 0.002 : 0.1 * std::exp(noise()); }}});
   curves("c/folds", 1010, {{"loss", [](double step) { return 0.1 + (2 * std::exp(-std::fmod(step, 500) / 50)); }}});
   curves("d/agent", 300, {{"train/loss", rising}, {"rollout/ep_rew_mean", rising}});
+  curves("f/running_sum", 300, {{"loss", [](double step) { return 2 * (step + 1); }}});
   curves("e/negative", 300, {{"loss", [](double step) { return (step / 100) - 0.5; }}});
   BOOST_TEST(serious() == Strings{}, kEach);
 }
