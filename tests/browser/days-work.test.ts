@@ -237,7 +237,7 @@ suite("the HParams tab", (test) => {
         rowsOf(table(page, "Runs")).then((rows) =>
           rows.map((cells) => [...cells.slice(0, 2), ...cells.slice(4)].join()),
         ),
-      ["a,1,–,0.1", "b,2,–,0.2", "c,3,1,auto"],
+      ["a,1,0.1,–", "b,2,0.2,–", "c,3,auto,1"],
     );
     const plot = page.locator(".hparams-parallel");
     const hasTopLine = () => isInked(plot, { x: [0.6, 0.8], y: [0, 0.2] });
