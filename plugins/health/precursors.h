@@ -11,9 +11,9 @@ namespace runboard::health {
 
 struct Precursor {
   std::string_view tag;
-  Point departure;
-  double usual;
-  double score;
+  Point departure{};
+  double usual = 0;
+  double score = 0;
 };
 
 // The few that left it first, in that order. `onset` is a point of `culprit`, which is among `all`.
