@@ -88,8 +88,9 @@ use_toolchain() {
     keep_licenses "$toolchain/headers"
   fi
   [[ $1 == "$(uname -m)" ]] || use_toolchain "$(uname -m)" # For protoc.
-  export PATH=$toolchain/tools/bin:$PATH RUNBOARD_TOOLCHAIN_DIR=$toolchain RUNBOARD_ARCHITECTURE=$1
-  export CC=$toolchain/$1/compiler/bin/$1-conda-linux-gnu-gcc NM=$toolchain/$1/compiler/bin/$1-conda-linux-gnu-nm
+  PATH=$toolchain/tools/bin:$PATH:$toolchain/$1/compiler/$1-conda-linux-gnu/bin # The tests use nm.
+  export PATH RUNBOARD_TOOLCHAIN_DIR=$toolchain RUNBOARD_ARCHITECTURE=$1
+  export CC=$toolchain/$1/compiler/bin/$1-conda-linux-gnu-gcc
   export CMAKE_TOOLCHAIN_FILE=${root:?}/cmake/portable/Toolchain.cmake
   need_libraries "$1"
 }

@@ -62,6 +62,11 @@ class Curl {
   decltype(curl_slist_free_all)* free_list = find<decltype(curl_slist_free_all)>("curl_slist_free_all");
 };
 
+bool has_dot_segment(std::string_view url) {
+  const auto segments = split(url.substr(0, url.find('?')), '/');
+  return std::ranges::any_of(segments, [](std::string_view each) { return each == "." || each == ".."; });
+}
+
 // One request, and what curl's callbacks gather of its answer.
 class Transfer {
  public:
@@ -69,7 +74,8 @@ class Transfer {
 
   HttpAnswer run(std::function<bool()>& is_stopping) {
     set(CURLOPT_URL, request_->url.c_str());
-    set(CURLOPT_PATH_AS_IS, 1L);  // "." and ".." are ordinary parts of a key.
+    // "." and ".." are ordinary parts of a key. Newer curls refuse to sign with this option, so other keys do without.
+    if (has_dot_segment(request_->url)) set(CURLOPT_PATH_AS_IS, 1L);
     set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
     set(CURLOPT_USERAGENT, "runboard");
     set(CURLOPT_NOSIGNAL, 1L);

@@ -1,5 +1,4 @@
 // What a stranger can do with only the installed tree, after it has been moved.
-#include "runboard/environment.h"
 #include "tests/support/board.h"
 
 namespace runboard::testing {
@@ -48,7 +47,8 @@ BOOST_AUTO_TEST_CASE(it_does_the_main_job_with_nothing_from_the_checkout) {
                  .output == "");
 }
 
-BOOST_AUTO_TEST_CASE(the_deb_does_the_main_job, *boost::unit_test::enable_if<RUNBOARD_USES_SYSTEM_LIBRARIES != 0>()) {
+BOOST_AUTO_TEST_CASE(the_deb_does_the_main_job,
+                     *boost::unit_test::precondition([](auto) { return RUNBOARD_USES_SYSTEM_LIBRARIES != 0; })) {
   const std::string deb(trim(must_run({source_path("scripts/deb.sh"), RUNBOARD_BUILD_DIR, scratch / "packages"})));
   BOOST_TEST(contains(must_run({"dpkg-deb", "--field", deb, "Depends"}), "libprotobuf"));
   must_run({"dpkg-deb", "--extract", deb, scratch.path()});
@@ -64,8 +64,8 @@ BOOST_AUTO_TEST_CASE(a_new_project_builds_passes_its_test_and_loads) {
                       "100% tests passed"));
   const Board board({.flags = {flag}, .program = {program}});
   BOOST_TEST(board.get("/data/plugin/loss_radar/static/index.js").status == 200);
-  BOOST_TEST(must_run({environment_variable("NM").value_or("nm"), "--dynamic", "--defined-only",
-                       "--format=just-symbols", scratch / "build/loss_radar.so"}) == "runboard_plugin_entry\n");
+  BOOST_TEST(must_run({"nm", "--dynamic", "--defined-only", "--format=just-symbols",
+                       scratch / "build/loss_radar.so"}) == "runboard_plugin_entry\n");
 }
 
 BOOST_AUTO_TEST_CASE(the_examples_in_cpp_and_c_greet_alike) {
