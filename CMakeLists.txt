@@ -38,7 +38,7 @@ include(Install)
 if(RUNBOARD_BUILD_TESTS)
   enable_testing()
   # Built here so that they are tested and linted.
-  foreach(project examples/confusion_matrix examples/hello examples/hello_c examples/trainlog sdk/template)
+  foreach(project examples/confusion_matrix examples/hello examples/hello_c examples/overfit examples/trainlog sdk/template)
     add_subdirectory(${project})
   endforeach()
   add_subdirectory(tests)

@@ -23,7 +23,7 @@ runboard_host_part(store
           series.cc store.cc stretches.cc track.cc written_order.cc)
 
 runboard_host_part(ingest
-  SOURCES cache.cc cache_folder.cc claimed_file.cc discovery.cc event_decoder.cc event_file.cc file_index.cc
+  SOURCES cache.cc cache_folder.cc claimed_file.cc derived_series.cc discovery.cc event_decoder.cc event_file.cc file_index.cc
           file_index_archive.cc job_loader.cc load_status.cc loader.cc reader_output.cc
           remote_files.cc remote_lister.cc run_loader.cc source_loader.cc tensor_conversion.cc tensor_loader.cc
           track_builder.cc
@@ -35,15 +35,15 @@ runboard_host_part(flags
   USES base)
 
 runboard_host_part(modules
-  SOURCES data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc module_loader.cc registry.cc
-          running_plugin.cc search_path.cc trial.cc trust.cc
+  SOURCES annotation_store.cc data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc
+          module_loader.cc process_table.cc registry.cc running_plugin.cc search_path.cc trial.cc trust.cc
   USES base flags ingest store
   LIBRARIES Boost::headers rapidjson ${CMAKE_DL_LIBS})
 target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)
 
 runboard_host_part(http
-  SOURCES access.cc core_routes.cc experiments.cc gzip.cc http_table.cc listeners.cc negotiation.cc outbox.cc page.cc
-          parameters.cc reply.cc router.cc server.cc spooled_body.cc
+  SOURCES access.cc core_routes.cc experiments.cc gzip.cc http_table.cc listeners.cc local_request.cc
+          negotiation.cc outbox.cc page.cc parameters.cc reply.cc router.cc server.cc spooled_body.cc
   USES base flags modules store
   LIBRARIES Boost::headers ZLIB::ZLIB)
 # Beast takes as long as all the rest, and should not be compiled again for a change to them.

@@ -31,12 +31,14 @@ set(suites
   host/modules/drop_in_test.cc
   host/modules/plugin_api_test.cc
   host/modules/refusal_test.cc
+  host/modules/together_test.cc
   host/process_test.cc
   host/staying_up_test.cc
   host/store/attempts_test.cc
   host/store/column_test.cc
   host/store/history_test.cc
   package/install_test.cc
+  plugins/alerts/alerts_test.cc
   plugins/attempt_routes_test.cc
   plugins/debugger/pills_test.cc
   plugins/debugger/replay_test.cc
@@ -46,6 +48,7 @@ set(suites
   plugins/debugger_v2/dump_routes_test.cc
   plugins/graphs/graph_routes_test.cc
   plugins/graphs/view_test.cc
+  plugins/health/check_test.cc
   plugins/health/health_test.cc
   plugins/hparams/hparams_test.cc
   plugins/hparams/settings_test.cc

@@ -12,6 +12,7 @@
 #include <mutex>
 #include <utility>
 
+#include "runboard/detail/format.h"
 #include "runboard/text.h"
 
 namespace runboard::host {
@@ -70,20 +71,7 @@ Terminal& terminal() {
 
 }  // namespace
 
-std::string without_controls(std::string_view text) {
-  std::string harmless;
-  for (const char character : text) {
-    if (const auto byte = static_cast<unsigned char>(character); byte < 0x20 || byte == 0x7F) {
-      harmless += "\\x";
-      append_hex(harmless, byte);
-    } else {
-      harmless += character;
-    }
-  }
-  return harmless;
-}
-
-void log_line(std::string_view line) { terminal().print(without_controls(line)); }
+void log_line(std::string_view line) { terminal().print(detail::printable(line)); }
 
 void log_note(std::string_view message) { log_line(std::string("runboard: ").append(message)); }
 void log_warning(std::string_view message) { log_note(std::string("warning: ").append(message)); }

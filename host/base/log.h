@@ -6,10 +6,7 @@
 
 namespace runboard::host {
 
-// Spells out control characters, because names from the logs must not steer the terminal.
-[[nodiscard]] std::string without_controls(std::string_view text);
-
-// These apply it.
+// These spell out control characters, because names from the logs must not steer the terminal.
 void log_line(std::string_view line);
 void log_note(std::string_view message);
 void log_warning(std::string_view message);

@@ -26,9 +26,9 @@ void list_plugins(const Options& options, Registry& plugins, std::span<const Set
 // The commands of the admitted modules. They point into `modules`.
 [[nodiscard]] std::vector<CommandHelp> plugin_commands(std::span<const ModuleRef> modules);
 
-// Reads the logs, asks the route of one of those commands, and prints its answer.
-void run_plugin_command(const CommandHelp& command, const Options& options, Registry& plugins,
-                        std::span<const Setting> settings);
+// Runs one of those commands, and returns its exit code.
+int run_plugin_command(const CommandHelp& command, const Options& options, Registry& plugins,
+                       std::span<const Setting> settings);
 
 // Writes a plugin project into a new folder of this name.
 void new_plugin(const std::string& name);

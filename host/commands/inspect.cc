@@ -12,6 +12,7 @@
 #include "host/commands/commands.h"
 #include "host/commands/runtime.h"
 #include "host/ingest/event_file.h"
+#include "runboard/detail/format.h"
 
 namespace runboard::host {
 namespace {
@@ -39,8 +40,8 @@ Row row_of(const StoredSeries& series) {
   const auto step_at = [&](std::uint64_t index) {
     return points.size() == 0 ? "" : std::to_string(points.at(index).step);
   };
-  return {without_controls(series.metadata().plugin),
-          without_controls(series.metadata().tag),
+  return {detail::printable(series.metadata().plugin),
+          detail::printable(series.metadata().tag),
           std::to_string(points.size()),
           step_at(0),
           step_at(points.size() - 1),
@@ -78,7 +79,7 @@ void print_attempt(const StoredAttempt& attempt, const std::string& title, const
 
 void print_run(const StoredRun& run, const std::string& only_tag) {
   fmt::print("{}\n",
-             without_controls(run.directory.empty() ? run.name : fmt::format("{}  ({})", run.name, run.directory)));
+             detail::printable(run.directory.empty() ? run.name : fmt::format("{}  ({})", run.name, run.directory)));
   const auto count = run.attempts.size();
   for (std::size_t index = 0; index < count; ++index) {
     const auto title = count > 1 ? fmt::format("attempt {} of {}, ", index + 1, count) : "";
@@ -87,7 +88,7 @@ void print_run(const StoredRun& run, const std::string& only_tag) {
   if (run.damage_count == 0) fmt::print("  no damage\n");
   for (const DamagedStretch& stretch : run.damage) {
     fmt::print("  damage: {} bytes at offset {} of {}: {}\n", stretch.length, stretch.offset,
-               without_controls(stretch.file), without_controls(stretch.reason));
+               detail::printable(stretch.file), detail::printable(stretch.reason));
   }
   if (run.damage_count > run.damage.size())
     fmt::print("  damage: {} more stretches\n", run.damage_count - run.damage.size());
@@ -125,7 +126,7 @@ void inspect(const Options& options, Registry& plugins, std::span<const Setting>
   const auto snapshot = runtime.services().store->snapshot();
   for (const RunRef& run : snapshot->runs) print_run(*run, tag);
   if (snapshot->is_incomplete()) throw StartupError(ExitCode::kUnusableFlags, "some logs could not be read");
-  if (snapshot->runs.empty()) fmt::print("There are no runs in {}.\n", without_controls(runtime.location()));
+  if (snapshot->runs.empty()) fmt::print("There are no runs in {}.\n", detail::printable(runtime.location()));
 }
 
 }  // namespace runboard::host

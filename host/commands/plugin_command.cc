@@ -1,27 +1,23 @@
-// A plugin's command is one of its routes, asked without a server and answered on stdout.
+// A plugin's command: one of its routes, asked without a server and answered on stdout, or a program of its own.
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <semaphore>
-#include <system_error>
+#include <future>
 
+#include "host/base/process.h"
 #include "host/base/startup_error.h"
+#include "host/base/threads.h"
 #include "host/commands/commands.h"
 #include "host/commands/runtime.h"
-#include "host/http/core_routes.h"
-#include "host/http/router.h"
+#include "host/http/local_request.h"
+#include "runboard/detail/console.h"
 #include "runboard/json_reader.h"
 
 namespace runboard::host {
 namespace {
 
-std::string target_of(const CommandHelp& command, std::span<const Setting> settings) {
-  auto target = fmt::format("/data/plugin/{}/{}?", command.plugin, command.name);
-  const FlagValues values(command.flags, settings);
-  for (const FlagValue& value : values.all()) target += fmt::format("{}={}&", value.name, percent_encoded(value.text));
-  return target;
-}
+using CommandParameters = std::vector<std::pair<std::string, std::string>>;
+
+constexpr std::chrono::milliseconds kLookForSignal{20};
 
 std::string reason_in(const std::string& body) {
   const auto answer = json::parse(body);
@@ -29,42 +25,47 @@ std::string reason_in(const std::string& body) {
   return reason.empty() ? body : std::string(reason);
 }
 
-void print(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size() && std::fflush(stdout) == 0) return;
-  throw std::system_error(errno, std::generic_category(), "cannot write the output");
+void load_whole(Runtime& runtime) {
+  runtime.load_once();
+  // A server says so and waits for better times. Here, a script would take part of the logs for all of them.
+  if (runtime.services().store->snapshot()->is_incomplete()) {
+    throw StartupError(ExitCode::kUnusableFlags, "some logs could not be read, so nothing was printed");
+  }
 }
 
-// Takes the place of a connection.
-class Printer {
- public:
-  Printer() = default;
-  Printer(const Printer&) = delete;
-  Printer& operator=(const Printer&) = delete;
-  ~Printer() { outbox_->close(); }
+void print_route(const CommandHelp& command, const CommandParameters& parameters, Runtime& runtime,
+                 const Registry& plugins) {
+  auto target = fmt::format("data/plugin/{}/{}?", command.plugin, command.name);
+  for (const auto& [name, value] : parameters) target += fmt::format("{}={}&", name, percent_encoded(value));
+  std::string complaint;
+  const int code =
+      ask_locally(runtime.services(), plugins, runtime.location(), target, [&](int status, std::string_view part) {
+        if (status < 400) return detail::print(part);
+        complaint += part;
+      });
+  if (code >= 400)
+    throw StartupError(code == 400 ? ExitCode::kUnreadableFlag : ExitCode::kUnusableFlags, reason_in(complaint));
+}
 
-  [[nodiscard]] std::shared_ptr<Outbox> outbox() const { return outbox_; }
-
-  // Throws the answer's error, if it is one.
-  void print_answer() {
-    int code = 200;
-    std::string complaint;
-    Outbox::Batch batch;
-    while (batch.state == Outbox::State::kOpen) {
-      news_.acquire();
-      batch = outbox_->take();
-      if (batch.head) code = batch.head->code;
-      for (const auto& part : batch.parts) code >= 400 ? void(complaint += part) : print(part);
-    }
-    if (code >= 400) {
-      throw StartupError(code == 400 ? ExitCode::kUnreadableFlag : ExitCode::kUnusableFlags, reason_in(complaint));
-    }
-    if (batch.state == Outbox::State::kBroken) throw std::runtime_error("the plugin failed; the output is incomplete");
+int run_program(const CommandHelp& command, const CommandParameters& parameters, const Registry& plugins) {
+  const auto module = plugins.find(command.plugin);
+  if (module->plugin == nullptr || module->plugin->table<runboard_program>(RUNBOARD_PROGRAM_ID) == nullptr) {
+    throw StartupError(ExitCode::kUnusableFlags,
+                       fmt::format(R"(the plugin "{}" is not running: {})", command.plugin, module->reason));
   }
-
- private:
-  std::counting_semaphore<> news_{0};
-  std::shared_ptr<Outbox> outbox_ = std::make_shared<Outbox>([this] { news_.release(); });
-};
+  const auto pairs = as_pairs(parameters);
+  runboard_request request{};
+  request.method = str("GET");
+  request.path = str(command.name);
+  request.params = pairs.data();
+  request.param_count = pairs.size();
+  std::int32_t exit_code = 0;
+  runboard_error error{};
+  const auto status = module->plugin->run_program(request, exit_code, error);
+  if (status == RUNBOARD_OK) return exit_code;
+  throw StartupError(status == RUNBOARD_INVALID ? ExitCode::kUnreadableFlag : ExitCode::kUnusableFlags,
+                     message_of(error));
+}
 
 }  // namespace
 
@@ -73,32 +74,38 @@ std::vector<CommandHelp> plugin_commands(std::span<const ModuleRef> modules) {
   for (const ModuleRef& module : modules) {
     const auto& descriptor = module->descriptor;
     if (!descriptor || !module->is_admitted()) continue;
-    for (const auto& [name, help, parameters] : descriptor->commands) {
-      commands.push_back({.plugin = descriptor->name, .name = name, .help = help, .flags = parameters});
-    }
+    for (const auto& [name, help, parameters, is_program, follows] : descriptor->commands)
+      commands.push_back({descriptor->name, name, help, parameters, is_program, follows});
   }
   return commands;
 }
 
-void run_plugin_command(const CommandHelp& command, const Options& options, Registry& plugins,
-                        std::span<const Setting> settings) {
-  const HttpRequest request{.method = "GET", .target = target_of(command, settings), .headers = {}, .body = {}};
+int run_plugin_command(const CommandHelp& command, const Options& options, Registry& plugins,
+                       std::span<const Setting> settings) {
+  CommandParameters parameters;
+  const FlagValues values(command.flags, settings);
+  for (const FlagValue& value : values.all()) parameters.emplace_back(value.name, value.text);
+  const auto termination =
+      command.follows ? prepare_process(parse_number<pid_t>(options.flags.text("parent_pid"))) : std::future<void>();
   Runtime runtime(options, plugins);
   runtime.start(settings);
   runtime.require_runs();
-  const Services services = runtime.services();
-  runtime.load_once();
-  // A server says so and waits for better times. Here, a script would take part of the logs for all of them.
-  if (services.store->snapshot()->is_incomplete()) {
-    throw StartupError(ExitCode::kUnusableFlags, "some logs could not be read, so nothing was printed");
+  if (!command.follows) {
+    load_whole(runtime);
+    if (command.is_program) return run_program(command, parameters, plugins);
+    print_route(command, parameters, runtime, plugins);
+    return 0;
   }
 
-  Printer printer;
-  services.scheduler->post([&runtime, &plugins, services, request, outbox = printer.outbox()] {
-    const CoreRoutes core(services, plugins, runtime.location());
-    Router("", AccessGuard(), core, plugins, *services.store).handle(request, outbox);
-  });
-  printer.print_answer();
+  runtime.prepare_to_follow(options.reload_interval);
+  runtime.follow();
+  std::packaged_task<int()> program([&] { return run_program(command, parameters, plugins); });
+  auto exit_code = program.get_future();
+  const auto thread = start_thread([&](const std::stop_token& /*stop*/) { program(); });
+  while (exit_code.wait_for(kLookForSignal) != std::future_status::ready) {
+    if (termination.wait_for(std::chrono::seconds(0)) == std::future_status::ready) plugins.stop();
+  }
+  return exit_code.get();
 }
 
 }  // namespace runboard::host

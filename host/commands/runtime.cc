@@ -8,15 +8,36 @@
 
 #include "host/base/startup_error.h"
 #include "host/http/http_table.h"
+#include "host/http/local_request.h"
 #include "host/ingest/names.h"
 #include "runboard/folder_walk.h"
 
 namespace runboard::host {
 
-Runtime::Runtime(const Options& options, Registry& plugins, Purpose purpose)
-    : options_(&options), plugins_(&plugins), purpose_(purpose) {}
+Runtime::Runtime(const Options& options, Registry& plugins, Purpose purpose, std::string page_url)
+    : options_(&options),
+      plugins_(&plugins),
+      purpose_(purpose),
+      shared_{.find_table = [this](std::string_view id) { return find_table(id); },
+              .ask = [this](std::string_view target) { return ask(target); },
+              .annotations = AnnotationStore([&plugins] { return plugins.providers(RUNBOARD_ANNOTATOR_ID); }),
+              .page_url = std::move(page_url)} {}
 
+const void* Runtime::find_table(std::string_view id) const {
+  const auto providers = plugins_->providers(id);
+  return providers.empty() ? nullptr : providers.front()->table<void>(id);
+}
+
+RouteAnswer Runtime::ask(std::string_view target) {
+  RouteAnswer answer;
+  answer.code = ask_locally(services(), *plugins_, location(), target,
+                            [&](int /*code*/, std::string_view part) { answer.body += part; });
+  return answer;
+}
+
+// The stores count as loading from the start, or a plugin would take them for empty.
 void Runtime::start(std::span<const Setting> settings) {
+  logs_.store.set_progress(kJobs, Progress());
   plugins_->start(settings, services_of(logs_), RUNBOARD_REPLACING_SOURCE_ID);
   for (const auto& [module, source] : plugins_->provided<runboard_source>(RUNBOARD_REPLACING_SOURCE_ID)) {
     if (sourced_) {
@@ -26,6 +47,8 @@ void Runtime::start(std::span<const Setting> settings) {
       continue;
     }
     sourced_ = std::make_unique<Stage>();
+    sourced_->store.set_progress(kJobs, Progress());
+    logs_.store.set_progress(kJobs, std::nullopt);
     sources_.push_back({.source = source, .producer = kFirstSource, .replaced = &logs_.store});
   }
   plugins_->start(settings, services());
@@ -33,6 +56,21 @@ void Runtime::start(std::span<const Setting> settings) {
   for (const LogRoot& root : options_->roots) {
     if (is_url(root.path)) mount(root.path);
   }
+  shared_.location = lasting_location();
+  shared_.has_started = true;
+}
+
+std::string Runtime::lasting_location() const {
+  std::vector<std::string> places;
+  for (const LogRoot& root : options_->roots) {
+    std::error_code unreadable;
+    std::string place = root.path;
+    if (!is_url(place)) place = std::filesystem::weakly_canonical(std::filesystem::absolute(place), unreadable);
+    if (unreadable) place = root.path;
+    places.push_back(place.substr(0, place.find_last_not_of('/') + 1));
+  }
+  if (!places.empty()) return fmt::format("{}", fmt::join(places, ", "));
+  return location();
 }
 
 // A source that is all there is keeps its runs' names.
@@ -82,7 +120,7 @@ void Runtime::prepare_to_follow(std::chrono::milliseconds reload_interval) {
   loader_.emplace(options_->roots, reload_interval, options_->cache, remote_files_, readers, logs_.store);
   Store& shown = *services().store;
   for (const auto& setup : sources_) source_loaders_.emplace_back(setup, shown);
-  job_loader_.emplace([this] { return plugins_->groupers(); }, shown);
+  job_loader_.emplace([this] { return plugins_->groupers(); }, [this] { return plugins_->derivers(); }, shown);
 }
 
 void Runtime::follow() {
@@ -118,6 +156,7 @@ Services Runtime::services_of(Stage& stage) {
           .remote_files = &remote_files_,
           .http = &http_table(),
           .pacing = &pacing_table(),
+          .shared = &shared_,
           .purpose = purpose_};
 }
 

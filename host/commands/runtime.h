@@ -22,7 +22,7 @@ namespace runboard::host {
 
 class Runtime {
  public:
-  Runtime(const Options& options, Registry& plugins, Purpose purpose = Purpose::kCommand);
+  Runtime(const Options& options, Registry& plugins, Purpose purpose = Purpose::kCommand, std::string page_url = "");
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime() { shut_down(); }
@@ -59,10 +59,15 @@ class Runtime {
 
   [[nodiscard]] Services services_of(Stage& stage);
   void add_sources_beside();
+  // See location() in runboard_process.
+  [[nodiscard]] std::string lasting_location() const;
+  [[nodiscard]] const void* find_table(std::string_view id) const;
+  [[nodiscard]] RouteAnswer ask(std::string_view target);
 
   const Options* options_;
   Registry* plugins_;
   Purpose purpose_;
+  SharedServices shared_;
   RemoteFiles remote_files_;
   std::vector<SourceLoader::Setup> sources_;
   Stage logs_;

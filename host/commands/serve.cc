@@ -41,7 +41,8 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
   Server server(options.listen);
   const ServerAddress& address = server.address();
   const bool is_exposed = address.reach == Reach::kNetwork && token.empty();
-  Runtime runtime(options, plugins, is_exposed ? Purpose::kServingStrangers : Purpose::kServing);
+  Runtime runtime(options, plugins, is_exposed ? Purpose::kServingStrangers : Purpose::kServing,
+                  address.port != 0 ? address.origin + options.path_prefix + '/' : "");
   runtime.start(settings);
   runtime.require_runs();
 

@@ -20,6 +20,7 @@ struct FlagSpec {
   std::string name;
   std::int32_t type = RUNBOARD_FLAG_TEXT;
   bool is_repeated = false;
+  bool is_secret = false;
   std::optional<std::string> default_value{};
   std::string placeholder{};  // For --help. By default it follows from the type.
   std::string help{};

@@ -9,6 +9,7 @@
 #include "host/base/log.h"
 #include "host/flags/flags_file.h"
 #include "host/flags/options.h"
+#include "runboard/detail/format.h"
 #include "runboard/text.h"
 
 namespace runboard::host {
@@ -76,8 +77,9 @@ std::string lines_for(const FlagSpec& flag, const FlagValues& values) {
   std::string text;
   for (const FlagValue& value : values.all()) {
     if (value.name != flag.name) continue;
-    const auto setting = fmt::format("--{}={}", flag.name, quote_flag_value(anchored(flag, value)));
-    text += fmt::format("{:40} # {}\n", setting, without_controls(value.origin.describe()));
+    const auto setting = flag.is_secret ? fmt::format("# --{} is a secret", flag.name)
+                                        : fmt::format("--{}={}", flag.name, quote_flag_value(anchored(flag, value)));
+    text += fmt::format("{:40} # {}\n", setting, detail::printable(value.origin.describe()));
   }
   return text.empty() ? fmt::format("# --{} is not set\n", flag.name) : text;
 }

@@ -21,6 +21,8 @@ struct CommandHelp {
   std::string_view name;
   std::string_view help;
   std::span<const FlagSpec> flags;
+  bool is_program = false;
+  bool follows = false;
 };
 
 [[nodiscard]] std::string help_text(std::span<const FlagGroup> groups, std::span<const CommandHelp> commands = {});

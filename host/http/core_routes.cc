@@ -19,6 +19,7 @@ namespace {
 
 // Proxies give up on a silent answer after 30 s or more.
 constexpr std::chrono::seconds kLongPollTime{25};
+constexpr std::chrono::seconds kWaitForAnnotators{2};
 
 double finite_or_zero(double time) { return std::isfinite(time) ? time : 0; }
 
@@ -27,7 +28,7 @@ void write_attempts(Json& json, const StoredRun& run) {
     for (const NamedAttempt& attempt : run.attempts) {
       const StoredAttempt& stored = *attempt.stored;
       json.object([&] {
-        json.field("id", attempt.id).field("name", attempt.name).field("version", stored.version);
+        json.field("id", attempt.id).field("name", attempt.name).field("version", attempt.version());
         json.field("start_time", finite_or_zero(stored.start_time))
             .field("last_time", finite_or_zero(stored.last_time));
       });
@@ -76,6 +77,8 @@ void write_problems(Json& json, const StoreSnapshot& snapshot, const std::vector
     }
     for (const ModuleRef& module : modules) {
       if (module->state == ModuleState::kRefused) write("plugin", module->file.path.string(), module->refusal());
+      const auto problem = module->plugin != nullptr ? module->plugin->problem() : "";
+      if (!problem.empty()) write("failing", module->file.path.string(), problem);
     }
   });
 }
@@ -87,6 +90,7 @@ CoreRoutes::CoreRoutes(const Services& services, const Registry& plugins, std::s
       store_(services.store),
       plugins_(&plugins),
       scheduler_(services.scheduler),
+      annotations_(&services.shared->annotations),
       location_(std::move(location)),
       instance_(fmt::format("{:08x}", std::random_device()())) {}
 
@@ -98,6 +102,7 @@ CoreRoutes::Handler CoreRoutes::find(std::string_view path) {
       {"data/plugins_listing", &CoreRoutes::plugins_listing},
       {"data/modules", &CoreRoutes::modules},
       {"data/changes", &CoreRoutes::changes},
+      {"data/annotations", &CoreRoutes::annotations},
       {"data/experiments", &CoreRoutes::experiments},
       {"data/experiment_runs", &CoreRoutes::experiment_runs},
   };
@@ -147,6 +152,21 @@ void CoreRoutes::plugins_listing(Exchange& exchange) const {
 
 void CoreRoutes::modules(Exchange& exchange) const {
   exchange.respond(modules_as_json(plugins_->modules(), plugins_->search_path()));
+}
+
+void CoreRoutes::annotations(Exchange& exchange) const {
+  Json json;
+  json.object([&] {
+    AnnotationStore::Outcome outcome;
+    json.key("annotations").array([&] {
+      outcome = annotations_->read(*store_, kWaitForAnnotators, [&](const runboard_job_annotation& each) {
+        json.object([&] { JobAnnotation(each).write(json); });
+        return true;
+      });
+    });
+    json.field("pending", outcome.is_pending).field("failure", outcome.failure);
+  });
+  exchange.respond(std::move(json));
 }
 
 void CoreRoutes::changes(Exchange& exchange) const {

@@ -30,6 +30,7 @@ class CoreRoutes {
   void logdir(Exchange& exchange) const;
   void plugins_listing(Exchange& exchange) const;
   void modules(Exchange& exchange) const;
+  void annotations(Exchange& exchange) const;
   void changes(Exchange& exchange) const;
 
   [[nodiscard]] Json changes_since(std::uint64_t version) const;
@@ -38,6 +39,7 @@ class CoreRoutes {
   const Store* store_;
   const Registry* plugins_;
   Scheduler* scheduler_;
+  AnnotationStore* annotations_;
   std::string location_;
   std::string instance_;  // Tells a page that the server was restarted, and that ids and versions start anew.
 };

@@ -91,8 +91,11 @@ std::string directory_of(std::string_view job, const std::vector<RunRef>& parts)
 
 }  // namespace
 
-JobLoader::JobLoader(std::function<Groupers()> find_groupers, Store& store)
-    : find_groupers_(std::move(find_groupers)), store_(&store) {
+JobLoader::JobLoader(std::function<Groupers()> find_groupers, std::function<Derivers()> find_derivers, Store& store)
+    : find_groupers_(std::move(find_groupers)),
+      find_derivers_(std::move(find_derivers)),
+      store_(&store),
+      derived_(store) {
   store.set_progress(kJobs, Progress());
   thread_ = start_thread([this](const std::stop_token& stop) { follow(stop); });
 }
@@ -119,10 +122,11 @@ void JobLoader::follow(const std::stop_token& stop) {
       const auto message = fmt::format("Runs cannot be joined into jobs: {}.", with_memory_limit(error.what()));
       store_->set_problems(kJobs, {{.cause = Problem::Cause::kUnreadable, .path = "", .message = message}});
     }
+    const auto rested = began + ((kRestPerRound + 1) * (Clock::now() - began));
+    if (ends_first_load || !is_first_load) derived_.update(find_derivers_(), stop);
     if (ends_first_load) store_->set_progress(kJobs, std::nullopt);
     is_first_load = is_first_load && !ends_first_load;
 
-    const auto rested = began + ((kRestPerRound + 1) * (Clock::now() - began));
     while (is_first_load && Clock::now() < rested && store_->is_loading_but_for(kJobs)) rest_for(kNap, stop);
     if (!is_first_load) rest_for(rested - Clock::now(), stop);
     if (is_first_load && !store_->is_loading_but_for(kJobs)) continue;

@@ -1,5 +1,5 @@
 // Keeps the store's jobs in step with its runs, in the background, from construction to destruction. Plugins say which
-// runs belong together.
+// runs belong together, and derive further series for the jobs.
 #pragma once
 
 #include <functional>
@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "host/ingest/derived_series.h"
 #include "host/store/renaming.h"
 #include "host/store/store.h"
 #include "runboard/abi.h"
@@ -19,7 +20,7 @@ using Groupers = std::vector<const runboard_grouper*>;
 class JobLoader {
  public:
   // The store counts as loading until the other producers have ended their first load, and its runs have been grouped.
-  JobLoader(std::function<Groupers()> find_groupers, Store& store);
+  JobLoader(std::function<Groupers()> find_groupers, std::function<Derivers()> find_derivers, Store& store);
 
   void request_stop() { thread_.request_stop(); }
 
@@ -34,7 +35,9 @@ class JobLoader {
   void assemble(const std::string& name, Job& job, const StoreSnapshot& snapshot);
 
   std::function<Groupers()> find_groupers_;
+  std::function<Derivers()> find_derivers_;
   Store* store_;
+  DerivedSeries derived_;
   std::map<std::string, Job> jobs_;
   std::jthread thread_;
 };

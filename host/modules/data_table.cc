@@ -9,12 +9,8 @@
 
 #include "host/ingest/tensor_loader.h"
 #include "host/modules/running_plugin.h"
-#include "host/store/store.h"
+#include "host/store/snapshot_handle.h"
 #include "runboard/interop.h"
-
-struct runboard_snapshot {
-  std::shared_ptr<const runboard::host::StoreSnapshot> state;
-};
 
 namespace runboard::host {
 namespace {
@@ -99,7 +95,7 @@ runboard_status visit_attempts(const StoredRun& job, std::span<const NamedAttemp
                                  .run = describe(job),
                                  .number = static_cast<std::uint64_t>(&attempt - job.attempts.data()) + 1,
                                  .count = job.attempts.size(),
-                                 .version = attempt.stored->version,
+                                 .version = attempt.version(),
                                  .start_time = attempt.stored->start_time,
                                  .last_time = attempt.stored->last_time};
     if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
@@ -155,6 +151,10 @@ runboard_status parts(const runboard_snapshot* snapshot, runboard_str name, Visi
 runboard_str chart(const runboard_series_handle* handle) noexcept {
   const Metadata& metadata = listed(handle)->metadata();
   return str(metadata.keeps_chart ? metadata.logged_tag : metadata.tag);
+}
+
+std::int32_t is_derived(const runboard_series_handle* handle) noexcept {
+  return listed(handle)->metadata().is_derived ? 1 : 0;
 }
 
 runboard_status resumes(const runboard_snapshot* snapshot, runboard_str name, Visit<runboard_resume> visit,
@@ -214,7 +214,7 @@ struct SeriesWalk {
   }
 
   [[nodiscard]] runboard_status through(const NamedAttempt* attempt) const {
-    return attempt == nullptr ? RUNBOARD_OK : through(attempt->stored->series, attempt->name, attempt->id);
+    return attempt == nullptr ? RUNBOARD_OK : through(attempt->series(), attempt->name, attempt->id);
   }
 
   const runboard_query* query;
@@ -415,7 +415,8 @@ const runboard_attempts& attempts_table() {
                                             .unchanged_since = unchanged_since,
                                             .attributes = attributes,
                                             .parts = parts,
-                                            .chart = chart};
+                                            .chart = chart,
+                                            .is_derived = is_derived};
   return kTable;
 }
 

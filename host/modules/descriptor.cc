@@ -62,14 +62,20 @@ PluginCommand read_command(const std::string& name, const rapidjson::Value& give
   const auto help = given.FindMember("help");
   expect(help != given.MemberEnd() && help->value.IsString());
   PluginCommand command{.name = name, .help = help->value.GetString(), .parameters = {}};
+  command.is_program = json::member(given, "is_program").IsTrue();
+  command.follows = command.is_program && json::member(given, "follows").IsTrue();
   const auto parameters = given.FindMember("parameters");
   if (parameters == given.MemberEnd()) return command;
   expect(parameters->value.IsObject());
-  const auto repeated = json::items(json::member(given, "repeated"));
   for (const auto& parameter : parameters->value.GetObject()) {
     expect(is_name(parameter.name.GetString(), "_-") && parameter.value.IsString());
-    command.parameters.push_back({.name = parameter.name.GetString(), .help = parameter.value.GetString()});
-    command.parameters.back().is_repeated = std::ranges::count(repeated, json::text(parameter.name), json::text) != 0;
+    const auto is_among = [&](const char* key) {
+      return std::ranges::count(json::items(json::member(given, key)), json::text(parameter.name), json::text) != 0;
+    };
+    command.parameters.push_back({.name = parameter.name.GetString(),
+                                  .type = is_among("switches") ? RUNBOARD_FLAG_SWITCH : RUNBOARD_FLAG_TEXT,
+                                  .is_repeated = is_among("repeated"),
+                                  .help = parameter.value.GetString()});
   }
   return command;
 }
@@ -84,6 +90,8 @@ void read_manifest(const char* text, PluginDescriptor& descriptor) {
   static const std::map<std::string_view, std::vector<std::string> PluginDescriptor::*> kLists{
       {"data_plugins", &PluginDescriptor::data_plugins},
       {"requires", &PluginDescriptor::required_tables},
+      {"uses", &PluginDescriptor::used_tables},
+      {"secret_flags", &PluginDescriptor::secret_flags},
       {"provides", &PluginDescriptor::provided_tables}};
   rapidjson::Document manifest;
   manifest.Parse<rapidjson::kParseIterativeFlag>(text != nullptr ? text : "{}");
@@ -226,6 +234,7 @@ PluginDescriptor read_descriptor(const runboard_plugin* raw, AbiVersion host) {
   descriptor.data_plugins = {descriptor.name};
   read_manifest(raw->manifest, descriptor);
   descriptor.flags = read_flags(list_of(raw->flags, raw->flag_count, "flags"));
+  for (FlagSpec& flag : descriptor.flags) flag.is_secret = std::ranges::count(descriptor.secret_flags, flag.name) != 0;
   descriptor.routes = read_routes(list_of(raw->routes, raw->route_count, "routes"));
   descriptor.assets = list_of(raw->assets, raw->asset_count, "assets");
   if (std::ranges::count(descriptor.assets, nullptr, &runboard_asset::path) != 0)

@@ -32,11 +32,13 @@ struct Route {
   bool changes_state;
 };
 
-// A GET route that may be asked from the command line.
+// A GET route that may be asked from the command line, or else a program of the plugin's.
 struct PluginCommand {
   std::string name;
   std::string help;
   std::vector<FlagSpec> parameters;
+  bool is_program = false;
+  bool follows = false;
 };
 
 struct PluginDescriptor {
@@ -52,7 +54,9 @@ struct PluginDescriptor {
   bool uses_run_list = true;
   std::vector<std::string> data_plugins;
   std::vector<std::string> required_tables;
+  std::vector<std::string> used_tables;
   std::vector<std::string> provided_tables;
+  std::vector<std::string> secret_flags;
   std::vector<FlagSpec> flags;
   std::vector<PluginCommand> commands;
   std::vector<Route> routes;  // The most specific first.

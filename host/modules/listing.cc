@@ -7,6 +7,7 @@
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
+#include "runboard/detail/format.h"
 
 namespace runboard::host {
 namespace {
@@ -96,7 +97,7 @@ void write_module(Json& json, const Module& module) {
 std::string rows(std::string_view label, const std::vector<std::string>& items) {
   std::string text;
   for (const auto& item : items) {
-    if (!item.empty()) text += fmt::format("  {:9}{}\n", text.empty() ? label : "", without_controls(item));
+    if (!item.empty()) text += fmt::format("  {:9}{}\n", text.empty() ? label : "", detail::printable(item));
   }
   return text;
 }
@@ -107,7 +108,7 @@ std::string module_as_text(const Module& module) {
   for (const FlagSpec& flag : descriptor_of(module).flags) flags.push_back("--" + flag.name);
   for (const Route& route : routes_by_path(module))
     routes.push_back(fmt::format("{} {}", fmt::join(route.methods, ","), address_of(module, route)));
-  return fmt::format("{}: {}\n", without_controls(module.name()), state_of(module)) +
+  return fmt::format("{}: {}\n", detail::printable(module.name()), state_of(module)) +
          rows("reason", {reason_of(module)}) + rows("version", {descriptor_of(module).version}) +
          rows("ABI", {module.abi ? module.abi->text() : ""}) + rows("path", {module.file.path}) + rows("flags", flags) +
          rows("routes", routes) + '\n';

@@ -28,14 +28,20 @@ void set_aside(Module& module, ModuleState state, std::string reason) {
     log_note(fmt::format("{} is not used: {}", module.file.path.string(), module.reason));
 }
 
-void check_tables(const PluginDescriptor& descriptor) {
-  for (const auto& id : descriptor.required_tables) {
-    if (has_table(id)) continue;
-    throw Refusal(
-        fmt::format("it was built for plugin ABI {} and needs the table {}, which runboard {} with ABI {} lacks; "
-                    "upgrade runboard, or get an older version of the plugin",
-                    descriptor.abi.text(), id, version(), AbiVersion().text()));
-  }
+// Whether the one should be created after the other.
+bool wants_table_of(const Module& one, const Module& other) {
+  if (&one == &other || !one.descriptor || !other.descriptor) return false;
+  const auto is_provided = [&](const std::string& id) { return other.descriptor->provides(id); };
+  return std::ranges::any_of(one.descriptor->required_tables, is_provided) ||
+         std::ranges::any_of(one.descriptor->used_tables, is_provided);
+}
+
+// The first that waits for none of the others. Where they wait for each other, simply the first.
+auto next_to_create(const std::vector<ModuleRef>& waiting) {
+  const auto ready = std::ranges::find_if(waiting, [&](const ModuleRef& module) {
+    return std::ranges::none_of(waiting, [&](const ModuleRef& other) { return wants_table_of(*module, *other); });
+  });
+  return ready != waiting.end() ? ready : waiting.begin();
 }
 
 }  // namespace
@@ -81,7 +87,6 @@ Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
 void Registry::admit(Module& module) const {
   if (!module.descriptor) return;
   const PluginDescriptor& descriptor = *module.descriptor;
-  check_tables(descriptor);
   if (give_way(module)) return;
   check_flags_are_free(descriptor.flags, modules());
   check_commands_are_free(descriptor.commands, modules());
@@ -97,17 +102,42 @@ bool Registry::give_way(Module& module) const {
 }
 
 void Registry::start(std::span<const Setting> settings, Services services, const char* providers_of) {
-  for (const ModuleRef& loaded : modules()) {
-    const auto& descriptor = loaded->descriptor;
-    if (providers_of != nullptr && !(descriptor && descriptor->provides(providers_of))) continue;
-    Module module = *loaded;
+  auto waiting = modules();
+  std::erase_if(waiting, [&](const ModuleRef& module) {
+    const bool is_wanted =
+        providers_of == nullptr || (module->descriptor && module->descriptor->provides(providers_of));
+    return module->state != ModuleState::kLoaded || !is_wanted;
+  });
+  while (!waiting.empty()) {
+    const auto next = next_to_create(waiting);
+    Module module = **next;
+    waiting.erase(next);
     create(module, settings, services);
     publish(std::move(module));
   }
 }
 
+void Registry::check_tables(const PluginDescriptor& descriptor) const {
+  for (const auto& id : descriptor.required_tables) {
+    if (has_table(id) || !providers(id).empty()) continue;
+    for (const ModuleRef& module : modules()) {
+      if (module->descriptor && module->descriptor->provides(id))
+        throw Refusal(fmt::format("it needs the table {} of the plugin {}, which is not running", id, module->name()));
+    }
+    throw Refusal(fmt::format(
+        "it was built for plugin ABI {} and needs the table {}, which runboard {} with ABI {} and its plugins lack; "
+        "upgrade runboard, or add the plugin that provides it",
+        descriptor.abi.text(), id, version(), AbiVersion().text()));
+  }
+}
+
 void Registry::create(Module& module, std::span<const Setting> settings, Services services) {
   if (module.state != ModuleState::kLoaded || !module.descriptor) return;
+  try {
+    check_tables(*module.descriptor);
+  } catch (const Refusal& refusal) {
+    return set_aside(module, ModuleState::kRefused, refusal.what());
+  }
   const FlagValues flags(module.descriptor->flags, settings);
   auto& plugin = *plugins_.emplace_back(std::make_unique<RunningPlugin>(*module.descriptor, flags, services));
   try {
@@ -132,8 +162,22 @@ Readers Registry::readers() const {
 
 Groupers Registry::groupers() const {
   Groupers found;
+  for (const RunningPlugin* plugin : providers(RUNBOARD_GROUPER_ID))
+    found.push_back(plugin->table<runboard_grouper>(RUNBOARD_GROUPER_ID));
+  return found;
+}
+
+Derivers Registry::derivers() const {
+  Derivers found;
+  for (const RunningPlugin* plugin : providers(RUNBOARD_DERIVER_ID))
+    found.push_back({plugin->descriptor().name, plugin->table<runboard_deriver>(RUNBOARD_DERIVER_ID)});
+  return found;
+}
+
+std::vector<RunningPlugin*> Registry::providers(std::string_view id) const {
+  std::vector<RunningPlugin*> found;
   for (const ModuleRef& module : modules()) {
-    if (module->plugin != nullptr && module->plugin->grouper() != nullptr) found.push_back(module->plugin->grouper());
+    if (module->plugin != nullptr && module->plugin->table<void>(id) != nullptr) found.push_back(module->plugin);
   }
   return found;
 }
@@ -231,7 +275,9 @@ void Registry::stop() {
   for (const auto& plugin : plugins_) plugin->stop();
 }
 
-void Registry::destroy() { plugins_.clear(); }
+void Registry::destroy() {
+  while (!plugins_.empty()) plugins_.pop_back();
+}
 
 std::vector<ModuleRef> Registry::modules() const {
   const std::scoped_lock lock(mutex_);

@@ -26,8 +26,8 @@ class Registry {
   // Loads the modules, so that their flags are known. None is created yet.
   explicit Registry(const FlagValues& host_values);
 
-  // Creates the plugins that are not yet, or only those that may provide a table. Throws StartupError if one of them
-  // rejects a flag.
+  // Creates the plugins that are not yet, or only those that may provide a table, each after those whose tables it
+  // wants. Throws StartupError if one of them rejects a flag.
   void start(std::span<const Setting> settings, Services services, const char* providers_of = nullptr);
 
   // The tables of this id, in the order of the running plugins that provide them.
@@ -44,6 +44,9 @@ class Registry {
 
   [[nodiscard]] Readers readers() const;
   [[nodiscard]] Groupers groupers() const;
+  [[nodiscard]] Derivers derivers() const;
+  // The running plugins that have a table of this id.
+  [[nodiscard]] std::vector<RunningPlugin*> providers(std::string_view id) const;
 
   // Tells the user why something that a running plugin provides is not used.
   void note_unused(const Module& module, std::string reason);
@@ -64,6 +67,8 @@ class Registry {
   void admit(Module& module) const;
   // Marks the module as shadowed if its name is taken, and returns whether it did.
   bool give_way(Module& module) const;
+  // Throws Refusal.
+  void check_tables(const PluginDescriptor& descriptor) const;
   void create(Module& module, std::span<const Setting> settings, Services services);
 
   // Of the plugins that decide for themselves.

@@ -9,6 +9,7 @@
 #include "host/base/log.h"
 #include "host/base/threads.h"
 #include "host/modules/data_table.h"
+#include "host/modules/process_table.h"
 #include "runboard/http.h"
 #include "runboard/interop.h"
 
@@ -24,13 +25,21 @@ Scheduler::Callback as_callback(const runboard_host* host, runboard_once once) {
   };
 }
 
+// The host asks for these once for each URL, or chooses among them.
+bool is_chosen_at_start(std::string_view id) {
+  return id == RUNBOARD_FILE_SYSTEM_ID || id == RUNBOARD_SOURCE_ID || id == RUNBOARD_REPLACING_SOURCE_ID;
+}
+
 const void* find(const runboard_host* host, const char* id) noexcept {
   const std::string_view wanted = id;
   if (wanted == RUNBOARD_HTTP_ID) return RunningPlugin::of(host).services().http;
   if (wanted == RUNBOARD_PACING_ID) return RunningPlugin::of(host).services().pacing;
   if (wanted == RUNBOARD_DATA_ID) return &data_table();
   if (wanted == RUNBOARD_ATTEMPTS_ID) return &attempts_table();
-  return wanted == RUNBOARD_FILES_ID ? &RunningPlugin::of(host).services().remote_files->table() : nullptr;
+  if (wanted == RUNBOARD_ANNOTATIONS_ID) return &annotations_table();
+  if (wanted == RUNBOARD_PROCESS_ID) return &process_table();
+  if (wanted == RUNBOARD_FILES_ID) return &RunningPlugin::of(host).services().remote_files->table();
+  return RunningPlugin::of(host).services().shared->find_table(wanted);
 }
 
 void log(const runboard_host* host, std::int32_t level, runboard_str message) noexcept {
@@ -54,7 +63,7 @@ std::int32_t is_stopping(const runboard_host* host) noexcept {
 
 bool has_table(std::string_view id) {
   return id == RUNBOARD_HTTP_ID || id == RUNBOARD_PACING_ID || id == RUNBOARD_DATA_ID || id == RUNBOARD_ATTEMPTS_ID ||
-         id == RUNBOARD_FILES_ID;
+         id == RUNBOARD_FILES_ID || id == RUNBOARD_ANNOTATIONS_ID || id == RUNBOARD_PROCESS_ID;
 }
 
 RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_flags, Services services)
@@ -104,8 +113,10 @@ void RunningPlugin::create() {
   is_created_ = status == RUNBOARD_OK;
   creation_.set_value(is_created_);
   if (is_created_) {
-    reader_.table = static_cast<const runboard_reader*>(provide(RUNBOARD_READER_ID, ""));
-    grouper_ = static_cast<const runboard_grouper*>(provide(RUNBOARD_GROUPER_ID, ""));
+    for (const std::string& id : descriptor_.provided_tables) {
+      if (!is_chosen_at_start(id)) tables_.emplace(id, provide(id.c_str(), ""));
+    }
+    reader_.table = table<runboard_reader>(RUNBOARD_READER_ID);
     return;
   }
   const auto message = with_memory_limit(message_of(error));
@@ -125,9 +136,38 @@ const void* RunningPlugin::provide(const char* id, std::string_view url) const {
   return descriptor_.provides(id) ? descriptor_.raw->provide(self_, id, str(url)) : nullptr;
 }
 
+runboard_status RunningPlugin::annotate(const runboard_snapshot& snapshot, std::uint64_t since,
+                                        const runboard_annotation_sink& sink, runboard_error& error) const {
+  const CrashSuspect::Call call(*suspect_);
+  const auto* annotator = table<runboard_annotator>(RUNBOARD_ANNOTATOR_ID);
+  return annotator->annotate(annotator->self, &snapshot, since, &sink, &error);
+}
+
+runboard_status RunningPlugin::run_program(const runboard_request& request, std::int32_t& exit_code,
+                                           runboard_error& error) const {
+  const CrashSuspect::Call call(*suspect_);
+  const auto* program = table<runboard_program>(RUNBOARD_PROGRAM_ID);
+  return program->run(program->self, &request, &exit_code, &error);
+}
+
+void RunningPlugin::set_problem(std::string_view message) {
+  {
+    const std::scoped_lock lock(problem_mutex_);
+    if (problem_ == message) return;
+    problem_ = message;
+  }
+  if (!message.empty()) log_warning(message);
+  services_.store->touch();
+}
+
+std::string RunningPlugin::problem() const {
+  const std::scoped_lock lock(problem_mutex_);
+  return problem_;
+}
+
 bool RunningPlugin::is_active() {
   if (descriptor_.raw->is_active == nullptr) {
-    if (descriptor_.raw->route_count == 0 && (reader() != nullptr || grouper() != nullptr)) return true;
+    if (descriptor_.raw->route_count == 0 && !tables_.empty()) return true;
     const auto snapshot = services_.store->snapshot();
     return std::ranges::any_of(descriptor_.data_plugins,
                                [&](const auto& name) { return snapshot->has_data_for(name); });

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <future>
+#include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -14,6 +16,7 @@
 #include "host/flags/options.h"
 #include "host/ingest/discovery.h"
 #include "host/ingest/remote_files.h"
+#include "host/modules/annotation_store.h"
 #include "host/modules/descriptor.h"
 #include "host/platform/crash_report.h"
 #include "host/store/store.h"
@@ -24,6 +27,16 @@ namespace runboard::host {
 // What the process is for. See is_serving and is_exposed in runboard_host.
 enum class Purpose : std::uint8_t { kCommand, kServing, kServingStrangers };
 
+// How plugins reach each other and the page.
+struct SharedServices {
+  std::function<const void*(std::string_view id)> find_table;
+  std::function<RouteAnswer(std::string_view target)> ask;
+  AnnotationStore annotations;
+  std::string page_url;
+  std::string location{};  // It is set before `has_started` is.
+  std::atomic<bool> has_started = false;
+};
+
 // What plugins are given. It outlives them.
 struct Services {
   const Options* options;
@@ -32,6 +45,7 @@ struct Services {
   const RemoteFiles* remote_files;
   const runboard_http* http;
   const runboard_pacing* pacing;
+  SharedServices* shared;
   Purpose purpose;
 };
 
@@ -67,9 +81,23 @@ class RunningPlugin {
 
   // Null unless it provides a table of that id.
   [[nodiscard]] const void* provide(const char* id, std::string_view url) const;
-  // These two are null likewise.
+  // The same for a table that it has one of, and gave when it was created.
+  template <typename Table>
+  [[nodiscard]] const Table* table(std::string_view id) const {
+    const auto found = tables_.find(id);
+    return found != tables_.end() ? static_cast<const Table*>(found->second) : nullptr;
+  }
   [[nodiscard]] const PluginReader* reader() const { return reader_.table != nullptr ? &reader_ : nullptr; }
-  [[nodiscard]] const runboard_grouper* grouper() const { return grouper_; }
+
+  // These two call its runboard_annotator and its runboard_program, which it must have.
+  runboard_status annotate(const runboard_snapshot& snapshot, std::uint64_t since, const runboard_annotation_sink& sink,
+                           runboard_error& error) const;
+  runboard_status run_program(const runboard_request& request, std::int32_t& exit_code, runboard_error& error) const;
+
+  // See runboard_process.
+  void set_problem(std::string_view message);
+  [[nodiscard]] std::string problem() const;
+
   // If the plugin does not answer in time, its last answer counts.
   [[nodiscard]] bool is_active();
 
@@ -111,7 +139,9 @@ class RunningPlugin {
   bool is_stopped_ = false;
   void* self_ = nullptr;
   PluginReader reader_{};
-  const runboard_grouper* grouper_ = nullptr;
+  std::map<std::string_view, const void*> tables_;
+  mutable std::mutex problem_mutex_;
+  std::string problem_;
 };
 
 }  // namespace runboard::host

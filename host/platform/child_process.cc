@@ -53,7 +53,12 @@ pid_t spawn(const Child& child) {
   posix_spawnattr_t attributes{};
   ::posix_spawnattr_init(&attributes);
   ::posix_spawnattr_setsigmask(&attributes, &none);
-  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (child.is_detached ? POSIX_SPAWN_SETSID : 0));
+  sigset_t ignored_here = none;
+  sigaddset(&ignored_here, SIGPIPE);
+  sigaddset(&ignored_here, SIGXFSZ);
+  ::posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+  ::posix_spawnattr_setflags(
+      &attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | (child.is_detached ? POSIX_SPAWN_SETSID : 0));
 
   pid_t id = 0;
   const int error = ::posix_spawnp(&id, child.program.c_str(), &actions, &attributes, arguments.data(), environ);

@@ -26,6 +26,7 @@ struct Metadata {
   std::string description{};
   std::string logged_tag{};  // What its file calls it, if the job has renamed it.
   bool keeps_chart = false;  // It is drawn on the chart of that name.
+  bool is_derived = false;
 };
 
 using MetadataRef = std::shared_ptr<const Metadata>;

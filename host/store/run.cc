@@ -108,6 +108,13 @@ std::map<std::string_view, std::string_view> StoredAttempt::attributes() const {
   return all;
 }
 
+void StoredRun::set_derived(NamedAttempt& attempt, SeriesList own, std::uint64_t as_of) {
+  auto made = std::make_shared<Derived>(Derived{.version = as_of, .own = std::move(own)});
+  std::ranges::set_union(attempt.stored->series, made->own, std::back_inserter(made->with_logged), {}, key_of, key_of);
+  attempt.derived = std::move(made);
+  if (attempts.size() > 1 && &attempt == &attempts.back()) joined = laid_over(*earlier, attempt.series());
+}
+
 runboard_run describe(const StoredRun& run) {
   return {.name = str(run.name),
           .directory = str(run.directory),

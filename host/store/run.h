@@ -1,6 +1,7 @@
 // A run at one moment: its attempts, and their series. Once the store has published one, it never changes.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -28,11 +29,22 @@ struct StoredAttempt {
   SeriesList series;
 };
 
+// The series that plugins have computed for an attempt.
+struct Derived {
+  std::uint64_t version = 0;
+  SeriesList own;
+  SeriesList with_logged{};
+};
+
 // What routes and the page call an attempt. The latest has the run's own name and id.
 struct NamedAttempt {
+  [[nodiscard]] const SeriesList& series() const { return derived ? derived->with_logged : stored->series; }
+  [[nodiscard]] std::uint64_t version() const { return std::max(stored->version, derived ? derived->version : 0); }
+
   std::string name;
   std::uint64_t id = 0;
   std::shared_ptr<const StoredAttempt> stored;
+  std::shared_ptr<const Derived> derived{};  // Null for most.
 };
 
 // For tags that some file gives without a plugin's name: the metadata of a file that names it.
@@ -44,9 +56,10 @@ using RunRef = std::shared_ptr<const StoredRun>;
 // A folder of logs, or a job that joins several.
 struct StoredRun {
   // Each tag as the latest attempt that has it logged it.
-  [[nodiscard]] const SeriesList& series() const {
-    return attempts.size() > 1 ? joined : attempts.front().stored->series;
-  }
+  [[nodiscard]] const SeriesList& series() const { return attempts.size() > 1 ? joined : attempts.front().series(); }
+
+  // Gives an attempt these derived series, beside those that it has logged.
+  void set_derived(NamedAttempt& attempt, SeriesList own, std::uint64_t as_of);
 
   std::string name;
   std::string directory;

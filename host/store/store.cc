@@ -24,6 +24,23 @@ bool has_lost_parts(const StoredRun& job, const StoredRun& before) {
          (job.precedence != before.precedence || !std::ranges::includes(job.parts, before.parts, {}, name_of, name_of));
 }
 
+// They stay as they are until their derivers have seen the news.
+void keep_derived(StoredRun& run, const StoredRun& replaced) {
+  NamedAttempt& latest = run.attempts.back();
+  for (const NamedAttempt& before : replaced.attempts) {
+    const auto now = std::ranges::find(run.attempts, before.id, &NamedAttempt::id);
+    if (!before.derived || now == run.attempts.end()) continue;
+    // The latest attempt's id has passed to a new one.
+    if (&*now == &latest && run.attempts.size() != replaced.attempts.size()) continue;
+    run.set_derived(*now, before.derived->own, before.derived->version);
+  }
+}
+
+bool has_same_tags(const SeriesList& one, const SeriesList& other) {
+  const auto metadata_of = [](const ListedSeries& series) { return series->shared_metadata(); };
+  return std::ranges::equal(one, other, {}, metadata_of, metadata_of);
+}
+
 }  // namespace
 
 RunRef StoreSnapshot::run_named(std::string_view name) const {
@@ -113,6 +130,7 @@ RunRef Store::publish(RunDraft draft) {
     run->id = replaced ? replaced->id : next_run_id_++;
     run->version = version;
     name_attempts(*run, replaced.get());
+    if (replaced) keep_derived(*run, *replaced);
     if (replaced && has_lost_parts(*run, *replaced)) parting_version_ = version;
     if (!replaced) free_name(run->name, version);
     for (StoredAttempt* attempt : draft.changed_attempts) attempt->version = version;
@@ -121,6 +139,27 @@ RunRef Store::publish(RunDraft draft) {
     return true;
   });
   return run;
+}
+
+void Store::publish_derived(const std::string& job, std::uint64_t attempt_id, SeriesList all,
+                            std::span<StoredSeries* const> changed) {
+  RunRef replaced;
+  change([&](std::uint64_t version) {
+    RunsByName& owners = jobs_.contains(job) ? jobs_ : runs_;
+    const auto owner = owners.find(job);
+    if (owner == owners.end()) return false;
+    auto run = std::make_shared<StoredRun>(*owner->second);
+    const auto attempt = std::ranges::find(run->attempts, attempt_id, &NamedAttempt::id);
+    if (attempt == run->attempts.end()) return false;
+    const bool keeps_tags = attempt->derived ? has_same_tags(all, attempt->derived->own) : all.empty();
+    if (keeps_tags && changed.empty()) return false;
+    if (!keeps_tags) catalog_version_ = version;
+    for (StoredSeries* series : changed) series->stamp(version);
+    run->version = version;
+    run->set_derived(*attempt, std::move(all), version);
+    replaced = std::exchange(owner->second, std::move(run));
+    return true;
+  });
 }
 
 void Store::name_attempts(StoredRun& run, const StoredRun* replaced) {

@@ -50,9 +50,9 @@ struct Experiment {
 
 using Experiments = std::vector<Experiment>;
 
-// Whatever fills the store: the log directories, the joining of jobs, and from kFirstSource on each source.
+// Whatever fills the store: the log directories, the joining of jobs, derivers, and from kFirstSource on each source.
 using Producer = std::size_t;
-inline constexpr Producer kLogDirectories = 0, kJobs = 1, kFirstSource = 2;
+inline constexpr Producer kLogDirectories = 0, kJobs = 1, kDerivers = 2, kFirstSource = 3;
 
 struct StoreSnapshot {
   // Each of these gives null if there is none.
@@ -87,6 +87,9 @@ class Store {
 
   // Adds the run, or replaces the one of its name. If it has parts, the same for a job.
   RunRef publish(RunDraft draft);
+  // Replaces the derived series of an attempt of a job, if that is still there. `changed` are the new ones among them.
+  void publish_derived(const std::string& job, std::uint64_t attempt_id, SeriesList all,
+                       std::span<StoredSeries* const> changed);
   void remove(const std::string& name);
   void remove_job(const std::string& name);
 

@@ -1,58 +1,60 @@
-// What plugins add to the run list. Unlike a tab, it is there whichever tab is open.
+// Loads what plugins add to the page, and leads to the places that links name.
 
 import {
-  type ComponentChildren,
-  Icon,
+  askExtensions,
+  BrokenExtension,
+  changesFor,
+  drawExtensions,
+  effect,
+  extensions,
+  jobs,
   type Run,
   type RunListExtension,
-  reasonOf,
+  redirect,
+  server,
   signal,
-  useErrorBoundary,
+  untracked,
+  wantedPlace,
 } from "runboard";
 import { loadModule, loadStyle } from "./assets";
 import type { Listing } from "./tabs";
 
-const extensions = signal<readonly (RunListExtension & { name: string })[]>([]);
-const requested = new Set<string>();
+const requested = signal<ReadonlySet<string> | undefined>(undefined);
 
 /** Loads those that are new in a listing. */
 export function loadExtensions(listing: Listing): void {
+  const names = new Set(requested.peek());
   for (const [name, { runboard }] of Object.entries(listing)) {
     const { run_list_module: module, run_list_style: style } = runboard;
-    if (!module || requested.has(name)) continue;
-    requested.add(name);
+    if (!module || names.has(name)) continue;
+    names.add(name);
     void Promise.all([loadModule<RunListExtension>(module), style && loadStyle(document.createElement("link"), style)])
       .then(
         ([parts]) => parts,
-        (error) => ({ Tools: () => <Broken name={name} error={error} /> }),
+        (error) => ({ Tools: () => <BrokenExtension name={name} error={error} /> }),
       )
       .then((parts) => {
         extensions.value = [...extensions.value, { ...parts, name }].sort((a, b) => a.name.localeCompare(b.name));
       });
   }
+  requested.value = names;
 }
 
-function Broken({ name, error }: { name: string; error: unknown }) {
-  return (
-    <span class="run-damaged" role="img" title={`The plugin ${name} failed: ${reasonOf(error)}`}>
-      <Icon name="warning" />
-    </span>
-  );
+/** Whenever the address names a place, shows that job alone, in the view that a plugin gives. */
+export function followPlaces(): void {
+  effect(() => {
+    const place = wantedPlace.value;
+    if (!place || extensions.value.length !== requested.value?.size || !server.instance.value) return;
+    untracked(() => {
+      const attempts = place.tag ? undefined : jobs.value.find(({ name }) => name === place.run)?.attempts;
+      const only = attempts?.map(({ name }) => name) ?? place.run;
+      const alone = { only, hide: undefined, runs: undefined, attempts: undefined, table: undefined, page: undefined };
+      const [view] = askExtensions(({ locate }) => [locate?.(place) ?? []].flat());
+      redirect({ ...changesFor({}), ...alone, job: undefined, ...view });
+    });
+  });
 }
 
-function Guard({ name, children }: { name: string; children: ComponentChildren }) {
-  const [error] = useErrorBoundary();
-  return error ? <Broken name={name} error={error} /> : children;
-}
-
-function each(draw: (extension: RunListExtension) => ComponentChildren) {
-  return extensions.value.map((extension) => (
-    <Guard key={extension.name} name={extension.name}>
-      {draw(extension)}
-    </Guard>
-  ));
-}
-
-export const ExtraTools = () => each(({ Tools }) => Tools && <Tools />);
-export const ExtraBadges = ({ run }: { run: Run }) => each(({ Badge }) => Badge && <Badge run={run} />);
-export const ExtraPanels = () => each(({ Panel }) => Panel && <Panel />);
+export const ExtraTools = () => drawExtensions(({ Tools }) => Tools && <Tools />);
+export const ExtraBadges = ({ run }: { run: Run }) => drawExtensions(({ Badge }) => Badge && <Badge run={run} />);
+export const ExtraPanels = () => drawExtensions(({ Panel }) => Panel && <Panel />);

@@ -1,7 +1,7 @@
 // The page's shell: tabs, run list and notices. It knows no dashboard.
 
-import { followServer, getJson, render, server, useEffect, useLive, View } from "runboard";
-import { ExtraPanels, loadExtensions } from "./extensions";
+import { followAnnotations, followServer, getJson, render, server, useEffect, useLive, View } from "runboard";
+import { ExtraPanels, followPlaces, loadExtensions } from "./extensions";
 import { type Environment, Header } from "./header";
 import { Notices } from "./notices";
 import { PluginsPage } from "./plugins-page";
@@ -54,4 +54,6 @@ function Shell() {
 }
 
 followServer();
+followAnnotations();
+followPlaces();
 render(<Shell />, document.getElementById("shell") ?? document.body);

@@ -4,6 +4,6 @@ project(runboard_health LANGUAGES CXX)
 find_package(runboard REQUIRED)
 
 runboard_add_plugin(health
-  SOURCES checkup.cc divergence.cc nonfinite.cc plugin.cc precursors.cc spikes.cc stalls.cc tag_names.cc
+  SOURCES checkup.cc divergence.cc findings.cc nonfinite.cc plugin.cc precursors.cc spikes.cc tag_names.cc
   WEB_ENTRY web/index.tsx
   RUN_LIST_ENTRY web/run-list.tsx)

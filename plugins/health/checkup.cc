@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "precursors.h"
+#include "findings.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::health {
@@ -42,57 +42,21 @@ struct Diverged {
   Divergence divergence;
 };
 
-Point last_point(const Series& series) { return series.at(series.size() - 1); }
-
-std::string_view name_of(Points role) {
-  if (role == Points::kCurrent) return "main";
-  return role == Points::kRepeated ? "repeated" : "abandoned";
-}
-
-void add_precursors(Finding& finding, std::span<const Series> all, const Series& culprit, const Point& onset) {
-  Json& json = finding.details;
-  json.key("moved_first").array([&] {
-    for (const Precursor& each : find_precursors(all, culprit, onset)) {
-      json.object([&] {
-        json.field("tag", each.tag).field("step", each.departure.step).field("value", each.departure.value);
-        json.field("usual", each.usual);
-      });
-    }
-  });
-}
-
 // One for the first that lasts, and one for the first of the others, unless that is only a later sign of the same.
-void add_nonfinite_findings(std::vector<Nonfinite> found, std::span<const Series> all, std::vector<Finding>& findings) {
+void add_nonfinite_findings(std::vector<Nonfinite> found, std::span<const Series> all,
+                            std::vector<Annotation>& findings) {
   sort_by_onset(found);
   const auto lasting = std::ranges::find(found, true, &Nonfinite::is_lasting);
   const auto add = [&](std::span<const Nonfinite> group) {
     std::set<const Series*> tags;
     for (const Nonfinite& each : group) tags.insert(each.series);
-    const auto& [series, point, role, has_recovered, is_lasting] = group.front();
-    Finding finding{
-        .kind = "nonfinite", .is_serious = is_lasting, .tag = std::string(series->tag()), .step = point.step};
-    finding.details.field("wall_time", point.wall_time).field("value", point.value).field("point", name_of(role));
-    finding.details.field("recovered", has_recovered).field("later_tags", tags.size() - 1);
-    if (is_lasting) add_precursors(finding, all, *series, point);
-    findings.push_back(std::move(finding));
+    const Nonfinite& first = group.front();
+    const auto moved_first =
+        first.is_lasting ? find_precursors(all, *first.series, first.point) : std::vector<Precursor>();
+    findings.push_back(nonfinite_finding(first, tags.size() - 1, moved_first));
   };
   if (lasting != found.end()) add({lasting, found.end()});
   if (lasting != found.begin()) add({found.begin(), lasting});
-}
-
-Finding divergence_finding(const Diverged& diverged, std::span<const Series> all) {
-  const auto& [onset, best, level] = diverged.divergence;
-  Finding finding{
-      .kind = "divergence", .is_serious = true, .tag = std::string(diverged.series->tag()), .step = onset.step};
-  finding.details.field("wall_time", onset.wall_time).field("best", best).field("level", level);
-  add_precursors(finding, all, *diverged.series, onset);
-  return finding;
-}
-
-Finding spike_finding(const Series& series, const Spike& spike) {
-  Finding finding{.kind = "spike", .tag = std::string(series.tag()), .step = spike.step};
-  finding.details.field("wall_time", spike.wall_time).field("value", spike.value).field("usual", spike.usual);
-  return finding;
 }
 
 // What the series lost to the restart that is nearest in steps. Its own may lie at its next step after the checkpoint.
@@ -109,7 +73,8 @@ std::uint64_t count_abandoned(const Series& series, std::int64_t step) {
 }
 
 // One for each step, however many ranks went back to it, and however often.
-void add_restarts(const Snapshot& snapshot, const Attempt& attempt, std::vector<Finding>& findings) {
+void add_restarts(const Snapshot& snapshot, const Attempt& attempt, std::span<const Series> all,
+                  std::vector<Annotation>& findings) {
   const auto resumes = snapshot.resumes(attempt.name);
   std::set<std::int64_t> steps;
   for (const Resume& resume : std::span(resumes).last(std::min(resumes.size(), kMostRestarts))) {
@@ -118,45 +83,34 @@ void add_restarts(const Snapshot& snapshot, const Attempt& attempt, std::vector<
     if (lead.empty() || !lead.front().holds_scalars()) continue;
     const auto abandoned = count_abandoned(lead.front(), resume.step);
     if (abandoned == 0 || !steps.insert(resume.step).second) continue;
-    findings.push_back({.kind = "restart", .tag = std::string(resume.tag), .step = resume.step});
-    findings.back().details.field("wall_time", resume.wall_time).field("superseded", abandoned);
+    // A loss is the chart that people would look at.
+    const auto loss = std::ranges::find_if(all, [&](const Series& series) {
+      return nature_of(series.tag()) == Nature::kLoss &&
+             std::ranges::count(series.restarts(), resume.step, &Restart::step) != 0;
+    });
+    const Series& shown = nature_of(resume.tag) == Nature::kLoss || loss == all.end() ? lead.front() : *loss;
+    findings.push_back(restart_finding(shown, resume, count_abandoned(shown, resume.step)));
   }
 }
 
-Finding rerun_finding(const Attempt& latest) {
-  Finding finding{.kind = "rerun"};
-  finding.details.field("wall_time", latest.start_time);
-  return finding;
+// The longest first.
+std::vector<Series> logged_scalars(const Snapshot& snapshot, const Attempt& attempt) {
+  auto all = snapshot.series({.plugin = kScalarType, .run = attempt.name, .each_attempt = true});
+  std::erase_if(all, [](const Series& series) { return series.is_derived(); });
+  std::ranges::stable_sort(all, std::greater{}, &Series::size);
+  return all;
 }
 
-void add_damage(const Snapshot& snapshot, const Run& run, std::vector<Finding>& findings) {
-  for (const Damage& damage : snapshot.damage(run.name)) {
-    findings.push_back({.kind = "damage"});
-    findings.back().details.field("file", damage.file).field("offset", damage.offset);
-    findings.back().details.field("length", damage.length).field("reason", damage.reason);
-  }
+Annotation stall_of(const Attempt& attempt, const JobStanding& standing, std::span<const Series> all) {
+  const auto lead = std::ranges::find(all, view(standing.lead_tag), &Series::tag);
+  if (lead == all.end()) return stall_finding(attempt, standing, {});
+  return stall_finding(attempt, standing, find_precursors(all, *lead, lead->at(lead->size() - 1)));
 }
 
-// By what its log says, by its declared length, or by the summary that Hugging Face's Trainer writes at the end.
-bool has_finished(const Attributes& attributes, std::span<const Series> all, std::int64_t last_step) {
-  const auto attribute = [&](std::string_view key) { return attributes.contains(key) ? attributes.at(key) : ""; };
-  const auto is_summary = [last_step](const Series& series) {
-    return series.tag() == "train/train_runtime" && series.size() > 0 && last_point(series).step >= last_step;
-  };
-  const auto planned = parse_number<std::int64_t>(attribute(RUNBOARD_PLANNED_STEPS));
-  return attribute(RUNBOARD_OUTCOME) == "finished" || (planned && last_step >= *planned) ||
-         std::ranges::any_of(all, is_summary);
-}
-
-// `all` begins with the series that has the most points.
-Progress progress_of(const Attributes& attributes, std::span<const Series> all) {
-  const Series& series = all.front();
-  const Point last = last_point(series);
-  const auto gaps = static_cast<double>(std::max<std::uint64_t>(series.size(), 2) - 1);
-  return {.tag = std::string(series.tag()),
-          .last_step = last.step,
-          .seconds_per_point = (last.wall_time - series.at(0).wall_time) / gaps,
-          .has_finished = has_finished(attributes, all, last.step)};
+// What its finding says.
+auto death_of(std::uint64_t id, const std::map<std::uint64_t, JobStanding>& dead) {
+  const JobStanding standing = dead.contains(id) ? dead.at(id) : JobStanding();
+  return std::tuple(standing.death, standing.expected, standing.silent_seconds);
 }
 
 }  // namespace
@@ -168,7 +122,7 @@ void Examiner::Watch::add(const Point& point, Nature nature) {
     spikes.add(point.step, point.wall_time, point.value, nature);
 }
 
-std::vector<Finding> Examiner::examine_values(std::span<const Series> all) {
+std::vector<Annotation> Examiner::examine_values(std::span<const Series> all) {
   const Setting setting(all);
   std::vector<Nonfinite> nonfinite;
   std::optional<Diverged> diverged;
@@ -184,9 +138,12 @@ std::vector<Finding> Examiner::examine_values(std::span<const Series> all) {
     if (found && (!diverged || comes_after(diverged->divergence.onset, found->onset))) diverged = {&series, *found};
   }
 
-  std::vector<Finding> findings;
+  std::vector<Annotation> findings;
   add_nonfinite_findings(std::move(nonfinite), all, findings);
-  if (diverged) findings.push_back(divergence_finding(*diverged, all));
+  if (diverged) {
+    const auto& [series, divergence] = *diverged;
+    findings.push_back(divergence_finding(*series, divergence, find_precursors(all, *series, divergence.onset)));
+  }
   for (const auto& [series, spike] : spikes) {
     Point peak{};
     peak.step = spike.step;
@@ -197,16 +154,33 @@ std::vector<Finding> Examiner::examine_values(std::span<const Series> all) {
   return findings;
 }
 
-Checkup Examiner::examine(const Snapshot& snapshot, const Attempt& attempt) {
-  auto all = snapshot.series({.plugin = kScalarType, .run = attempt.name, .each_attempt = true});
-  std::ranges::stable_sort(all, std::greater{}, &Series::size);
-  Checkup checkup{.findings = examine_values(all), .progress = {}};
-  add_restarts(snapshot, attempt, checkup.findings);
-  if (!attempt.is_latest()) return checkup;
-  if (attempt.number > 1) checkup.findings.push_back(rerun_finding(attempt));
-  add_damage(snapshot, attempt.run, checkup.findings);
-  if (!all.empty() && all.front().size() > 0) checkup.progress = progress_of(snapshot.attributes(attempt.name), all);
-  return checkup;
+std::vector<Annotation> Examiner::annotate(const Snapshot& snapshot, const Attempt& attempt) {
+  const auto all = logged_scalars(snapshot, attempt);
+  auto findings = examine_values(all);
+  add_restarts(snapshot, attempt, all, findings);
+  if (!attempt.is_latest()) return findings;
+  if (attempt.number > 1) findings.push_back(rerun_finding(attempt));
+  for (const Damage& damage : snapshot.damage(attempt.run.name)) findings.push_back(damage_finding(damage));
+  if (const auto dead = dead_.find(attempt.id); dead != dead_.end())
+    findings.push_back(stall_of(attempt, dead->second, all));
+  return findings;
+}
+
+// A job dies with no change to its logs.
+void Examiner::update(const Snapshot& snapshot, std::uint64_t since, const AnnotationSink& sink) {
+  const auto dead_before = std::exchange(dead_, {});
+  if (const auto jobs = JobTable::find(host())) {
+    for (const JobStanding& standing : jobs->standings(snapshot)) {
+      if (standing.status == JobStatus::kDied) dead_.emplace(standing.attempt_id, standing);
+    }
+  }
+  const auto attempts = snapshot.attempts();
+  for (const Attempt& attempt : attempts) {
+    if (attempt.has_changed_since(since) || death_of(attempt.id, dead_) != death_of(attempt.id, dead_before))
+      sink.replace(attempt.name, annotate(snapshot, attempt));
+  }
+  if (attempts.size() != attempt_count_) watches_.drop_removed(snapshot);
+  attempt_count_ = attempts.size();
 }
 
 }  // namespace runboard::health

@@ -1,39 +1,28 @@
-// What is wrong with one attempt, as far as its own logs tell.
+// Finds what is wrong with each attempt.
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "divergence.h"
-#include "finding.h"
 #include "nonfinite.h"
-#include "runboard/data.h"
+#include "runboard/annotator.h"
+#include "runboard/job_table.h"
 #include "runboard/series_folds.h"
 #include "spikes.h"
 
 namespace runboard::health {
 
-// How far a run has come, by the tag of which it has the most points.
-struct Progress {
-  std::string tag;
-  std::int64_t last_step;
-  double seconds_per_point;
-  bool has_finished;
-};
-
-struct Checkup {
-  std::vector<Finding> findings;
-  std::optional<Progress> progress;  // Only of a run's latest attempt.
-};
-
-// Remembers each series, so that a run that has grown costs only its new points.
-class Examiner {
+// Remembers each series, so that a job that has grown costs only its new points.
+class Examiner : public Annotator {
  public:
-  [[nodiscard]] Checkup examine(const Snapshot& snapshot, const Attempt& attempt);
-  void drop_removed(const Snapshot& snapshot) { watches_.drop_removed(snapshot); }
+  using Annotator::Annotator;
+
+  void update(const Snapshot& snapshot, std::uint64_t since, const AnnotationSink& sink) override;
+  [[nodiscard]] std::vector<Annotation> annotate(const Snapshot& snapshot, const Attempt& attempt) override;
 
  private:
   struct Watch {
@@ -44,9 +33,11 @@ class Examiner {
     DivergenceWatch divergence;
   };
 
-  [[nodiscard]] std::vector<Finding> examine_values(std::span<const Series> all);
+  [[nodiscard]] std::vector<Annotation> examine_values(std::span<const Series> all);
 
   SeriesFolds<Watch, Checkpoint::kKept> watches_;
+  std::size_t attempt_count_ = 0;
+  std::map<std::uint64_t, JobStanding> dead_;  // By the attempt's id, as of the latest update.
 };
 
 }  // namespace runboard::health

@@ -1,77 +1,72 @@
-// The health dashboard: what went wrong in which run, found in its ordinary scalars.
+// What went wrong in which job, found in its ordinary scalars: as annotations, as a tab, and as `runboard check`.
 #include "runboard/plugin.h"
 
-#include <chrono>
+#include <algorithm>
 #include <set>
+#include <span>
 
+#include "checkup.h"
+#include "runboard/detail/console.h"
 #include "runboard/scalar_routes.h"
-#include "stalls.h"
 
 namespace runboard::health {
 namespace {
 
-void write_finding(Json& json, const Attempt& attempt, const Finding& finding) {
-  json.object([&] {
-    json.field("kind", finding.kind).field("run", attempt.run.name).field("attempt", attempt.number);
-    // What went wrong before the script was run again has been dealt with.
-    json.field("severity", finding.is_serious && attempt.is_latest() ? "serious" : "notice");
-    json.field("tag", finding.tag).field("step", finding.step);
-    json.raw(finding.details.text());
+Json findings_as_json(std::span<const JobAnnotation> findings) {
+  Json json;
+  return json.array([&] {
+    for (const JobAnnotation& finding : findings) json.object([&] { finding.write(json); });
   });
+}
+
+// The serious ones come last, where a terminal shows them.
+std::string findings_as_text(std::vector<JobAnnotation> findings, std::size_t job_count) {
+  std::ranges::stable_sort(findings, {}, &JobAnnotation::severity);
+  std::string text;
+  std::set<std::string_view> spoilt;
+  for (const JobAnnotation& finding : findings) {
+    text += detail::line_of(finding);
+    if (finding.is_serious()) spoilt.insert(finding.job);
+  }
+  const auto jobs = detail::count_of(job_count, "job");
+  if (spoilt.empty()) return text + "Nothing serious in " + jobs + ".\n";
+  return text + "Serious findings in " + std::to_string(spoilt.size()) + " of " + jobs + ".\n";
 }
 
 class Health {
  public:
   static void describe(Description<Health>& plugin) {
     plugin.name("health").version("1.0").tab("Health", 12).shows(kScalarType).get("findings", &Health::findings);
+    plugin.needs(RUNBOARD_ANNOTATIONS_ID).uses(kJobTableId);
+    plugin.program({.name = "check",
+                    .help = "List what went wrong, and exit with 3 if anything is serious.",
+                    .parameters = {{"format", "text, which is the default, or json."}}},
+                   &Health::check);
   }
 
-  explicit Health(Host host) : host_(host) {}
+  explicit Health(Host host) : host_(host), examiner_(host) {}
+
+  [[nodiscard]] Annotator* annotator() { return &examiner_; }
 
  private:
-  struct Examined {
-    std::uint64_t version = 0;
-    Checkup checkup;
-  };
-
-  // Looks again only at the attempts that have changed. What is done stays done, even if the client leaves.
-  void catch_up(const Snapshot& snapshot, const std::vector<Attempt>& attempts, const Exchange& exchange) {
-    std::set<std::uint64_t> ids;
-    for (const Attempt& attempt : attempts) {
-      exchange.throw_if_cancelled();
-      ids.insert(attempt.id);
-      Examined& known = examined_[attempt.id];
-      const auto version = attempt.is_latest() ? attempt.run.version : attempt.version;
-      if (known.version != version) known = {.version = version, .checkup = examiner_.examine(snapshot, attempt)};
-    }
-    if (std::erase_if(examined_, [&](const auto& known) { return !ids.contains(known.first); }) > 0) {
-      examiner_.drop_removed(snapshot);
-    }
+  void findings(Exchange& exchange) const {
+    exchange.respond(findings_as_json(read_findings(host_, [&] { return exchange.is_cancelled(); })));
   }
 
-  void findings(Exchange& exchange) {
-    const std::scoped_lock lock(mutex_);
+  [[nodiscard]] int check(const Request& request) const {
+    const bool as_json = detail::wants_json(request);
     const auto snapshot = host_.snapshot();
-    const auto attempts = snapshot.attempts();
-    catch_up(snapshot, attempts, exchange);
-
-    const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
-    Json json;
-    exchange.respond(json.array([&] {
-      std::vector<Runner> runners;
-      for (const Attempt& attempt : attempts) {
-        const Checkup& checkup = examined_.at(attempt.id).checkup;
-        for (const Finding& finding : checkup.findings) write_finding(json, attempt, finding);
-        if (checkup.progress) runners.push_back({&attempt, &*checkup.progress});
-      }
-      for (const auto& [attempt, stall] : find_stalls(runners, now.count())) write_finding(json, *attempt, stall);
-    }));
+    const auto job_count = std::ranges::count_if(snapshot.attempts(), &Attempt::is_latest);
+    // A script would take a wrong path for a clean bill of health.
+    if (job_count == 0) throw std::runtime_error("there are no logs to check in the log directory");
+    const auto found = read_findings(host_);
+    detail::print(as_json ? findings_as_json(found).take() + '\n'
+                          : findings_as_text(found, static_cast<std::size_t>(job_count)));
+    return std::ranges::any_of(found, &JobAnnotation::is_serious) ? detail::kExitCodeIfSerious : 0;
   }
 
   Host host_;
-  std::mutex mutex_;
   Examiner examiner_;
-  std::map<std::uint64_t, Examined> examined_;
 };
 
 }  // namespace

@@ -79,7 +79,8 @@ bool equals(const Value& value, const std::string& typed, bool is_quoted) {
 // Operators wait on a stack until one that binds less tightly comes, so that nesting needs no recursion here.
 class Parser {
  public:
-  Parser(std::string_view text, const RunTable& table) : tokens_(tokens_of(text)), table_(&table) {}
+  Parser(std::string_view text, const RunTable& table, std::string* unknown_name = nullptr)
+      : tokens_(tokens_of(text)), table_(&table), unknown_name_(unknown_name) {}
 
   ColumnReader parse_column() && {
     ColumnReader read = column();
@@ -146,7 +147,10 @@ class Parser {
   }
 
   [[nodiscard]] ColumnReader metric_reader(Metric metric) const {
-    if (!table_->has_tag(metric.tag)) throw table_->unknown_name(metric.tag);
+    if (!table_->has_tag(metric.tag)) {
+      if (unknown_name_ == nullptr) throw table_->unknown_name(metric.tag);
+      *unknown_name_ = table_->unknown_name(metric.tag).what();
+    }
     return [table = table_, metric = std::move(metric)](const Row& row) -> std::optional<Value> {
       return table->measure(row, metric);
     };
@@ -161,7 +165,7 @@ class Parser {
       take();
       return metric_reader({.kind = *kind, .tag = std::move(tag)});
     }
-    if (table_->hparams().contains(name)) return [name](const Row& row) { return RunTable::hparam(row, name); };
+    if (table_->has_hparam(name)) return [name](const Row& row) { return RunTable::hparam(row, name); };
     if (name == "run") return [](const Row& row) { return Value(std::string(row.attempt->run.name)); };
     if (name == "status" && !table_->has_tag(name)) {
       return [table = table_](const Row& row) { return Value(std::string(name_of(table->standing(row).status))); };
@@ -169,7 +173,7 @@ class Parser {
     if (name != "step" || table_->has_tag(name))
       return metric_reader({.kind = Metric::Kind::kLast, .tag = std::move(name)});
     return [table = table_](const Row& row) {
-      const auto step = table->standing(row).step;
+      const auto step = table->step(row);
       return step ? std::optional<Value>(static_cast<double>(*step)) : std::nullopt;
     };
   }
@@ -207,6 +211,7 @@ class Parser {
 
   std::vector<Token> tokens_;
   const RunTable* table_;
+  std::string* unknown_name_;
   std::size_t next_ = 0;
   std::vector<Operator> waiting_;
   std::vector<Condition> done_;
@@ -214,14 +219,14 @@ class Parser {
 
 }  // namespace
 
-Condition parse_condition(std::string_view text, const RunTable& table) {
+Condition parse_condition(std::string_view text, const RunTable& table, std::string* unknown_name) {
   if (text.size() > kMaxConditionBytes) throw BadRequest("the filter is longer than the limit of 2,000 bytes");
-  return Parser(text, table).parse();
+  return Parser(text, table, unknown_name).parse();
 }
 
 ColumnReader parse_column(std::string_view text, const RunTable& table) {
   // A name may have brackets or spaces of its own.
-  const bool is_name = table.hparams().contains(text) || table.has_tag(text);
+  const bool is_name = table.has_hparam(text) || table.has_tag(text);
   const std::string quoted =
       text.find('"') == std::string_view::npos ? in_quotes(text) : '\'' + std::string(text) + '\'';
   return Parser(is_name ? std::string_view(quoted) : text, table).parse_column();

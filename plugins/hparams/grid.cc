@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "runboard/csv.h"
+#include "runboard/detail/format.h"
 
 namespace runboard::hparams {
 namespace {
@@ -18,21 +19,6 @@ struct TextColumn {
   bool is_numeric;
   bool may_be_left_out;
 };
-
-// Names from the logs must not steer the terminal.
-std::string printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const auto length = utf8_character_length(text);
-    const auto first = static_cast<unsigned char>(text.front());
-    const bool is_c1 = length == 2 && first == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
-    const bool is_plain = length != 0 && first >= ' ' && first != 0x7F && !is_c1;
-    result += is_plain ? text.substr(0, length) : "\\x";
-    if (!is_plain) append_hex(result, first);
-    text.remove_prefix(is_plain ? length : 1);
-  }
-  return result;
-}
 
 // Chinese, Japanese and Korean characters and emoji take two places.
 std::size_t width_of(std::string_view text) {
@@ -50,16 +36,10 @@ std::size_t width_of(const TextColumn& column) {
   return widest;
 }
 
-std::string brief_number(double number) {
-  if (std::isnan(number)) return "NaN";
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number, std::chars_format::general, 5).ptr};
-}
-
 std::string aligned(std::vector<TextColumn> columns, std::size_t width) {
   std::size_t total = 0;
   for (TextColumn& column : columns) {
-    for (auto& cell : column.cells) cell = printable(cell);
+    for (auto& cell : column.cells) cell = detail::printable(cell);
     total += width_of(column) + kGap;
   }
   std::size_t left_out = 0;
@@ -141,7 +121,7 @@ std::string grid_as_text(const Grid& grid, std::size_t width) {
     for (const auto& cell : column.cells) {
       const double* number = cell ? std::get_if<double>(&*cell) : nullptr;
       auto text = cell ? text_of(*cell) : "-";
-      if (number != nullptr && column.is_result) text = brief_number(*number);
+      if (number != nullptr && column.is_result) text = detail::rounded(*number, 5);
       if (column.is_setting && text.size() > kWidestSetting) {
         auto start = text.size() - kWidestSetting + 1;
         while (start < text.size() && utf8_character_length(std::string_view(text).substr(start)) == 0) ++start;

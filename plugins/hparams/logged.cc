@@ -119,6 +119,11 @@ Sessions sessions_of_attempts(const Snapshot& snapshot) {
   return sessions_in(snapshot.series({.plugin = kName, .each_attempt = true}));
 }
 
+std::optional<Session> session_of_attempt(const Snapshot& snapshot, std::string_view attempt) {
+  auto found = sessions_in(snapshot.series({.plugin = kName, .run = attempt, .each_attempt = true}));
+  return found.empty() ? std::nullopt : std::optional(std::move(found.begin()->second));
+}
+
 Sessions logged_sessions(const Snapshot& snapshot) {
   auto all = snapshot.series({.plugin = kName});
   std::erase_if(all, [&](const Series& series) {

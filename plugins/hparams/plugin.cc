@@ -7,7 +7,9 @@
 #include <atomic>
 
 #include "download.h"
+#include "jobs.h"
 #include "request.h"
+#include "runboard/annotations.h"
 #include "runboard/scalar_routes.h"
 #include "runs_command.h"
 #include "session_groups.h"
@@ -20,6 +22,7 @@ class Hparams {
  public:
   static void describe(Description<Hparams>& plugin) {
     plugin.name(kName).version("1.0").tab("HParams", 15);
+    plugin.provides(kJobTableId, [](const Hparams& self) { return &self.jobs_.functions(); });
     plugin.route("GET,POST", "experiment", &Hparams::experiment);
     plugin.route("GET,POST", "session_groups", &Hparams::session_groups);
     plugin.route("GET,POST", "metric_evals", &Hparams::metric_evals);
@@ -39,12 +42,12 @@ class Hparams {
                   "A row for each value of this hyperparameter, or with all_but_seed for each configuration.", true}}});
   }
 
-  explicit Hparams(Host host) : host_(host), settings_(host) {}
+  explicit Hparams(Host host) : host_(host), jobs_(host) {}
 
   [[nodiscard]] bool is_active() {
     const auto snapshot = host_.snapshot();
     if (checked_version_ != snapshot.version()) {
-      has_hparams_ = !snapshot.series({.plugin = kName}).empty() || settings_.has_any(snapshot);
+      has_hparams_ = !snapshot.series({.plugin = kName}).empty() || jobs_.have_settings(snapshot);
       checked_version_ = snapshot.version();
     }
     return has_hparams_;
@@ -54,7 +57,7 @@ class Hparams {
   // Calls `answer(const RunTable&)`.
   auto with_table(const auto& answer) {
     const auto snapshot = host_.snapshot();
-    return answer(RunTable(snapshot, [&](const Attempt& attempt) { return settings_.of(snapshot, attempt); }));
+    return answer(jobs_.table(snapshot));
   }
 
   [[nodiscard]] Json experiment(const Request& /*request*/) const {
@@ -98,12 +101,17 @@ class Hparams {
     winsize terminal{};
     const bool is_on_terminal =
         !host_.is_serving() && ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &terminal) == 0 && terminal.ws_col != 0;
-    return with_table(
-        [&](const RunTable& rows) { return answer_runs(rows, request, is_on_terminal ? terminal.ws_col : SIZE_MAX); });
+    SeriousKinds serious;
+    for (const JobAnnotation& finding : read_findings(host_)) {
+      if (finding.is_serious()) serious[finding.attempt].insert(finding.kind);
+    }
+    return with_table([&](const RunTable& rows) {
+      return answer_runs(rows, serious, request, is_on_terminal ? terminal.ws_col : SIZE_MAX);
+    });
   }
 
   Host host_;
-  JobSettings settings_;
+  Jobs jobs_;
   std::atomic<std::uint64_t> checked_version_ = 0;
   std::atomic<bool> has_hparams_ = false;
 };

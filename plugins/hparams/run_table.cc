@@ -3,7 +3,6 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <chrono>
 #include <ranges>
 
 #include "runboard/nearest_name.h"
@@ -42,6 +41,12 @@ bool is_named_like_a_place(std::string_view name) {
   return has_match(name, kPlace);
 }
 
+bool is_less_better(std::string_view tag) {
+  static const RE2 kCost(
+      "(?i)loss|err|perplexity|(^|[^a-z])(ppl|r?mse|mae|mape|wer|cer|fid|nll|bpc|bpb|cost)([^a-z]|$)");
+  return has_match(tag, kCost);
+}
+
 std::optional<Metric::Kind> Metric::kind_named(std::string_view name) {
   if (name == "last") return Kind::kLast;
   if (name == "min") return Kind::kMin;
@@ -55,13 +60,27 @@ Metric Metric::parse(std::string_view text) {
   return {.kind = *kind, .tag = std::string(text.substr(colon + 1))};
 }
 
-RunTable::RunTable(const Snapshot& snapshot, const FindSettings& find_settings)
-    : snapshot_(&snapshot), attempts_(snapshot.attempts()), sessions_(sessions_of_attempts(snapshot)) {
+RunTable::RunTable(const Snapshot& snapshot, const FindSettings& find_settings,
+                   std::function<StandingsById()> find_standings)
+    : snapshot_(&snapshot),
+      attempts_(snapshot.attempts()),
+      sessions_(sessions_of_attempts(snapshot)),
+      find_standings_(std::move(find_standings)) {
   for (const Attempt& attempt : attempts_) rows_.push_back(row_of(attempt, find_settings(attempt)));
   mark_trials();
+}
+
+const std::map<std::string_view, std::set<Value>>& RunTable::hparams() const {
+  if (hparams_) return *hparams_;
+  auto& all = hparams_.emplace();
   for (const Row& row : rows_) {
-    for (const auto& [name, value] : *row.hparams) hparams_[name].insert(value);
+    for (const auto& [name, value] : *row.hparams) all[name].insert(value);
   }
+  return all;
+}
+
+bool RunTable::has_hparam(std::string_view name) const {
+  return std::ranges::any_of(rows_, [name](const Row& row) { return row.hparams->contains(name); });
 }
 
 std::span<const Attempt> RunTable::attempts_of(std::string_view run) const {
@@ -80,21 +99,20 @@ const Attempt* RunTable::beside(const Attempt& attempt, std::string_view run) co
   return found;
 }
 
-const Session* RunTable::session_of_attempt(const Attempt& attempt) const {
+const Session* RunTable::own_session(const Attempt& attempt) const {
   const auto found = sessions_.find(attempt.name);
   return found != sessions_.end() ? &found->second : nullptr;
 }
 
 Row RunTable::row_of(const Attempt& attempt, SettingsRef settings) const {
-  Row row{.attempt = &attempt, .hparams = std::move(settings), .session = session_of_attempt(attempt)};
+  Row row{.attempt = &attempt, .hparams = std::move(settings), .session = own_session(attempt)};
   const auto has_session = [&](std::string_view run) {
     const Attempt* above = beside(attempt, run);
     // The top folder holds other experiments too, so a session from one of its sub-runs is not handed down.
-    return above != nullptr && session_of_attempt(*above) != nullptr &&
-           (run != "." || snapshot_->parts(run).size() == 1);
+    return above != nullptr && own_session(*above) != nullptr && (run != "." || snapshot_->parts(run).size() == 1);
   };
   if (const auto above = row.session == nullptr ? session_of(attempt.run.name, has_session) : std::nullopt) {
-    row.session = session_of_attempt(*beside(attempt, above->first));
+    row.session = own_session(*beside(attempt, above->first));
     row.part = above->second;
   }
   if (row.session == nullptr) return row;
@@ -148,7 +166,7 @@ std::vector<std::string_view> RunTable::all_but_seed() const {
   static const RE2 kSeed("(?i)seed|random_?state");
   std::vector<std::string_view> others;
   std::vector<std::string_view> differing;
-  for (const auto& [name, values] : hparams_) {
+  for (const auto& [name, values] : hparams()) {
     const auto holders = std::ranges::count_if(rows_, [&key = name](const Row& row) {
       return row.is_trial && row.part.empty() && row.hparams->contains(key);
     });
@@ -207,7 +225,7 @@ std::vector<std::string> RunTable::usual_tags() const {
 BadRequest RunTable::unknown_name(std::string_view name) const {
   const auto all_tags = tags();
   std::vector<std::string> names{"run", "status", "step"};
-  for (const auto& [hparam, values] : hparams_) names.emplace_back(hparam);
+  for (const auto& [hparam, values] : hparams()) names.emplace_back(hparam);
   names.insert(names.end(), all_tags.begin(), all_tags.end());
   const auto nearest = nearest_name(name, names);
   return BadRequest("no run has a hyperparameter or a scalar named " + in_quotes(name) +
@@ -250,9 +268,13 @@ std::optional<double> RunTable::measure(const Row& row, const Metric& metric) co
   return extreme;
 }
 
-Standing RunTable::standing(const Row& row) const {
-  const double now = std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
-  return standing_of(*snapshot_, *row.attempt, *row.hparams, row.part.empty() ? row.session : nullptr, now);
+const JobStanding& RunTable::standing(const Row& row) const {
+  if (!standings_) standings_ = find_standings_();
+  return standings_->at(row.attempt->id);
+}
+
+std::optional<std::int64_t> RunTable::step(const Row& row) const {
+  return standing(row).has_step != 0 ? std::optional(standing(row).step) : std::nullopt;
 }
 
 std::string_view RunTable::label(const Row& row) const {

@@ -12,7 +12,7 @@
 #include "job_settings.h"
 #include "logged.h"
 #include "runboard/http.h"
-#include "status.h"
+#include "standings.h"
 
 namespace runboard::hparams {
 
@@ -31,6 +31,9 @@ struct Metric {
 // Whether a hyperparameter says where a job writes, or what it is called.
 [[nodiscard]] bool is_named_like_a_place(std::string_view name);
 
+// By the words in its name.
+[[nodiscard]] bool is_less_better(std::string_view tag);
+
 struct Row {
   const Attempt* attempt;
   SettingsRef hparams;               // From all sources.
@@ -40,17 +43,18 @@ struct Row {
   bool is_trial = true;
 };
 
-// It is valid while the snapshot is.
+// It is valid while the snapshot is, and belongs to one thread.
 class RunTable {
  public:
-  RunTable(const Snapshot& snapshot, const FindSettings& find_settings);
+  RunTable(const Snapshot& snapshot, const FindSettings& find_settings, std::function<StandingsById()> find_standings);
   RunTable(const RunTable&) = delete;
   RunTable& operator=(const RunTable&) = delete;
 
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
 
   // Each hyperparameter that any run has, with its values.
-  [[nodiscard]] const std::map<std::string_view, std::set<Value>>& hparams() const { return hparams_; }
+  [[nodiscard]] const std::map<std::string_view, std::set<Value>>& hparams() const;
+  [[nodiscard]] bool has_hparam(std::string_view name) const;
 
   // Those that tell configurations apart: not seeds, and not the names and folders that each job has its own of.
   [[nodiscard]] std::vector<std::string_view> all_but_seed() const;
@@ -67,7 +71,9 @@ class RunTable {
   // The lowest and the highest are among the finite values. The last may be NaN.
   [[nodiscard]] std::optional<double> measure(const Row& row, const Metric& metric) const;
   [[nodiscard]] std::optional<Series> series_of(const Row& row, std::string_view tag) const;
-  [[nodiscard]] Standing standing(const Row& row) const;
+  [[nodiscard]] const JobStanding& standing(const Row& row) const;
+  // Its highest.
+  [[nodiscard]] std::optional<std::int64_t> step(const Row& row) const;
   // What its tracker calls it, or else its name.
   [[nodiscard]] std::string_view label(const Row& row) const;
   // Says so, and what may have been meant.
@@ -79,7 +85,7 @@ class RunTable {
   // The attempt of `run` that was under way beside this one, which is of a run above or below it. Null if there is no
   // run.
   [[nodiscard]] const Attempt* beside(const Attempt& attempt, std::string_view run) const;
-  [[nodiscard]] const Session* session_of_attempt(const Attempt& attempt) const;
+  [[nodiscard]] const Session* own_session(const Attempt& attempt) const;
   [[nodiscard]] Row row_of(const Attempt& attempt, SettingsRef settings) const;
   void mark_trials();
 
@@ -87,7 +93,10 @@ class RunTable {
   std::vector<Attempt> attempts_;
   Sessions sessions_;
   std::vector<Row> rows_;
-  std::map<std::string_view, std::set<Value>> hparams_;
+  std::function<StandingsById()> find_standings_;
+  // These two are made on first use.
+  mutable std::optional<StandingsById> standings_;
+  mutable std::optional<std::map<std::string_view, std::set<Value>>> hparams_;
 };
 
 }  // namespace runboard::hparams

@@ -7,6 +7,7 @@
 #include "grid.h"
 #include "grouping.h"
 #include "runboard/csv.h"
+#include "runboard/step_routes.h"
 
 namespace runboard::hparams {
 namespace {
@@ -26,7 +27,7 @@ Format format_named(std::string_view name) {
 std::vector<std::string_view> names_in(const Request& request, std::string_view parameter, const RunTable& table) {
   std::vector<std::string_view> names;
   for (const auto value : request.params(parameter)) {
-    const bool is_name = table.hparams().contains(value) || table.has_tag(value);
+    const bool is_name = table.has_hparam(value) || table.has_tag(value);
     for (const auto name : is_name ? std::vector{value} : split(value, ',')) names.push_back(trim(name));
   }
   return names;
@@ -67,8 +68,9 @@ void sort_by(std::vector<Item>& items, bool descends, const auto& value_of) {
 
 class RunsCommand {
  public:
-  RunsCommand(const RunTable& table, const Request& request, std::size_t width)
+  RunsCommand(const RunTable& table, const SeriousKinds& serious, const Request& request, std::size_t width)
       : table_(&table),
+        serious_(&serious),
         request_(&request),
         format_(format_named(request.param("format").value_or("table"))),
         width_(width) {
@@ -77,8 +79,9 @@ class RunsCommand {
     for (const auto& tag : metrics_.empty() ? tags : std::vector<std::string>())
       metrics_.push_back({Metric::Kind::kLast, tag});
     const auto admits = parse_condition(request.param("where").value_or(""), table);
+    const auto ids = request.param("runs") ? std::optional(requested_runs(request)) : std::nullopt;
     for (const Row& row : table.rows()) {
-      if (row.is_trial && admits(row)) rows_.push_back(&row);
+      if (row.is_trial && (!ids || ids->contains(row.attempt->id)) && admits(row)) rows_.push_back(&row);
     }
   }
 
@@ -105,6 +108,31 @@ class RunsCommand {
     }
   }
 
+  [[nodiscard]] std::set<std::string> serious_kinds(const Row& row) const {
+    const auto found = serious_->find(row.attempt->name);
+    return found != serious_->end() ? found->second : std::set<std::string>();
+  }
+
+  [[nodiscard]] std::string serious_text(const Row& row) const {
+    std::string text;
+    for (const auto& kind : serious_kinds(row)) text += (text.empty() ? "" : " ") + kind;
+    return text;
+  }
+
+  [[nodiscard]] bool shows_serious() const {
+    const auto is_spoilt = [&](const Row* row) { return serious_->contains(row->attempt->name); };
+    return format_ == Format::kCsv || std::ranges::any_of(rows_, is_spoilt);
+  }
+
+  // The members that have serious findings.
+  [[nodiscard]] std::vector<std::string_view> spoilt_in(const Group& group) const {
+    std::vector<std::string_view> names;
+    for (const Row* row : group.second) {
+      if (serious_->contains(row->attempt->name)) names.push_back(row->attempt->name);
+    }
+    return names;
+  }
+
   // A metric that is sorted by is also shown.
   Metric show(std::string_view name) {
     Metric metric = metric_named(name, *table_);
@@ -115,11 +143,12 @@ class RunsCommand {
   Response answer_jobs() {
     std::erase_if(rows_, [](const Row* row) { return !row->attempt->is_latest(); });
     for_each_sort_key([&](std::string_view name, bool descends) {
-      if (table_->hparams().contains(name) || name == "run" || name == "status" || name == "step") {
+      if (table_->has_hparam(name) || name == "run" || name == "status" || name == "step") {
         return sort_by(rows_, descends, [read = parse_column(name, *table_)](const Row* row) { return read(*row); });
       }
       sort_by(rows_, descends,
               [&, metric = show(name)](const Row* row) { return std::optional<Value>(table_->measure(*row, metric)); });
+      std::ranges::stable_partition(rows_, [&](const Row* row) { return !serious_->contains(row->attempt->name); });
     });
     if (format_ == Format::kJson) return jobs_as_json();
     return printed(jobs_grid());
@@ -134,9 +163,9 @@ class RunsCommand {
   [[nodiscard]] Response jobs_as_json() const {
     Json json;
     const auto write_row = [&](const Row& row) {
-      const Standing standing = table_->standing(row);
+      const JobStanding& standing = table_->standing(row);
       json.field("run", row.attempt->name).field("label", table_->label(row));
-      json.field("status", name_of(standing.status)).field("step", standing.step.value_or(0));
+      json.field("status", name_of(standing.status)).field("step", standing.step).field("serious", serious_kinds(row));
       write_values(json.key("hparams"), *row.hparams);
       json.key("metrics").object([&] {
         for (const Metric& metric : metrics_) {
@@ -159,8 +188,8 @@ class RunsCommand {
     add({"run"}, [](const Row& row) { return std::string(row.attempt->name); });
     if (format_ == Format::kCsv) add({"label"}, [&](const Row& row) { return std::string(table_->label(row)); });
     add({"status"}, [&](const Row& row) { return std::string(name_of(table_->standing(row).status)); });
-    add({"step"},
-        [&](const Row& row) { return std::optional<Value>(std::optional<double>(table_->standing(row).step)); });
+    if (shows_serious()) add({"serious"}, [&](const Row& row) { return serious_text(row); });
+    add({"step"}, [&](const Row& row) { return std::optional<Value>(std::optional<double>(table_->step(row))); });
     for (const Metric& metric : metrics_) {
       add({.title = title_of(metric), .is_result = true},
           [&](const Row& row) { return std::optional<Value>(table_->measure(row, metric)); });
@@ -202,7 +231,7 @@ class RunsCommand {
   Response answer_groups(std::vector<std::string_view> names) {
     if (names == std::vector{kAllButSeed}) names = table_->all_but_seed();
     for (const auto name : names) {
-      if (table_->hparams().contains(name)) continue;
+      if (table_->has_hparam(name)) continue;
       throw table_->has_tag(name)
           ? BadRequest(in_quotes(name) + " is a scalar, and jobs are grouped by hyperparameters")
           : table_->unknown_name(name);
@@ -210,12 +239,16 @@ class RunsCommand {
     const Groups found = group_by_hparams(rows_, names);
     std::vector<Group> groups(found.begin(), found.end());
     for_each_sort_key([&](std::string_view name, bool descends) {
-      if (table_->hparams().contains(name)) {
+      if (table_->has_hparam(name)) {
         return sort_by(groups, descends,
                        [&](const Group& group) { return RunTable::hparam(*group.second.front(), name); });
       }
       sort_by(groups, descends, [&, metric = show(name)](const Group& group) {
         return std::optional<Value>(result_of(group, metric).mean);
+      });
+      sort_by(groups, false, [&](const Group& group) {
+        return std::optional<Value>(static_cast<double>(spoilt_in(group).size()) /
+                                    static_cast<double>(group.second.size()));
       });
     });
     return format_ == Format::kJson ? groups_as_json(groups) : printed(groups_grid(groups));
@@ -231,7 +264,7 @@ class RunsCommand {
       json.field("group", group.first).key("runs").array([&] {
         for (const Row* row : group.second) json.value(row->attempt->name);
       });
-      json.key("metrics").object([&] {
+      json.field("serious", spoilt_in(group)).key("metrics").object([&] {
         for (const Metric& metric : metrics_)
           json.key(title_of(metric)).object([&] { write_result(result_of(group, metric)); });
       });
@@ -247,6 +280,10 @@ class RunsCommand {
     for (const Group& group : groups) {
       grid[0].cells.emplace_back(group.first);
       grid[1].cells.emplace_back(static_cast<double>(group.second.size()));
+    }
+    if (shows_serious()) {
+      GridColumn& spoilt = grid.emplace_back(GridColumn{"serious"});
+      for (const Group& group : groups) spoilt.cells.emplace_back(static_cast<double>(spoilt_in(group).size()));
     }
     for (const Metric& metric : metrics_) {
       GridColumn means{.title = title_of(metric), .is_result = true};
@@ -268,6 +305,7 @@ class RunsCommand {
   }
 
   const RunTable* table_;
+  const SeriousKinds* serious_;
   const Request* request_;
   Format format_;
   std::size_t width_;
@@ -277,8 +315,8 @@ class RunsCommand {
 
 }  // namespace
 
-Response answer_runs(const RunTable& table, const Request& request, std::size_t width) {
-  return RunsCommand(table, request, width).answer();
+Response answer_runs(const RunTable& table, const SeriousKinds& serious, const Request& request, std::size_t width) {
+  return RunsCommand(table, serious, request, width).answer();
 }
 
 }  // namespace runboard::hparams

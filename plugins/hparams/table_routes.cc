@@ -38,9 +38,11 @@ void write_result(Json& json, const GroupResult& result) {
 Json answer_columns(const RunTable& table) {
   Json json;
   return json.object([&] {
-    json.field("tags", table.tags())
-        .field("declared_tags", table.declared_tags())
-        .field("usual_tags", table.usual_tags());
+    const auto tags = table.tags();
+    std::vector<std::string_view> costs;
+    std::ranges::copy_if(tags, std::back_inserter(costs), is_less_better);
+    json.field("tags", tags).field("less_is_better", costs);
+    json.field("declared_tags", table.declared_tags()).field("usual_tags", table.usual_tags());
     json.field("all_but_seed", table.all_but_seed()).key("hparams").array([&] {
       for (const auto& hparam : table.hparams()) {
         const bool is_text = std::holds_alternative<std::string>(*hparam.second.begin());
@@ -55,8 +57,9 @@ Json answer_table(const RunTable& table, const Request& request) {
   const auto metrics = requested_metrics(request);
   Json json;
   const auto write_row = [&](const Row& row) {
-    const auto [step, status] = table.standing(row);
-    json.field("run", row.attempt->name).field("step", step).field("status", name_of(status));
+    json.field("run", row.attempt->name)
+        .field("step", table.step(row))
+        .field("status", name_of(table.standing(row).status));
     if (const auto label = table.label(row); label != row.attempt->name) json.field("label", label);
     if (row.attempt->count > 1) json.field("attempt", row.attempt->number);
     if (!row.attempt->is_latest()) json.field("earlier_of", row.attempt->run.name);

@@ -3,7 +3,7 @@
 import "./styles/theme.css";
 
 export type { ReadonlySignal, Signal } from "@preact/signals";
-export { batch, computed, effect, signal, useComputed, useSignal, useSignalEffect } from "@preact/signals";
+export { batch, computed, effect, signal, untracked, useComputed, useSignal, useSignalEffect } from "@preact/signals";
 export type { ComponentChildren } from "preact";
 export { h, render } from "preact";
 export { useEffect, useErrorBoundary, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
@@ -40,7 +40,7 @@ export { Swatch } from "./controls/swatch";
 export { TailName } from "./controls/tail-name";
 export { useSize } from "./controls/use-size";
 export { VirtualRows } from "./controls/virtual-rows";
-export type { Dashboard, RunListExtension } from "./dashboard";
+export type { Dashboard } from "./dashboard";
 export { mountComponent } from "./dashboard";
 export { formatIdRanges, parseIdRanges } from "./data/id-ranges";
 export type { Loaded } from "./data/live-request";
@@ -55,6 +55,8 @@ export { describeHealth, healthParts, nonFiniteCount, sumOfHealth } from "./debu
 export { HealthLegend, HealthPill, healthColor } from "./debug/health-pill";
 export type { SourceViewProps } from "./debug/source-view";
 export { SourceView } from "./debug/source-view";
+export type { ChartMark, ExtraCard, RunListExtension } from "./extensions";
+export { askExtensions, BrokenExtension, drawExtensions, extensions } from "./extensions";
 export { formatBytes, formatCount, formatDuration, formatInteger, formatTime, formatValue } from "./format";
 export type { GraphViewerProps } from "./graph/graph-viewer";
 export { GraphViewer } from "./graph/graph-viewer";
@@ -78,10 +80,13 @@ export {
   flagSetting,
   navigate,
   numberSetting,
+  redirect,
   setSetting,
   setting,
   textSetting,
 } from "./state/address";
+export type { Annotation } from "./state/annotations";
+export { annotations, followAnnotations } from "./state/annotations";
 export type { Damage, Problem, Progress, Run } from "./state/changes";
 export { describeDamage } from "./state/changes";
 export type { RunGroup } from "./state/groups";
@@ -89,6 +94,8 @@ export { groupColors, runGroups } from "./state/groups";
 export { jobs, runs } from "./state/jobs";
 export { categoryColor, rampColor } from "./state/palette";
 export { compilePattern } from "./state/pattern";
+export type { Place } from "./state/places";
+export { addressOf, changesFor, wantedPlace } from "./state/places";
 export {
   attempts,
   baselineRun,

@@ -282,7 +282,7 @@ FIELD(runboard_census, goes_by_order, 16, 4);
 SIZE(runboard_pacing, 8);
 FIELD(runboard_pacing, on_room, 0, 8);
 
-SIZE(runboard_attempts, 88);
+SIZE(runboard_attempts, 96);
 FIELD(runboard_attempts, attempts, 0, 8);
 FIELD(runboard_attempts, resumes, 8, 8);
 FIELD(runboard_attempts, series, 16, 8);
@@ -294,6 +294,7 @@ FIELD(runboard_attempts, unchanged_since, 56, 8);
 FIELD(runboard_attempts, attributes, 64, 8);
 FIELD(runboard_attempts, parts, 72, 8);
 FIELD(runboard_attempts, chart, 80, 8);
+FIELD(runboard_attempts, is_derived, 88, 8);
 
 SIZE(runboard_folder, 48);
 FIELD(runboard_folder, path, 0, 16);
@@ -354,6 +355,65 @@ SIZE(runboard_grouper, 16);
 FIELD(runboard_grouper, self, 0, 8);
 FIELD(runboard_grouper, group, 8, 8);
 
+SIZE(runboard_derived_sink, 32);
+FIELD(runboard_derived_sink, self, 0, 8);
+FIELD(runboard_derived_sink, attempt, 8, 8);
+FIELD(runboard_derived_sink, series, 16, 8);
+FIELD(runboard_derived_sink, points, 24, 8);
+
+SIZE(runboard_deriver, 16);
+FIELD(runboard_deriver, self, 0, 8);
+FIELD(runboard_deriver, derive, 8, 8);
+
+SIZE(runboard_annotation, 88);
+FIELD(runboard_annotation, kind, 0, 16);
+FIELD(runboard_annotation, text, 16, 16);
+FIELD(runboard_annotation, tag, 32, 16);
+FIELD(runboard_annotation, step, 48, 8);
+FIELD(runboard_annotation, has_step, 56, 4);
+FIELD(runboard_annotation, severity, 60, 4);
+FIELD(runboard_annotation, wall_time, 64, 8);
+FIELD(runboard_annotation, details, 72, 16);
+
+SIZE(runboard_annotation_sink, 16);
+FIELD(runboard_annotation_sink, self, 0, 8);
+FIELD(runboard_annotation_sink, replace, 8, 8);
+
+SIZE(runboard_annotator, 16);
+FIELD(runboard_annotator, self, 0, 8);
+FIELD(runboard_annotator, annotate, 8, 8);
+
+SIZE(runboard_job_annotation, 152);
+FIELD(runboard_job_annotation, source, 0, 16);
+FIELD(runboard_job_annotation, job, 16, 16);
+FIELD(runboard_job_annotation, attempt, 32, 16);
+FIELD(runboard_job_annotation, attempt_id, 48, 8);
+FIELD(runboard_job_annotation, attempt_number, 56, 8);
+FIELD(runboard_job_annotation, annotation, 64, 88);
+
+SIZE(runboard_annotations, 8);
+FIELD(runboard_annotations, read, 0, 8);
+
+SIZE(runboard_process, 64);
+FIELD(runboard_process, load_state, 0, 8);
+FIELD(runboard_process, announce, 8, 8);
+FIELD(runboard_process, set_problem, 16, 8);
+FIELD(runboard_process, location, 24, 8);
+FIELD(runboard_process, page_url, 32, 8);
+FIELD(runboard_process, data_folder, 40, 8);
+FIELD(runboard_process, ask, 48, 8);
+FIELD(runboard_process, start_shell, 56, 8);
+
+SIZE(runboard_program, 16);
+FIELD(runboard_program, self, 0, 8);
+FIELD(runboard_program, run, 8, 8);
+
+NUMBER(RUNBOARD_MARK, 0);
+NUMBER(RUNBOARD_NOTICE, 1);
+NUMBER(RUNBOARD_SERIOUS, 2);
+NUMBER(RUNBOARD_LOADED, 0);
+NUMBER(RUNBOARD_LOADING, 1);
+NUMBER(RUNBOARD_INCOMPLETE, 2);
 NUMBER(RUNBOARD_APPENDED, 0);
 NUMBER(RUNBOARD_WHOLE, 1);
 NUMBER(RUNBOARD_SNAPSHOT, 2);

@@ -1,12 +1,15 @@
 // The health dashboard: every finding, the gravest first, each a link to its step on its chart.
 
 import {
-  addressWith,
+  type Annotation,
+  addressOf,
+  annotations,
   type Column,
   Empty,
+  Failed,
   formatCount,
   formatInteger,
-  Icon,
+  Loading,
   matchingAttempts,
   mountComponent,
   runColors,
@@ -16,27 +19,17 @@ import {
   Table,
   TailName,
   useMemo,
-  View,
 } from "runboard";
-import { describe, type Finding, KIND_ORDER, KINDS, type Kind, useFindings, wayTo } from "./findings";
-import "./kinds.css";
+import { findings as allFindings, gravestFirst, kinds, lookOf } from "./findings";
+import { KindName } from "./kind-name";
 import "./health.css";
 
 const chosenKinds = setSetting("health.kind");
 
-function KindName({ kind, severity }: { kind: Kind; severity?: string }) {
-  return (
-    <span class="health-kind" data-kind={kind} data-severity={severity}>
-      <Icon name={KINDS[kind].icon} />
-      {KINDS[kind].title}
-    </span>
-  );
-}
-
-const COLUMNS: Column<Finding>[] = [
+const COLUMNS: Column<Annotation>[] = [
   {
     title: "Kind",
-    value: ({ kind }) => KINDS[kind].title,
+    value: ({ kind }) => lookOf(kind).title,
     cell: ({ kind, severity }) => <KindName kind={kind} severity={severity} />,
     width: 120,
     minWidth: 108,
@@ -66,16 +59,17 @@ const COLUMNS: Column<Finding>[] = [
   { title: "Severity", value: ({ severity }) => severity, width: 80, minWidth: 76 },
   {
     title: "What happened",
-    value: describe,
+    value: ({ text }) => text,
     cell: (finding) => (
-      <a href={addressWith(wayTo(finding))} title={describe(finding)}>
-        {describe(finding)}
+      <a href={addressOf(finding)} title={finding.text}>
+        {finding.text}
       </a>
     ),
   },
 ];
 
-function Findings({ all }: { all: readonly Finding[] }) {
+function Findings() {
+  const all = allFindings.value;
   const runCount = matchingAttempts.value.filter(({ earlier }) => !earlier).length;
   const names = JSON.stringify(matchingAttempts.value.map(({ name }) => name));
   const findings = useMemo(() => {
@@ -84,19 +78,21 @@ function Findings({ all }: { all: readonly Finding[] }) {
       all.filter(({ run }) => matching.has(run)),
       ({ run }) => run,
     );
-    const isNotice = ({ severity }: Finding) => Number(severity === "notice");
-    return byRun.sort((a, b) => isNotice(a) - isNotice(b) || KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
+    return gravestFirst(byRun);
   }, [all, names]);
   const shown = useMemo(
     () => findings.filter(({ kind }) => chosenKinds.value.size === 0 || chosenKinds.value.has(kind)),
     [findings, chosenKinds.value],
   );
+  const failure = annotations.failure.value;
   if (findings.length === 0) {
+    if (annotations.pending.value) return <Loading />;
+    if (failure) return <Failed reason={failure} />;
     return (
       <Empty title={`Nothing went wrong in ${formatCount(runCount, "run")}`}>
         <p>
-          Every scalar is watched for NaN, infinities, divergence and spikes, and every run for restarts, reruns, stalls
-          and damaged files.
+          Every scalar is watched for NaN, infinities, divergence and spikes, and every run for restarts, reruns, an
+          early end and damaged files.
         </p>
       </Empty>
     );
@@ -104,8 +100,9 @@ function Findings({ all }: { all: readonly Finding[] }) {
   const runOf = new Map(matchingAttempts.value.map(({ name, earlier }) => [name, earlier?.run ?? name]));
   return (
     <div class="health">
+      {failure && <p role="alert">Findings are missing, since {failure}</p>}
       <div class="health-counts">
-        {KIND_ORDER.map((kind) => {
+        {kinds.value.map((kind) => {
           const ofKind = findings.filter((finding) => finding.kind === kind);
           return (
             <button
@@ -125,9 +122,17 @@ function Findings({ all }: { all: readonly Finding[] }) {
           );
         })}
       </div>
-      <Table label="Findings" address="health" rows={shown} columns={COLUMNS} runOf={({ run }) => run} />
+      <Table
+        label="Findings"
+        address="health"
+        rows={shown}
+        columns={COLUMNS}
+        runOf={({ run }) => run}
+        linkOf={addressOf}
+        tall
+      />
     </div>
   );
 }
 
-export const mount = mountComponent(() => <View of={useFindings()}>{(all) => <Findings all={all} />}</View>);
+export const mount = mountComponent(Findings);

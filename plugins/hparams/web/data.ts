@@ -1,6 +1,7 @@
 // What the server knows about the runs. docs/runs.md describes the routes.
 
 import {
+  annotations,
   attempts,
   formatIdRanges,
   getJson,
@@ -27,6 +28,7 @@ export interface Columns {
   /** `values` counts the different ones. */
   hparams: { name: string; values: number; is_text: boolean }[];
   tags: string[];
+  less_is_better: string[];
   usual_tags: string[];
   all_but_seed: string[];
 }
@@ -58,15 +60,25 @@ export interface Group {
   results: { count: number; nonfinite: string[]; mean?: number; deviation?: number }[];
 }
 
+let costs = new Set<string>();
+
 export function useColumns(): Loaded<Columns> {
-  return useLive((abort) => getJson(`${ROUTES}/columns`, {}, abort), ROUTES, server.catalog.value);
+  const load = async (abort: AbortSignal) => {
+    const columns = await getJson<Columns>(`${ROUTES}/columns`, {}, abort);
+    costs = new Set(columns.less_is_better);
+    return columns;
+  };
+  return useLive(load, ROUTES, server.catalog.value);
 }
 
 const tagOf = (metric: string) => metric.slice(metric.indexOf(":") + 1);
 /** As the filter spells it. */
 export const titleOf = (metric: string) =>
   metric.startsWith("last:") ? tagOf(metric) : `${metric.replace(":", "(")})`;
-export const lessIsBetter = (metric: string) => /loss|err|perplexity|ppl|\b(mse|mae|rmse|wer|fid)\b/i.test(metric);
+/** As of the latest columns. */
+export const lessIsBetter = (metric: string) => costs.has(tagOf(metric));
+
+export const isSpoilt = (run: string) => annotations.seriousOf(run).length > 0;
 
 /** The chosen metrics; or else those that the runs declare, or that results are usually judged by. */
 export const metricsFor = ({ usual_tags: usual }: Columns): readonly string[] =>

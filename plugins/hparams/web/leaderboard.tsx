@@ -1,6 +1,7 @@
 // A row for each group, with the mean, spread and count of each metric.
 
 import {
+  annotations,
   attempts,
   type Column,
   type ComponentChildren,
@@ -13,8 +14,9 @@ import {
   Table,
   useMemo,
 } from "runboard";
-import { type Columns, type Group, lessIsBetter, titleOf } from "./data";
+import { type Columns, type Group, isSpoilt, lessIsBetter, titleOf } from "./data";
 import { sortedByBest, widthFor } from "./runs-table";
+import { Spoilt } from "./spoilt";
 import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
 
 function Count({ count = 0, nonfinite = [] }: Partial<Group["results"][number]>) {
@@ -32,6 +34,11 @@ function Count({ count = 0, nonfinite = [] }: Partial<Group["results"][number]>)
 }
 
 function columnsOf(groups: readonly Group[], metrics: readonly string[]): Column<Group>[] {
+  const members = runsOf(groups);
+  const membersOf = new Map(groups.map((group, index) => [group, members[index] ?? []]));
+  const spoiltShare = new Map(
+    [...membersOf].map(([group, runs]) => [group, runs.filter(isSpoilt).length / group.size]),
+  );
   const results = metrics.flatMap((metric, index): Column<Group>[] => {
     const title = titleOf(metric);
     const deviation = ({ results }: Group) => results[index]?.deviation;
@@ -42,6 +49,7 @@ function columnsOf(groups: readonly Group[], metrics: readonly string[]): Column
         value: ({ results }) => results[index]?.mean,
         numeric: true,
         smallestFirst: lessIsBetter(metric),
+        penalty: (group) => spoiltShare.get(group) ?? 0,
         width: widthFor([title], 56),
       },
       {
@@ -64,15 +72,16 @@ function columnsOf(groups: readonly Group[], metrics: readonly string[]): Column
       },
     ];
   });
-  const cell = ({ name }: Group) => (
+  const cell = (group: Group) => (
     <span class="hparams-run">
-      <Swatch color={groupColors.value.get(name)} />
-      <span class="rb-name">{name}</span>
+      <Swatch color={groupColors.value.get(group.name)} />
+      <span class="rb-name">{group.name}</span>
+      <Spoilt runs={membersOf.get(group) ?? []} />
     </span>
   );
   const width = widthFor(
     groups.map(({ name }) => name),
-    56,
+    76,
   );
   return [
     { title: "Group", value: ({ name }) => name, cell, width },
@@ -98,7 +107,7 @@ export function Leaderboard(props: {
       label="Leaderboard"
       address="leaderboard"
       rows={groups}
-      columns={useMemo(() => columnsOf(groups, metrics), [groups, metrics])}
+      columns={useMemo(() => columnsOf(groups, metrics), [groups, metrics, annotations.all.value])}
       initialSort={sortedByBest(metrics)}
       runOf={({ name }) => name}
       filter={

@@ -1,6 +1,8 @@
 // A row for each run.
 
 import {
+  annotations,
+  askExtensions,
   baselineRun,
   type Column,
   type ComponentChildren,
@@ -16,8 +18,9 @@ import {
   Toggle,
   useMemo,
 } from "runboard";
-import { type Columns, hparamOf, hparamsIn, lessIsBetter, metricOf, type Row, titleOf } from "./data";
+import { type Columns, hparamOf, hparamsIn, isSpoilt, lessIsBetter, metricOf, type Row, titleOf } from "./data";
 import { onlyDiffering } from "./settings";
+import { Spoilt } from "./spoilt";
 import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
 
 // That of a digit, since run names are full of them.
@@ -63,6 +66,7 @@ function RunCell({ row: { run, attempt }, isNested }: { row: Row; isNested: bool
       ) : (
         <TailName name={run} />
       )}
+      <Spoilt runs={[run]} />
       <IconButton
         icon="pin"
         label={`Keep ${run} in view as the baseline`}
@@ -95,12 +99,22 @@ function MetricCell({ value, base, metric }: { value: number | undefined; base: 
 const STATUS_HINTS = {
   live: "It has logged lately",
   finished: "Its logs say that it came to its end",
-  died: "Its logs say that it failed, or it fell silent short of its declared length",
+  died: "Its logs say that it failed, or it fell silent short of its declared length or of its siblings",
   silent: "It has stopped logging, and its logs do not say why",
   "run again": "A later attempt has taken its place",
 };
 
 const statusOf = (row: Row) => (row.earlier_of === undefined ? row.status : "run again");
+
+/** Another plugin's column, which knows rows by their names. */
+function byName({ value, cell, penalty, ...rest }: Column<string>): Column<Row> {
+  return {
+    ...rest,
+    value: ({ run }) => value(run),
+    cell: cell && (({ run }) => cell(run)),
+    penalty: penalty && (({ run }) => penalty(run)),
+  };
+}
 
 function columnsOf(
   rows: readonly Row[],
@@ -108,6 +122,7 @@ function columnsOf(
   metrics: readonly string[],
   baseline: Row | undefined,
   parentOf: (row: Row) => Row | undefined,
+  added: readonly Column<string>[],
 ) {
   const results = metrics.map(
     (metric, index): Column<Row> => ({
@@ -118,6 +133,7 @@ function columnsOf(
       ),
       numeric: true,
       smallestFirst: lessIsBetter(metric),
+      penalty: ({ run }) => Number(isSpoilt(run)),
       width: Math.max(widthFor([titleOf(metric)]), baseline ? 140 : 0),
     }),
   );
@@ -139,7 +155,7 @@ function columnsOf(
       width: 96,
     },
   ];
-  const taken = new Set(["Run", ...[...results, ...fixed].map(({ title }) => title)]);
+  const taken = new Set(["Run", ...[...results, ...fixed, ...added].map(({ title }) => title)]);
   const hparams = hparamsIn(rows, columns)
     .filter(({ differs }) => differs || !onlyDiffering.value)
     .sort((a, b) => Number(b.differs) - Number(a.differs) || Math.sign(b.spread) - Math.sign(a.spread))
@@ -170,6 +186,7 @@ function columnsOf(
     },
     ...results,
     ...fixed,
+    ...added.map(byName),
     ...hparams,
   ];
 }
@@ -187,9 +204,11 @@ export function RunsTable(props: {
     const byName = new Map(rows.map((row) => [row.run, row]));
     return ({ earlier_of: run }: Row) => (run === undefined ? undefined : byName.get(run));
   }, [rows]);
+  const added = askExtensions(({ runColumns }) => runColumns?.());
+  const addedValues = JSON.stringify(added.map(({ title, value }) => [title, rows.map(({ run }) => value(run))]));
   const shownColumns = useMemo(
-    () => columnsOf(rows, columns, metrics, baseline, parentOf),
-    [rows, columns, metrics, baseline, onlyDiffering.value],
+    () => columnsOf(rows, columns, metrics, baseline, parentOf, added),
+    [rows, columns, metrics, baseline, onlyDiffering.value, addedValues, annotations.all.value],
   );
   const withParts = ({ run, hparams, part }: Row) => [
     run,

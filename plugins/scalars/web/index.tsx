@@ -10,6 +10,7 @@ import {
   SummaryCards,
   selectedAttempts,
   type TagInfo,
+  textSetting,
   urlOf,
   useMemo,
 } from "runboard";
@@ -50,9 +51,14 @@ function DataLinks({ label, runs, tag }: { label: string; runs: readonly Run[]; 
   );
 }
 
-function Card({ info, place }: { info: TagInfo | CardOfCurves | MadeCard; place: CardPlace }) {
-  const own = "made" in info ? info : undefined;
-  const curves = "curves" in info ? info.curves : [info];
+const enlarged = textSetting("scalars.full");
+
+function Card({ info: card, place }: { info: TagInfo | CardOfCurves | MadeCard; place: CardPlace }) {
+  const own = "made" in card ? card : undefined;
+  const all = "curves" in card ? card.curves : [card];
+  // A link to a tag that shares another's card shows it alone.
+  const alone = place.fullSize && enlarged.value !== card.tag && all.find(({ tag }) => tag === enlarged.value);
+  const [info, curves] = alone ? [alone, [alone]] : [card, all];
   return (
     <ScalarCard
       plugin="scalars"

@@ -81,7 +81,8 @@ struct runboard_host {
   // Zero while runboard only lists plugins, inspects logs or runs a command. Open no port then, and write nothing.
   int32_t is_serving;
 
-  // Returns the table with this id, or NULL if this host has none. It is valid as long as `host`.
+  // Returns the table with this id, or NULL if there is none. The host's own are valid as long as `host`. Since ABI 1.1
+  // it may be one that a running plugin provides, which must not be used in destroy().
   const void* (*find)(const runboard_host* host, const char* id);
   void (*log)(const runboard_host* host, int32_t level, runboard_str message);
   // Runs `job` with RUNBOARD_OK after the delay.
@@ -364,6 +365,8 @@ typedef struct runboard_attempts {
                            runboard_status (*visit)(void* context, const runboard_run* run), void* context);
   // The name of the chart that the series belongs on. It is the tag, unless the job has renamed that.
   runboard_str (*chart)(const runboard_series_handle* series);
+  // Non-zero if a runboard_deriver has computed the series, and the job never logged it.
+  int32_t (*is_derived)(const runboard_series_handle* series);
 } runboard_attempts;
 
 // ---- Reading files in a log directory that is a URL ----------------------------------------------------------------
@@ -586,6 +589,129 @@ typedef struct runboard_grouper {
                            void* context, runboard_error* error);
 } runboard_grouper;
 
+// ---- Deriving series -----------------------------------------------------------------------------------------------
+
+#define RUNBOARD_DERIVER_ID "runboard.deriver/1"  // Since ABI 1.1.
+
+// Takes one call's results, on the thread that was given it. A series belongs to the attempt before it, and points to
+// the series before them.
+typedef struct runboard_derived_sink {
+  void* self;
+  // The series that follow replace all that this deriver has given for the attempt.
+  runboard_status (*attempt)(void* self, runboard_str name);
+  // Scalars. They begin with the first `kept` points that the tag had. A tag that the attempt has logged stays as
+  // logged.
+  runboard_status (*series)(void* self, runboard_str tag, runboard_str description, uint64_t kept);
+  runboard_status (*points)(void* self, const runboard_point* points, size_t count);  // By ascending step.
+} runboard_derived_sink;
+
+typedef struct runboard_deriver {
+  void* self;
+  // Called on one thread after each change, which includes its own results. It names only the attempts that have news.
+  // `since` is the version of the snapshot in its last call. If that is 0, it must give all its series anew.
+  runboard_status (*derive)(void* self, const runboard_snapshot* snapshot, uint64_t since,
+                            const runboard_derived_sink* sink, runboard_error* error);
+} runboard_deriver;
+
+// ---- Annotations ---------------------------------------------------------------------------------------------------
+
+#define RUNBOARD_ANNOTATOR_ID "runboard.annotator/1"  // Since ABI 1.1.
+
+enum {
+  RUNBOARD_MARK = 0,  // Nothing is wrong. The other two are findings.
+  RUNBOARD_NOTICE = 1,
+  RUNBOARD_SERIOUS = 2  // The job's results cannot be used as they are. Of an earlier attempt, it counts as a notice.
+};
+
+typedef struct runboard_annotation {
+  runboard_str kind;  // A word, such as "divergence".
+  runboard_str text;  // A plain sentence with the evidence.
+  runboard_str tag;   // Of a scalar. Its data is NULL if there is none.
+  int64_t step;
+  int32_t has_step;
+  int32_t severity;
+  double wall_time;      // May be NaN.
+  runboard_str details;  // Empty, or further members for its JSON object, without the braces.
+} runboard_annotation;
+
+// Takes one call's results, on the thread that was given it.
+typedef struct runboard_annotation_sink {
+  void* self;
+  // These replace all that this annotator has given for the attempt.
+  runboard_status (*replace)(void* self, runboard_str attempt, const runboard_annotation* annotations, size_t count);
+} runboard_annotation_sink;
+
+typedef struct runboard_annotator {
+  void* self;
+  // Called on one thread at a time, when annotations are wanted and the data has changed or a second has passed. It
+  // names only the attempts that have news. `since` is the version of the snapshot in its last successful call, or 0.
+  runboard_status (*annotate)(void* self, const runboard_snapshot* snapshot, uint64_t since,
+                              const runboard_annotation_sink* sink, runboard_error* error);
+} runboard_annotator;
+
+#define RUNBOARD_ANNOTATIONS_ID "runboard.annotations/1"  // Since ABI 1.1.
+
+typedef struct runboard_job_annotation {
+  runboard_str source;  // The name of the plugin that made it.
+  runboard_str job;
+  runboard_str attempt;
+  uint64_t attempt_id;
+  uint64_t attempt_number;
+  runboard_annotation annotation;
+} runboard_job_annotation;
+
+typedef struct runboard_annotations {
+  // Asks the annotators for news, waits for them up to `wait_ms`, and then visits what all have given, by job.
+  // RUNBOARD_TIMEOUT: one is still at work. RUNBOARD_FAILED: one has failed. An annotator must not call it.
+  runboard_status (*read)(const runboard_host* host, uint32_t wait_ms,
+                          runboard_status (*visit)(void* context, const runboard_job_annotation* annotation),
+                          void* context, runboard_error* error);
+} runboard_annotations;
+
+// ---- The process ---------------------------------------------------------------------------------------------------
+
+#define RUNBOARD_PROCESS_ID "runboard.process/1"  // Since ABI 1.1.
+
+enum {
+  RUNBOARD_LOADED = 0,     // Also while a log directory does not exist yet.
+  RUNBOARD_LOADING = 1,    // Runs may be missing, or seem to end early.
+  RUNBOARD_INCOMPLETE = 2  // Loading has ended, and some logs could not be read.
+};
+
+// The texts that it returns are valid as long as `host`.
+typedef struct runboard_process {
+  int32_t (*load_state)(const runboard_snapshot* snapshot);
+  // Raises the data's version, for news that is not in the logs. Pages, derivers and annotators then look again.
+  void (*announce)(const runboard_host* host);
+  // Shows a sentence in the page and on the terminal, in place of this plugin's last one. An empty one withdraws that.
+  void (*set_problem)(const runboard_host* host, runboard_str message);
+  // Names the logs alike from any working directory, as a key for what is kept about them. Empty until all
+  // plugins of the start have been created.
+  runboard_str (*location)(const runboard_host* host);
+  // It has no token, and is empty if no port serves the page.
+  runboard_str (*page_url)(const runboard_host* host);
+  // For what the user keeps: $XDG_DATA_HOME/runboard. It need not exist, and is empty for a user without a home.
+  runboard_str (*data_folder)(const runboard_host* host);
+  // Asks a GET route, such as "data/plugin/hparams/columns", with or without a server. Blocks. Not for create().
+  runboard_status (*ask)(const runboard_host* host, runboard_str target,
+                         runboard_status (*visit)(void* context, int32_t code, runboard_str body), void* context,
+                         runboard_error* error);
+  // Starts `sh -c COMMAND` as the leader of a process group, with these two files and no others. -1 is /dev/null.
+  // `output` takes stdout and stderr. The caller waits for the process.
+  runboard_status (*start_shell)(runboard_str command, int32_t input, int32_t output, int32_t* pid,
+                                 runboard_error* error);
+} runboard_process;
+
+#define RUNBOARD_PROGRAM_ID "runboard.program/1"  // Since ABI 1.1.
+
+// Runs the commands whose manifest entry has "is_program". Those use stdin and stdout themselves.
+typedef struct runboard_program {
+  void* self;
+  // The request's path is the command's name. It returns soon after the host begins to stop.
+  // RUNBOARD_INVALID: a parameter is wrong.
+  runboard_status (*run)(void* self, const runboard_request* request, int32_t* exit_code, runboard_error* error);
+} runboard_program;
+
 // ---- The plugin ----------------------------------------------------------------------------------------------------
 
 enum {
@@ -630,10 +756,14 @@ typedef struct runboard_plugin {
   //   "tab_order"     Tabs with lower numbers come first. Default: 1000.
   //   "run_list"      false hides the list of runs beside its tab. Default: true.
   //   "data_plugins"  The plugin names in the summaries that it shows. Default: [name].
-  //   "requires"      The ids of the tables that it cannot do without.
+  //   "requires"      The ids of the tables that it cannot do without. Plugins that provide them are created first.
+  //   "uses"          The same for tables that it can do without.
   //   "provides"      The ids of the tables that provide() may return.
+  //   "secret_flags"  The names of flags whose values are not printed, and are hidden from the list of processes.
   //   "commands"      {NAME: {"help": TEXT, "parameters": {PARAMETER: HELP}}}. `runboard NAME --PARAMETER VALUE`
   //                   reads the logs, asks the GET route NAME with those parameters, and prints its answer.
+  //                   "repeated" and "switches" list the parameters of those kinds. With "is_program": true,
+  //                   runboard_program runs it. With "follows": true, that begins at once, and the logs are followed.
   const char* manifest;
   const runboard_flag* flags;
   size_t flag_count;
@@ -656,7 +786,7 @@ typedef struct runboard_plugin {
   void (*handle)(void* self, size_t route, const runboard_request* request, runboard_exchange* exchange);
   // Optional, and called at start-up. Returns a table of this id, valid until destroy(), or NULL. For a file system,
   // `url` is the log directory that it is to serve. Of file systems for one URL, and of replacing sources, the first is
-  // used. Of the other tables, all are.
+  // used. Of the other tables above, all are. A table of any other id is for other plugins, which find the first.
   const void* (*provide)(void* self, const char* id, runboard_str url);
 } runboard_plugin;
 

@@ -35,6 +35,8 @@ struct Run {
 // A job from its beginning. It has a name and an id like a run's, and the latest has those of its job.
 struct Attempt {
   [[nodiscard]] bool is_latest() const { return number == count; }
+  // Whether it has changed, or has become an earlier attempt, since that version of the data.
+  [[nodiscard]] bool has_changed_since(std::uint64_t seen) const { return run.version > seen; }
 
   std::string_view name;
   std::uint64_t id;
@@ -102,6 +104,8 @@ class Series {
   [[nodiscard]] std::string_view display_name() const { return view(series_.display_name); }
   [[nodiscard]] std::string_view description() const { return view(series_.description); }
   [[nodiscard]] bool holds_scalars() const { return series_.kind == RUNBOARD_SCALARS; }
+  // Whether a plugin has computed it from others.
+  [[nodiscard]] bool is_derived() const { return attempts_->is_derived(series_.handle) != 0; }
   // Moves with any change.
   [[nodiscard]] std::uint64_t version() const { return series_.version; }
   // Stands still while points are only appended, so work on the earlier ones can be kept.
@@ -226,6 +230,12 @@ class Snapshot {
  public:
   Snapshot(const runboard_data& data, const runboard_attempts& attempts, const runboard_host& host)
       : data_(&data), attempts_(&attempts), snapshot_(data.open(&host), data.close) {}
+  // Of one that a caller has lent. It is valid only during that call.
+  Snapshot(const runboard_data& data, const runboard_attempts& attempts, const runboard_snapshot* lent)
+      : data_(&data), attempts_(&attempts), snapshot_(std::shared_ptr<void>(), lent) {}
+
+  // To lend it through a table.
+  [[nodiscard]] const runboard_snapshot* handle() const { return snapshot_.get(); }
 
   [[nodiscard]] std::uint64_t version() const { return data_->version(snapshot_.get()); }
 

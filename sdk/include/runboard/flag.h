@@ -24,6 +24,7 @@ struct Flag {
   const char* name;
   const char* default_value;  // As it would be typed, or nullptr.
   const char* help;
+  bool is_secret = false;  // Its value is not printed, and is hidden from the list of processes.
 };
 
 // Throw it from a plugin's constructor to refuse a value. Start-up fails with this message.

@@ -25,6 +25,17 @@ namespace runboard {
 // Why a callback is being run.
 enum class Wake : std::uint8_t { kReady, kTimeout, kStopping };
 
+enum class LoadState : std::uint8_t {
+  kLoaded = RUNBOARD_LOADED,
+  kLoading = RUNBOARD_LOADING,
+  kIncomplete = RUNBOARD_INCOMPLETE,
+};
+
+struct RouteAnswer {
+  int code = 0;
+  std::string body;
+};
+
 struct LogDirectory {
   std::string_view prefix;  // Of its runs' names.
   Path path;
@@ -77,6 +88,30 @@ class Host {
     return {table<runboard_data>(RUNBOARD_DATA_ID), table<runboard_attempts>(RUNBOARD_ATTEMPTS_ID), *host_};
   }
 
+  // For a snapshot that comes through a table.
+  [[nodiscard]] Snapshot snapshot(const runboard_snapshot* lent) const {
+    return {table<runboard_data>(RUNBOARD_DATA_ID), table<runboard_attempts>(RUNBOARD_ATTEMPTS_ID), lent};
+  }
+
+  // runboard_process describes these seven.
+  [[nodiscard]] LoadState load_state(const Snapshot& snapshot) const {
+    return static_cast<LoadState>(process().load_state(snapshot.handle()));
+  }
+  void announce() const { process().announce(host_); }
+  void set_problem(std::string_view message) const { process().set_problem(host_, str(message)); }
+  [[nodiscard]] std::string_view location() const { return view(process().location(host_)); }
+  [[nodiscard]] std::string_view page_url() const { return view(process().page_url(host_)); }
+  [[nodiscard]] std::string_view data_folder() const { return view(process().data_folder(host_)); }
+  [[nodiscard]] RouteAnswer ask(std::string_view target) const {
+    RouteAnswer answer;
+    Visitor visitor([&](std::int32_t code, runboard_str body) { answer = {code, std::string(view(body))}; });
+    runboard_error error{};
+    const auto status = process().ask(host_, str(target), &decltype(visitor)::call, &visitor, &error);
+    visitor.rethrow();
+    if (status != RUNBOARD_OK) throw std::runtime_error(message_of(error));
+    return answer;
+  }
+
   [[nodiscard]] bool is_stopping() const { return host_->is_stopping(host_) != 0; }
 
   void info(std::string_view message) const { host_->log(host_, RUNBOARD_LOG_INFO, str(message)); }
@@ -95,14 +130,26 @@ class Host {
 
   // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
+  // The host's table of that id, or a running plugin's. Null if there is none.
   template <typename Table>
-  [[nodiscard]] const Table& table(const char* id) const {
-    const void* found = host_->find(host_, id);
-    if (found == nullptr) throw std::runtime_error("this runboard has no table " + std::string(id));
-    return *static_cast<const Table*>(found);
+  [[nodiscard]] const Table* find(const char* id) const {
+    return static_cast<const Table*>(host_->find(host_, id));
   }
 
+  // The same, but it throws.
+  template <typename Table>
+  [[nodiscard]] const Table& table(const char* id) const {
+    const auto* found = find<Table>(id);
+    if (found == nullptr) throw std::runtime_error("this runboard has no table " + std::string(id));
+    return *found;
+  }
+
+  // For the tables that take it.
+  [[nodiscard]] const runboard_host* handle() const { return host_; }
+
  private:
+  [[nodiscard]] const runboard_process& process() const { return table<runboard_process>(RUNBOARD_PROCESS_ID); }
+
   static std::uint32_t clamp(std::chrono::milliseconds time) {
     return static_cast<std::uint32_t>(
         std::clamp<std::int64_t>(time.count(), 0, std::numeric_limits<std::uint32_t>::max()));

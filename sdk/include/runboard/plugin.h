@@ -11,12 +11,13 @@
 //   RUNBOARD_PLUGIN(Hello)
 //
 // The host makes one object, and calls its handlers on several threads at once. The class may also have
-// `bool is_active() const` and `void stop()`; see runboard_plugin. For `reader()`, `grouper()`, `source()` and
-// `file_system()`, see the headers of those names.
+// `bool is_active() const` and `void stop()`; see runboard_plugin. For `reader()`, `grouper()`, `source()`,
+// `file_system()`, `deriver()` and `annotator()`, see the headers of those names.
 #pragma once
 
 #include <concepts>
 #include <functional>
+#include <map>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -45,10 +46,12 @@ struct Command {
     const char* name = "";  // Given as --name.
     const char* help = "";
     bool is_repeated = false;
+    bool is_switch = false;  // It takes no value, and arrives as "true".
   };
   const char* name = "";
   const char* help = "";
   std::vector<Parameter> parameters{};
+  bool follows = false;  // Only for a program: it begins while the logs load, and sees them grow.
 };
 
 template <typename Plugin>
@@ -59,6 +62,10 @@ template <typename Plugin>
 concept OffersReader = requires(Plugin plugin) { plugin.reader()->table().parse; };
 template <typename Plugin>
 concept OffersGrouper = requires(Plugin plugin) { plugin.grouper()->table().group; };
+template <typename Plugin>
+concept OffersDeriver = requires(Plugin plugin) { plugin.deriver()->table().derive; };
+template <typename Plugin>
+concept OffersAnnotator = requires(Plugin plugin) { plugin.annotator()->table().annotate; };
 
 template <typename Plugin>
 class Module;
@@ -81,15 +88,29 @@ class Description {
   // The plugin is active once there are summaries under this plugin name. The default is its own name.
   Description& shows(const char* data_plugin) { return add(data_plugins_, data_plugin); }
 
-  // A host that lacks this table refuses the plugin at load.
+  // Without this table, from the host or from another plugin, the plugin is refused.
   Description& needs(const char* table_id) { return add(required_tables_, table_id); }
+  // A plugin that provides this table, if there is one, is created before this one.
+  Description& uses(const char* table_id) { return add(used_tables_, table_id); }
+  // Offers a table to other plugins. `table` is a method or a function of the plugin that returns a pointer to it.
+  Description& provides(const char* table_id, auto table) {
+    tables_.emplace(table_id, [table](Plugin& plugin) -> const void* { return std::invoke(table, plugin); });
+    return *this;
+  }
 
   template <typename Value>
   Description& flag(const Flag<Value>& flag) {
+    if (flag.is_secret) secret_flags_.push_back(flag.name);
     return add(flags_, declare(flag));
   }
 
   Description& command(Command command) { return add(commands_, std::move(command)); }
+
+  // A command that has no route. `run` takes a `const Request&`, uses stdin and stdout, and returns the exit code.
+  Description& program(Command command, std::function<int(Plugin&, const Request&)> run) {
+    programs_.emplace(command.name, std::move(run));
+    return add(commands_, std::move(command));
+  }
 
   // A handler is a method or a function of the plugin and either a `const Request&`, returning a Response or Json, or
   // an `Exchange&`, which it may move away.
@@ -130,15 +151,31 @@ class Description {
     return *this;
   }
 
-  static void write_command(Json& json, const Command& command) {
+  void write_command(Json& json, const Command& command) const {
+    const auto list = [&](const char* key, bool Command::Parameter::* is_listed) {
+      json.key(key).array([&] {
+        for (const auto& parameter : command.parameters) {
+          if (parameter.*is_listed) json.value(parameter.name);
+        }
+      });
+    };
     json.field("help", command.help).key("parameters").object([&] {
       for (const auto& parameter : command.parameters) json.field(parameter.name, parameter.help);
     });
-    json.key("repeated").array([&] {
-      for (const auto& parameter : command.parameters) {
-        if (parameter.is_repeated) json.value(parameter.name);
-      }
-    });
+    list("repeated", &Command::Parameter::is_repeated);
+    list("switches", &Command::Parameter::is_switch);
+    json.field("is_program", programs_.contains(command.name)).field("follows", command.follows);
+  }
+
+  void write_provided_tables(Json& json) const {
+    if (OffersFileSystem<Plugin>) json.value(RUNBOARD_FILE_SYSTEM_ID);
+    if (OffersSource<Plugin>) json.value(RUNBOARD_SOURCE_ID).value(RUNBOARD_REPLACING_SOURCE_ID);
+    if (OffersReader<Plugin>) json.value(RUNBOARD_READER_ID);
+    if (OffersGrouper<Plugin>) json.value(RUNBOARD_GROUPER_ID);
+    if (OffersDeriver<Plugin>) json.value(RUNBOARD_DERIVER_ID);
+    if (OffersAnnotator<Plugin>) json.value(RUNBOARD_ANNOTATOR_ID);
+    if (!programs_.empty()) json.value(RUNBOARD_PROGRAM_ID);
+    for (const auto& [id, table] : tables_) json.value(id);
   }
 
   [[nodiscard]] std::string manifest() const {
@@ -147,13 +184,9 @@ class Description {
       if (tab_name_ != nullptr) json.field("tab_name", tab_name_).field("tab_order", tab_order_);
       if (!uses_run_list_) json.field("run_list", false);
       if (!data_plugins_.empty()) json.field("data_plugins", data_plugins_);
-      json.key("provides").array([&] {
-        if (OffersFileSystem<Plugin>) json.value(RUNBOARD_FILE_SYSTEM_ID);
-        if (OffersSource<Plugin>) json.value(RUNBOARD_SOURCE_ID).value(RUNBOARD_REPLACING_SOURCE_ID);
-        if (OffersReader<Plugin>) json.value(RUNBOARD_READER_ID);
-        if (OffersGrouper<Plugin>) json.value(RUNBOARD_GROUPER_ID);
-      });
-      json.field("requires", required_tables_).key("commands").object([&] {
+      json.key("provides").array([&] { write_provided_tables(json); });
+      json.field("requires", required_tables_).field("uses", used_tables_).field("secret_flags", secret_flags_);
+      json.key("commands").object([&] {
         for (const Command& command : commands_) json.key(command.name).object([&] { write_command(json, command); });
       });
     });
@@ -168,7 +201,11 @@ class Description {
   std::vector<const char*> data_plugins_;
   std::vector<const char*> required_tables_{RUNBOARD_HTTP_ID, RUNBOARD_PACING_ID, RUNBOARD_DATA_ID,
                                             RUNBOARD_ATTEMPTS_ID};
+  std::vector<const char*> used_tables_;
+  std::map<std::string_view, std::function<const void*(Plugin&)>> tables_;
   std::vector<runboard_flag> flags_;
+  std::vector<const char*> secret_flags_;
+  std::map<std::string_view, std::function<int(Plugin&, const Request&)>> programs_;
   std::vector<Command> commands_;
   std::vector<runboard_route> routes_;
   std::vector<std::function<void(Plugin&, Exchange&)>> handlers_;
@@ -185,6 +222,7 @@ class Module {
     explicit Instance(Host owner) : host(owner), plugin(owner) {}
     Host host;
     Plugin plugin;
+    runboard_program program{.self = this, .run = run_program};
   };
 
   Module() {
@@ -257,26 +295,53 @@ class Module {
     exchange.guard([&] { instance().description_.handlers_.at(route)(of(self).plugin, exchange); });
   }
 
-  static const void* provide(void* self, const char* id, runboard_str url) noexcept {
+  static runboard_status run_program(void* self, const runboard_request* request, std::int32_t* exit_code,
+                                     runboard_error* error) noexcept {
+    return status_of(error, [&]() -> runboard_status {
+      try {
+        *exit_code = instance().description_.programs_.at(view(request->path))(of(self).plugin, Request(*request));
+        return RUNBOARD_OK;
+      } catch (const BadRequest& fault) {
+        set_error(error, fault.what());
+        return RUNBOARD_INVALID;
+      }
+    });
+  }
+
+  static const void* table_for_host(Plugin& plugin, std::string_view id, std::string_view url) {
     const auto table_of = [](const auto* provider) { return provider != nullptr ? &provider->table() : nullptr; };
-    try {
-      if constexpr (OffersFileSystem<Plugin>) {
-        if (std::string_view(id) == RUNBOARD_FILE_SYSTEM_ID) return table_of(of(self).plugin.file_system(view(url)));
-      }
-      if constexpr (OffersSource<Plugin>) {
-        const auto* source = of(self).plugin.source();
-        if (source != nullptr && source->table_id() == id) return &source->table();
-      }
-      if constexpr (OffersReader<Plugin>) {
-        if (std::string_view(id) == RUNBOARD_READER_ID) return table_of(of(self).plugin.reader());
-      }
-      if constexpr (OffersGrouper<Plugin>) {
-        if (std::string_view(id) == RUNBOARD_GROUPER_ID) return table_of(of(self).plugin.grouper());
-      }
-    } catch (...) {
-      of(self).host.warn(current_exception_message());
+    if constexpr (OffersFileSystem<Plugin>) {
+      if (id == RUNBOARD_FILE_SYSTEM_ID) return table_of(plugin.file_system(url));
+    }
+    if constexpr (OffersSource<Plugin>) {
+      const auto* source = plugin.source();
+      if (source != nullptr && source->table_id() == id) return &source->table();
+    }
+    if constexpr (OffersReader<Plugin>) {
+      if (id == RUNBOARD_READER_ID) return table_of(plugin.reader());
+    }
+    if constexpr (OffersGrouper<Plugin>) {
+      if (id == RUNBOARD_GROUPER_ID) return table_of(plugin.grouper());
+    }
+    if constexpr (OffersDeriver<Plugin>) {
+      if (id == RUNBOARD_DERIVER_ID) return table_of(plugin.deriver());
+    }
+    if constexpr (OffersAnnotator<Plugin>) {
+      if (id == RUNBOARD_ANNOTATOR_ID) return table_of(plugin.annotator());
     }
     return nullptr;
+  }
+
+  static const void* provide(void* self, const char* id, runboard_str url) noexcept {
+    try {
+      if (std::string_view(id) == RUNBOARD_PROGRAM_ID) return &of(self).program;
+      const auto& own_tables = instance().description_.tables_;
+      if (const auto own = own_tables.find(id); own != own_tables.end()) return own->second(of(self).plugin);
+      return table_for_host(of(self).plugin, id, view(url));
+    } catch (...) {
+      of(self).host.warn(current_exception_message());
+      return nullptr;
+    }
   }
 
   Description<Plugin> description_;

@@ -111,6 +111,7 @@ def _typed(logged: list[Any]) -> list[Any]:
 
 def _columns_of(rows: list[dict[str, Any]]) -> dict[str, list[object]]:
     columns = {name: [row[name] for row in rows] for name in ("run", "label", "status", "step")}
+    columns["serious"] = [" ".join(row["serious"]) for row in rows]
     for tag in dict.fromkeys(tag for row in rows for tag in row["metrics"]):
         values = (row["metrics"].get(tag) for row in rows)
         name = f"{tag} (metric)" if tag in columns else tag
@@ -125,7 +126,7 @@ def runs(logdir: Source, *, library: Literal["polars"], **flags: object) -> pola
 @overload
 def runs(logdir: Source, *, library: Literal["pandas"] | None = ..., **flags: object) -> pandas.DataFrame: ...
 def runs(logdir: Source, *, library: str | None = None, **flags: object) -> Any:
-    """The run table: a row for each job, with its status, its step, each tag's last value and its hyperparameters.
+    """The run table: a row for each job, with its status, step, serious findings, last values and hyperparameters.
 
     `logdir` and `library` are as for `read`. The other keywords are flags of `runboard runs`, such as `where="lr < 1"`.
     To group the jobs, use the DataFrame.

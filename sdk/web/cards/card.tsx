@@ -4,6 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { IconButton } from "../controls/buttons";
 import { Swatch } from "../controls/swatch";
+import { drawExtensions } from "../extensions";
 import { runColors } from "../state/runs";
 import { cardKey } from "./groups";
 
@@ -27,6 +28,8 @@ export interface TagInfo {
 
 /** Where a card stands in `TagCards`, which hands this to each. */
 export interface CardPlace {
+  /** The dashboard's name. */
+  tab: string;
   /** In CSS pixels, so that a card can ask for as much detail as it can show. */
   width: number;
   pinned: boolean;
@@ -58,6 +61,7 @@ export function Card({ info, place, actions, note, busy = false, children }: Pro
           {displayName || tag}
           {displayName && displayName !== tag && info.group === undefined && <span class="rb-muted">{tag}</span>}
         </h3>
+        {drawExtensions(({ CardActions }) => CardActions && <CardActions tab={place.tab} info={info} />)}
         {actions}
         {description && (
           <IconButton icon="info" label="Description" pressed={describing} onClick={() => setDescribing(!describing)} />

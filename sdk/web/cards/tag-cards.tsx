@@ -4,6 +4,7 @@ import { FilterInput } from "../controls/filter-input";
 import { Empty } from "../controls/states";
 import { useSize } from "../controls/use-size";
 import { overlapsWith } from "../data/id-ranges";
+import { askExtensions, ExtensionGuard, type ExtraCard } from "../extensions";
 import { formatCount, formatInteger } from "../format";
 import { setSetting, textSetting } from "../state/address";
 import { compilePattern } from "../state/pattern";
@@ -37,7 +38,16 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
     }),
     [name],
   );
-  const byKey = useMemo(() => new Map(tags.map((info) => [cardKey(info), info])), [tags]);
+  const extras = useExtraCards(name);
+  // A tag that shares another's card leads to that.
+  const byKey = useMemo(
+    () =>
+      new Map<string, T | ExtraInfo>([
+        ...tags.flatMap((info) => (info.aliases ?? []).map((alias) => [alias, info] as const)),
+        ...[...extras, ...tags].map((info) => [cardKey(info), info] as const),
+      ]),
+    [tags, extras],
+  );
   const allGroups = useMemo(() => groupTags(tags), [tags]);
   const { groups, matchCount } = useMemo(() => {
     const { matches } = compilePattern(filter.value);
@@ -47,14 +57,17 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
     const matching = allGroups.map((group) => ({ ...group, members: group.members.filter(isMatch) }));
     const pinned = { key: "pinned", title: "Pinned", members: [...pins.value].flatMap((key) => byKey.get(key) ?? []) };
     return {
-      groups: [pinned, ...matching].filter((group) => group.members.length > 0),
+      groups: [pinned, { key: "overview", title: "Overview", members: filter.value ? [] : extras }, ...matching].filter(
+        (group) => group.members.length > 0,
+      ),
       matchCount: matching.reduce((count, group) => count + group.members.length, 0),
     };
-  }, [allGroups, filter.value, pins.value, selection.names.value]);
+  }, [allGroups, extras, filter.value, pins.value, selection.names.value]);
 
   const enlarged = full.value ? byKey.get(full.value) : undefined;
-  const card = (info: T, width: number) =>
-    children(info, {
+  const card = (info: T | ExtraInfo, width: number) => {
+    const place = {
+      tab: name,
       width,
       pinned: pins.value.has(cardKey(info)),
       fullSize: info === enlarged,
@@ -62,7 +75,14 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
       toggleFullSize: () => {
         full.value = info === enlarged ? "" : cardKey(info);
       },
-    });
+    };
+    if (!isExtra(info)) return children(info, place);
+    return (
+      <ExtensionGuard name={info.tag}>
+        <info.Content info={info} place={place} />
+      </ExtensionGuard>
+    );
+  };
 
   const body = useRef<HTMLDivElement>(null);
   const { width } = useSize(body);
@@ -76,10 +96,10 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
           {matchCount < tags.length && `${formatInteger(matchCount)} of `}
           {formatCount(tags.length, tags[0]?.run === undefined ? "tag" : "card")}
         </span>
-        {typeof toolbar === "function" ? toolbar(enlarged) : toolbar}
+        {typeof toolbar === "function" ? toolbar(enlarged && !isExtra(enlarged) ? enlarged : undefined) : toolbar}
       </div>
       <div class="rb-cards" ref={body}>
-        <CardGrid
+        <CardGrid<T | ExtraInfo>
           groups={groups}
           closed={closed.value}
           onToggle={closed.toggle}
@@ -105,6 +125,18 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
         )}
       </div>
     </>
+  );
+}
+
+type ExtraInfo = TagInfo & ExtraCard;
+const isExtra = (info: TagInfo): info is ExtraInfo => "Content" in info;
+
+/** The cards that other plugins add. It stays the same array while their titles do. */
+function useExtraCards(tab: string): ExtraInfo[] {
+  const found = askExtensions(({ cards }) => cards?.(tab));
+  return useMemo(
+    () => found.map((card) => ({ ...card, tag: card.title, runs: "" })),
+    [JSON.stringify(found.map(({ title }) => title))],
   );
 }
 

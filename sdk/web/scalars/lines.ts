@@ -1,6 +1,7 @@
 // Turns a run's series into the lines of a chart.
 
 import { at, type Band, type Line, type Mark, type XAxisKind } from "../chart/line";
+import type { ChartMark } from "../extensions";
 import { formatDuration, formatInteger, formatTime, formatValue } from "../format";
 import { faintColor } from "../state/palette";
 import { theme } from "../state/theme";
@@ -81,7 +82,7 @@ function branchOf(abandoned: Line, restart: Restart, main: Line, rows: Rows): Li
 }
 
 /** The run's main line, after a faint one for each abandoned stretch that was fetched. */
-export function linesOf(run: string, series: Series, look: Look): Line[] {
+export function linesOf(run: string, series: Series, look: Look, added: readonly ChartMark[] = []): Line[] {
   const { color, dash, bands, along, smoothed, hasSpread, besideGroups } = look;
   const { origin, restarts, rows: mainRows, spread } = series;
   const placesOf = (rows: Rows) => xOf(rows, along, origin);
@@ -115,6 +116,12 @@ export function linesOf(run: string, series: Series, look: Look): Line[] {
     return [...branchOf(line, restart, main, mainRows), { ...line, isBranch: true }];
   });
   const marks = along === "order" ? [] : restarts.map((restart) => markOf(restart, along, origin));
+  for (const { step, label } of added) {
+    // On another axis than steps, it stands at the first row that has reached its step, if that is in view.
+    const row = mainRows.steps.findIndex((each) => each >= step);
+    const isInView = row > 0 || (row === 0 && mainRows.steps[0] === step);
+    if (along === "step" || isInView) marks.push({ x: along === "step" ? step : at(main.x, row), label });
+  }
   const allBands = about ? [...(bands ?? []), about.band] : bands;
   return [...abandoned, { ...main, dash, bands: allBands, marks: [...marks, ...(about?.marks ?? [])] }];
 }

@@ -5,6 +5,8 @@ import type { Line, Range } from "../chart/line";
 import { parseIdRanges } from "../data/id-ranges";
 import { isPending } from "../data/live-request";
 import { useLive } from "../data/use-live";
+import { askExtensions, type ChartMark } from "../extensions";
+import type { Run } from "../state/changes";
 import { groupColors, runGroups } from "../state/groups";
 import { categoryColor } from "../state/palette";
 import { baselineRun, revisionOf, runColors, selectedAttempts, selection } from "../state/runs";
@@ -51,7 +53,21 @@ export interface Drawn {
 
 type Plan = ReturnType<typeof splitRuns> & Curve;
 
-function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis): Drawn {
+/** For each plan, by the name of a run or a group. */
+type Marks = Record<string, ChartMark[]>[];
+
+function marksFor(plans: readonly Plan[]): Marks {
+  return plans.map(({ tag, singles, groups }) => {
+    const marksOf = ({ name }: Run) => askExtensions(({ chartMarks }) => chartMarks?.(name, tag));
+    const entries = [
+      ...singles.map((run) => [run.name, marksOf(run)] as const),
+      ...groups.map(({ name, runs }) => [name, runs.flatMap(marksOf)] as const),
+    ];
+    return Object.fromEntries(entries.filter(([, marks]) => marks.length > 0));
+  });
+}
+
+function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis, marks: Marks): Drawn {
   const owners = new Set(plans.flatMap(({ singles, groups }) => [...singles, ...groups].map(({ name }) => name)));
   const hasDashes = plans.length > 1 && owners.size > 1;
   const besideGroups = plans.some(({ groups }) => groups.length > 0);
@@ -73,6 +89,7 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis):
   const earlierLines: Line[] = [];
   for (const [index, { tag, singles, groups }] of plans.entries()) {
     const data = fetched[index];
+    const marksOf = (name: string) => (Object.hasOwn(marks[index] ?? {}, name) && marks[index]?.[name]) || [];
     const lookOf = (name: string, color = "gray") => {
       if (plans.length === 1) return { label: name, color };
       if (hasDashes) return { label: `${name}: ${tag}`, color, dash: DASHES[index % DASHES.length] };
@@ -81,7 +98,10 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis):
     for (const { name } of groups) {
       const answer = data?.groups.get(name);
       const look = lookOf(name, groupColors.value.get(name));
-      if (answer) drawn.groups.push({ ...groupLine(name, look.color, answer), ...look });
+      if (!answer) continue;
+      const line = groupLine(name, look.color, answer);
+      const added = along === "step" ? marksOf(name).map(({ step, label }) => ({ x: step, label })) : [];
+      drawn.groups.push({ ...line, ...look, marks: [...(line.marks ?? []), ...added] });
     }
     for (const { name, earlier } of singles) {
       const [series, lower, upper] = [data?.runs, data?.lower, data?.upper].map((each) => each?.series.get(name));
@@ -89,7 +109,7 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis):
       const look = lookOf(name, runColors.value.get(name));
       const bands = lower && upper && [bandBetween(lower, upper, along)];
       drawn.singles.push({ run: name, tag, ...look, series, isEarlier: earlier !== undefined });
-      const lines = linesOf(name, series, { ...look, bands, along, smoothed, hasSpread, besideGroups });
+      const lines = linesOf(name, series, { ...look, bands, along, smoothed, hasSpread, besideGroups }, marksOf(name));
       (earlier ? earlierLines : drawn.lines).push(...lines);
     }
   }
@@ -148,9 +168,19 @@ export function useCurves(
     groups,
   ]);
   const sameParts = useSame(parts);
+  const marks = marksFor(plans);
   const drawn = useMemo(
-    () => draw(plans, fetched, along),
-    [sameParts, along, described, grouping, selection.names.value, server.catalog.value, runColors.value],
+    () => draw(plans, fetched, along, marks),
+    [
+      JSON.stringify(marks),
+      sameParts,
+      along,
+      described,
+      grouping,
+      selection.names.value,
+      server.catalog.value,
+      runColors.value,
+    ],
   );
   const hasAll = plans.every(
     ({ singles, groups }, index) =>

@@ -61,6 +61,12 @@ export function navigate(changes: AddressChanges): void {
   fragment.value = parseFragment(address);
 }
 
+/** Changes several keys at once, and leaves no entry for Back. */
+export function redirect(changes: AddressChanges): void {
+  fragment.value = parseFragment(addressWith(changes));
+  replaceAddress();
+}
+
 /**
  * A setting of any type, stored as the values of `key`. `parse` must cope with whatever someone types there;
  * `format` returns no values for the default, which keeps addresses short.

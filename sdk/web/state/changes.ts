@@ -60,7 +60,7 @@ export interface Progress {
 
 /** Something the server cannot read or load, in a full sentence. */
 export interface Problem {
-  kind: "waiting" | "unreadable" | "skipped" | "plugin";
+  kind: "waiting" | "unreadable" | "skipped" | "plugin" | "failing";
   path: string;
   message: string;
 }

@@ -27,6 +27,8 @@ export const knownJobs = computed(() => {
 export const server = {
   /** Names the server's process, and is empty until it has answered. When it changes, run ids and cursors are void. */
   instance: computed(() => latest.value?.instance ?? ""),
+  /** Changes with anything that the server has. */
+  version: computed(() => `${latest.value?.instance}/${latest.value?.version}`),
   /** Changes when the set of runs or of tags does: the revision for a list of tags. */
   catalog: computed(() => `${latest.value?.instance}/${latest.value?.catalog}`),
   /** Changes when `data/plugins_listing` or `data/modules` would. */

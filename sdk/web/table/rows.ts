@@ -19,6 +19,8 @@ export interface Column<Row> {
   numeric?: boolean;
   /** For numbers of which less is better. */
   smallestFirst?: boolean;
+  /** Rows with a higher penalty come later, whichever way this column is sorted. */
+  penalty?(row: Row): number;
   /** Of `value`, for the CSV's heading. */
   unit?: string;
   /** In CSS pixels. Columns of text without one share what is left. */
@@ -43,6 +45,7 @@ export function sortRows<Row>(rows: readonly Row[], column: Column<Row>, descend
   const sorted = rows.filter((row) => !isBlank(row));
   if (column.numeric) {
     sorted.sort((a, b) => (Number(column.value(a)) - Number(column.value(b))) * (descending ? -1 : 1));
+    sorted.sort((a, b) => (column.penalty?.(a) ?? 0) - (column.penalty?.(b) ?? 0));
     return sorted.concat(rows.filter(isBlank));
   }
   const byName = sortByName(sorted, (row) => String(column.value(row)));

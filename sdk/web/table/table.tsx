@@ -14,6 +14,7 @@ import { type Column, csvOf, filterRows, nestRows, sortRows } from "./rows";
 import "./table.css";
 
 const ROW_HEIGHT = 28;
+const TALL_ROW_HEIGHT = 44;
 const NUMBER_WIDTH = 96;
 const MIN_TEXT_WIDTH = 184;
 const SCROLL_BAR_WIDTH = 16;
@@ -30,6 +31,8 @@ export interface TableProps<Row> {
   initialSort?: string;
   /** Makes it as tall as its rows, up to this many. Otherwise it fills what a column layout leaves it. */
   maxRows?: number;
+  /** Makes its rows tall enough for two lines of text. */
+  tall?: boolean;
   /** Leaves out the bar with the filter and the export. */
   plain?: boolean;
   /** Takes the place of that bar's filter. */
@@ -42,6 +45,8 @@ export interface TableProps<Row> {
   parentOf?(row: Row): Row | undefined;
   /** The name of the run that a row lights while the pointer is on it. */
   runOf?(row: Row): string;
+  /** The address to which a click anywhere on a row leads. A cell should have the same link, for the keyboard. */
+  linkOf?(row: Row): string;
 }
 
 function trackOf<Row>({ numeric, width = numeric ? NUMBER_WIDTH : undefined, minWidth = Infinity }: Column<Row>) {
@@ -84,8 +89,16 @@ export function Table<Row>(props: TableProps<Row>) {
     minWidth: `${tracks.reduce((sum, { least }) => sum + least, SCROLL_BAR_WIDTH)}px`,
     height: maxRows ? `${(Math.min(Math.max(shown.length, 1), maxRows) + 1) * ROW_HEIGHT}px` : "100%",
   };
+  const linking = (row: Row) =>
+    props.linkOf && {
+      "data-links": true,
+      onClick({ target }: MouseEvent) {
+        const isOnControl = target instanceof Element && target.closest("a, button, input");
+        if (!isOnControl && !getSelection()?.toString()) location.hash = props.linkOf?.(row) ?? location.hash;
+      },
+    };
   const rowOf = (row: Row, position?: number) => (
-    <div key={position} role="row" aria-rowindex={position} {...(runOf && lighting(runOf(row)))}>
+    <div key={position} role="row" aria-rowindex={position} {...(runOf && lighting(runOf(row)))} {...linking(row)}>
       {columns.map((column) => (
         <Cell key={column.title} row={row} column={column} />
       ))}
@@ -93,7 +106,7 @@ export function Table<Row>(props: TableProps<Row>) {
   );
 
   return (
-    <div class="rb-table" data-fills={!maxRows}>
+    <div class="rb-table" data-fills={!maxRows} data-tall={props.tall}>
       {!plain && (
         <div class="rb-table-bar">
           {props.filter ?? <FilterInput label="Filter rows" setting={filter} />}
@@ -130,7 +143,7 @@ export function Table<Row>(props: TableProps<Row>) {
           </div>
           {pinned !== undefined && rowOf(pinned)}
           {shown.length === 0 && <p class="rb-muted">{rows.length > 0 ? "No row matches the filter." : "No rows."}</p>}
-          <VirtualRows role="rowgroup" items={shown} rowHeight={ROW_HEIGHT}>
+          <VirtualRows role="rowgroup" items={shown} rowHeight={props.tall ? TALL_ROW_HEIGHT : ROW_HEIGHT}>
             {(row, index) => rowOf(row, index + 2)}
           </VirtualRows>
         </div>

@@ -28,6 +28,12 @@ struct HealthBoard : PluginBoard {
 
   [[nodiscard]] Strings serious() const { return findings(true); }
 
+  // For runs of different lengths that are not meant as siblings.
+  [[nodiscard]] static Strings without_stalls(Strings texts) {
+    std::erase_if(texts, [](const std::string& text) { return text.starts_with("stall"); });
+    return texts;
+  }
+
   void curves(const std::string& run, std::int64_t count, const std::map<std::string, Shape>& shapes) {
     log(run, [&](EventWriter& writer) {
       for (const auto& [tag, shape] : shapes) add_curve(writer, tag, count, shape);
@@ -142,9 +148,9 @@ BOOST_AUTO_TEST_CASE(a_divergence_is_found_at_its_onset) {
   curves("b/late", 3000, {{"loss", [&](double step) { return falling(step) * (step < 2990 ? 1 : 900); }}});
   curves("c/gradual", 460, {{"loss", [&](double step) { return falling(step) + std::exp((step - 400) / 5); }}});
   curves("d/to_chance", 3000, {{"loss", [&](double step) { return step < 2000 ? falling(step) : 4; }}});
-  const auto found = findings();
+  const auto found = without_stalls(findings());
   BOOST_TEST_REQUIRE(found.size() == 4U);
-  BOOST_TEST(found == serious(), kEach);
+  BOOST_TEST(found == without_stalls(serious()), kEach);
   BOOST_TEST(found[0] == "divergence a/early loss 2");
   BOOST_TEST(found[1] == "divergence b/late loss 2990");
   BOOST_TEST(found[2].starts_with("divergence c/gradual loss 40"), found[2]);
@@ -160,7 +166,7 @@ BOOST_AUTO_TEST_CASE(overfitting_noise_terms_and_new_folds_are_no_divergence) {
   curves("d/agent", 300, {{"train/loss", rising}, {"rollout/ep_rew_mean", rising}});
   curves("f/running_sum", 300, {{"loss", [](double step) { return 2 * (step + 1); }}});
   curves("e/negative", 300, {{"loss", [](double step) { return (step / 100) - 0.5; }}});
-  BOOST_TEST(serious() == Strings{}, kEach);
+  BOOST_TEST(without_stalls(serious()) == Strings{}, kEach);
 }
 
 BOOST_AUTO_TEST_CASE(a_flat_loss_can_spike_and_a_ramp_or_an_agents_noise_cannot) {

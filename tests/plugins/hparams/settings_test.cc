@@ -104,11 +104,11 @@ BOOST_AUTO_TEST_CASE(the_table_is_filtered_sorted_and_grouped) {
              "b    silent     2     4  \u2588\u2581     1\n"
              "a    silent     2     2  \u2588\u2581     0\n");
   BOOST_TEST(command({"runs", "--format=csv", "--metric=max(loss)", "--metric=loss", "--sort=loss"}).output ==
-             "run,label,status,step,max(loss),loss,lr,output_dir,seed\na,a,silent,2,9,2,0.1,'=a,0\nb,b,silent,2,9,4,0."
-             "1,'=b,1\n"
-             "c,c,silent,2,9,nan,0.001,'=c,0\n");
+             "run,label,status,serious,step,max(loss),loss,lr,output_dir,seed\n"
+             "a,a,silent,,2,9,2,0.1,'=a,0\nb,b,silent,,2,9,4,0.1,'=b,1\nc,c,silent,nonfinite,2,9,nan,0.001,'=c,0\n");
   BOOST_TEST(command({"runs", "--format=csv", "--group_by=all_but_seed", "--sort=loss"}).output ==
-             "group,jobs,loss,loss deviation,loss not finite\nlr=0.1,2,3,1.4142135623730951,0\nlr=0.001,1,,,1\n");
+             "group,jobs,serious,loss,loss deviation,loss not finite\nlr=0.1,2,0,3,1.4142135623730951,0\n"
+             "lr=0.001,1,1,,,1\n");
 }
 
 BOOST_AUTO_TEST_CASE(a_misspelt_name_gets_the_nearest_one) {

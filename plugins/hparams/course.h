@@ -1,0 +1,40 @@
+// What an attempt's own logs say about how far it has come, and how far it meant to go.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "runboard/job_table.h"
+#include "value.h"
+
+namespace runboard::hparams {
+
+// An attempt that is short of its declared length.
+struct Shortfall {
+  Death unit;
+  double reached;
+  double expected;
+};
+
+struct Course {
+  std::optional<JobStatus> outcome{};  // Finished or died.
+  std::optional<Shortfall> shortfall{};
+  std::optional<std::int64_t> step{};  // The highest.
+
+  // The scalar of which it has the most points, or a loss that comes near. The tag is empty if it has none.
+  std::string lead_tag{};
+  std::int64_t lead_step = 0;
+  double seconds_per_point = 0;
+
+  double longest_pause = 0;  // In seconds, around its last evaluations.
+  double quiet_seconds = 0;  // For which its format may hold points back.
+
+  // Whether it has an end of its own that need not be its siblings': early stopping, or a test after training.
+  bool may_end_early = false;
+  std::string length_settings{};  // Jobs in which these differ are not meant to be equally long.
+};
+
+[[nodiscard]] Course course_of(const Snapshot& snapshot, const Attempt& attempt, const Values& settings);
+
+}  // namespace runboard::hparams

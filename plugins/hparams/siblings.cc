@@ -1,0 +1,158 @@
+#include "siblings.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "runboard/run_parent.h"
+
+namespace runboard::hparams {
+namespace {
+
+constexpr double kLeastSilentSeconds = 30;
+constexpr double kSilentPoints = 20;
+// Agents log at the ends of episodes, so equally long jobs end at somewhat different steps.
+constexpr double kSlackOfLength = 0.03;
+
+// What siblings have in common: a place, a depth below it, a lead tag, and the settings that decide their length.
+using Family = std::tuple<std::string, std::ptrdiff_t, std::string_view, std::string_view>;
+
+Family family_in(std::string place, const Runner& runner) {
+  return {std::move(place), std::ranges::count(runner.attempt->name, '/'), runner.course->lead_tag,
+          runner.course->length_settings};
+}
+
+using JobCounts = std::map<std::string_view, int>;
+
+JobCounts count_jobs_below_folders(std::span<const Runner> runners) {
+  JobCounts counts;
+  for (const Runner& runner : runners) {
+    for (auto folder = parent_of(runner.attempt->name); folder; folder = parent_of(*folder)) ++counts[*folder];
+  }
+  return counts;
+}
+
+// For "sweep/lr1/logs/version_0", that may be "sweep".
+std::string nearest_shared_folder(std::string_view job, const JobCounts& counts) {
+  auto folder = parent_of(job);
+  while (folder && counts.at(*folder) == 1) folder = parent_of(*folder);
+  return std::string(folder.value_or("."));
+}
+
+std::string without_digits(std::string_view job) {
+  std::string rest(job);
+  std::erase_if(rest, [](char letter) { return letter >= '0' && letter <= '9'; });
+  return rest;
+}
+
+// The lower median of steps that come and go.
+class Median {
+ public:
+  [[nodiscard]] bool is_empty() const { return lower_.empty(); }
+  [[nodiscard]] std::int64_t value() const { return *lower_.rbegin(); }
+
+  void add(std::int64_t step) {
+    half_of(step).insert(step);
+    balance();
+  }
+
+  void remove(std::int64_t step) {
+    auto& half = half_of(step);
+    half.erase(half.find(step));
+    balance();
+  }
+
+ private:
+  std::multiset<std::int64_t>& half_of(std::int64_t step) { return is_empty() || step <= value() ? lower_ : upper_; }
+
+  void balance() {
+    if (lower_.size() > upper_.size() + 1) upper_.insert(lower_.extract(std::prev(lower_.end())));
+    if (lower_.size() < upper_.size()) lower_.insert(upper_.extract(upper_.begin()));
+  }
+
+  std::multiset<std::int64_t> lower_;
+  std::multiset<std::int64_t> upper_;
+};
+
+struct Moment {
+  enum class Kind : std::uint8_t { kBegan, kEnded, kOverdue };  // The order of those at one time.
+
+  double time;
+  Kind kind;
+  std::size_t runner;
+};
+
+std::vector<Moment> moments_of(std::span<const Runner> family) {
+  std::vector<Moment> moments;
+  for (std::size_t index = 0; index < family.size(); ++index) {
+    const auto& [attempt, course] = family[index];
+    const double began = std::isnan(attempt->start_time) ? std::numeric_limits<double>::lowest() : attempt->start_time;
+    if (began < attempt->last_time) {
+      moments.push_back({.time = began, .kind = Moment::Kind::kBegan, .runner = index});
+      moments.push_back({.time = attempt->last_time, .kind = Moment::Kind::kEnded, .runner = index});
+    }
+    const double overdue =
+        attempt->last_time + std::max(kLeastSilentSeconds, kSilentPoints * course->seconds_per_point);
+    if (!std::isnan(overdue)) moments.push_back({.time = overdue, .kind = Moment::Kind::kOverdue, .runner = index});
+  }
+  std::ranges::sort(moments, {}, [](const Moment& moment) { return std::pair(moment.time, moment.kind); });
+  return moments;
+}
+
+// For each of the family, in one pass through time.
+std::vector<std::optional<WentOn>> siblings_that_went_on(std::span<const Runner> family) {
+  std::vector<std::optional<WentOn>> found(family.size());
+  Median steps;
+  double latest = std::numeric_limits<double>::lowest();
+  for (const Moment& moment : moments_of(family)) {
+    const auto& [attempt, course] = family[moment.runner];
+    if (moment.kind == Moment::Kind::kBegan) {
+      steps.add(course->lead_step);
+      latest = std::max(latest, attempt->last_time);
+    } else if (moment.kind == Moment::Kind::kEnded) {
+      steps.remove(course->lead_step);
+    } else if (!steps.is_empty()) {
+      found[moment.runner] = WentOn{.median_step = steps.value(), .last_time = latest};
+    }
+  }
+  return found;
+}
+
+// Calls `judge(runner, siblings)` for each runner that has some, where `place_of(name)` makes the families.
+void compare_within(std::span<const Runner> runners, const auto& place_of, const auto& judge) {
+  std::map<Family, std::vector<Runner>> families;
+  for (const Runner& runner : runners) families[family_in(place_of(runner.attempt->name), runner)].push_back(runner);
+  for (const auto& [key, family] : families) {
+    std::map<std::int64_t, int> ended_at;
+    for (const Runner& runner : family) ++ended_at[runner.course->lead_step];
+    const auto went_on = siblings_that_went_on(family);
+    for (std::size_t index = 0; index < family.size(); ++index) {
+      const auto step = family[index].course->lead_step;
+      // Two jobs that end at the very same step were meant to.
+      if (ended_at[step] > 1) judge(family[index], WentOn{.median_step = step, .last_time = 0});
+      if (const auto& siblings = went_on[index]) judge(family[index], *siblings);
+    }
+  }
+}
+
+}  // namespace
+
+std::map<std::uint64_t, WentOn> find_left_behind(std::span<const Runner> runners) {
+  std::map<std::uint64_t, WentOn> found;
+  std::set<std::uint64_t> judged;
+  const auto judge = [&](const Runner& runner, const WentOn& siblings) {
+    const bool is_first_verdict = judged.insert(runner.attempt->id).second;
+    const auto goal = static_cast<double>(siblings.median_step);
+    const bool is_short = static_cast<double>(runner.course->lead_step) < goal - (kSlackOfLength * std::abs(goal));
+    if (is_first_verdict && is_short) found.emplace(runner.attempt->id, siblings);
+  };
+  const JobCounts counts = count_jobs_below_folders(runners);
+  compare_within(runners, [&](std::string_view job) { return nearest_shared_folder(job, counts); }, judge);
+  compare_within(runners, without_digits, judge);
+  return found;
+}
+
+}  // namespace runboard::hparams

@@ -1,0 +1,27 @@
+// Finds the jobs that fell silent while their siblings went on. docs/jobs.md gives the rule in words.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+
+#include "course.h"
+
+namespace runboard::hparams {
+
+struct Runner {
+  const Attempt* attempt;
+  const Course* course;
+};
+
+// The siblings that were at work when a job became overdue. One that began later is another experiment, and says
+// nothing about how long this one was meant to be.
+struct WentOn {
+  std::int64_t median_step;
+  double last_time;
+};
+
+// By the id of the attempt that they left behind. `runners` are the latest attempts that have scalars.
+[[nodiscard]] std::map<std::uint64_t, WentOn> find_left_behind(std::span<const Runner> runners);
+
+}  // namespace runboard::hparams
