@@ -113,6 +113,10 @@ need_seaweedfs() {
   need_conda "$tools/seaweedfs/bin/weed" seaweedfs
 }
 
+need_firefox() {
+  need_conda "$tools/firefox/bin/geckodriver" firefox geckodriver
+}
+
 need_trainers() {
   need_packages python3 iproute2
   need_conda "$tools/trainers/bin/python" python=3.12 pytorch-cpu transformers accelerate lightning stable-baselines3 \

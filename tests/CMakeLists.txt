@@ -46,6 +46,10 @@ set(suites
   plugins/debugger/tensor_data_test.cc
   plugins/debugger_v2/dump_files_test.cc
   plugins/debugger_v2/dump_routes_test.cc
+  plugins/derive_test.cc
+  plugins/page_routes_test.cc
+  plugins/samples_test.cc
+  plugins/workspace_test.cc
   plugins/graphs/graph_routes_test.cc
   plugins/graphs/view_test.cc
   plugins/health/check_test.cc

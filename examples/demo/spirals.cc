@@ -3,6 +3,7 @@
 //
 // Usage: spirals_demo LOGDIR
 #include <chrono>
+#include <iomanip>
 #include <iostream>
 #include <optional>
 #include <sstream>
@@ -90,6 +91,19 @@ struct Evaluation {
   std::array<std::vector<std::pair<double, bool>>, kClasses> cases;
 };
 
+std::string predictions_of(const Network& network) {
+  std::mt19937 random(7);
+  std::ostringstream text;
+  text << std::setprecision(2) << "| Point | Arm | Prediction | Confidence |\n| --- | --- | --- | --- |\n";
+  for (const auto& [x, y, label] : draw_examples(24, random)) {
+    const auto odds = network.predict(network.features(x, y));
+    const auto* best = std::ranges::max_element(odds);
+    text << "| (" << x << ", " << y << ") | " << kClassNames.at(label) << " | "
+         << kClassNames.at(static_cast<std::size_t>(best - odds.begin())) << " | " << *best << " |\n";
+  }
+  return text.str();
+}
+
 void log_media(const Log& log, const Network& network, const Evaluation& evaluation, std::span<const double> pitches) {
   log.histogram("weights/hidden", network.hidden);
   log.histogram("weights/output", network.output);
@@ -97,6 +111,7 @@ void log_media(const Log& log, const Network& network, const Evaluation& evaluat
   const Landscape coarse(network, 40);
   log.surface("confidence", coarse.vertices, coarse.colors);
   log.text("report", evaluation.report());
+  log.text("predictions", predictions_of(network));
   log.tune("loss", pitches.first(std::min<std::size_t>(pitches.size(), 24)), "The *validation loss* so far, as pitch");
   for (std::size_t arm = 0; arm < kClasses; ++arm)
     log.pr_curve(std::string("arm/") + kClassNames.at(arm), evaluation.cases.at(arm));
@@ -163,6 +178,9 @@ void train(const Trial& trial, const fs::path& run, std::span<const Example> val
     log.scalar("val/accuracy", evaluation.accuracy);
     log.scalar("recall/worst", std::ranges::min(evaluation.recalls));
     log.scalar("recall/best", std::ranges::max(evaluation.recalls));
+    for (std::size_t unit = 0; unit < trial.width; ++unit)
+      log.scalar("weight_norm/unit_" + std::to_string(unit),
+                 std::hypot(network.hidden[3 * unit], network.hidden[(3 * unit) + 1]));
     pitches.push_back(220 + (600 * evaluation.loss));
     if (trial.logs_media()) log_media(log, network, evaluation, pitches);
   }

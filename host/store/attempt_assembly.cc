@@ -190,13 +190,11 @@ std::shared_ptr<const StoredAttempt> assemble_attempt(std::span<const FileRef> f
   auto attempt = std::make_shared<StoredAttempt>();
   attempt->files.assign(files.begin(), files.end());
   // A writer that was opened and never used is no sign of life of the attempt before it.
-  const auto is_used = [](const FileRef& file) { return !file->tracks.empty(); };
-  const bool has_entries = std::ranges::any_of(files, is_used);
-  for (const FileRef& file : files) {
-    if (has_entries && !is_used(file)) continue;
-    attempt->start_time = std::min(attempt->start_time, file->earliest_time);
-    attempt->last_time = std::max(attempt->last_time, file->latest_time);
-  }
+  std::vector<FileRef> used;
+  std::ranges::copy_if(files, std::back_inserter(used), [](const FileRef& file) { return !file->tracks.empty(); });
+  if (used.empty()) used = attempt->files;
+  for (const FileRef& file : used) attempt->start_time = std::min(attempt->start_time, file->earliest_time);
+  attempt->last_time = last_time_of(used);
   auto resumes = find_resumes(files);
   const bool has_same_resumes = previous && *previous->resumes == resumes;
   attempt->resumes = has_same_resumes ? previous->resumes : std::make_shared<const Resumes>(std::move(resumes));

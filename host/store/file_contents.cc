@@ -73,6 +73,21 @@ const Track* FileContents::find(const Metadata& metadata) const {
   return nullptr;
 }
 
+double last_time_of(std::span<const FileRef> files) {
+  const auto has_times = [](const FileRef& file) { return file->earliest_time != kAfterAllTime; };
+  const auto is_copy = [&](const FileContents& file) {
+    return !file.samples.empty() && std::ranges::any_of(files, [&](const FileRef& other) {
+      return other->precedence < file.precedence && has_times(other) &&
+             other->find(*file.samples.front()->metadata) != nullptr;
+    });
+  };
+  double last = kBeforeAllTime;
+  for (const FileRef& file : files) {
+    if (has_times(file) || !is_copy(*file)) last = std::max(last, file->latest_time);
+  }
+  return last;
+}
+
 std::string_view FileContents::attribute(std::string_view key) const {
   if (!attributes) return {};
   const auto found = attributes->find(key);

@@ -81,6 +81,9 @@ struct FileContents {
 
 using FileRef = std::shared_ptr<const FileContents>;
 
+// When the last of these was heard of. A file without times goes by its date, unless it repeats a file that has them.
+[[nodiscard]] double last_time_of(std::span<const FileRef> files);
+
 // The order of a file's tracks: by tag, plugin and kind.
 [[nodiscard]] bool precedes(const Metadata& left, const Metadata& right);
 

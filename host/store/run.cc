@@ -15,7 +15,6 @@ namespace {
 
 void add_file_facts(StoredRun& run, const FileContents& file) {
   run.start_time = std::min(run.start_time, file.earliest_time);
-  run.last_time = std::max(run.last_time, file.latest_time);
   run.damage_count += file.damage_count;
   for (const auto& stretch : file.damage) {
     if (run.damage.size() < kMaxListedDamage) run.damage.push_back(stretch);
@@ -130,6 +129,7 @@ RunDraft assemble_run(std::string name, std::string directory, std::span<const F
   RunDraft draft{.run = {.name = std::move(name), .directory = std::move(directory)}};
   StoredRun& run = draft.run;
   for (const FileRef& file : files) add_file_facts(run, *file);
+  run.last_time = last_time_of(files);
   run.labels = find_labels(files);
 
   run.files.assign(files.begin(), files.end());

@@ -56,5 +56,6 @@ export function followPlaces(): void {
 }
 
 export const ExtraTools = () => drawExtensions(({ Tools }) => Tools && <Tools />);
+export const ExtraHeaderTools = () => drawExtensions(({ HeaderTools }) => HeaderTools && <HeaderTools />);
 export const ExtraBadges = ({ run }: { run: Run }) => drawExtensions(({ Badge }) => Badge && <Badge run={run} />);
 export const ExtraPanels = () => drawExtensions(({ Panel }) => Panel && <Panel />);

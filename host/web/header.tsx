@@ -1,7 +1,7 @@
 // The bar along the top: tabs, what the server is doing, the way to its plugins, and the theme.
 
 import { formatBytes, formatCount, formatInteger, Icon, IconButton, server, theme } from "runboard";
-import { SavedViews } from "./saved-views";
+import { ExtraHeaderTools } from "./extensions";
 import { sidebarIsOpen, toggleSidebar } from "./sidebar";
 import { TabStrip } from "./tab-strip";
 import { page, type Tab } from "./tabs";
@@ -38,7 +38,7 @@ export function Header(props: {
         </span>
       </TabStrip>
       <ServerStatus />
-      <SavedViews />
+      <ExtraHeaderTools />
       <button
         type="button"
         class="rb-quiet plugins-button"

@@ -1,8 +1,9 @@
 // The page's shell: tabs, run list and notices. It knows no dashboard.
 
-import { followAnnotations, followServer, getJson, render, server, useEffect, useLive, View } from "runboard";
+import { followAnnotations, followServer, getJson, openJob, render, server, useEffect, useLive, View } from "runboard";
 import { ExtraPanels, followPlaces, loadExtensions } from "./extensions";
 import { type Environment, Header } from "./header";
+import { JobPage } from "./job-page";
 import { Notices } from "./notices";
 import { PluginsPage } from "./plugins-page";
 import { Sidebar } from "./sidebar";
@@ -37,9 +38,9 @@ function Shell() {
         <div class="stack">
           {tab?.hasRunList !== false && <ExtraPanels />}
           <main>
-            {page.value === "plugins" ? (
-              <PluginsPage tabs={tabs} />
-            ) : (
+            {page.value === "plugins" && <PluginsPage tabs={tabs} />}
+            {page.value === "tab" && openJob.value && <JobPage name={openJob.value} />}
+            {page.value === "tab" && !openJob.value && (
               <View of={listing}>
                 {(plugins) =>
                   tab ? <TabContent key={tab.name} tab={tab} /> : <NoTabs plugins={Object.keys(plugins)} />

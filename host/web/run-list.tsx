@@ -1,48 +1,43 @@
-// The list of runs: filter, ticks and colours. To the keyboard it is one stop, however many runs there are.
+// The tree of jobs, with its filter. To the keyboard it is one stop, however many there are.
 
 import {
   attempts,
-  baselineRun,
   FilterInput,
   formatCount,
   formatInteger,
-  formatTime,
-  hoveredRun,
-  Icon,
-  isLive,
+  jobDescriptions,
   jobs,
   matchingAttempts,
-  type Run,
-  runColors,
+  navigate,
   selectedAttempts,
   selection,
   server,
   showing,
   Toggle,
-  useComputed,
   useMemo,
   useState,
   VirtualRows,
+  withoutSharedWords,
 } from "runboard";
-import { ExtraBadges, ExtraTools } from "./extensions";
+import { ExtraTools } from "./extensions";
+import { FolderRow, foldedFolders, isolate, JobRow, jobOf, light, toggle } from "./run-rows";
+import { type TreeRow, treeRows } from "./run-tree";
 import "./run-list.css";
 
 const ROW_HEIGHT = 26;
 const PAGE_ROWS = 20;
 
-function light(run: Run | undefined): void {
-  hoveredRun.value = run?.name;
-}
-
-/** Shows this run alone, or if it already is, all runs again. */
-function isolate({ name }: Run): void {
-  const [first, second] = selection.names.value;
-  selection.tickOnly(first === name && second === undefined ? "all" : [name]);
+/** Right opens a folder or a job's page, and left closes a folder. */
+function turn(row: TreeRow, opens: boolean): void {
+  if ("run" in row && opens) navigate({ job: jobOf(row.run), page: undefined });
+  if ("folder" in row && opens === foldedFolders.value.has(row.folder)) foldedFolders.toggle(row.folder);
 }
 
 export function RunList() {
-  const listed = matchingAttempts.value;
-  const names = useMemo(() => new Set(listed.map(({ name }) => name)), [listed]);
+  const listed = useMemo(
+    () => treeRows(matchingAttempts.value, foldedFolders.value, withoutSharedWords),
+    [matchingAttempts.value, foldedFolders.value],
+  );
   const [activeIndex, setActiveIndex] = useState<number>();
   const active = activeIndex === undefined ? undefined : listed[activeIndex];
 
@@ -61,8 +56,9 @@ export function RunList() {
       const index = Math.max(0, Math.min(target, listed.length - 1));
       setActiveIndex(index);
       light(listed[index]);
-    } else if (active && event.key === " ") selection.toggle(active.name);
+    } else if (active && event.key === " ") toggle(active);
     else if (active && event.key === "Enter") isolate(active);
+    else if (active && /^Arrow(Left|Right)$/.test(event.key)) turn(active, event.key === "ArrowRight");
     else return;
     event.preventDefault();
   };
@@ -75,6 +71,7 @@ export function RunList() {
         <ExtraTools />
       </div>
       <ListEarlier />
+      <ListArchived />
       {listed.length === 0 && server.instance.value && (
         <p class="rb-muted no-runs">{jobs.value.length > 0 ? "No run matches the filter." : "No runs yet."}</p>
       )}
@@ -82,25 +79,23 @@ export function RunList() {
         items={listed}
         rowHeight={ROW_HEIGHT}
         reveal={activeIndex}
-        role="listbox"
+        role="tree"
         tabIndex={0}
         aria-label="Runs to show"
         aria-multiselectable
-        aria-activedescendant={active && `run-${active.id}`}
+        aria-activedescendant={active && `run-row-${activeIndex}`}
         onKeyDown={onKeyDown}
         onBlur={() => light(undefined)}
         onPointerLeave={() => light(undefined)}
       >
-        {(run, index) => (
-          <RunRow
-            key={run.name}
-            run={run}
-            isNested={run.earlier !== undefined && names.has(run.earlier.run)}
-            position={index + 1}
-            active={run === active}
-            onPick={() => setActiveIndex(index)}
-          />
-        )}
+        {(row, index) => {
+          const common = { id: `run-row-${index}`, active: row === active, onPick: () => setActiveIndex(index) };
+          return "run" in row ? (
+            <JobRow key={row.key} row={row} {...common} />
+          ) : (
+            <FolderRow key={row.key} row={row} {...common} />
+          );
+        }}
       </VirtualRows>
     </>
   );
@@ -144,72 +139,12 @@ function ListEarlier() {
   );
 }
 
-function RunName({ run: { name, earlier, start_time: began }, isNested }: { run: Run; isNested: boolean }) {
-  if (!earlier || !isNested) {
-    return (
-      <span class="rb-name rb-tail run-name">
-        <bdi>{name}</bdi>
-      </span>
-    );
-  }
+function ListArchived() {
+  const count = jobs.value.filter(({ name }) => jobDescriptions.value.get(name)?.archived).length;
+  if (count === 0) return null;
   return (
-    <span class="rb-name run-name">
-      attempt {earlier.number}
-      {began > 0 && <time>{formatTime(began).slice("YYYY-".length, -":SS".length)}</time>}
-    </span>
-  );
-}
-
-function RunRow(props: { run: Run; isNested: boolean; position: number; active: boolean; onPick(): void }) {
-  const { run, isNested, position, active, onPick } = props;
-  const { name } = run;
-  const ticked = selection.isTicked(name);
-  const lit = useComputed(() => hoveredRun.value === name).value;
-  return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list holds the focus and takes the keys.
-    <div
-      id={`run-${run.id}`}
-      class="run"
-      role="option"
-      aria-label={name}
-      aria-selected={ticked}
-      aria-posinset={position}
-      aria-setsize={matchingAttempts.value.length}
-      data-active={active}
-      data-nested={isNested}
-      data-lit={lit}
-      title={run.start_time ? `${name}\n${formatTime(run.start_time)} to ${formatTime(run.last_time)}` : name}
-      onPointerEnter={() => light(run)}
-      onClick={() => {
-        onPick();
-        selection.toggle(name);
-      }}
-    >
-      <span class="run-tick" style={{ color: runColors.value.get(name) }}>
-        {ticked && <Icon name="check" />}
-      </span>
-      <RunName run={run} isNested={isNested} />
-      <button
-        type="button"
-        class="rb-quiet run-only"
-        tabIndex={-1}
-        title="Show only this run, or all again (Enter)"
-        onClick={(event) => {
-          event.stopPropagation();
-          onPick();
-          isolate(run);
-        }}
-      >
-        Only
-      </button>
-      {name === baselineRun.value && <span class="rb-muted run-baseline">baseline</span>}
-      <ExtraBadges run={run} />
-      {run.damage_count > 0 && (
-        <span class="run-damaged" title={`${formatCount(run.damage_count, "damaged part")} skipped`}>
-          <Icon name="warning" />
-        </span>
-      )}
-      {isLive(run) && <span class="run-active" title="Wrote in the last few minutes" />}
+    <div class="list-earlier">
+      <Toggle label={formatCount(count, "archived job")} setting={selection.showsArchived} />
     </div>
   );
 }

@@ -1,6 +1,7 @@
 #include "alerter.h"
 
 #include <algorithm>
+#include <set>
 
 namespace runboard::alerts {
 namespace {
@@ -12,8 +13,12 @@ constexpr std::chrono::milliseconds kLookAtQueue{20};
 
 Alerter::Alerter(Host host, const std::vector<Receiver>& receivers, Rules rules)
     : host_(host), rules_(std::move(rules)) {
-  for (const Receiver& receiver : receivers)
-    shown_.push_back(&channels_.emplace_back(host, receiver, [this] { show_trouble(); }));
+  for (const Receiver& receiver : receivers) {
+    std::set<std::string> conditions(rules_.conditions.begin(), rules_.conditions.end());
+    conditions.emplace();
+    for (const std::string& condition : conditions)
+      shown_.push_back(&channels_.emplace_back(host, receiver, condition, [this] { show_trouble(); }));
+  }
 }
 
 // One channel's thread must not look at another that is gone.
@@ -43,7 +48,9 @@ bool Alerter::flush() const {
 void Alerter::show_trouble() {
   const std::scoped_lock lock(mutex_);
   std::string all;
-  const auto add = [&](const std::string& sentence) { all += (all.empty() || sentence.empty() ? "" : " ") + sentence; };
+  const auto add = [&](const std::string& sentence) {
+    if (all.find(sentence) == std::string::npos) all += (all.empty() ? "" : " ") + sentence;
+  };
   for (const Channel* channel : shown_) add(channel->trouble());
   add(survey_trouble_);
   host_.set_problem(all);

@@ -25,15 +25,17 @@ constexpr std::chrono::seconds kLongestBackoff = 5min;
 
 }  // namespace
 
-Channel::Channel(Host host, Receiver receiver, std::function<void()> on_trouble)
+Channel::Channel(Host host, Receiver receiver, std::string condition, std::function<void()> on_trouble)
     : host_(host),
       receiver_(std::move(receiver)),
+      condition_(std::move(condition)),
       on_trouble_(std::move(on_trouble)),
       thread_([this](const std::stop_token& stop) { deliver(stop); }) {}
 
 bool Channel::take_ledger() {
   if (has_ledger_) return true;
-  const auto name = detail::hash_as_text(std::string(host_.location()) + '\n' + receiver_.secret) + ".json";
+  const auto name =
+      detail::hash_as_text(std::string(host_.location()) + '\n' + receiver_.secret + '\n' + condition_) + ".json";
   const detail::DurableFile file(std::filesystem::path(host_.data_folder()) / "alerts" / name);
   try {
     if (host_.data_folder().empty()) throw std::runtime_error("this user has no home folder");
@@ -64,7 +66,7 @@ void Channel::offer(const Survey& survey, const Rules& rules) {
   {
     const std::scoped_lock lock(mutex_);
     if (!take_ledger()) return;
-    auto news = ledger_.take_news(survey, rules.conditions, rules.start_time);
+    auto news = ledger_.take_news(survey, condition_, rules.start_time);
     std::ranges::stable_partition(news, &Event::is_serious);
     for (const Event* event : news) {
       if (ledger_.unsent.empty()) first_news_ = Clock::now();

@@ -25,8 +25,9 @@ struct Rules {
 // Any thread may call it.
 class Channel {
  public:
+  // Each condition has a channel of its own, since processes that share a receiver need not share their conditions.
   // `on_trouble` is called when trouble() may have changed.
-  Channel(Host host, Receiver receiver, std::function<void()> on_trouble);
+  Channel(Host host, Receiver receiver, std::string condition, std::function<void()> on_trouble);
 
   void offer(const Survey& survey, const Rules& rules);
   [[nodiscard]] bool has_unsent() const;
@@ -48,6 +49,7 @@ class Channel {
 
   Host host_;
   Receiver receiver_;
+  std::string condition_;  // Empty in the channel for findings and ends.
   std::function<void()> on_trouble_;
 
   mutable std::mutex mutex_;

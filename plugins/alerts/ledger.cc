@@ -12,10 +12,6 @@ namespace {
 
 constexpr int kFormatVersion = 1;
 
-bool is_alert(const Event& event) {
-  return event.is_serious() || (event.source == "alerts" && (event.kind == kEnded || event.kind == kCondition));
-}
-
 // As JSON would give it back.
 std::string subject_of(const Event& event) { return as_utf8(event.launch + '\n' + event.topic); }
 
@@ -36,8 +32,6 @@ Ledger Ledger::parse(std::string_view text) {
     throw std::runtime_error("it is not a record of alerts");
   Ledger ledger;
   ledger.has_begun_ = true;
-  for (const auto& each : json::items(json::member(document, "conditions")))
-    ledger.conditions_.emplace(json::text(each));
   for (const auto& each : json::items(json::member(document, "unsent"))) {
     if (json::parse(json::text(each)).IsObject()) ledger.unsent.emplace_back(json::text(each));
   }
@@ -57,7 +51,7 @@ std::string Ledger::text() const {
     for (const auto& [place, horizon] : records) json.field(place, horizon);
   };
   json.object([&] {
-    json.field("version", kFormatVersion).field("conditions", conditions_);
+    json.field("version", kFormatVersion);
     json.field("unsent", unsent).field("dropped", dropped).key("told").object([&] {
       for (const auto& each : told_) json.key(each.first).object([&] { write_records(each.second); });
     });
@@ -65,10 +59,13 @@ std::string Ledger::text() const {
   return json.take() + '\n';
 }
 
-std::vector<const Event*> Ledger::take_news(const Survey& survey, std::span<const std::string> conditions,
-                                            double start_time) {
+std::vector<const Event*> Ledger::take_news(const Survey& survey, std::string_view condition, double start_time) {
   // Old logs that are read later must not pass for news.
   if (!has_begun_ && (!survey.is_whole || (survey.is_incomplete && survey.job_count == 0))) return {};
+  const auto is_alert = [condition](const Event& event) {
+    if (condition.empty()) return event.is_serious() || (event.source == "alerts" && event.kind == kEnded);
+    return event.source == "alerts" && event.kind == kCondition && event.topic == condition;
+  };
   std::map<std::string, std::set<std::string>> present;
   for (const Event& event : survey.events) {
     if (is_alert(event)) present[subject_of(event)].insert(place_of(event));
@@ -82,18 +79,15 @@ std::vector<const Event*> Ledger::take_news(const Survey& survey, std::span<cons
     if (records.contains(place_of(event))) continue;
     // With more points, a finding may move to another tag or an earlier step, and is still the same.
     const bool has_only_moved = std::ranges::any_of(records, [&](const auto& record) {
-      return !present[subject].contains(record.first) && event.onset <= record.second;
+      return !present[subject].contains(record.first) && event.onset <= record.second && event.horizon >= record.second;
     });
     records.emplace(place_of(event), event.horizon);
     has_changed_ = true;
-    const bool is_first_look = !has_begun_ || (event.kind == kCondition && !conditions_.contains(event.topic));
     const bool is_fresh = event.wall_time >= start_time && event.wall_time <= detail::seconds_since_1970();
-    if (!has_only_moved && (!is_first_look || is_fresh)) news.push_back(&event);
+    if (!has_only_moved && (has_begun_ || is_fresh)) news.push_back(&event);
   }
 
-  const std::set<std::string> given(conditions.begin(), conditions.end());
-  has_changed_ = has_changed_ || !has_begun_ || given != conditions_;
-  conditions_ = given;
+  has_changed_ = has_changed_ || !has_begun_;
   has_begun_ = true;
   return news;
 }

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -19,9 +18,9 @@ class Ledger {
   [[nodiscard]] static Ledger parse(std::string_view text);
   [[nodiscard]] std::string text() const;
 
-  // Records the events, and returns those that are to be sent. When the ledger or a condition is new, those are only
-  // the ones that have happened since `start_time`.
-  [[nodiscard]] std::vector<const Event*> take_news(const Survey& survey, std::span<const std::string> conditions,
+  // Records the events of a condition, or without one the serious findings and the ends, and returns those that are to
+  // be sent. When the ledger is new, those are only the ones that have happened since `start_time`.
+  [[nodiscard]] std::vector<const Event*> take_news(const Survey& survey, std::string_view condition,
                                                     double start_time);
 
   // Whether take_news() has changed it since this was last asked.
@@ -36,7 +35,6 @@ class Ledger {
 
   bool has_begun_ = false;
   bool has_changed_ = false;
-  std::set<std::string> conditions_;
   std::map<std::string, Records> told_;  // By launch and topic.
 };
 

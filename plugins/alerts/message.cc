@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runboard/detail/format.h"
-#include "runboard/detail/json_text.h"
+#include "runboard/json_leaves.h"
 
 namespace runboard::alerts {
 namespace {
@@ -100,7 +100,7 @@ std::string message_of(std::span<const std::string> alerts, std::uint64_t droppe
   json.object([&] {
     json.field("text", chat_text_of(gravest_first, total)).field("unfurl_links", false).field("count", total);
     for (const char* key : {"run", "attempt", "kind", "severity", "tag", "step", "link", "id"})
-      json.key(key).raw(detail::json_text(json::member(first, key)));
+      json.key(key).raw(json::written(json::member(first, key)));
     json.key("alerts").array([&] {
       for (const auto alert : gravest_first | std::views::take(kMostListedAlerts)) json.raw(alert);
     });

@@ -7,6 +7,7 @@
 
 #include "runboard/detail/format.h"
 #include "runboard/http.h"
+#include "runboard/scalar_routes.h"
 
 namespace runboard::alerts {
 namespace {
@@ -16,19 +17,20 @@ using namespace std::chrono_literals;
 constexpr auto kWaitForAnnotators = 500ms;
 constexpr auto kLookForChange = 25ms;
 constexpr auto kLongestGap = 5s;  // A job ends and dies by time alone.
+constexpr unsigned kTellingPoints = 3;
+constexpr int kTellingDigits = 9;
 constexpr int kRestPerLook = 3;
 constexpr auto kLongestRest = 1s;
 
 class Surveyor {
  public:
-  Surveyor(const Host& host, std::span<const std::string> conditions) {
-    const Annotations annotations = read_annotations(host, kWaitForAnnotators);
+  Surveyor(const Host& host, std::span<const std::string> conditions, const Annotations& annotations)
+      : snapshot_(host.snapshot()) {
     survey_.is_whole = !annotations.is_pending;
     survey_.failure = annotations.failure;
-    const Snapshot snapshot = host.snapshot();
-    for (const Attempt& attempt : snapshot.attempts()) attempts_.emplace(attempt.id, attempt);
+    for (const Attempt& attempt : snapshot_.attempts()) attempts_.emplace(attempt.id, attempt);
     const JobTable jobs(host.table<JobTableFunctions>(kJobTableId));
-    for (const JobStanding& standing : jobs.standings(snapshot)) standings_.emplace(standing.attempt_id, standing);
+    for (const JobStanding& standing : jobs.standings(snapshot_)) standings_.emplace(standing.attempt_id, standing);
     survey_.job_count = standings_.size();
 
     for (const JobAnnotation& each : annotations.items) {
@@ -36,7 +38,7 @@ class Surveyor {
     }
     for (const auto& [id, standing] : standings_) add_end(standing);
     for (const std::string& condition : conditions) {
-      const auto selected = jobs.select(snapshot, condition);
+      const auto selected = jobs.select(snapshot_, condition);
       for (const auto id : selected.attempt_ids) add_condition(standings_.at(id), condition);
       if (!selected.unknown_name.empty() && survey_.job_count > 0)
         survey_.unknown_name = "In --alert_when " + in_quotes(condition) + ", " + selected.unknown_name;
@@ -55,10 +57,25 @@ class Surveyor {
     if (std::isfinite(attempt.start_time)) event.launch += '\n' + std::to_string(std::llround(attempt.start_time));
     const bool has_times = std::isfinite(annotation.wall_time);
     const auto standing = standings_.find(attempt.id);
+    if (!std::isfinite(attempt.start_time) && standing != standings_.end())
+      event.launch += first_values(attempt, view(standing->second.lead_tag), annotation);
     event.onset = has_times ? annotation.wall_time : static_cast<double>(annotation.step.value_or(0));
     event.horizon =
         has_times || standing == standings_.end() ? attempt.last_time : static_cast<double>(standing->second.step);
     survey_.events.push_back(std::move(event));
+  }
+
+  // Without times, they are what tells one launch from the next. Points after the event must not change them.
+  [[nodiscard]] std::string first_values(const Attempt& attempt, std::string_view tag,
+                                         const JobAnnotation& event) const {
+    if (tag.empty()) return "";
+    const auto lead = snapshot_.series({.plugin = kScalarType, .run = attempt.name, .tag = tag, .each_attempt = true});
+    if (lead.empty()) return "";
+    std::string values;
+    for (const Point& point : lead.front().points({.count = event.kind == kCondition ? 1U : kTellingPoints})) {
+      if (point.step <= event.step) values += '\n' + detail::rounded(point.value, kTellingDigits);
+    }
+    return values;
   }
 
   [[nodiscard]] JobAnnotation at_last_step(const JobStanding& standing, std::string_view kind) const {
@@ -96,6 +113,7 @@ class Surveyor {
     add(met, condition);
   }
 
+  Snapshot snapshot_;
   Survey survey_;
   std::map<std::uint64_t, Attempt> attempts_;
   std::map<std::uint64_t, JobStanding> standings_;
@@ -117,7 +135,7 @@ void keep_surveying(const Host& host, std::span<const std::string> conditions,
     const bool is_due = began >= (snapshot.version() > seen ? earliest : latest);
     if (!is_due || !is_ready(host, snapshot)) continue;
     seen = snapshot.version();
-    Survey survey = Surveyor(host, conditions).take();
+    Survey survey = Surveyor(host, conditions, read_annotations(host, kWaitForAnnotators)).take();
     if (!is_ready(host, host.snapshot()) || host.is_stopping()) continue;
     survey.is_incomplete = host.load_state(snapshot) == LoadState::kIncomplete;
     if (!look(survey)) return;

@@ -19,20 +19,35 @@ struct Setting {
   explicit Setting(std::span<const Series> all) {
     for (const Series& series : all) {
       is_reinforcement = is_reinforcement || is_episode_return(series.tag());
+      has_reward = has_reward || is_reward(series.tag());
       if (nature_of(series.tag()) != Nature::kLoss || series.size() == 0) continue;
+      if (auto name = training_loss_name(series.tag()); !name.empty()) training_losses.insert(std::move(name));
       const double last = series.at(series.size() - 1).value;
       trains = trains || (std::isfinite(last) && last != 0);
     }
   }
 
+  [[nodiscard]] bool is_objective(std::string_view tag) const {
+    if (is_reinforcement || has_reward) return false;
+    const bool is_only_loss = training_losses.size() == 1 && training_losses.contains(training_loss_name(tag));
+    return is_only_loss || loss_kind_of(tag) == LossKind::kTraining;
+  }
+
   // How many times its first value a loss must have become, to have diverged.
   [[nodiscard]] double least_factor(std::string_view tag) const {
     if (is_reinforcement) return 10'000;
-    const LossKind kind = loss_kind_of(tag);
-    if (kind == LossKind::kTerm) return 1000;
-    return kind == LossKind::kHeldOut ? 10 : 0.7;
+    if (is_objective(tag)) return 0.7;
+    return loss_kind_of(tag) == LossKind::kHeldOut && !has_reward ? 10 : 1000;
   }
 
+  [[nodiscard]] std::optional<Divergence> verdict(const Series& series, const DivergenceWatch& watch) const {
+    const auto found = watch.verdict(series, least_factor(series.tag()));
+    // A policy's loss may begin at next to nothing.
+    return found && has_reward && found->level < 1 ? std::nullopt : found;
+  }
+
+  std::set<std::string> training_losses;
+  bool has_reward = false;
   bool is_reinforcement = false;
   bool trains = false;
 };
@@ -126,6 +141,7 @@ std::vector<Annotation> Examiner::examine_values(std::span<const Series> all) {
   const Setting setting(all);
   std::vector<Nonfinite> nonfinite;
   std::optional<Diverged> diverged;
+  std::optional<std::pair<const Series*, Point>> zeroed;
   std::vector<std::pair<const Series*, Spike>> spikes;
   for (const Series& series : all) {
     const Nature nature = nature_of(series.tag());
@@ -133,12 +149,18 @@ std::vector<Annotation> Examiner::examine_values(std::span<const Series> all) {
     const Watch watch = watches_.with(series, add, std::identity());
     add_nonfinite(series, watch.nonfinite, setting.trains, nonfinite);
     for (const Spike& spike : watch.spikes.spikes(nature)) spikes.emplace_back(&series, spike);
-    const auto found =
-        nature == Nature::kLoss ? watch.divergence.verdict(series, setting.least_factor(series.tag())) : std::nullopt;
+    if (nature != Nature::kLoss) continue;
+    if (const auto zero = watch.divergence.fall_to_zero(series); zero && setting.is_objective(series.tag()))
+      zeroed = zeroed.value_or(std::pair(&series, *zero));
+    const auto found = setting.verdict(series, watch.divergence);
     if (found && (!diverged || comes_after(diverged->divergence.onset, found->onset))) diverged = {&series, *found};
   }
 
   std::vector<Annotation> findings;
+  if (zeroed && std::ranges::none_of(nonfinite, &Nonfinite::is_lasting)) {
+    const auto& [series, point] = *zeroed;
+    findings.push_back(zero_loss_finding(*series, point, find_precursors(all, *series, point)));
+  }
   add_nonfinite_findings(std::move(nonfinite), all, findings);
   if (diverged) {
     const auto& [series, divergence] = *diverged;

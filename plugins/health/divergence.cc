@@ -16,6 +16,8 @@ constexpr double kFactorWithoutScale = 100;
 constexpr std::uint64_t kLeastPointsBackAtStart = 10;
 constexpr std::uint64_t kPointsBeforeOnset = 256;
 constexpr double kCalmRise = 1.25;
+constexpr std::uint64_t kMostDips = 2;
+constexpr double kLeastLossBeforeZero = 0.05;
 
 // Goes back from the first high point for as long as the loss was on its way up.
 Point onset_before(const Series& series, std::uint64_t first_high) {
@@ -43,10 +45,23 @@ double DivergenceWatch::recent(std::size_t count, std::size_t rank) const {
   return values.at(rank);
 }
 
+double DivergenceWatch::noise() const { return std::exp(kFallsOfNoise * usual_fall_); }
+
+std::optional<Point> DivergenceWatch::fall_to_zero(const Series& series) const {
+  if (zeros_ < kRecent || usable_ < 2 || has_had_zeros_ || best_ < kLeastLossBeforeZero) return std::nullopt;
+  return series.at(points_ - zeros_);
+}
+
 void DivergenceWatch::add(double value) {
   ++points_;
+  has_had_zeros_ = has_had_zeros_ || (zeros_ > 0 && usable_ > 0 && value != 0);
+  zeros_ = value == 0 ? zeros_ + 1 : 0;
   // Transformers logs a NaN as 0, and other scripts a loss that they have not computed yet.
   if (!std::isfinite(value) || value == 0) return;
+  // A lucky batch does not undo a divergence.
+  const bool is_far_up = points_high_ >= kRecent && recent(kRecent, 0) >= kLeastRise * noise() * std::abs(best_);
+  dips_ = is_far_up && value < kLeastRise * std::abs(best_) ? dips_ + 1 : 0;
+  if (dips_ > 0 && dips_ <= kMostDips) return;
   const double previous = recent_.back();
   std::shift_left(recent_.begin(), recent_.end(), 1);
   recent_.back() = value;
@@ -75,8 +90,7 @@ std::optional<Divergence> DivergenceWatch::verdict(const Series& series, double 
   // A loss that can be negative has no natural scale.
   const double magnitude = std::max(-best_, std::abs(first_));
   if (best_ < 0 && level < std::max(kFactorWithoutScale, least_factor) * magnitude) return std::nullopt;
-  const double noise = std::exp(kFallsOfNoise * usual_fall_);
-  if (level < kLeastRise * noise * best_ || level < least_factor * first_) return std::nullopt;
+  if (level < kLeastRise * noise() * best_ || level < least_factor * first_) return std::nullopt;
   // A new fold or stage also begins high, but soon falls.
   const bool may_be_new_start = level < kClearlyAboveStart * first_;
   if (may_be_new_start && points_high_ < std::max(kLeastPointsBackAtStart, usable_ / 10)) return std::nullopt;

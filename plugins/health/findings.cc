@@ -85,6 +85,15 @@ Annotation nonfinite_finding(const Nonfinite& first, std::size_t later_tags, std
   return finding;
 }
 
+Annotation zero_loss_finding(const Series& series, const Point& first, std::span<const Precursor> moved_first) {
+  Annotation finding = finding_at("nonfinite", series.tag(), first.step, first.wall_time);
+  finding.details.field("value", 0).field("point", "main").field("recovered", false).field("later_tags", 0);
+  finding.text = std::string(series.tag()) + " has been exactly 0 since step " + with_commas(first.step) +
+                 ", which is how some trainers log a NaN";
+  make_serious(finding, moved_first);
+  return finding;
+}
+
 Annotation divergence_finding(const Series& series, const Divergence& divergence,
                               std::span<const Precursor> moved_first) {
   const auto& [onset, best, level] = divergence;

@@ -15,6 +15,8 @@ namespace runboard::health {
 
 [[nodiscard]] Annotation nonfinite_finding(const Nonfinite& first, std::size_t later_tags,
                                            std::span<const Precursor> moved_first);
+[[nodiscard]] Annotation zero_loss_finding(const Series& series, const Point& first,
+                                           std::span<const Precursor> moved_first);
 [[nodiscard]] Annotation divergence_finding(const Series& series, const Divergence& divergence,
                                             std::span<const Precursor> moved_first);
 [[nodiscard]] Annotation spike_finding(const Series& series, const Spike& spike);

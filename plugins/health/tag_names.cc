@@ -34,7 +34,11 @@ std::vector<std::string> words_in(std::string_view tag) {
 
 using Words = std::initializer_list<std::string_view>;
 
-auto is_among(Words known) {
+constexpr std::array<std::string_view, 7> kHeldOut{"val", "valid", "validation", "eval", "evaluation", "test", "dev"};
+constexpr std::array<std::string_view, 6> kRewards{"rew", "reward", "rewards", "return", "returns", "ret"};
+
+template <typename List = Words>
+auto is_among(List known) {
   return [known](const std::string& word) { return std::ranges::count(known, word) != 0; };
 }
 
@@ -46,13 +50,13 @@ Nature nature_of(std::string_view tag) {
   // The last telling word decides: "reward_loss" is a loss, and "loss_scale" is not.
   for (const std::string& word : std::views::reverse(words)) {
     if (word == "loss" || word == "losses" || word == "perplexity" || word == "ppl") return Nature::kLoss;
+    if (word == "nll" || word == "crossentropy" || (word == "cross" && words.back() == "entropy")) return Nature::kLoss;
     if (std::ranges::count(kErraticWords, word) > 0) return Nature::kErratic;
   }
   return Nature::kOrdinary;
 }
 
 LossKind loss_kind_of(std::string_view tag) {
-  static const Words kHeldOut{"val", "valid", "validation", "eval", "evaluation", "test", "dev"};
   static const Words kOfTheWhole{"loss",  "losses", "train", "training", "total", "step",    "batch", "iter",
                                  "epoch", "avg",    "mean",  "running",  "lm",    "metrics", "charts"};
   auto words = words_in(tag);
@@ -64,7 +68,22 @@ LossKind loss_kind_of(std::string_view tag) {
 bool is_episode_return(std::string_view tag) {
   const auto words = words_in(tag);
   return std::ranges::any_of(words, is_among({"ep", "episode", "episodic", "cumulative"})) &&
-         std::ranges::any_of(words, is_among({"rew", "reward", "rewards", "return", "returns", "ret"}));
+         std::ranges::any_of(words, is_among(kRewards));
+}
+
+bool is_reward(std::string_view tag) {
+  const auto words = words_in(tag);
+  const bool is_of_preferences = std::ranges::any_of(words, is_among({"chosen", "rejected", "margins", "accuracies"}));
+  return std::ranges::any_of(words, is_among(kRewards)) && !is_of_preferences && nature_of(tag) != Nature::kLoss;
+}
+
+std::string training_loss_name(std::string_view tag) {
+  auto words = words_in(tag);
+  if (nature_of(tag) != Nature::kLoss || std::ranges::any_of(words, is_among(kHeldOut))) return "";
+  std::erase_if(words, is_among({"step", "epoch", "batch", "iter"}));
+  std::string name;
+  for (const std::string& word : words) name += word;
+  return name;
 }
 
 }  // namespace runboard::health

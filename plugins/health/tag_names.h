@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace runboard::health {
@@ -26,5 +27,10 @@ enum class LossKind : std::uint8_t {
 
 // The mark of reinforcement learning, where the data changes with the model, and losses rise and jump in a healthy job.
 [[nodiscard]] bool is_episode_return(std::string_view tag);
+// A weaker sign of the same. The rewards of preference tuning are none.
+[[nodiscard]] bool is_reward(std::string_view tag);
+
+// The same for "ce_loss_step" and "ce_loss_epoch". Empty unless the tag is a loss on the training data.
+[[nodiscard]] std::string training_loss_name(std::string_view tag);
 
 }  // namespace runboard::health

@@ -80,13 +80,15 @@ class Histograms : public SummaryTab {
     });
   }
 
-  // At most `steps` histograms, in no more detail than `width` pixels show.
+  // At most `steps` histograms, in no more detail than `width` pixels show of all values, or of those `from` and `to`.
   [[nodiscard]] Json surface(const Request& request) const {
     const auto snapshot = host().snapshot();
     const auto width = request.number_between<std::uint32_t>("width", 1, kMaxSurfaceSize);
     const Surface found(requested_series(snapshot, kHistogramType, request),
                         request.number_between<std::uint32_t>("steps", 1, kMaxSurfaceSize));
-    const double pixel = (found.high / width) - (found.low / width);
+    const double low = request.number<double>("from").value_or(found.low);
+    const double high = request.number<double>("to").value_or(found.high);
+    const double pixel = (high / width) - (low / width);
     Json json;
     return json.object([&] {
       json.field("fault", found.fault).key("slices").array([&] {

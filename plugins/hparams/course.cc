@@ -56,6 +56,7 @@ class Evidence {
     course.seconds_per_point = (last_of(lead).wall_time - lead.at(0).wall_time) / gaps;
     course.longest_pause = longest_pause();
     course.may_end_early = has_early_stopping() || has_tested();
+    course.ends_with_validation = ends_with_validation();
     course.length_settings = length_settings();
     return course;
   }
@@ -153,6 +154,14 @@ class Evidence {
       if (series.size() != 1 || scalars_.front().size() == 1 || !matches(series.tag(), kClosing)) return false;
       const Point test = series.at(0);
       return test.wall_time >= end.wall_time || test.step >= end.step;
+    });
+  }
+
+  [[nodiscard]] bool ends_with_validation() const {
+    static const RE2 kHeldOut("(?i)(^|[^a-z])(e?val(id(ation)?)?|test|dev)([^a-z]|$)");
+    const double end = last_of(scalars_.front()).wall_time;
+    return std::ranges::any_of(scalars_, [&](const Series& series) {
+      return last_of(series).wall_time + kSecondsOfEnding >= end && matches(series.tag(), kHeldOut);
     });
   }
 

@@ -32,7 +32,8 @@ struct Course {
 
   // Whether it has an end of its own that need not be its siblings': early stopping, or a test after training.
   bool may_end_early = false;
-  std::string length_settings{};  // Jobs in which these differ are not meant to be equally long.
+  bool ends_with_validation = false;  // As a job does that stops early.
+  std::string length_settings{};      // Jobs in which these differ are not meant to be equally long.
 };
 
 [[nodiscard]] Course course_of(const Snapshot& snapshot, const Attempt& attempt, const Values& settings);

@@ -43,7 +43,8 @@ bool is_named_like_a_place(std::string_view name) {
 
 bool is_less_better(std::string_view tag) {
   static const RE2 kCost(
-      "(?i)loss|err|perplexity|(^|[^a-z])(ppl|r?mse|mae|mape|wer|cer|fid|nll|bpc|bpb|cost)([^a-z]|$)");
+      "(?i)loss|err|perplexity|cross_?entropy|divergence|distance|(^|[^a-z])(ppl|lpips|kid|ece|b?ce|r?mse|mae|mape|wer|"
+      "cer|fid|nll|bpc|bpb|cost)([^a-z]|$)");
   return has_match(tag, kCost);
 }
 

@@ -27,7 +27,9 @@ Format format_named(std::string_view name) {
 std::vector<std::string_view> names_in(const Request& request, std::string_view parameter, const RunTable& table) {
   std::vector<std::string_view> names;
   for (const auto value : request.params(parameter)) {
-    const bool is_name = table.has_hparam(value) || table.has_tag(value);
+    auto bare = value.substr(value.starts_with('-') ? 1 : 0);
+    if (bare.size() > 5 && bare[3] == '(' && bare.ends_with(')')) bare = bare.substr(4, bare.size() - 5);
+    const bool is_name = table.has_hparam(value) || table.has_tag(value) || table.has_tag(bare);
     for (const auto name : is_name ? std::vector{value} : split(value, ',')) names.push_back(trim(name));
   }
   return names;

@@ -14,6 +14,7 @@ namespace {
 
 constexpr double kLeastSilentSeconds = 30;
 constexpr double kSilentPoints = 20;
+constexpr double kSecondsBetweenTurns = 300;
 // Agents log at the ends of episodes, so equally long jobs end at somewhat different steps.
 constexpr double kSlackOfLength = 0.03;
 
@@ -121,6 +122,33 @@ std::vector<std::optional<WentOn>> siblings_that_went_on(std::span<const Runner>
   return found;
 }
 
+// Whether a script seems to have launched it right before or after a sibling.
+bool ran_in_turn(const Attempt& job, const std::set<double>& starts, const std::set<double>& ends) {
+  const auto has_one_within = [](const std::set<double>& times, double from) {
+    const auto next = times.upper_bound(from);
+    return next != times.end() && *next <= from + kSecondsBetweenTurns;
+  };
+  return has_one_within(starts, job.last_time) || has_one_within(ends, job.start_time - kSecondsBetweenTurns);
+}
+
+// Jobs that ran one after another are measured against the step at which most of them ended.
+void compare_in_turn(std::span<const Runner> family, const std::map<std::int64_t, int>& ended_at, const auto& judge) {
+  const auto [usual_step, count] =
+      *std::ranges::max_element(ended_at, {}, [](const auto& each) { return each.second; });
+  if (count < 2 || 2 * count <= std::ssize(family)) return;
+  std::set<double> starts;
+  std::set<double> ends;
+  for (const auto& [attempt, course] : family) {
+    if (course->lead_step != usual_step || std::isnan(attempt->start_time)) continue;
+    starts.insert(attempt->start_time);
+    ends.insert(attempt->last_time);
+  }
+  for (const Runner& runner : family) {
+    if (!runner.course->ends_with_validation && !ends.empty() && ran_in_turn(*runner.attempt, starts, ends))
+      judge(runner, WentOn{.median_step = usual_step, .last_time = *ends.rbegin()});
+  }
+}
+
 // Calls `judge(runner, siblings)` for each runner that has some, where `place_of(name)` makes the families.
 void compare_within(std::span<const Runner> runners, const auto& place_of, const auto& judge) {
   std::map<Family, std::vector<Runner>> families;
@@ -135,6 +163,7 @@ void compare_within(std::span<const Runner> runners, const auto& place_of, const
       if (ended_at[step] > 1) judge(family[index], WentOn{.median_step = step, .last_time = 0});
       if (const auto& siblings = went_on[index]) judge(family[index], *siblings);
     }
+    compare_in_turn(family, ended_at, judge);
   }
 }
 

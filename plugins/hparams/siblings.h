@@ -14,8 +14,7 @@ struct Runner {
   const Course* course;
 };
 
-// The siblings that were at work when a job became overdue. One that began later is another experiment, and says
-// nothing about how long this one was meant to be.
+// The siblings that were at work when a job became overdue, or that ran in turn with it.
 struct WentOn {
   std::int64_t median_step;
   double last_time;

@@ -48,7 +48,7 @@ void judge_by_siblings(std::span<const Runner> runners, double now, StandingsByI
     const auto siblings = left_behind.find(attempt->id);
     if (siblings == left_behind.end()) continue;
     JobStanding& standing = standings.at(attempt->id);
-    standing.silent_seconds = siblings->second.last_time - attempt->last_time;
+    standing.silent_seconds = std::max(0.0, siblings->second.last_time - attempt->last_time);
     const bool may_hold_points_back = now - attempt->last_time < course->quiet_seconds;
     if (standing.status != JobStatus::kSilent || course->may_end_early || may_hold_points_back) continue;
     standing.status = JobStatus::kDied;
@@ -69,8 +69,14 @@ StandingsById Standings::of(const Snapshot& snapshot) {
   std::vector<Runner> runners;
   for (const Attempt& attempt : attempts) {
     Known& known = known_[attempt.id];
-    if (known.version != attempt.version)
-      known = {.version = attempt.version, .course = course_of(snapshot, attempt, *settings_->of(snapshot, attempt))};
+    if (known.version != attempt.version) {
+      known = {.version = attempt.version,
+               .course = course_of(snapshot, attempt, *settings_->of(snapshot, attempt)),
+               .last_time = attempt.last_time,
+               .longest_gap = std::fmax(known.longest_gap, attempt.last_time - known.last_time)};
+      // Logs without times show their pace only to someone who watches.
+      if (std::isnan(attempt.start_time)) known.course.longest_pause = known.longest_gap;
+    }
     JobStanding& standing = standings[attempt.id];
     standing = judge(known.course, attempt.is_latest() ? now - attempt.last_time : HUGE_VAL);
     standing.attempt_id = attempt.id;

@@ -1,6 +1,7 @@
 // How each attempt stands: live, finished, died or silent. docs/jobs.md gives the rule in words.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -24,6 +25,8 @@ class Standings {
   struct Known {
     std::uint64_t version = 0;
     Course course;
+    double last_time = NAN;
+    double longest_gap = 0;  // Between two changes that this process has seen.
   };
 
   JobSettings* settings_;

@@ -43,6 +43,11 @@ Json answer_columns(const RunTable& table) {
     std::ranges::copy_if(tags, std::back_inserter(costs), is_less_better);
     json.field("tags", tags).field("less_is_better", costs);
     json.field("declared_tags", table.declared_tags()).field("usual_tags", table.usual_tags());
+    json.key("labels").object([&] {
+      for (const Row& row : table.rows()) {
+        if (const auto label = table.label(row); label != row.attempt->name) json.field(row.attempt->name, label);
+      }
+    });
     json.field("all_but_seed", table.all_but_seed()).key("hparams").array([&] {
       for (const auto& hparam : table.hparams()) {
         const bool is_text = std::holds_alternative<std::string>(*hparam.second.begin());
@@ -55,6 +60,7 @@ Json answer_columns(const RunTable& table) {
 
 Json answer_table(const RunTable& table, const Request& request) {
   const auto metrics = requested_metrics(request);
+  const bool with_hparams = request.param("hparams") != "0";
   Json json;
   const auto write_row = [&](const Row& row) {
     json.field("run", row.attempt->name)
@@ -64,7 +70,8 @@ Json answer_table(const RunTable& table, const Request& request) {
     if (row.attempt->count > 1) json.field("attempt", row.attempt->number);
     if (!row.attempt->is_latest()) json.field("earlier_of", row.attempt->run.name);
     if (!row.part.empty()) json.field("part", row.part);
-    if (row.session != nullptr || !row.hparams->empty()) write_values(json.key("hparams"), *row.hparams);
+    if (with_hparams && (row.session != nullptr || !row.hparams->empty()))
+      write_values(json.key("hparams"), *row.hparams);
     json.key("metrics").array([&] {
       for (const Metric& metric : metrics) json.value(table.measure(row, metric));
     });

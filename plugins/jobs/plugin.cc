@@ -1,6 +1,7 @@
-// Joins the runs that frameworks and trackers make for one training into a job.
+// Joins the runs that frameworks and trackers make for one training into a job, and tells what lies in a job's folders.
 #include "runboard/plugin.h"
 
+#include "job_files.h"
 #include "rules.h"
 #include "runboard/grouper.h"
 
@@ -9,10 +10,13 @@ namespace {
 
 class Jobs : public Grouper {
  public:
-  static void describe(Description<Jobs>& plugin) { plugin.name("jobs").version("1.0"); }
+  static void describe(Description<Jobs>& plugin) {
+    plugin.name("jobs").version("1.0").get("files", &Jobs::files).get("console", &Jobs::console);
+  }
 
   explicit Jobs(Host host) : host_(host) {}
 
+  [[nodiscard]] static bool is_active() { return true; }
   [[nodiscard]] Grouper* grouper() { return this; }
 
   [[nodiscard]] std::vector<Membership> group(std::span<const Facts> runs) override {
@@ -25,6 +29,12 @@ class Jobs : public Grouper {
   }
 
  private:
+  [[nodiscard]] Json files(const Request& request) const { return list_files(host_, request.required("job")); }
+
+  [[nodiscard]] Json console(const Request& request) const {
+    return read_console(host_, request.required("job"), request.param("source").value_or(""));
+  }
+
   Host host_;
 };
 

@@ -24,6 +24,11 @@ void name_tracked_runs(Plan& plan) {
   for (const Facts& run : plan.runs()) {
     if (run.job_name.size != 0) by_id[run.job_id.size != 0 ? view(run.job_id) : name_of(run)].push_back(&run);
   }
+  // A folder of artifacts knows only the id. It goes first, since the last run names the job.
+  for (const Facts& run : plan.runs()) {
+    const auto job = run.job_name.size == 0 ? by_id.find(view(run.job_id)) : by_id.end();
+    if (job != by_id.end()) job->second.insert(job->second.begin(), &run);
+  }
   std::map<std::string, int> uses;
   for (const auto& [id, runs] : by_id) ++uses[wanted_name(*runs.back())];
   std::set<std::string> taken;

@@ -42,7 +42,7 @@ void check_argument(const Tool& tool, std::string_view name, const json::Value& 
 void write_rounded(Json& json, double number) {
   if (!std::isfinite(number)) {
     json.value(number);
-  } else if (const auto whole = as_whole(number); whole && std::abs(number) < 1e12) {
+  } else if (const auto whole = as_whole(number); whole && std::abs(number) < 9e15) {
     json.value(*whole);
   } else {
     json.raw(detail::rounded(number, kDigits));
@@ -119,7 +119,7 @@ void Call::write_brief(Json& json, const json::Value& value) {
     json.value(detail::shortened(json::text(value), kLongestText));
     return leave_out("Texts are cut after " + std::to_string(kLongestText) + " bytes.");
   }
-  json.raw(detail::json_text(value));
+  json.raw(json::written(value));
 }
 
 void Call::leave_out(std::string sentence) {
@@ -129,7 +129,7 @@ void Call::leave_out(std::string sentence) {
 bool Call::has_room(const Json& json) { return json.text().size() < kFullAnswerBytes; }
 
 void Call::note_rest(std::string_view key, std::size_t count, std::string_view cure) {
-  if (count > 0) leave_out(std::to_string(count) + " more " + std::string(key) + ": " + std::string(cure) + '.');
+  if (count > 0) leave_out(std::to_string(count) + " more in " + in_quotes(key) + ": " + std::string(cure) + '.');
 }
 
 }  // namespace runboard::mcp

@@ -40,7 +40,7 @@ auto is_asked_for(const Call& call) {
 void write_standing(Call& call, Json& json, const json::Value& row) {
   json.field("job", json::text(field_of(row, "run")));
   if (field_of(row, "label") != field_of(row, "run")) call.write_brief(json.key("label"), field_of(row, "label"));
-  for (const char* key : {"status", "step"}) json.key(key).raw(detail::json_text(field_of(row, key)));
+  for (const char* key : {"status", "step"}) json.key(key).raw(json::written(field_of(row, key)));
   if (const auto kinds = names_in(field_of(row, "serious")); !kinds.empty()) json.field("serious_findings", kinds);
 }
 

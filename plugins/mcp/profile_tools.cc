@@ -46,7 +46,7 @@ void get_profile(Call& call, Json& json) {
   for (const char* key : {"basis", "step_count", "median_step_us", "trace_us", "top_by"})
     call.write_brief(json.key(key), json::member(overview, key));
   call.members(json, "mean_step", json::member(overview, "mean"), kMostFields, "", [](auto /*name*/) { return true; });
-  json.key("advice").raw(detail::json_text(json::member(overview, "advice")));
+  json.key("advice").raw(json::written(json::member(overview, "advice")));
   for (const char* key : {"utilization", "top_ops"})
     call.list(json, key, json::items(json::member(overview, key)), kMostRows, "the page's Profile tab has all",
               write_row);

@@ -134,7 +134,7 @@ std::string Protocol::answer(std::string_view line) {
 
 std::string Protocol::answer_message(const json::Value& message) {
   const auto& given_id = json::member(message, "id");
-  const auto id = given_id.IsString() || given_id.IsInt64() ? detail::json_text(given_id) : "";
+  const auto id = given_id.IsString() || given_id.IsInt64() ? json::written(given_id) : "";
   const auto method = json::text(json::member(message, "method"));
   const bool is_sound = !method.empty() && json::text(json::member(message, "jsonrpc")) == "2.0";
   // A notification is never answered, and none needs anything done: a call has ended before its cancellation is read.

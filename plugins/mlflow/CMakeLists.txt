@@ -6,5 +6,5 @@ find_package(SQLite3 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 runboard_add_plugin(mlflow
-  SOURCES database.cc folders.cc plugin.cc run_record.cc
-  LIBRARIES SQLite::SQLite3 yaml-cpp)
+  SOURCES database.cc folders.cc plugin.cc run_record.cc tables.cc
+  LIBRARIES SQLite::SQLite3 yaml-cpp $<TARGET_NAME_IF_EXISTS:rapidjson>)

@@ -7,13 +7,16 @@
 
 #include "run_record.h"
 #include "runboard/file.h"
+#include "tables.h"
 
 namespace runboard::mlflow {
 namespace {
 
 constexpr std::size_t kIdLength = 32;
 constexpr std::size_t kMaxMetaBytes = std::size_t{64} << 10U;
-constexpr std::string_view kMeta = "meta.yaml", kMetrics = "/metrics/", kParams = "/params/";
+constexpr std::string_view kMeta = "meta.yaml", kMetrics = "/metrics/", kParams = "/params/",
+                           kArtifacts = "/artifacts/";
+constexpr std::size_t kMostFilesBesideTable = 256;
 constexpr std::array<const char*, 6> kStatuses{"", "RUNNING", "SCHEDULED", "FINISHED", "FAILED", "KILLED"};
 
 // What follows the last folder that is named by a run's id. It is empty or begins with a slash.
@@ -105,7 +108,11 @@ std::optional<Claim> claim_in_folders(const Candidate& file) {
   const auto levels = static_cast<std::uint32_t>(std::ranges::count(*folder, '/'));
   const auto with_slash = std::string(*folder) + '/';
   if (with_slash.starts_with(kMetrics)) return Claim{.precedence = kPrecedence, .levels_up = levels};
-  if (!with_slash.starts_with(kParams) && !(folder->empty() && file.name == kMeta)) return std::nullopt;
+  const bool may_be_table = with_slash.starts_with(kArtifacts) && file.name.ends_with(".json") &&
+                            file.all_names.size() <= kMostFilesBesideTable &&
+                            with_slash.find("checkpoint") == std::string::npos;
+  if (!may_be_table && !with_slash.starts_with(kParams) && !(folder->empty() && file.name == kMeta))
+    return std::nullopt;
   return Claim{.growth = RUNBOARD_WHOLE, .precedence = kPrecedence, .levels_up = levels};
 }
 
@@ -113,6 +120,12 @@ std::size_t parse_in_folders(const Chunk& chunk, const Path& path, Output& outpu
   const auto slash = chunk.path.rfind('/');
   const auto name = std::string(below_run(chunk.path.substr(0, slash)).value_or("")).append(chunk.path.substr(slash));
   if (name.starts_with(kMetrics)) return read_metric(chunk, name.substr(kMetrics.size()), output);
+  if (name.starts_with(kArtifacts)) {
+    const auto used = parse_table(chunk, name.substr(kArtifacts.size(), name.rfind('.') - kArtifacts.size()), output);
+    // Beside mlflow.db, or with a server, the artifacts lie apart from their run.
+    output.attribute(RUNBOARD_JOB_ID, chunk.path.substr(chunk.path.size() - name.size() - kIdLength, kIdLength));
+    return used;
+  }
   if (!name.starts_with(kParams)) return read_meta(chunk, path.parent(), output);
   write_parameter(name.substr(kParams.size()), chunk.bytes, output);
   return chunk.bytes.size();

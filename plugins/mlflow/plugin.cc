@@ -5,6 +5,7 @@
 #include "folders.h"
 #include "run_record.h"
 #include "runboard/reader.h"
+#include "tables.h"
 
 namespace runboard::mlflow {
 namespace {
@@ -30,6 +31,11 @@ class Mlflow : public Reader {
   [[nodiscard]] std::size_t parse(const Chunk& chunk, Output& output) const override {
     const Path path = host_.path(chunk.path);
     return is_database_name(path.name()) ? parse_database(chunk, output) : parse_in_folders(chunk, path, output);
+  }
+
+  [[nodiscard]] Tensor load(std::string_view path, std::string_view /*plugin*/, std::string_view /*tag*/,
+                            const runboard_point& point) const override {
+    return load_table(host_.path(path), point.step);
   }
 
  private:

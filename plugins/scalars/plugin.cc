@@ -4,6 +4,7 @@
 #include <set>
 
 #include "export.h"
+#include "family.h"
 #include "runboard/scalar_chart.h"
 #include "runboard/scalar_routes.h"
 #include "runboard/tag_routes.h"
@@ -18,7 +19,7 @@ class Scalars {
     plugin.route("GET,POST", "tags", &Scalars::tags).route("GET,POST", "scalars", &Scalars::scalars);
     plugin.post("scalars_multirun", &Scalars::scalars_multirun);
     plugin.get("index", &Scalars::index).get("chart", &Scalars::chart).get("groups", &Scalars::groups);
-    plugin.get("export", &Scalars::export_points);
+    plugin.get("points", &Scalars::points).get("family", &Scalars::family).get("export", &Scalars::export_points);
     plugin.command(
         {.name = "export",
          .help = "Print every logged point as run,tag,step,wall_time,value,attempt,main.",
@@ -52,6 +53,8 @@ class Scalars {
   [[nodiscard]] Json index(const Request& /*request*/) const { return TagIndex(host_.snapshot(), kScalarType).json(); }
   void chart(Exchange& exchange) const { scalar_chart::answer_lines(exchange, host_.snapshot()); }
   void groups(Exchange& exchange) const { scalar_chart::answer_groups(exchange, host_.snapshot()); }
+  void points(Exchange& exchange) const { scalar_chart::answer_points(exchange, host_.snapshot()); }
+  [[nodiscard]] Json family(const Request& request) const { return answer_family(host_.snapshot(), request); }
   void export_points(Exchange& exchange) const { answer_export(exchange, host_); }
 
   Host host_;

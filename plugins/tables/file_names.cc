@@ -6,11 +6,12 @@
 #include <array>
 
 #include "columns.h"
+#include "rollouts.h"
 
 namespace runboard::tables {
 namespace {
 
-constexpr std::int32_t kJsonPrecedence = 30, kCsvPrecedence = 40, kStatePrecedence = 50;
+constexpr std::int32_t kJsonPrecedence = 30, kCsvPrecedence = 40, kStatePrecedence = 50, kRolloutsPrecedence = 60;
 // A folder with more files than these holds a data set.
 constexpr std::size_t kMostFilesForAnyName = 64, kMostFilesForLikelyName = 4096;
 constexpr std::string_view kCheckpointPrefix = "checkpoint-";
@@ -88,6 +89,13 @@ std::optional<Claim> FileNames::claim(const Candidate& file) const {
                  .precedence = kStatePrecedence,
                  .levels_up = checkpoint ? 1U : 0U,
                  .sequence = checkpoint.value_or(0)};
+  }
+  // Rollouts belong to the job beside them.
+  const auto path = std::string(file.folder) + '/' + std::string(file.name);
+  if (kind->format == Format::kJsonLines && !checkpoint && is_named_like_rollouts(tag_of_rollouts(path))) {
+    const bool is_one_step = is_one_step_of_rollouts(path);
+    if (is_one_step || file.all_names.size() <= kMostFilesForAnyName)
+      return Claim{.precedence = kRolloutsPrecedence, .levels_up = is_one_step && file.below_root != "." ? 1U : 0U};
   }
   const auto most_files = kind->trust == Trust::kLikely ? kMostFilesForLikelyName : kMostFilesForAnyName;
   if (checkpoint || (kind->trust != Trust::kKnown && file.all_names.size() > most_files)) return std::nullopt;

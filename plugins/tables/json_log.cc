@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "cells.h"
+#include "rollouts.h"
 #include "row_writer.h"
 #include "runboard/json_leaves.h"
 
@@ -23,6 +24,11 @@ std::string_view first_line(std::string_view text) {
 
 bool has_end(std::string_view line) { return line.ends_with('\n') || line.ends_with('\r'); }
 
+// A data set may have a key "step" too.
+bool may_be_rollouts(const Chunk& chunk, Trust trust) {
+  return trust != Trust::kEndingOnly || is_named_like_rollouts(tag_of_rollouts(chunk.path));
+}
+
 // Returns false if too little has been written to tell. Throws NotALog.
 bool begins_like_a_log(const Chunk& chunk, const StepNames& steps, Trust trust) {
   if (trust == Trust::kKnown && trim(chunk.bytes).starts_with('[')) {
@@ -38,6 +44,7 @@ bool begins_like_a_log(const Chunk& chunk, const StepNames& steps, Trust trust) 
     const auto row = json::parse(line);
     // Other JSON is spread over lines.
     if (lines++ == 0 && has_end(line) && !row.IsObject() && trim(line).size() < 8) throw NotALog();
+    if (may_be_rollouts(chunk, trust) && step_of_sample(row, steps, chunk.path)) return true;
     std::vector<std::string> names;
     std::size_t longest_text = 0;
     json::for_each_leaf(row, path, '/', [&](std::string_view name, const json::Value& value) {
@@ -137,7 +144,11 @@ std::size_t parse_json_lines(const Chunk& chunk, Output& output, const StepNames
   if (chunk.offset == 0 && !begins_like_a_log(chunk, steps, trust)) return 0;
   JsonParser parser(output, steps);
   parser.has_rows = chunk.offset != 0;
-  auto lines = parse_number<std::uint64_t>(chunk.state).value_or(0);
+  // The count of lines, and after a space the step of the last sample.
+  const auto space = std::min(chunk.state.find(' '), chunk.state.size());
+  auto lines = parse_number<std::uint64_t>(chunk.state.substr(0, space)).value_or(0);
+  auto sample_step = parse_number<std::int64_t>(trim(chunk.state.substr(space)));
+  const bool seeks_samples = may_be_rollouts(chunk, trust);
   std::size_t used = 0;
   while (used < chunk.bytes.size()) {
     const auto line = first_line(chunk.bytes.substr(used));
@@ -146,6 +157,12 @@ std::size_t parse_json_lines(const Chunk& chunk, Output& output, const StepNames
     // An object that is closed is whole, with or without a line end.
     if (!has_end(line) && !row.IsObject()) break;
     std::string complaint;
+    if (const auto step = seeks_samples ? step_of_sample(row, steps, chunk.path) : std::nullopt;
+        step && step != sample_step) {
+      sample_step = step;
+      output.add(output.tensors("text", tag_of_rollouts(chunk.path)),
+                 {.step = *step, .wall_time = kNoTime, .value = 0, .item = chunk.offset + used});
+    }
     if (!fault.IsError()) {
       complaint = parser.read_row(row);
     } else if (fault.Code() != rapidjson::kParseErrorDocumentEmpty || !trim(line).empty()) {
@@ -157,7 +174,7 @@ std::size_t parse_json_lines(const Chunk& chunk, Output& output, const StepNames
     lines += line.ends_with('\n') ? 1 : 0;
     used += line.size();
   }
-  output.keep(std::to_string(lines));
+  output.keep(std::to_string(lines) + (sample_step ? ' ' + std::to_string(*sample_step) : ""));
   return used;
 }
 

@@ -4,6 +4,7 @@
 #include "csv_log.h"
 #include "file_names.h"
 #include "json_log.h"
+#include "rollouts.h"
 #include "runboard/reader.h"
 #include "trainer_state.h"
 
@@ -24,7 +25,7 @@ class Tables : public Reader {
     plugin.name("tables").version("1.0").flag(kPatterns).flag(kStep);
   }
 
-  explicit Tables(Host host) : names_(host.flag(kPatterns)), steps_(host.flag(kStep)) {}
+  explicit Tables(Host host) : host_(host), names_(host.flag(kPatterns)), steps_(host.flag(kStep)) {}
 
   [[nodiscard]] Reader* reader() { return this; }
 
@@ -41,14 +42,20 @@ class Tables : public Reader {
     return parse_csv(chunk, output, steps_, kind.trust);
   }
 
+  [[nodiscard]] Tensor load(std::string_view path, std::string_view /*plugin*/, std::string_view /*tag*/,
+                            const runboard_point& point) const override {
+    return load_rollouts(host_.path(path), point, steps_);
+  }
+
  private:
-  // The state of JSON lines is a number, and that of CSV begins with its separator.
+  // The state of JSON lines begins with a number, and that of CSV begins with its separator.
   static bool is_json(Format format, const Chunk& chunk) {
     if (format != Format::kEither) return format == Format::kJsonLines;
     return chunk.offset == 0 ? trim(chunk.bytes).starts_with('{')
-                             : parse_number<std::uint64_t>(chunk.state).has_value();
+                             : parse_number<std::uint64_t>(chunk.state.substr(0, 1)).has_value();
   }
 
+  Host host_;
   FileNames names_;
   StepNames steps_;
 };

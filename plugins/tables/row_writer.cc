@@ -20,7 +20,10 @@ void RowWriter::add_special(Column& column, double number) {
   } else if (column.role == Role::kSetting) {
     output_->hparam(replace_all(std::string(setting_name(column)), "/", "."), Json().value(number).text());
   } else if (column.role == Role::kPlannedSteps) {
-    output_->attribute(RUNBOARD_PLANNED_STEPS, std::to_string(as_whole(number).value_or(0)));
+    // One that changes from row to row is a counter.
+    const bool is_steady = planned_steps_.value_or(number) == number;
+    planned_steps_ = number;
+    output_->attribute(RUNBOARD_PLANNED_STEPS, std::to_string(is_steady ? as_whole(number).value_or(0) : 0));
   } else if (column.role != Role::kIgnored) {
     values_.push_back({&column, number});
   }

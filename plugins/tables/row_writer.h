@@ -46,6 +46,7 @@ class RowWriter {
   Output* output_;
   std::vector<Value> values_;
   double wall_time_ = kNoTime;
+  std::optional<double> planned_steps_;  // As the row before had them.
   std::string_view phase_;
   std::string_view tag_;
 };

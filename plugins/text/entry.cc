@@ -3,12 +3,21 @@
 #include <utility>
 
 #include "runboard/markdown.h"
+#include "runboard/text.h"
 
 namespace runboard::text {
 namespace {
 
 std::string cell_html(const std::string& cell, Style style) {
   return style == Style::kPlain ? html_escaped(cell) : markdown_to_safe_html(cell);
+}
+
+// Markdown would join its lines.
+bool is_indented_json(std::string_view text) {
+  text = trim(text);
+  const bool is_bracketed =
+      (text.starts_with('{') && text.ends_with('}')) || (text.starts_with('[') && text.ends_with(']'));
+  return is_bracketed && (text.find("\n ") != std::string_view::npos || text.find("\n\t") != std::string_view::npos);
 }
 
 }  // namespace
@@ -35,7 +44,10 @@ std::string Entry::html(Style style) const {
   return table + "</tbody>\n</table>";
 }
 
-std::string Entry::first_cell_html() const { return cell_html(cells_.at(0), Style::kMarkdown); }
+std::string Entry::first_cell_html() const {
+  const std::string& cell = cells_.at(0);
+  return is_indented_json(cell) ? "<pre>" + html_escaped(cell) + "</pre>" : cell_html(cell, Style::kMarkdown);
+}
 
 std::string Entry::raw() const {
   std::string text;

@@ -6,6 +6,7 @@
 #include "console.h"
 #include "framing.h"
 #include "history.h"
+#include "runboard/detail/json_table.h"
 #include "runboard/fields.h"
 #include "runboard/file.h"
 
@@ -16,7 +17,6 @@ constexpr std::size_t kMiB = std::size_t{1} << 20U;
 constexpr std::size_t kMaxRecordBytes = 256 * kMiB;
 constexpr std::size_t kMaxMediaBytes = 256 * kMiB;  // Of the files of one entry.
 constexpr std::size_t kMaxConsoleBytes = 16 * kMiB;
-constexpr std::size_t kMaxTableCells = 1'000'000;
 
 // Visits the records from `offset` on, for as long as `visit` returns true.
 void read_records(const Path& log, std::uint64_t offset, const std::function<bool(std::string_view)>& visit) {
@@ -74,28 +74,10 @@ class Logged {
   }
 
   [[nodiscard]] Tensor table() {
-    const auto table = json::parse(read(member("path")));
-    const auto columns = json::items(json::member(table, "columns"));
-    const auto rows = json::items(json::member(table, "data"));
-    if (columns.empty()) throw std::runtime_error("the table's file has no columns");
-    if (columns.size() * rows.size() > kMaxTableCells)
-      throw std::runtime_error("the table has more than a million cells");
-    std::vector<std::string> cells;
-    const auto add_row = [&](std::span<const json::Value> row) {
-      for (std::size_t index = 0; index < columns.size(); ++index)
-        cells.push_back(index < row.size() ? text_of(row[index]) : "");
-    };
-    add_row(columns);
-    for (const json::Value& row : rows) add_row(json::items(row));
-    return strings({std::ssize(rows) + 1, std::ssize(columns)}, std::move(cells));
+    return detail::split_table(json::parse(read(member("path"))), [](auto /*row*/) { return true; });
   }
 
  private:
-  static std::string text_of(const json::Value& cell) {
-    if (cell.IsObject()) return '(' + std::string(json::text(json::member(cell, "_type"))) + ')';
-    return cell.IsString() ? std::string(json::text(cell)) : json::written(cell);
-  }
-
   [[nodiscard]] const json::Value& member(std::string_view name) const { return row_->at(prefix_ + std::string(name)); }
 
   std::string read(const json::Value& name) {

@@ -14,6 +14,8 @@ constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
 // Places times members. Only large groups whose runs share no x come near it.
 constexpr std::size_t kMostEvaluations = std::size_t{1} << 27U;
 
+constexpr std::size_t kMostMarkedRestarts = 20;
+
 // Every x of any member in the range, and the nearest beyond each end.
 std::vector<double> united_xs(std::span<const Member> members, const std::optional<Interval>& range) {
   std::vector<double> xs;
@@ -28,26 +30,6 @@ std::vector<double> united_xs(std::span<const Member> members, const std::option
   const auto last = std::ranges::upper_bound(xs, range->high);
   return {first == xs.begin() ? first : first - 1, last == xs.end() ? last : last + 1};
 }
-
-// Reads a member at ascending xs.
-class Follower {
- public:
-  explicit Follower(const Member& member) : places_(member.places) {}
-
-  double at(double x) {
-    while (next_ < places_.size() && places_[next_].x <= x) ++next_;
-    if (next_ == 0) return kNoValue;
-    const auto before = places_[next_ - 1];
-    if (before.x == x) return before.y;
-    if (next_ == places_.size()) return kNoValue;
-    const auto after = places_[next_];
-    return before.y + ((after.y - before.y) * ((x - before.x) / (after.x - before.x)));
-  }
-
- private:
-  std::span<const Member::Place> places_;
-  std::size_t next_ = 0;
-};
 
 GroupRow summarise(double x, std::span<double> values, Center center, Band band) {
   if (values.empty()) return {.x = x, .center = kNoValue, .low = kNoValue, .high = kNoValue, .count = 0};
@@ -98,6 +80,11 @@ Member::Member(Placed placed, const ChartView& view)
                              first_nonfinite = point;
                              first_nonfinite_x = placed.x_of(point, 0);
                            });
+  const auto all_restarts = view.axis == Axis::kOrder ? std::span<const Restart>() : placed.series().restarts();
+  for (const Restart& restart : all_restarts.last(std::min(all_restarts.size(), kMostMarkedRestarts))) {
+    restarts.emplace_back(
+        restart.step, placed.x_of({.step = restart.step, .wall_time = restart.wall_time, .value = 0, .item = 0}, 0));
+  }
   if (!std::ranges::is_sorted(places, {}, &Place::x)) std::ranges::stable_sort(places, {}, &Place::x);
 }
 
@@ -110,24 +97,67 @@ std::optional<double> last_value_of(std::span<const Member> members, Center cent
   return center == Center::kMean ? mean_of(values) : median_of(values);
 }
 
-std::vector<GroupRow> group_line(std::span<const Member> members, const ChartView& view, Center center, Band band) {
-  const auto xs = united_xs(members, view.range);
-  if (xs.empty()) return {};
-  const double width = view.bucket_width(view.range.value_or(Interval{.low = xs.front(), .high = xs.back()}));
-  const std::size_t stride = (xs.size() * members.size() / kMostEvaluations) + 1;
+Center requested_center(const Request& request) {
+  const auto name = request.param("center").value_or("mean");
+  if (name == "mean") return Center::kMean;
+  if (name == "median") return Center::kMedian;
+  throw BadRequest("the center must be mean or median, not " + in_quotes(name));
+}
 
-  std::vector<Follower> followers(members.begin(), members.end());
-  std::vector<double> values;
+Band requested_band(const Request& request) {
+  const auto name = request.param("band").value_or("deviation");
+  if (name == "deviation") return Band::kDeviation;
+  if (name == "error") return Band::kStandardError;
+  if (name == "range") return Band::kRange;
+  throw BadRequest("the band must be deviation, error or range, not " + in_quotes(name));
+}
+
+double GroupRows::Follower::at(double x) {
+  while (next < places.size() && places[next].x <= x) ++next;
+  if (next == 0) return kNoValue;
+  const auto before = places[next - 1];
+  if (before.x == x) return before.y;
+  if (next == places.size()) return kNoValue;
+  const auto after = places[next];
+  return before.y + ((after.y - before.y) * ((x - before.x) / (after.x - before.x)));
+}
+
+GroupRows::GroupRows(std::span<const Member> members, const ChartView& view, Center center, Band band,
+                     std::size_t most_evaluations)
+    : center_(center),
+      band_(band),
+      xs_(united_xs(members, view.range)),
+      stride_((xs_.size() * members.size() / most_evaluations) + 1),
+      next_(xs_.empty() ? 0 : (xs_.size() - 1) % stride_) {
+  for (const Member& member : members) followers_.push_back({member.places});
+}
+
+std::optional<Interval> GroupRows::extent() const {
+  return xs_.empty() ? std::nullopt : std::optional(Interval{.low = xs_.front(), .high = xs_.back()});
+}
+
+std::optional<GroupRow> GroupRows::next() {
+  if (next_ >= xs_.size()) return std::nullopt;
+  const double x = xs_[next_];
+  next_ += stride_;
+  values_.clear();
+  for (Follower& follower : followers_) {
+    if (const double value = follower.at(x); std::isfinite(value)) values_.push_back(value);
+  }
+  return summarise(x, values_, center_, band_);
+}
+
+std::vector<GroupRow> group_line(std::span<const Member> members, const ChartView& view, Center center, Band band) {
+  GroupRows all(members, view, center, band, kMostEvaluations);
+  const auto extent = all.extent();
+  if (!extent) return {};
+  const double width = view.bucket_width(view.place_of(view.range.value_or(*extent)));
+  const auto bucket_of = [&](const GroupRow& row) { return std::floor(view.place_of(row.x) / width); };
   std::vector<GroupRow> bucket;
   std::vector<GroupRow> rows;
-  for (std::size_t at = (xs.size() - 1) % stride; at < xs.size(); at += stride) {
-    values.clear();
-    for (Follower& follower : followers) {
-      if (const double value = follower.at(xs[at]); std::isfinite(value)) values.push_back(value);
-    }
-    if (!bucket.empty() && std::floor(bucket.back().x / width) != std::floor(xs[at] / width))
-      drain_landmarks(bucket, rows);
-    bucket.push_back(summarise(xs[at], values, center, band));
+  while (const auto row = all.next()) {
+    if (!bucket.empty() && bucket_of(bucket.back()) != bucket_of(*row)) drain_landmarks(bucket, rows);
+    bucket.push_back(*row);
   }
   drain_landmarks(bucket, rows);
   return rows;

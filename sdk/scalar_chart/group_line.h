@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "view.h"
@@ -30,6 +31,7 @@ struct Member {
   std::optional<double> last_value;  // In view, and not smoothed.
   std::optional<Point> first_nonfinite;
   double first_nonfinite_x = 0;
+  std::vector<std::pair<std::int64_t, double>> restarts;  // The step and the x of each of the last few.
 };
 
 struct GroupRow {
@@ -42,6 +44,38 @@ struct GroupRow {
 
 // Of the members' last values that are finite. Where runs end at different steps, the line ends with the longest alone.
 [[nodiscard]] std::optional<double> last_value_of(std::span<const Member> members, Center center);
+
+// The group at each x in view, and the nearest beyond each end, one after another. The members must outlive it.
+class GroupRows {
+ public:
+  // It skips xs evenly if there would be more than `most_evaluations` of a member.
+  GroupRows(std::span<const Member> members, const ChartView& view, Center center, Band band,
+            std::size_t most_evaluations = SIZE_MAX);
+
+  [[nodiscard]] std::optional<Interval> extent() const;
+  [[nodiscard]] std::optional<GroupRow> next();
+
+ private:
+  // Reads a member at ascending xs.
+  struct Follower {
+    double at(double x);
+
+    std::span<const Member::Place> places;
+    std::size_t next = 0;
+  };
+
+  Center center_;
+  Band band_;
+  std::vector<double> xs_;
+  std::size_t stride_;
+  std::size_t next_;
+  std::vector<Follower> followers_;
+  std::vector<double> values_;
+};
+
+// These throw BadRequest.
+[[nodiscard]] Center requested_center(const Request& request);
+[[nodiscard]] Band requested_band(const Request& request);
 
 // Worked out on all points, and then reduced to what the chart's width can show.
 [[nodiscard]] std::vector<GroupRow> group_line(std::span<const Member> members, const ChartView& view, Center center,

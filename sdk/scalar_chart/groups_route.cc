@@ -7,19 +7,6 @@
 namespace runboard::scalar_chart {
 namespace {
 
-Center parse_center(std::string_view name) {
-  if (name == "mean") return Center::kMean;
-  if (name == "median") return Center::kMedian;
-  throw BadRequest("the center must be mean or median, not " + in_quotes(name));
-}
-
-Band parse_band(std::string_view name) {
-  if (name == "deviation") return Band::kDeviation;
-  if (name == "error") return Band::kStandardError;
-  if (name == "range") return Band::kRange;
-  throw BadRequest("the band must be deviation, error or range, not " + in_quotes(name));
-}
-
 // A float has half the digits, and all that were logged.
 void write_short(Json& json, double number) {
   const double size = std::abs(number);
@@ -37,6 +24,17 @@ void write_group(Json& json, std::span<const Member> members, std::span<const Gr
       });
     }
   });
+  json.field("is_one_value",
+             std::ranges::all_of(members, [](const Member& member) { return member.places.size() == 1; }));
+  json.key("restarts").array([&] {
+    for (const Member& member : members) {
+      for (const auto& restart : member.restarts) {
+        json.object([&] {
+          json.field("run", member.run).field("step", std::to_string(restart.first)).field("x", restart.second);
+        });
+      }
+    }
+  });
   json.key("nonfinite").array([&] {
     for (const Member& member : members) {
       if (!member.first_nonfinite) continue;
@@ -52,8 +50,8 @@ void write_group(Json& json, std::span<const Member> members, std::span<const Gr
 void answer_groups(Exchange& exchange, const Snapshot& snapshot) {
   const Request& request = exchange.request();
   const auto view = ChartView::of(request);
-  const auto center = parse_center(request.param("center").value_or("mean"));
-  const auto band = parse_band(request.param("band").value_or("deviation"));
+  const auto center = requested_center(request);
+  const auto band = requested_band(request);
   const auto all = snapshot.series({.plugin = kScalarType, .tag = request.required("tag"), .each_attempt = true});
 
   Json json;

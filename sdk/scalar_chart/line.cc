@@ -46,8 +46,7 @@ class Buckets {
         first_(std::floor(extent.low * per_unit_)),
         buckets_(as_index(std::floor(extent.high * per_unit_) - first_) + 1) {}
 
-  void add(const Row& row) {
-    const double x = row.x;
+  void add(const Row& row, double x) {
     if (x < extent_.low) return below_.offer(extent_.low - x, row);
     if (x > extent_.high) return above_.offer(x - extent_.high, row);
     const double place = std::floor(x * per_unit_) - first_;
@@ -121,14 +120,14 @@ std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartVie
                   .value = point.value,
                   .smoothed = smoother.next(point.value),
                   .x = placed.x_of(point, index)};
-    if (std::isfinite(row.x) || view.axis != Axis::kTag) buckets.add(row);
+    if (std::isfinite(row.x) || view.axis != Axis::kTag) buckets.add(row, view.place_of(row.x));
     ++index;
   });
   return std::move(buckets).rows();
 }
 
 std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view) {
-  const Interval extent = view.range ? *view.range : extent_of(placed, selection, view.axis);
+  const Interval extent = view.place_of(view.range ? *view.range : extent_of(placed, selection, view.axis));
   return scan(placed, selection, view, Buckets(extent, view.bucket_width(extent)), Smoother(view.smoothing));
 }
 
@@ -182,12 +181,13 @@ std::vector<Row> current_line(Placed& placed, const ChartView& view) {
   if (placed.all().count == 0) return {};
   if (view.axis != Axis::kStep) return scan(placed, placed.all(), view);
   const Selection shown = select_steps(placed.series(), view.range);
-  if (view.smoothing > 0) return scan(placed, {.count = shown.first + shown.count}, view);
+  if (view.smoothing > 0 || view.log_x) return scan(placed, {.count = shown.first + shown.count}, view);
   return summarised(placed, shown, view.bucket_width(view.range ? *view.range : extent_of(placed, shown, Axis::kStep)));
 }
 
 OtherPoints::OtherPoints(Placed& placed, const ChartView& view, std::span<const Row> line)
     : placed_(&placed), view_(view) {
+  view_.log_x = false;  // The page lays the spread over buckets of one width.
   const Series& series = placed.series();
   Interval extent{.low = kInfinity, .high = -kInfinity};
   const auto include = [&](double x) {
@@ -205,7 +205,7 @@ OtherPoints::OtherPoints(Placed& placed, const ChartView& view, std::span<const 
     }
   }
   if (extent.low > extent.high) extent = {.low = 0, .high = 0};
-  bucket_width_ = view.bucket_width(view.range.value_or(extent));
+  bucket_width_ = view_.bucket_width(view.range.value_or(extent));
 }
 
 std::vector<Row> OtherPoints::reduced(Selection selection, Smoother smoother) const {

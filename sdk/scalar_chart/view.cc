@@ -31,10 +31,11 @@ double origin_of(const Series& series) {
 
 }  // namespace
 
-ChartView ChartView::of(const Request& request) {
+ChartView ChartView::of(const Request& request, bool is_drawn) {
   ChartView view{.axis = parse_axis(request.param("axis").value_or("step")),
-                 .width = request.number_between<std::uint32_t>("width", 1, kMaxWidth),
+                 .width = is_drawn ? request.number_between<std::uint32_t>("width", 1, kMaxWidth) : 1,
                  .smoothing = request.number<double>("smoothing").value_or(0)};
+  view.log_x = request.param("log_x") == "1";
   if (view.axis == Axis::kTag) view.x_tag = request.required("x_tag");
   if (view.smoothing < 0 || view.smoothing >= 1) throw BadRequest("the smoothing must be at least 0 and less than 1");
   const auto from = request.number<double>("from");
@@ -46,7 +47,7 @@ ChartView ChartView::of(const Request& request) {
 }
 
 double ChartView::bucket_width(Interval extent) const {
-  const bool counts = axis == Axis::kStep || axis == Axis::kOrder;
+  const bool counts = !log_x && (axis == Axis::kStep || axis == Axis::kOrder);
   const double finest = counts ? 1 : axis == Axis::kTag ? 0x1p-200 : 0x1p-20;
   const double even = (extent.high / width) - (extent.low / width);
   return std::exp2(std::ceil(std::log2(std::clamp(even, finest, 0x1p1000))));

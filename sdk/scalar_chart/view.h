@@ -1,6 +1,7 @@
 // What a chart asks for, and where that puts a series' points along the x axis.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -20,11 +21,16 @@ struct Interval {
 };
 
 struct ChartView {
-  // Throws BadRequest.
-  static ChartView of(const Request& request);
+  // Throws BadRequest. One that is not drawn needs no width.
+  static ChartView of(const Request& request, bool is_drawn = true);
 
   // A power of two, so that buckets stay where they are while a line grows, and a refresh changes only the last one.
+  // It is in the unit of place_of(), as `extent` is.
   [[nodiscard]] double bucket_width(Interval extent) const;
+
+  // Where x lies on the axis, which is what buckets divide. A logarithmic one has all else at its left end.
+  [[nodiscard]] double place_of(double x) const { return log_x ? std::log2(std::max(x, kLeastLogX)) : x; }
+  [[nodiscard]] Interval place_of(Interval extent) const { return {place_of(extent.low), place_of(extent.high)}; }
 
   // Whether the page cannot work out x from a point's step and time.
   [[nodiscard]] bool sends_x() const { return axis == Axis::kOrder || axis == Axis::kTag; }
@@ -34,6 +40,9 @@ struct ChartView {
   std::optional<Interval> range{};  // In the axis's unit. Without one, each line gets all the buckets.
   std::uint32_t width = 1;          // The most buckets.
   double smoothing = 0;             // The weight of the past in an exponential moving average, below 1.
+  bool log_x = false;
+
+  static constexpr double kLeastLogX = 0x1p-10;
 };
 
 // An exponential moving average, divided by the weight gathered so far so that it does not start from zero.

@@ -24,6 +24,24 @@ export interface ExtraCard {
   Content: ComponentType<{ info: TagInfo; place: CardPlace }>;
 }
 
+export interface JobDescription {
+  job: string;
+  /** Shown in place of its name. */
+  label?: string;
+  /** Shown after its name. The run list's filter finds them too. */
+  tags?: readonly string[];
+  /** Keeps it out of the run list and the charts, until archived jobs are asked for. */
+  archived?: boolean;
+}
+
+/** A part of a job's page. */
+export interface JobSection {
+  title: string;
+  /** The lowest comes first. The bundled ones have 10 to 70. */
+  order: number;
+  Content: ComponentType<{ job: Run }>;
+}
+
 /** What a plugin's `run_list.js` may export. It is loaded with the page, so keep it small. Its functions may read signals. */
 export interface RunListExtension {
   /** Small buttons above the run list. */
@@ -32,6 +50,12 @@ export interface RunListExtension {
   Badge?: ComponentType<{ run: Run }>;
   /** Drawn above whichever tab is open, in a column layout. It stays mounted, and draws nothing until it is wanted. */
   Panel?: ComponentType;
+  /** Small buttons in the top bar. It stays mounted. */
+  HeaderTools?: ComponentType;
+  /** More controls for the toolbar of a dashboard's cards. */
+  TabTools?: ComponentType<{ tab: string }>;
+  describeJobs?(): readonly JobDescription[];
+  jobSections?: readonly JobSection[];
   /** More columns for the run table. A row is given as the name of its job or attempt. */
   runColumns?(): readonly Column<string>[];
   chartMarks?(run: string, tag: string): readonly ChartMark[];

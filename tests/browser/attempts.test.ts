@@ -12,8 +12,8 @@ const region = (page: Page, name: string) => page.getByRole("region", { name, ex
 const button = (within: Page | Locator, name: string) => within.getByRole("button", { name, exact: true });
 const listed = (page: Page) =>
   page
-    .getByRole("listbox")
-    .getByRole("option")
+    .getByRole("tree")
+    .getByRole("treeitem")
     .evaluateAll((rows) => rows.map((row) => `${row.ariaLabel} ${row.ariaSelected}`));
 
 /** Each attempt's loss ends at its own number. Its first steps zigzag, which leaves pixels of solid colour. */
@@ -56,17 +56,17 @@ suite("earlier attempts", (test) => {
     bench.run("job", EPOCH + 500).append(curve("loss", { to: 3, start: EPOCH + 500 }, () => 7));
     await becomes(() => chart.legend(), ["7", "1"]);
     await page.getByRole("navigation").getByRole("button", { name: "Health" }).click();
-    await page.getByRole("link", { name: /Run from the beginning 2 times/ }).click();
+    await page.getByRole("link", { name: /run from the beginning 2 times/ }).click();
     assert.deepEqual(addressOf(page).getAll("only"), ["job (attempt 1)", "job"]);
   });
 
   test("stay under their run in the table, each with its own settings and results", async (bench) => {
     writeAttempts(bench, "a", [0.1, 0.2, 0.3]);
-    bench.run("b").append(hparams({ lr: 0.5 }), scalar("loss", 0, 1.5));
+    bench.run("b").append(hparams({ lr: 0.5 }), curve("loss", { to: 100 }, () => 1.5));
     const page = await bench.open("table=1");
     const rows = page.getByRole("table", { name: "Runs" }).getByRole("rowgroup").getByRole("row");
     await becomes(
-      () => rows.evaluateAll((all) => all.map((row) => [0, 1, 4].map((column) => row.children[column]?.textContent))),
+      () => rows.evaluateAll((all) => all.map((row) => [0, 1, 6].map((column) => row.children[column]?.textContent))),
       [
         ["b", "1.5", "0.5"],
         ["a", "3", "0.3"],

@@ -51,10 +51,9 @@ suite("a scalar chart", (test) => {
       curve("between", { to: 3 }, (step) => (step === 1 ? 7 : Number.NaN)),
     );
     const page = await bench.open();
-    for (const tag of ["lone", "between"]) {
-      const chart = await chartOf(page, tag);
-      assert.ok((await chart.pixels({ x: [0.48, 0.52], y: [0.47, 0.53] })).count > 20, tag);
-    }
+    assert.equal(await (await chartOf(page, "lone")).card.getByRole("listitem").textContent(), "a0.25");
+    const chart = await chartOf(page, "between");
+    assert.ok((await chart.pixels({ x: [0.48, 0.52], y: [0.47, 0.53] })).count > 20);
   });
 
   test("keeps steps exact and the axes sane at the ends of the number range", async (bench) => {
@@ -93,9 +92,9 @@ suite("a scalar chart", (test) => {
     bench.run("a").append(scalar("loss", 0, 1), scalar("Loss", 0, 2));
     const page = await bench.open();
     await (await chartOf(page, "loss")).press("Save");
-    const link = await page.getByRole("link", { name: "JSONL" }).first().getAttribute("href");
+    const link = await page.getByRole("link", { name: "CSV" }).first().getAttribute("href");
     const rows = await (await page.request.get(new URL(link ?? "", page.url()).href)).text();
-    assert.deepEqual(rows.match(/"tag":"\w+"/g), ['"tag":"loss"']);
+    assert.equal(rows, "line,tag,step,value\na,loss,0,1.0\n");
   });
 
   test("zooms on a drag, fetches the detail, and goes back on a double click", async (bench) => {

@@ -160,16 +160,21 @@ suite("the scalars dashboard", (test) => {
   });
 
   test("with thousands of tags, asks only for the charts in view", async (bench) => {
-    bench
-      .run("a")
-      .append(...Array.from({ length: 10_000 }, (_, n) => scalar(`layer${Math.floor(n / 100)}/m${n % 100}`, 0, n)));
+    // With numbers in them, they would fold into families.
+    const tagOf = (n: number) =>
+      String(n)
+        .padStart(4, "0")
+        .replace(/\d/g, (digit) => "abcdefghij"[Number(digit)] ?? "")
+        .replace(/../, "$&/");
+    const file = bench.run("a");
+    for (const step of [0, 1]) file.append(...Array.from({ length: 10_000 }, (_, n) => scalar(tagOf(n), step, n)));
     const [server, page] = [await bench.serve(), await bench.newPage()];
     const requests = watchChartRequests(page);
     await page.goto(server.url);
     await page.getByText("10,000 tags").waitFor();
-    await chartOf(page, "layer0/m0");
+    await chartOf(page, "aa/aa");
     await page.locator(".rb-grid").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
-    const last = await chartOf(page, "layer99/m99");
+    const last = await chartOf(page, "jj/jj");
     assert.deepEqual(await last.legend(), ["9999"]);
     assert.ok((await cardTags(page)).length < 20);
     assert.ok(new Set(requests.map((request) => request.get("tag"))).size < 40);
@@ -185,10 +190,10 @@ suite("the scalars dashboard", (test) => {
       bench.run(`run${n}`, EPOCH + n).append(curve("loss", { to: 5 }, () => (n === 1999 ? 100 : n % 10)));
     const page = await bench.open();
     const chart = await chartOf(page, "loss");
-    await chart.card.getByText("2,000 runs, last 0 to 100").waitFor();
+    await chart.card.getByRole("button", { name: "2,000 runs, last 0 to 100" }).waitFor();
     await chart.drawn();
     assert.ok(await chart.isInked({ y: [0.9, 1] }));
-    assert.ok((await page.getByRole("option").count()) < 100);
+    assert.ok((await page.getByRole("treeitem").count()) < 100);
 
     const strokes = await page.evaluateHandle(() => {
       const tally = { count: 0 };
@@ -201,7 +206,7 @@ suite("the scalars dashboard", (test) => {
       });
       return tally;
     });
-    await page.getByRole("listbox").press("End");
+    await page.getByRole("tree").press("End");
     await becomes(
       async () => (await chart.pixels({ y: [0.9, 1] }, "highlight")).colors,
       [await runColor(page, "run1999")],

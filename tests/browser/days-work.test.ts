@@ -7,7 +7,7 @@ import { download, savedFigure } from "./support/download";
 import { scalar } from "./support/logs";
 import { huesOf, isInked } from "./support/pictures";
 import { type Bench, becomes, eventually, suite } from "./support/suite";
-import { hparams, STEPS, writeSweep } from "./support/sweep";
+import { hparams, writeSweep } from "./support/sweep";
 
 const button = (within: Page | Locator, name: string | RegExp) => within.getByRole("button", { name, exact: true });
 const table = (page: Page, name: string) => page.getByRole("table", { name, exact: true });
@@ -40,13 +40,13 @@ suite("a day's work", (test) => {
       async () => (await rowsOf(table(page, "Findings"))).map((cells) => cells.slice(0, 4).join("|")),
       ["NaN or ∞|sgd_s2|train/loss|737", "Spike|adam_s1|train/loss|613", "Restart|lion_s0|train/loss|500"],
     );
-    await page.getByRole("link", { name: /^Jumped to 9/ }).click();
+    await page.getByRole("link", { name: /jumped from about .* to 9/ }).click();
     await button(page, "Step 613").waitFor();
     await becomes(() => loss.isInked({ x: near(0.5), y: near(0.9) }), true);
     await runRow(page, "sgd_s2").getByText("NaN").click();
     await becomes(() => loss.flags(), ["NaN from 737"]);
     await runRow(page, "lion_s0")
-      .getByTitle(/^Restart/)
+      .getByTitle(/^It was resumed/)
       .click();
     await becomes(() => loss.flags(), ["restart at 500"]);
     await page.evaluate(() => location.assign("#tab=images"));
@@ -63,8 +63,9 @@ suite("a day's work", (test) => {
     await becomes(async () => (await namesIn(table(page, "Runs")))[0], "lion_s0");
     await button(page, "Group runs").click();
     await button(page, "All but seed").click();
+    await page.getByRole("dialog", { name: "Group runs" }).waitFor({ state: "hidden" });
+    await button(page, "Group runs").click();
     await button(page, "Leaderboard").click();
-    await page.keyboard.press("Escape");
     const board = async (of: Page) => (await rowsOf(table(of, "Leaderboard"))).map((cells) => cells.slice(0, 5));
     await becomes(
       () => board(page),
@@ -99,8 +100,12 @@ suite("a day's work", (test) => {
     // The data, and a figure.
     await made.press("Save");
     const csv = await download(page, page.getByRole("link", { name: "CSV" }).first());
-    const abandoned = 100 + 2;
-    assert.equal(csv.toString().split("\n").length, 2 + 6 * (STEPS + 21) + abandoned);
+    const [heading, ...points] = csv.toString().trim().split("\n");
+    assert.equal(heading, "line,tag,tokens,value,runs,range_low,range_high");
+    assert.deepEqual(
+      [...new Set(points.map((row) => row.split(",", 2).join()))],
+      ["optimizer=adam,train/loss", "optimizer=lion,train/loss", "optimizer=adam,val/loss", "optimizer=lion,val/loss"],
+    );
     const svg = (await download(page, button(page, "SVG"))).toString();
     const texts = await page.evaluate(
       (markup) =>
@@ -109,7 +114,13 @@ suite("a day's work", (test) => {
         ),
       svg,
     );
-    for (const wanted of ["Losses <by> tokens", "tokens", "Value", "optimizer=lion: val/loss", "3M"])
+    for (const wanted of [
+      "Losses <by> tokens",
+      "tokens",
+      "Value",
+      "optimizer=lion: val/loss: mean of 3 runs, min to max",
+      "3M",
+    ])
       assert.ok(texts.includes(wanted), wanted);
     assert.equal(svg.match(/<polygon/g)?.length, 4);
     await made.press("Save");
@@ -156,7 +167,7 @@ suite("a day's work", (test) => {
     await page.keyboard.press("Escape");
     await becomes(
       () => runs.getByRole("columnheader").allTextContents(),
-      ["Run", "val/loss", "train/loss", "max(train/loss)", "Step", "Status", "seed"],
+      ["Run", "val/loss", "train/loss", "max(train/loss)", "Step", "Status", "Problem", "Started", "Duration", "seed"],
     );
     await button(runs, "max(train/loss)").dblclick();
     await becomes(() => namesIn(runs), ["adam_s1", "adam_s0"]);
@@ -175,7 +186,7 @@ suite("a day's work", (test) => {
     await page.getByRole("dialog", { name: "Group runs" }).locator(":focus").waitFor();
     await page.getByLabel("Pattern on the name").fill("(.*)_s\\d");
     await becomes(() => chart.legend(), ["1.2", "1.5", "2.1"]);
-    await becomes(() => chart.flags(), ["sgd_s2 not finite at 750"]);
+    await becomes(() => chart.flags(), ["sgd_s2 not finite at 750", "restart at 500"]);
     await page.getByLabel("Pattern on the name").fill("(.*_s\\d");
     await page.getByText("the pattern is faulty: missing )").waitFor();
     assert.deepEqual(await chart.legend(), ["1.2", "1.5", "2.1"]);
@@ -218,7 +229,7 @@ suite("the HParams tab", (test) => {
     bench.run("other").append(hparams({ lr: 5 }), scalar("loss", 0, 1));
     const page = await bench.open("tab=hparams");
     await page.getByText("the 10 of 32 hyperparameters that differ most").waitFor();
-    assert.equal(await table(page, "Runs").getByRole("columnheader").nth(4).textContent(), "lr");
+    assert.equal(await table(page, "Runs").getByRole("columnheader").nth(6).textContent(), "lr");
     const { texts } = await savedFigure(page);
     assert.ok(texts.includes("lr") && !texts.includes("folder"));
   });
@@ -235,7 +246,7 @@ suite("the HParams tab", (test) => {
     await becomes(
       () =>
         rowsOf(table(page, "Runs")).then((rows) =>
-          rows.map((cells) => [...cells.slice(0, 2), ...cells.slice(4)].join()),
+          rows.map((cells) => [...cells.slice(0, 2), ...cells.slice(6)].join()),
         ),
       ["a,1,0.1,–", "b,2,0.2,–", "c,3,auto,1"],
     );

@@ -20,7 +20,7 @@ suite("jobs", (test) => {
     const page = await bench.open("scalars.tags=validation/epoch_loss");
     await becomes(() => listed(page), ["sequential"]);
     const card = page.locator('.rb-card[aria-label="epoch_loss"]');
-    await card.getByText("validation/epoch_loss").waitFor();
+    await card.getByTitle("validation/epoch_loss").waitFor();
     assert.equal(await page.locator(".rb-card").count(), 1);
   });
 
@@ -34,7 +34,7 @@ suite("jobs", (test) => {
       location.hash = "hide=sequential/train&hide=sequential/validation";
     });
     await becomes(() => listed(page, '[aria-selected="true"]'), ["other"]);
-    await page.getByRole("option", { name: "sequential" }).click({ position: { x: 10, y: 10 } });
+    await page.getByRole("treeitem", { name: "sequential" }).click({ position: { x: 10, y: 10 } });
     await becomes(() => listed(page, '[aria-selected="true"]'), ["other", "sequential"]);
   });
 

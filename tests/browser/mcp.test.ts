@@ -67,10 +67,10 @@ for (const [era, mode] of [
       assert.ok(points.length <= 20);
       for (const step of [0, 777, 4321, 9999]) assert.ok(new Map(points).has(step));
       assert.match(left_out[0], new RegExp(`^${10_000 - points.length} points`));
-      assert.match((await call("get_job", { job: "wide" })).left_out[0], /^2901 more metrics/);
+      assert.match((await call("get_job", { job: "wide" })).left_out[0], /^2901 more in "metrics"/);
       const page = await call("list_jobs", { limit: 2, offset: 1 });
       assert.deepEqual(namesIn(page.jobs), ["hf/diverged", "hf/overflow"]);
-      assert.ok(page.left_out.includes("3 more jobs: raise offset for the next."));
+      assert.ok(page.left_out.includes('3 more in "jobs": raise offset for the next.'));
     });
 
     it("gives a profile's overview and top kernels", async () => {

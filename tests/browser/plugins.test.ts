@@ -69,7 +69,7 @@ suite("a dropped-in plugin", (test) => {
     const rows = async () => (await rowsOf(page.getByRole("main"))).slice(1).map((row) => row.join(" ").trim());
     await becomes(rows, ["a loss 4 0.2", "b loss 0 NaN"]);
     first.append(scalar("loss", 1000, 0.125));
-    await page.getByRole("option", { name: "b" }).click();
+    await page.getByRole("treeitem", { name: "b" }).click();
     await becomes(rows, ["a loss 1,000 0.125"]);
   });
 
@@ -168,7 +168,7 @@ suite("the confusion matrix", (test) => {
     await page.getByLabel("Pin").click();
     await page.keyboard.press("Escape");
     await becomes(cards, ["b", "a", "b"]);
-    await page.getByRole("option", { name: "a" }).click();
+    await page.getByRole("treeitem", { name: "a" }).click();
     await becomes(cards, ["b", "b"]);
   });
 });

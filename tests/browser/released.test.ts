@@ -1,13 +1,14 @@
-// The tab of a plugin that was written for runboard 1.0.
+// Addresses and plugins that were made for runboard 1.0.
 
 import assert from "node:assert/strict";
-import { chmodSync, copyFileSync, mkdirSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { chartOf } from "./support/chart";
 import { curve, EPOCH, strings } from "./support/logs";
 import { BINARY } from "./support/server";
 import { type Bench, becomes, suite } from "./support/suite";
+import { copyTrainerLogs } from "./support/trainers";
 
 const DIARY = { plugin: "notes", tag: "diary" };
 
@@ -20,6 +21,23 @@ async function open(bench: Bench, view: string): Promise<Page> {
   await page.goto(`${server.url}#tab=notes&notes.view=${view}`);
   return page;
 }
+
+suite("an address of runboard 1.0", (test) => {
+  test("still opens its view, with a run's folder for the job and a tag that is now in a family", async (bench) => {
+    copyTrainerLogs(bench);
+    const [folder] = readdirSync(join(bench.logdir, "lr1e-3/runs"));
+    const file = bench.run("layers");
+    for (const layer of [0, 1, 2, 3]) file.append(curve(`norm/${layer}`, { to: 9 }, (step) => step * layer));
+    const page = await bench.open(
+      `only=lr1e-3/runs/${folder}&scalars.full=eval/loss&scalars.log=eval/loss&scalars.zoom.step.eval/loss=50,150`,
+    );
+    const chart = await chartOf(page, "eval/loss");
+    await becomes(() => chart.card.locator(".rb-legend bdi").allTextContents(), ["lr1e-3"]);
+    assert.deepEqual(await chart.card.locator("header [aria-pressed=true]").allTextContents(), ["Reset zoom", "Log"]);
+    await page.evaluate(() => location.assign("#scalars.full=norm/2"));
+    assert.deepEqual(await (await chartOf(page, "norm/2")).legend(), ["16"]);
+  });
+});
 
 suite("a plugin of runboard 1.0", (test) => {
   test("shows a table of the selected runs, whose latest attempts it reads", async (bench) => {

@@ -161,7 +161,7 @@ suite("the shell", (test) => {
     await page.getByRole("button", { name: "More dashboards" }).click();
     await page.getByRole("button", { name: "hello" }).click();
     await page.getByText("Hello a,b").waitFor();
-    await page.getByRole("option", { name: "a" }).click();
+    await page.getByRole("treeitem", { name: "a" }).click();
     await page.getByText("Hello b").waitFor();
     await page.getByRole("button", { name: "Scalars" }).click();
     await becomes(() => page.title(), "Goodbye");

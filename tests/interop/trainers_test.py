@@ -50,11 +50,15 @@ class Trainers(unittest.TestCase):
     def test_stable_baselines3_in_two_formats(self):
         self.follow("sb3", "train/value_loss", "live", learning_rate=None)
 
+    def check_table(self, running):
+        running.wait_until(lambda: exported(running, "words", "text"))
+        self.assertEqual(exported(running, "words", "text")[0]["value"], [["word", "count"], ["cat", "2"]])
+
     def test_mlflow_in_folders(self):
-        self.follow("mlflow_folders", "loss", "finished")
+        self.follow("mlflow_folders", "loss", "finished", check=self.check_table)
 
     def test_mlflow_in_a_database(self):
-        self.follow("mlflow_database", "loss", "finished")
+        self.follow("mlflow_database", "loss", "finished", check=self.check_table)
 
     def test_wandb_with_media_and_console(self):
         def check(running):

@@ -27,9 +27,14 @@ test("cards fill the width in columns without overlapping", () => {
   assert.equal(new Set(slots.filter((slot) => slot.item).map((slot) => slot.left)).size, 3);
   for (const [index, slot] of slots.entries()) {
     assert.ok(slot.left + slot.width <= 1100 && slot.top + slot.height <= height);
-    const before = slots[index - 1];
-    assert.ok(!before || slot.left >= before.left + before.width || slot.top >= before.top + before.height);
+    for (const before of slots.slice(0, index))
+      assert.ok(slot.left >= before.left + before.width || slot.top >= before.top + before.height);
   }
+});
+
+test("small groups share a row", () => {
+  const { slots } = layOut(groupsOf("a/1", "b/1", "c/1", "d/1", "d/2"), new Set(), { width: 1100, height: 800 });
+  assert.equal(new Set(slots.filter((slot) => slot.item).map((slot) => slot.top)).size, 2);
 });
 
 test("a closed group keeps only its heading", () => {

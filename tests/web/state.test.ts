@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { formatIdRanges, parseIdRanges } from "../../sdk/web/data/id-ranges";
 import { sortByName } from "../../sdk/web/names";
+import { shortNames } from "../../sdk/web/short-names";
 import { describeDamage, mergeRuns, type Run } from "../../sdk/web/state/changes";
 import { formatFragment, parseFragment } from "../../sdk/web/state/fragment";
 import { assignColors } from "../../sdk/web/state/palette";
@@ -48,6 +49,64 @@ test("ten runs never share a colour, whatever their names", () => {
     for (const theme of ["light", "dark"] as const) {
       assert.equal(new Set(assignColors(names(10, prefix), theme).values()).size, 10);
     }
+  }
+});
+
+test("ten runs stay apart for people with any kind of dichromacy", () => {
+  // Machado, Oliveira and Fernandes (2009), on linear RGB; and then Oklab.
+  const visions = [
+    [1, 0, 0, 0, 1, 0, 0, 0, 1],
+    [0.152, 1.053, -0.205, 0.115, 0.786, 0.099, -0.004, -0.048, 1.052],
+    [0.367, 0.861, -0.228, 0.28, 0.673, 0.047, -0.012, 0.043, 0.969],
+    [1.256, -0.077, -0.179, -0.078, 0.931, 0.148, 0.005, 0.691, 0.304],
+  ];
+  const toCones = [0.412, 0.536, 0.051, 0.212, 0.681, 0.107, 0.088, 0.282, 0.63];
+  const toLab = [0.21, 0.794, -0.004, 1.978, -2.429, 0.451, 0.026, 0.783, -0.809];
+  const times = (matrix: number[], vector: number[]) =>
+    [0, 3, 6].map((row) => vector.reduce((sum, each, index) => sum + each * (matrix[row + index] ?? 0), 0));
+  const linear = (hex: string) =>
+    [1, 3, 5].map((at) => ((Number.parseInt(hex.slice(at, at + 2), 16) / 255 + 0.055) / 1.055) ** 2.4);
+  for (const theme of ["light", "dark"] as const) {
+    for (const vision of visions) {
+      const seen = [...assignColors(names(10), theme).values()].map((hex) =>
+        times(
+          toLab,
+          times(
+            toCones,
+            times(vision, linear(hex)).map((each) => Math.min(Math.max(each, 0), 1)),
+          ).map(Math.cbrt),
+        ),
+      );
+      const distances = seen.flatMap((one, index) =>
+        seen.slice(index + 1).map((other) => Math.hypot(...one.map((each, axis) => each - (other[axis] ?? 0)))),
+      );
+      assert.ok(Math.min(...distances) > 0.08, `${theme} ${vision}`);
+    }
+  }
+});
+
+test("short names keep what tells names apart", () => {
+  assert.deepEqual(shortNames(["out/a/runs/Dec29_20-58", "out/b/runs/Dec29_20-59"]), ["a", "b"]);
+  assert.deepEqual(shortNames(["a", "a/a"]), ["a", "a/a"]);
+  const long = (rate: string, seed: number) => `llama_7b_finetune_lr_${rate}_warmup_100_cosine_seed_${seed}_final`;
+  assert.deepEqual(shortNames([long("1e-3", 1), long("3e-4", 2)]), ["…lr_1e-3…seed_1…", "…lr_3e-4…seed_2…"]);
+  let state = 1;
+  const draw = (count: number) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % count;
+  };
+  for (let round = 0; round < 500; round++) {
+    const word = () => ["long_word_here", "b", "1", "_", "/", "-", "…"][draw(7)];
+    const some = [
+      ...new Set(
+        names(4).map(() =>
+          names(1 + draw(8))
+            .map(word)
+            .join(""),
+        ),
+      ),
+    ];
+    assert.equal(new Set(shortNames(some)).size, some.length, String(some));
   }
 });
 

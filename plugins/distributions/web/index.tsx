@@ -93,6 +93,7 @@ function DistributionCard({ info, place }: { info: TagInfo; place: CardPlace }) 
       <Chart
         label={tag}
         lines={lines}
+        xName="Step"
         columns={COLUMNS}
         zoom={zoom.value}
         rule={stepCursor.value === undefined ? undefined : Number(stepCursor.value)}

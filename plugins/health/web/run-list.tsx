@@ -1,4 +1,4 @@
-// Findings wherever their jobs are: badges in the run list, a column of the run table, and marks on charts.
+// Findings wherever their jobs are: badges in the run list, a column of the run table, marks on charts, and a job's page.
 
 import {
   addressOf,
@@ -8,6 +8,7 @@ import {
   changesFor,
   formatInteger,
   Icon,
+  type JobSection,
   navigate,
   type Run,
 } from "runboard";
@@ -69,3 +70,21 @@ export function chartMarks(run: string, tag: string): ChartMark[] {
     return mark && own === tag && step !== null ? { step, label: `${mark} at ${formatInteger(step)}` } : [];
   });
 }
+
+function Findings({ job }: { job: Run }) {
+  const own = gravestFirst(findingsOf(job.name));
+  const calm = annotations.failure.value ?? (annotations.pending.value ? "Looking…" : "None.");
+  return (
+    <div class="health-of-job">
+      {own.length === 0 && <p class="rb-muted">{calm}</p>}
+      {own.map((finding) => (
+        <a key={finding.text} href={addressOf(finding)}>
+          <KindName kind={finding.kind} severity={finding.severity} />
+          <span>{finding.text}</span>
+        </a>
+      ))}
+    </div>
+  );
+}
+
+export const jobSections: JobSection[] = [{ title: "Findings", order: 10, Content: Findings }];

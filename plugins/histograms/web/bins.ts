@@ -28,10 +28,10 @@ export function rangeOf(slices: readonly Slice[]): Range {
 export function sharesOf(bins: readonly Bin[], { min, max }: Range, pixels: number): Float64Array {
   const shares = new Float64Array(pixels);
   const total = totalOf(bins);
-  const placeOf = (value: number) => Math.min(((value / 2 - min / 2) / (max / 2 - min / 2)) * pixels, pixels - 1e-9);
+  const placeOf = (value: number) => ((value / 2 - min / 2) / (max / 2 - min / 2)) * (pixels - 1e-9);
   for (const [left, right, count] of bins) {
     const [from, to] = [placeOf(left), placeOf(right)];
-    for (let pixel = Math.max(Math.floor(from), 0); pixel <= to; pixel++) {
+    for (let pixel = Math.max(Math.floor(from), 0); pixel <= Math.min(to, pixels - 1); pixel++) {
       const part = to > from ? (Math.min(to, pixel + 1) - Math.max(from, pixel)) / (to - from) : 1;
       shares[pixel] = (shares[pixel] ?? 0) + (part * count) / total;
     }
@@ -56,4 +56,12 @@ export function usualPeak(rows: readonly Float64Array[]): number {
   const peaks = rows.map((shares) => Math.max(...shares)).sort((a, b) => a - b);
   const usual = peaks[Math.floor((peaks.length - 1) / 2)] ?? 0;
   return Math.min(peaks.at(-1) ?? 0, 2.5 * usual || Infinity) || 1;
+}
+
+/** Shares on a logarithmic scale, on which the least of them still shows beside the greatest. */
+export function logShares(rows: readonly Float64Array[]): Float64Array[] {
+  const least = Math.min(...rows.map((shares) => Math.min(...shares.filter((share) => share > 0))));
+  const greatest = Math.max(...rows.map((shares) => Math.max(...shares)));
+  const floor = Math.max(least, greatest * 1e-9) / 2;
+  return rows.map((shares) => shares.map((share) => Math.log1p(share / floor)));
 }

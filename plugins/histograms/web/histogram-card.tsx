@@ -1,8 +1,10 @@
 import {
   Canvas,
+  CardButton,
   type CardPlace,
   choiceSetting,
   type Easel,
+  flagSetting,
   formatCount,
   formatInteger,
   formatValue,
@@ -13,6 +15,7 @@ import {
   revisionOf,
   runColors,
   SaveFigure,
+  type Setting,
   type Shown,
   stepCursor,
   type TagInfo,
@@ -21,15 +24,20 @@ import {
   useRef,
   useRunsOf,
   useState,
+  type Zoom,
+  zoomSetting,
 } from "runboard";
 import { type Bin, type Slice, totalOf } from "./bins";
-import { Plot, type View } from "./plot";
+import { type Look, Plot, type View } from "./plot";
 
 export const view = choiceSetting<View>("histograms.view", ["ridges", "heat", "step"]);
+export const logCounts = flagSetting("histograms.log");
 
 /** How many steps each view draws, in a card and at full size. */
 const SLICES = { ridges: [24, 60], heat: [100, 300], step: [1, 1] };
 const MAX_WIDTH = 2048;
+/** A shorter drag is a click. */
+const MIN_DRAG = 6;
 
 interface Surface {
   slices: Slice[];
@@ -44,21 +52,26 @@ const slicesAround = (at: Shown<Bin[]>, others: readonly Slice[] = []): Slice[] 
     Number(BigInt(a.step) - BigInt(b.step)),
   );
 
-function figureOf(tag: string, at: Shown<Bin[]>, others: readonly Slice[] | undefined): PaintedFigure {
+function figureOf(tag: string, at: Shown<Bin[]>, others: readonly Slice[] | undefined, look: Look): PaintedFigure {
   const slices = slicesAround(at, others);
   const color = colorOf(at.run);
   const hasSteps = slices.length > 1;
   return {
     title: hasSteps ? tag : `${tag} at step ${formatInteger(BigInt(at.step))}`,
     xName: "Value",
-    yName: hasSteps ? "Step" : "Density",
+    yName: hasSteps ? "Step" : look.log ? "Density, logarithmic" : "Density",
     legend: [{ label: at.run, color }],
-    paint: (easel) => new Plot(view.value, slices, easel).paint(easel, color, []),
+    paint: (easel) => new Plot(look, slices, easel).paint(easel, color, []),
   };
 }
 
 export function HistogramCard({ info, place }: { info: TagInfo; place: CardPlace }) {
+  // All runs of a tag share it, so that they can be compared.
+  const zoom = useMemo(() => zoomSetting(`histograms.zoom.${info.tag}`), [info.tag]);
+  const look = { view: view.value, log: logCounts.value, zoom: zoom.value.x };
   const query = {
+    from: look.zoom?.min,
+    to: look.zoom?.max,
     run: info.run,
     tag: info.tag,
     steps: SLICES[view.value][place.fullSize ? 1 : 0],
@@ -77,11 +90,24 @@ export function HistogramCard({ info, place }: { info: TagInfo; place: CardPlace
       info={info}
       place={place}
       busy={isPending(surface)}
-      actionsFor={(at) => <SaveFigure figure={figureOf(info.tag, at, others)} />}
+      actions={
+        look.zoom && (
+          <CardButton
+            hint="Show all values again"
+            pressed
+            onClick={() => {
+              zoom.value = {};
+            }}
+          >
+            Reset zoom
+          </CardButton>
+        )
+      }
+      actionsFor={(at) => <SaveFigure figure={figureOf(info.tag, at, others, look)} />}
     >
       {(at) => (
         <>
-          <Histograms at={at} tag={info.tag} others={others} />
+          <Histograms at={at} tag={info.tag} others={others} look={look} zoom={zoom} />
           {fault && <p class="rb-notice">Left out: {fault}</p>}
         </>
       )}
@@ -100,28 +126,55 @@ function reading({ step, bins }: Slice, value: number | undefined): string {
   return `Step ${formatInteger(BigInt(step))}: ${formatValue(count)} (${formatValue((100 * count) / total || 0, 2)}%) ${where}`;
 }
 
-/** A click moves the cursor. */
-function Histograms({ at, tag, others }: { at: Shown<Bin[]>; tag: string; others: readonly Slice[] | undefined }) {
+/** A click moves the cursor, and a drag zooms. */
+function Histograms(props: {
+  at: Shown<Bin[]>;
+  tag: string;
+  others: readonly Slice[] | undefined;
+  look: Look;
+  zoom: Setting<Zoom>;
+}) {
+  const { at, tag, others, look, zoom } = props;
+  const [drag, setDrag] = useState<[from: number, to: number]>();
   const plot = useRef<Plot>(undefined);
   const [hovered, setHovered] = useState<ReturnType<Plot["at"]>>();
   const color = colorOf(at.run);
   const slices = useMemo(() => slicesAround(at, others), [at, others]);
   const paint = (easel: Easel) => {
-    plot.current = new Plot(view.value, slices, easel);
+    plot.current = new Plot(look, slices, easel);
+    plot.current.paintNames(easel);
     plot.current.paint(easel, color, [at.step, hovered?.slice.step ?? at.step]);
+  };
+  const [left = 0, right = 0] = [...(drag ?? [])].sort((a, b) => a - b);
+  const release = () => {
+    const [min = 0, max = 0] = [left, right].map((edge) => plot.current?.at(edge, 0).value);
+    if (right - left >= MIN_DRAG) zoom.value = { x: { min, max } };
+    else if (drag && hovered && slices.length > 1) stepCursor.value = BigInt(hovered.slice.step);
+    setDrag(undefined);
   };
   return (
     <>
       <Canvas
         label={`Histograms of ${tag}`}
         paint={paint}
-        inputs={[slices, view.value, color, hovered?.slice]}
-        onPointerMove={({ offsetX, offsetY }) => setHovered(plot.current?.at(offsetX, offsetY))}
-        onPointerLeave={() => setHovered(undefined)}
-        onClick={() => {
-          if (hovered && slices.length > 1) stepCursor.value = BigInt(hovered.slice.step);
+        inputs={[slices, JSON.stringify(look), color, hovered?.slice]}
+        onPointerDown={({ offsetX, currentTarget, pointerId, button }) => {
+          if (button !== 0) return;
+          currentTarget.setPointerCapture(pointerId);
+          setDrag([offsetX, offsetX]);
         }}
-      />
+        onPointerMove={({ offsetX, offsetY }) => {
+          setHovered(plot.current?.at(offsetX, offsetY));
+          if (drag) setDrag([drag[0], offsetX]);
+        }}
+        onPointerUp={release}
+        onPointerCancel={() => setDrag(undefined)}
+        onPointerLeave={() => setHovered(undefined)}
+      >
+        {right - left >= MIN_DRAG && (
+          <span class="histograms-drag" style={{ left: `${left}px`, width: `${right - left}px` }} />
+        )}
+      </Canvas>
       <p class="rb-footer rb-muted histograms-reading">
         <span class="rb-name">{reading(hovered?.slice ?? { step: at.step, bins: at.value }, hovered?.value)}</span>
       </p>

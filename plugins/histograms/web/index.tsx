@@ -1,7 +1,7 @@
 // The histograms dashboard: a card for each tag and run.
 
-import { Choice, mountComponent, SummaryCards } from "runboard";
-import { HistogramCard, view } from "./histogram-card";
+import { Choice, mountComponent, SummaryCards, Toggle } from "runboard";
+import { HistogramCard, logCounts, view } from "./histogram-card";
 import "./histograms.css";
 
 const EXAMPLES = {
@@ -21,7 +21,16 @@ export const mount = mountComponent(() => (
     examples={EXAMPLES}
     perRun
     stepped
-    toolbar={<Choice label="View" options={VIEWS} setting={view} />}
+    toolbar={
+      <>
+        <Choice label="View" options={VIEWS} setting={view} />
+        <Toggle
+          label="Log count"
+          hint="Shows rare values beside a needle. Drag across a card to zoom."
+          setting={logCounts}
+        />
+      </>
+    }
   >
     {(info, place) => <HistogramCard info={info} place={place} />}
   </SummaryCards>

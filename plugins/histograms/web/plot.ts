@@ -1,15 +1,23 @@
 // Where a card's histograms lie, and how they are painted. Values run across, and in two of the views, steps run down.
 
 import { type Easel, linearTicks, makeScale, type Pen, type Range, type Tick } from "runboard";
-import { rangeOf, type Slice, sharesOf, stretchesOf, usualPeak } from "./bins";
+import { logShares, rangeOf, type Slice, sharesOf, stretchesOf, usualPeak } from "./bins";
 
 export type View = "ridges" | "heat" | "step";
+
+export interface Look {
+  view: View;
+  log: boolean;
+  /** The values in view. By default, all. */
+  zoom: Range | undefined;
+}
 
 const MARGIN = { top: 8, right: 52, bottom: 22, left: 16 };
 const RIDGE_SHARE = 0.38;
 
 export class Plot {
   readonly #view: View;
+  readonly #log: boolean;
   readonly #slices: readonly Slice[];
   readonly #values: Range;
   readonly #steps: Range;
@@ -19,10 +27,11 @@ export class Plot {
   readonly #top: number;
 
   /** `slices` ascend, and there is at least one. */
-  constructor(view: View, slices: readonly Slice[], size: { width: number; height: number }) {
+  constructor({ view, log, zoom }: Look, slices: readonly Slice[], size: { width: number; height: number }) {
     this.#view = slices.length === 1 ? "step" : view;
     this.#slices = slices;
-    this.#values = rangeOf(slices);
+    this.#log = log;
+    this.#values = zoom ?? rangeOf(slices);
     this.#steps = { min: Number(slices[0]?.step), max: Number(slices.at(-1)?.step) };
     this.#width = Math.max(Math.floor(size.width - MARGIN.left - MARGIN.right), 1);
     this.#bottom = size.height - MARGIN.bottom;
@@ -45,12 +54,20 @@ export class Plot {
 
   /** `marked` are the steps to bring out, such as the cursor's. */
   paint(easel: Easel<Pen>, color: string, marked: readonly string[]): void {
-    const rows = this.#slices.map(({ bins }) => sharesOf(bins, this.#values, this.#width));
+    const shares = this.#slices.map(({ bins }) => sharesOf(bins, this.#values, this.#width));
+    const rows = this.#log ? logShares(shares) : shares;
     const peak = usualPeak(rows);
     this.#paintAxes(easel);
     easel.context.translate(MARGIN.left, 0);
     if (this.#view === "heat") this.#paintHeat(easel, rows, peak, color, marked);
     else this.#paintRidges(easel, rows, peak, color, marked);
+  }
+
+  /** A saved figure has names of its own. */
+  paintNames({ context, color }: Easel<Pen>): void {
+    Object.assign(context, { fillStyle: color("--muted"), textAlign: "left", textBaseline: "middle" });
+    context.fillText("Value", MARGIN.left + this.#width + 18, this.#bottom + 14);
+    if (this.#view === "ridges") context.fillText("Step", MARGIN.left + this.#width + 8, this.#top - 16);
   }
 
   #paintAxes({ context, color }: Easel<Pen>): void {

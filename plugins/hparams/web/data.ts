@@ -21,7 +21,7 @@ import { chosenMetrics, condition } from "./settings";
 export const ROUTES = "data/plugin/hparams";
 
 /** A job's status changes with time alone. */
-const minutes = signal(0);
+export const minutes = signal(0);
 setInterval(() => minutes.value++, 60_000);
 
 export interface Columns {
@@ -31,6 +31,8 @@ export interface Columns {
   less_is_better: string[];
   usual_tags: string[];
   all_but_seed: string[];
+  /** What trackers call their jobs, by the jobs' names. */
+  labels: Record<string, string>;
 }
 
 export type Value = number | string | boolean;
@@ -61,11 +63,14 @@ export interface Group {
 }
 
 let costs = new Set<string>();
+/** The latest that `useColumns` has loaded. */
+export const knownColumns = signal<Columns | undefined>(undefined);
 
 export function useColumns(): Loaded<Columns> {
   const load = async (abort: AbortSignal) => {
     const columns = await getJson<Columns>(`${ROUTES}/columns`, {}, abort);
     costs = new Set(columns.less_is_better);
+    knownColumns.value = columns;
     return columns;
   };
   return useLive(load, ROUTES, server.catalog.value);
@@ -86,7 +91,7 @@ export const metricsFor = ({ usual_tags: usual }: Columns): readonly string[] =>
 
 /** The runs that pass the run list's filter, and the baseline. Undefined stands for all. */
 function listedRuns(): readonly Run[] | undefined {
-  const isNarrowed = selection.filter.value !== "" || selection.listed.value === "latest";
+  const isNarrowed = matchingAttempts.value.length < attempts.value.length || selection.filter.value !== "";
   return isNarrowed ? matchingAttempts.value : undefined;
 }
 

@@ -9,7 +9,7 @@ function group(names: Iterable<string>, pattern = ""): void {
   });
 }
 
-function ByHparams({ columns }: { columns: Columns }) {
+function ByHparams({ columns, close }: { columns: Columns; close(): void }) {
   const names = columns.hparams.map(({ name }) => name);
   if (names.length === 0) return <p class="rb-muted">No run has logged hyperparameters.</p>;
   const toggle = (name: string) => {
@@ -18,7 +18,14 @@ function ByHparams({ columns }: { columns: Columns }) {
   };
   return (
     <>
-      <button type="button" class="rb-button" onClick={() => group(columns.all_but_seed)}>
+      <button
+        type="button"
+        class="rb-button"
+        onClick={() => {
+          group(columns.all_but_seed);
+          close();
+        }}
+      >
         All but seed
       </button>
       <NamePicker label="Find a hyperparameter" names={names}>
@@ -28,7 +35,7 @@ function ByHparams({ columns }: { columns: Columns }) {
   );
 }
 
-export function GroupForm() {
+export function GroupForm({ close }: { close(): void }) {
   const columns = useColumns();
   const check = async (pattern: string, signal: AbortSignal) => {
     const found = await getJson<unknown[]>(`${ROUTES}/groups`, { pattern }, signal);
@@ -37,7 +44,7 @@ export function GroupForm() {
   return (
     <div class="rb-form hparams-grouping">
       <h2>By hyperparameters</h2>
-      <View of={columns}>{(found) => <ByHparams columns={found} />}</View>
+      <View of={columns}>{(found) => <ByHparams columns={found} close={close} />}</View>
       <h2>By a pattern on the name</h2>
       <CheckedInput
         label="Pattern on the name"
@@ -55,12 +62,23 @@ export function GroupForm() {
             onClick={() => {
               tableView.value = "groups";
               tableIsOpen.value = true;
+              close();
             }}
           >
             Leaderboard
           </button>
-          <button type="button" class="rb-button" onClick={() => group([])}>
+          <button
+            type="button"
+            class="rb-button"
+            onClick={() => {
+              group([]);
+              close();
+            }}
+          >
             Ungroup
+          </button>
+          <button type="button" class="rb-button" onClick={close}>
+            Done
           </button>
         </div>
       )}

@@ -1,9 +1,12 @@
-// What the plugin adds to the run list: the run table, and grouping. Their code is fetched when they are opened.
+// What the plugin adds to the page: the run table, grouping, and its cards and sections. Their code is fetched when they are opened.
 
 import {
+  annotations,
   attempts,
+  type ExtraCard,
   getJson,
-  IconButton,
+  Icon,
+  type JobSection,
   jobs,
   lazy,
   Menu,
@@ -14,12 +17,42 @@ import {
   useEffect,
   useLive,
 } from "runboard";
-import { type Group, ROUTES } from "./data";
+import { type Group, knownColumns, ROUTES, useColumns } from "./data";
 import { condition, grouping, tableIsOpen, tableView } from "./settings";
+import "./summary.css";
 import "./table.css";
 
 const GroupForm = lazy(async () => (await import("./group-form")).GroupForm);
 const TablePanel = lazy(async () => (await import("./table-panel")).TablePanel);
+
+const BEST: ExtraCard = { title: "Best so far", Content: lazy(async () => (await import("./overview")).BestCard) };
+const STATUS: ExtraCard = { title: "Job status", Content: lazy(async () => (await import("./overview")).StatusCard) };
+/** With no more jobs and no more tags than this, the charts say it all. */
+const FEW = { jobs: 4, tags: 3 };
+
+export function cards(tab: string): ExtraCard[] {
+  const { tags = [], usual_tags: results = [] } = knownColumns.value ?? {};
+  const count = jobs.value.length;
+  if (tab !== "scalars" || tags.length === 0 || (count <= FEW.jobs && tags.length <= FEW.tags)) return [];
+  if (count > 1) return results.length > 0 ? [BEST, STATUS] : [STATUS];
+  return annotations.all.value.some(({ severity }) => severity === "serious") ? [STATUS] : [];
+}
+
+export const jobSections: JobSection[] = [
+  { title: "Results", order: 20, Content: lazy(async () => (await import("./job-sections")).Results) },
+  { title: "Settings", order: 30, Content: lazy(async () => (await import("./job-sections")).Settings) },
+];
+
+export const describeJobs = () =>
+  Object.entries(knownColumns.value?.labels ?? {}).map(([job, label]) => ({ job, label }));
+
+function ColumnLoader() {
+  useColumns();
+  return null;
+}
+
+/** It draws nothing. The columns wait for the logs, since each answer reads all settings. */
+export const HeaderTools = () => (server.loading.value ? null : <ColumnLoader />);
 
 export function Tools() {
   return (
@@ -33,16 +66,20 @@ export function Tools() {
           </span>
         }
       >
-        {() => <GroupForm />}
+        {(close) => <GroupForm close={close} />}
       </Menu>
-      <IconButton
-        icon="table"
-        label="Run table"
-        pressed={tableIsOpen.value}
+      <button
+        type="button"
+        class="rb-quiet hparams-table-button"
+        aria-label="Run table"
+        aria-pressed={tableIsOpen.value}
         onClick={() => {
           tableIsOpen.value = !tableIsOpen.value;
         }}
-      />
+      >
+        <Icon name="table" />
+        Table
+      </button>
     </>
   );
 }

@@ -1,25 +1,30 @@
 // A row for each run.
 
 import {
+  addressOfJob,
   annotations,
   askExtensions,
+  attempts,
   baselineRun,
   type Column,
   type ComponentChildren,
   chosenColors,
+  formatDuration,
   formatInteger,
+  formatTime,
   formatValue,
   IconButton,
+  jobDescriptions,
   jobs,
+  labelsOf,
   runColors,
   selection,
   Table,
-  TailName,
   Toggle,
   useMemo,
 } from "runboard";
 import { type Columns, hparamOf, hparamsIn, isSpoilt, lessIsBetter, metricOf, type Row, titleOf } from "./data";
-import { onlyDiffering } from "./settings";
+import { chosenMetrics, onlyDiffering } from "./settings";
 import { Spoilt } from "./spoilt";
 import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
 
@@ -40,7 +45,8 @@ export const widthFor = (texts: readonly string[], spare = 36) =>
 export const sortedByBest = ([metric]: readonly string[]) =>
   metric ? `${lessIsBetter(metric) ? "" : "-"}${titleOf(metric)}` : "";
 
-function RunCell({ row: { run, attempt }, isNested }: { row: Row; isNested: boolean }) {
+function RunCell({ row, label, isNested }: { row: Row; label: string; isNested: boolean }) {
+  const { run, attempt, earlier_of: earlierOf } = row;
   const isBaseline = baselineRun.value === run;
   return (
     <span class="hparams-run" data-nested={isNested}>
@@ -64,7 +70,9 @@ function RunCell({ row: { run, attempt }, isNested }: { row: Row; isNested: bool
           attempt {attempt}
         </span>
       ) : (
-        <TailName name={run} />
+        <a class="rb-name" href={addressOfJob(earlierOf ?? run)} title={run}>
+          {label}
+        </a>
       )}
       <Spoilt runs={[run]} />
       <IconButton
@@ -116,6 +124,41 @@ function byName({ value, cell, penalty, ...rest }: Column<string>): Column<Row> 
   };
 }
 
+/** A metric that nobody chose needs a value in some row. */
+const isWorthShowing = (rows: readonly Row[], index: number) =>
+  chosenMetrics.value !== undefined || rows.length === 0 || rows.some((row) => metricOf(row, index) !== undefined);
+
+/** None where no log has times. */
+function timeColumns(): Column<Row>[] {
+  const timed = new Map(
+    attempts
+      .peek()
+      .filter((each) => each.start_time > 0)
+      .map((each) => [each.name, each.attempts?.at(-1) ?? each]),
+  );
+  const started = ({ run }: Row) => {
+    const attempt = timed.get(run);
+    return attempt && formatTime(attempt.start_time);
+  };
+  const duration = ({ run }: Row) => {
+    const attempt = timed.get(run);
+    return attempt && attempt.last_time - attempt.start_time;
+  };
+  const columns: Column<Row>[] = [
+    { title: "Started", value: started, cell: (row) => started(row)?.slice(0, -":SS".length) ?? "–", width: 136 },
+    {
+      title: "Duration",
+      unit: "s",
+      hint: "From its first event to its last",
+      value: duration,
+      cell: (row) => (timed.has(row.run) ? formatDuration(duration(row) ?? 0) : "–"),
+      numeric: true,
+      width: 84,
+    },
+  ];
+  return timed.size > 0 ? columns : [];
+}
+
 function columnsOf(
   rows: readonly Row[],
   columns: Columns,
@@ -124,7 +167,7 @@ function columnsOf(
   parentOf: (row: Row) => Row | undefined,
   added: readonly Column<string>[],
 ) {
-  const results = metrics.map(
+  const allResults = metrics.map(
     (metric, index): Column<Row> => ({
       title: titleOf(metric),
       value: (row) => metricOf(row, index),
@@ -137,6 +180,7 @@ function columnsOf(
       width: Math.max(widthFor([titleOf(metric)]), baseline ? 140 : 0),
     }),
   );
+  const results = allResults.filter((_, index) => isWorthShowing(rows, index));
   const fixed: Column<Row>[] = [
     {
       title: "Step",
@@ -155,7 +199,8 @@ function columnsOf(
       width: 96,
     },
   ];
-  const taken = new Set(["Run", ...[...results, ...fixed, ...added].map(({ title }) => title)]);
+  const times = timeColumns();
+  const taken = new Set(["Run", ...[...results, ...fixed, ...added, ...times].map(({ title }) => title)]);
   const hparams = hparamsIn(rows, columns)
     .filter(({ differs }) => differs || !onlyDiffering.value)
     .sort((a, b) => Number(b.differs) - Number(a.differs) || Math.sign(b.spread) - Math.sign(a.spread))
@@ -170,23 +215,28 @@ function columnsOf(
         width: widthFor([name, ...rows.map((row) => text(row) ?? "")]),
       };
     });
+  const labels = new Map(labelsOf(rows.map(({ run }) => run)).map((label, index) => [rows[index], label]));
+  const labelOf = (row: Row) => labels.get(row) ?? labels.get(rows.find(({ run }) => run === row.run)) ?? row.run;
   const run: Column<Row> = {
     title: "Run",
     value: (row) => row.run,
-    cell: (row) => <RunCell row={row} isNested={row !== baseline && parentOf(row) !== undefined} />,
+    cell: (row) => (
+      <RunCell row={row} label={labelOf(row)} isNested={row !== baseline && parentOf(row) !== undefined} />
+    ),
   };
   return [
     {
       ...run,
       width: widthFor(
-        rows.map((row) => (parentOf(row) ? `${INDENT}attempt ${row.attempt}` : row.run)),
-        90,
+        rows.map((row) => (parentOf(row) ? `${INDENT}attempt ${row.attempt}` : labelOf(row))),
+        116,
       ),
       minWidth: MIN_RUN_WIDTH,
     },
     ...results,
     ...fixed,
     ...added.map(byName),
+    ...times,
     ...hparams,
   ];
 }
@@ -208,7 +258,7 @@ export function RunsTable(props: {
   const addedValues = JSON.stringify(added.map(({ title, value }) => [title, rows.map(({ run }) => value(run))]));
   const shownColumns = useMemo(
     () => columnsOf(rows, columns, metrics, baseline, parentOf, added),
-    [rows, columns, metrics, baseline, onlyDiffering.value, addedValues, annotations.all.value],
+    [rows, columns, metrics, baseline, onlyDiffering.value, addedValues, annotations.all.value, jobDescriptions.value],
   );
   const withParts = ({ run, hparams, part }: Row) => [
     run,
@@ -222,7 +272,7 @@ export function RunsTable(props: {
       address="table"
       rows={rows}
       columns={shownColumns}
-      initialSort={sortedByBest(metrics)}
+      initialSort={sortedByBest(metrics.filter((_, index) => isWorthShowing(rows, index)))}
       pinned={baseline}
       parentOf={parentOf}
       runOf={(row) => row.run}

@@ -30,7 +30,7 @@ function Plot({ rows, x, y }: { rows: readonly Row[]; x: Dimension; y: Dimension
         <h3 class="rb-name">{x.name}</h3>
         <SaveFigure figure={{ ...chart, title, xName: x.name, yName: y.name }} />
       </header>
-      <Chart {...chart} label={title} columns={[y.name, x.name]} />
+      <Chart {...chart} label={title} xName={x.name} columns={[y.name, x.name]} />
     </section>
   );
 }

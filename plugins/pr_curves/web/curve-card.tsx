@@ -148,6 +148,7 @@ export function CurveCard({ info, place }: { info: TagInfo; place: CardPlace }) 
       <>
         <Chart
           {...chart}
+          xName="Recall"
           label={`${tag}: precision by recall`}
           columns={["Threshold", "Precision", "Recall", ...Object.values(COUNTS)]}
           onZoom={(next) => {

@@ -10,7 +10,7 @@ import {
   useMemo,
   useSignal,
 } from "runboard";
-import { freeTitle, type MadeChart, madeCharts } from "./made-charts";
+import { carryOver, freeTitle, type MadeChart, madeCharts } from "./made-charts";
 
 const FIXED_AXES = ["step", "relative", "wall", "order"] as const;
 
@@ -54,6 +54,7 @@ function Form({ tags, chart, close }: { tags: readonly string[]; chart?: MadeCha
       axis: axis.value || undefined,
       tags: chosen.value,
     };
+    if (chart) carryOver(chart.title, made.title);
     store(chart ? madeCharts.value.map((other) => (others.includes(other) ? other : made)) : [...others, made]);
   };
   return (

@@ -4,7 +4,7 @@ import {
   type CardPlace,
   formatIdRanges,
   mountComponent,
-  type Run,
+  type Parameters,
   ScalarCard,
   ScalarToolbar,
   SummaryCards,
@@ -15,8 +15,11 @@ import {
   useMemo,
 } from "runboard";
 import { ChartEditor } from "./chart-editor";
+import { isFamily, withFamilies } from "./families";
+import { FamilyCard } from "./family-card";
 import { cardsOf, type MadeCard, madeCharts } from "./made-charts";
-import { type CardOfCurves, withSharedCharts } from "./shared-charts";
+import { isMinor, keyCharts } from "./overview";
+import { type CardOfCurves, runsOfAll, withSharedCharts } from "./shared-charts";
 
 const EXAMPLES = {
   PyTorch: `from torch.utils.tensorboard import SummaryWriter
@@ -29,27 +32,33 @@ writer = SummaryWriter("logs/my_run")
 writer.add_scalar("train/loss", float(loss), step)`,
 };
 
-const exactly = (tags: readonly string[]) =>
-  `(?-i)^(${tags.map((tag) => tag.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})$`;
-
-function DataLinks({ label, runs, tag }: { label: string; runs: readonly Run[]; tag?: string }) {
-  const ids = formatIdRanges(runs.map((run) => run.id));
+function DataLinks({ title, points }: { title: string; points(): Parameters }) {
+  const runs = formatIdRanges(selectedAttempts.value.map((run) => run.id));
   return (
-    <div class="rb-field">
-      <span class="rb-muted">{label}</span>
-      {["csv", "jsonl"].map((format) => (
-        <a
-          key={format}
-          class="rb-button"
-          href={urlOf("data/plugin/scalars/export", { runs: ids, tag, format })}
-          download
-        >
-          {format.toUpperCase()}
+    <>
+      <div class="rb-field">
+        <span class="rb-muted">Its points</span>
+        <a class="rb-button" href={urlOf("data/plugin/scalars/points", { ...points(), title })} download>
+          CSV
         </a>
-      ))}
-    </div>
+      </div>
+      <div class="rb-field">
+        <span class="rb-muted">All tags</span>
+        {["csv", "jsonl"].map((format) => (
+          <a key={format} class="rb-button" href={urlOf("data/plugin/scalars/export", { runs, format })} download>
+            {format.toUpperCase()}
+          </a>
+        ))}
+      </div>
+    </>
   );
 }
+
+const ownCards = (tags: readonly TagInfo[]) =>
+  withFamilies(
+    withSharedCharts(tags).map((card) => ({ ...card, isMinor: isMinor(card.tag) })),
+    runsOfAll,
+  );
 
 const enlarged = textSetting("scalars.full");
 
@@ -68,12 +77,7 @@ function Card({ info: card, place }: { info: TagInfo | CardOfCurves | MadeCard; 
       curves={curves}
       axis={own?.made.axis}
       actions={own && <ChartEditor tags={own.allTags} chart={own.made} />}
-      saving={(runs) => (
-        <>
-          <DataLinks label="Its points" runs={runs} tag={exactly(curves.map(({ tag }) => tag))} />
-          <DataLinks label="All tags" runs={selectedAttempts.value} />
-        </>
-      )}
+      saving={(_, points) => <DataLinks title={info.tag} points={points} />}
     />
   );
 }
@@ -97,10 +101,13 @@ function Scalars() {
       noun="scalars"
       examples={EXAMPLES}
       moreCards={moreCards}
-      ownCards={withSharedCharts}
+      ownCards={ownCards}
+      lead={keyCharts}
       toolbar={(tags) => <Toolbar tags={tags} />}
     >
-      {(info, place) => <Card info={info} place={place} />}
+      {(info, place) =>
+        isFamily(info) ? <FamilyCard family={info} place={place} /> : <Card info={info} place={place} />
+      }
     </SummaryCards>
   );
 }

@@ -1,6 +1,6 @@
 // Charts that the user has put together in the page. The address keeps each as a JSON list: title, x axis, tags.
 
-import { type Axis, parseAxis, setting, type TagInfo } from "runboard";
+import { type Axis, addressWith, parseAxis, redirect, setting, type TagInfo } from "runboard";
 import { type CardOfCurves, runsOfAll } from "./shared-charts";
 
 export interface MadeChart {
@@ -35,6 +35,22 @@ export function freeTitle(wanted: string, taken: readonly string[]): string {
   let title = wanted;
   for (let number = 2; taken.includes(title); number++) title = `${wanted} (${number})`;
   return title;
+}
+
+/** Moves what the address has about a chart, such as its pin and its zoom, to its new title. */
+export function carryOver(title: string, renamed: string): void {
+  const address = new URLSearchParams(addressWith({}).slice(1));
+  const changes: Record<string, string[]> = {};
+  for (const key of address.keys()) {
+    const values = address.getAll(key);
+    if (key.startsWith("scalars.zoom.") && key.endsWith(`.${title}`)) {
+      changes[key] = [];
+      changes[key.slice(0, -title.length) + renamed] = values;
+    } else if (/^scalars\.(pin|full|log|whole|hide_abandoned|by_step|by_order)$/.test(key)) {
+      changes[key] = values.map((value) => (value === title ? renamed : value));
+    }
+  }
+  redirect(changes);
 }
 
 export function cardsOf(charts: readonly MadeChart[], tags: readonly TagInfo[]): MadeCard[] {

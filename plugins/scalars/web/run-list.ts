@@ -19,6 +19,7 @@ export function locate({ tag, step }: Place): AddressChanges {
     "scalars.x": undefined,
     "scalars.center": "runs",
     "scalars.smoothing": undefined,
+    "scalars.log_x": undefined,
     "scalars.ignore_outliers": undefined,
     [`scalars.zoom.step.${tag}`]: hasStep ? `${step - reach},${step + reach}` : undefined,
   };

@@ -7,7 +7,9 @@ export interface CardOfCurves extends TagInfo {
 }
 
 export const runsOfAll = (curves: readonly Curve[]) =>
-  formatIdRanges([...new Set(curves.flatMap((curve) => [...parseIdRanges(curve.runs)]))]);
+  formatIdRanges([
+    ...new Set([...new Set(curves.map(({ runs }) => runs))].flatMap((runs) => [...parseIdRanges(runs)])),
+  ]);
 
 export function withSharedCharts(tags: readonly TagInfo[]): readonly (TagInfo | CardOfCurves)[] {
   if (!tags.some(({ chart }) => chart)) return tags;

@@ -1,4 +1,4 @@
-// The two routes behind the kit's ScalarCard. Optional: link runboard::scalar_chart. docs/http-api.md describes both.
+// The routes behind the kit's ScalarCard. Optional: link runboard::scalar_chart. docs/http-api.md describes them.
 #pragma once
 
 #include "runboard/data.h"
@@ -11,5 +11,8 @@ void answer_lines(Exchange& exchange, const Snapshot& snapshot);
 
 // `groups`: one tag of groups of runs, each as a line through their middle with a band about it.
 void answer_groups(Exchange& exchange, const Snapshot& snapshot);
+
+// `points`: every point of a chart's lines and groups, as CSV.
+void answer_points(Exchange& exchange, const Snapshot& snapshot);
 
 }  // namespace runboard::scalar_chart

@@ -41,8 +41,15 @@ namespace runboard {
 [[nodiscard]] inline std::vector<Series> series_of_runs(const Snapshot& snapshot, std::string_view plugin,
                                                         const Request& request) {
   const auto ids = requested_runs(request);
-  auto found = snapshot.series({.plugin = plugin, .tag = request.param("tag"), .each_attempt = true});
-  std::erase_if(found, [&](const Series& series) { return !ids.contains(series.run_id()); });
+  // Several of `tag` ask for any of them, and each `not_tag` leaves one out.
+  const auto tags = request.params("tag");
+  const auto unwanted = request.params("not_tag");
+  auto found = snapshot.series(
+      {.plugin = plugin, .tag = tags.size() == 1 ? std::optional(tags.front()) : std::nullopt, .each_attempt = true});
+  std::erase_if(found, [&](const Series& series) {
+    const bool is_asked = tags.empty() || std::ranges::count(tags, series.tag()) != 0;
+    return !ids.contains(series.run_id()) || !is_asked || std::ranges::count(unwanted, series.tag()) != 0;
+  });
   return found;
 }
 

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { IconButton } from "../controls/buttons";
 import { Swatch } from "../controls/swatch";
 import { drawExtensions } from "../extensions";
-import { runColors } from "../state/runs";
+import { runColors, selectedLabels } from "../state/runs";
 import { cardKey } from "./groups";
 
 /** A tag as a plugin's index describes it. */
@@ -21,6 +21,10 @@ export interface TagInfo {
   chart?: string;
   /** Further names by which the filter finds the card. */
   aliases?: readonly string[];
+  /** Puts the card in the last group, with timings and counters. */
+  isMinor?: boolean;
+  /** The cards that it stands for. They are shown when the filter picks some of them, or it is unfolded. */
+  members?: readonly TagInfo[];
   display_name?: string;
   /** HTML that the server has made safe. */
   description?: string;
@@ -61,22 +65,29 @@ export function Card({ info, place, actions, note, busy = false, children }: Pro
           {displayName || tag}
           {displayName && displayName !== tag && info.group === undefined && <span class="rb-muted">{tag}</span>}
         </h3>
-        {drawExtensions(({ CardActions }) => CardActions && <CardActions tab={place.tab} info={info} />)}
-        {actions}
-        {description && (
-          <IconButton icon="info" label="Description" pressed={describing} onClick={() => setDescribing(!describing)} />
-        )}
-        <IconButton icon="pin" label="Pin" pressed={place.pinned} onClick={place.togglePinned} />
-        <IconButton
-          icon={place.fullSize ? "collapse" : "expand"}
-          label={place.fullSize ? "Leave full size" : "Full size"}
-          onClick={place.toggleFullSize}
-        />
+        <div class="rb-controls">
+          {drawExtensions(({ CardActions }) => CardActions && <CardActions tab={place.tab} info={info} />)}
+          {actions}
+          {description && (
+            <IconButton
+              icon="info"
+              label="Description"
+              pressed={describing}
+              onClick={() => setDescribing(!describing)}
+            />
+          )}
+          <IconButton icon="pin" label="Pin" pressed={place.pinned} onClick={place.togglePinned} />
+          <IconButton
+            icon={place.fullSize ? "collapse" : "expand"}
+            label={place.fullSize ? "Leave full size" : "Full size"}
+            onClick={place.toggleFullSize}
+          />
+        </div>
       </header>
       {run !== undefined && (
         <p class="rb-card-run" title={run}>
           <Swatch color={runColors.value.get(run)} />
-          <span class="rb-name">{run}</span>
+          <span class="rb-name">{selectedLabels.value.get(run) ?? run}</span>
           {note}
         </p>
       )}

@@ -7,6 +7,8 @@ export interface Group<T> {
   key: string;
   title: string;
   members: readonly T[];
+  /** It shares no row with another group. */
+  standsAlone?: boolean;
 }
 
 /** What tells a card from the others, in the address and to a screen reader. */
@@ -25,7 +27,9 @@ function rankOf(tag: string): number {
 }
 
 /** Groups tags by what precedes their first slash. Losses lead, among the groups and within each. */
-export function groupTags<T extends { tag: string; group?: string }>(tags: readonly T[]): Group<T>[] {
+export function groupTags<T extends { tag: string; group?: string; isMinor?: boolean }>(
+  tags: readonly T[],
+): Group<T>[] {
   const groups = new Map<string, Group<T> & { members: T[] }>();
   const add = (key: string, title: string, item: T) => {
     const group = groups.get(key) ?? { key, title, members: [] };
@@ -37,9 +41,12 @@ export function groupTags<T extends { tag: string; group?: string }>(tags: reado
   }
   const rest = tags.filter((item) => item.group === undefined);
   const ranked = sortByName(rest, (item) => item.tag).map((item) => ({ item, rank: rankOf(item.tag) }));
-  for (const { item } of ranked.sort((a, b) => a.rank - b.rank)) {
+  for (const { item } of ranked.sort(
+    (a, b) => Number(!!a.item.isMinor) - Number(!!b.item.isMinor) || a.rank - b.rank,
+  )) {
     const slash = item.tag.indexOf("/", 1);
-    if (slash < 0) add(UNGROUPED, "Ungrouped", item);
+    if (item.isMinor) add("minor", "Timings and counters", item);
+    else if (slash < 0) add(UNGROUPED, "Ungrouped", item);
     else add(item.tag.slice(0, slash + 1), item.tag.slice(0, slash), item);
   }
   return [...groups.values()];

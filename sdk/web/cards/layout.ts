@@ -16,7 +16,38 @@ export interface Slot<T> {
 const GAP = 12;
 const HEADING_HEIGHT = 32;
 const MIN_CARD_WIDTH = 316;
-const CARD_HEIGHT = { min: 290, maxPerWidth: 0.9 };
+const CARD_HEIGHT = { min: 310, maxPerWidth: 0.9 };
+
+/** A card, or the heading of a closed group. */
+interface Cell<T> {
+  group: Group<T>;
+  item?: T;
+  beginsGroup: boolean;
+}
+
+/** Small groups follow each other along a row. A larger one begins a new row. */
+function rowsOf<T>(groups: readonly Group<T>[], closed: ReadonlySet<string>, columns: number): Cell<T>[][] {
+  const rows: Cell<T>[][] = [];
+  let row: Cell<T>[] | undefined;
+  for (const group of groups) {
+    const isClosed = closed.has(group.key);
+    if (isClosed || group.standsAlone || group.members.length > columns) row = undefined;
+    if (isClosed) rows.push([{ group, beginsGroup: true }]);
+    // Four cards in three columns look better as two and two.
+    const length = group.standsAlone
+      ? Math.ceil(group.members.length / Math.ceil(group.members.length / columns))
+      : columns;
+    for (const [index, item] of isClosed ? [] : group.members.entries()) {
+      if (!row || row.length === length) {
+        row = [];
+        rows.push(row);
+      }
+      row.push({ group, item, beginsGroup: index === 0 });
+    }
+    if (group.standsAlone) row = undefined;
+  }
+  return rows;
+}
 
 /** Lays groups out in a grid for a view of some size. The slots come in reading order. */
 export function layOut<T extends { tag: string }>(
@@ -25,32 +56,27 @@ export function layOut<T extends { tag: string }>(
   { width, height: room }: { width: number; height: number },
 ): { slots: Slot<T>[]; height: number } {
   // With few tags, the cards grow rather than leave the view empty.
-  const largest = groups.reduce((most, group) => Math.max(most, group.members.length), Math.min(groups.length, 2));
-  const columns = Math.max(1, Math.min(largest, Math.floor((width - GAP) / (MIN_CARD_WIDTH + GAP))));
-  const pitch = Math.floor((width - GAP) / columns);
-  const rowsOf = (group: Group<T>) => Math.ceil(group.members.length / columns);
-  const rows = groups.reduce((sum, group) => sum + rowsOf(group), 0);
-  const share = (room - groups.length * HEADING_HEIGHT - GAP) / rows - GAP;
-  const height = Math.floor(Math.max(Math.min(share, pitch * CARD_HEIGHT.maxPerWidth), CARD_HEIGHT.min));
+  const count = groups.reduce((sum, group) => sum + group.members.length, 0);
+  const columns = Math.max(1, Math.min(count === 4 ? 2 : count, Math.floor((width - GAP) / (MIN_CARD_WIDTH + GAP))));
+  const rows = rowsOf(groups, closed, columns);
+  const share = (room - GAP) / Math.max(rows.length, Math.ceil(count / columns)) - GAP - HEADING_HEIGHT;
+  const height = Math.floor(Math.max(Math.min(share, (width / columns) * CARD_HEIGHT.maxPerWidth), CARD_HEIGHT.min));
 
   const slots: Slot<T>[] = [];
   let top = 0;
-  for (const group of groups) {
-    slots.push({ key: group.key, left: GAP, top, width: width - 2 * GAP, height: HEADING_HEIGHT, group });
-    top += HEADING_HEIGHT;
-    if (closed.has(group.key)) continue;
-    for (const [index, item] of group.members.entries()) {
-      slots.push({
-        key: `${group.key}\n${cardKey(item)}`,
-        left: GAP + (index % columns) * pitch,
-        top: top + Math.floor(index / columns) * (height + GAP),
-        width: pitch - GAP,
-        height,
-        group,
-        item,
-      });
+  for (const row of rows) {
+    // A short row is stretched, so that it leaves no hole. The last has nothing after it.
+    const pitch = Math.floor(
+      (width - GAP) / (row === rows.at(-1) && row[0]?.item && !row[0].group.standsAlone ? columns : row.length),
+    );
+    const hasHeading = row.some((cell) => cell.beginsGroup);
+    const cardTop = top + (hasHeading ? HEADING_HEIGHT : GAP / 2);
+    for (const [index, { group, item, beginsGroup }] of row.entries()) {
+      const box = { left: GAP + index * pitch, width: pitch - GAP, group };
+      if (beginsGroup) slots.push({ ...box, key: group.key, top, height: HEADING_HEIGHT });
+      if (item) slots.push({ ...box, key: `${group.key}\n${cardKey(item)}`, top: cardTop, height, item });
     }
-    top += rowsOf(group) * (height + GAP) - GAP / 2;
+    top = row[0]?.item ? cardTop + height + GAP / 2 : cardTop;
   }
   return { slots, height: top + GAP };
 }

@@ -29,6 +29,8 @@ interface Props {
   moreCards?(tags: readonly TagInfo[]): readonly TagInfo[];
   /** The cards of the tags, where those are not one each. */
   ownCards?(tags: readonly TagInfo[]): readonly TagInfo[];
+  /** Picks the few cards that lead. */
+  lead?(cards: readonly TagInfo[]): readonly TagInfo[];
   children(info: TagInfo, place: CardPlace): ComponentChildren;
 }
 
@@ -60,17 +62,28 @@ function Cards(props: Props & { tags: readonly TagInfo[] }) {
     () => [...(moreCards?.(tags) ?? []), ...(perRun ? tags.flatMap(oneForEachRun) : (ownCards?.(tags) ?? tags))],
     [tags, perRun, moreCards],
   );
-  const controls = (enlarged: TagInfo | undefined) => (
+  const controls = (enlarged: TagInfo | undefined, listed: readonly TagInfo[]) => (
     <>
       {typeof toolbar === "function" ? toolbar(tags) : toolbar}
-      {stepped && <StepBar path={`data/plugin/${name}/steps`} tag={enlarged?.tag} />}
+      {stepped && <StepBar path={`data/plugin/${name}/steps`} {...narrowing(tags, enlarged ? [enlarged] : listed)} />}
     </>
   );
   return (
-    <TagCards name={name} tags={cards} toolbar={controls}>
+    <TagCards name={name} tags={cards} toolbar={controls} lead={props.lead}>
       {children}
     </TagCards>
   );
+}
+
+/** Proxies commonly refuse a request line of 8 kB. */
+const MAX_TAG_CHARACTERS = 4000;
+
+/** Names the tags that are listed, or else the others, whichever is shorter. */
+function narrowing(all: readonly TagInfo[], listed: readonly TagInfo[]): { tag?: string[]; notTag?: string[] } {
+  const shown = new Set(listed.map(({ tag }) => tag));
+  const hidden = all.map(({ tag }) => tag).filter((tag) => !shown.has(tag));
+  const fewer = shown.size > 0 && shown.size <= hidden.length ? { tag: [...shown] } : { notTag: hidden };
+  return encodeURIComponent(JSON.stringify(fewer)).length <= MAX_TAG_CHARACTERS ? fewer : {};
 }
 
 function oneForEachRun(info: TagInfo): TagInfo[] {

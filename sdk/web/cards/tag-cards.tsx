@@ -4,22 +4,24 @@ import { FilterInput } from "../controls/filter-input";
 import { Empty } from "../controls/states";
 import { useSize } from "../controls/use-size";
 import { overlapsWith } from "../data/id-ranges";
-import { askExtensions, ExtensionGuard, type ExtraCard } from "../extensions";
+import { askExtensions, drawExtensions, ExtensionGuard, type ExtraCard } from "../extensions";
 import { formatCount, formatInteger } from "../format";
 import { setSetting, textSetting } from "../state/address";
 import { compilePattern } from "../state/pattern";
 import { selectedAttempts, selection } from "../state/runs";
 import type { CardPlace, TagInfo } from "./card";
 import { CardGrid } from "./card-grid";
-import { cardKey, groupTags } from "./groups";
+import { cardKey, type Group, groupTags } from "./groups";
 import "./cards.css";
 
 interface Props<T> {
-  /** The dashboard's name. The address keeps its view under `NAME.tags`, `.pin`, `.closed` and `.full`. */
+  /** The dashboard's name. The address keeps its view under `NAME.tags`, `.pin`, `.closed`, `.unfold` and `.full`. */
   name: string;
   tags: readonly T[];
-  /** The dashboard's own controls, shown beside the tag filter. A function is told which card is at full size. */
-  toolbar?: ComponentChildren | ((enlarged: T | undefined) => ComponentChildren);
+  /** The dashboard's own controls, shown beside the tag filter. A function is told which card is at full size, and which are listed. */
+  toolbar?: ComponentChildren | ((enlarged: T | undefined, listed: readonly T[]) => ComponentChildren);
+  /** Picks the few cards that lead, among those of the selected runs. */
+  lead?(tags: readonly T[]): readonly T[];
   /** Makes the `Card` of a tag. It is called only for tags in view. */
   children(info: T, place: CardPlace): ComponentChildren;
 }
@@ -28,12 +30,13 @@ interface Props<T> {
  * A dashboard of one card for each tag of the selected runs: filtered, grouped by prefix, with pins and a full-size
  * view, for any number of tags.
  */
-export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: Props<T>) {
-  const { filter, pins, closed, full } = useMemo(
+export function TagCards<T extends TagInfo>({ name, tags, toolbar, lead, children }: Props<T>) {
+  const { filter, pins, closed, unfolded, full } = useMemo(
     () => ({
       filter: textSetting(`${name}.tags`),
       pins: setSetting(`${name}.pin`),
       closed: setSetting(`${name}.closed`),
+      unfolded: setSetting(`${name}.unfold`),
       full: textSetting(`${name}.full`),
     }),
     [name],
@@ -44,25 +47,40 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
     () =>
       new Map<string, T | ExtraInfo>([
         ...tags.flatMap((info) => (info.aliases ?? []).map((alias) => [alias, info] as const)),
-        ...[...extras, ...tags].map((info) => [cardKey(info), info] as const),
+        ...[...extras, ...tags.flatMap(membersOf), ...tags].map((info) => [cardKey(info), info] as const),
       ]),
     [tags, extras],
   );
   const allGroups = useMemo(() => groupTags(tags), [tags]);
-  const { groups, matchCount } = useMemo(() => {
+  const { groups, listed } = useMemo(() => {
     const { matches } = compilePattern(filter.value);
     const hasSelectedRun = overlapsWith(selectedAttempts.peek().map((run) => run.id));
     const isMatch = ({ tag, runs, aliases = [], display_name: displayName }: T) =>
       hasSelectedRun(runs) && (matches(tag) || aliases.some(matches) || (!!displayName && matches(displayName)));
-    const matching = allGroups.map((group) => ({ ...group, members: group.members.filter(isMatch) }));
-    const pinned = { key: "pinned", title: "Pinned", members: [...pins.value].flatMap((key) => byKey.get(key) ?? []) };
-    return {
-      groups: [pinned, { key: "overview", title: "Overview", members: filter.value ? [] : extras }, ...matching].filter(
-        (group) => group.members.length > 0,
-      ),
-      matchCount: matching.reduce((count, group) => count + group.members.length, 0),
+    const cardsFor = (info: T): readonly T[] => {
+      const members = membersOf(info).filter(isMatch);
+      const isWhole = isMatch(info) || (members.length > 0 && members.length === info.members?.length);
+      return isWhole ? [info, ...(unfolded.value.has(info.tag) ? members : [])] : members;
     };
-  }, [allGroups, extras, filter.value, pins.value, selection.names.value]);
+    const matching = allGroups.map((group) => ({ ...group, members: group.members.flatMap(cardsFor) }));
+    const listed = matching.flatMap((group) => group.members);
+    const leading = filter.value ? [] : (lead?.(listed) ?? []);
+    // Other plugins' cards follow the first two, so that they are on the first screen too.
+    const overview = filter.value ? [] : [...leading.slice(0, 2), ...extras, ...leading.slice(2)];
+    const rest = matching.map((group) => ({
+      ...group,
+      members: group.members.filter((info) => !leading.includes(info)),
+    }));
+    const pinned = [...pins.value].flatMap((key) => byKey.get(key) ?? []);
+    const all: Group<T | ExtraInfo>[] = [
+      { key: "pinned", title: "Pinned", members: pinned, standsAlone: true },
+      ...rest.filter(({ members }) => members[0]?.group !== undefined && overview.length > 0),
+      { key: "overview", title: "Overview", members: overview, standsAlone: true },
+      ...rest.filter(({ members }) => members[0]?.group === undefined || overview.length === 0),
+    ];
+    return { groups: all.filter((group) => group.members.length > 0), listed };
+  }, [allGroups, extras, filter.value, pins.value, unfolded.value, selection.names.value]);
+  const [matchCount, tagCount] = useMemo(() => [countTags(listed), countTags(tags)], [listed]);
 
   const enlarged = full.value ? byKey.get(full.value) : undefined;
   const card = (info: T | ExtraInfo, width: number) => {
@@ -93,10 +111,13 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
       <div class="rb-toolbar">
         <FilterInput label="Filter tags" setting={filter} />
         <span class="rb-muted rb-tag-count">
-          {matchCount < tags.length && `${formatInteger(matchCount)} of `}
-          {formatCount(tags.length, tags[0]?.run === undefined ? "tag" : "card")}
+          {matchCount < tagCount && `${formatInteger(matchCount)} of `}
+          {formatCount(tagCount, tags[0]?.run === undefined ? "tag" : "card")}
         </span>
-        {typeof toolbar === "function" ? toolbar(enlarged && !isExtra(enlarged) ? enlarged : undefined) : toolbar}
+        {typeof toolbar === "function"
+          ? toolbar(enlarged && !isExtra(enlarged) ? enlarged : undefined, listed)
+          : toolbar}
+        {drawExtensions(({ TabTools }) => TabTools && <TabTools tab={name} />)}
       </div>
       <div class="rb-cards" ref={body}>
         <CardGrid<T | ExtraInfo>
@@ -127,6 +148,9 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, children }: P
     </>
   );
 }
+
+const membersOf = <T extends TagInfo>(info: T) => (info.members ?? []) as readonly T[];
+const countTags = (cards: readonly TagInfo[]) => new Set(cards.flatMap((info) => info.members ?? info)).size;
 
 type ExtraInfo = TagInfo & ExtraCard;
 const isExtra = (info: TagInfo): info is ExtraInfo => "Content" in info;
@@ -168,6 +192,6 @@ function useFocusOnCard(body: { current: HTMLElement | null }, enlarged: string 
     previous.current = enlarged;
     const cards = [...(body.current?.querySelectorAll(".rb-card") ?? [])];
     const card = cards.find((element) => element.getAttribute("aria-label") === key);
-    card?.querySelector<HTMLElement>("header > button:last-child")?.focus({ preventScroll: true });
+    card?.querySelector<HTMLElement>(".rb-controls > button:last-child")?.focus({ preventScroll: true });
   }, [enlarged]);
 }

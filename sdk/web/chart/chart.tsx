@@ -23,6 +23,10 @@ export interface ChartProps {
   /** The chart is repainted when this is another array, so keep it the same while its lines are. */
   lines: readonly Line[];
   xKind?: XAxisKind;
+  /** Written under the x axis. */
+  xName?: string;
+  /** A logarithmic x axis, unless it is one of wall times. */
+  logX?: boolean;
   /** Labels for the x axis, where x stands for something else, such as a category. Keep the array the same. */
   xTicks?: readonly Tick[];
   /** A logarithmic y axis. Values of zero or less are then flagged, not drawn. */
@@ -83,18 +87,31 @@ function usePainted(wanted: Scene | undefined, onSelect: (zoom: Zoom) => void) {
 export function Chart(props: ChartProps) {
   const { label, lines, xKind = "integer", log = false, ignoreOutliers = false, columns = ["Value", "Step"] } = props;
   const [ownZoom, setOwnZoom] = useState<Zoom>({});
-  const { zoom = ownZoom, onZoom = setOwnZoom } = props;
+  const { zoom = ownZoom, onZoom = setOwnZoom, xName, xTicks, logX } = props;
   const element = useRef<HTMLDivElement>(null);
   const { width, height } = useSize(element);
 
   const wanted = useMemo(() => {
     if (width === 0 || height === 0) return undefined;
-    const frame = makeFrame(lines, { width, height, xKind, xTicks: props.xTicks, zoom, log, ignoreOutliers });
+    const frame = makeFrame(lines, {
+      width,
+      height,
+      xKind,
+      xTicks,
+      hasXName: !!xName,
+      zoom,
+      log,
+      logX,
+      ignoreOutliers,
+    });
     return { frame, lines, flags: flagsInView(lines, frame) };
-  }, [lines, width, height, xKind, props.xTicks, JSON.stringify(zoom), log, ignoreOutliers, theme.value]);
+  }, [lines, width, height, xKind, xTicks, xName, JSON.stringify(zoom), log, logX, ignoreOutliers, theme.value]);
 
   const zoomTo = ({ x, y }: Zoom) => {
-    const whole = (range: Range) => ({ min: Math.floor(range.min), max: Math.ceil(range.max) });
+    const whole = (range: Range) => ({
+      min: Math.max(Math.floor(range.min), logX ? 1 : -Infinity),
+      max: Math.ceil(range.max),
+    });
     const next = { x: x ? (xKind === "integer" ? whole : tidy)(x) : zoom.x, y: y && tidy(y) };
     if ([next.x, next.y].every((range) => !range || hasRoom(range))) onZoom(next);
   };
@@ -143,6 +160,14 @@ export function Chart(props: ChartProps) {
         ref={canvas}
         style={{ width: `${scene?.frame.width ?? 0}px`, height: `${scene?.frame.height ?? 0}px` }}
       />
+      {scene && xName && (
+        <span
+          class="rb-x-name rb-name"
+          style={{ left: `${scene.frame.plot.left}px`, width: `${scene.frame.plot.width}px` }}
+        >
+          {xName}
+        </span>
+      )}
       {scene && <Highlight scene={scene} />}
       {scene && props.rule !== undefined && <Rule frame={scene.frame} x={props.rule} />}
       {scene && nearest && <CursorMarks frame={scene.frame} hits={[nearest, ...others.slice(0, TOOLTIP_ROWS - 1)]} />}

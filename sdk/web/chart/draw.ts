@@ -128,7 +128,9 @@ function drawGlyph(context: Context, kind: Flag["kind"], left: number): void {
   if (kind === "nonfinite") {
     strokeThrough(context, [], [left - 3.5, above], [left + 3.5, below]);
     strokeThrough(context, [], [left + 3.5, above], [left - 3.5, below]);
-  } else if (kind === "nonpositive") {
+  } else if (kind === "above") {
+    strokeThrough(context, [], [left - 3.5, below - 1], [left, above + 1], [left + 3.5, below - 1]);
+  } else if (kind !== "mark") {
     strokeThrough(context, [], [left - 3.5, above + 1], [left, below - 1], [left + 3.5, above + 1]);
   } else {
     strokeThrough(context, [], [left, above], [left + 3.5, LANE_Y], [left, below], [left - 3.5, LANE_Y], [left, above]);
@@ -154,7 +156,7 @@ export function drawFlags(context: Context, frame: Frame, flags: readonly Flag[]
     if (end > start) strokeThrough(context, [1.5, 3], [start, LANE_Y], [end, LANE_Y]);
     if (from < x.min) continue;
     drawGlyph(context, kind, start);
-    if (flags.length > MAX_RULES || kind === "nonpositive") continue;
+    if (flags.length > MAX_RULES || (kind !== "mark" && kind !== "nonfinite")) continue;
     context.lineWidth = 1;
     strokeThrough(context, [2, 4], [start, plot.top], [start, plot.top + plot.height]);
   }

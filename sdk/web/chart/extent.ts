@@ -1,10 +1,12 @@
 // How far a chart's data reaches along each axis.
 
 import { at, type Line, type Range } from "./line";
-import { isPlottable } from "./scale";
+import { hasRoom, isPlottable, widen } from "./scale";
 
 /** With outliers ignored, about this share of each line's rows may leave the chart at either end. */
 const OUTLIER_SHARE = 0.05;
+/** A line that may leave the chart stays if it is within so many heights of the others. */
+const REACH = 1.5;
 
 class Extent {
   #min = Infinity;
@@ -35,17 +37,41 @@ function visit(
 }
 
 /** Rows whose value is NaN count too: where they are is the news. */
-export function xExtent(lines: readonly Line[]): Range | undefined {
+export function xExtent(lines: readonly Line[], log = false): Range | undefined {
   const extent = new Extent();
-  for (const { x } of lines) visit(x, x, {}, extent.include);
+  for (const { x } of lines) visit(x, x, { log }, extent.include);
   return extent.range;
 }
 
+interface Fit {
+  log: boolean;
+  ignoreOutliers: boolean;
+}
+
 /** The extent of the values that can be drawn, among the rows whose x is `within` a range. */
-export function yExtent(
+export function yExtent(lines: readonly Line[], within: Range | undefined, fit: Fit): Range | undefined {
+  const leaving = lines.filter((line) => line.mayLeave);
+  const sound =
+    leaving.length > 0 &&
+    extentOfAll(
+      lines.filter((line) => !line.mayLeave),
+      within,
+      fit,
+    );
+  if (!sound || !hasRoom(sound, fit.log)) return extentOfAll(lines, within, fit);
+  const reach = widen(sound, REACH, fit.log);
+  const extent = { ...sound };
+  for (const own of leaving.flatMap((line) => extentOfAll([line], within, fit) ?? [])) {
+    if (own.min >= reach.min) extent.min = Math.min(extent.min, own.min);
+    if (own.max <= reach.max) extent.max = Math.max(extent.max, own.max);
+  }
+  return extent;
+}
+
+function extentOfAll(
   lines: readonly Line[],
   within: Range | undefined,
-  { log, ignoreOutliers }: { log: boolean; ignoreOutliers: boolean },
+  { log, ignoreOutliers }: Fit,
 ): Range | undefined {
   const extent = new Extent();
   for (const { x, y, faint = [], bands = [] } of lines) {

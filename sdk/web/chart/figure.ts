@@ -21,9 +21,9 @@ export interface FigureNames {
 /** What a `Chart` shows. */
 export interface LineFigure
   extends FigureNames,
-    Pick<ChartProps, "lines" | "xKind" | "xTicks" | "log" | "ignoreOutliers" | "zoom"> {}
+    Pick<ChartProps, "lines" | "xKind" | "xTicks" | "log" | "logX" | "ignoreOutliers" | "zoom"> {}
 
-type LegendEntry = Pick<Line, "label" | "color" | "dash" | "dashed" | "isAnnotation">;
+type LegendEntry = Pick<Line, "label" | "caption" | "color" | "dash" | "dashed" | "isAnnotation">;
 
 /** What a `Canvas` shows, if it keeps to what a `Pen` can do. */
 export interface PaintedFigure extends FigureNames {
@@ -118,15 +118,15 @@ function axes(frame: Frame): string {
   ].join("");
 }
 
-function legend(lines: readonly LegendEntry[], left: number): { markup: string; height: number } {
-  const named = [...new Map(lines.filter((line) => !line.isAnnotation).map((line) => [line.label, line])).values()];
+function legend(lines: readonly LegendEntry[], left: number): { markup: string; height: number; right: number } {
+  const captioned = lines
+    .filter((line) => !line.isAnnotation)
+    .map((line) => ({ ...line, label: line.caption ?? line.label }));
+  const named = [...new Map(captioned.map((line) => [line.label, line])).values()];
   const listed = named.slice(0, LEGEND.maxEntries);
   const room = PLOT.left + PLOT.width - left;
-  const pitch = Math.min(
-    Math.max(0, ...listed.map(({ label }) => label.length)) * CHARACTER_WIDTH + LEGEND.keyWidth,
-    room,
-  );
-  const columns = Math.floor(room / pitch);
+  const pitch = Math.max(0, ...listed.map(({ label }) => label.length)) * CHARACTER_WIDTH + LEGEND.keyWidth;
+  const columns = Math.max(Math.floor(room / pitch), 1);
   const rows = Math.ceil(listed.length / columns);
   const entries = listed.map((line, index) => {
     const [x, y] = [left + Math.floor(index / rows) * pitch, LEGEND.top + (index % rows) * LEGEND.rowHeight];
@@ -138,7 +138,7 @@ function legend(lines: readonly LegendEntry[], left: number): { markup: string; 
   const unlisted = named.length - listed.length;
   if (unlisted > 0)
     entries.push(text(`and ${formatInteger(unlisted)} more`, left, LEGEND.top + rows * LEGEND.rowHeight));
-  return { markup: entries.join(""), height: (rows + Math.sign(unlisted)) * LEGEND.rowHeight };
+  return { markup: entries.join(""), height: (rows + Math.sign(unlisted)) * LEGEND.rowHeight, right: left + pitch };
 }
 
 interface Drawing {
@@ -157,8 +157,17 @@ function drawPainting({ paint, legend: entries }: PaintedFigure): Drawing {
 }
 
 function drawLines(figure: LineFigure): Drawing {
-  const { lines, xKind = "integer", xTicks, zoom = {}, log = false, ignoreOutliers = false } = figure;
-  const frame = makeFrame(lines, { width: PLOT.width, height: PLOT.height, xKind, xTicks, zoom, log, ignoreOutliers });
+  const { lines, xKind = "integer", xTicks, zoom = {}, log = false, logX, ignoreOutliers = false } = figure;
+  const frame = makeFrame(lines, {
+    width: PLOT.width,
+    height: PLOT.height,
+    xKind,
+    xTicks,
+    zoom,
+    log,
+    logX,
+    ignoreOutliers,
+  });
   const { left, top, width, height } = frame.plot;
   const curves = [
     ...lines.map((line) => (line.faint ? curve(frame, line, line.faint, { "stroke-width": 0.5, opacity: 0.25 }) : "")),
@@ -183,7 +192,7 @@ function svgOf(figure: Figure): string {
   const { markup, plot, entries } = "paint" in figure ? drawPainting(figure) : drawLines(figure);
   const { left, top, width, height } = plot;
   const key = legend(entries, PLOT.left + left);
-  const size = { width: PLOT.left + PLOT.width, height: LEGEND.top + key.height };
+  const size = { width: Math.ceil(Math.max(PLOT.left + PLOT.width, key.right)), height: LEGEND.top + key.height };
   const center = PLOT.left + left + width / 2;
   const content = [
     element("rect", { ...size, fill: "#fff" }),

@@ -6,8 +6,8 @@ import { at, type Line } from "./line";
 import { isPlottable } from "./scale";
 
 export interface Flag {
-  /** `nonpositive` is a value that only a log axis cannot show. */
-  kind: "nonfinite" | "nonpositive" | "mark";
+  /** `nonpositive` is a value that only a log axis cannot show. The last two are where a line has left the chart. */
+  kind: "nonfinite" | "nonpositive" | "mark" | "above" | "below";
   line: Line;
   /** The x of its first and last row. */
   from: number;
@@ -47,8 +47,29 @@ export function flagsOf(line: Line, log: boolean): Flag[] {
   return flags;
 }
 
-export function flagsInView(lines: readonly Line[], { x, y }: Frame): Flag[] {
-  return lines.flatMap((line) => flagsOf(line, y.log)).filter((flag) => flag.to >= x.min && flag.from <= x.max);
+function flagOfLeaving(line: Line, { x, y }: Frame): Flag[] {
+  const isOff = (value: number) => isPlottable(value, y.log) && (value > y.max || value < y.min);
+  const isInView = (row: number) => at(line.x, row) >= x.min && at(line.x, row) <= x.max;
+  const rows = Array.from(line.y, (_, row) => row).filter((row) => isInView(row) && isOff(at(line.y, row)));
+  const [first] = rows;
+  if (first === undefined) return [];
+  const isAbove = at(line.y, first) > y.max;
+  const furthest = rows.map((row) => at(line.y, row)).reduce((a, b) => (isAbove ? Math.max(a, b) : Math.min(a, b)));
+  const from = at(line.x, first);
+  return [
+    { kind: isAbove ? "above" : "below", line, from, to: from, label: `off the chart, to ${formatValue(furthest, 3)}` },
+  ];
+}
+
+export function flagsInView(lines: readonly Line[], frame: Frame): Flag[] {
+  const { x, y } = frame;
+  const flags = lines.flatMap((line) => [
+    ...flagsOf(line, y.log),
+    ...(line.mayLeave ? flagOfLeaving(line, frame) : []),
+  ]);
+  const line = x.log && lines.find((each) => at(each.x, 0) <= 0);
+  if (line) flags.push({ kind: "nonpositive", line, from: x.min, to: x.min, label: "x ≤ 0 left out" });
+  return flags.filter((flag) => flag.to >= x.min && flag.from <= x.max);
 }
 
 export interface FlagLabel {
@@ -59,7 +80,7 @@ export interface FlagLabel {
   align: "left" | "right";
 }
 
-const URGENCY = { nonfinite: 0, mark: 1, nonpositive: 2 };
+const URGENCY = { nonfinite: 0, above: 1, below: 1, mark: 2, nonpositive: 3 };
 const CHARACTER_WIDTH = 6.2;
 
 /** Labels for as many flags as fit side by side. The earliest NaN always has one. */

@@ -10,7 +10,10 @@ export interface FrameOptions {
   height: number;
   xKind: XAxisKind;
   xTicks?: readonly Tick[];
+  /** Leaves room for the name of the x axis. */
+  hasXName?: boolean;
   zoom: Zoom;
+  logX?: boolean;
   log: boolean;
   ignoreOutliers: boolean;
 }
@@ -32,7 +35,7 @@ export interface Frame {
 
 /** The height of the flags, in a lane of their own above the plot where they cannot be taken for values. */
 export const LANE_Y = 19;
-export const MARGIN = { top: 26, right: 18, bottom: 24, bottomWithDate: 36, minLeft: 40 };
+export const MARGIN = { top: 26, right: 18, bottom: 24, bottomWithDate: 36, minLeft: 40, xName: 11 };
 const CHARACTER_WIDTH = 6.6;
 const TICK_SPACING = { x: 52, y: 24 };
 const MAX_Y_TICKS = 14;
@@ -42,11 +45,12 @@ const MAX_DATE = 2e11;
 const widestLabel = (ticks: readonly Tick[]) =>
   Math.max(0, ...ticks.map((tick) => tick.label.length)) * CHARACTER_WIDTH;
 
-function xRange(lines: readonly Line[], { zoom, xTicks }: FrameOptions): Range {
-  if (zoom.x && hasRoom(zoom.x)) return zoom.x;
-  const extent = xExtent(lines) ?? { min: 0, max: 1 };
+function xRange(lines: readonly Line[], { zoom, xTicks }: FrameOptions, log: boolean): Range {
+  if (zoom.x && hasRoom(zoom.x, log)) return zoom.x;
+  const extent = xExtent(lines, log) ?? (log ? { min: 1, max: 10 } : { min: 0, max: 1 });
   if (xTicks && hasRoom(extent)) return widen(extent, 0.08);
-  return hasRoom(extent) ? extent : around(extent.min, Math.max(1, Math.abs(extent.min) * 1e-12));
+  if (hasRoom(extent, log)) return extent;
+  return around(extent.min, log ? extent.min / 2 : Math.max(1, Math.abs(extent.min) * 1e-12));
 }
 
 function yRange(lines: readonly Line[], options: FrameOptions): Range {
@@ -61,8 +65,9 @@ function yRange(lines: readonly Line[], options: FrameOptions): Range {
   return around(level, Math.abs(level) > 1e-300 ? Math.abs(level) / 10 : 1);
 }
 
-function xTicksFor(kind: XAxisKind, range: Range, width: number): Tick[] {
+function xTicksFor(kind: XAxisKind, range: Scale, width: number): Tick[] {
   if (kind === "time") return [];
+  if (range.log) return logTicks(range, Math.max(2, Math.floor(width / TICK_SPACING.x)));
   const ticks = (spacing: number) => {
     const count = Math.max(1, Math.floor(width / spacing));
     return kind === "duration" ? durationTicks(range, count) : linearTicks(range, count, kind === "integer" ? 1 : 0);
@@ -79,11 +84,13 @@ function fitting(ticks: readonly Tick[], range: Range, width: number): Tick[] {
 
 export function makeFrame(lines: readonly Line[], options: FrameOptions): Frame {
   const { width, height, log } = options;
-  const x = makeScale(xRange(lines, options), false);
+  const logX = options.logX === true && options.xKind !== "time";
+  const x = makeScale(xRange(lines, options, logX), logX);
   const y = makeScale(yRange(lines, options), log);
   const xKind = options.xKind === "time" && Math.max(-x.min, x.max) > MAX_DATE ? "number" : options.xKind;
 
-  const plotHeight = Math.max(1, height - MARGIN.top - (xKind === "time" ? MARGIN.bottomWithDate : MARGIN.bottom));
+  const bottom = (xKind === "time" ? MARGIN.bottomWithDate : MARGIN.bottom) + (options.hasXName ? MARGIN.xName : 0);
+  const plotHeight = Math.max(1, height - MARGIN.top - bottom);
   const yTicks = (log ? logTicks : linearTicks)(y, clamp(Math.floor(plotHeight / TICK_SPACING.y), 3, MAX_Y_TICKS));
   const left = Math.max(MARGIN.minLeft, Math.ceil(widestLabel(yTicks)) + 14);
   const plot = { left, top: MARGIN.top, width: Math.max(1, width - left - MARGIN.right), height: plotHeight };

@@ -49,6 +49,10 @@ export interface Line {
   /** The lengths of its dashes and gaps, to tell it from other lines of its colour. */
   dash?: readonly number[];
   marks?: readonly Mark[];
+  /** Its run has diverged. Rather than flatten the other lines, it leaves the chart, and is flagged where it does. */
+  mayLeave?: boolean;
+  /** What a saved figure calls it, where that is more than its label. */
+  caption?: string;
   /** It only adds to the picture: the cursor and the legend of a saved figure pass it by. */
   isAnnotation?: boolean;
   /** The tooltip lists it only where it has points, and not with its nearest end. */

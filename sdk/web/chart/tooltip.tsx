@@ -3,6 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Swatch } from "../controls/swatch";
 import { formatInteger, formatValue } from "../format";
+import { jobDescriptions } from "../state/descriptions";
 import { at } from "./line";
 import type { Hit } from "./nearest";
 import { clamp } from "./scale";
@@ -53,7 +54,7 @@ export function Tooltip({ hits, columns }: { hits: readonly [Hit, ...Hit[]]; col
             <tr key={index}>
               <td class="rb-name">
                 <Swatch color={hit.line.color} />
-                {hit.line.label}
+                {jobDescriptions.value.get(hit.line.label)?.label || hit.line.label}
               </td>
               {cellsOf(hit).map((cell, column) => (
                 <td key={column} class="rb-number">

@@ -9,9 +9,15 @@ import { valueText } from "./summary-table";
 import type { Drawn } from "./use-curves";
 
 /** "attempt 2", for an earlier attempt that follows its run. */
-function briefName(label: string, before: readonly { label: string }[]): string {
-  const [, run, attempt = label] = /^(.*) \((attempt \d+)\)$/.exec(label) ?? [];
-  return before.some((entry) => entry.label === run) ? attempt : label;
+function briefName(label: string, before: readonly { label: string }[]): string | undefined {
+  const [, run, attempt] = /^(.*) \((attempt \d+)\)$/.exec(label) ?? [];
+  return attempt && before.some((entry) => entry.label === run) ? attempt : undefined;
+}
+
+function nounOf({ hasDashes, tagCount, groups }: Drawn, hasLatest: boolean): string {
+  if (tagCount > 1) return hasDashes ? "line" : "tag";
+  if (groups.length > 0) return "group";
+  return hasLatest ? "run" : "attempt";
 }
 
 interface Props {
@@ -33,14 +39,14 @@ export function Footer({ tag, drawn, summaries, byOrder, toggleOrder }: Props) {
   const entries: LegendEntry[] = ends.map(({ run, label, color, last }, index) => ({
     run,
     label,
-    brief: briefName(label, ends.slice(0, index)),
+    brief: index < MAX_ENTRIES ? briefName(label, ends.slice(0, index)) : undefined,
     color,
     value: valueText(last),
   }));
   const values = ends.flatMap(({ last }) => (last !== undefined && Number.isFinite(last) ? last : []));
   values.sort((a, b) => a - b);
   const span = [...new Set([valueText(values[0]), valueText(values.at(-1))])].join(" to ");
-  const noun = drawn.hasDashes ? "line" : drawn.groups.length > 0 ? "group" : latest.length > 0 ? "run" : "attempt";
+  const noun = nounOf(drawn, latest.length > 0);
 
   const restarts = drawn.singles.flatMap(({ series }) => series.restarts);
   const abandoned = restarts.reduce((sum, restart) => sum + restart.superseded, 0);

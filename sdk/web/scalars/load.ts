@@ -14,6 +14,7 @@ export interface Query {
   width: number;
   axis: Axis;
   range: Range | undefined;
+  logX: boolean;
   smoothing: number;
   superseded: boolean;
 }
@@ -61,13 +62,14 @@ function inBatches(runs: readonly Run[], seen: ChartData["seen"]): Batch[] {
 }
 
 /** The parameters that the routes for runs and for groups share. */
-export function viewParameters(query: Query) {
+export function viewParameters(query: Omit<Query, "plugin" | "superseded">) {
   const xTag = axisTag(query.axis);
   return {
     tag: query.tag,
     width: query.width,
     axis: xTag === undefined ? query.axis : "tag",
     x_tag: xTag,
+    log_x: query.logX ? 1 : undefined,
     from: query.range?.min,
     to: query.range?.max,
     smoothing: query.smoothing || undefined,

@@ -8,18 +8,19 @@ import { Chart } from "../chart/chart";
 import type { Line } from "../chart/line";
 import { SaveFigure } from "../chart/save-figure";
 import { Empty, Loading, View } from "../controls/states";
+import type { Parameters } from "../data/requests";
 import { formatCount } from "../format";
 import type { Run } from "../state/changes";
 import { stepCursor } from "../steps/cursor";
+import { Bars, barFigure } from "./bars";
 import { Footer } from "./footer";
+import { BAND_NAMES } from "./groups";
 import { columnsFor, xKindOf } from "./lines";
 import * as settings from "./settings";
 import { summarize } from "./summary";
 import { SummaryTable } from "./summary-table";
 import { type Curve, DASHES, type Drawn, useCurves } from "./use-curves";
 import "./scalars.css";
-
-const BAND_NAMES = { deviation: "± deviation", error: "± standard error", range: "Min to max" };
 
 export interface ScalarCardProps {
   /** The plugin whose routes `chart` and `groups` are the SDK's `scalar_chart`. */
@@ -34,8 +35,8 @@ export interface ScalarCardProps {
   axis?: settings.Axis;
   /** More buttons for the heading. */
   actions?: ComponentChildren;
-  /** More rows for the menu that saves the chart, given the runs on it. */
-  saving?(runs: readonly Run[]): ComponentChildren;
+  /** More rows for the menu that saves the chart, given the runs on it, and a query for the SDK's `answer_points`. */
+  saving?(runs: readonly Run[], points: () => Parameters): ComponentChildren;
 }
 
 export function ScalarCard({ plugin, download, info, place, curves = [info], ...props }: ScalarCardProps) {
@@ -49,7 +50,7 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
   const zoom = useMemo(() => settings.zoomSetting(`scalars.zoom.${axis}.${tag}`), [tag, axis]);
   const superseded = !settings.tagsWithoutAbandoned.value.has(tag);
   const view = { plugin, pixels: place.width, axis, range: zoom.value.x, superseded };
-  const { loaded, drawn, along, settled, runs } = useCurves(curves, view);
+  const { loaded, drawn, along, settled, runs, pointsQuery } = useCurves(curves, view);
   useLayoutEffect(() => {
     if (settled) setRepeatsSteps(drawn.repeatsSteps);
   }, [settled, drawn.repeatsSteps]);
@@ -67,8 +68,16 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
     () => drawn.singles.map(({ series, ...who }) => summarize(who, series, along, zoom.value.x)),
     [drawn, zoom.value],
   );
+  const isWhole = settings.wholeTags.value.has(tag);
+  const lines = useMemo(
+    () => (isWhole ? drawn.lines.map((line) => ({ ...line, mayLeave: false })) : drawn.lines),
+    [drawn, isWhole],
+  );
+  const asBars = along === "step" && !zoom.value.x && hasOneValueEach(drawn);
   const chart = {
-    lines: drawn.lines,
+    lines,
+    xName: settings.axisName(along),
+    logX: settings.logX.value,
     xKind: xKindOf(along),
     log: settings.logTags.value.has(tag),
     ignoreOutliers: settings.ignoreOutliers.value,
@@ -76,11 +85,14 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
   };
   const yName = curves.length === 1 ? (curves[0]?.tag ?? tag) : "Value";
 
+  const title = info.display_name || tag;
+
   const actions = (
     <>
       {(zoom.value.x || zoom.value.y) && (
         <CardButton
           hint="Show everything again (double-click the chart, or press 0)"
+          pressed
           onClick={() => {
             zoom.value = {};
           }}
@@ -88,18 +100,31 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
           Reset zoom
         </CardButton>
       )}
-      <CardButton hint="Logarithmic y axis" pressed={chart.log} onClick={() => settings.logTags.toggle(tag)}>
-        Log
-      </CardButton>
+      {drawn.lines.some((line) => line.mayLeave) && drawn.lines.some((line) => !line.mayLeave) && (
+        <CardButton
+          hint="Fit the axis to diverged runs too"
+          pressed={isWhole}
+          onClick={() => settings.wholeTags.toggle(tag)}
+        >
+          Fit all
+        </CardButton>
+      )}
+      {!asBars && (
+        <CardButton hint="Logarithmic y axis" pressed={chart.log} onClick={() => settings.logTags.toggle(tag)}>
+          Log
+        </CardButton>
+      )}
       {props.actions}
-      <SaveFigure figure={{ ...chart, title: info.display_name || tag, xName: settings.axisName(along), yName }}>
-        {props.saving?.(runs)}
+      <SaveFigure figure={asBars ? barFigure(title, lines) : { ...chart, title, yName }}>
+        {props.saving?.(runs, pointsQuery)}
       </SaveFigure>
     </>
   );
   const content = () => {
     if (isTurning) return <Loading />;
     if (drawn.lines.every(hasNoPlace)) return settled ? <Empty title={whyEmpty(along)} /> : <Loading />;
+    const table = place.fullSize && summaries.length > 0 && <SummaryTable download={download} summaries={summaries} />;
+    if (asBars) return [<Bars key="bars" label={tag} lines={lines} />, table];
     return (
       <>
         <Chart
@@ -120,7 +145,7 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
           byOrder={axis === "order"}
           toggleOrder={asked === "order" ? undefined : toggleOrder}
         />
-        {place.fullSize && summaries.length > 0 && <SummaryTable download={download} summaries={summaries} />}
+        {table}
       </>
     );
   };
@@ -132,6 +157,8 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
 }
 
 const hasNoPlace = ({ x }: Line) => Array.prototype.every.call(x, Number.isNaN);
+const hasOneValueEach = ({ singles, groups }: Drawn) =>
+  singles.every(({ series }) => series.total === 1) && groups.every((group) => group.isOneValue);
 const isTime = (along: settings.Axis) => along === "wall" || along === "relative";
 
 function whyEmpty(along: settings.Axis): string {
@@ -142,7 +169,7 @@ function whyEmpty(along: settings.Axis): string {
 
 function groupColumns(along: settings.Axis): string[] {
   const center = settings.groupCenter.value === "median" ? "Median" : "Mean";
-  return [center, settings.axisName(along), BAND_NAMES[settings.groupBand.value], "Runs"];
+  return [center, settings.axisName(along), BAND_NAMES[settings.groupBand.value] ?? "", "Runs"];
 }
 
 function Dashes({ curves }: { curves: readonly Curve[] }) {

@@ -27,6 +27,9 @@ export const axis = setting<Axis>(
 );
 export const smoothing = numberSetting("scalars.smoothing", { initial: 0, min: 0, max: MAX_SMOOTHING });
 export const ignoreOutliers = flagSetting("scalars.ignore_outliers");
+export const logX = flagSetting("scalars.log_x");
+/** The cards that a diverged run does not leave. */
+export const wholeTags = setSetting("scalars.whole");
 export const groupCenter = choiceSetting("scalars.center", ["mean", "median", "runs"]);
 export const groupBand = choiceSetting("scalars.band", ["deviation", "error", "range"]);
 /** The cards with a logarithmic y axis. */

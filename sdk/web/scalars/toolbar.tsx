@@ -10,7 +10,7 @@ import { runGroups } from "../state/groups";
 import { jobs } from "../state/jobs";
 import { stepCursor } from "../steps/cursor";
 import { AxisMenu } from "./axis-menu";
-import { axis, groupBand, groupCenter, ignoreOutliers, MAX_SMOOTHING, smoothing } from "./settings";
+import { axis, groupBand, groupCenter, ignoreOutliers, logX, MAX_SMOOTHING, smoothing } from "./settings";
 
 /** The slider's stops crowd towards 1, as the weights that make a difference do. */
 const WEIGHTS = [0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, MAX_SMOOTHING];
@@ -53,7 +53,8 @@ export function ScalarToolbar({ tags }: { tags: readonly string[] }) {
         />
       </div>
       <Choice label="X axis" options={hasNoTimes.value ? { step: "Step" } : TIMED_AXES} setting={axis} />
-      <AxisMenu fixed={["order"]} tags={tags} setting={axis} otherwise="Other x" />
+      <AxisMenu fixed={["order"]} tags={tags} setting={axis} otherwise="Another axis" />
+      <Toggle label="Log x" hint="A logarithmic x axis" setting={logX} />
       <Toggle label="Ignore outliers" hint="Fit each y axis to the bulk of the values" setting={ignoreOutliers} />
       {runGroups.value.length > 0 && <GroupControls />}
       {stepCursor.value !== undefined && (

@@ -2,20 +2,23 @@
 
 import { useMemo, useRef } from "preact/hooks";
 import type { Line, Range } from "../chart/line";
-import { parseIdRanges } from "../data/id-ranges";
+import { formatIdRanges, parseIdRanges } from "../data/id-ranges";
 import { isPending } from "../data/live-request";
+import type { Parameters } from "../data/requests";
 import { useLive } from "../data/use-live";
 import { askExtensions, type ChartMark } from "../extensions";
+import { annotations } from "../state/annotations";
 import type { Run } from "../state/changes";
+import { jobDescriptions } from "../state/descriptions";
 import { groupColors, runGroups } from "../state/groups";
 import { categoryColor } from "../state/palette";
 import { baselineRun, revisionOf, runColors, selectedAttempts, selection } from "../state/runs";
 import { server } from "../state/server";
 import { theme } from "../state/theme";
-import { type GroupData, type GroupLine, groupLine, loadGroups, splitRuns } from "./groups";
+import { type GroupData, type GroupLine, groupCaption, groupLine, loadGroups, splitRuns } from "./groups";
 import { bandBetween, linesOf } from "./lines";
-import { bucketCount, type ChartData, loadChart } from "./load";
-import { type Axis, groupBand, groupCenter, smoothing } from "./settings";
+import { bucketCount, type ChartData, loadChart, type Query, viewParameters } from "./load";
+import { type Axis, groupBand, groupCenter, logX, smoothing } from "./settings";
 import type { Series } from "./wire";
 
 /** One tag on a chart. */
@@ -49,6 +52,7 @@ export interface Drawn {
   repeatsSteps: boolean;
   /** Whether the tags are told apart by `DASHES`. With one run or group, they are by colour. */
   hasDashes: boolean;
+  tagCount: number;
 }
 
 type Plan = ReturnType<typeof splitRuns> & Curve;
@@ -65,6 +69,15 @@ function marksFor(plans: readonly Plan[]): Marks {
     ];
     return Object.fromEntries(entries.filter(([, marks]) => marks.length > 0));
   });
+}
+
+/** One that has merely died has sound values. */
+const hasDiverged = (run: string) => annotations.seriousOf(run).some(({ kind }) => kind !== "stall");
+
+function captionOf(label: string, members: readonly Run[]): string {
+  const [first, second] = members;
+  if (first && !second) return `${first.name}, the only run of ${label}`;
+  return `${label}: ${groupCaption(members.length, groupCenter.value, groupBand.value)}`;
 }
 
 function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis, marks: Marks): Drawn {
@@ -85,7 +98,16 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis, 
     (sum, vote) => sum + vote,
     0,
   );
-  const drawn: Drawn = { lines: [], singles: [], groups: [], smoothed, hasSpread, repeatsSteps: lead > 0, hasDashes };
+  const drawn: Drawn = {
+    lines: [],
+    singles: [],
+    groups: [],
+    smoothed,
+    hasSpread,
+    repeatsSteps: lead > 0,
+    hasDashes,
+    tagCount: plans.length,
+  };
   const earlierLines: Line[] = [];
   for (const [index, { tag, singles, groups }] of plans.entries()) {
     const data = fetched[index];
@@ -95,13 +117,15 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis, 
       if (hasDashes) return { label: `${name}: ${tag}`, color, dash: DASHES[index % DASHES.length] };
       return { label: tag, color: categoryColor(index, theme.value) };
     };
-    for (const { name } of groups) {
+    for (const { name, runs } of groups) {
       const answer = data?.groups.get(name);
       const look = lookOf(name, groupColors.value.get(name));
       if (!answer) continue;
       const line = groupLine(name, look.color, answer);
       const added = along === "step" ? marksOf(name).map(({ step, label }) => ({ x: step, label })) : [];
-      drawn.groups.push({ ...line, ...look, marks: [...(line.marks ?? []), ...added] });
+      const mayLeave = runs.some((run) => hasDiverged(run.name));
+      const caption = captionOf(look.label, runs);
+      drawn.groups.push({ ...line, ...look, caption, mayLeave, marks: [...(line.marks ?? []), ...added] });
     }
     for (const { name, earlier } of singles) {
       const [series, lower, upper] = [data?.runs, data?.lower, data?.upper].map((each) => each?.series.get(name));
@@ -110,10 +134,35 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis, 
       const bands = lower && upper && [bandBetween(lower, upper, along)];
       drawn.singles.push({ run: name, tag, ...look, series, isEarlier: earlier !== undefined });
       const lines = linesOf(name, series, { ...look, bands, along, smoothed, hasSpread, besideGroups }, marksOf(name));
-      (earlier ? earlierLines : drawn.lines).push(...lines);
+      const own = jobDescriptions.value.get(name)?.label || name;
+      const called = name === baselineRun.value ? `${own} (baseline)` : own;
+      for (const line of lines) {
+        const caption = line.label.startsWith(name) ? called + line.label.slice(name.length) : undefined;
+        (earlier ? earlierLines : drawn.lines).push({ ...line, caption, mayLeave: hasDiverged(name) });
+      }
     }
   }
   return { ...drawn, lines: [...earlierLines, ...drawn.groups, ...drawn.lines] };
+}
+
+/** The parameters of a route made with the SDK's `answer_points`, for all that the chart draws. */
+function pointsQuery(plans: readonly Plan[], query: Omit<Query, "tag"> & { center: string; band: string }): Parameters {
+  const singles = new Set(plans.flatMap((plan) => plan.singles.map(({ id }) => id)));
+  const groups = new Map<string, Set<number>>();
+  for (const { name, runs } of plans.flatMap((plan) => plan.groups)) {
+    const ids = runs.length > 1 ? (groups.get(name) ?? new Set<number>()) : singles;
+    for (const { id } of runs) ids.add(id);
+    if (runs.length > 1) groups.set(name, ids);
+  }
+  return {
+    ...viewParameters({ ...query, tag: "" }),
+    tag: plans.flatMap(({ tag, lower = [], upper = [] }) => [tag, lower, upper].flat()),
+    runs: formatIdRanges([...singles]),
+    name: [...groups.keys()],
+    group: [...groups.values()].map((ids) => formatIdRanges([...ids])),
+    center: query.center,
+    band: query.band,
+  };
 }
 
 export function useCurves(
@@ -142,6 +191,7 @@ export function useCurves(
   const query = {
     ...rest,
     width: bucketCount(pixels, count),
+    logX: logX.value && view.axis !== "wall",
     smoothing: smoothing.value,
     center: groupCenter.value,
     band: groupBand.value,
@@ -173,6 +223,8 @@ export function useCurves(
     () => draw(plans, fetched, along, marks),
     [
       JSON.stringify(marks),
+      annotations.all.value,
+      jobDescriptions.value,
       sameParts,
       along,
       described,
@@ -188,7 +240,7 @@ export function useCurves(
       groups.every(({ name }) => fetched[index]?.groups.has(name)),
   );
   const settled = loaded.state === "failed" || (!isPending(loaded) && hasAll);
-  return { loaded, drawn, along, settled, runs: runs.flat() };
+  return { loaded, drawn, along, settled, runs: runs.flat(), pointsQuery: () => pointsQuery(plans, query) };
 }
 
 /** The earlier array, for as long as the items are the same. */

@@ -2,31 +2,34 @@
 
 export type Theme = "light" | "dark";
 
-/** Ten hues, the most distinct first, each in three shades that stand out from the theme's background. */
+/**
+ * Ten hues, the most distinct first, each in three shades that stand out from the theme's background. The first shades
+ * differ in lightness too, so that they stay apart for people with any kind of dichromacy.
+ */
 const PALETTES: Record<Theme, readonly (readonly string[])[]> = {
   light: [
-    ["#2563eb", "#1e3a8a", "#6b9bf5"],
-    ["#ee7d11", "#b45309", "#e8a254"],
-    ["#16a04a", "#166534", "#5fbd7c"],
-    ["#dc2637", "#8f1a24", "#f0757c"],
-    ["#a23fdb", "#63209a", "#bf8af0"],
-    ["#0cabc4", "#0e7085", "#56bfd4"],
-    ["#f05fb0", "#b0186b", "#ee94c6"],
-    ["#85552f", "#573418", "#b38a68"],
-    ["#a3a50d", "#6b700c", "#bdb445"],
-    ["#5b6778", "#2b3442", "#939eae"],
+    ["#5652ff", "#1e3a8a", "#6b9bf5"],
+    ["#f46b00", "#b45309", "#e8a254"],
+    ["#18ad83", "#166534", "#5fbd7c"],
+    ["#ad3b16", "#8f1a24", "#f0757c"],
+    ["#4a2196", "#63209a", "#bf8af0"],
+    ["#37c8ff", "#0e7085", "#56bfd4"],
+    ["#ff88c7", "#b0186b", "#ee94c6"],
+    ["#613525", "#573418", "#b38a68"],
+    ["#c9c007", "#6b700c", "#bdb445"],
+    ["#5a6276", "#2b3442", "#939eae"],
   ],
   dark: [
-    ["#5b93ff", "#a3c2ff", "#3c6fe0"],
-    ["#ff9a33", "#ffc48a", "#cf7414"],
-    ["#3ecb6e", "#98e6b2", "#22994b"],
-    ["#f9535f", "#ffa0a6", "#cc3642"],
-    ["#b874f7", "#d8b4fe", "#9450d8"],
-    ["#33d2e6", "#9aebf5", "#159aae"],
-    ["#ff8ccd", "#ffc2e4", "#d1559c"],
-    ["#b98a62", "#dcbb9d", "#96683f"],
-    ["#d6d640", "#ecec98", "#9c9e1c"],
-    ["#aab4c3", "#dde3ec", "#76818f"],
+    ["#6b8bff", "#a3c2ff", "#3c6fe0"],
+    ["#ff9000", "#ffc48a", "#cf7414"],
+    ["#0dd69e", "#98e6b2", "#22994b"],
+    ["#c43211", "#ffa0a6", "#cc3642"],
+    ["#9344bb", "#d8b4fe", "#9450d8"],
+    ["#a0f5ff", "#9aebf5", "#159aae"],
+    ["#ff9bf0", "#ffc2e4", "#d1559c"],
+    ["#b67d55", "#dcbb9d", "#96683f"],
+    ["#ecee40", "#ecec98", "#9c9e1c"],
+    ["#949bad", "#dde3ec", "#76818f"],
   ],
 };
 /** No hue at all, so that the baseline is never taken for another run. */
@@ -115,4 +118,16 @@ export function assignColors(oldestFirst: readonly string[], theme: Theme): Map<
     colors.set(name, PALETTES[theme][hue]?.[shade] ?? "gray");
   }
   return colors;
+}
+
+/** Among many runs, colours repeat. If these are few, each gets a hue of its own, which is its usual one if it can be. */
+export function setApart(colors: Map<string, string>, oldestFirst: readonly string[], theme: Theme): void {
+  if (oldestFirst.length > HUES) return;
+  const taken = new Set<number>();
+  for (const name of oldestFirst) {
+    let hue = PALETTES[theme].findIndex((shades) => shades.includes(colors.get(name) ?? ""));
+    while (taken.has(hue)) hue = (hue + 1) % HUES;
+    taken.add(hue);
+    colors.set(name, categoryColor(hue, theme));
+  }
 }

@@ -1,11 +1,12 @@
 // Which jobs are shown, their colours, and the one under the pointer: shared by the shell and every tab.
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
-import { choiceSetting, type Setting, setSetting, setting, textSetting } from "./address";
+import { choiceSetting, flagSetting, type Setting, setSetting, setting, textSetting } from "./address";
 import { attemptsOf, type Run } from "./changes";
+import { jobDescriptions, labelsOf } from "./descriptions";
 import { groupColors, runGroups } from "./groups";
 import { asJobName, jobOfPart, jobs, partsOfJob, runs } from "./jobs";
-import { assignColors, BASELINE_COLORS, faintColor } from "./palette";
+import { assignColors, BASELINE_COLORS, faintColor, setApart } from "./palette";
 import { compilePattern } from "./pattern";
 import { theme } from "./theme";
 
@@ -66,6 +67,12 @@ export const chosenColors = setting<ReadonlyMap<string, string>>(
  */
 export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed(() => {
   const colors = assignColors(oldestFirst.value, theme.value);
+  const selected = new Set(selection.names.value);
+  setApart(
+    colors,
+    oldestFirst.value.filter((name) => selected.has(name)),
+    theme.value,
+  );
   for (const group of runGroups.value) {
     for (const name of group.runs) colors.set(name, groupColors.value.get(group.name) ?? "gray");
   }
@@ -95,6 +102,7 @@ export function isLive(run: Run): boolean {
 
 const filter = textSetting("runs");
 const listed = choiceSetting("attempts", ["all", "latest"]);
+const showsArchived = flagSetting("archived");
 // Either all runs but the hidden ones are ticked, new ones included, or only the listed ones.
 const hiddenNames = setSetting("hide");
 const onlyNames = setSetting("only");
@@ -129,9 +137,16 @@ function tickOnly(names: readonly string[] | "all"): void {
 
 const filtered = computed(() => {
   const { matches } = compilePattern(filter.value);
-  const matchesJob = (name: string) => matches(name) || (partsOfJob.value.get(name)?.some(matches) ?? false);
-  const passes = ({ name, earlier }: Run) =>
-    earlier ? listed.value === "all" && (matchesJob(earlier.run) || matches(name)) : matchesJob(name);
+  const matchesJob = (name: string) => {
+    const { label = [], tags = [] } = jobDescriptions.value.get(name) ?? {};
+    return [name, label, tags, partsOfJob.value.get(name) ?? []].flat().some(matches);
+  };
+  const isPutAway = (name: string) =>
+    jobDescriptions.value.get(name)?.archived && !showsArchived.value && !only.value.has(name);
+  const passes = ({ name, earlier }: Run) => {
+    if (isPutAway(earlier?.run ?? name)) return false;
+    return earlier ? listed.value === "all" && (matchesJob(earlier.run) || matches(name)) : matchesJob(name);
+  };
   return new Set(attempts.value.filter(passes).map(({ name }) => name));
 });
 
@@ -160,6 +175,8 @@ export const selection = {
   filter,
   /** Whether earlier attempts are listed at all. */
   listed,
+  /** Whether archived jobs are. */
+  showsArchived,
   /** The names of `selectedAttempts`. Unlike that, it does not change as the runs grow. */
   names: namesOf(() => selectedAttempts.value),
   isTicked,
@@ -168,6 +185,13 @@ export const selection = {
   isChosen: (name: string) => filtered.value.has(name) && isTickedOfItself(name),
   /** Ticks these runs and no others; or all, including those yet to come. */
   tickOnly,
+  /** Ticks or unticks several, and leaves the others as they are. */
+  setTicked(names: readonly string[], ticked: boolean): void {
+    const changed = new Set(names);
+    const others = (all: ReadonlySet<string>) => [...all].filter((name) => !changed.has(name) && name !== NO_RUN);
+    if (only.value.size > 0) tickOnly([...others(only.value), ...(ticked ? names : [])]);
+    else hiddenNames.value = new Set([...others(hidden.value), ...(ticked ? [] : names)]);
+  },
   toggle(name: string): void {
     if (only.value.size === 0 && isHiddenWithRun(name)) {
       tickOnly([...attempts.value.map((run) => run.name).filter(isTicked), name]);
@@ -183,3 +207,9 @@ export const selection = {
 export function revisionOf(some: readonly Run[]): string {
   return some.map((run) => `${run.id}:${run.version}`).join();
 }
+
+/** What to call each selected job where there is little room, by its name. */
+export const selectedLabels = computed(() => {
+  const names = selection.names.value;
+  return new Map(labelsOf(names).map((label, index) => [names[index], label]));
+});

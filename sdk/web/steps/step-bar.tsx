@@ -16,10 +16,11 @@ const NO_STEPS = new StepList([]);
 
 /**
  * Slides, steps, plays and types the cursor, over the steps that the selected runs have. `path` is a route made with
- * the SDK's `step_stretches`, and `tag` narrows it to one tag's steps.
+ * the SDK's `step_stretches`, `tag` narrows it to some tags' steps, and `notTag` to those of the others.
  */
-export function StepBar({ path, tag }: { path: string; tag?: string }) {
-  const query = { tag, runs: formatIdRanges(selectedAttempts.value.map((run) => run.id)) };
+export function StepBar(props: { path: string; tag?: string | readonly string[]; notTag?: readonly string[] }) {
+  const { path, tag, notTag } = props;
+  const query = { tag, not_tag: notTag, runs: formatIdRanges(selectedAttempts.value.map((run) => run.id)) };
   const loaded = useLive(
     async (signal) => new StepList(await getJson<Stretch[]>(path, query, signal)),
     [path, query],

@@ -103,7 +103,7 @@ export function cardTags(page: Page): Promise<string[]> {
 
 /** A run's row in the run list. */
 export function runRow(page: Page, name: string): Locator {
-  return page.getByRole("option", { name, exact: true });
+  return page.getByRole("treeitem", { name, exact: true });
 }
 
 export function runColor(page: Page, name: string): Promise<string> {

@@ -122,6 +122,7 @@ def with_mlflow(uri):
                 pause()
             losses[step] = 1 / (step + 1)
             mlflow.log_metric("loss", losses[step], step)
+        mlflow.log_table({"word": ["cat"], "count": [2]}, "words.json")
 
 
 {

@@ -53,7 +53,10 @@ struct Training {
   }
 
   void wait_until_sent() const {
-    wait_until("the ledger", [&] { return read_file(ledger()).find(R"("unsent":[])") != std::string::npos; });
+    for (const auto& entry : std::filesystem::directory_iterator(scratch / "data/runboard/alerts")) {
+      if (entry.path().extension() != ".json") continue;
+      wait_until("the ledger", [&] { return read_file(entry).find(R"("unsent":[])") != std::string::npos; });
+    }
   }
 
   [[nodiscard]] Process watch(const Strings& flags) const {
@@ -200,6 +203,25 @@ BOOST_AUTO_TEST_CASE(a_server_and_a_watch_on_the_same_logs_alert_once) {
   wait_until("the line", [&] { return second.output() == "serious   r: loss has been NaN since step 2.\n"; });
   BOOST_TEST(all_told() == Strings{"nonfinite r"}, kEach);
   BOOST_TEST(second.stop(SIGINT) == 3);
+}
+
+BOOST_AUTO_TEST_CASE(a_second_process_sends_the_conditions_that_only_it_has) {
+  start();
+  const Process second = watch({"--alert_webhook", hook.url(), "--alert_when=loss < 0.5"});
+  log("other", 1, NAN);
+  wait_until("its first look", [&] { return !second.output().empty(); });
+  log("r", 1, 0.25);
+  wait_until("the condition", [&] {
+    return std::ranges::any_of(hook.messages(), [](const Parsed& each) { return each["kind"].text() == "condition"; });
+  });
+}
+
+BOOST_AUTO_TEST_CASE(a_rerun_of_a_log_without_times_is_news) {
+  start();
+  write_file(logs / "r/metrics.csv", "step,loss\n1,2.5\n2,2.4\n3,nan\n");
+  std::ignore = hook.messages(1);
+  write_file(logs / "r/metrics.csv", "step,loss\n1,2.5\n2,2.31\n3,nan\n");
+  BOOST_TEST(hook.messages(2).at(1)["kind"].text() == "nonfinite");
 }
 
 BOOST_AUTO_TEST_CASE(watch_ends_when_no_job_is_live_and_has_sent_its_alerts_by_then) {

@@ -8,10 +8,10 @@ namespace check_test {
 
 struct Sweep : LogFolder {
   // All begin at the same time, and log a step a second.
-  void job(const std::string& name, std::int64_t steps, const std::string& more = "") const {
+  void job(const std::string& name, std::int64_t steps, const std::string& more = "", double start = kEpoch) const {
     std::string records;
     for (std::int64_t step = 0; step < steps; ++step)
-      records += scalar("loss", step, 1, kEpoch + static_cast<double>(step));
+      records += scalar("loss", step, 1, start + static_cast<double>(step));
     put(name + '/' + kEventFile, records + more);
   }
 
@@ -73,6 +73,29 @@ BOOST_AUTO_TEST_CASE(siblings_are_found_in_any_layout) {
   job("rerun/x/seed1/v0", 900);
   BOOST_TEST(dead() == (Strings{"dated/b/Dec29_10-01_other", "deep/sgd/logs/version_3", "flat/b", "rerun/x/seed0/v1"}),
              kEach);
+}
+
+BOOST_AUTO_TEST_CASE(jobs_that_ran_in_turn_are_siblings_too) {
+  job("a", 900);
+  job("b", 900, "", kEpoch + 1000);
+  job("c", 900, "", kEpoch + 2000);
+  job("d", 900, "", kEpoch + 3400);
+  job("killed", 300, "", kEpoch + 4400);
+  job("stopped_early", 350, scalar("val_loss", 349, 1, kEpoch + 3350), kEpoch + 3000);
+  job("another_day", 200, "", kEpoch + 90'000);
+  BOOST_TEST(dead() == Strings{"killed"}, kEach);
+}
+
+BOOST_AUTO_TEST_CASE(a_fresh_copy_of_the_same_points_without_times_is_no_sign_of_life) {
+  job("copied", 3);
+  put("copied/metrics.csv", "step,loss\n0,1\n1,1\n2,1\n", {});
+  BOOST_TEST(statuses() == "copied=silent");
+}
+
+BOOST_AUTO_TEST_CASE(a_running_total_of_steps_is_no_declared_length) {
+  put("agent/metrics.jsonl",
+      "{\"episode\": 1, \"total_steps\": 160, \"loss\": 5}\n{\"episode\": 2, \"total_steps\": 320, \"loss\": 4}\n");
+  BOOST_TEST(jobs().at("agent")["status"].text() == "silent");
 }
 
 BOOST_AUTO_TEST_CASE(a_job_that_was_meant_to_be_shorter_has_not_died) {

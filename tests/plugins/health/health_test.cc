@@ -157,13 +157,33 @@ BOOST_AUTO_TEST_CASE(a_divergence_is_found_at_its_onset) {
   BOOST_TEST(found[3] == "divergence d/to_chance loss 2000");
 }
 
+BOOST_AUTO_TEST_CASE(the_only_loss_is_the_objective_and_neither_a_dip_nor_a_zero_hides_its_end) {
+  const auto ending = [&](const Shape& end) {
+    return Shape([this, end](double step) { return step < 200 ? falling(step) : end(step); });
+  };
+  const Shape high = ending([](double /*step*/) { return 800; });
+  curves("a/named", 300, {{"train/ce_loss", high}});
+  curves("b/entropy", 300, {{"train/cross_entropy", high}});
+  curves("c/dip", 300, {{"loss", ending([](double step) { return step == 298 ? 0.9 : 800; })}});
+  curves("d/zero", 300, {{"loss", ending([](double /*step*/) { return 0; })}});
+  curves("e/solved", 300, {{"loss", [](double step) { return std::floor(1e4 * std::exp(-step / 20)) / 1e4; }}});
+  BOOST_TEST(without_stalls(serious()) ==
+                 (Strings{"divergence a/named train/ce_loss 200", "divergence b/entropy train/cross_entropy 200",
+                          "divergence c/dip loss 200", "nonfinite d/zero loss 200"}),
+             kEach);
+}
+
 BOOST_AUTO_TEST_CASE(overfitting_noise_terms_and_new_folds_are_no_divergence) {
   const auto rising = [](double step) { return 0.01 + (step / 100); };
   curves("a/overfits", 300,
-         {{"val/loss", [](double step) { return 0.3 + (std::abs(step - 30) / 100); }}, {"kl_loss", rising}});
+         {{"val/loss", [](double step) { return 0.3 + (std::abs(step - 30) / 100); }},
+          {"kl_loss", rising},
+          {"train/loss", [&](double step) { return falling(step); }}});
   curves("b/diffusion", 2000, {{"loss", [&](double step) { return step == 0 ? 0.002 : 0.1 * std::exp(noise()); }}});
   curves("c/folds", 1010, {{"loss", [](double step) { return 0.1 + (2 * std::exp(-std::fmod(step, 500) / 50)); }}});
   curves("d/agent", 300, {{"train/loss", rising}, {"rollout/ep_rew_mean", rising}});
+  curves("g/policy", 300,
+         {{"loss", [&](double step) { return 1e-9 + (step * std::exp(noise() / 9) / 1e4); }}, {"reward", rising}});
   curves("f/running_sum", 300, {{"loss", [](double step) { return 2 * (step + 1); }}});
   curves("e/negative", 300, {{"loss", [](double step) { return (step / 100) - 0.5; }}});
   BOOST_TEST(without_stalls(serious()) == Strings{}, kEach);

@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(flags_add_patterns_and_name_the_step) {
 BOOST_AUTO_TEST_CASE(data_sets_and_other_files_never_become_runs) {
   put("data/train.csv", "id,age,score,label\n0,45,0.4,0\n");
   put("data/payments.csv", "step,type,amount\n1,CASH,9.5\n");
-  put("data/rollouts.jsonl", R"({"step": 1, "reward": 1, "prompt": ")" + std::string(300, 'x') + "\"}\n");
+  put("data/train.jsonl", R"({"step": 1, "reward": 1, "prompt": ")" + std::string(300, 'x') + "\"}\n");
   put("model/tokenizer.json", R"({"step": 1, "loss": 3})");
   put("model/checkpoint-5/metrics.csv", "step,loss\n1,2\n");
   put("eval/metrics.json", "{\n  \"epoch\": 3,\n  \"loss\": 0.5\n}\n");

@@ -14,7 +14,8 @@ function ValueLine({ slab, name }: { slab: Slab; name: string }) {
     const [x, y] = [rows.map((row) => row.index), rows.map((row) => Number(row.cells[0]))];
     return [{ label: name, color: LINE_COLORS[theme.value], x, y }];
   }, [slab, theme.value]);
-  return <Chart label={name} lines={lines} columns={["Value", slab.overTime ? "Time" : "Index"]} />;
+  const xName = slab.overTime ? "Time" : "Index";
+  return <Chart label={name} lines={lines} xName={xName} columns={["Value", xName]} />;
 }
 
 export function Drawing({ shown, name }: { shown: Shown; name: string }) {

@@ -52,6 +52,7 @@ function Statistics({ moments, first, last }: { moments: readonly Moment[]; firs
       <Chart
         label="Minimum, mean and maximum"
         lines={lines}
+        xName="Step"
         zoom={{ x: first < last ? { min: first, max: last } : undefined }}
         onZoom={({ x }) => {
           steps.value = x;

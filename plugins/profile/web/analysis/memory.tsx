@@ -118,6 +118,7 @@ function UseOverTime({ allocator }: { allocator: Allocator }) {
           label={`Memory of ${allocator.device}`}
           lines={lines}
           xKind="number"
+          xName="Time (ms)"
           columns={["Bytes", "At"]}
           zoom={{ x: zoom.value }}
           onZoom={({ x }) => {

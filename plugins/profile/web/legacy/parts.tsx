@@ -93,7 +93,7 @@ export function Curves({ title, lines }: { title: string; lines: readonly Line[]
     <Section title={title}>
       <Legend of={lines} />
       <div class="legacy-chart">
-        <Chart label={title} lines={lines} xKind="integer" />
+        <Chart label={title} lines={lines} xKind="integer" xName="Step" />
       </div>
     </Section>
   );

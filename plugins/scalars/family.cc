@@ -1,0 +1,134 @@
+#include "family.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <map>
+#include <span>
+
+#include "runboard/scalar_routes.h"
+
+namespace runboard::scalars {
+namespace {
+
+constexpr std::uint32_t kMostColumns = 2048;
+constexpr std::uint32_t kMostRows = 1024;
+
+struct FamilyMember {
+  std::uint64_t number;
+  Series series;
+};
+
+std::vector<FamilyMember> members_of(const Snapshot& snapshot, const Request& request) {
+  const auto prefix = request.required("prefix");
+  const auto suffix = request.required("suffix");
+  std::vector<FamilyMember> members;
+  for (const Series& series :
+       snapshot.series({.plugin = kScalarType, .run = request.required("run"), .each_attempt = true})) {
+    const auto tag = series.tag();
+    if (tag.size() <= prefix.size() + suffix.size() || !tag.starts_with(prefix) || !tag.ends_with(suffix)) continue;
+    const auto number =
+        parse_number<std::uint64_t>(tag.substr(prefix.size(), tag.size() - prefix.size() - suffix.size()));
+    if (number && series.size() > 0) members.push_back({*number, series});
+  }
+  std::ranges::stable_sort(members, {}, &FamilyMember::number);
+  return members;
+}
+
+// Buckets of one width for all members, aligned at 0 as the store's are.
+class Columns {
+ public:
+  Columns(std::span<const FamilyMember> members, const Request& request) {
+    for (const auto& [number, series] : members) {
+      first_ = std::min(first_, series.at(0).step);
+      last_ = std::max(last_, series.at(series.size() - 1).step);
+    }
+    first_ = std::max(first_, request.number<std::int64_t>("from").value_or(INT64_MIN));
+    last_ = std::max(first_, std::min(last_, request.number<std::int64_t>("to").value_or(INT64_MAX)));
+    const auto span = static_cast<std::uint64_t>(last_) - static_cast<std::uint64_t>(first_);
+    shift_ = std::min<int>(std::bit_width(span / request.number_between<std::uint32_t>("width", 1, kMostColumns)), 62);
+  }
+
+  [[nodiscard]] std::int64_t start_of(std::int64_t step) const { return (step >> shift_) << shift_; }
+  [[nodiscard]] std::uint64_t width() const { return std::uint64_t{1} << shift_; }
+
+  [[nodiscard]] Selection landmarks_of(const Series& series) const {
+    const auto first = series.seek(first_);
+    const auto end = last_ == INT64_MAX ? series.size() : series.seek(last_ + 1);
+    return {.first = first, .count = end - first, .bucket_steps = width()};
+  }
+
+ private:
+  std::int64_t first_ = INT64_MAX;
+  std::int64_t last_ = INT64_MIN;
+  int shift_ = 0;
+};
+
+// What is not finite counts most, and then the size.
+bool is_more_extreme(double value, double other) {
+  return std::isfinite(other) && (!std::isfinite(value) || std::abs(value) > std::abs(other));
+}
+
+void write_value(Json& json, double value) {
+  if (static_cast<double>(static_cast<float>(value)) == value) {
+    json.value(static_cast<float>(value));
+  } else {
+    json.value(value);
+  }
+}
+
+void write_line(Json& json, const FamilyMember& member, const Columns& columns) {
+  const auto points = member.series.points(columns.landmarks_of(member.series));
+  json.field("tag", member.series.tag()).field("number", member.number).key("steps").array([&] {
+    for (const Point& point : points) json.value(point.step);
+  });
+  json.key("values").array([&] {
+    for (const Point& point : points) write_value(json, point.value);
+  });
+}
+
+// One row of the heat map, for neighbouring members. A cell is [first step, value, its step, its member's number].
+void write_heat_row(Json& json, std::span<const FamilyMember> members, const Columns& columns) {
+  std::map<std::int64_t, std::pair<Point, std::uint64_t>> cells;
+  for (const FamilyMember& member : members) {
+    member.series.for_each(columns.landmarks_of(member.series), [&](const Point& point) {
+      auto& cell = cells.try_emplace(columns.start_of(point.step), point, member.number).first->second;
+      if (is_more_extreme(point.value, cell.first.value)) cell = {point, member.number};
+    });
+  }
+  json.field("first", members.front().number).field("last", members.back().number).key("cells").array([&] {
+    for (const auto& cell : cells) {
+      json.array([&] {
+        write_value(json.value(cell.first), cell.second.first.value);
+        json.value(cell.second.first.step).value(cell.second.second);
+      });
+    }
+  });
+}
+
+}  // namespace
+
+Json answer_family(const Snapshot& snapshot, const Request& request) {
+  const auto members = members_of(snapshot, request);
+  const Columns columns(members, request);
+  Json json;
+  return json.object([&] {
+    json.field("members", members.size()).field("bucket_steps", columns.width());
+    if (!request.param("rows")) {
+      json.key("lines").array([&] {
+        for (const FamilyMember& member : members) json.object([&] { write_line(json, member, columns); });
+      });
+      return;
+    }
+    const std::size_t most_rows = request.number_between<std::uint32_t>("rows", 1, kMostRows);
+    const auto per_row = (members.size() + most_rows - 1) / most_rows;
+    json.key("rows").array([&] {
+      for (std::size_t first = 0; first < members.size(); first += per_row) {
+        const auto some = std::span(members).subspan(first, std::min(per_row, members.size() - first));
+        json.object([&] { write_heat_row(json, some, columns); });
+      }
+    });
+  });
+}
+
+}  // namespace runboard::scalars

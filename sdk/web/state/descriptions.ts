@@ -1,0 +1,33 @@
+// What plugins say about jobs, such as the names that people have given them.
+
+import { computed } from "@preact/signals";
+import { askExtensions, type JobDescription } from "../extensions";
+import { shortNames } from "../short-names";
+import { addressWith, textSetting } from "./address";
+
+/** By the job's name. Where plugins disagree, the last in the alphabet counts. */
+export const jobDescriptions = computed(() => {
+  const all = new Map<string, JobDescription>();
+  for (const each of askExtensions(({ describeJobs }) => describeJobs?.())) {
+    all.set(each.job, { ...all.get(each.job), ...each });
+  }
+  return all;
+});
+
+/** What to call each of some jobs where they stand together: its label, or else the telling parts of its name. */
+export function labelsOf(names: readonly string[]): readonly string[] {
+  const short = shortNames(names);
+  const given = names.map((name) => jobDescriptions.value.get(name)?.label);
+  const owners = new Map<string | undefined, Set<string>>();
+  for (const [index, name] of names.entries())
+    owners.set(given[index], (owners.get(given[index]) ?? new Set()).add(name));
+  return short.map((name, index) => {
+    const label = given[index];
+    if (!label) return name;
+    return owners.get(label)?.size === 1 ? label : `${label} (${name})`;
+  });
+}
+
+/** The job whose page is open, if any. */
+export const openJob = textSetting("job");
+export const addressOfJob = (job: string) => addressWith({ job, page: undefined });
