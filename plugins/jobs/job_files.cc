@@ -80,9 +80,10 @@ std::string end_of_file(const Path& path) {
 // Each entry is a code block.
 std::string end_of_series(const Series& series) {
   std::string text;
-  for (auto index = series.size();
-       index-- > 0 && text.size() <= kConsoleBytes && series.size() - index <= kMostConsoleEntries;) {
-    for (const std::string& block : series.load(series.at(index)).strings) {
+  const auto count = std::min(series.total_count(), kMostConsoleEntries);
+  const auto last = series.points({.points = Points::kWritten, .first = series.total_count() - count});
+  for (auto point = last.rbegin(); point != last.rend() && text.size() <= kConsoleBytes; ++point) {
+    for (const std::string& block : series.load(*point).strings) {
       const auto first = block.starts_with("```") ? block.find('\n') + 1 : 0;
       text.insert(0, first > 0 ? block.substr(first, block.rfind('\n') + 1 - first) : block + '\n');
     }

@@ -62,7 +62,10 @@ suite("earlier attempts", (test) => {
 
   test("stay under their run in the table, each with its own settings and results", async (bench) => {
     writeAttempts(bench, "a", [0.1, 0.2, 0.3]);
-    bench.run("b").append(hparams({ lr: 0.5 }), curve("loss", { to: 100 }, () => 1.5));
+    bench.run("b").append(
+      hparams({ lr: 0.5 }),
+      curve("loss", { to: 100 }, () => 1.5),
+    );
     const page = await bench.open("table=1");
     const rows = page.getByRole("table", { name: "Runs" }).getByRole("rowgroup").getByRole("row");
     await becomes(

@@ -22,7 +22,7 @@ suite("the first screen", (test) => {
         .getByRole("link")
         .evaluateAll((all) => all.map((link) => link.getAttribute("title")));
     await becomes(() => names("Best so far"), ["lr1e-2", "resumed", "lr1e-3", "lr3e-4"]);
-    await becomes(() => names("Job status"), ["overflow", "preempted", "ramp_too_high", "schedule_bug"]);
+    await becomes(() => names("Job status"), ["overflow", "preempted", "ramp_too_high", "schedule_bug", "resumed"]);
     const loss = await chartOf(page, "train/loss");
     assert.equal((await loss.legend()).length, 8);
     assert.equal(await loss.card.locator(".rb-x-name").textContent(), "Step");

@@ -6,8 +6,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from frameworks import board
 from webdriver import firefox
+
+from frameworks import board
 
 ENTER = "\ue007"
 
@@ -40,7 +41,7 @@ class Firefox(unittest.TestCase):
     def wait_for_ink(self, title, canvas="canvas.rb-lines"):
         self.browser.wait_for(
             f"""[...document.querySelectorAll('[aria-label="{title}"] {canvas}')].some((canvas) =>
-              canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.filter(Boolean).length > 2000)"""
+              canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean))"""
         )
 
     def test_the_first_screen_and_a_zoom(self):

@@ -13,6 +13,7 @@ import {
   useEffect,
   useLive,
   useRef,
+  useSignal,
   useState,
 } from "runboard";
 
@@ -69,8 +70,12 @@ function Suggestions({ formula, choose }: { formula: string; choose(completed: s
 }
 
 export function Formulas({ close }: { close(): void }) {
-  const [name, setName] = useState("");
-  const [formula, setFormula] = useState("");
+  // Enter may come before the last key has been drawn.
+  const typed = useSignal({ name: "", formula: "" });
+  const { name, formula } = typed.value;
+  const type = (change: Partial<typeof typed.value>) => {
+    typed.value = { ...typed.value, ...change };
+  };
   const [verdict, setVerdict] = useState<{ fault?: string; jobs?: number }>({});
   const input = useRef<HTMLInputElement>(null);
   const known = useLive(
@@ -92,10 +97,10 @@ export function Formulas({ close }: { close(): void }) {
     };
   }, [name, formula]);
   const add = async () => {
-    const tag = name.trim();
+    const [tag, text] = [typed.value.name.trim(), typed.value.formula];
     if (!tag) throw new Error("Give it a name");
-    await check(tag, formula);
-    await store(tag, withBaseline(formula).trim());
+    await check(tag, text);
+    await store(tag, withBaseline(text).trim());
     close();
     navigate({ "scalars.pin": [...new Set([...pins.value, tag])], "scalars.full": undefined });
   };
@@ -108,7 +113,7 @@ export function Formulas({ close }: { close(): void }) {
           class="rb-input"
           placeholder="perplexity"
           value={name}
-          onInput={(event) => setName(event.currentTarget.value)}
+          onInput={(event) => type({ name: event.currentTarget.value })}
           onKeyDown={onKeyDown}
         />
       </label>
@@ -121,14 +126,14 @@ export function Formulas({ close }: { close(): void }) {
           spellcheck={false}
           aria-invalid={verdict.fault !== undefined}
           value={formula}
-          onInput={(event) => setFormula(event.currentTarget.value)}
+          onInput={(event) => type({ formula: event.currentTarget.value })}
           onKeyDown={onKeyDown}
         />
       </label>
       <Suggestions
         formula={formula}
         choose={(completed) => {
-          setFormula(completed);
+          type({ formula: completed });
           input.current?.focus();
         }}
       />
@@ -140,7 +145,7 @@ export function Formulas({ close }: { close(): void }) {
         {verdict.jobs !== undefined && <span class="rb-muted">{formatCount(verdict.jobs, "job")} can compute it</span>}
       </div>
       <p class="rb-muted">
-        Tags stand in braces, and hyperparameters bare: <code>{EXAMPLES.slice(1).join("  ·  ")}</code>
+        Tags stand in braces, and hyperparameters bare: <code>{EXAMPLES.slice(1).join("\n")}</code>
       </p>
       {(known.state === "ready" ? known.value : []).map((each) => (
         <div key={each.name} class="rb-row">
@@ -153,8 +158,7 @@ export function Formulas({ close }: { close(): void }) {
                 icon="edit"
                 label={`Edit ${each.name}`}
                 onClick={() => {
-                  setName(each.name);
-                  setFormula(each.formula);
+                  type(each);
                 }}
               />
               <IconButton

@@ -110,6 +110,12 @@ function News({ rows }: { rows: readonly Row[] }) {
   const labels = labelsByName(rows);
   const troubled = rows.flatMap(({ run }) => annotations.seriousOf(run).slice(0, 1));
   const live = rows.filter(({ run, status }) => status === "live" && !isSpoilt(run));
+  const notices = rows.flatMap(({ run }) =>
+    annotations
+      .of(run)
+      .filter(({ severity }) => severity === "notice")
+      .slice(0, 1),
+  );
   const news = [
     ...troubled.map((finding) => ({ ...finding, href: addressOf(finding), isBad: true })),
     ...live.map(({ run, step }) => ({
@@ -118,11 +124,12 @@ function News({ rows }: { rows: readonly Row[] }) {
       href: addressOfJob(run),
       isBad: false,
     })),
+    ...notices.map((finding) => ({ ...finding, href: addressOf(finding), isBad: false })),
   ];
   const counts = STATUSES.map((status) => ({ status, count: rows.filter((row) => row.status === status).length }));
   const calm =
     annotations.failure.value ??
-    (annotations.pending.value ? "Looking for findings…" : "No job is live, and none has a serious finding");
+    (annotations.pending.value ? "Looking for findings…" : "No job is live, and none has a finding");
   return (
     <>
       <p class="rb-card-run">
@@ -137,7 +144,7 @@ function News({ rows }: { rows: readonly Row[] }) {
       ) : (
         <VirtualRows items={news} rowHeight={NEWS_HEIGHT}>
           {({ run, text, href, isBad }) => (
-            <JobLink key={run} run={run} href={href}>
+            <JobLink key={`${run}\n${text}`} run={run} href={href}>
               <span class="rb-name">
                 {labels.get(run)}
                 <span class="rb-name hparams-news" data-is-bad={isBad} title={text}>
