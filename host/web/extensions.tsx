@@ -21,6 +21,17 @@ import type { Listing } from "./tabs";
 
 const requested = signal<ReadonlySet<string> | undefined>(undefined);
 
+/** Each change redraws the page, so those that come close together are added together. */
+const GATHERING_MS = 60;
+const arrived: (RunListExtension & { name: string })[] = [];
+
+function add(extension: (typeof arrived)[number]): void {
+  if (arrived.push(extension) > 1) return;
+  setTimeout(() => {
+    extensions.value = [...extensions.value, ...arrived.splice(0)].sort((a, b) => a.name.localeCompare(b.name));
+  }, GATHERING_MS);
+}
+
 /** Loads those that are new in a listing. */
 export function loadExtensions(listing: Listing): void {
   const names = new Set(requested.peek());
@@ -33,9 +44,7 @@ export function loadExtensions(listing: Listing): void {
         ([parts]) => parts,
         (error) => ({ Tools: () => <BrokenExtension name={name} error={error} /> }),
       )
-      .then((parts) => {
-        extensions.value = [...extensions.value, { ...parts, name }].sort((a, b) => a.name.localeCompare(b.name));
-      });
+      .then((parts) => add({ ...parts, name }));
   }
   requested.value = names;
 }

@@ -1,6 +1,7 @@
 // The page's shell: tabs, run list and notices. It knows no dashboard.
 
 import { followAnnotations, followServer, getJson, openJob, render, server, useEffect, useLive, View } from "runboard";
+import { loadModule } from "./assets";
 import { ExtraPanels, followPlaces, loadExtensions } from "./extensions";
 import { type Environment, Header } from "./header";
 import { JobPage } from "./job-page";
@@ -54,6 +55,15 @@ function Shell() {
   );
 }
 
+/** Fetches the code of the first tab and of the extensions while the shell is still being drawn. */
+async function warmUp(): Promise<void> {
+  const listing = await getJson<Listing>("data/plugins_listing");
+  const tab = currentTab(tabsOf(listing));
+  await Promise.all([tab && loadModule(tab.module), loadExtensions(listing)]);
+}
+
+// The shell asks again, and says what fails.
+warmUp().catch(() => {});
 followServer();
 followAnnotations();
 followPlaces();

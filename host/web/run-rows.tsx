@@ -20,6 +20,9 @@ import {
 import { ExtraBadges } from "./extensions";
 import type { TreeRow } from "./run-tree";
 
+const LONG_NAME = 24;
+const TAIL = 11;
+
 export const foldedFolders = setSetting("fold");
 
 const namesIn = (row: TreeRow) => ("run" in row ? [row.run] : row.members).map(({ name }) => name);
@@ -89,12 +92,24 @@ const Only = ({ row }: { row: TreeRow }) => (
   </button>
 );
 
-const PathName = ({ row: { name, rest } }: { row: TreeRow }) => (
-  <span class="rb-name run-name">
-    {name}
-    <span class="run-rest">{rest}</span>
-  </span>
-);
+/** A long name is cut in its middle, since its end often has the time or the seed. */
+function PathName({ row: { name, rest } }: { row: TreeRow }) {
+  const letters = [...name];
+  if (letters.length > LONG_NAME) {
+    return (
+      <span class="run-name run-long">
+        <span class="rb-name">{letters.slice(0, -TAIL).join("")}</span>
+        {letters.slice(-TAIL).join("")}
+      </span>
+    );
+  }
+  return (
+    <span class="rb-name run-name">
+      {name}
+      <span class="run-rest">{rest}</span>
+    </span>
+  );
+}
 
 export function FolderRow(props: Props<Extract<TreeRow, { folder: string }>>) {
   const { row } = props;
@@ -133,7 +148,7 @@ function JobName({ row }: { row: Extract<TreeRow, { run: Run }> }) {
   }
   return (
     <>
-      <PathName row={label ? { ...row, name: label, rest: "" } : row} />
+      <PathName row={label ? { ...row, name: label, rest: name.endsWith(label) ? "" : ` ${row.name}` } : row} />
       {[...tags.slice(0, 2), ...(archived ? ["archived"] : [])].map((tag) => (
         <span key={tag} class="rb-name run-tag">
           {tag}

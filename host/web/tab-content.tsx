@@ -1,6 +1,6 @@
 // Loads a plugin's module and style sheet, and gives it an element to fill.
 
-import { type Dashboard, Empty, Failed, Loading, reasonOf, useEffect, useRef, useState } from "runboard";
+import { type Dashboard, Empty, Failed, Loading, reasonOf, useLayoutEffect, useRef, useState } from "runboard";
 import { loadModule, loadStyle } from "./assets";
 import { PluginsLink } from "./plugins-page";
 import type { Tab } from "./tabs";
@@ -15,7 +15,7 @@ export function TabContent({ tab }: { tab: Tab }) {
   const element = useRef<HTMLDivElement>(null);
   const [state, setState] = useState<"loading" | "mounted" | { failure: string }>("loading");
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     // The style sheet leaves with its tab, so that no plugin's rules reach another's.
     const link = document.createElement("link");
     let left = false;

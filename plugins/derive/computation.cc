@@ -108,6 +108,7 @@ std::optional<Operands> Operands::find(const Formula& formula, const Snapshot& s
     if (!series) return std::nullopt;
     operands.inputs.push_back(*series);
   }
+  if (formula.needs_times() && std::isnan(operands.inputs.front().at(0).wall_time)) return std::nullopt;
   for (const std::string& name : formula.hparams) {
     const auto text = jobs ? jobs->hparam(snapshot, attempt.name, name) : std::nullopt;
     const auto number = parse_number<double>(text.value_or(""));

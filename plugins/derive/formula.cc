@@ -200,4 +200,10 @@ std::optional<double> Formula::evaluate(const Moment& moment, std::span<Memory> 
   return missing == 0 ? std::optional(stack[0]) : std::nullopt;
 }
 
+bool Formula::needs_times() const {
+  return std::ranges::any_of(program, [](const Instruction& each) {
+    return each.function != nullptr && (each.function->name == "rate" || each.function->name == "time");
+  });
+}
+
 }  // namespace runboard::derive

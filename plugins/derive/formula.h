@@ -57,6 +57,8 @@ struct Formula {
   // For one step after another. `memories` has one for each instruction.
   [[nodiscard]] std::optional<double> evaluate(const Moment& moment, std::span<Memory> memories) const;
 
+  [[nodiscard]] bool needs_times() const;
+
   std::vector<Instruction> program;
   std::vector<Input> inputs;  // The first is the job's own, and gives the steps.
   std::vector<std::string> hparams;

@@ -61,6 +61,7 @@ std::string what_is_missing(const Formula& formula, const Snapshot& snapshot, co
     return "no job has a number as its hyperparameter " + in_quotes(name) +
            (distinct.contains(name) ? "; for the tag, write {" + name + '}' : "");
   }
+  if (formula.needs_times()) return "rate and time need logs with times, and no job that has its tags has those";
   return "no job has all of its tags and hyperparameters";
 }
 

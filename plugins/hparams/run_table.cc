@@ -22,11 +22,11 @@ bool has_match(std::string_view text, const RE2& pattern) {
 int merit_of(std::string_view tag) {
   static const std::array<std::pair<RE2, int>, 6> kSigns{{
       {"(?i)loss|acc|rew|return|score|error|perplexity|map|iou|f1|auc|(\\b|_)(r?mse|mae)(\\b|_)", kMeritOfResult},
-      {"(?i)val([^u]|$)|rollout", 4},
-      {"(?i)test", 1},
+      {"(?i)val([^u]|$)|rollout|episodic_return", 5},
+      {"(?i)test", 4},
       {"(?i)loss", 2},
-      {"(?i)(^|/)(total_)?loss$", 1},
-      {"(?i)^hparam/|_vs_iterations$|^train/train_|^system/|(entropy|value|gradient)_loss", -kMeritOfResult},
+      {"(?i)(^|/)((total|train|val)_)?loss(_epoch)?$", 1},
+      {"(?i)^hparam/|^losses/|_vs_iterations$|^train/train_|^system/|(entropy|value|gradient)_loss", -kMeritOfResult},
   }};
   int merit = 0;
   for (const auto& [pattern, weight] : kSigns) merit += has_match(tag, pattern) ? weight : 0;

@@ -78,6 +78,11 @@ class Gatherer {
     json.field("metrics", metrics).key("jobs").raw(fetch(host_, target));
     json.field("less_is_better",
                !metrics.empty() && costs_.contains(metrics.front().substr(metrics.front().find(':') + 1)));
+    // Colours follow from all jobs, shown or not. One without times counts as the newest.
+    auto all = snapshot_.attempts();
+    std::erase_if(all, [](const Attempt& attempt) { return !attempt.is_latest(); });
+    std::ranges::stable_sort(all, {}, [](const Attempt& attempt) { return attempt.run.start_time; });
+    json.field("oldest_first", all | std::views::transform(&Attempt::name));
     for (const char* section : {"labels", "notes"}) {
       json.key(section).object([&] {
         for (const auto& [job, text] : detail::workspace_section(host_, section)) {

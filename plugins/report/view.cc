@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
-#include <set>
+#include <utility>
 
 #include "runboard/detail/workspace_table.h"
 #include "runboard/http.h"
@@ -30,6 +30,25 @@ auto filter_of(const std::string& text) {
   return [text, pattern = std::make_shared<Pattern>(text)](std::string_view name) {
     return name.find(text) != std::string_view::npos || (*pattern)(name);
   };
+}
+
+// Results come first, then the rest, then timings, and last the members of families, by number.
+void sort_by_interest(std::vector<std::string>& tags) {
+  static const Pattern kResult("loss|acc|rew|return|score|perplexity");
+  static const Pattern kTiming("time|_per_sec|fps|flos|epoch$|^system/");
+  static const Pattern kNumbered(R"([/_.]\d+([/_.]|$))");
+  std::ranges::stable_sort(tags, {}, [](const std::string& tag) {
+    if (kNumbered(tag)) return std::pair(3, tag.size());
+    if (kResult(tag)) return std::pair(0, std::size_t{0});
+    return std::pair(kTiming(tag) ? 2 : 1, std::size_t{0});
+  });
+}
+
+// A family's card has "*" for the number.
+bool is_in_family(std::string_view tag, std::string_view family) {
+  const auto star = family.find('*');
+  return star != std::string_view::npos && tag.size() >= family.size() && tag.starts_with(family.substr(0, star)) &&
+         tag.ends_with(family.substr(star + 1));
 }
 
 }  // namespace
@@ -91,19 +110,20 @@ std::vector<ChartPlan> View::charts(const std::vector<std::string>& usual, const
     for (const auto& each : json::items(parts)) words.emplace_back(json::text(each));
     if (words.size() > 2) plans.push_back({words[0], {words.begin() + 2, words.end()}, axis_of(words[0], words[1])});
   }
-  std::set<std::string_view> rest(tags.begin(), tags.end());
-  for (const auto* some : {&usual, &tags}) {
-    for (const std::string& tag : *some) {
-      if (rest.erase(tag) != 0) plans.push_back({tag, {tag}, axis_of(tag, "")});
-    }
+  auto rest = tags;
+  std::erase_if(rest, [&](const std::string& tag) { return std::ranges::count(usual, tag) != 0; });
+  sort_by_interest(rest);
+  for (const auto* some : {&usual, &std::as_const(rest)}) {
+    for (const std::string& tag : *some) plans.push_back({tag, {tag}, axis_of(tag, "")});
   }
 
   const auto matches = filter_of(one("scalars.tags"));
   const auto is_pinned = [&](const ChartPlan& plan) { return lists("scalars.pin", plan.title); };
   const auto full = one("scalars.full");
-  const bool has_full = std::ranges::count(plans, full, &ChartPlan::title) != 0;
+  const auto is_full = [&](const ChartPlan& plan) { return plan.title == full || is_in_family(plan.title, full); };
+  const bool has_full = std::ranges::any_of(plans, is_full);
   std::erase_if(plans, [&](const ChartPlan& plan) {
-    return has_full ? plan.title != full : !is_pinned(plan) && !matches(plan.title);
+    return has_full ? !is_full(plan) : !is_pinned(plan) && !matches(plan.title);
   });
   std::ranges::stable_partition(plans, is_pinned);
   return plans;

@@ -64,9 +64,21 @@ class Columns {
   int shift_ = 0;
 };
 
-// What is not finite counts most, and then the size.
-bool is_more_extreme(double value, double other) {
-  return std::isfinite(other) && (!std::isfinite(value) || std::abs(value) > std::abs(other));
+// What is not finite counts most. Ratios come next, so that a gradient that vanishes shows like one that explodes.
+auto oddness_of(double value, double usual) {
+  const double size = std::abs(value) + std::abs(usual);
+  if (!std::isfinite(value)) return std::pair(2.0, 0.0);
+  return std::pair(size > 0 ? std::abs(value - usual) / size : 0, std::abs(value));
+}
+
+double median_of(std::span<const std::pair<Point, std::uint64_t>> points) {
+  std::vector<double> values;
+  for (const auto& [point, number] : points) {
+    if (std::isfinite(point.value)) values.push_back(point.value);
+  }
+  const auto middle = values.begin() + (std::ssize(values) / 2);
+  std::ranges::nth_element(values, middle);
+  return values.empty() ? 0 : *middle;
 }
 
 void write_value(Json& json, double value) {
@@ -89,12 +101,16 @@ void write_line(Json& json, const FamilyMember& member, const Columns& columns) 
 
 // One row of the heat map, for neighbouring members. A cell is [first step, value, its step, its member's number].
 void write_heat_row(Json& json, std::span<const FamilyMember> members, const Columns& columns) {
-  std::map<std::int64_t, std::pair<Point, std::uint64_t>> cells;
+  std::vector<std::pair<Point, std::uint64_t>> points;
   for (const FamilyMember& member : members) {
-    member.series.for_each(columns.landmarks_of(member.series), [&](const Point& point) {
-      auto& cell = cells.try_emplace(columns.start_of(point.step), point, member.number).first->second;
-      if (is_more_extreme(point.value, cell.first.value)) cell = {point, member.number};
-    });
+    member.series.for_each(columns.landmarks_of(member.series),
+                           [&](const Point& point) { points.emplace_back(point, member.number); });
+  }
+  const double usual = median_of(points);
+  std::map<std::int64_t, std::pair<Point, std::uint64_t>> cells;
+  for (const auto& each : points) {
+    auto& cell = cells.try_emplace(columns.start_of(each.first.step), each).first->second;
+    if (oddness_of(each.first.value, usual) > oddness_of(cell.first.value, usual)) cell = each;
   }
   json.field("first", members.front().number).field("last", members.back().number).key("cells").array([&] {
     for (const auto& cell : cells) {

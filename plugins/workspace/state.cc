@@ -24,6 +24,20 @@ detail::WorkspaceEntries entries_of(const json::Value& value) {
   return entries;
 }
 
+// Texts are joined. A view or a formula cannot be, so the one that was there gets another name.
+void keep_both(detail::WorkspaceEntries& entries, std::string_view section, const std::string& key,
+               const std::string& value) {
+  const auto [entry, is_new] = entries.emplace(key, value);
+  if (is_new || entry->second == value) return;
+  if (section == "views" || section == "formulas") {
+    auto other = key + " (former)";
+    while (!entries.emplace(other, entry->second).second) other += '*';
+    entry->second = value;
+  } else {
+    entry->second += (section == "notes" ? "\n\n" : ", ") + value;
+  }
+}
+
 void write_entries(Json& json, const detail::WorkspaceEntries& entries) {
   json.object([&] {
     for (const auto& [key, value] : entries) json.field(key, value);
@@ -94,7 +108,7 @@ void State::reconnect(std::string_view location, std::string_view former) {
   const auto new_home = home_of(former);
   if (old_home == new_home) return;
   for (const auto& [section, entries] : sections_of(old_home)) {
-    for (const auto& [key, value] : entries) set(new_home, section, key, value);
+    for (const auto& [key, value] : entries) keep_both(logs[new_home][section], section, key, value);
   }
   logs.erase(old_home);
   for (auto& [each, home] : same_as) {

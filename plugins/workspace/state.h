@@ -23,7 +23,7 @@ struct State {
 
   // An empty value removes the entry.
   void set(std::string_view location, std::string_view section, std::string_view key, std::string_view value);
-  // From now on the two share their notes. Where both have an entry, that of `location` counts.
+  // From now on the two share their notes. Where both have an entry, neither is lost.
   void reconnect(std::string_view location, std::string_view former);
 
   std::map<std::string, Sections, std::less<>> logs;

@@ -98,7 +98,7 @@ export { addressOfJob, jobDescriptions, labelsOf, openJob } from "./state/descri
 export type { RunGroup } from "./state/groups";
 export { groupColors, runGroups } from "./state/groups";
 export { jobs, runs } from "./state/jobs";
-export { categoryColor, rampColor } from "./state/palette";
+export { categoryColor, colorsOfJobs, rampColor } from "./state/palette";
 export { compilePattern } from "./state/pattern";
 export type { Place } from "./state/places";
 export { addressOf, changesFor, wantedPlace } from "./state/places";

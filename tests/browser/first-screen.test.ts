@@ -48,6 +48,12 @@ suite("the first screen", (test) => {
     await becomes(() => loss.isInked({ x: near(0.62), y: [0.6, 0.8] }), false);
   });
 
+  test("lets a loss that was always huge leave too", async (bench) => {
+    for (const [name, size] of Object.entries({ a: 1, b: 2, c: 1e12 }))
+      bench.run(name).append(curve("loss", { to: 9 }, () => size));
+    assert.deepEqual(await (await chartOf(await bench.open(), "loss")).flags(), ["off the chart, to 1e12"]);
+  });
+
   test("has a logarithmic x axis, with full detail at its start", async (bench) => {
     bench.run("a").append(curve("loss", { to: 100_001 }, (step) => (step === 10 ? 9 : 1 + (step % 2))));
     const chart = await chartOf(await bench.open("scalars.log_x=1"), "loss");

@@ -34,6 +34,14 @@ suite("the workspace", (test) => {
     await runRow(other, "lr1e-2").waitFor();
   });
 
+  test("keeps a note that is typed just before the page is left", async (bench) => {
+    copyTrainerLogs(bench);
+    const page = await bench.open("job=lr1e-2");
+    await page.getByLabel("Note", { exact: true }).pressSequentially("last words");
+    await page.reload();
+    await becomes(() => page.getByLabel("Note", { exact: true }).inputValue(), "last words");
+  });
+
   test("opens the views of release 1.0, and those of logs that have moved", async (bench) => {
     copyTrainerLogs(bench);
     const page = await bench.open("runs=lr");

@@ -53,6 +53,7 @@ BOOST_AUTO_TEST_CASE(a_faulty_formula_is_explained) {
   const Board board({.logdir = logs});
   board.wait_until_loaded();
   BOOST_TEST(contains(board.get("/data/plugin/derive/check?name=d&formula=%7Btoken%7D").body, R"(mean \"tokens\")"));
+  BOOST_TEST(board.json("/data/plugin/derive/check?name=d&formula=rate(%7Bx%7D)")["jobs"].integer() == 1);
   BOOST_TEST(contains(board.get("/data/plugin/derive/check?name=x&formula=%7By%7D").body, "is a logged tag"));
 }
 

@@ -12,6 +12,7 @@ BOOST_AUTO_TEST_CASE(a_heat_map_keeps_each_cells_extreme) {
   for (int step = 0; step < 64; ++step) {
     for (int layer = 0; layer < 12; ++layer) {
       float value = layer == 10 && step == 37 ? -9 : 1;
+      if (layer == 2 && step == 40) value = 0x1p-20;
       if (layer == 1 && step == 3) value = NAN;
       records += scalar("norm/" + std::to_string(layer) + "/w", step, value, kEpoch + step);
     }
@@ -22,6 +23,7 @@ BOOST_AUTO_TEST_CASE(a_heat_map_keeps_each_cells_extreme) {
   const auto rows = board.json("/data/plugin/scalars/family?run=r&prefix=norm/&suffix=/w&width=2&rows=2")["rows"];
   BOOST_TEST(rows.at(1)["first"].integer() == 6);
   BOOST_TEST(rows.at(1)["cells"].at(1).numbers() == (std::vector<double>{32, -9, 37, 10}), kEach);
+  BOOST_TEST(rows.at(0)["cells"].at(1).at(2).integer() == 40);
   BOOST_TEST(rows.at(0)["cells"].at(0).at(1).text() == "NaN");
 }
 

@@ -60,10 +60,11 @@ BOOST_AUTO_TEST_CASE(moved_logs_are_reconnected) {
   const Board board(launch());
   board.wait_until_loaded();
   BOOST_TEST(board.json(kState)["sections"].keys().empty());
+  set(board, "labels", "job", "new");
   const Parsed offer = board.json("/data/plugin/workspace/others").at(0);
   BOOST_TEST(offer["known_jobs"].integer() == 1);
   BOOST_TEST(post(board, "reconnect", "location=" + percent_encoded(offer["location"].text())).status == 200);
-  BOOST_TEST(Board(launch()).json(kState)["sections"]["labels"]["job"].text() == "mine");
+  BOOST_TEST(Board(launch()).json(kState)["sections"]["labels"]["job"].text() == "mine, new");
 }
 
 BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_read_is_left_alone) {

@@ -24,7 +24,7 @@ const EXAMPLES = [
   "exp({eval/loss})",
   "{val/loss} - {train/loss}",
   "rate({tokens})",
-  "step * batch_size",
+  "{train/loss} * batch_size",
   "{loss} - baseline({loss})",
 ];
 
@@ -104,7 +104,9 @@ export function Formulas({ close }: { close(): void }) {
     close();
     navigate({ "scalars.pin": [...new Set([...pins.value, tag])], "scalars.full": undefined });
   };
-  const onKeyDown = ({ key }: KeyboardEvent) => key === "Enter" && add().catch(refuse);
+  const definitions = known.state === "ready" ? known.value : [];
+  const isTaken = definitions.some((each) => each.name === name.trim());
+  const onKeyDown = ({ key }: KeyboardEvent) => key === "Enter" && !isTaken && add().catch(refuse);
   return (
     <div class="rb-form derive-form">
       <label class="rb-field">
@@ -140,14 +142,14 @@ export function Formulas({ close }: { close(): void }) {
       {verdict.fault && <p role="alert">{verdict.fault}</p>}
       <div class="rb-row">
         <button type="button" class="rb-button" disabled={!formula.trim()} onClick={() => add().catch(refuse)}>
-          Add metric
+          {isTaken ? "Replace for everyone" : "Add metric"}
         </button>
         {verdict.jobs !== undefined && <span class="rb-muted">{formatCount(verdict.jobs, "job")} can compute it</span>}
       </div>
       <p class="rb-muted">
         Tags stand in braces, and hyperparameters bare: <code>{EXAMPLES.slice(1).join("\n")}</code>
       </p>
-      {(known.state === "ready" ? known.value : []).map((each) => (
+      {definitions.map((each) => (
         <div key={each.name} class="rb-row">
           <span class="rb-name derive-code" title={each.formula}>{`${each.name} = ${each.formula}`}</span>
           {each.is_flag ? (

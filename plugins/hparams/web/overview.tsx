@@ -68,13 +68,16 @@ function Ranking({ rows, metrics }: { rows: readonly Row[]; metrics: readonly st
   if (metric === undefined) return <Empty title="These jobs have no result in common" />;
   const resultOf = (row: Row) => metricOf(row, index) ?? Number.NaN;
   const sign = lessIsBetter(metric) ? 1 : -1;
-  const measured = rows.filter((row) => metricOf(row, index) !== undefined);
+  // A loss of exactly 0 was not computed.
+  const measured = rows.filter(
+    (row) => metricOf(row, index) !== undefined && !(resultOf(row) === 0 && /loss/i.test(metric)),
+  );
   const ranked = measured.filter((row) => Number.isFinite(resultOf(row)) && !isSpoilt(row.run));
   ranked.sort((a, b) => sign * (resultOf(a) - resultOf(b)));
   const labels = labelsByName(rows);
   const reasons = [
     [measured.length - ranked.length, "with serious findings"],
-    [rows.length - measured.length, "without this tag"],
+    [rows.length - measured.length, "without a value"],
   ] as const;
   const leftOut = reasons.flatMap(([count, reason]) => (count > 0 ? `${formatInteger(count)} ${reason}` : []));
   return (

@@ -1,6 +1,6 @@
 // What the server has written into a report.
 
-import { type Annotation, categoryColor, type GroupAnswer, theme } from "runboard";
+import { type Annotation, colorsOfJobs, computed, type GroupAnswer, theme } from "runboard";
 
 export interface ChartContents {
   title: string;
@@ -30,6 +30,7 @@ interface Contents {
   annotations: Pick<Annotation, "run" | "kind" | "severity" | "tag" | "step" | "text">[];
   /** The names of jobs and groups, and for each its jobs. */
   lines: { name: string; jobs: string[] }[];
+  oldest_first: string[];
   charts: ChartContents[];
   charts_left_out: number;
 }
@@ -43,10 +44,22 @@ const labels = new Map([
 ]);
 export const labelOf = (name: string) => labels.get(name) ?? name;
 
-const places = new Map(
-  contents.lines.flatMap(({ name, jobs }, index) => [...jobs, name].map((each) => [each, index] as const)),
-);
-export const colorOf = (name: string) => categoryColor(places.get(name) ?? 0, theme.value);
+const colors = computed(() => {
+  const isAlone = ({ name, jobs }: Contents["lines"][number]) => jobs.length === 1 && jobs[0] === name;
+  const groups = contents.lines.filter((line) => !isAlone(line));
+  const all = colorsOfJobs(contents.oldest_first, new Set(contents.jobs.map(({ run }) => run)), theme.value);
+  const ofGroups = colorsOfJobs(
+    groups.map(({ name }) => name),
+    new Set(),
+    theme.value,
+  );
+  for (const { name, jobs } of groups) {
+    for (const each of [name, ...jobs]) all.set(each, ofGroups.get(name) ?? "gray");
+  }
+  if (view.has("baseline")) all.set(view.get("baseline") ?? "", theme.value === "dark" ? "#ffffff" : "#000000");
+  return new Map([...all, ...view.getAll("color").map((entry) => [entry.slice(7), `#${entry.slice(0, 6)}`] as const)]);
+});
+export const colorOf = (name: string) => colors.value.get(name) ?? "gray";
 
 export const seriousOf = (job: string) =>
   contents.annotations.filter(({ run, severity }) => run === job && severity === "serious");

@@ -37,16 +37,20 @@ export function stacked(tables: readonly RunTable[]): Joined {
   };
 }
 
-/** The first column of differing words that the runs mostly have in common, such as their prompts. */
+/** Of the columns of words that the runs mostly have in common, the one with the most different ones: their prompts. */
 function keyOf(titles: readonly string[], all: readonly Map<string, string>[][]): string | undefined {
-  return titles.find((title) => {
+  const candidates = titles.flatMap((title) => {
     const [first = new Set<string>(), ...others] = all.map(
       (records) => new Set(records.map((record) => record.get(title) ?? "")),
     );
-    const isShared = (other: Set<string>) =>
-      [...other].filter((text) => first.has(text)).length >= LEAST_SHARE_IN_COMMON * Math.min(first.size, other.size);
-    return first.size > 1 && [...first].some((text) => Number.isNaN(Number(text))) && others.every(isShared);
+    const inCommon = (other: Set<string>) => [...other].filter((text) => first.has(text)).length;
+    const isShared = others.every(
+      (other) => inCommon(other) >= LEAST_SHARE_IN_COMMON * Math.min(first.size, other.size),
+    );
+    const hasWords = [...first].some((text) => Number.isNaN(Number(text)));
+    return hasWords && isShared ? { title, count: Math.min(...others.map(inCommon)) } : [];
   });
+  return candidates.sort((a, b) => b.count - a.count)[0]?.title;
 }
 
 /** Rows with the same key share a row. Without a key, those at the same place do. */

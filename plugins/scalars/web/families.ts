@@ -3,8 +3,8 @@
 import type { TagInfo } from "runboard";
 
 const LEAST_MEMBERS = 4;
-/** A whole number, and not a part of one such as 0.75. */
-const NUMBER = /(?<!\d|\d\.)\d{1,15}(?!\d|\.\d)/g;
+/** A whole number. Not a part of one such as 0.75, and not the k of recall@k or top_k, which are results of their own. */
+const NUMBER = /(?<!\d|\d\.|@|top[_-]?)\d{1,15}(?!\d|\.\d)/gi;
 
 export interface Family extends TagInfo {
   prefix: string;

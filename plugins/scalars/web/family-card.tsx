@@ -12,16 +12,22 @@ import {
   formatInteger,
   formatValue,
   getJson,
+  Icon,
   isPending,
+  jobDescriptions,
   type Line,
-  labelsOf,
+  Menu,
+  NamePicker,
   navigate,
+  type Run,
   revisionOf,
+  runColors,
   SaveFigure,
-  Select,
+  Swatch,
   setSetting,
-  showing,
+  TailName,
   textSetting,
+  urlOf,
   useLive,
   useMemo,
   useRunsOf,
@@ -57,6 +63,9 @@ const linesOf = ({ lines }: Lines): Line[] =>
     y: values.map(Number),
   }));
 
+const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const patternOf = ({ prefix, suffix }: Family) => `(?-i)^${literally(prefix)}\\d+${literally(suffix)}$`;
+
 function Ramp({ from, to }: { from: string; to: string }) {
   const stops = [0, 0.25, 0.5, 0.75, 1].map(rampAt).join();
   return (
@@ -65,6 +74,38 @@ function Ramp({ from, to }: { from: string; to: string }) {
       <span style={{ background: `linear-gradient(to right, ${stops})` }} />
       {to}
     </span>
+  );
+}
+
+function RunMenu({ shown, runs }: { shown: string; runs: readonly Run[] }) {
+  const face = (
+    <>
+      <Swatch color={runColors.value.get(shown)} />
+      <TailName name={jobDescriptions.value.get(shown)?.label || shown} />
+      <Icon name="chevron" />
+    </>
+  );
+  return (
+    <Menu label="Choose the run" look="rb-quiet" face={face}>
+      {(close) => (
+        <NamePicker label="Find a run" names={runs.map(({ name }) => name)}>
+          {(name) => (
+            <button
+              key={name}
+              type="button"
+              class="rb-item"
+              aria-pressed={name === shown}
+              onClick={() => {
+                chosenRun.value = name;
+                close();
+              }}
+            >
+              <TailName name={name} />
+            </button>
+          )}
+        </NamePicker>
+      )}
+    </Menu>
   );
 }
 
@@ -140,13 +181,23 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
       <CardButton hint="Logarithmic values" pressed={log} onClick={() => logTags.toggle(tag)}>
         Log
       </CardButton>
-      <SaveFigure figure={figure} />
+      <SaveFigure figure={figure}>
+        <div class="rb-field">
+          <span class="rb-muted">Its points</span>
+          <a
+            class="rb-button"
+            href={urlOf("data/plugin/scalars/export", { runs: run?.id, tag: patternOf(family), points: "main" })}
+            download
+          >
+            CSV
+          </a>
+        </div>
+      </SaveFigure>
     </>
   );
   const [first, last] = map
     ? [map.values.min, map.values.max].map((value) => formatValue(value, 3))
     : [lines[0], lines.at(-1)].map((line) => line?.label.slice(prefix.length, line.label.length - suffix.length));
-  const labels = labelsOf(runs.map(({ name }) => name));
   const content = () => (
     <>
       {map ? (
@@ -164,13 +215,7 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
         />
       )}
       <footer class="rb-footer scalars-family">
-        <Select
-          label="Run"
-          options={runs.map(({ name }, index) => [name, labels[index] ?? name] as const)}
-          setting={showing(run?.name ?? "", (name) => {
-            chosenRun.value = name;
-          })}
-        />
+        <RunMenu shown={run?.name ?? ""} runs={runs} />
         <Ramp from={first ?? ""} to={last ?? ""} />
         <CardButton
           hint="Give each tag a card of its own too"

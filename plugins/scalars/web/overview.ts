@@ -7,7 +7,7 @@ const FEW_CHARTS = 3;
 
 const words = (choices: string) => new RegExp(`(^|[^a-z])(${choices})([^a-z]|$)`, "i");
 const HELD_OUT = words("val|valid|validation|eval|test|dev");
-const LOSS = /loss|perplexity/i;
+const LOSS = /^loss\/|(loss|perplexity|(\b|_)(r?mse|mae)(\b|_))[^/]*$/i;
 const REWARD = words("rew|reward|rewards|return|returns");
 const ACCURACY = words("acc|accuracy|map|miou|f1|auc|bleu");
 const ASIDE = /^hparam\/|^hp_metric$|^train\/train_|_vs_iterations$|^system\/|(_|\b)(std|min|max)$/i;
@@ -42,8 +42,12 @@ export function keyCharts(cards: readonly TagInfo[]): TagInfo[] {
       .sort((a, b) => b.runs - a.runs || +b.isHeldOut - +a.isHeldOut || a.card.tag.length - b.card.tag.length);
     return ranked.slice(0, 1);
   });
-  // Where all jobs have a reward, that says more than their losses.
-  const isMain = ({ card, runs }: (typeof found)[number]) => REWARD.test(card.tag) && runs === selected.length;
-  const ordered = found.sort((a, b) => +isMain(b) - +isMain(a)).map(({ card }) => card);
+  // An agent's reward says more than its losses. What few jobs have comes last.
+  const most = Math.max(0, ...found.map(({ runs }) => runs));
+  const placeOf = ({ card, runs }: (typeof found)[number]) => {
+    if (4 * runs < most) return 2;
+    return REWARD.test(card.tag) && 2 * runs > most ? 0 : 1;
+  };
+  const ordered = found.sort((a, b) => placeOf(a) - placeOf(b)).map(({ card }) => card);
   return ordered.length > 0 ? [...new Set(ordered)] : plain.filter((card) => !card.isMinor).slice(0, 2);
 }

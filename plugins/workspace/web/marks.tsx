@@ -1,7 +1,7 @@
 // Marking a step of a job.
 
 import { labelsOf, parseStep, Select, stepCursor, type TagInfo, useRunsOf, useSignal, useState } from "runboard";
-import { useChanges } from "./state";
+import { entriesOf, useChanges } from "./state";
 
 export function MarkForm({ job, onDone }: { job: string; onDone?(): void }) {
   const { fault, set } = useChanges();
@@ -10,7 +10,9 @@ export function MarkForm({ job, onDone }: { job: string; onDone?(): void }) {
   const parsed = parseStep(step);
   const isReady = parsed !== undefined && text.trim() !== "";
   const mark = async () => {
-    if (!isReady || !(await set("marks", `${parsed}:${job}`, text.trim()))) return;
+    const key = `${parsed}:${job}`;
+    const all = [entriesOf("marks").get(key), text.trim()].filter(Boolean).join("; ");
+    if (!isReady || !(await set("marks", key, all))) return;
     setText("");
     onDone?.();
   };

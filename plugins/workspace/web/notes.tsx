@@ -2,17 +2,18 @@
 
 import { formatInteger, IconButton, type Run, showing, Toggle, useEffect, useRef, useState } from "runboard";
 import { MarkForm } from "./marks";
-import { entriesOf, marksOf, type Section, useChanges } from "./state";
+import { entriesOf, marksOf, type Section, sendLast, useChanges } from "./state";
 
-const TYPING_PAUSE_MS = 500;
+const SAVING_INTERVAL_MS = 500;
 
-/** What is typed is saved after a pause, and on leaving. Until it has been, it stays, whatever others change. */
+/** What is typed is saved as it is typed, and on leaving. Until it has been, it stays, whatever others change. */
 function Field(props: { label: string; placeholder: string; section: Section; job: string; isLong?: boolean }) {
   const { label, placeholder, section, job } = props;
   const { fault, set } = useChanges();
   const stored = entriesOf(section).get(job) ?? "";
   const [draft, setDraft] = useState<string>();
   const unsent = useRef<string>(undefined);
+  const latest = useRef("");
   const sending = useRef(Promise.resolve());
   const send = () => {
     const text = unsent.current;
@@ -20,14 +21,20 @@ function Field(props: { label: string; placeholder: string; section: Section; jo
     unsent.current = undefined;
     sending.current = sending.current.then(async () => {
       if (await set(section, job, text)) setDraft((now) => (now === text ? undefined : now));
-      else unsent.current ??= text;
+      else if (latest.current === text) unsent.current = text;
     });
   };
   useEffect(() => {
-    const timer = setTimeout(send, TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [draft]);
-  useEffect(() => send, []);
+    // This also tries again what the server has refused or missed.
+    const timer = setInterval(send, SAVING_INTERVAL_MS);
+    const sendOnLeaving = () => unsent.current !== undefined && sendLast(section, job, unsent.current);
+    addEventListener("pagehide", sendOnLeaving);
+    return () => {
+      clearInterval(timer);
+      removeEventListener("pagehide", sendOnLeaving);
+      send();
+    };
+  }, []);
   const attributes = {
     class: "rb-input",
     "aria-label": label,
@@ -36,6 +43,7 @@ function Field(props: { label: string; placeholder: string; section: Section; jo
     onBlur: send,
     onInput({ currentTarget }: { currentTarget: { value: string } }) {
       unsent.current = currentTarget.value;
+      latest.current = currentTarget.value;
       setDraft(currentTarget.value);
     },
   };

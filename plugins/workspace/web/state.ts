@@ -55,6 +55,10 @@ export function useChanges() {
   };
 }
 
+/** A change that outlives the page. */
+export const sendLast = (section: Section, key: string, value: string) =>
+  navigator.sendBeacon(`${ROUTES}/set`, new URLSearchParams({ section, key, value }));
+
 export const tagsIn = (text = "") =>
   text
     .split(",")

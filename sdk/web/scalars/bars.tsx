@@ -1,5 +1,6 @@
 // One value for each run, as bars.
 
+import { useMemo } from "preact/hooks";
 import { lighting } from "../cards/legend";
 import type { PaintedFigure } from "../chart/figure";
 import type { Line } from "../chart/line";
@@ -18,6 +19,8 @@ const MAX_IN_FIGURE = 24;
 /** A diverged run's bar is cut off if it would be this many times the longest of the others. */
 const REACH = 3;
 
+const isCost = (title: string) => /loss|err|perplexity|mse|mae/i.test(title);
+
 interface Bar {
   run: string;
   line: Line;
@@ -29,7 +32,8 @@ interface Bar {
   isCut: boolean;
 }
 
-function barsOf(lines: readonly Line[]): Bar[] {
+function barsOf(title: string, lines: readonly Line[]): Bar[] {
+  const sign = isCost(title) ? 1 : -1;
   const valued = lines.filter((line) => line.y.length > 0).map((line) => ({ line, value: Number(line.y[0]) }));
   const finite = valued.filter(({ value }) => Number.isFinite(value));
   const longest = finite.reduce((most, { line, value }) => (line.mayLeave ? most : Math.max(most, Math.abs(value))), 0);
@@ -46,14 +50,17 @@ function barsOf(lines: readonly Line[]): Bar[] {
     to: shareOf(Math.max(value, 0)),
     isCut: !(value >= min && value <= max),
   }));
-  return bars.length > MAX_IN_LIST_ORDER ? bars.sort((a, b) => +a.isCut - +b.isCut || b.value - a.value) : bars;
+  return bars.length > MAX_IN_LIST_ORDER
+    ? bars.sort((a, b) => +a.isCut - +b.isCut || sign * (a.value - b.value))
+    : bars;
 }
 
 /** Draws the first value of each line. */
 export function Bars({ label, lines }: { label: string; lines: readonly Line[] }) {
+  const bars = useMemo(() => barsOf(label, lines), [label, lines]);
   return (
     <div class="rb-chart rb-bars" aria-busy={false}>
-      <VirtualRows items={barsOf(lines)} rowHeight={ROW_HEIGHT} role="list" aria-label={label}>
+      <VirtualRows items={bars} rowHeight={ROW_HEIGHT} role="list" aria-label={label}>
         {({ line, run, label: name, value, from, to, isCut }) => (
           <li
             key={line.label}
@@ -82,11 +89,14 @@ export function Bars({ label, lines }: { label: string; lines: readonly Line[] }
 export function barFigure(title: string, lines: readonly Line[]): PaintedFigure {
   return {
     title,
-    xName: lines.length > MAX_IN_FIGURE ? `The highest ${MAX_IN_FIGURE} of ${lines.length}` : title,
+    xName:
+      lines.length > MAX_IN_FIGURE
+        ? `The ${isCost(title) ? "lowest" : "highest"} ${MAX_IN_FIGURE} of ${lines.length}`
+        : title,
     yName: "",
     legend: [],
     paint({ context, width, height, color }) {
-      const bars = barsOf(lines).slice(0, MAX_IN_FIGURE);
+      const bars = barsOf(title, lines).slice(0, MAX_IN_FIGURE);
       const [left, length, pitch] = [0.4 * width, 0.48 * width, Math.min(height / bars.length, 40)];
       context.textBaseline = "middle";
       for (const [index, { line, label, value, from, to }] of bars.entries()) {

@@ -125,3 +125,18 @@ export function linesOf(run: string, series: Series, look: Look, added: readonly
   const allBands = about ? [...(bands ?? []), about.band] : bands;
   return [...abandoned, { ...main, dash, bands: allBands, marks: [...marks, ...(about?.marks ?? [])] }];
 }
+
+const GIANT_FACTOR = 100;
+
+function medianSize(values: ArrayLike<number>): number {
+  const sizes = Float64Array.from(values, Math.abs).filter(Number.isFinite).sort();
+  return at(sizes, (sizes.length - 1) >> 1);
+}
+
+/** A loss that was huge from its first point has no divergence to find, and flattens the others all the same. */
+export function lettingGiantsLeave(lines: Line[]): Line[] {
+  if (lines.length < 3) return lines;
+  const sizes = lines.map(({ y }) => medianSize(y));
+  const limit = GIANT_FACTOR * medianSize(sizes) || Infinity;
+  return lines.map((line, index) => (at(sizes, index) > limit ? { ...line, mayLeave: true } : line));
+}

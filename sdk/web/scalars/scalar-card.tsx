@@ -158,7 +158,9 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
 
 const hasNoPlace = ({ x }: Line) => Array.prototype.every.call(x, Number.isNaN);
 const hasOneValueEach = ({ singles, groups }: Drawn) =>
-  singles.every(({ series }) => series.total === 1) && groups.every((group) => group.isOneValue);
+  singles.every(({ series }) => series.count === 1) &&
+  2 * singles.filter(({ series }) => series.total > 1).length < Math.max(singles.length, 1) &&
+  groups.every((group) => group.isOneValue);
 const isTime = (along: settings.Axis) => along === "wall" || along === "relative";
 
 function whyEmpty(along: settings.Axis): string {

@@ -16,7 +16,7 @@ import { baselineRun, revisionOf, runColors, selectedAttempts, selection } from 
 import { server } from "../state/server";
 import { theme } from "../state/theme";
 import { type GroupData, type GroupLine, groupCaption, groupLine, loadGroups, splitRuns } from "./groups";
-import { bandBetween, linesOf } from "./lines";
+import { bandBetween, lettingGiantsLeave, linesOf } from "./lines";
 import { bucketCount, type ChartData, loadChart, type Query, viewParameters } from "./load";
 import { type Axis, groupBand, groupCenter, logX, smoothing } from "./settings";
 import type { Series } from "./wire";
@@ -142,7 +142,11 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis, 
       }
     }
   }
-  return { ...drawn, lines: [...earlierLines, ...drawn.groups, ...drawn.lines] };
+  const lines = [...earlierLines, ...drawn.groups, ...drawn.lines];
+  return {
+    ...drawn,
+    lines: plans.length === 1 && /loss/i.test(plans[0]?.tag ?? "") ? lettingGiantsLeave(lines) : lines,
+  };
 }
 
 /** The parameters of a route made with the SDK's `answer_points`, for all that the chart draws. */
@@ -223,7 +227,10 @@ export function useCurves(
     () => draw(plans, fetched, along, marks),
     [
       JSON.stringify(marks),
-      annotations.all.value,
+      runs
+        .flat()
+        .flatMap(({ name, id }) => (hasDiverged(name) ? id : []))
+        .join(),
       jobDescriptions.value,
       sameParts,
       along,

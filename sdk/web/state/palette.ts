@@ -120,9 +120,11 @@ export function assignColors(oldestFirst: readonly string[], theme: Theme): Map<
   return colors;
 }
 
-/** Among many runs, colours repeat. If these are few, each gets a hue of its own, which is its usual one if it can be. */
-export function setApart(colors: Map<string, string>, oldestFirst: readonly string[], theme: Theme): void {
-  if (oldestFirst.length > HUES) return;
+/** Among many jobs, colours repeat. If few are selected, each of those gets a hue of its own: its usual one if it can. */
+export function colorsOfJobs(all: readonly string[], selected: ReadonlySet<string>, theme: Theme): Map<string, string> {
+  const colors = assignColors(all, theme);
+  const oldestFirst = all.filter((name) => selected.has(name));
+  if (oldestFirst.length > HUES) return colors;
   const taken = new Set<number>();
   for (const name of oldestFirst) {
     let hue = PALETTES[theme].findIndex((shades) => shades.includes(colors.get(name) ?? ""));
@@ -130,4 +132,5 @@ export function setApart(colors: Map<string, string>, oldestFirst: readonly stri
     taken.add(hue);
     colors.set(name, categoryColor(hue, theme));
   }
+  return colors;
 }

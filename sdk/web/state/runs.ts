@@ -6,7 +6,7 @@ import { attemptsOf, type Run } from "./changes";
 import { jobDescriptions, labelsOf } from "./descriptions";
 import { groupColors, runGroups } from "./groups";
 import { asJobName, jobOfPart, jobs, partsOfJob, runs } from "./jobs";
-import { assignColors, BASELINE_COLORS, faintColor, setApart } from "./palette";
+import { BASELINE_COLORS, colorsOfJobs, faintColor } from "./palette";
 import { compilePattern } from "./pattern";
 import { theme } from "./theme";
 
@@ -66,13 +66,7 @@ export const chosenColors = setting<ReadonlyMap<string, string>>(
  * earlier attempt has that of its job or its group, but fainter, and a part of a job has the job's.
  */
 export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed(() => {
-  const colors = assignColors(oldestFirst.value, theme.value);
-  const selected = new Set(selection.names.value);
-  setApart(
-    colors,
-    oldestFirst.value.filter((name) => selected.has(name)),
-    theme.value,
-  );
+  const colors = colorsOfJobs(oldestFirst.value, new Set(selection.names.value), theme.value);
   for (const group of runGroups.value) {
     for (const name of group.runs) colors.set(name, groupColors.value.get(group.name) ?? "gray");
   }
