@@ -9,6 +9,8 @@ export interface Group<T> {
   members: readonly T[];
   /** It shares no row with another group. */
   standsAlone?: boolean;
+  /** So many have the first row to themselves, and keep their size whatever is added after them. */
+  firstRow?: number;
 }
 
 /** What tells a card from the others, in the address and to a screen reader. */

@@ -33,12 +33,12 @@ function rowsOf<T>(groups: readonly Group<T>[], closed: ReadonlySet<string>, col
     const isClosed = closed.has(group.key);
     if (isClosed || group.standsAlone || group.members.length > columns) row = undefined;
     if (isClosed) rows.push([{ group, beginsGroup: true }]);
+    const first = Math.min(group.firstRow ?? 0, columns);
     // Four cards in three columns look better as two and two.
-    const length = group.standsAlone
-      ? Math.ceil(group.members.length / Math.ceil(group.members.length / columns))
-      : columns;
+    const rest = group.members.length - first;
+    const length = group.standsAlone ? Math.ceil(rest / Math.ceil(rest / columns)) : columns;
     for (const [index, item] of isClosed ? [] : group.members.entries()) {
-      if (!row || row.length === length) {
+      if (!row || (first > 0 && index === first) || (index >= first && row.length === length)) {
         row = [];
         rows.push(row);
       }

@@ -75,7 +75,13 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, lead, childre
     const all: Group<T | ExtraInfo>[] = [
       { key: "pinned", title: "Pinned", members: pinned, standsAlone: true },
       ...rest.filter(({ members }) => members[0]?.group !== undefined && overview.length > 0),
-      { key: "overview", title: "Overview", members: overview, standsAlone: true },
+      {
+        key: "overview",
+        title: "Overview",
+        members: overview,
+        standsAlone: true,
+        firstRow: Math.min(leading.length, 2),
+      },
       ...rest.filter(({ members }) => members[0]?.group === undefined || overview.length === 0),
     ];
     return { groups: all.filter((group) => group.members.length > 0), listed };

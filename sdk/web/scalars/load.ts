@@ -36,7 +36,8 @@ const WIDTH = { min: 32, max: 8192 };
 /** How many buckets to ask for. It is a power of two, so that most resizes and ticks need no new request. */
 export function bucketCount(pixels: number, runCount: number): number {
   const wanted = pixels * Math.min(1, FULL_DETAIL_RUNS / runCount);
-  return Math.min(2 ** Math.ceil(Math.log2(Math.max(wanted, WIDTH.min))), WIDTH.max);
+  const round = runCount > FULL_DETAIL_RUNS ? Math.round : Math.ceil;
+  return Math.min(2 ** round(Math.log2(Math.max(wanted, WIDTH.min))), WIDTH.max);
 }
 
 interface Batch {

@@ -53,7 +53,7 @@ export class ChartView {
   }
 
   async isInked(area: Area = {}): Promise<boolean> {
-    return (await this.pixels(area)).count > 0;
+    return (await this.pixels(area)).count > 0 || (await this.card.locator(".rb-bar").count()) > 0;
   }
 
   flags(): Promise<string[]> {
@@ -61,7 +61,7 @@ export class ChartView {
   }
 
   legend(): Promise<string[]> {
-    return this.card.locator(".rb-legend .rb-number").allTextContents();
+    return this.card.locator(":is(.rb-legend, .rb-bars) .rb-number").allTextContents();
   }
 
   /** The tooltip's rows of cells. */
