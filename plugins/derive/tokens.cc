@@ -46,8 +46,11 @@ Token take_token(std::string_view& text) {
 
 std::vector<Token> own_tokens(std::string_view text) {
   std::vector<Token> tokens;
-  for (text = trim(text); !text.empty() && tokens.size() <= kMostTokens; text = trim(text))
-    tokens.push_back(take_token(text));
+  for (text = trim(text); !text.empty() && tokens.size() <= kMostTokens; text = trim(text)) {
+    Token token = take_token(text);
+    // Text that is pasted from a chat may have no-break spaces.
+    if (token.kind != Token::Kind::kSign || token.text != "\u00A0") tokens.push_back(std::move(token));
+  }
   return tokens;
 }
 

@@ -58,7 +58,11 @@ class Workspace : public Annotator {
   }
 
   explicit Workspace(Host host) : Annotator(host), file_(state_file_of(host)) {
-    if (host.is_serving()) look_at_file();
+    if (host.is_serving()) {
+      look_at_file();
+    } else {
+      host.set_problem(file_.current()->fault);
+    }
   }
 
   [[nodiscard]] static bool is_active() { return true; }

@@ -17,8 +17,8 @@ std::shared_ptr<const StateFile::Contents> StateFile::read(std::uint64_t revisio
       throw std::runtime_error("it is too large");
     contents->state = State::parse(file_.read().value_or(""));
   } catch (const std::runtime_error& error) {
-    contents->fault =
-        "The notes in " + path().string() + " are not shown, and the file is left alone: " + error.what() + '.';
+    contents->fault = "The notes and formulas in " + path().string() +
+                      " are not used, and the file is left alone: " + error.what() + '.';
   }
   return contents;
 }

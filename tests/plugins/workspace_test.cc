@@ -75,6 +75,8 @@ BOOST_AUTO_TEST_CASE(a_file_that_cannot_be_read_is_left_alone) {
     board.wait_for("/data/changes", cause);
     BOOST_TEST(contains(set(board, "notes", "job", "x").body, cause));
     BOOST_TEST(read_file(file) == text);
+    flags = {"--state_file=" + file.string()};
+    BOOST_TEST(contains(complaints(), cause));
   }
 }
 

@@ -15,6 +15,8 @@ export interface Slot<T> {
 
 const GAP = 12;
 const HEADING_HEIGHT = 32;
+/** While cards may still be added. A part of the third shows that there is more. */
+const ROWS_IN_VIEW = 2.3;
 const MIN_CARD_WIDTH = 316;
 const CARD_HEIGHT = { min: 310, maxPerWidth: 0.9 };
 
@@ -59,8 +61,14 @@ export function layOut<T extends { tag: string }>(
   const count = groups.reduce((sum, group) => sum + group.members.length, 0);
   const columns = Math.max(1, Math.min(count === 4 ? 2 : count, Math.floor((width - GAP) / (MIN_CARD_WIDTH + GAP))));
   const rows = rowsOf(groups, closed, columns);
-  const share = (room - GAP) / Math.max(rows.length, Math.ceil(count / columns)) - GAP - HEADING_HEIGHT;
-  const height = Math.floor(Math.max(Math.min(share, (width / columns) * CARD_HEIGHT.maxPerWidth), CARD_HEIGHT.min));
+  const isSettled = !groups.some((group) => group.firstRow);
+  const share =
+    (room - GAP) / (isSettled ? Math.max(rows.length, Math.ceil(count / columns)) : ROWS_IN_VIEW) -
+    GAP -
+    HEADING_HEIGHT;
+  const height = Math.floor(
+    Math.max(Math.min(share, isSettled ? (width / columns) * CARD_HEIGHT.maxPerWidth : share), CARD_HEIGHT.min),
+  );
 
   const slots: Slot<T>[] = [];
   let top = 0;
