@@ -100,6 +100,14 @@ JobLoader::JobLoader(std::function<Groupers()> find_groupers, std::function<Deri
   thread_ = start_thread([this](const std::stop_token& stop) { follow(stop); });
 }
 
+// The end of the first load is not kept waiting.
+void JobLoader::rest_until(std::chrono::steady_clock::time_point end, bool is_first_load,
+                           const std::stop_token& stop) const {
+  using Clock = std::chrono::steady_clock;
+  while (is_first_load && Clock::now() < end && store_->is_loading_but_for(kJobs)) rest_for(kNap, stop);
+  if (!is_first_load) rest_for(end - Clock::now(), stop);
+}
+
 void JobLoader::follow(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   bool is_first_load = true;
@@ -127,8 +135,7 @@ void JobLoader::follow(const std::stop_token& stop) {
     if (ends_first_load) store_->set_progress(kJobs, std::nullopt);
     is_first_load = is_first_load && !ends_first_load;
 
-    while (is_first_load && Clock::now() < rested && store_->is_loading_but_for(kJobs)) rest_for(kNap, stop);
-    if (!is_first_load) rest_for(rested - Clock::now(), stop);
+    rest_until(rested, is_first_load, stop);
     if (is_first_load && !store_->is_loading_but_for(kJobs)) continue;
     const bool is_behind = snapshot->version > grouped_version;
     store_->wait_for_change(snapshot->version, is_behind ? next_grouping : Clock::now() + std::chrono::hours(1), stop);

@@ -31,6 +31,7 @@ class JobLoader {
   };
 
   void follow(const std::stop_token& stop);
+  void rest_until(std::chrono::steady_clock::time_point end, bool is_first_load, const std::stop_token& stop) const;
   void regroup(const StoreSnapshot& snapshot);
   void assemble(const std::string& name, Job& job, const StoreSnapshot& snapshot);
 

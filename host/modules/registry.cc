@@ -121,7 +121,8 @@ void Registry::check_tables(const PluginDescriptor& descriptor) const {
   for (const auto& id : descriptor.required_tables) {
     if (has_table(id) || !providers(id).empty()) continue;
     for (const ModuleRef& module : modules()) {
-      if (module->descriptor && module->descriptor->provides(id))
+      const auto& other = module->descriptor;
+      if (other && other->provides(id))
         throw Refusal(fmt::format("it needs the table {} of the plugin {}, which is not running", id, module->name()));
     }
     throw Refusal(fmt::format(

@@ -55,7 +55,7 @@ std::optional<Refusal> run_shell(const Host& host, const std::string& command, c
 
 }  // namespace
 
-Receiver command_receiver(Host host, std::string command) {
+Receiver command_receiver(Host host, const std::string& command) {
   return {.name = "The alert command", .secret = command, .send = [host, command](const std::string& message) {
             return run_shell(host, command, message);
           }};

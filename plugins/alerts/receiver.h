@@ -24,7 +24,7 @@ struct Receiver {
 };
 
 // Throws std::invalid_argument unless the URL is one of HTTP.
-[[nodiscard]] Receiver webhook_receiver(Host host, std::string url);
-[[nodiscard]] Receiver command_receiver(Host host, std::string command);
+[[nodiscard]] Receiver webhook_receiver(Host host, const std::string& url);
+[[nodiscard]] Receiver command_receiver(Host host, const std::string& command);
 
 }  // namespace runboard::alerts

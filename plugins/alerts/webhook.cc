@@ -45,7 +45,7 @@ std::optional<Refusal> post(Host host, const std::string& url, const std::string
 
 }  // namespace
 
-Receiver webhook_receiver(Host host, std::string url) {
+Receiver webhook_receiver(Host host, const std::string& url) {
   const auto scheme = lower_case(url.substr(0, url.find("://")));
   if (scheme != "http" && scheme != "https")
     throw std::invalid_argument("expected a URL that begins with https:// or http://");

@@ -44,7 +44,7 @@ struct Function {
 struct Instruction {
   enum class Kind : std::uint8_t { kNumber, kInput, kHparam, kCall };
 
-  Kind kind;
+  Kind kind = Kind::kNumber;
   double number = 0;
   std::size_t index = 0;  // Among the inputs or the hyperparameters.
   const Function* function = nullptr;

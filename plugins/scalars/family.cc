@@ -46,7 +46,8 @@ class Columns {
     first_ = std::max(first_, request.number<std::int64_t>("from").value_or(INT64_MIN));
     last_ = std::max(first_, std::min(last_, request.number<std::int64_t>("to").value_or(INT64_MAX)));
     const auto span = static_cast<std::uint64_t>(last_) - static_cast<std::uint64_t>(first_);
-    shift_ = std::min<int>(std::bit_width(span / request.number_between<std::uint32_t>("width", 1, kMostColumns)), 62);
+    const auto steps_per_column = span / request.number_between<std::uint32_t>("width", 1, kMostColumns);
+    shift_ = std::min(64 - std::countl_zero(steps_per_column), 62);
   }
 
   [[nodiscard]] std::int64_t start_of(std::int64_t step) const { return (step >> shift_) << shift_; }

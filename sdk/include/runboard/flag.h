@@ -21,9 +21,9 @@ namespace runboard {
 // that may be absent; or a std::vector of one for a flag that may be repeated.
 template <typename Value>
 struct Flag {
-  const char* name;
-  const char* default_value;  // As it would be typed, or nullptr.
-  const char* help;
+  const char* name = nullptr;
+  const char* default_value = nullptr;  // As it would be typed, or nullptr.
+  const char* help = nullptr;
   bool is_secret = false;  // Its value is not printed, and is hidden from the list of processes.
 };
 

@@ -13,9 +13,9 @@ struct Training {
   Board& start(Strings flags = {}) {
     board.reset();
     flags.push_back("--alert_webhook=" + hook.url());
-    Board& started = board.emplace(Launch{.flags = flags, .logdir = logs, .environment = {data_home()}});
+    board = std::make_unique<Board>(Launch{.flags = flags, .logdir = logs, .environment = {data_home()}});
     wait_until("the first look", [&] { return !ledger().empty(); });
-    return started;
+    return *board;
   }
 
   [[nodiscard]] std::string data_home() const { return "XDG_DATA_HOME=" + (scratch / "data").string(); }
@@ -70,7 +70,7 @@ struct Training {
   TemporaryDirectory scratch;
   std::filesystem::path logs = scratch / "logs";
   MockWebhook hook;
-  std::optional<Board> board;
+  std::unique_ptr<Board> board;
 };
 
 }  // namespace alerts_test
