@@ -147,7 +147,7 @@ suite("the scalars dashboard", (test) => {
     const page = await bench.open();
     const chart = await chartOf(page, tag);
     assert.deepEqual(await chart.legend(), ["42"]);
-    assert.equal(await runRow(page, run).locator("bdi").textContent(), run);
+    assert.equal(await runRow(page, run).locator(".run-name").textContent(), run);
     assert.equal(await chart.card.getByRole("heading").textContent(), `<i>Heat</i>${tag}`);
     await chart.press("Description");
     assert.equal(await chart.card.locator("strong").textContent(), "kelvin");
