@@ -47,7 +47,10 @@ int watch(const Host& host, const Request& request, std::span<const std::string>
     last = survey;
     printer.print_news(survey);
     alerter.offer(survey);
-    if (survey.job_count == 0 && !std::exchange(has_said_waiting, true)) host.info("waiting for the first job");
+    if (survey.job_count == 0 && !has_said_waiting) {
+      host.info("waiting for the first job");
+      has_said_waiting = true;
+    }
     seen_live.insert(survey.live.begin(), survey.live.end());
     // One that falls silent short of its length is either pausing or dead, and the exit code depends on which.
     const bool is_undecided = std::ranges::any_of(survey.overdue, [&](auto id) { return seen_live.contains(id); });

@@ -47,7 +47,9 @@ class Samples : public SummaryTab {
     const bool is_tried = verdict.tried.contains(series.run_id());
     if (verdict.is_table || series.tag() == kSettingsTag || (!is_tried && verdict.tried.size() == kRunsTriedPerTag))
       return verdict.is_table;
-    if (std::exchange(verdict.tried[series.run_id()], series.version()) == series.version()) return false;
+    std::uint64_t& tried_version = verdict.tried[series.run_id()];
+    if (tried_version == series.version()) return false;
+    tried_version = series.version();
     try {
       verdict.is_table = !table_in(series.load(series.at(series.size() - 1))).empty();
     } catch (const std::exception&) {
