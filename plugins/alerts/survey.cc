@@ -91,9 +91,9 @@ class Surveyor {
   }
 
   void add_end(const JobStanding& standing) {
-    if (standing.status == JobStatus::kLive) survey_.live.insert(standing.attempt_id);
-    if (standing.is_overdue != 0) survey_.overdue.insert(standing.attempt_id);
-    if (standing.status == JobStatus::kLive || standing.is_overdue != 0 || standing.has_step == 0) return;
+    if (standing.status == JobStatus::kLive) ++survey_.live_count;
+    if (standing.is_undecided != 0) survey_.undecided.emplace_back(attempts_.at(standing.attempt_id).name);
+    if (standing.status == JobStatus::kLive || standing.is_undecided != 0 || standing.has_step == 0) return;
     // Health's finding says more.
     const auto is_its_death = [&](const Event& event) {
       return event.attempt_id == standing.attempt_id && event.kind == "stall";

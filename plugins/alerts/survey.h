@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <functional>
-#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,12 +27,12 @@ struct Event : JobAnnotation {
 struct Survey {
   std::vector<Event> events;
   std::size_t job_count = 0;
-  std::set<std::uint64_t> live;     // Attempt ids.
-  std::set<std::uint64_t> overdue;  // Those that may yet turn out to have died.
-  bool is_whole = true;             // Every annotator has answered.
-  bool is_incomplete = false;       // Some logs cannot be read.
-  std::string failure;              // Of an annotator.
-  std::string unknown_name;         // A sentence, if a condition has a name that no job has.
+  std::size_t live_count = 0;
+  std::vector<std::string> undecided;  // The silent jobs that may yet go on, or turn out to have died.
+  bool is_whole = true;                // Every annotator has answered.
+  bool is_incomplete = false;          // Some logs cannot be read.
+  std::string failure;                 // Of an annotator.
+  std::string unknown_name;            // A sentence, if a condition has a name that no job has.
 };
 
 // Calls `look(const Survey&)` after each change to the logs and every few seconds, until that returns false or the

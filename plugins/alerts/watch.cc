@@ -35,27 +35,28 @@ class Printer {
   std::set<std::tuple<std::string, std::string, Severity, std::string>> printed_;
 };
 
+// Why nothing is printed although no job is live. Empty if there is no such reason.
+std::string reason_to_wait(const Survey& survey, bool until_done) {
+  if (survey.job_count == 0) return "waiting for the first job";
+  if (!until_done || survey.live_count > 0 || survey.undecided.empty()) return "";
+  return "waiting for " + in_quotes(survey.undecided.front()) + ", which is silent but may still be training";
+}
+
 }  // namespace
 
 int watch(const Host& host, const Request& request, std::span<const std::string> conditions, Alerter& alerter) {
   Printer printer(detail::wants_json(request));
   const bool until_done = request.param("until_done") == "true";
-  std::set<std::uint64_t> seen_live;
   Survey last;
-  bool has_said_waiting = false;
+  std::string said;
   keep_surveying(host, conditions, [&](const Survey& survey) {
     last = survey;
     printer.print_news(survey);
     alerter.offer(survey);
-    if (survey.job_count == 0 && !has_said_waiting) {
-      host.info("waiting for the first job");
-      has_said_waiting = true;
-    }
-    seen_live.insert(survey.live.begin(), survey.live.end());
-    // One that falls silent short of its length is either pausing or dead, and the exit code depends on which.
-    const bool is_undecided = std::ranges::any_of(survey.overdue, [&](auto id) { return seen_live.contains(id); });
-    const bool is_done = survey.is_whole && survey.job_count > 0 && survey.live.empty() && !is_undecided;
-    return !until_done || !is_done;
+    const auto reason = reason_to_wait(survey, until_done);
+    if (!reason.empty() && reason != said) host.info(reason);
+    said = reason;
+    return !until_done || !survey.is_whole || survey.live_count > 0 || !reason.empty();
   });
 
   if (!alerter.flush()) host.warn("some alerts have not arrived; they are sent at the next start");

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "runboard/detail/zeroed_loss.h"
+
 namespace runboard::health {
 namespace {
 
@@ -17,7 +19,6 @@ constexpr std::uint64_t kLeastPointsBackAtStart = 10;
 constexpr std::uint64_t kPointsBeforeOnset = 256;
 constexpr double kCalmRise = 1.25;
 constexpr std::uint64_t kMostDips = 2;
-constexpr double kLeastLossBeforeZero = 0.05;
 
 // Goes back from the first high point for as long as the loss was on its way up.
 Point onset_before(const Series& series, std::uint64_t first_high) {
@@ -48,7 +49,7 @@ double DivergenceWatch::recent(std::size_t count, std::size_t rank) const {
 double DivergenceWatch::noise() const { return std::exp(kFallsOfNoise * usual_fall_); }
 
 std::optional<Point> DivergenceWatch::fall_to_zero(const Series& series) const {
-  if (zeros_ < kRecent || usable_ < 2 || has_had_zeros_ || best_ < kLeastLossBeforeZero) return std::nullopt;
+  if (zeros_ < kRecent || usable_ < 2 || has_had_zeros_ || best_ < detail::kLeastLossBeforeZero) return std::nullopt;
   return series.at(points_ - zeros_);
 }
 

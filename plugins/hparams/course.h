@@ -28,7 +28,7 @@ struct Course {
   double seconds_per_point = 0;
 
   double longest_pause = 0;  // In seconds, around its last evaluations.
-  double quiet_seconds = 0;  // For which its format may hold points back.
+  double quiet_seconds = 0;  // For which it may train and write nothing.
 
   // Whether it has an end of its own that need not be its siblings': early stopping, or a test after training.
   bool may_end_early = false;

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "runboard/detail/zeroed_loss.h"
 #include "runboard/http.h"
 #include "runboard/spread.h"
 
@@ -52,8 +53,14 @@ GroupResult summarise(const RunTable& table, std::span<const Row* const> rows, c
   std::vector<double> values;
   for (const Row* row : rows) {
     const auto value = table.measure(*row, metric);
-    if (value && std::isfinite(*value)) values.push_back(*value);
-    if (value && !std::isfinite(*value)) result.nonfinite.push_back(row->attempt->name);
+    if (!value) continue;
+    const auto series = *value == 0 ? table.series_of(*row, metric.tag) : std::nullopt;
+    const bool stands_for_nan = series && detail::count_before_zeroed(*series) < series->size();
+    if (std::isfinite(*value) && !stands_for_nan) {
+      values.push_back(*value);
+    } else {
+      result.nonfinite.push_back(row->attempt->name);
+    }
   }
   result.count = values.size();
   if (!values.empty()) result.mean = mean_of(values);

@@ -20,7 +20,7 @@ using Groups = std::map<std::string, std::vector<const Row*>>;
 // Rows whose names give the same captures, or the same match if the pattern captures nothing. Throws BadRequest.
 [[nodiscard]] Groups group_by_pattern(std::span<const Row* const> rows, std::string_view pattern);
 
-// A job whose value is not finite is named, and left out of the figures.
+// A job whose value is not finite, or is a 0 that stands for NaN, is named, and left out of the figures.
 struct GroupResult {
   std::size_t count = 0;
   std::vector<std::string_view> nonfinite;

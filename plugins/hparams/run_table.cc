@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "runboard/detail/tag_meaning.h"
 #include "runboard/nearest_name.h"
 #include "runboard/scalar_routes.h"
 
@@ -14,22 +15,21 @@ namespace {
 constexpr std::size_t kUsualTags = 3, kMostUsualTags = 12;
 constexpr int kMeritOfResult = 8;
 
-bool has_match(std::string_view text, const RE2& pattern) {
-  return RE2::PartialMatch({text.data(), text.size()}, pattern);
-}
+using detail::has_match;
 
 // A validation loss has the most, and a timing none.
 int merit_of(std::string_view tag) {
-  static const std::array<std::pair<RE2, int>, 6> kSigns{{
-      {"(?i)loss|acc|rew|return|score|error|perplexity|map|iou|f1|auc|(\\b|_)(r?mse|mae)(\\b|_)", kMeritOfResult},
-      {"(?i)val([^u]|$)|rollout|episodic_return", 5},
-      {"(?i)test", 4},
-      {"(?i)loss", 2},
-      {"(?i)(^|/)((total|train|val)_)?loss(_epoch)?$", 1},
-      {"(?i)^hparam/|^losses/|_vs_iterations$|^train/train_|^system/|(entropy|value|gradient)_loss", -kMeritOfResult},
-  }};
-  int merit = 0;
-  for (const auto& [pattern, weight] : kSigns) merit += has_match(tag, pattern) ? weight : 0;
+  static const RE2 kOfTheTask("(?i)val([^u]|$)|rollout|episodic_return");
+  static const RE2 kWholeLoss("(?i)(^|/)((total|train|val)_)?loss(_epoch)?$");
+  const detail::TagMeaning meaning(tag);
+  int merit = meaning.is_result() ? kMeritOfResult : 0;
+  if (meaning.is_aside) merit -= kMeritOfResult;
+  if (has_match(tag, kOfTheTask)) {
+    merit += 5;
+  } else if (meaning.is_held_out) {
+    merit += 4;
+  }
+  if (meaning.role == detail::TagMeaning::Role::kLoss) merit += has_match(tag, kWholeLoss) ? 3 : 2;
   return merit;
 }
 
@@ -39,13 +39,6 @@ bool is_named_like_a_place(std::string_view name) {
   static const RE2 kPlace(
       "(?i)(^|[._/])((out|output|log|logging|save|work|run|checkpoint|ckpt|root)_?(dir|path)|(run|exp)_(name|id))$");
   return has_match(name, kPlace);
-}
-
-bool is_less_better(std::string_view tag) {
-  static const RE2 kCost(
-      "(?i)loss|err|perplexity|cross_?entropy|divergence|distance|(^|[^a-z])(ppl|lpips|kid|ece|b?ce|r?mse|mae|mape|wer|"
-      "cer|fid|nll|bpc|bpb|cost)([^a-z]|$)");
-  return has_match(tag, kCost);
 }
 
 std::optional<Metric::Kind> Metric::kind_named(std::string_view name) {

@@ -31,9 +31,6 @@ struct Metric {
 // Whether a hyperparameter says where a job writes, or what it is called.
 [[nodiscard]] bool is_named_like_a_place(std::string_view name);
 
-// By the words in its name.
-[[nodiscard]] bool is_less_better(std::string_view tag);
-
 struct Row {
   const Attempt* attempt;
   SettingsRef hparams;               // From all sources.

@@ -90,9 +90,9 @@ std::vector<Moment> moments_of(std::span<const Runner> family) {
   std::vector<Moment> moments;
   for (std::size_t index = 0; index < family.size(); ++index) {
     const auto& [attempt, course] = family[index];
-    const double began = std::isnan(attempt->start_time) ? std::numeric_limits<double>::lowest() : attempt->start_time;
-    if (began < attempt->last_time) {
-      moments.push_back({.time = began, .kind = Moment::Kind::kBegan, .runner = index});
+    // A log without times has an infinite start, so nothing says that it ran beside another.
+    if (attempt->start_time < attempt->last_time) {
+      moments.push_back({.time = attempt->start_time, .kind = Moment::Kind::kBegan, .runner = index});
       moments.push_back({.time = attempt->last_time, .kind = Moment::Kind::kEnded, .runner = index});
     }
     const double overdue =
@@ -139,7 +139,7 @@ void compare_in_turn(std::span<const Runner> family, const std::map<std::int64_t
   std::set<double> starts;
   std::set<double> ends;
   for (const auto& [attempt, course] : family) {
-    if (course->lead_step != usual_step || std::isnan(attempt->start_time)) continue;
+    if (course->lead_step != usual_step || !std::isfinite(attempt->start_time)) continue;
     starts.insert(attempt->start_time);
     ends.insert(attempt->last_time);
   }

@@ -17,10 +17,18 @@ constexpr double kPausesOfPatience = 2;
 constexpr double kLongestPause = 3600;  // A longer one was rather a wait for a resume.
 // The first evaluation or checkpoint may take a while.
 constexpr double kLeastSecondsToDie = 1800;
+constexpr double kLeastSecondsBetweenWrites = 1;  // Changes that are closer together are parts of one write.
 
 double patience_with(const Course& course) {
   const double for_pauses = kPausesOfPatience * std::fmin(course.longest_pause, kLongestPause);
   return std::fmax(std::fmax(kLeastSecondsLive, for_pauses), kPointsOfPatience * course.seconds_per_point);
+}
+
+// Logs without times show their pace only to someone who sees two writes. Until then, an epoch may be of any length.
+void set_watched_pace(Course& course, double longest_gap) {
+  course.longest_pause = longest_gap;
+  if (longest_gap < kLeastSecondsBetweenWrites)
+    course.quiet_seconds = std::max(course.quiet_seconds, kPausesOfPatience * kLongestPause);
 }
 
 // By its own logs alone.
@@ -37,7 +45,7 @@ JobStanding judge(const Course& course, double silence) {
     standing.reached = course.shortfall->reached;
     standing.expected = course.shortfall->expected;
   } else {
-    standing.is_overdue = course.shortfall ? 1 : 0;
+    standing.is_undecided = course.shortfall || silence < course.quiet_seconds ? 1 : 0;
   }
   return standing;
 }
@@ -53,7 +61,7 @@ void judge_by_siblings(std::span<const Runner> runners, double now, StandingsByI
     if (standing.status != JobStatus::kSilent || course->may_end_early || may_hold_points_back) continue;
     standing.status = JobStatus::kDied;
     standing.death = Death::kShortOfSiblings;
-    standing.is_overdue = 0;
+    standing.is_undecided = 0;
     standing.reached = static_cast<double>(course->lead_step);
     standing.expected = static_cast<double>(siblings->second.median_step);
   }
@@ -74,8 +82,7 @@ StandingsById Standings::of(const Snapshot& snapshot) {
                .course = course_of(snapshot, attempt, *settings_->of(snapshot, attempt)),
                .last_time = attempt.last_time,
                .longest_gap = std::fmax(known.longest_gap, attempt.last_time - known.last_time)};
-      // Logs without times show their pace only to someone who watches.
-      if (std::isnan(attempt.start_time)) known.course.longest_pause = known.longest_gap;
+      if (!std::isfinite(attempt.start_time)) set_watched_pace(known.course, known.longest_gap);
     }
     JobStanding& standing = standings[attempt.id];
     standing = judge(known.course, attempt.is_latest() ? now - attempt.last_time : HUGE_VAL);

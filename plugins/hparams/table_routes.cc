@@ -2,6 +2,7 @@
 
 #include "condition.h"
 #include "grouping.h"
+#include "runboard/detail/tag_meaning.h"
 #include "runboard/step_routes.h"
 
 namespace runboard::hparams {
@@ -40,7 +41,8 @@ Json answer_columns(const RunTable& table) {
   return json.object([&] {
     const auto tags = table.tags();
     std::vector<std::string_view> costs;
-    std::ranges::copy_if(tags, std::back_inserter(costs), is_less_better);
+    std::ranges::copy_if(tags, std::back_inserter(costs),
+                         [](std::string_view tag) { return detail::TagMeaning(tag).is_less_better; });
     json.field("tags", tags).field("less_is_better", costs);
     json.field("declared_tags", table.declared_tags()).field("usual_tags", table.usual_tags());
     json.key("labels").object([&] {

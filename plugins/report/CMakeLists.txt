@@ -5,7 +5,7 @@ find_package(runboard REQUIRED)
 
 # The script that runs inside a report is bundled as worker.js, since index.js would be taken for a tab.
 runboard_add_plugin(report
-  SOURCES contents.cc document.cc plugin.cc view.cc
+  SOURCES cards.cc contents.cc document.cc plugin.cc view.cc
   RUN_LIST_ENTRY web/run-list.tsx
   WORKER_ENTRY web/report.tsx
   LIBRARIES re2 $<TARGET_NAME_IF_EXISTS:rapidjson>)

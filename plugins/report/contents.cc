@@ -4,6 +4,7 @@
 #include <ranges>
 #include <set>
 
+#include "cards.h"
 #include "runboard/annotations.h"
 #include "runboard/detail/format.h"
 #include "runboard/detail/workspace_table.h"
@@ -19,6 +20,9 @@ constexpr std::size_t kMostCharts = 60;
 constexpr std::size_t kMostBuckets = 512;
 constexpr std::size_t kFewestBuckets = 32;
 constexpr std::size_t kBucketsOfAllLines = 4096;
+constexpr std::size_t kMostFamilyLines = 32;
+constexpr std::size_t kFamilyColumns = 128;
+constexpr std::size_t kFamilyRows = 64;
 
 std::string parameter(std::string_view name, std::string_view value) {
   return '&' + std::string(name) + '=' + percent_encoded(value);
@@ -37,18 +41,16 @@ class Gatherer {
       : host_(host), view_(&view), snapshot_(host.snapshot()), attempts_(view.attempts(host, snapshot_)) {
     if (attempts_.empty()) throw BadRequest("the view shows no job");
     std::vector<std::uint64_t> ids;
-    std::set<std::string_view> tags;
     for (const Attempt& attempt : attempts_) {
       ids.push_back(attempt.id);
       names_.insert(attempt.name);
       for (const Series& series : snapshot_.series({.plugin = kScalarType, .run = attempt.name, .each_attempt = true}))
-        tags.insert(series.tag());
+        tags_.insert(series.tag());
     }
     ids_ = format_id_ranges(ids);
-    tags_.assign(tags.begin(), tags.end());
     const auto columns = json::parse(fetch(host, "data/plugin/hparams/columns"));
     for (const auto& tag : json::items(json::member(columns, "usual_tags"))) {
-      if (tags.contains(json::text(tag))) usual_.emplace_back(json::text(tag));
+      if (tags_.contains(json::text(tag))) usual_.emplace_back(json::text(tag));
     }
     for (const auto& tag : json::items(json::member(columns, "less_is_better"))) costs_.emplace(json::text(tag));
   }
@@ -56,7 +58,7 @@ class Gatherer {
   void write(Json& json) const {
     write_jobs(json);
     write_annotations(json);
-    const auto plans = view_->charts(usual_, tags_);
+    const auto plans = view_->charts(cards_of(fetch(host_, "data/plugin/scalars/index"), tags_, usual_));
     const auto lines = lines_of_view();
     json.field("charts_left_out", plans.size() - std::min(plans.size(), kMostCharts));
     json.key("lines").array([&] {
@@ -64,7 +66,11 @@ class Gatherer {
     });
     json.key("charts").array([&] {
       for (const ChartPlan& plan : plans | std::views::take(kMostCharts))
-        json.object([&] { write_chart(json, plan, lines); });
+        json.object([&] {
+          json.field("title", plan.title).field("tags", plan.tags);
+          if (plan.is_family) return write_family(json, plan);
+          write_chart(json, plan, lines);
+        });
     });
   }
 
@@ -146,10 +152,31 @@ class Gatherer {
       if (!value.empty() && value != "runs") query += parameter(key, value);
     }
     for (const LinePlan& line : lines) query += "&group=" + line.ids;
-    json.field("title", plan.title).field("axis", axis).field("tags", plan.tags).key("answers").array([&] {
+    json.field("axis", axis).field("is_less_better", plan.is_less_better).key("answers").array([&] {
       for (const auto& tag : plan.tags)
         json.raw(fetch(host_, "data/plugin/scalars/groups?tag=" + percent_encoded(tag) + query));
     });
+  }
+
+  // Of one job, as in the page.
+  void write_family(Json& json, const ChartPlan& plan) const {
+    const auto has_it = [&](const Attempt& attempt) {
+      return std::ranges::any_of(plan.tags, [&](const std::string& tag) {
+        return !snapshot_.series({.plugin = kScalarType, .run = attempt.name, .tag = tag, .each_attempt = true})
+                    .empty();
+      });
+    };
+    auto shown = std::ranges::find(attempts_, view_->one("scalars.family_run"), &Attempt::name);
+    if (shown == attempts_.end() || !has_it(*shown)) shown = std::ranges::find_if(attempts_, has_it);
+
+    const std::string_view title = plan.title;
+    const auto star = static_cast<std::size_t>(std::ranges::mismatch(title, plan.tags.front()).in1 - title.begin());
+    std::string query = parameter("prefix", title.substr(0, star)) + parameter("suffix", title.substr(star + 1));
+    const bool as_heat_map = (plan.tags.size() > kMostFamilyLines) != view_->lists("scalars.flip", title);
+    query += parameter("width", std::to_string(kFamilyColumns));
+    if (as_heat_map) query += parameter("rows", std::to_string(kFamilyRows));
+    json.field("run", shown->name).key("family");
+    json.raw(fetch(host_, "data/plugin/scalars/family?run=" + percent_encoded(shown->name) + query));
   }
 
   Host host_;
@@ -158,7 +185,7 @@ class Gatherer {
   std::vector<Attempt> attempts_;
   std::string ids_;
   std::set<std::string_view> names_;
-  std::vector<std::string> tags_;
+  std::set<std::string_view> tags_;
   std::vector<std::string> usual_;
   std::set<std::string> costs_;
 };

@@ -32,25 +32,6 @@ auto filter_of(const std::string& text) {
   };
 }
 
-// Results come first, then the rest, then timings, and last the members of families, by number.
-void sort_by_interest(std::vector<std::string>& tags) {
-  static const Pattern kResult("loss|acc|rew|return|score|perplexity");
-  static const Pattern kTiming("time|_per_sec|fps|flos|epoch$|^system/");
-  static const Pattern kNumbered(R"([/_.]\d+([/_.]|$))");
-  std::ranges::stable_sort(tags, {}, [](const std::string& tag) {
-    if (kNumbered(tag)) return std::pair(3, tag.size());
-    if (kResult(tag)) return std::pair(0, std::size_t{0});
-    return std::pair(kTiming(tag) ? 2 : 1, std::size_t{0});
-  });
-}
-
-// A family's card has "*" for the number.
-bool is_in_family(std::string_view tag, std::string_view family) {
-  const auto star = family.find('*');
-  return star != std::string_view::npos && tag.size() >= family.size() && tag.starts_with(family.substr(0, star)) &&
-         tag.ends_with(family.substr(star + 1));
-}
-
 }  // namespace
 
 View::View(const Host& host, std::string_view given) : fragment_(fragment_of(host, given)) {
@@ -98,7 +79,7 @@ std::vector<Attempt> View::attempts(const Host& host, const Snapshot& snapshot) 
   return shown;
 }
 
-std::vector<ChartPlan> View::charts(const std::vector<std::string>& usual, const std::vector<std::string>& tags) const {
+std::vector<ChartPlan> View::charts(const std::vector<ChartPlan>& cards) const {
   const auto axis_of = [&](const std::string& title, std::string own) {
     if (own.empty()) own = one("scalars.x");
     return lists("scalars.by_order", title) ? "order" : own;
@@ -110,20 +91,25 @@ std::vector<ChartPlan> View::charts(const std::vector<std::string>& usual, const
     for (const auto& each : json::items(parts)) words.emplace_back(json::text(each));
     if (words.size() > 2) plans.push_back({words[0], {words.begin() + 2, words.end()}, axis_of(words[0], words[1])});
   }
-  auto rest = tags;
-  std::erase_if(rest, [&](const std::string& tag) { return std::ranges::count(usual, tag) != 0; });
-  sort_by_interest(rest);
-  for (const auto* some : {&usual, &std::as_const(rest)}) {
-    for (const std::string& tag : *some) plans.push_back({tag, {tag}, axis_of(tag, "")});
+  const auto matches = filter_of(one("scalars.tags"));
+  const auto full = one("scalars.full");
+  for (ChartPlan plan : cards) {
+    plan.axis = plan.is_family ? "" : axis_of(plan.title, "");
+    plans.push_back(plan);
+    if (plan.tags == std::vector{plan.title}) continue;
+    // As in the page, a tag on a shared chart gets its own when the view asks for it.
+    const bool is_unfolded = lists("scalars.unfold", plan.title);
+    const bool is_filtered = !matches(plan.title);
+    for (const std::string& tag : plan.tags) {
+      const bool is_wanted = is_unfolded || tag == full || lists("scalars.pin", tag) || (is_filtered && matches(tag));
+      if (is_wanted && tag != plan.title) plans.push_back({tag, {tag}, axis_of(tag, ""), false, plan.is_less_better});
+    }
   }
 
-  const auto matches = filter_of(one("scalars.tags"));
   const auto is_pinned = [&](const ChartPlan& plan) { return lists("scalars.pin", plan.title); };
-  const auto full = one("scalars.full");
-  const auto is_full = [&](const ChartPlan& plan) { return plan.title == full || is_in_family(plan.title, full); };
-  const bool has_full = std::ranges::any_of(plans, is_full);
+  const bool has_full = std::ranges::count(plans, full, &ChartPlan::title) != 0;
   std::erase_if(plans, [&](const ChartPlan& plan) {
-    return has_full ? !is_full(plan) : !is_pinned(plan) && !matches(plan.title);
+    return has_full ? plan.title != full : !is_pinned(plan) && !matches(plan.title);
   });
   std::ranges::stable_partition(plans, is_pinned);
   return plans;

@@ -13,7 +13,9 @@ namespace runboard::report {
 struct ChartPlan {
   std::string title;
   std::vector<std::string> tags;
-  std::string axis;  // As in scalars.x.
+  std::string axis{};  // As in scalars.x.
+  bool is_family = false;
+  bool is_less_better = false;
 };
 
 class View {
@@ -29,9 +31,8 @@ class View {
 
   // The jobs and attempts that it draws.
   [[nodiscard]] std::vector<Attempt> attempts(const Host& host, const Snapshot& snapshot) const;
-  // The pinned ones first, then those that the user made, then the `usual` tags, and then the rest.
-  [[nodiscard]] std::vector<ChartPlan> charts(const std::vector<std::string>& usual,
-                                              const std::vector<std::string>& tags) const;
+  // The pinned ones first, then those that the user made, and then the rest of the tab's `cards`.
+  [[nodiscard]] std::vector<ChartPlan> charts(const std::vector<ChartPlan>& cards) const;
 
  private:
   std::string fragment_;

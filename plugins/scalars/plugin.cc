@@ -5,6 +5,7 @@
 
 #include "export.h"
 #include "family.h"
+#include "index.h"
 #include "runboard/scalar_chart.h"
 #include "runboard/scalar_routes.h"
 #include "runboard/tag_routes.h"
@@ -50,7 +51,7 @@ class Scalars {
     send_json(exchange, json_object_of(snapshot, std::move(found), &Series::run, host_.sample_limit(), write_scalar));
   }
 
-  [[nodiscard]] Json index(const Request& /*request*/) const { return TagIndex(host_.snapshot(), kScalarType).json(); }
+  [[nodiscard]] Json index(const Request& /*request*/) const { return answer_index(host_.snapshot()); }
   void chart(Exchange& exchange) const { scalar_chart::answer_lines(exchange, host_.snapshot()); }
   void groups(Exchange& exchange) const { scalar_chart::answer_groups(exchange, host_.snapshot()); }
   void points(Exchange& exchange) const { scalar_chart::answer_points(exchange, host_.snapshot()); }

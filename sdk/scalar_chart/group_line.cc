@@ -4,6 +4,7 @@
 #include <iterator>
 #include <limits>
 
+#include "runboard/detail/zeroed_loss.h"
 #include "runboard/landmarks.h"
 #include "runboard/spread.h"
 
@@ -59,12 +60,14 @@ void drain_landmarks(std::vector<GroupRow>& bucket, std::vector<GroupRow>& kept)
 
 }  // namespace
 
-Member::Member(Placed placed, const ChartView& view)
+Member::Member(Placed placed, const ChartView& view, bool among_others)
     : run(placed.series().run()), goes_by_order(placed.series().goes_by_order()) {
   Smoother smoother(view.smoothing);
   std::uint64_t index = 0;
   places.reserve(placed.series().size());
-  placed.series().for_each(placed.all(), [&](const Point& point) {
+  const auto sound = view.axis == Axis::kOrder ? UINT64_MAX : detail::count_before_zeroed(placed.series());
+  placed.series().for_each(placed.all(), [&](Point point) {
+    if (among_others && index >= sound) point.value = kNoValue;
     const Place place{.x = placed.x_of(point, index++), .y = smoother.next(point.value)};
     if (!std::isfinite(place.x)) return;
     places.push_back(place);
@@ -86,6 +89,17 @@ Member::Member(Placed placed, const ChartView& view)
         restart.step, placed.x_of({.step = restart.step, .wall_time = restart.wall_time, .value = 0, .item = 0}, 0));
   }
   if (!std::ranges::is_sorted(places, {}, &Place::x)) std::ranges::stable_sort(places, {}, &Place::x);
+}
+
+std::vector<Member> members_among(const Snapshot& snapshot, std::span<const Series> all, const IdRanges& runs,
+                                  const ChartView& view) {
+  const auto is_member = [&](const Series& series) { return runs.contains(series.run_id()); };
+  const bool are_several = std::ranges::count_if(all, is_member) > 1;
+  std::vector<Member> members;
+  for (const Series& series : all) {
+    if (is_member(series)) members.emplace_back(Placed(snapshot, series, view), view, are_several);
+  }
+  return members;
 }
 
 std::optional<double> last_value_of(std::span<const Member> members, Center center) {

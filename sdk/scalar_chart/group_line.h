@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "runboard/id_ranges.h"
 #include "view.h"
 
 namespace runboard::scalar_chart {
@@ -23,7 +24,8 @@ struct Member {
     double y;
   };
 
-  Member(Placed placed, const ChartView& view);
+  // `among_others`, a loss of 0 that stands for NaN counts as NaN. Alone, a run is drawn as it was logged.
+  Member(Placed placed, const ChartView& view, bool among_others);
 
   std::string_view run;
   bool goes_by_order;
@@ -33,6 +35,9 @@ struct Member {
   double first_nonfinite_x = 0;
   std::vector<std::pair<std::int64_t, double>> restarts;  // The step and the x of each of the last few.
 };
+
+[[nodiscard]] std::vector<Member> members_among(const Snapshot& snapshot, std::span<const Series> all,
+                                                const IdRanges& runs, const ChartView& view);
 
 struct GroupRow {
   double x;

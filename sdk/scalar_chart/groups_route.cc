@@ -57,12 +57,8 @@ void answer_groups(Exchange& exchange, const Snapshot& snapshot) {
   Json json;
   exchange.respond(json.array([&] {
     for (const auto text : request.params("group")) {
-      const auto runs = parse_run_ids(text);
       exchange.throw_if_cancelled();
-      std::vector<Member> members;
-      for (const Series& series : all) {
-        if (runs.contains(series.run_id())) members.emplace_back(Placed(snapshot, series, view), view);
-      }
+      const auto members = members_among(snapshot, all, parse_run_ids(text), view);
       json.object([&] {
         write_group(json, members, group_line(members, view, center, band));
         json.field("last", last_value_of(members, center));

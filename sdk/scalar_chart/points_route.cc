@@ -80,7 +80,9 @@ Parts points_of_group(ChartPoints chart, std::vector<Member> members, std::strin
   std::string text;
   while (const auto row = rows.next()) {
     if (chart.is_in_view(row->x)) chart.append_group_row(text, name, tag, *row);
-    if (text.size() >= kStreamedPartBytes) co_yield std::exchange(text, {});
+    if (text.size() < kStreamedPartBytes) continue;
+    co_yield std::move(text);
+    text = {};
   }
   co_yield std::move(text);
 }
@@ -101,11 +103,7 @@ std::vector<std::function<Parts()>> lines_of(const Snapshot& snapshot, const Req
     }
     for (std::size_t index = 0; index < groups.size(); ++index) {
       lines.emplace_back([=, ids = parse_run_ids(groups[index]), name = names[index]] {
-        std::vector<Member> members;
-        for (const Series& series : all) {
-          if (ids.contains(series.run_id())) members.emplace_back(Placed(snapshot, series, chart.view), chart.view);
-        }
-        return points_of_group(chart, std::move(members), name, tag);
+        return points_of_group(chart, members_among(snapshot, all, ids, chart.view), name, tag);
       });
     }
   }

@@ -66,6 +66,7 @@ export * from "./jsx-runtime";
 export { sortByName } from "./names";
 export { save } from "./save";
 export { Bars } from "./scalars/bars";
+export { endsOfFamily, type FamilyAnswer, FamilyChart, FamilyDrawing, FamilyRamp } from "./scalars/family";
 export type { GroupAnswer } from "./scalars/groups";
 export { groupCaption, groupLine } from "./scalars/groups";
 export { xKindOf } from "./scalars/lines";

@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cardTags, chartOf, near } from "./support/chart";
-import { savedFigure } from "./support/download";
+import { pathToFileURL } from "node:url";
+import { ChartView, cardTags, chartOf, near } from "./support/chart";
+import { download, savedFigure } from "./support/download";
 import { curve, strings, tensor } from "./support/logs";
 import { addressOf, becomes, eventually, suite } from "./support/suite";
 import { button, region } from "./support/trainers";
@@ -29,6 +30,21 @@ suite("a family of tags", (test) => {
       async () => (await cardTags(page)).filter((tag) => tag.startsWith("norm")),
       ["norm/layer_5", "norm/layer_3"],
     );
+  });
+
+  test("is one chart in a report, and so are Keras' training and validation loss", async (bench) => {
+    bench.run("a").append(layers(40));
+    bench.run("keras/train").append(curve("epoch_loss", { to: 5 }, () => 1));
+    bench.run("keras/validation").append(curve("epoch_loss", { to: 5 }, () => 2));
+    const page = await bench.open();
+    await button(page, "Report").click();
+    const file = join(bench.folder, "report.html");
+    writeFileSync(file, await download(page, button(page, "Save report")));
+    const report = await bench.newPage({ offline: true });
+    await report.goto(pathToFileURL(file).href);
+    await report.getByRole("img", { name: "Heat map of norm/layer_*" }).waitFor();
+    assert.equal(await report.locator(".rb-card").count(), 2);
+    assert.equal((await new ChartView(report, "epoch_loss").legend()).length, 2);
   });
 
   test("of 5,000 is a heat map in which one value still shows, and leads to its tag", async (bench) => {

@@ -3,7 +3,8 @@ import { test } from "node:test";
 import { groupTags } from "../../sdk/web/cards/groups";
 import { layOut, slotsBetween } from "../../sdk/web/cards/layout";
 
-const groupsOf = (...tags: string[]) => groupTags(tags.map((tag) => ({ tag })));
+const ROLES = { "train/loss": "loss", epoch_accuracy: "accuracy" };
+const groupsOf = (...tags: string[]) => groupTags(tags.map((tag) => ({ tag, role: ROLES[tag] })));
 
 test("losses lead, then other results, then the rest in natural order", () => {
   const groups = groupsOf("layer10/w", "layer2/w", "accum/steps", "train/lr", "train/loss", "epoch_accuracy");

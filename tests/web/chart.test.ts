@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { yExtent } from "../../sdk/web/chart/extent";
 import { flagsInView, flagsOf, placeLabels } from "../../sdk/web/chart/flags";
 import { type FrameOptions, makeFrame } from "../../sdk/web/chart/frame";
 import type { Line } from "../../sdk/web/chart/line";
@@ -93,4 +94,18 @@ test("the pointer finds the curve that passes nearest, even far from its rows", 
     hitsBeside(frame, lines, found.hit).map((hit) => hit.line.label),
     ["low", "high"],
   );
+});
+
+test("if every run has diverged, the one that moved least sets the scale", () => {
+  const diverged = (run: string, top: number) => ({
+    run,
+    label: run,
+    color: "",
+    x: [0, 1],
+    y: [2, top],
+    mayLeave: true,
+  });
+  const fit = { log: false, ignoreOutliers: false };
+  assert.deepEqual(yExtent([diverged("a", 3e12), diverged("b", 30)], undefined, fit), { min: 2, max: 30 });
+  assert.deepEqual(yExtent([diverged("a", 3e12)], undefined, fit), { min: 2, max: 3e12 });
 });

@@ -1,6 +1,6 @@
 // What the server has written into a report.
 
-import { type Annotation, colorsOfJobs, computed, type GroupAnswer, theme } from "runboard";
+import { type Annotation, colorsOfJobs, computed, type FamilyAnswer, type GroupAnswer, theme } from "runboard";
 
 export interface ChartContents {
   title: string;
@@ -8,6 +8,14 @@ export interface ChartContents {
   tags: string[];
   /** For each tag, and then for each line. */
   answers: GroupAnswer[][];
+  is_less_better: boolean;
+}
+
+export interface FamilyContents {
+  title: string;
+  tags: string[];
+  run: string;
+  family: FamilyAnswer;
 }
 
 interface Contents {
@@ -31,7 +39,7 @@ interface Contents {
   /** The names of jobs and groups, and for each its jobs. */
   lines: { name: string; jobs: string[] }[];
   oldest_first: string[];
-  charts: ChartContents[];
+  charts: (ChartContents | FamilyContents)[];
   charts_left_out: number;
 }
 

@@ -1,10 +1,13 @@
-// One chart of a report.
+// The charts of a report.
 
 import {
   axisName,
   Bars,
   Chart,
   categoryColor,
+  FamilyChart,
+  FamilyDrawing,
+  FamilyRamp,
   formatCount,
   formatValue,
   groupCaption,
@@ -17,7 +20,7 @@ import {
   xKindOf,
   type Zoom,
 } from "runboard";
-import { type ChartContents, colorOf, contents, labelOf, seriousOf, view } from "./contents";
+import { type ChartContents, colorOf, contents, type FamilyContents, labelOf, seriousOf, view } from "./contents";
 
 const DASHES = [[], [6, 3], [1.5, 2.5], [8, 3, 1.5, 3]];
 
@@ -45,7 +48,7 @@ function linesOf({ title, axis, tags, answers }: ChartContents) {
   );
 }
 
-function zoomOf({ axis, title }: ChartContents): Zoom {
+function zoomOf(axis: string, title: string): Zoom {
   const ends = (view.get(`scalars.zoom.${axis}.${title}`) ?? "").split(",").map(Number.parseFloat);
   const rangeOf = ([min = Number.NaN, max = Number.NaN]: number[]) => (min < max ? { min, max } : undefined);
   return { x: rangeOf(ends), y: rangeOf(ends.slice(2)) };
@@ -53,7 +56,7 @@ function zoomOf({ axis, title }: ChartContents): Zoom {
 
 export function ReportChart({ chart }: { chart: ChartContents }) {
   const lines = useMemo(() => linesOf(chart), [theme.value]);
-  const [zoom, setZoom] = useState(zoomOf(chart));
+  const [zoom, setZoom] = useState(zoomOf(chart.axis, chart.title));
   const along = parseAxis(chart.axis) ?? "step";
   const most = Math.max(0, ...lines.map(({ runs }) => runs));
   const center = view.get("scalars.center") === "median" ? "median" : "mean";
@@ -80,7 +83,7 @@ export function ReportChart({ chart }: { chart: ChartContents }) {
         </h3>
       </header>
       {along === "step" && lines.every(({ isOneValue }) => isOneValue) ? (
-        <Bars label={chart.title} lines={lines} />
+        <Bars label={chart.title} lines={lines} isLessBetter={chart.is_less_better} />
       ) : (
         <>
           <Chart
@@ -98,6 +101,26 @@ export function ReportChart({ chart }: { chart: ChartContents }) {
           <Legend label="Last values" entries={entries} overview={formatCount(lines.length, "line")} />
         </>
       )}
+    </section>
+  );
+}
+
+export function ReportFamily({ chart: { title, tags, run, family } }: { chart: FamilyContents }) {
+  const log = view.getAll("scalars.log").includes(title);
+  const drawing = useMemo(() => new FamilyDrawing(family, log), []);
+  const [zoom, setZoom] = useState(zoomOf("step", title));
+  return (
+    <section class="rb-card" aria-label={title}>
+      <header>
+        <h3 class="rb-name">
+          {title}
+          <span class="rb-muted">{`${formatCount(tags.length, "tag")} of ${labelOf(run)}`}</span>
+        </h3>
+      </header>
+      <FamilyChart family={title} members={tags} drawing={drawing} log={log} zoom={zoom} onZoom={setZoom} />
+      <footer class="rb-footer">
+        <FamilyRamp drawing={drawing} />
+      </footer>
     </section>
   );
 }

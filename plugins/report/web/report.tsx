@@ -2,7 +2,7 @@
 
 import { type Column, formatCount, formatInteger, formatTime, render, Swatch, Table } from "runboard";
 import { colorOf, contents, labelOf, seriousOf } from "./contents";
-import { ReportChart } from "./report-chart";
+import { ReportChart, ReportFamily } from "./report-chart";
 import "./report.css";
 
 const MAX_TABLE_ROWS = 20;
@@ -116,9 +116,13 @@ function Report() {
         items={[...Object.entries(contents.notes).map(([run, text]) => ({ run, text })), ...marks]}
       />
       <div class="report-charts">
-        {contents.charts.map((chart) => (
-          <ReportChart key={chart.title} chart={chart} />
-        ))}
+        {contents.charts.map((chart) =>
+          "family" in chart ? (
+            <ReportFamily key={chart.title} chart={chart} />
+          ) : (
+            <ReportChart key={chart.title} chart={chart} />
+          ),
+        )}
       </div>
       {contents.charts_left_out > 0 && (
         <p class="rb-muted">{`Left out: ${formatCount(contents.charts_left_out, "more chart")}.`}</p>

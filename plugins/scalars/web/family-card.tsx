@@ -1,21 +1,20 @@
-// One run's family of tags: lines on a colour ramp, or a heat map.
+// The card of a family of tags.
 
 import {
-  Canvas,
   Card,
   CardButton,
   type CardPlace,
-  Chart,
   Empty,
+  type FamilyAnswer,
+  FamilyChart,
+  FamilyDrawing,
+  FamilyRamp,
   type Figure,
   formatCount,
-  formatInteger,
-  formatValue,
   getJson,
   Icon,
   isPending,
   jobDescriptions,
-  type Line,
   Menu,
   NamePicker,
   navigate,
@@ -31,12 +30,10 @@ import {
   useLive,
   useMemo,
   useRunsOf,
-  useState,
   View,
   zoomSetting,
 } from "runboard";
 import type { Family } from "./families";
-import { type Cell, type Heat, HeatMap, rampAt } from "./heat-map";
 import "./family.css";
 
 /** More members begin as a heat map. */
@@ -50,32 +47,8 @@ const flipped = setSetting("scalars.flip");
 const unfolded = setSetting("scalars.unfold");
 const logTags = setSetting("scalars.log");
 
-interface Lines {
-  lines: { tag: string; number: number; steps: number[]; values: (number | string)[] }[];
-}
-
-const linesOf = ({ lines }: Lines): Line[] =>
-  lines.map(({ tag, steps, values }, index) => ({
-    label: tag,
-    run: tag,
-    color: rampAt(index / (lines.length - 1)),
-    x: steps,
-    y: values.map(Number),
-  }));
-
 const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 const patternOf = ({ prefix, suffix }: Family) => `(?-i)^${literally(prefix)}\\d+${literally(suffix)}$`;
-
-function Ramp({ from, to }: { from: string; to: string }) {
-  const stops = [0, 0.25, 0.5, 0.75, 1].map(rampAt).join();
-  return (
-    <span class="scalars-ramp rb-muted">
-      {from}
-      <span style={{ background: `linear-gradient(to right, ${stops})` }} />
-      {to}
-    </span>
-  );
-}
 
 function RunMenu({ shown, runs }: { shown: string; runs: readonly Run[] }) {
   const face = (
@@ -109,28 +82,6 @@ function RunMenu({ shown, runs }: { shown: string; runs: readonly Run[] }) {
   );
 }
 
-function HeatView({ family, map }: { family: Family; map: HeatMap }) {
-  const [cell, setCell] = useState<Cell>();
-  const member =
-    cell && family.members.find(({ tag }) => Number.parseInt(tag.slice(family.prefix.length), 10) === cell[3]);
-  return (
-    <Canvas
-      label={`Heat map of ${family.tag}`}
-      paint={(easel) => map.paint(easel)}
-      inputs={[map]}
-      onPointerMove={({ offsetX, offsetY, currentTarget }) =>
-        setCell(map.cellAt(offsetX, offsetY, currentTarget.getBoundingClientRect()))
-      }
-      onPointerLeave={() => setCell(undefined)}
-      onClick={() => member && navigate({ "scalars.full": member.tag, step: String(cell?.[2]) })}
-    >
-      <span class="rb-x-name rb-name scalars-reading">
-        {cell && member ? `${member.tag}: ${formatValue(Number(cell[1]))} at step ${formatInteger(cell[2])}` : "Step"}
-      </span>
-    </Canvas>
-  );
-}
-
 export function FamilyCard({ family, place }: { family: Family; place: CardPlace }) {
   const { tag, prefix, suffix, members } = family;
   const runs = useRunsOf(family);
@@ -150,13 +101,13 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
     to: zoom.value.x && Math.ceil(zoom.value.x.max),
   };
   const loaded = useLive(
-    async (signal) => run && getJson<Lines | Heat>("data/plugin/scalars/family", query, signal),
+    async (signal) => run && getJson<FamilyAnswer>("data/plugin/scalars/family", query, signal),
     query,
     revisionOf(run ? [run] : []),
   );
   const answer = loaded.state === "ready" ? loaded.value : undefined;
-  const map = useMemo(() => (answer && "rows" in answer ? new HeatMap(answer, log) : undefined), [answer, log]);
-  const lines = useMemo(() => (answer && "lines" in answer ? linesOf(answer) : []), [answer]);
+  const drawing = useMemo(() => new FamilyDrawing(answer ?? { lines: [] }, log), [answer, log]);
+  const { map, lines } = drawing;
 
   const names = { title: `${tag} in ${run?.name}`, xName: "Step" };
   const figure: Figure = map
@@ -195,28 +146,22 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
       </SaveFigure>
     </>
   );
-  const [first, last] = map
-    ? [map.values.min, map.values.max].map((value) => formatValue(value, 3))
-    : [lines[0], lines.at(-1)].map((line) => line?.label.slice(prefix.length, line.label.length - suffix.length));
   const content = () => (
     <>
-      {map ? (
-        <HeatView family={family} map={map} />
-      ) : (
-        <Chart
-          label={tag}
-          lines={lines}
-          xName="Step"
-          log={log}
-          zoom={zoom.value}
-          onZoom={(next) => {
-            zoom.value = next;
-          }}
-        />
-      )}
+      <FamilyChart
+        family={tag}
+        members={members.map((member) => member.tag)}
+        drawing={drawing}
+        log={log}
+        zoom={zoom.value}
+        onZoom={(next) => {
+          zoom.value = next;
+        }}
+        onPick={(member, step) => navigate({ "scalars.full": member, step: String(step) })}
+      />
       <footer class="rb-footer scalars-family">
         <RunMenu shown={run?.name ?? ""} runs={runs} />
-        <Ramp from={first ?? ""} to={last ?? ""} />
+        <FamilyRamp drawing={drawing} />
         <CardButton
           hint="Give each tag a card of its own too"
           pressed={unfolded.value.has(tag)}

@@ -18,8 +18,8 @@ import { ChartEditor } from "./chart-editor";
 import { isFamily, withFamilies } from "./families";
 import { FamilyCard } from "./family-card";
 import { cardsOf, type MadeCard, madeCharts } from "./made-charts";
-import { isMinor, keyCharts } from "./overview";
-import { type CardOfCurves, runsOfAll, withSharedCharts } from "./shared-charts";
+import { keyCharts } from "./overview";
+import { type CardOfCurves, withSharedCharts } from "./shared-charts";
 
 const EXAMPLES = {
   PyTorch: `from torch.utils.tensorboard import SummaryWriter
@@ -54,11 +54,7 @@ function DataLinks({ title, points }: { title: string; points(): Parameters }) {
   );
 }
 
-const ownCards = (tags: readonly TagInfo[]) =>
-  withFamilies(
-    withSharedCharts(tags).map((card) => ({ ...card, isMinor: isMinor(card.tag) })),
-    runsOfAll,
-  );
+const ownCards = (tags: readonly TagInfo[]) => withFamilies(withSharedCharts(tags));
 
 const enlarged = textSetting("scalars.full");
 

@@ -57,6 +57,15 @@ export function cardsOf(charts: readonly MadeChart[], tags: readonly TagInfo[]):
   const allTags = tags.map(({ tag }) => tag);
   return charts.map((chart) => {
     const curves = chart.tags.flatMap((name) => tags.find(({ tag }) => tag === name) ?? []);
-    return { tag: chart.title, group: "Your charts", runs: runsOfAll(curves), made: chart, curves, allTags };
+    const { is_less_better } = curves[0] ?? {};
+    return {
+      is_less_better,
+      tag: chart.title,
+      group: "Your charts",
+      runs: runsOfAll(curves),
+      made: chart,
+      curves,
+      allTags,
+    };
   });
 }

@@ -1,43 +1,28 @@
-// Which charts lead the dashboard, and which come last.
+// Which charts lead the dashboard.
 
 import { parseIdRanges, selectedAttempts, type TagInfo } from "runboard";
 
 /** With no more charts than this, all are on the first screen anyway. */
 const FEW_CHARTS = 3;
 
-const words = (choices: string) => new RegExp(`(^|[^a-z])(${choices})([^a-z]|$)`, "i");
-const HELD_OUT = words("val|valid|validation|eval|test|dev");
-const LOSS = /^loss\/|(loss|perplexity|(\b|_)(r?mse|mae)(\b|_))[^/]*$/i;
-const REWARD = words("rew|reward|rewards|return|returns");
-const ACCURACY = words("acc|accuracy|map|miou|f1|auc|bleu");
-const ASIDE = /^hparam\/|^hp_metric$|^train\/train_|_vs_iterations$|^system\/|(_|\b)(std|min|max)$/i;
-const MINOR = new RegExp(
-  `^(system|time|timers?|perf)/|_per_sec|^hp_metric$|^(.*/)?(epoch|step|global_step|iteration|iter|episode)s?$|${
-    words("runtime|time|elapsed|duration|fps|sps|flos|flops|throughput|timesteps|n_updates|tokens_seen|memory").source
-  }`,
-  "i",
-);
-
-const ROLES: ((tag: string) => boolean)[] = [
-  (tag) => LOSS.test(tag) && !HELD_OUT.test(tag),
-  (tag) => LOSS.test(tag) && HELD_OUT.test(tag),
-  (tag) => REWARD.test(tag) && !LOSS.test(tag),
-  (tag) => ACCURACY.test(tag),
+const ROLES: ((card: TagInfo) => boolean)[] = [
+  ({ role, is_held_out }) => role === "loss" && !is_held_out,
+  ({ role, is_held_out = false }) => role === "loss" && is_held_out,
+  ({ role }) => role === "reward",
+  ({ role }) => role === "accuracy",
 ];
-
-export const isMinor = (tag: string) => MINOR.test(tag) && !ROLES.some((fits) => fits(tag));
 
 /** For each role, the tag that most of the selected runs have. Among equals, held-out data wins, and then the plainest. */
 export function keyCharts(cards: readonly TagInfo[]): TagInfo[] {
-  const plain = cards.filter(({ tag, group, members }) => group === undefined && !members && !ASIDE.test(tag));
+  const plain = cards.filter(({ group, members, is_aside }) => group === undefined && !members && !is_aside);
   if (cards.length <= FEW_CHARTS && selectedAttempts.peek().length <= FEW_CHARTS + 1) return [];
   const selected = selectedAttempts.peek();
   const found = ROLES.flatMap((fits) => {
     const ranked = plain
-      .filter(({ tag }) => fits(tag))
+      .filter(fits)
       .map((card) => {
         const ids = parseIdRanges(card.runs);
-        return { card, runs: selected.filter(({ id }) => ids.has(id)).length, isHeldOut: HELD_OUT.test(card.tag) };
+        return { card, runs: selected.filter(({ id }) => ids.has(id)).length, isHeldOut: card.is_held_out ?? false };
       })
       .sort((a, b) => b.runs - a.runs || +b.isHeldOut - +a.isHeldOut || a.card.tag.length - b.card.tag.length);
     return ranked.slice(0, 1);
@@ -46,8 +31,8 @@ export function keyCharts(cards: readonly TagInfo[]): TagInfo[] {
   const most = Math.max(0, ...found.map(({ runs }) => runs));
   const placeOf = ({ card, runs }: (typeof found)[number]) => {
     if (4 * runs < most) return 2;
-    return REWARD.test(card.tag) && 2 * runs > most ? 0 : 1;
+    return card.role === "reward" && 2 * runs > most ? 0 : 1;
   };
   const ordered = found.sort((a, b) => placeOf(a) - placeOf(b)).map(({ card }) => card);
-  return ordered.length > 0 ? [...new Set(ordered)] : plain.filter((card) => !card.isMinor).slice(0, 2);
+  return ordered.length > 0 ? [...new Set(ordered)] : plain.filter((card) => card.role !== "minor").slice(0, 2);
 }

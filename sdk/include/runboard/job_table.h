@@ -30,7 +30,7 @@ struct JobStanding {
   std::uint64_t attempt_id = 0;
   JobStatus status = JobStatus::kSilent;
   Death death = Death::kNone;
-  std::int32_t is_overdue = 0;  // It is silent short of its declared length, but not yet for long enough to have died.
+  std::int32_t is_undecided = 0;  // It is silent, but not yet for long enough to say that it has ended or died.
   std::int32_t has_step = 0;
   std::int64_t step = 0;       // The highest.
   runboard_str lead_tag{};     // The scalar that shows its progress best. It is valid while the snapshot is.

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -59,13 +60,32 @@ class TagIndex {
     if (tag.description.empty()) tag.description = series.description();
   }
 
+  // The names that are on no other's chart, and have none on theirs.
+  [[nodiscard]] std::vector<std::string_view> names_alone_on_a_chart() const {
+    std::set<std::string_view> shared;
+    for (const auto& [name, tag] : tags_) {
+      if (!tag.chart.empty()) shared.insert({name, tag.chart});
+    }
+    std::vector<std::string_view> names;
+    for (const auto& [name, tag] : tags_) {
+      if (!shared.contains(name)) names.push_back(name);
+    }
+    return names;
+  }
+
   [[nodiscard]] Json json() const {
+    return json([](Json& /*json*/, std::string_view /*name*/) {});
+  }
+
+  // `write_more(json, name)` adds a dashboard's own fields.
+  [[nodiscard]] Json json(const auto& write_more) const {
     Json json;
     const auto write_tag = [&](std::string_view name, const Tag& tag) {
       json.field("tag", name).field("runs", format_id_ranges(tag.runs));
       if (!tag.chart.empty()) json.field("chart", tag.chart);
       if (!tag.display_name.empty()) json.field("display_name", tag.display_name);
       if (!tag.description.empty()) json.field("description", markdown_to_safe_html(tag.description));
+      write_more(json, name);
     };
     json.object([&] {
       json.key("tags").array([&] {

@@ -21,8 +21,14 @@ export interface TagInfo {
   chart?: string;
   /** Further names by which the filter finds the card. */
   aliases?: readonly string[];
-  /** Puts the card in the last group, with timings and counters. */
-  isMinor?: boolean;
+  /** What a scalar's name says it is. Results come first, and timings and counters, which are minor, come last. */
+  role?: "loss" | "reward" | "accuracy" | "score" | "minor";
+  is_held_out?: boolean;
+  /** It is not the result to judge a job by. */
+  is_aside?: boolean;
+  is_less_better?: boolean;
+  /** The tag with "*" for the number by which it differs from the other members of its family. */
+  family?: string;
   /** The cards that it stands for. They are shown when the filter picks some of them, or it is unfolded. */
   members?: readonly TagInfo[];
   display_name?: string;

@@ -1,6 +1,7 @@
 // Sorting tags into the groups a dashboard shows.
 
 import { sortByName } from "../names";
+import type { TagInfo } from "./card";
 
 export interface Group<T> {
   /** The tags' first path part with its slash; a word without one for the groups that are not a prefix. */
@@ -20,18 +21,17 @@ export function cardKey({ tag, run }: { tag: string; run?: string }): string {
 
 const UNGROUPED = "ungrouped";
 
-/** What people open a dashboard to see comes first; what they look up now and then comes last. */
-const INTEREST = [/loss/i, /accuracy|acc(?![a-z])|reward|return|score|perplexity|ppl|error|^(train|val|eval|test)/i];
+type Sortable = Pick<TagInfo, "tag" | "group" | "role" | "is_held_out">;
 
-function rankOf(tag: string): number {
-  const rank = INTEREST.findIndex((pattern) => pattern.test(tag));
-  return rank < 0 ? INTEREST.length : rank;
+/** What people open a dashboard to see comes first; what they look up now and then comes last. */
+function rankOf({ tag, role, is_held_out }: Sortable): number {
+  if (role === "loss") return 0;
+  if (role === "minor") return 3;
+  return role || is_held_out || tag.startsWith("train") ? 1 : 2;
 }
 
 /** Groups tags by what precedes their first slash. Losses lead, among the groups and within each. */
-export function groupTags<T extends { tag: string; group?: string; isMinor?: boolean }>(
-  tags: readonly T[],
-): Group<T>[] {
+export function groupTags<T extends Sortable>(tags: readonly T[]): Group<T>[] {
   const groups = new Map<string, Group<T> & { members: T[] }>();
   const add = (key: string, title: string, item: T) => {
     const group = groups.get(key) ?? { key, title, members: [] };
@@ -42,12 +42,9 @@ export function groupTags<T extends { tag: string; group?: string; isMinor?: boo
     if (item.group !== undefined) add(`${item.group}:`, item.group, item);
   }
   const rest = tags.filter((item) => item.group === undefined);
-  const ranked = sortByName(rest, (item) => item.tag).map((item) => ({ item, rank: rankOf(item.tag) }));
-  for (const { item } of ranked.sort(
-    (a, b) => Number(!!a.item.isMinor) - Number(!!b.item.isMinor) || a.rank - b.rank,
-  )) {
+  for (const item of sortByName(rest, ({ tag }) => tag).sort((a, b) => rankOf(a) - rankOf(b))) {
     const slash = item.tag.indexOf("/", 1);
-    if (item.isMinor) add("minor", "Timings and counters", item);
+    if (item.role === "minor") add("minor", "Timings and counters", item);
     else if (slash < 0) add(UNGROUPED, "Ungrouped", item);
     else add(item.tag.slice(0, slash + 1), item.tag.slice(0, slash), item);
   }

@@ -48,20 +48,27 @@ interface Fit {
   ignoreOutliers: boolean;
 }
 
+/** The lines that may leave the chart. If every run has diverged, the one that moved least stays, to set the scale. */
+export function leavingLines(lines: readonly Line[]): readonly Line[] {
+  if (!lines.every((line) => line.mayLeave)) return lines.filter((line) => line.mayLeave);
+  const heights = new Map<string | undefined, number>();
+  for (const line of lines) {
+    const own = extentOfAll([line], undefined, { log: false, ignoreOutliers: false });
+    if (own) heights.set(line.run, Math.max(heights.get(line.run) ?? 0, own.max - own.min));
+  }
+  const [calmest] = [...heights].sort((a, b) => a[1] - b[1])[0] ?? [];
+  return lines.filter((line) => line.run !== calmest);
+}
+
 /** The extent of the values that can be drawn, among the rows whose x is `within` a range. */
 export function yExtent(lines: readonly Line[], within: Range | undefined, fit: Fit): Range | undefined {
-  const leaving = lines.filter((line) => line.mayLeave);
-  const sound =
-    leaving.length > 0 &&
-    extentOfAll(
-      lines.filter((line) => !line.mayLeave),
-      within,
-      fit,
-    );
+  const leaving = new Set(leavingLines(lines));
+  const staying = lines.filter((line) => !leaving.has(line));
+  const sound = leaving.size > 0 && extentOfAll(staying, within, fit);
   if (!sound || !hasRoom(sound, fit.log)) return extentOfAll(lines, within, fit);
   const reach = widen(sound, REACH, fit.log);
   const extent = { ...sound };
-  for (const own of leaving.flatMap((line) => extentOfAll([line], within, fit) ?? [])) {
+  for (const own of [...leaving].flatMap((line) => extentOfAll([line], within, fit) ?? [])) {
     if (own.min >= reach.min) extent.min = Math.min(extent.min, own.min);
     if (own.max <= reach.max) extent.max = Math.max(extent.max, own.max);
   }

@@ -19,8 +19,6 @@ const MAX_IN_FIGURE = 24;
 /** A diverged run's bar is cut off if it would be this many times the longest of the others. */
 const REACH = 3;
 
-const isCost = (title: string) => /loss|err|perplexity|mse|mae/i.test(title);
-
 interface Bar {
   run: string;
   line: Line;
@@ -32,8 +30,8 @@ interface Bar {
   isCut: boolean;
 }
 
-function barsOf(title: string, lines: readonly Line[]): Bar[] {
-  const sign = isCost(title) ? 1 : -1;
+function barsOf(lines: readonly Line[], isLessBetter: boolean): Bar[] {
+  const sign = isLessBetter ? 1 : -1;
   const valued = lines.filter((line) => line.y.length > 0).map((line) => ({ line, value: Number(line.y[0]) }));
   const finite = valued.filter(({ value }) => Number.isFinite(value));
   const longest = finite.reduce((most, { line, value }) => (line.mayLeave ? most : Math.max(most, Math.abs(value))), 0);
@@ -56,8 +54,9 @@ function barsOf(title: string, lines: readonly Line[]): Bar[] {
 }
 
 /** Draws the first value of each line. */
-export function Bars({ label, lines }: { label: string; lines: readonly Line[] }) {
-  const bars = useMemo(() => barsOf(label, lines), [label, lines]);
+export function Bars(props: { label: string; lines: readonly Line[]; isLessBetter: boolean }) {
+  const { label, lines, isLessBetter } = props;
+  const bars = useMemo(() => barsOf(lines, isLessBetter), [lines, isLessBetter]);
   return (
     <div class="rb-chart rb-bars" aria-busy={false}>
       <VirtualRows items={bars} rowHeight={ROW_HEIGHT} role="list" aria-label={label}>
@@ -86,17 +85,17 @@ export function Bars({ label, lines }: { label: string; lines: readonly Line[] }
   );
 }
 
-export function barFigure(title: string, lines: readonly Line[]): PaintedFigure {
+export function barFigure(title: string, lines: readonly Line[], isLessBetter: boolean): PaintedFigure {
   return {
     title,
     xName:
       lines.length > MAX_IN_FIGURE
-        ? `The ${isCost(title) ? "lowest" : "highest"} ${MAX_IN_FIGURE} of ${lines.length}`
+        ? `The ${isLessBetter ? "lowest" : "highest"} ${MAX_IN_FIGURE} of ${lines.length}`
         : title,
     yName: "",
     legend: [],
     paint({ context, width, height, color }) {
-      const bars = barsOf(title, lines).slice(0, MAX_IN_FIGURE);
+      const bars = barsOf(lines, isLessBetter).slice(0, MAX_IN_FIGURE);
       const [left, length, pitch] = [0.4 * width, 0.48 * width, Math.min(height / bars.length, 40)];
       context.textBaseline = "middle";
       for (const [index, { line, label, value, from, to }] of bars.entries()) {

@@ -5,6 +5,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { Card, CardButton, type CardPlace, type TagInfo } from "../cards/card";
 import { Chart } from "../chart/chart";
+import { leavingLines } from "../chart/extent";
 import type { Line } from "../chart/line";
 import { SaveFigure } from "../chart/save-figure";
 import { Empty, Loading, View } from "../controls/states";
@@ -86,6 +87,7 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
   const yName = curves.length === 1 ? (curves[0]?.tag ?? tag) : "Value";
 
   const title = info.display_name || tag;
+  const isLessBetter = info.is_less_better ?? false;
 
   const actions = (
     <>
@@ -100,7 +102,7 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
           Reset zoom
         </CardButton>
       )}
-      {drawn.lines.some((line) => line.mayLeave) && drawn.lines.some((line) => !line.mayLeave) && (
+      {leavingLines(drawn.lines).length > 0 && (
         <CardButton
           hint="Fit the axis to diverged runs too"
           pressed={isWhole}
@@ -115,7 +117,7 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
         </CardButton>
       )}
       {props.actions}
-      <SaveFigure figure={asBars ? barFigure(title, lines) : { ...chart, title, yName }}>
+      <SaveFigure figure={asBars ? barFigure(title, lines, isLessBetter) : { ...chart, title, yName }}>
         {props.saving?.(runs, pointsQuery)}
       </SaveFigure>
     </>
@@ -124,7 +126,7 @@ export function ScalarCard({ plugin, download, info, place, curves = [info], ...
     if (isTurning) return <Loading />;
     if (drawn.lines.every(hasNoPlace)) return settled ? <Empty title={whyEmpty(along)} /> : <Loading />;
     const table = place.fullSize && summaries.length > 0 && <SummaryTable download={download} summaries={summaries} />;
-    if (asBars) return [<Bars key="bars" label={tag} lines={lines} />, table];
+    if (asBars) return [<Bars key="bars" label={tag} lines={lines} isLessBetter={isLessBetter} />, table];
     return (
       <>
         <Chart

@@ -241,6 +241,25 @@ BOOST_AUTO_TEST_CASE(watch_ends_when_no_job_is_live_and_has_sent_its_alerts_by_t
   BOOST_TEST(watch({"--until_done"}).wait() == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_job_that_may_still_be_training_is_waited_for_and_not_reported) {
+  const std::vector<std::pair<std::string, std::string>> silent_logs{
+      {"metrics.csv", "epoch,loss\n0,2.5\n"},
+      {"trainer_log.jsonl", "{\"current_steps\": 1, \"total_steps\": 3, \"loss\": 1}\n"}};
+  start();
+  for (const auto& [name, text] : silent_logs) {
+    write_file(scratch / name, text);
+    std::filesystem::last_write_time(scratch / name,
+                                     std::filesystem::file_time_type::clock::now() - std::chrono::minutes(10));
+    std::filesystem::create_directory(logs / "slow");
+    std::filesystem::rename(scratch / name, logs / "slow" / name);
+    Process watching = watch({"--until_done"});
+    wait_until("its reason", [&] { return contains(watching.errors(), "waiting for \"slow\""); });
+    BOOST_TEST(!watching.has_ended());
+    if (name == "metrics.csv") BOOST_TEST(all_told().empty());
+    for (const char* run : {"slow", "last"}) std::filesystem::remove_all(logs / run);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(the_example_adds_a_finding_that_raises_an_alert) {
   start({"--plugin_dir=" + build_path("examples/overfit").string()});
   for (const int step : {1, 2}) log("r", step, static_cast<float>(step), "val/loss");

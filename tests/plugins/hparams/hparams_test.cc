@@ -185,6 +185,19 @@ BOOST_AUTO_TEST_CASE(a_run_that_went_nan_is_named_and_left_out_of_its_groups_res
   BOOST_TEST(contains(fetch("groups", {{"pattern", "("}}).body, "the pattern is faulty"));
 }
 
+BOOST_AUTO_TEST_CASE(a_groups_mean_leaves_out_a_loss_of_0_that_stands_for_nan) {
+  for (const std::string run : {"sound", "zeroed"}) {
+    log(run, [&](EventWriter& writer) {
+      add_curve(writer, "train/loss", 9, [&](auto step) { return run == "zeroed" && step > 3 ? 0 : 2; });
+    });
+  }
+  const auto groups = ask("groups", {{"pattern", "d"}, {"metric", "last:train/loss"}, {"metric", "min:train/loss"}});
+  for (const Parsed& result : groups.at(0)["results"].items()) {
+    BOOST_TEST(result["mean"].number() == 2);
+    BOOST_TEST(result["nonfinite"].texts() == Strings{"zeroed"}, kEach);
+  }
+}
+
 BOOST_AUTO_TEST_CASE(only_a_lone_add_hparams_sub_run_is_joined) {
   const auto add_hparams = [&](const std::string& run) {
     log(run, [](EventWriter& writer) {

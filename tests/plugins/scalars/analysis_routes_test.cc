@@ -64,6 +64,51 @@ BOOST_AUTO_TEST_CASE(a_nan_is_flagged_and_leaves_its_group_whole) {
   BOOST_TEST(answer["nonfinite"].at(0)["run"].text() == "b");
 }
 
+BOOST_AUTO_TEST_CASE(a_loss_of_0_that_stands_for_nan_stays_out_of_its_group) {
+  points("learns", "loss", {{0, 2}, {1, 1}, {2, 1}, {3, 1}});
+  points("overflows", "loss", {{0, 4}, {1, 3}, {2, 0}, {3, 0}});
+  const auto answer = group();
+  BOOST_TEST(answer["rows"].at(3).numbers() == (Numbers{3, 1, 1, 1, 1}), kEach);
+  BOOST_TEST(answer["last"].number() == 1);
+  BOOST_TEST(answer["nonfinite"].at(0)["step"].text() == "2");
+}
+
+BOOST_AUTO_TEST_CASE(a_loss_that_has_learnt_its_way_to_0_counts_in_its_group) {
+  points("a", "loss", {{0, 2}, {1, 1}, {2, 1}, {3, 1}});
+  points("b", "loss", {{0, 2}, {1, 0.01}, {2, 0.001}, {3, 0}});
+  BOOST_TEST(group()["last"].number() == 0.5);
+}
+
+BOOST_AUTO_TEST_CASE(the_index_says_what_tags_mean_and_which_are_a_family) {
+  const Strings tags{"Metrics/AverageReturn", "eval/loss", "eval/runtime",
+                     "losses/value_loss",     "train/lr",  "val_mAP50"};
+  log("a", [&](EventWriter& writer) {
+    for (const auto& tag : tags) add_curve(writer, tag, 1, [](auto /*step*/) { return 1; });
+    for (const char* number : {"1", "2", "3", "10"}) {
+      for (const std::string stem : {"w/conv2d_", "x/recall@", "x/lr_0."})
+        add_curve(writer, stem + number, 1, [](auto /*step*/) { return 1; });
+    }
+  });
+  Strings found;
+  for (const Parsed& entry : ask("index")["tags"].items()) {
+    std::string facts = entry.has("role") ? entry["role"].text() : "";
+    if (entry.has("family")) facts += entry["family"].text();
+    for (const char* flag : {"is_held_out", "is_aside", "is_less_better"}) {
+      if (entry.has(flag)) facts += ' ' + std::string(flag);
+    }
+    found.push_back(facts);
+  }
+  Strings wanted{"reward",
+                 "loss is_held_out is_less_better",
+                 "minor is_held_out",
+                 "loss is_aside is_less_better",
+                 "",
+                 "accuracy is_held_out"};
+  wanted.insert(wanted.end(), 4, "w/conv2d_*");
+  wanted.insert(wanted.end(), 8, "");
+  BOOST_TEST(found == wanted, kEach);
+}
+
 BOOST_AUTO_TEST_CASE(one_runs_spike_survives_in_a_long_groups_band) {
   for (const char* run : {"a", "b"}) {
     log(run, [&](EventWriter& writer) {

@@ -1,6 +1,10 @@
 // A family as a heat map: steps run across, and its members down.
 
-import { type Easel, linearTicks, makeScale, type Pen, type Range, rampColor } from "runboard";
+import type { Range } from "../chart/line";
+import { makeScale } from "../chart/scale";
+import { linearTicks } from "../chart/ticks";
+import type { Easel, Pen } from "../controls/canvas";
+import { rampColor } from "../state/palette";
 
 /** The most extreme value of some steps and members. NaN and the infinities come as strings. */
 export type Cell = [firstStep: number, value: number | string, step: number, member: number];
