@@ -9,7 +9,7 @@ function(runboard_host_part name)
 endfunction()
 
 runboard_host_part(platform
-  SOURCES cgroup.cc child_process.cc crash_report.cc folder_watcher.cc memory_file.cc resources.cc
+  SOURCES cgroup.cc child_process.cc crash_report.cc folder_watcher.cc mapped_file.cc memory_file.cc resources.cc
   LIBRARIES ${CMAKE_DL_LIBS})
 
 runboard_host_part(base
@@ -18,13 +18,14 @@ runboard_host_part(base
 set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_VERSION="${PROJECT_VERSION}")
 
 runboard_host_part(store
-  SOURCES attempt_assembly.cc block.cc column.cc copies.cc file_contents.cc file_order.cc history.cc job_course.cc
-          merge.cc metadata.cc opening.cc packed_integers.cc renaming.cc rerun_evidence.cc reruns.cc resumes.cc run.cc
-          series.cc store.cc stretches.cc track.cc written_order.cc)
+  SOURCES attempt_assembly.cc block.cc bucket_landmarks.cc catalog.cc column.cc copies.cc extent.cc file_contents.cc file_order.cc
+          history.cc job_course.cc merge.cc metadata.cc opening.cc overflow.cc packed_integers.cc renaming.cc
+          rerun_evidence.cc reruns.cc resumes.cc run.cc run_list.cc series.cc store.cc stretches.cc track.cc written_order.cc
+  USES platform)
 
 runboard_host_part(ingest
-  SOURCES cache.cc cache_folder.cc claimed_file.cc derived_series.cc discovery.cc event_decoder.cc event_file.cc file_index.cc
-          file_index_archive.cc job_loader.cc load_status.cc loader.cc reader_output.cc
+  SOURCES cache.cc cache_folder.cc cached_log.cc claimed_file.cc derived_series.cc discovery.cc event_decoder.cc event_file.cc file_index.cc
+          file_index_archive.cc job_loader.cc load_status.cc loader.cc reader_output.cc segment_writer.cc
           remote_files.cc remote_lister.cc run_loader.cc source_loader.cc tensor_conversion.cc tensor_loader.cc
           track_builder.cc
   USES base store
@@ -36,7 +37,7 @@ runboard_host_part(flags
 
 runboard_host_part(modules
   SOURCES annotation_store.cc data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc
-          module_loader.cc process_table.cc registry.cc running_plugin.cc search_path.cc trial.cc trust.cc
+          module_loader.cc process_table.cc registry.cc results_table.cc running_plugin.cc search_path.cc trial.cc trust.cc
   USES base flags ingest store
   LIBRARIES Boost::headers rapidjson ${CMAKE_DL_LIBS})
 target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)

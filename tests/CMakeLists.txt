@@ -76,6 +76,7 @@ set(suites
   plugins/scalars/chart_test.cc
   plugins/scalars/export_test.cc
   plugins/scalars/frameworks_test.cc
+  plugins/scalars/growing_test.cc
   plugins/scalars/tensorboard_routes_test.cc
   plugins/sql/database_test.cc
   sdk/event_writer_test.cc

@@ -124,7 +124,7 @@ void inspect(const Options& options, Registry& plugins, std::span<const Setting>
   runtime.require_runs();
   runtime.load_once();
   const auto snapshot = runtime.services().store->snapshot();
-  for (const RunRef& run : snapshot->runs) print_run(*run, tag);
+  for (const StoredRun* run : snapshot->runs.all()) print_run(*run, tag);
   if (snapshot->is_incomplete()) throw StartupError(ExitCode::kUnusableFlags, "some logs could not be read");
   if (snapshot->runs.empty()) fmt::print("There are no runs in {}.\n", detail::printable(runtime.location()));
 }

@@ -117,7 +117,9 @@ void Runtime::prepare_to_follow(std::chrono::milliseconds reload_interval) {
     may_read_.wait(false);
     return plugins_->readers();
   };
-  loader_.emplace(options_->roots, reload_interval, options_->cache, remote_files_, readers, logs_.store);
+  cache_.emplace(options_->cache, [this] { return logs_.store.is_loading(); });
+  shared_.cache = &*cache_;
+  loader_.emplace(options_->roots, reload_interval, *cache_, remote_files_, readers, logs_.store);
   Store& shown = *services().store;
   for (const auto& setup : sources_) source_loaders_.emplace_back(setup, shown);
   job_loader_.emplace([this] { return plugins_->groupers(); }, [this] { return plugins_->derivers(); }, shown);
@@ -146,6 +148,8 @@ void Runtime::shut_down() {
   job_loader_.reset();
   source_loaders_.clear();
   loader_.reset();
+  shared_.cache = nullptr;
+  cache_.reset();  // After the readers, so that it saves all that they have read.
   plugins_->destroy();
 }
 

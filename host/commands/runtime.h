@@ -73,6 +73,7 @@ class Runtime {
   Stage logs_;
   std::unique_ptr<Stage> sourced_;  // If a source replaces the logs.
   std::atomic_flag may_read_;
+  std::optional<Cache> cache_;
   std::optional<Loader> loader_;
   std::list<SourceLoader> source_loaders_;
   std::optional<JobLoader> job_loader_;

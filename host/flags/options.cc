@@ -11,6 +11,7 @@
 #include "host/base/environment.h"
 #include "host/base/startup_error.h"
 #include "host/flags/log_roots.h"
+#include "host/platform/resources.h"
 #include "runboard/text.h"
 
 namespace runboard::host {
@@ -64,9 +65,12 @@ std::string refine_size(std::string_view value, const Origin& /*origin*/) {
 
 CacheOptions cache_options(const FlagValues& flags) {
   if (flags.is_on("no_cache")) return {};
+  constexpr std::uint64_t kShareOfMemory = 4;
+  const auto memory_bytes = parse_number<std::uint64_t>(flags.text("memory_bytes")).value_or(0);
   const std::filesystem::path given = flags.text("cache_dir");
   return {.directory = given.empty() ? user_directory("XDG_CACHE_HOME", ".cache").value_or("") : given,
-          .max_bytes = parse_number<std::uint64_t>(flags.text("cache_max_bytes")).value_or(0)};
+          .max_bytes = parse_number<std::uint64_t>(flags.text("cache_max_bytes")).value_or(0),
+          .memory_bytes = memory_bytes != 0 ? memory_bytes : MemoryUse::now().limit / kShareOfMemory};
 }
 
 ListenOptions listen_options(const FlagValues& flags) {
@@ -189,6 +193,13 @@ std::span<const FlagSpec> host_flags() {
        .default_value = "4294967296",
        .placeholder = "BYTES",
        .help = "The size of the cache. What was used longest ago goes first.",
+       .refine = refine_size},
+      {.name = "memory_bytes",
+       .type = RUNBOARD_FLAG_INTEGER,
+       .default_value = "0",
+       .placeholder = "BYTES",
+       .help = "Past this, points stay in the cache and not in memory. 0 is a quarter of the machine's or the job's "
+               "memory.",
        .refine = refine_size},
       {.name = "no_cache",
        .type = RUNBOARD_FLAG_SWITCH,

@@ -112,14 +112,14 @@ CoreRoutes::Handler CoreRoutes::find(std::string_view path) {
 
 void CoreRoutes::runs(Exchange& exchange) const {
   const auto snapshot = store_->snapshot();
-  auto runs = snapshot->runs;
+  auto runs = snapshot->runs.all();
   if (const Experiment* experiment = find_experiment(*snapshot, exchange.request().param("experiment").value_or(""))) {
-    std::erase_if(runs, [experiment](const RunRef& run) { return !experiment->run_ids.contains(run->name); });
+    std::erase_if(runs, [experiment](const StoredRun* run) { return !experiment->run_ids.contains(run->name); });
   }
   std::ranges::stable_sort(runs, {}, &StoredRun::start_time);
   Json json;
   json.array([&] {
-    for (const RunRef& run : runs) json.value(run->name);
+    for (const StoredRun* run : runs) json.value(run->name);
   });
   exchange.respond(std::move(json));
 }
@@ -157,14 +157,16 @@ void CoreRoutes::modules(Exchange& exchange) const {
 void CoreRoutes::annotations(Exchange& exchange) const {
   Json json;
   json.object([&] {
-    AnnotationStore::Outcome outcome;
+    const auto outcome = annotations_->update(*store_, kWaitForAnnotators);
+    const auto revision = fmt::format("{}.{}.{}", instance_, outcome.revision, store_->snapshot()->catalog_version);
+    json.field("revision", revision).field("pending", outcome.is_pending).field("failure", outcome.failure);
+    if (exchange.request().param("known") == revision) return;
     json.key("annotations").array([&] {
-      outcome = annotations_->read(*store_, kWaitForAnnotators, [&](const runboard_job_annotation& each) {
+      annotations_->for_each(*store_, [&](const runboard_job_annotation& each) {
         json.object([&] { JobAnnotation(each).write(json); });
         return true;
       });
     });
-    json.field("pending", outcome.is_pending).field("failure", outcome.failure);
   });
   exchange.respond(std::move(json));
 }
@@ -187,15 +189,17 @@ Json CoreRoutes::changes_since(std::uint64_t version) const {
   json.object([&] {
     json.field("instance", instance_).field("version", snapshot->version).field("catalog", snapshot->catalog_version);
     json.field("plugins", fmt::format("{:x}", std::hash<std::string>()(listing.text())));
-    json.field("run_ids", ids_of(snapshot->runs)).key("runs").array([&] {
-      for (const RunRef& run : snapshot->runs) {
-        const bool may_have_been_unlisted = run->precedence != 0 && snapshot->parting_version > version;
+    const Catalog::Ids& ids = snapshot->catalog->ids(snapshot->runs, snapshot->jobs);
+    json.field("run_ids", ids.of_runs).key("runs").array([&] {
+      const bool has_parted = snapshot->parting_version > version;
+      for (const StoredRun* run : snapshot->runs.changed_since(has_parted ? 0 : version)) {
+        const bool may_have_been_unlisted = run->precedence != 0;
         if (run->version > version || may_have_been_unlisted) write_run(json, *run);
       }
     });
-    json.field("job_ids", ids_of(snapshot->jobs)).key("jobs").array([&] {
-      for (const RunRef& job : snapshot->jobs) {
-        if (job->version > version && !job->parts.empty()) write_run(json, *job);
+    json.field("job_ids", ids.of_jobs).key("jobs").array([&] {
+      for (const StoredRun* job : snapshot->jobs.changed_since(version)) {
+        if (!job->parts.empty()) write_run(json, *job);
       }
     });
     if (snapshot->progress) {

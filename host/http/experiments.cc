@@ -66,13 +66,13 @@ Json list_experiments(const StoreSnapshot& snapshot) {
 
 Json list_experiment_runs(const StoreSnapshot& snapshot, std::string_view id) {
   const Experiment* experiment = find_experiment(snapshot, id);
-  auto runs = snapshot.runs;
-  std::erase_if(runs,
-                [&](const RunRef& run) { return experiment == nullptr || !experiment->run_ids.contains(run->name); });
+  auto runs = snapshot.runs.all();
+  std::erase_if(
+      runs, [&](const StoredRun* run) { return experiment == nullptr || !experiment->run_ids.contains(run->name); });
   std::ranges::stable_sort(runs, {}, &StoredRun::start_time);
   Json json;
   json.array([&] {
-    for (const RunRef& run : runs) {
+    for (const StoredRun* run : runs) {
       json.object([&] {
         json.field("id", experiment->run_ids.at(run->name)).field("name", run->name);
         json.field("startTime", std::abs(run->start_time) < 1e18 ? static_cast<std::int64_t>(run->start_time) : 0);

@@ -1,13 +1,15 @@
 #include "host/ingest/cache.h"
 
 #include <fmt/format.h>
+#include <malloc.h>
 
 #include <algorithm>
+#include <csignal>
 #include <utility>
 
 #include "host/base/log.h"
 #include "host/base/threads.h"
-#include "host/ingest/cache_folder.h"
+#include "host/store/overflow.h"
 
 namespace runboard::host {
 namespace {
@@ -16,7 +18,7 @@ using namespace std::chrono_literals;
 
 constexpr auto kTimeToFinish = 2500ms;
 constexpr auto kLookAgain = 200ms;
-// An entry is written whole, so that of a growing file is renewed rarely, and for a small part of the time.
+// An index is written whole, so that of a growing file is renewed rarely, and for a small part of the time.
 constexpr std::chrono::steady_clock::duration kShortestRewriteInterval = 1min;
 constexpr int kRestPerWrite = 200;
 
@@ -29,7 +31,10 @@ struct GivenUp : std::runtime_error {
 
 Cache::Cache(CacheOptions options, std::function<bool()> is_loading)
     : options_(std::move(options)), is_loading_(std::move(is_loading)) {
-  if (!options_.directory.empty()) writer_ = start_thread([this](const std::stop_token& /*stop*/) { work(); });
+  if (!is_on()) return;
+  std::ignore = std::signal(SIGXFSZ, SIG_IGN);  // Or a limit on the size of files would end a command.
+  overflow::start(options_.directory, options_.memory_bytes);
+  writer_ = start_thread([this](const std::stop_token& /*stop*/) { work(); });
 }
 
 Cache::~Cache() {
@@ -38,18 +43,16 @@ Cache::~Cache() {
   has_news_.notify_one();
 }
 
-bool Cache::load(const std::string& path, const std::function<bool(ArchiveReader&)>& restore) const {
-  try {
-    return !options_.directory.empty() && read_cache_entry(options_.directory, path, restore);
-  } catch (const std::runtime_error&) {
-    return false;
-  }
+CacheDraft Cache::draft(std::string path) const {
+  return {std::move(path), [this](std::uint64_t bytes) {
+            if (bytes > options_.max_bytes || Clock::now() > deadline_.load()) throw GivenUp();
+          }};
 }
 
-void Cache::offer(const std::string& path, Offer offer) {
-  if (options_.directory.empty()) return;
+void Cache::offer(const std::string& key, std::function<bool()> task) {
+  if (!is_on()) return;
   const std::scoped_lock lock(mutex_);
-  const bool was_waiting = static_cast<bool>(std::exchange(entries_[path].offer, std::move(offer)));
+  const bool was_waiting = static_cast<bool>(std::exchange(entries_[key].task, std::move(task)));
   if (!was_waiting && offered_count_++ == 0) has_news_.notify_one();
 }
 
@@ -62,6 +65,7 @@ void Cache::work() {
     if ((!is_last && is_loading_()) || !write_those_due(lock, is_last)) continue;
     lock.unlock();
     prune_cache(options_.directory, options_.max_bytes);
+    ::malloc_trim(0);  // What was written has left the heap.
     lock.lock();
   }
 }
@@ -69,39 +73,40 @@ void Cache::work() {
 bool Cache::write_those_due(std::unique_lock<std::mutex>& lock, bool is_last) {
   bool has_written = false;
   for (auto next = entries_.begin(); next != entries_.end();) {
-    auto& [path, entry] = *next;
+    Entry& entry = next->second;
     const auto began = Clock::now();
     if (began > deadline_.load()) break;
-    if (!entry.offer || (!is_last && began < entry.due)) {
-      next = !entry.offer && began >= entry.due ? entries_.erase(next) : std::next(next);
+    if (!entry.task || (!is_last && began < entry.due)) {
+      next = !entry.task && began >= entry.due ? entries_.erase(next) : std::next(next);
       continue;
     }
-    const Offer offer = std::exchange(entry.offer, nullptr);
+    const auto task = std::exchange(entry.task, nullptr);
     --offered_count_;
     lock.unlock();
-    const Saver save = offer();
-    if (save) write(path, save);
+    bool has_tried = true;
+    attempt([&] { has_tried = task(); });
     lock.lock();
-    if (save) entry.due = Clock::now() + std::max(kShortestRewriteInterval, kRestPerWrite * (Clock::now() - began));
-    has_written = has_written || save;
+    if (has_tried)
+      entry.due = Clock::now() + std::max(kShortestRewriteInterval, kRestPerWrite * (Clock::now() - began));
+    has_written = has_written || has_tried;
     ++next;
   }
   return has_written;
 }
 
-void Cache::write(const std::string& path, const Saver& save) {
+bool Cache::attempt(const Task& task) {
   try {
-    write_cache_entry(options_.directory, path, save, [this](std::uint64_t bytes) {
-      if (bytes > options_.max_bytes || Clock::now() > deadline_.load()) throw GivenUp();
-    });
+    task();
+    return true;
   } catch (const GivenUp&) {
-    return;
-  } catch (const std::runtime_error& error) {
-    if (std::exchange(has_warned_, true)) return;
+    return false;
+  } catch (const std::exception& error) {
+    if (has_warned_.test_and_set()) return false;
     log_warning(
         fmt::format("the cache cannot be written, so the next start reads all logs again ({}); try --cache_dir "
                     "or --no_cache",
                     error.what()));
+    return false;
   }
 }
 

@@ -1,5 +1,5 @@
-// Keeps each log file's index on disk, so that the next start reads only what was appended. Nothing depends on it:
-// whatever goes wrong with it, the logs are simply read. docs/cache.md has the format. Any thread may call it.
+// Keeps what has been read of each log file, and results over its points, on disk. Nothing depends on it: whatever goes
+// wrong with it, the logs are simply read. docs/cache.md has the format. Any thread may call it.
 #pragma once
 
 #include <atomic>
@@ -13,20 +13,20 @@
 #include <string>
 #include <thread>
 
-#include "host/base/archive.h"
+#include "host/ingest/cache_folder.h"
 
 namespace runboard::host {
 
 struct CacheOptions {
   std::filesystem::path directory{};  // Empty for no cache.
   std::uint64_t max_bytes = 0;
+  std::uint64_t memory_bytes = UINT64_MAX;
 };
 
 class Cache {
  public:
-  using Saver = std::function<void(ArchiveWriter&)>;
-  // Returns nothing while the file is being read. It is then offered again.
-  using Offer = std::function<Saver()>;
+  // It writes the files of its key. What it throws becomes a warning.
+  using Task = std::function<void()>;
 
   // Writing waits while `is_loading()`.
   Cache(CacheOptions options, std::function<bool()> is_loading);
@@ -35,33 +35,37 @@ class Cache {
   // Writes what is waiting, for as long as the process may take to end.
   ~Cache();
 
-  // Returns what `restore` does, or false if there is no sound entry for the file.
-  [[nodiscard]] bool load(const std::string& path, const std::function<bool(ArchiveReader&)>& restore) const;
+  [[nodiscard]] bool is_on() const { return !options_.directory.empty(); }
+  [[nodiscard]] CachePaths paths_of(const std::string& key) const { return {options_.directory, key}; }
+  // It gives up when it outgrows the cache, or the process must end.
+  [[nodiscard]] CacheDraft draft(std::string path) const;
 
-  // The entry is written in the background: soon the first time, and rarely after that.
-  void offer(const std::string& path, Offer offer);
+  // Runs it now. Returns whether it succeeded.
+  bool attempt(const Task& task);
+  // Runs it in the background, in place of any that waits under that key: soon the first time, and rarely after that.
+  // It returns false if there was nothing to write just then.
+  void offer(const std::string& key, std::function<bool()> task);
 
  private:
   using Clock = std::chrono::steady_clock;
 
   struct Entry {
-    Offer offer;
+    std::function<bool()> task;
     Clock::time_point due;
   };
 
   void work();
   // Returns whether it wrote anything.
   bool write_those_due(std::unique_lock<std::mutex>& lock, bool is_last);
-  void write(const std::string& path, const Saver& save);
 
   CacheOptions options_;
   std::function<bool()> is_loading_;
   std::mutex mutex_;
   std::condition_variable has_news_;
-  std::map<std::string, Entry> entries_;  // By the file's path.
+  std::map<std::string, Entry> entries_;  // By key.
   std::size_t offered_count_ = 0;
   std::atomic<Clock::time_point> deadline_ = Clock::time_point::max();
-  bool has_warned_ = false;
+  std::atomic_flag has_warned_;
   std::jthread writer_;
 };
 

@@ -1,6 +1,7 @@
 #include "host/ingest/cache_folder.h"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <chrono>
@@ -9,10 +10,9 @@
 #include <vector>
 
 #include "host/base/environment.h"
-#include "host/platform/resources.h"
-#include "runboard/record_reader.h"
+#include "runboard/crc32c.h"
+#include "runboard/path.h"
 #include "runboard/text.h"
-#include "runboard/wire.h"
 
 namespace runboard::host {
 namespace {
@@ -20,70 +20,110 @@ namespace {
 namespace fs = std::filesystem;
 
 // Raise it with any change to what is saved, or to what ingest makes of a file.
-constexpr std::uint32_t kFormatVersion = 4;
+constexpr std::uint32_t kFormatVersion = 5;
 constexpr std::string_view kMagic = "runboard index";
+// Segments have it too, so that a server of an earlier version, which may share the folder, prunes them.
 constexpr std::string_view kSuffix = ".runboard-index";
 constexpr std::chrono::hours kAbandonedAfter{1};
+constexpr std::time_t kSecondsBetweenTouches = 600;
+
+struct PartHeader {
+  std::uint32_t length;
+  std::uint32_t checksum;
+};
 
 [[noreturn]] void fail(const fs::path& path) { throw std::system_error(errno, std::generic_category(), path.string()); }
 
-std::string key_of(const std::string& path) {
-  return is_url(path) ? path : fs::absolute(path).lexically_normal().string();
-}
-
-// The entry has the whole path too, so a collision costs only a miss.
-fs::path entry_for(const fs::path& folder, std::string_view key) {
-  return folder / fmt::format("{:016x}{}", stable_hash(key), kSuffix);
+// An index has the whole key too, so a collision costs only a miss. Versions that share a folder keep apart.
+std::string stem_of(const fs::path& folder, std::string_view key) {
+  return fmt::format("{}/{:016x}-{}", folder.native(), stable_hash(key), kFormatVersion);
 }
 
 }  // namespace
 
-bool read_cache_entry(const fs::path& folder, const std::string& path,
-                      const std::function<bool(ArchiveReader&)>& read) {
-  const auto key = key_of(path);
-  const auto entry = entry_for(folder, key);
-  const File file(entry);
-  const auto status = file.status();
-  ArchiveReader::require(S_ISREG(status.st_mode) && status.st_uid == ::geteuid() &&
-                         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0);
-  // The log is then read instead, as far as it fits.
-  if (std::cmp_greater(status.st_size, MemoryUse::now().left_for_logs())) return false;
-  RecordReader records(file, 0, static_cast<std::uint64_t>(status.st_size), 0);
-  ArchiveReader archive([&] { return records.here().value_or(Record{}).payload; });
-  std::string_view magic;
-  std::uint32_t format = 0;
-  std::string_view writer;
-  std::string_view saved_key;
-  archive(magic, format, writer, saved_key);
-  if (magic != kMagic || format != kFormatVersion || writer != version() || saved_key != key || !read(archive))
-    return false;
-  ::utimensat(AT_FDCWD, entry.c_str(), nullptr, 0);  // For pruning.
-  return true;
+CachePaths::CachePaths(fs::path folder, const std::string& key)
+    : folder_(std::move(folder)), key_(is_url(key) ? key : fs::absolute(key).lexically_normal().string()) {}
+
+std::string CachePaths::index() const { return stem_of(folder_, key_).append(kSuffix); }
+
+std::string CachePaths::segment(std::uint64_t id) const {
+  return fmt::format("{}-{:016x}{}", stem_of(folder_, key_), id, kSuffix);
 }
 
-void write_cache_entry(const fs::path& folder, const std::string& path,
-                       const std::function<void(ArchiveWriter&)>& write,
-                       const std::function<void(std::uint64_t)>& before_part) {
+CacheFile::CacheFile(std::string its_path)
+    : path(std::move(its_path)), file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  struct stat status{};
+  ArchiveReader::require(::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == ::geteuid() &&
+                         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0);
+  size = static_cast<std::uint64_t>(status.st_size);
+  if (status.st_mtime + kSecondsBetweenTouches < std::time(nullptr)) ::futimens(file.get(), nullptr);
+}
+
+bool CacheFile::read_index(const std::string& key, const std::function<bool(ArchiveReader&)>& read) const {
+  const auto bytes_at = [this](std::uint64_t offset, std::string& bytes) {
+    ArchiveReader::require(::pread(file.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset)) ==
+                           std::ssize(bytes));
+  };
+  // The file ends with where its index begins.
+  std::string part(sizeof(std::uint64_t), '\0');
+  ArchiveReader::require(size >= part.size());
+  bytes_at(size - part.size(), part);
+  auto offset = load_unaligned<std::uint64_t>(part.data());
+  ArchiveReader archive([&] {
+    part.resize(sizeof(PartHeader));
+    bytes_at(offset, part);
+    const auto header = load_unaligned<PartHeader>(part.data());
+    ArchiveReader::require(offset < size && header.length < size - offset);
+    part.resize(header.length);
+    bytes_at(offset + sizeof header, part);
+    ArchiveReader::require(crc32c(part) == header.checksum);
+    offset += sizeof header + header.length;
+    return std::string_view(part);
+  });
+  std::string_view magic;
+  std::string_view writer;
+  std::string_view saved_key;
+  archive(magic, writer, saved_key);
+  return magic == kMagic && writer == version() && saved_key == key && read(archive);
+}
+
+CacheDraft::CacheDraft(std::string path, std::function<void(std::uint64_t)> before_write)
+    : path_(std::move(path)), draft_path_(path_ + ".XXXXXX"), before_write_(std::move(before_write)) {
+  const auto folder = fs::path(path_).parent_path();
   if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
-  const auto key = key_of(path);
-  const auto entry = entry_for(folder, key);
-  std::string draft = entry.string() + ".XXXXXX";
-  const Descriptor file(::mkostemp(draft.data(), O_CLOEXEC));
-  if (file.get() < 0) fail(folder);
-  try {
-    std::uint64_t size = 0;
-    ArchiveWriter archive([&](std::string_view part) {
-      before_part(size += part.size());
-      write_all(file, draft, wire::record(part));
-    });
-    archive(kMagic, kFormatVersion, version(), key);
-    write(archive);
-    archive.flush();
-    fs::rename(draft, entry);
-  } catch (...) {
-    ::unlink(draft.c_str());
-    throw;
-  }
+  file_ = Descriptor(::mkostemp(draft_path_.data(), O_CLOEXEC));
+  if (file_.get() < 0) fail(folder);
+}
+
+CacheDraft::~CacheDraft() {
+  if (!draft_path_.empty()) ::unlink(draft_path_.c_str());
+}
+
+void CacheDraft::write(std::string_view bytes) {
+  size_ += bytes.size();
+  before_write_(size_);
+  write_all(file_, draft_path_, bytes);
+}
+
+void CacheDraft::finish() {
+  fs::rename(draft_path_, path_);
+  draft_path_.clear();
+}
+
+void CacheDraft::finish_with(const std::string& key, const std::function<void(ArchiveWriter&)>& write_index) {
+  const auto bytes_of = [](const auto& plain) {
+    return std::string(std::bit_cast<std::array<char, sizeof plain>>(plain).data(), sizeof plain);
+  };
+  const auto start = size_;
+  ArchiveWriter archive([&](std::string_view part) {
+    const PartHeader header{.length = static_cast<std::uint32_t>(part.size()), .checksum = crc32c(part)};
+    write(bytes_of(header).append(part));
+  });
+  archive(kMagic, version(), key);
+  write_index(archive);
+  archive.flush();
+  write(bytes_of(start));
+  finish();
 }
 
 void prune_cache(const fs::path& folder, std::uint64_t max_bytes) {

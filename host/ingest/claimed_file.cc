@@ -187,7 +187,7 @@ std::function<void(ArchiveWriter&)> ClaimedFile::saver() {
   };
 }
 
-bool ClaimedFile::restore(ArchiveReader& archive) {
+bool ClaimedFile::restore(ArchiveReader& archive, const Segments& segments) {
   ReadSoFar saved{.origin = progress_.origin};
   std::uint32_t number = 0;
   std::uint8_t has_open_line = 0;
@@ -217,7 +217,7 @@ bool ClaimedFile::restore(ArchiveReader& archive) {
       archive(key, value);
       (*attributes)[key] = std::move(value);
     }
-    auto contents = std::make_shared<FileContents>(*FileIndex(setup_.origin, archive).contents());
+    auto contents = std::make_shared<FileContents>(*FileIndex(setup_.origin, archive, segments).contents());
     const FileContents blank = blank_contents(saved.position.stamp);
     contents->precedence = blank.precedence;
     contents->is_snapshot = blank.is_snapshot;

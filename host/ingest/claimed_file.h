@@ -27,7 +27,7 @@ class ClaimedFile final : public LogFile {
 
   [[nodiscard]] Reading read(std::uint64_t budget, std::size_t helpers) override;
   [[nodiscard]] std::function<void(ArchiveWriter&)> saver() override;
-  [[nodiscard]] bool restore(ArchiveReader& archive) override;
+  [[nodiscard]] bool restore(ArchiveReader& archive, const Segments& segments) override;
   [[nodiscard]] bool is_due(const FileStamp& now) const override {
     return now != progress_.position.stamp || !is_settled_;
   }

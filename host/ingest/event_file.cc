@@ -191,7 +191,7 @@ std::function<void(ArchiveWriter&)> EventFile::saver() {
       };
 }
 
-bool EventFile::restore(ArchiveReader& archive) {
+bool EventFile::restore(ArchiveReader& archive, const Segments& segments) {
   EventFile saved(origin_);
   std::uint32_t number = 0;
   std::uint8_t rests_on_samples = 0;
@@ -209,7 +209,7 @@ bool EventFile::restore(ArchiveReader& archive) {
                            ? file.is_remote() || (saved.position_.has_same_samples(file) && saved.has_same_gaps(file))
                            : may_have_grown && saved.has_only_grown(file, now);
   if (number != origin_.number || !is_same) return false;
-  saved.index_ = std::make_unique<FileIndex>(origin_, archive);
+  saved.index_ = std::make_unique<FileIndex>(origin_, archive, segments);
   if (!file.is_remote() && (rests_on_samples != 0 || now != saved.position_.stamp)) saved.recheck_ = Recheck();
   *this = std::move(saved);
   return true;

@@ -23,7 +23,7 @@ class EventFile final : public LogFile {
   [[nodiscard]] Reading read(std::uint64_t budget) { return read(budget, 0); }
   [[nodiscard]] std::function<void(ArchiveWriter&)> saver() override;
   // Growth is judged by samples, so the readings that follow the first also check the whole file.
-  [[nodiscard]] bool restore(ArchiveReader& archive) override;
+  [[nodiscard]] bool restore(ArchiveReader& archive, const Segments& segments) override;
 
   [[nodiscard]] bool is_due(const FileStamp& now) const override { return now != position_.stamp || !is_settled_; }
   [[nodiscard]] State state() const override {

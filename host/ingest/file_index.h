@@ -21,7 +21,7 @@ class FileIndex {
  public:
   explicit FileIndex(FileOrigin origin);
   // Goes on from what save() wrote.
-  FileIndex(FileOrigin origin, ArchiveReader& archive);
+  FileIndex(FileOrigin origin, ArchiveReader& archive, const Segments& segments);
 
   static void save(const FileContents& contents, ArchiveWriter& archive);
 

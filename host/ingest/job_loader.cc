@@ -18,6 +18,7 @@ namespace {
 
 // Runs that only grow are grouped this rarely.
 constexpr std::chrono::seconds kRegroupingInterval{5};
+constexpr int kRestPerRegrouping = 1000;
 constexpr int kRestPerRound = 10;
 constexpr std::chrono::milliseconds kNap{2};
 
@@ -32,10 +33,10 @@ using Memberships = std::map<std::string, Membership>;  // By run.
 class RunFacts {
  public:
   explicit RunFacts(const StoreSnapshot& snapshot) {
-    std::vector<RunRef> runs;
-    std::ranges::merge(snapshot.runs, snapshot.copies, std::back_inserter(runs), {}, &StoredRun::name,
+    std::vector<const StoredRun*> runs;
+    std::ranges::merge(snapshot.runs.all(), snapshot.copies.all(), std::back_inserter(runs), {}, &StoredRun::name,
                        &StoredRun::name);
-    for (const RunRef& run : runs) {
+    for (const StoredRun* run : runs) {
       if (!run->is_alias) add(*run);
     }
   }
@@ -112,6 +113,7 @@ void JobLoader::follow(const std::stop_token& stop) {
   using Clock = std::chrono::steady_clock;
   bool is_first_load = true;
   std::uint64_t grouped_version = 0;
+  std::uint64_t assembled_version = 0;
   auto next_grouping = Clock::now();
   while (!stop.stop_requested()) {
     const auto began = Clock::now();
@@ -121,10 +123,13 @@ void JobLoader::follow(const std::stop_token& stop) {
     try {
       if (ends_first_load || snapshot->catalog_version > grouped_version || (has_news && began >= next_grouping)) {
         grouped_version = snapshot->version;
-        next_grouping = began + kRegroupingInterval;
+        assembled_version = 0;
         regroup(*snapshot);
+        next_grouping =
+            began + std::max<Clock::duration>(kRegroupingInterval, kRestPerRegrouping * (Clock::now() - began));
       }
-      for (auto& [name, job] : jobs_) assemble(name, job, *snapshot);
+      assemble_changed(*snapshot, assembled_version);
+      assembled_version = snapshot->version;
       store_->set_problems(kJobs, {});
     } catch (const std::exception& error) {
       const auto message = fmt::format("Runs cannot be joined into jobs: {}.", with_memory_limit(error.what()));
@@ -159,6 +164,11 @@ void JobLoader::regroup(const StoreSnapshot& snapshot) {
     return job.members.size() == 1 && job.members.contains(name) && job.members.at(name).renamings().empty();
   });
 
+  job_of_run_.clear();
+  for (const auto& [name, job] : jobs) {
+    for (const auto& [run, renamer] : job.members) job_of_run_.emplace(run, name);
+  }
+
   const auto is_same_member = [](const auto& left, const auto& right) {
     return left.first == right.first && left.second.renamings() == right.second.renamings();
   };
@@ -168,6 +178,16 @@ void JobLoader::regroup(const StoreSnapshot& snapshot) {
       store_->remove_job(name);
     } else if (std::ranges::equal(now->second.members, former.members, is_same_member)) {
       now->second = std::move(former);
+    }
+  }
+}
+
+void JobLoader::assemble_changed(const StoreSnapshot& snapshot, std::uint64_t since) {
+  if (jobs_.empty()) return;
+  for (const RunList* list : {&snapshot.runs, &snapshot.copies}) {
+    for (const StoredRun* run : list->changed_since(since)) {
+      const auto job = job_of_run_.find(run->name);
+      if (job != job_of_run_.end()) assemble(job->second, jobs_.at(job->second), snapshot);
     }
   }
 }

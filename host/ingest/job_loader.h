@@ -33,6 +33,7 @@ class JobLoader {
   void follow(const std::stop_token& stop);
   void rest_until(std::chrono::steady_clock::time_point end, bool is_first_load, const std::stop_token& stop) const;
   void regroup(const StoreSnapshot& snapshot);
+  void assemble_changed(const StoreSnapshot& snapshot, std::uint64_t since);
   void assemble(const std::string& name, Job& job, const StoreSnapshot& snapshot);
 
   std::function<Groupers()> find_groupers_;
@@ -40,6 +41,7 @@ class JobLoader {
   Store* store_;
   DerivedSeries derived_;
   std::map<std::string, Job> jobs_;
+  std::map<std::string, std::string> job_of_run_;
   std::jthread thread_;
 };
 

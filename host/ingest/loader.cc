@@ -25,11 +25,14 @@ std::chrono::nanoseconds thread_cpu_time() {
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
+std::string ending_in_slash(const std::string& folder) { return folder.ends_with('/') ? folder : folder + '/'; }
+
 bool lies_in(const std::string& path, const std::string& folder) {
-  return path == folder || path.starts_with(folder.ends_with('/') ? folder : folder + '/');
+  return path == folder || path.starts_with(ending_in_slash(folder));
 }
 
 FolderWatcher::Rank rank_of(const FoundRun& found, RunLoader& loader) {
+  if (loader.has_grown()) return FolderWatcher::Rank::kGrowingRun;
   const bool is_sure =
       std::ranges::any_of(found.files, [](const FoundLog& log) { return log.claim.stands_alone == 0; });
   return is_sure || loader.has_runs() ? FolderWatcher::Rank::kRun : FolderWatcher::Rank::kMayBeRun;
@@ -43,15 +46,15 @@ std::unique_ptr<ThreadPool> readers_for_urls(const std::vector<LogRoot>& roots) 
 
 }  // namespace
 
-Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache,
-               RemoteFiles& remote, std::function<Readers()> find_readers, Store& store)
+Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, Cache& cache, RemoteFiles& remote,
+               std::function<Readers()> find_readers, Store& store)
     : roots_(std::move(roots)),
       reload_interval_(reload_interval),
       remote_(&remote),
       find_readers_(std::move(find_readers)),
       store_(&store),
       status_(store),
-      cache_(std::move(cache), [&store] { return store.snapshot()->progress.has_value(); }),
+      cache_(&cache),
       remote_readers_(readers_for_urls(roots_)),
       lister_(roots_, reload_interval, remote, [this] { watcher_.hint(); }),
       scanner_(start_thread([this](const std::stop_token& stop) { follow(stop); })) {}
@@ -91,7 +94,7 @@ std::shared_ptr<RunLoader> Loader::loader_for(const FoundRun& found, std::shared
   const LoadContext context{.store = store_,
                             .status = &status_,
                             .readers = found.directory.remote() != nullptr ? remote_readers_.get() : &readers_,
-                            .cache = &cache_,
+                            .cache = cache_,
                             .roots = roots_,
                             .is_read_once = reload_interval_ == 0ms,
                             .stop = stop};
@@ -101,6 +104,7 @@ std::shared_ptr<RunLoader> Loader::loader_for(const FoundRun& found, std::shared
 bool Loader::scan(const std::stop_token& stop) {
   plugin_readers_ = find_readers_();
   auto former = std::exchange(runs_, {});
+  runs_by_folder_.clear();
   std::set<std::pair<const RunLoader*, Depth>> updated;
   const auto on_folder = [this](const std::string& path) {
     if (reload_interval_ != 0ms) watcher_.watch(path, FolderWatcher::Rank::kFolder);
@@ -111,10 +115,13 @@ bool Loader::scan(const std::stop_token& stop) {
       auto known = former.extract(found.name);
       run = loader_for(found, known ? std::move(known.mapped()) : nullptr, stop);
     }
-    if (reload_interval_ != 0ms && found.directory.remote() == nullptr) {
-      watcher_.watch(found.directory.text(), rank_of(found, *run));
-    }
+    const auto watch = [&] {
+      if (reload_interval_ != 0ms && found.directory.remote() == nullptr)
+        watcher_.watch(found.directory.text(), rank_of(found, *run));
+    };
+    watch();
     run->update(found.files, found.depth);
+    if (run->has_grown()) watch();
     updated.emplace(run.get(), found.depth);
   };
   auto [problems, is_complete] =
@@ -138,6 +145,7 @@ bool Loader::scan(const std::stop_token& stop) {
       run->remove();
     }
   }
+  for (const auto& [name, run] : runs_) runs_by_folder_.emplace(ending_in_slash(run->directory().text()), run.get());
   const bool is_waiting = std::ranges::find(problems, Problem::Cause::kWaiting, &Problem::cause) != problems.end();
   status_.set_folder_problems(std::move(problems));
   if (is_complete) status_.finish_scan();
@@ -146,14 +154,17 @@ bool Loader::scan(const std::stop_token& stop) {
 
 void Loader::refresh_written_runs() {
   if (written_folders_.empty()) return;
-  const auto folders = std::exchange(written_folders_, {});
-  for (const auto& [name, run] : runs_) {
-    const std::string& directory = run->directory().text();
-    std::set<std::string> own;
-    for (auto next = folders.lower_bound(directory); next != folders.end() && next->starts_with(directory); ++next) {
-      if (lies_in(*next, directory)) own.insert(*next);
+  // A folder may hold a run's own files, or those of a run above it.
+  std::map<RunLoader*, std::set<std::string>> folders_by_run;
+  for (const std::string& folder : std::exchange(written_folders_, {})) {
+    const std::string path = ending_in_slash(folder);
+    for (auto slash = path.find('/'); slash != std::string::npos; slash = path.find('/', slash + 1)) {
+      for (auto [each, end] = runs_by_folder_.equal_range(path.substr(0, slash + 1)); each != end; ++each)
+        folders_by_run[each->second].insert(folder);
     }
-    if (own.empty()) continue;
+  }
+  for (auto& [run, own] : folders_by_run) {
+    const std::string& directory = run->directory().text();
     if (run->is_resting()) {
       written_folders_.merge(own);
       continue;

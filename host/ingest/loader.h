@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <thread>
+#include <unordered_map>
 #include <vector>
 
 #include "host/base/limits.h"
@@ -25,7 +26,7 @@ namespace runboard::host {
 class Loader {
  public:
   // Looks at everything again each `reload_interval`, or never if that is zero. `find_readers` is asked at each scan.
-  Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, CacheOptions cache, RemoteFiles& remote,
+  Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_interval, Cache& cache, RemoteFiles& remote,
          std::function<Readers()> find_readers, Store& store);
 
   // Returns at once. The destructor waits for the reads that are under way.
@@ -50,7 +51,7 @@ class Loader {
   std::function<Readers()> find_readers_;
   Store* store_;
   LoadStatus status_;
-  Cache cache_;  // Ends after the readers, and so saves all that they have read.
+  Cache* cache_;
   ThreadPool readers_{usable_cores(), Priority::kBackground};
   std::unique_ptr<ThreadPool> remote_readers_;  // If a log directory is a URL.
 
@@ -61,6 +62,7 @@ class Loader {
                          }};
   std::set<std::string> written_folders_;
   std::map<std::string, std::shared_ptr<RunLoader>> runs_;
+  std::unordered_multimap<std::string, RunLoader*> runs_by_folder_;  // Each ends in a slash.
 
   RemoteLister lister_;
   std::jthread scanner_;  // Last, so that it stops first. Its stop token ends the readers' jobs too.

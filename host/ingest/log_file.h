@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "host/base/archive.h"
 #include "host/store/file_contents.h"
@@ -33,6 +34,13 @@ class LogFile {
   using InnerRuns = std::map<std::string, FileRef>;
 
   struct Reading {
+    [[nodiscard]] std::vector<FileRef> all_contents() const {
+      std::vector<FileRef> all;
+      if (contents) all.push_back(contents);
+      for (const auto& [name, inner] : inner_runs) all.push_back(inner);
+      return all;
+    }
+
     bool is_at_end;
     // Null if there is nothing new. What was served before a file was replaced stays until its successor has caught up.
     FileRef contents;
@@ -59,7 +67,7 @@ class LogFile {
   [[nodiscard]] virtual std::function<void(ArchiveWriter&)> saver() = 0;
   // Before the first reading. Returns false, and changes nothing, unless the file is the one that was saved, or has
   // only grown since. Throws std::runtime_error if the archive makes no sense or the file cannot be read.
-  [[nodiscard]] virtual bool restore(ArchiveReader& archive) = 0;
+  [[nodiscard]] virtual bool restore(ArchiveReader& archive, const Segments& segments) = 0;
 
   // Whether read() might find something new in a file that has this stamp now.
   [[nodiscard]] virtual bool is_due(const FileStamp& now) const = 0;

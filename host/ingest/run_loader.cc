@@ -9,11 +9,13 @@
 #include "host/base/limits.h"
 #include "host/base/log.h"
 #include "host/base/threads.h"
+#include "host/ingest/cached_log.h"
 #include "host/ingest/claimed_file.h"
 #include "host/ingest/event_file.h"
 #include "host/ingest/names.h"
 #include "host/ingest/tensor_location.h"
 #include "host/platform/resources.h"
+#include "host/store/overflow.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -47,13 +49,11 @@ struct RunLoader::FollowedFile {
   [[nodiscard]] bool is_read_as(const FoundLog& log) const {
     return log.reader == found.reader && log.claim.precedence == found.claim.precedence;
   }
-  [[nodiscard]] std::string cache_key() const {
-    return found.reader != nullptr ? path + '\n' + found.reader->identity : path;
-  }
 
   FoundLog found;  // As it first was.
   std::string path;
   std::uint32_t number = 0;
+  std::unique_ptr<CachedLog> cache;  // Null without one.
 
   // While it is queued, these belong to its job.
   std::unique_ptr<LogFile> reader;
@@ -104,11 +104,16 @@ void RunLoader::refresh_below(const std::set<std::string>& folders) {
 }
 
 void RunLoader::note_stamp(const FollowedRef& file, const FileStamp& stamp) {
-  const bool has_changed = std::exchange(file->listed_stamp, stamp) != stamp;
+  const FileStamp before = std::exchange(file->listed_stamp, stamp);
+  const bool has_changed = before != stamp;
+  if (has_changed && before != FileStamp()) has_grown_ = true;
   if (file->is_queued) {
     file->changed_while_queued = file->changed_while_queued || has_changed;
   } else if (file->reader->is_due(stamp)) {
     queue(file, stamp.size);
+  } else if (file->cache && file->cache->take_news_of_damage()) {
+    file->missed_cache = true;
+    offer_to_cache(file);
   }
 }
 
@@ -122,18 +127,19 @@ RunLoader::FollowedRef RunLoader::follow(const FoundLog& log) {
   FileOrigin origin{.path = directory_ / log.name, .number = file->number};
   file->found = log;
   file->path = origin.path.text();
-  file->awaits_cache = is_worth_caching(log.stamp.size);
-  if (log.reader == nullptr) {
-    file->reader = std::make_unique<EventFile>(std::move(origin));
-    return file;
+  CachedLog::OpenLog open = [origin] { return std::make_unique<EventFile>(origin); };
+  if (log.reader != nullptr) {
+    origin.reader = log.reader->table;
+    ClaimedFile::Setup setup{
+        .origin = origin, .claim = log.claim, .homes = {directory_.text()}, .is_read_once = context_.is_read_once};
+    for (const LogRoot& root : context_.roots) setup.homes.push_back(root.path);
+    open = [setup] { return std::make_unique<ClaimedFile>(setup); };
   }
-  origin.reader = log.reader->table;
-  std::vector homes{directory_.text()};
-  for (const LogRoot& root : context_.roots) homes.push_back(root.path);
-  file->reader = std::make_unique<ClaimedFile>(ClaimedFile::Setup{.origin = std::move(origin),
-                                                                  .claim = log.claim,
-                                                                  .homes = std::move(homes),
-                                                                  .is_read_once = context_.is_read_once});
+  file->reader = open();
+  if (!context_.cache->is_on()) return file;
+  const auto key = log.reader != nullptr ? file->path + '\n' + log.reader->identity : file->path;
+  file->cache = std::make_unique<CachedLog>(*context_.cache, key, std::move(open));
+  file->awaits_cache = is_worth_caching(log.stamp.size);
   return file;
 }
 
@@ -217,13 +223,16 @@ void RunLoader::publish() {
 }
 
 LogFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left) const {
-  const auto restore = [&](ArchiveReader& archive) { return file.reader->restore(archive); };
-  if (std::exchange(file.awaits_cache, false) && context_.cache->load(file.cache_key(), restore)) {
-    file.cached = file.reader->state();
-  }
+  if (std::exchange(file.awaits_cache, false) && file.cache->restore(*file.reader)) file.cached = file.reader->state();
+  const auto offset_before = file.reader->state().offset;
   const auto helpers = budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0;
   budget = std::min(budget, std::max(memory_left / (helpers + 1), kMiB));
-  return with_real_size([&] { return file.reader->read(budget, helpers); });
+  auto reading = with_real_size([&] { return file.reader->read(budget, helpers); });
+  // Looking for what to spill costs a glance at each extent, which an append must not.
+  const auto offset = file.reader->state().offset;
+  if (file.cache && offset >= offset_before + (overflow::is_due() ? kSmallestCachedBytes : kFirstSliceBytes))
+    file.cache->spill(reading.all_contents(), !reading.is_at_end);
+  return reading;
 }
 
 void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
@@ -287,11 +296,16 @@ void RunLoader::offer_to_cache(const FollowedRef& file) {
   const LogFile::State now = file->reader->state();
   const bool is_cached = std::exchange(file->cached, now) == now && !file->missed_cache;
   file->missed_cache = false;
-  if (is_cached || !is_worth_caching(now.offset)) return;
-  context_.cache->offer(file->cache_key(), [self = shared_from_this(), file]() -> Cache::Saver {
-    const std::scoped_lock lock(self->mutex_);
+  if (is_cached || !file->cache || !is_worth_caching(now.offset)) return;
+  context_.cache->offer(file->cache->key(), [self = shared_from_this(), file] {
+    std::unique_lock lock(self->mutex_);
     if (file->is_queued) file->missed_cache = true;
-    return file->is_queued || file->is_forgotten ? nullptr : file->reader->saver();
+    if (file->is_queued || file->is_forgotten) return false;
+    const auto saver = file->reader->saver();
+    const LogFile::Reading known{.is_at_end = true, .contents = file->contents, .inner_runs = file->inner_runs};
+    lock.unlock();
+    file->cache->save(known.all_contents(), saver);
+    return true;
   });
 }
 

@@ -2,6 +2,7 @@
 // run, unless a file holds several, or several files each stand alone.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <map>
@@ -46,6 +47,8 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   void refresh_below(const std::set<std::string>& folders);
 
   [[nodiscard]] bool has_runs();
+  // Whether a file has changed since it was first listed.
+  [[nodiscard]] bool has_grown() const { return has_grown_; }
   // Whether its last change was so costly to publish that the next should wait.
   [[nodiscard]] bool is_resting();
 
@@ -75,6 +78,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   std::string name_;
   Path directory_;
   bool is_alias_;
+  std::atomic<bool> has_grown_ = false;
 
   std::mutex mutex_;
   std::map<std::string, FollowedRef> files_;  // By name, which is the order in which they count.

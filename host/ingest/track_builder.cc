@@ -4,11 +4,6 @@
 #include <memory>
 
 namespace runboard::host {
-namespace {
-
-constexpr std::uint64_t kLongestPackedTrack = 32;
-
-}  // namespace
 
 TrackBuilder::TrackBuilder(Track known)
     : track_(std::move(known)),

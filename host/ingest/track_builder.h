@@ -47,6 +47,8 @@ class TrackBuilder {
 // Each tag holds up to a block uncompressed, which with thousands of tags would outweigh all that is compressed.
 [[nodiscard]] constexpr std::size_t block_size_for(std::size_t tags) { return tags < 1024 ? Block::kCapacity : 64; }
 
+inline constexpr std::uint64_t kLongestPackedTrack = 32;
+
 // Puts the short ones into shared blocks. A run may have a million tracks of a few entries, and a block of its own
 // would cost each of them many times what its entries do.
 [[nodiscard]] std::vector<TrackRef> packed(std::vector<Track> tracks);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <bit>
 #include <span>
 #include <utility>
 
@@ -20,8 +20,17 @@ bool has_sound_details(const runboard_annotation& annotation) {
   return annotation.details.size == 0 || json::parse(fmt::format("{{{}}}", view(annotation.details))).IsObject();
 }
 
+bool says_the_same(const Annotation& one, const Annotation& other) {
+  const auto fields = [](const Annotation& each) {
+    return std::tuple(std::tie(each.kind, each.severity, each.text, each.tag, each.step),
+                      std::bit_cast<std::uint64_t>(each.wall_time), std::string_view(each.details.text()));
+  };
+  return fields(one) == fields(other);
+}
+
 struct AnnotatedAttempt {
   std::string_view source;
+  std::size_t source_order;
   const StoredRun* job;
   const NamedAttempt* attempt;
   std::shared_ptr<const std::vector<Annotation>> annotations;
@@ -69,7 +78,7 @@ struct AnnotationStore::Call {
   std::map<std::uint64_t, Batch> batches{};
 };
 
-AnnotationStore::Outcome AnnotationStore::read(const Store& store, std::chrono::milliseconds wait, const Visit& visit) {
+AnnotationStore::Outcome AnnotationStore::update(const Store& store, std::chrono::milliseconds wait) {
   const auto plugins = find_annotators_();
   const auto version = store.snapshot()->version;
   const auto began = Clock::now();
@@ -85,26 +94,32 @@ AnnotationStore::Outcome AnnotationStore::read(const Store& store, std::chrono::
     lock.lock();
   }
 
+  for (RunningPlugin* plugin : plugins) {
+    if (!annotators_[plugin].failure.empty()) outcome.failure = annotators_[plugin].failure;
+  }
+  outcome.revision = revision_;
+  return outcome;
+}
+
+void AnnotationStore::for_each(const Store& store, const Visit& visit) {
+  const auto plugins = find_annotators_();
+  std::unique_lock lock(mutex_);
   const auto snapshot = store.snapshot();
   std::vector<AnnotatedAttempt> found;
-  for (RunningPlugin* plugin : plugins) {
-    const Annotator& annotator = annotators_[plugin];
-    if (!annotator.failure.empty()) outcome.failure = annotator.failure;
-    for (const RunRef& job : annotator.by_attempt.empty() ? std::span<const RunRef>() : snapshot->jobs) {
-      for (const NamedAttempt& attempt : job->attempts) {
-        const auto batch = annotator.by_attempt.find(attempt.id);
-        if (batch != annotator.by_attempt.end())
-          found.push_back({plugin->descriptor().name, job.get(), &attempt, batch->second});
-      }
+  for (std::size_t order = 0; order < plugins.size(); ++order) {
+    for (const auto& [id, batch] : annotators_[plugins[order]].by_attempt) {
+      const auto [job, attempt] = snapshot->attempt_with_id(id);
+      if (job != nullptr) found.push_back({plugins[order]->descriptor().name, order, job, attempt, batch});
     }
   }
   lock.unlock();
 
-  std::ranges::stable_sort(found, {}, [](const AnnotatedAttempt& each) { return std::string_view(each.job->name); });
+  std::ranges::sort(found, {}, [](const AnnotatedAttempt& each) {
+    return std::tuple(std::string_view(each.job->name), each.source_order, each.attempt);
+  });
   for (const AnnotatedAttempt& each : found) {
     if (!visit_all(each, visit)) break;
   }
-  return outcome;
 }
 
 bool AnnotationStore::start_stale(const std::vector<RunningPlugin*>& plugins, const Store& store, std::uint64_t version,
@@ -136,18 +151,15 @@ void AnnotationStore::ask(RunningPlugin& plugin, const Store& store) {
   runboard_error error{};
   const bool has_succeeded = plugin.annotate(call.snapshot, since, sink, error) == RUNBOARD_OK;
   const StoreSnapshot& snapshot = *call.snapshot.state;
-  std::set<std::uint64_t> existing;
-  if (snapshot.catalog_version > since) {
-    for (const RunRef& job : snapshot.jobs) {
-      for (const NamedAttempt& attempt : job->attempts) existing.insert(attempt.id);
-    }
-  }
 
   lock.lock();
-  if (snapshot.catalog_version > since)
-    std::erase_if(annotator.by_attempt, [&](const auto& each) { return !existing.contains(each.first); });
+  if (snapshot.catalog_version > since) {
+    std::erase_if(annotator.by_attempt,
+                  [&](const auto& each) { return snapshot.attempt_with_id(each.first).first == nullptr; });
+  }
   for (auto& [id, batch] : call.batches) {
-    annotator.by_attempt.erase(id);
+    const auto known = annotator.by_attempt.extract(id);
+    if (known ? !std::ranges::equal(*known.mapped(), *batch, says_the_same) : !batch->empty()) ++revision_;
     if (!batch->empty()) annotator.by_attempt.emplace(id, std::move(batch));
   }
   annotator.failure =

@@ -25,14 +25,16 @@ class AnnotationStore {
   struct Outcome {
     bool is_pending = false;
     std::string failure;
+    std::uint64_t revision = 0;  // Moves when an annotation comes, changes or goes.
   };
 
   // `find_annotators` gives the running plugins that have one.
   explicit AnnotationStore(std::function<std::vector<RunningPlugin*>()> find_annotators)
       : find_annotators_(std::move(find_annotators)) {}
 
-  // See read() in runboard_annotations. `visit` returns whether it wants more.
-  Outcome read(const Store& store, std::chrono::milliseconds wait, const Visit& visit);
+  // These are the two halves of read() in runboard_annotations. `visit` returns whether it wants more.
+  Outcome update(const Store& store, std::chrono::milliseconds wait);
+  void for_each(const Store& store, const Visit& visit);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -61,6 +63,7 @@ class AnnotationStore {
   std::mutex mutex_;
   std::condition_variable has_returned_;
   std::map<RunningPlugin*, Annotator> annotators_;
+  std::uint64_t revision_ = 0;
 };
 
 }  // namespace runboard::host

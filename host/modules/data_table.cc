@@ -9,6 +9,7 @@
 
 #include "host/ingest/tensor_loader.h"
 #include "host/modules/running_plugin.h"
+#include "host/store/bucket_landmarks.h"
 #include "host/store/snapshot_handle.h"
 #include "runboard/interop.h"
 
@@ -80,7 +81,7 @@ void close(const runboard_snapshot* snapshot) noexcept { std::default_delete<con
 std::uint64_t version_of(const runboard_snapshot* snapshot) noexcept { return snapshot->state->version; }
 
 runboard_status runs(const runboard_snapshot* snapshot, Visit<runboard_run> visit, void* context) noexcept {
-  for (const RunRef& run : snapshot->state->runs) {
+  for (const StoredRun* run : snapshot->state->runs.all()) {
     const runboard_run shown = describe(*run);
     if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
   }
@@ -103,6 +104,28 @@ runboard_status visit_attempts(const StoredRun& job, std::span<const NamedAttemp
   return RUNBOARD_OK;
 }
 
+runboard_status changed_attempts(const runboard_snapshot* snapshot, std::uint64_t since, Visit<runboard_attempt> visit,
+                                 void* context) noexcept {
+  return guarded([&]() -> runboard_status {
+    for (const StoredRun* job : snapshot->state->jobs.changed_since(since)) {
+      if (const auto status = visit_attempts(*job, job->attempts, visit, context); status != RUNBOARD_OK) return status;
+    }
+    return RUNBOARD_OK;
+  });
+}
+
+runboard_status attempt_with_id(const runboard_snapshot* snapshot, std::uint64_t id, Visit<runboard_attempt> visit,
+                                void* context) noexcept {
+  return guarded([&]() -> runboard_status {
+    const auto [job, attempt] = snapshot->state->attempt_with_id(id);
+    return job != nullptr ? visit_attempts(*job, {attempt, 1}, visit, context) : RUNBOARD_NOT_FOUND;
+  });
+}
+
+std::uint64_t catalog_version(const runboard_snapshot* snapshot) noexcept {
+  return std::max(snapshot->state->catalog_version, snapshot->state->parting_version);
+}
+
 runboard_status attempts(const runboard_snapshot* snapshot, runboard_str only, Visit<runboard_attempt> visit,
                          void* context) noexcept {
   if (only.data != nullptr) {
@@ -110,10 +133,7 @@ runboard_status attempts(const runboard_snapshot* snapshot, runboard_str only, V
     if (job == nullptr) return RUNBOARD_OK;
     return visit_attempts(*job, job->name == view(only) ? job->attempts : std::span(attempt, 1), visit, context);
   }
-  for (const RunRef& job : snapshot->state->jobs) {
-    if (const auto status = visit_attempts(*job, job->attempts, visit, context); status != RUNBOARD_OK) return status;
-  }
-  return RUNBOARD_OK;
+  return changed_attempts(snapshot, 0, visit, context);
 }
 
 const NamedAttempt* attempt_named(const StoreSnapshot& state, std::string_view name) {
@@ -234,8 +254,7 @@ runboard_status series_of_runs(const runboard_snapshot* snapshot, const runboard
     const StoredRun& run = own != nullptr ? *own : *owner;
     return walk.through(run.series(), run.name, run.id);
   }
-  for (const RunRef& run : state.runs) {
-    if (run->version <= query->changed_since) continue;
+  for (const StoredRun* run : state.runs.changed_since(query->changed_since)) {
     if (const auto status = walk.through(run->series(), run->name, run->id); status != RUNBOARD_OK) return status;
   }
   return RUNBOARD_OK;
@@ -245,8 +264,7 @@ runboard_status series_of_attempts(const runboard_snapshot* snapshot, const runb
                                    Visit<runboard_series> visit, void* context) noexcept {
   const SeriesWalk walk{.query = query, .visit = visit, .context = context};
   if (query->run.data != nullptr) return walk.through(attempt_named(*snapshot->state, view(query->run)));
-  for (const RunRef& job : snapshot->state->jobs) {
-    if (job->version <= query->changed_since) continue;
+  for (const StoredRun* job : snapshot->state->jobs.changed_since(query->changed_since)) {
     for (const NamedAttempt& attempt : job->attempts) {
       if (const auto status = walk.through(&attempt); status != RUNBOARD_OK) return status;
     }
@@ -332,9 +350,8 @@ runboard_status read_any(const runboard_series_handle* handle, const runboard_se
     }
     const bool descends = selection->points == RUNBOARD_SUPERSEDED && spans_restarts(series->history(), first, last);
     if (descends || series->metadata().kind != Kind::kScalars) return RUNBOARD_INVALID;
-    column->slice(first, last).for_each_landmark(selection->bucket_steps, [&](const Entry& entry) {
-      return chunks.add(entry);
-    });
+    for_each_landmark(column->slice(first, last), selection->bucket_steps,
+                      [&](const Entry& entry) { return chunks.add(entry); });
     return chunks.flush();
   });
 }
@@ -390,6 +407,8 @@ runboard_status load(const runboard_series_handle* handle, const runboard_point*
 
 }  // namespace
 
+const StoredSeries& series_behind(const runboard_series_handle* handle) { return *listed(handle); }
+
 const runboard_data& data_table() {
   static constexpr runboard_data kTable{.open = open,
                                         .close = close,
@@ -416,7 +435,10 @@ const runboard_attempts& attempts_table() {
                                             .attributes = attributes,
                                             .parts = parts,
                                             .chart = chart,
-                                            .is_derived = is_derived};
+                                            .is_derived = is_derived,
+                                            .changed = changed_attempts,
+                                            .with_id = attempt_with_id,
+                                            .catalog_version = catalog_version};
   return kTable;
 }
 

@@ -64,11 +64,12 @@ runboard_status read_all_annotations(const runboard_host* host, std::uint32_t wa
   return status_of(error, [&]() -> runboard_status {
     const Services& services = services_of(host);
     runboard_status status = RUNBOARD_OK;
-    const auto outcome = services.shared->annotations.read(*services.store, std::chrono::milliseconds(wait_ms),
-                                                           [&](const runboard_job_annotation& each) {
-                                                             status = visit(context, &each);
-                                                             return status == RUNBOARD_OK;
-                                                           });
+    AnnotationStore& annotations = services.shared->annotations;
+    const auto outcome = annotations.update(*services.store, std::chrono::milliseconds(wait_ms));
+    annotations.for_each(*services.store, [&](const runboard_job_annotation& each) {
+      status = visit(context, &each);
+      return status == RUNBOARD_OK;
+    });
     if (status != RUNBOARD_OK) return status;
     if (outcome.is_pending) return RUNBOARD_TIMEOUT;
     set_error(error, outcome.failure);

@@ -10,6 +10,7 @@
 #include "host/base/threads.h"
 #include "host/modules/data_table.h"
 #include "host/modules/process_table.h"
+#include "host/modules/results_table.h"
 #include "runboard/http.h"
 #include "runboard/interop.h"
 
@@ -37,6 +38,7 @@ const void* find(const runboard_host* host, const char* id) noexcept {
   if (wanted == RUNBOARD_DATA_ID) return &data_table();
   if (wanted == RUNBOARD_ATTEMPTS_ID) return &attempts_table();
   if (wanted == RUNBOARD_ANNOTATIONS_ID) return &annotations_table();
+  if (wanted == RUNBOARD_RESULTS_ID) return &results_table();
   if (wanted == RUNBOARD_PROCESS_ID) return &process_table();
   if (wanted == RUNBOARD_FILES_ID) return &RunningPlugin::of(host).services().remote_files->table();
   return RunningPlugin::of(host).services().shared->find_table(wanted);
@@ -63,7 +65,8 @@ std::int32_t is_stopping(const runboard_host* host) noexcept {
 
 bool has_table(std::string_view id) {
   return id == RUNBOARD_HTTP_ID || id == RUNBOARD_PACING_ID || id == RUNBOARD_DATA_ID || id == RUNBOARD_ATTEMPTS_ID ||
-         id == RUNBOARD_FILES_ID || id == RUNBOARD_ANNOTATIONS_ID || id == RUNBOARD_PROCESS_ID;
+         id == RUNBOARD_FILES_ID || id == RUNBOARD_ANNOTATIONS_ID || id == RUNBOARD_PROCESS_ID ||
+         id == RUNBOARD_RESULTS_ID;
 }
 
 RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_flags, Services services)

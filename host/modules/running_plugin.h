@@ -35,6 +35,7 @@ struct SharedServices {
   std::string page_url;
   std::string location{};  // It is set before `has_started` is.
   std::atomic<bool> has_started = false;
+  std::atomic<Cache*> cache = nullptr;  // While logs are being followed.
 };
 
 // What plugins are given. It outlives them.

@@ -13,6 +13,8 @@
 #include <tuple>
 #include <utility>
 
+#include "host/platform/mapped_file.h"
+
 namespace runboard::host {
 namespace {
 
@@ -70,6 +72,7 @@ const CrashSuspect* CrashSuspect::on_the_stack() {
 }
 
 void CrashSuspect::report(int signal, siginfo_t* info, void* /*context*/) {
+  if (signal == SIGBUS) MappedFile::leave_failed_copy();
   ::sigaction(signal, &former_actions.at(static_cast<std::size_t>(signal)), nullptr);
   ::alarm(5);  // Reading the stack takes locks, which the crash may have left held.
   const CrashSuspect* suspect = called_suspect != nullptr ? called_suspect : on_the_stack();

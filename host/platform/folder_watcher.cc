@@ -25,7 +25,7 @@ FolderWatcher::FolderWatcher(std::size_t most_folders, IsLog is_log)
       interrupt_(::eventfd(0, EFD_CLOEXEC)) {}
 
 void FolderWatcher::watch(const std::string& folder, Rank rank) {
-  if (paths_.size() >= most_folders_ / 4 * static_cast<std::size_t>(rank) || folder == last_watched_) return;
+  if (paths_.size() >= most_folders_ * static_cast<std::size_t>(rank) / 8 || folder == last_watched_) return;
   last_watched_ = folder;
   // Asked again at every scan, because the path may lead to another folder by now.
   const int watch =

@@ -27,8 +27,8 @@ class FolderWatcher {
 
   FolderWatcher(std::size_t most_folders, IsLog is_log);
 
-  // Each may take watches up to so many quarters of all, so that a tree of data or code cannot take those of runs.
-  enum class Rank : std::uint8_t { kFolder = 2, kMayBeRun = 3, kRun = 4 };
+  // Each may take watches up to so many eighths of all, so that a tree of data or code cannot take those of runs.
+  enum class Rank : std::uint8_t { kFolder = 4, kMayBeRun = 6, kRun = 7, kGrowingRun = 8 };
 
   void watch(const std::string& folder, Rank rank);
 

@@ -9,12 +9,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <fstream>
 #include <thread>
 #include <vector>
 
 #include "host/platform/cgroup.h"
+#include "runboard/file_descriptor.h"
+#include "runboard/text.h"
 
 namespace runboard::host {
 namespace {
@@ -30,6 +32,27 @@ std::uint64_t soft_limit(int resource) {
   return limit.rlim_cur;
 }
 
+std::uint64_t page_bytes() { return static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE)); }
+
+// In bytes.
+struct Footprint {
+  static Footprint now() {
+    static const Descriptor kStatm(::open("/proc/self/statm", O_RDONLY | O_CLOEXEC));
+    std::array<char, 256> text{};
+    std::ignore = ::pread(kStatm.get(), text.data(), text.size() - 1, 0);
+    const auto pages = split(text.data(), ' ');
+    const auto bytes_at = [&](std::size_t index) {
+      return index < pages.size() ? parse_number<std::uint64_t>(pages[index]).value_or(0) * page_bytes() : 0;
+    };
+    return {.mapped = bytes_at(0), .resident = bytes_at(1), .of_files = bytes_at(2), .data = bytes_at(5)};
+  }
+
+  std::uint64_t mapped;
+  std::uint64_t resident;
+  std::uint64_t of_files;
+  std::uint64_t data;
+};
+
 }  // namespace
 
 std::size_t usable_cores() {
@@ -42,22 +65,20 @@ std::size_t usable_cores() {
 }
 
 MemoryUse MemoryUse::now() {
-  static const auto kPage = static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
-  static const auto kMachine = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * kPage;
-  std::uint64_t mapped = 0;
-  std::uint64_t resident = 0;
-  std::uint64_t of_files = 0;
-  std::uint64_t unused = 0;
-  std::uint64_t data = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident >> of_files >> unused >> unused >> data;
-  const auto anonymous = (resident - of_files) * kPage;
+  static const auto kAddressSpace = soft_limit(RLIMIT_AS);
+  static const auto kData = soft_limit(RLIMIT_DATA);
+  static const auto kMachine = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * page_bytes();
+  const Footprint used = Footprint::now();
+  const auto anonymous = used.resident - used.of_files;
   return std::ranges::min(
       {MemoryUse{anonymous, kMachine, "this machine's memory"},
        MemoryUse{anonymous, cgroup().memory_bytes.value_or(UINT64_MAX), "the memory of its container or job (cgroup)"},
-       MemoryUse{mapped * kPage, soft_limit(RLIMIT_AS), "address space (ulimit -v)"},
-       MemoryUse{data * kPage, soft_limit(RLIMIT_DATA), "data (ulimit -d)"}},
+       MemoryUse{used.mapped, kAddressSpace, "address space (ulimit -v)"},
+       MemoryUse{used.data, kData, "data (ulimit -d)"}},
       {}, &MemoryUse::left_for_logs);
 }
+
+std::uint64_t resident_bytes() { return Footprint::now().resident; }
 
 std::uint64_t MemoryUse::left_for_logs() const {
   const auto for_logs = limit - (limit / 4);
@@ -83,7 +104,7 @@ void tune_memory() {
     return;
   }
   // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
-  ::mallopt(M_TOP_PAD, 8 << 20);
+  ::mallopt(M_TOP_PAD, 60 << 20);
   // Each heap keeps the most that it ever held. With the default of eight a core, a busy server keeps swelling.
   ::mallopt(M_ARENA_MAX, static_cast<int>(usable_cores()) + 2);
 }

@@ -24,6 +24,9 @@ struct MemoryUse {
   const char* name;
 };
 
+// With the pages of mapped files.
+[[nodiscard]] std::uint64_t resident_bytes();
+
 // Whether memory counts against a limit even if it is never touched.
 [[nodiscard]] bool is_address_space_limited();
 

@@ -1,20 +1,20 @@
-// A sequence of entries in sealed blocks. A Column never changes, and neither a copy nor a slice of it copies a block.
+// A sequence of entries in sealed extents. A Column never changes, and neither a copy nor a slice of it copies one.
 #pragma once
 
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <vector>
 
-#include "host/store/block.h"
+#include "host/store/extent.h"
 
 namespace runboard::host {
 
 class Column {
  public:
   Column() = default;
+  explicit Column(std::span<const ExtentRef> extents);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
@@ -31,37 +31,39 @@ class Column {
     return step == INT64_MAX ? size_ : count_before(step + 1);
   }
 
-  // Calls `visit(block, begin, end)` for the parts of blocks that hold the entries, for as long as it returns true.
+  // Calls `visit(extent, begin, end)` for the parts of extents that hold the entries, for as long as it returns true.
   void for_each_part(const auto& visit) const {
     if (empty()) return;
-    blocks_->for_each_part(offset_, offset_ + size_, [&](const Slot& slot, std::size_t begin, std::size_t end) {
-      return visit(slot.block, begin, end);
-    });
+    const auto last = offset_ + size_;
+    for (auto index = slots_->index_of(offset_); index < slots_->count() && slots_->at(index).first < last; ++index) {
+      const Slot& slot = slots_->at(index);
+      const std::size_t begin = std::max(offset_, slot.first) - slot.first;
+      if (!visit(slot.extent, begin, std::min(last - slot.first, slot.extent->size()))) return;
+    }
   }
 
   // Visits the entries, for as long as `visit` returns true.
   void for_each(const auto& visit) const {
-    for_each_part([&](const BlockRef& block, std::size_t begin, std::size_t end) {
-      while (begin < end && visit(block->at(begin))) ++begin;
+    const auto visit_block = [&](const Block& block, std::size_t begin, std::size_t end) {
+      while (begin < end && visit(block.at(begin))) ++begin;
       return begin == end;
+    };
+    for_each_part([&](const ExtentRef& extent, std::size_t begin, std::size_t end) {
+      if (begin + 1 == extent->size()) return visit(extent->summary().last);
+      if (end == 1) return visit(extent->summary().first);
+      return ExtentReader(*extent).for_each_part(begin, end, visit_block);
     });
   }
 
-  // Visits the Landmarks of each bucket of `bucket_steps` steps, for as long as `visit` returns true. A block that lies
-  // within one bucket is not read. Steps must not descend.
-  void for_each_landmark(std::uint64_t bucket_steps, const std::function<bool(const Entry&)>& visit) const;
+  // Stands for the entries. It lasts from one start to the next, for as long as they are cut into the same extents.
+  [[nodiscard]] std::uint64_t fingerprint() const;
 
  private:
   friend class ColumnBuilder;
 
-  // Its extremes are here too, so that a chart of millions of points finds them without visiting each block.
   struct Slot {
-    static Slot of(BlockRef block, std::uint64_t first);
-
-    BlockRef block;
+    ExtentRef extent;
     std::uint64_t first = 0;
-    double lowest = 0;  // NaN if any value is not finite.
-    double highest = 0;
   };
 
   // Each Column reads only the slots that were filled when it was made. So a builder may fill the next one in place,
@@ -73,34 +75,21 @@ class Column {
     std::atomic<std::size_t> claimed = 0;
   };
 
-  // Positions here count from the first block, wherever a slice begins.
-  struct Blocks {
-    [[nodiscard]] std::size_t slot_count() const { return sealed_count + (tail.block ? 1 : 0); }
-    [[nodiscard]] const Slot& slot(std::size_t index) const {
-      return index < sealed_count ? sealed->slots[index] : tail;
-    }
-    [[nodiscard]] std::size_t slot_of(std::uint64_t position) const;
-    void add_whole_slots(Landmarks& landmarks, std::size_t begin, std::size_t end) const;
-
-    void for_each_part(std::uint64_t first, std::uint64_t last, const auto& visit) const {
-      if (first >= last) return;
-      for (auto index = slot_of(first); index < slot_count() && slot(index).first < last; ++index) {
-        const Slot& part = slot(index);
-        const std::size_t begin = std::max(first, part.first) - part.first;
-        const std::size_t end = std::min(last - part.first, part.block->size());
-        if (!visit(part, begin, end)) return;
-      }
-    }
+  // Positions here count from the first extent, wherever a slice begins.
+  struct Slots {
+    [[nodiscard]] std::size_t count() const { return sealed_count + (tail.extent ? 1 : 0); }
+    [[nodiscard]] const Slot& at(std::size_t index) const { return index < sealed_count ? sealed->slots[index] : tail; }
+    [[nodiscard]] std::size_t index_of(std::uint64_t position) const;
 
     std::shared_ptr<SharedSlots> sealed;
     std::size_t sealed_count = 0;
     Slot tail;  // The last, partly filled block, if any. Its `first` is always the number of sealed entries.
   };
 
-  Column(std::shared_ptr<const Blocks> blocks, std::uint64_t offset, std::uint64_t size)
-      : blocks_(std::move(blocks)), offset_(offset), size_(size) {}
+  Column(std::shared_ptr<const Slots> slots, std::uint64_t offset, std::uint64_t size)
+      : slots_(std::move(slots)), offset_(offset), size_(size) {}
 
-  std::shared_ptr<const Blocks> blocks_;
+  std::shared_ptr<const Slots> slots_;
   std::uint64_t offset_ = 0;
   std::uint64_t size_ = 0;
 };
@@ -109,31 +98,39 @@ class Column {
 class ColumnBuilder {
  public:
   ColumnBuilder() = default;
-  // Goes on from `start`. That costs one block's entries, unless another builder has gone on from there before.
+  // Goes on from `start`. That costs at most one extent's entries, unless another builder has gone on from there
+  // before.
   explicit ColumnBuilder(const Column& start);
 
-  [[nodiscard]] std::uint64_t size() const { return blocks_.tail.first + open_.size(); }
+  [[nodiscard]] std::uint64_t size() const { return slots_.tail.first + blocks_.size() + open_.size(); }
 
   // A smaller `block_size` keeps fewer entries uncompressed, and compresses them less well.
   void append(const Entry& entry, std::size_t block_size = Block::kCapacity) {
+    if (open_.size() == open_.capacity()) [[unlikely]] {
+      make_room(block_size);
+    }
     open_.push_back(entry);
     if (open_.size() >= block_size) [[unlikely]] {
-      seal_open();
+      encode_open();
     }
   }
 
-  // Shares the block, without copying its entries.
-  void append(BlockRef block);
-  // Shares its whole blocks, unless they are small.
+  // Shares the extent, without copying its entries.
+  void append(ExtentRef extent);
+  // Shares its whole extents, unless they are small.
   void append(const Column& column);
 
   [[nodiscard]] Column finish() &&;
 
  private:
-  void seal_open();
-  void seal(BlockRef block);
+  void make_room(std::size_t block_size);
+  void encode_open();
+  void seal_all();
+  void seal(ExtentRef extent);
 
-  Column::Blocks blocks_;  // With no tail.
+  // Entries move from `open_` to `blocks_` to `slots_`, which has no tail.
+  Column::Slots slots_;
+  ExtentBuilder blocks_;
   std::vector<Entry> open_;
 };
 

@@ -27,7 +27,7 @@ struct History {
   std::uint64_t unchanged = 0;  // How far the main line is sure to be that of the history that this was made from.
 };
 
-// Blocks that need no change are shared with the tracks.
+// Extents that need no change are shared with the tracks.
 [[nodiscard]] History replay(const SeriesInput& input);
 
 // The same, from the history of another state of the series. Only the steps in which the two differ are merged again.

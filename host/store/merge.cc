@@ -8,10 +8,10 @@
 namespace runboard::host {
 namespace {
 
-// Walks a stretch, a part of a block at a time.
+// Walks a stretch, and decodes a block's worth of it at a time.
 class MergeCursor {
  public:
-  explicit MergeCursor(const Column& stretch) : stretch_(&stretch) { enter_block(); }
+  explicit MergeCursor(const Column& stretch) : stretch_(&stretch) { enter_extent(); }
 
   [[nodiscard]] bool is_done() const { return position_ == stretch_->size(); }
   [[nodiscard]] std::int64_t step() const { return step_; }
@@ -20,71 +20,84 @@ class MergeCursor {
     return std::tie(step_, stretch_) > std::tie(other.step_, other.stretch_);
   }
 
-  // The block that it stands at the beginning of, if all of that is in the stretch, and more follows it.
-  [[nodiscard]] const Block* whole_block() const {
-    const bool is_whole = index_ == 0 && end_ == block_->size() && position_ + end_ < stretch_->size();
-    return is_whole ? block_ : nullptr;
-  }
-  [[nodiscard]] std::int64_t step_after_block() const { return stretch_->at(position_ + end_).step; }
+  // The extent that it stands at the beginning of, if all of that is in the stretch, and more follows it.
+  [[nodiscard]] const Extent::Summary* whole_extent() const { return whole_; }
+  [[nodiscard]] std::int64_t step_after_extent() const { return stretch_->at(extent_end_).step; }
 
-  Column take_block() {
-    const auto first = position_;
-    position_ += end_;
-    enter_block();
-    return stretch_->slice(first, position_);
+  Column take_extent() {
+    Column taken = stretch_->slice(position_, extent_end_);
+    position_ = extent_end_;
+    enter_extent();
+    return taken;
   }
 
   Entry take() {
-    const Entry entry = block_->at(index_++);
-    ++position_;
-    if (index_ == end_) {
-      enter_block();
-    } else {
-      step_ = block_->step(index_);
+    if (next_ == decoded_.size()) decode();
+    const Entry entry = decoded_[next_++];
+    whole_ = nullptr;
+    if (++position_ == extent_end_) {
+      enter_extent();
+      return entry;
     }
+    if (next_ == decoded_.size()) decode();
+    step_ = decoded_[next_].step;
     return entry;
   }
 
  private:
-  void enter_block() {
-    stretch_->slice(position_).for_each_part([this](const BlockRef& block, std::size_t begin, std::size_t end) {
-      std::tie(block_, index_, end_) = std::tuple(block.get(), begin, end);
-      step_ = block->step(begin);
+  void enter_extent() {
+    stretch_->slice(position_).for_each_part([this](const ExtentRef& extent, std::size_t begin, std::size_t end) {
+      extent_end_ = position_ + (end - begin);
+      whole_ = end - begin == extent->size() && extent_end_ < stretch_->size() ? &extent->summary() : nullptr;
+      step_ = stretch_->at(position_).step;
       return false;
     });
   }
 
+  void decode() {
+    decoded_.clear();
+    next_ = 0;
+    stretch_->slice(position_, std::min(position_ + Block::kCapacity, extent_end_))
+        .for_each([this](const Entry& entry) {
+          decoded_.push_back(entry);
+          return true;
+        });
+  }
+
   const Column* stretch_;
   std::uint64_t position_ = 0;
-  const Block* block_ = nullptr;
-  std::size_t index_ = 0;
-  std::size_t end_ = 0;
+  std::uint64_t extent_end_ = 0;
+  const Extent::Summary* whole_ = nullptr;
   std::int64_t step_ = 0;
+  std::vector<Entry> decoded_;
+  std::size_t next_ = 0;
 };
 
 }  // namespace
 
 void merge_by_step(std::span<const Column> stretches, ColumnBuilder& line, ColumnBuilder& repeats) {
-  const auto comes_after = [](const MergeCursor& left, const MergeCursor& right) { return left.comes_after(right); };
-  std::vector<MergeCursor> heap;
+  const auto comes_after = [](const MergeCursor* left, const MergeCursor* right) { return left->comes_after(*right); };
+  std::vector<MergeCursor> cursors;
+  cursors.reserve(stretches.size());
+  std::vector<MergeCursor*> heap;
   for (const Column& stretch : stretches) {
-    if (!stretch.empty()) heap.emplace_back(stretch);
+    if (!stretch.empty()) heap.push_back(&cursors.emplace_back(stretch));
   }
   std::ranges::make_heap(heap, comes_after);
 
   std::optional<Entry> held;  // Until the next entry shows whether it is the last at its step.
   while (!heap.empty()) {
     std::ranges::pop_heap(heap, comes_after);
-    MergeCursor& cursor = heap.back();
+    MergeCursor& cursor = *heap.back();
     if (held) (held->step == cursor.step() ? repeats : line).append(*held);
     held.reset();
 
-    const Block* block = cursor.whole_block();
-    const bool is_alone = block != nullptr && (heap.size() == 1 || block->last_step() < heap.front().step());
-    if (is_alone && block->is_ascending() && block->last_step() < cursor.step_after_block()) {
-      line.append(cursor.take_block());
-    } else if (block != nullptr && cursor.step() == cursor.step_after_block()) {
-      repeats.append(cursor.take_block());
+    const Extent::Summary* extent = cursor.whole_extent();
+    const bool is_alone = extent != nullptr && (heap.size() == 1 || extent->last.step < heap.front()->step());
+    if (is_alone && extent->is_ascending != 0 && extent->last.step < cursor.step_after_extent()) {
+      line.append(cursor.take_extent());
+    } else if (extent != nullptr && cursor.step() == cursor.step_after_extent()) {
+      repeats.append(cursor.take_extent());
     } else {
       held = cursor.take();
     }

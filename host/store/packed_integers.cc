@@ -9,7 +9,7 @@ namespace runboard::host {
 PackedIntegers::PackedIntegers(std::span<const std::uint64_t> words) {
   std::uint64_t used_bits = 0;
   for (const auto word : words) used_bits |= word;
-  shift_ = static_cast<std::uint8_t>(used_bits == 0 ? 0 : std::countr_zero(used_bits));
+  shift_ = static_cast<std::uint32_t>(used_bits == 0 ? 0 : std::countr_zero(used_bits));
 
   const auto first = shifted(words.front());
   if (words.size() > 1) {
@@ -28,7 +28,7 @@ PackedIntegers::PackedIntegers(std::span<const std::uint64_t> words) {
   base_ = first + static_cast<std::uint64_t>(lowest);
   const auto bits = std::bit_width(static_cast<std::uint64_t>(highest) - static_cast<std::uint64_t>(lowest));
   // One load must hold a remainder, wherever in a byte it starts.
-  width_ = static_cast<std::uint8_t>(bits > 56 ? 64 : bits);
+  width_ = static_cast<std::uint32_t>(bits > 56 ? 64 : bits);
 }
 
 void PackedIntegers::write(std::span<const std::uint64_t> words, char* bytes) const {

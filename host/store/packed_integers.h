@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <span>
 
-#include "host/base/archive.h"
 #include "runboard/crc32c.h"
 
 namespace runboard::host {
@@ -23,12 +22,7 @@ class PackedIntegers {
   // Chooses the encoding for `words`, which must not be empty.
   explicit PackedIntegers(std::span<const std::uint64_t> words);
 
-  explicit PackedIntegers(ArchiveReader& archive) {
-    archive(base_, slope_, width_, shift_);
-    ArchiveReader::require((width_ <= 56 || width_ == 64) && shift_ < 64);
-  }
-
-  void save(ArchiveWriter& archive) const { archive(base_, slope_, width_, shift_); }
+  [[nodiscard]] bool makes_sense() const { return (width_ <= 56 || width_ == 64) && shift_ < 64; }
 
   [[nodiscard]] std::size_t byte_size(std::size_t count) const { return ((count * width_) + 7) / 8; }
 
@@ -52,8 +46,9 @@ class PackedIntegers {
 
   std::uint64_t base_ = 0;
   std::uint64_t slope_ = 0;
-  std::uint8_t width_ = 0;
-  std::uint8_t shift_ = 0;
+  // Wider than they need be, so that no padding gets into a checksum.
+  std::uint32_t width_ = 0;
+  std::uint32_t shift_ = 0;
 };
 
 }  // namespace runboard::host

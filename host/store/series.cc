@@ -69,6 +69,9 @@ std::vector<const StoredSeries*> ListedSeries::attempts() const {
 }
 
 std::span<const ListedSeries> series_of(const SeriesList& list, std::string_view plugin) {
+  // Most runs have scalars alone, and each step of a search is a miss in the processor's cache.
+  if (!list.empty() && list.front()->metadata().plugin == list.back()->metadata().plugin)
+    return list.front()->metadata().plugin == plugin ? list : std::span<const ListedSeries>();
   return std::ranges::equal_range(list, plugin, {},
                                   [](const ListedSeries& one) -> std::string_view { return one->metadata().plugin; });
 }

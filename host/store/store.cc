@@ -14,9 +14,10 @@ std::string_view run_of_attempt(std::string_view name) { return name.substr(0, n
 
 std::string_view name_of(const RunRef& run) { return run->name; }
 
-RunRef find_named(const std::vector<RunRef>& runs, std::string_view name) {
-  const auto found = std::ranges::equal_range(runs, name, {}, name_of);
-  return found.empty() ? nullptr : found.front();
+// Whether it stays in the same lists.
+bool has_same_place(const StoredRun& run, const StoredRun& before) {
+  return run.precedence == before.precedence && run.is_alias == before.is_alias &&
+         std::ranges::equal(run.parts, before.parts, {}, &StoredRun::id, &StoredRun::id);
 }
 
 bool has_lost_parts(const StoredRun& job, const StoredRun& before) {
@@ -44,11 +45,11 @@ bool has_same_tags(const SeriesList& one, const SeriesList& other) {
 }  // namespace
 
 RunRef StoreSnapshot::run_named(std::string_view name) const {
-  RunRef listed = find_named(runs, name);
-  return listed != nullptr ? listed : find_named(copies, name);
+  RunRef listed = runs.find(name);
+  return listed != nullptr ? listed : copies.find(name);
 }
 
-const StoredRun* StoreSnapshot::job_named(std::string_view name) const { return find_named(jobs, name).get(); }
+const StoredRun* StoreSnapshot::job_named(std::string_view name) const { return jobs.find(name).get(); }
 
 std::pair<const StoredRun*, const NamedAttempt*> StoreSnapshot::attempt_named(std::string_view name) const {
   const auto owner = run_of_attempt(name);
@@ -67,26 +68,30 @@ bool StoreSnapshot::is_incomplete() const {
   return std::ranges::any_of(problems, [](const Problem& each) { return each.cause != Problem::Cause::kSkipped; });
 }
 
-bool StoreSnapshot::has_data_for(std::string_view plugin) const {
-  return std::ranges::any_of(jobs, [plugin](const RunRef& job) { return !series_of(job->series(), plugin).empty(); });
+bool StoreSnapshot::has_data_for(std::string_view plugin) const { return catalog->has_data_for(plugin, jobs); }
+
+std::pair<const StoredRun*, const NamedAttempt*> StoreSnapshot::attempt_with_id(std::uint64_t id) const {
+  const std::string* name = catalog->job_of_attempt(id, jobs);
+  if (name == nullptr) return {};
+  const StoredRun* job = job_named(*name);
+  return {job, &*std::ranges::find(job->attempts, id, &NamedAttempt::id)};
 }
 
 void Store::change(const auto& apply) {
-  std::shared_ptr<const StoreSnapshot> outdated;  // Freed after the lock is released.
   std::uint64_t version = 0;
   {
     const std::scoped_lock lock(mutex_);
     if (!apply(version_ + 1)) return;
     version = ++version_;
-    outdated = std::exchange(snapshot_, nullptr);
   }
   has_changed_.notify_all();
   on_change_(version);
 }
 
 std::shared_ptr<const StoreSnapshot> Store::snapshot() const {
+  std::shared_ptr<const StoreSnapshot> outdated;  // Freed after the lock is released.
   const std::scoped_lock lock(mutex_);
-  if (snapshot_) return snapshot_;
+  if (snapshot_ && snapshot_->version == version_) return snapshot_;
   StoreSnapshot made{.version = version_,
                      .catalog_version = catalog_version_,
                      .parting_version = parting_version_,
@@ -96,24 +101,41 @@ std::shared_ptr<const StoreSnapshot> Store::snapshot() const {
   for (const auto& [producer, problems] : problems_) {
     made.problems.insert(made.problems.end(), problems.begin(), problems.end());
   }
-  snapshot_ = std::make_shared<const StoreSnapshot>(std::move(made));
+  outdated = std::exchange(snapshot_, std::make_shared<const StoreSnapshot>(std::move(made)));
+  grown_.clear();
+  needs_listing_ = false;
   return snapshot_;
 }
 
 void Store::list_runs(StoreSnapshot& snapshot) const {
+  if (!needs_listing_ && snapshot_->catalog_version == catalog_version_) {
+    std::tie(snapshot.runs, snapshot.copies, snapshot.jobs, snapshot.catalog) =
+        std::tie(snapshot_->runs, snapshot_->copies, snapshot_->jobs, snapshot_->catalog);
+    for (const auto& [id, run] : grown_) {
+      for (RunList* list : {&snapshot.runs, &snapshot.copies, &snapshot.jobs}) list->renew(run);
+    }
+    return;
+  }
+
+  std::vector<RunRef> runs;
+  std::vector<RunRef> copies;
+  std::vector<RunRef> jobs;
   std::unordered_map<std::uint64_t, const StoredRun*> job_of_run;
   for (const auto& [name, job] : jobs_) {
-    snapshot.jobs.push_back(job);
+    jobs.push_back(job);
     for (const RunRef& part : job->parts) job_of_run.emplace(part->id, job.get());
   }
-  snapshot.runs.reserve(runs_.size());
   for (const auto& [name, run] : runs_) {
     const auto job = job_of_run.find(run->id);
     const bool is_joined = job != job_of_run.end();
-    (is_joined && job->second->precedence < run->precedence ? snapshot.copies : snapshot.runs).push_back(run);
-    if (!is_joined && !run->is_alias && !jobs_.contains(name)) snapshot.jobs.push_back(run);
+    (is_joined && job->second->precedence < run->precedence ? copies : runs).push_back(run);
+    if (!is_joined && !run->is_alias && !jobs_.contains(name)) jobs.push_back(run);
   }
-  std::ranges::inplace_merge(snapshot.jobs, snapshot.jobs.begin() + std::ssize(jobs_), {}, name_of);
+  std::ranges::inplace_merge(jobs, jobs.begin() + std::ssize(jobs_), {}, name_of);
+  snapshot.runs = RunList(runs);
+  snapshot.copies = RunList(copies);
+  snapshot.jobs = RunList(jobs);
+  snapshot.catalog = std::make_shared<Catalog>();
 }
 
 void Store::wait_for_change(std::uint64_t seen, std::chrono::steady_clock::time_point deadline,
@@ -136,6 +158,11 @@ RunRef Store::publish(RunDraft draft) {
     for (StoredAttempt* attempt : draft.changed_attempts) attempt->version = version;
     for (StoredSeries* series : draft.changed_series) series->stamp(version);
     if (draft.has_other_tags) catalog_version_ = version;
+    if (replaced && has_same_place(*run, *replaced)) {
+      grown_[run->id] = run;
+    } else {
+      needs_listing_ = true;
+    }
     return true;
   });
   return run;
@@ -157,6 +184,7 @@ void Store::publish_derived(const std::string& job, std::uint64_t attempt_id, Se
     for (StoredSeries* series : changed) series->stamp(version);
     run->version = version;
     run->set_derived(*attempt, std::move(all), version);
+    grown_[run->id] = run;
     replaced = std::exchange(owner->second, std::move(run));
     return true;
   });
@@ -204,6 +232,11 @@ void Store::set_progress(Producer producer, const std::optional<Progress>& progr
     const auto [known, is_new] = progress_.try_emplace(producer);
     return std::exchange(known->second, *progress) != *progress || is_new;
   });
+}
+
+bool Store::is_loading() const {
+  const std::scoped_lock lock(mutex_);
+  return !progress_.empty();
 }
 
 bool Store::is_loading_but_for(Producer producer) const {

@@ -15,7 +15,8 @@
 #include <string_view>
 #include <vector>
 
-#include "host/store/run.h"
+#include "host/store/catalog.h"
+#include "host/store/run_list.h"
 
 namespace runboard::host {
 
@@ -60,6 +61,7 @@ struct StoreSnapshot {
   [[nodiscard]] const StoredRun* job_named(std::string_view name) const;
   // The job, or else the run, that has an attempt of this name.
   [[nodiscard]] std::pair<const StoredRun*, const NamedAttempt*> attempt_named(std::string_view name) const;
+  [[nodiscard]] std::pair<const StoredRun*, const NamedAttempt*> attempt_with_id(std::uint64_t id) const;
 
   [[nodiscard]] bool has_data_for(std::string_view plugin) const;
   // Whether part of the logs may be missing.
@@ -68,10 +70,10 @@ struct StoreSnapshot {
   std::uint64_t version = 0;
   std::uint64_t catalog_version = 0;  // When the set of runs, tags or attributes last changed.
   std::uint64_t parting_version = 0;  // When a job last lost a part, which may since be listed among the runs.
-  // These three go by name.
-  std::vector<RunRef> runs{};
-  std::vector<RunRef> copies{};  // Runs that are not listed, since their job has a better format.
-  std::vector<RunRef> jobs{};    // Those that join runs, and the runs that none does.
+  RunList runs{};
+  RunList copies{};  // Runs that are not listed, since their job has a better format.
+  RunList jobs{};    // Those that join runs, and the runs that none does.
+  std::shared_ptr<Catalog> catalog{};
   std::optional<Progress> progress{};
   std::vector<Problem> problems{};
   std::shared_ptr<const Experiments> experiments{};
@@ -96,6 +98,7 @@ class Store {
   void set_progress(Producer producer, const std::optional<Progress>& progress);
   void set_problems(Producer producer, std::vector<Problem> problems);
   void set_experiments(Producer producer, Experiments experiments);
+  [[nodiscard]] bool is_loading() const;
   [[nodiscard]] bool is_loading_but_for(Producer producer) const;
 
   // Returns once the version has passed `seen`, at the deadline, or when asked to stop.
@@ -129,7 +132,11 @@ class Store {
   std::map<Producer, std::vector<Problem>> problems_;
   std::map<Producer, Experiments> own_experiments_;
   std::shared_ptr<const Experiments> experiments_ = std::make_shared<const Experiments>();
-  mutable std::shared_ptr<const StoreSnapshot> snapshot_;  // Made on demand, as most versions are never looked at.
+  // Made on demand, as most versions are never looked at. So it may be of an earlier one.
+  mutable std::shared_ptr<const StoreSnapshot> snapshot_;
+  // Since then: the runs that have only grown, and whether any has changed in another way.
+  mutable std::map<std::uint64_t, RunRef> grown_;
+  mutable bool needs_listing_ = true;
 };
 
 }  // namespace runboard::host

@@ -72,13 +72,16 @@ void Track::grow(Column all) {
     highest_step = std::max(highest_step, step);
     ++position;
   };
-  all.slice(position).for_each_part([&](const BlockRef& block, std::size_t begin, std::size_t end) {
-    if (block->is_ascending() && end - begin > 2) {
-      note(block->step(begin));
-      position += end - begin - 2;
-      begin = end - 1;
+  all.slice(position).for_each_part([&](const ExtentRef& extent, std::size_t begin, std::size_t end) {
+    const auto last = position + (end - begin);
+    if (extent->summary().is_ascending != 0 && end - begin > 2) {
+      note(all.at(position).step);
+      position = last - 1;
     }
-    for (; begin < end; ++begin) note(block->step(begin));
+    all.slice(position, last).for_each([&](const Entry& entry) {
+      note(entry.step);
+      return true;
+    });
     return true;
   });
   entries = std::move(all);

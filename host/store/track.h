@@ -55,7 +55,7 @@ struct TrackDetails {
 };
 
 struct Track {
-  // `all` begins with the entries that it has. Costs the new blocks, and the entries of those that do not ascend.
+  // `all` begins with the entries that it has. Costs the new extents, and the entries of those that do not ascend.
   void grow(Column all);
 
   [[nodiscard]] const TrackDetails& details() const;

@@ -138,7 +138,11 @@ class Graphs {
     host_.on_change(seen, std::chrono::hours(1), [this](Wake why) {
       if (why == Wake::kStopping) return;
       const auto snapshot = host_.snapshot();
-      const auto runs = list_graphs(snapshot);
+      // A graph comes with a tag of its own, and looking for one among thousands of runs must not slow their loading.
+      const bool may_have_one =
+          snapshot.catalog_version() > searched_catalog_ && host_.load_state(snapshot) != LoadState::kLoading;
+      if (may_have_one) searched_catalog_ = snapshot.catalog_version();
+      const auto runs = may_have_one ? list_graphs(snapshot) : decltype(list_graphs(snapshot))();
       if (runs.empty()) {
         // While logs load, the version moves many times a second.
         return host_.post(std::chrono::milliseconds(100), [this, version = snapshot.version()](Wake woken) {
@@ -157,6 +161,7 @@ class Graphs {
   }
 
   Host host_;
+  std::uint64_t searched_catalog_ = 0;  // Belongs to prepare_first_graph_after().
   GraphCache logged_{kKeptGraphs};
   GraphCache uploads_{kKeptGraphs};
 };

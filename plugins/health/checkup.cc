@@ -7,12 +7,14 @@
 #include <utility>
 
 #include "findings.h"
+#include "plain_bytes.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::health {
 namespace {
 
 constexpr std::size_t kMostRestarts = 200;
+constexpr std::uint64_t kShortSeriesPoints = 1024;
 
 // What holds for all series of an attempt.
 struct Setting {
@@ -137,6 +139,30 @@ void Examiner::Watch::add(const Point& point, Nature nature) {
     spikes.add(point.step, point.wall_time, point.value, nature);
 }
 
+std::string Examiner::Watch::saved() const {
+  ByteWriter writer;
+  writer(nonfinite, divergence);
+  SpikeFinder::visit_fields(spikes, writer);
+  return std::move(writer.bytes);
+}
+
+bool Examiner::Watch::restore(std::string_view bytes) {
+  ByteReader reader{.bytes = bytes};
+  reader(nonfinite, divergence);
+  SpikeFinder::visit_fields(spikes, reader);
+  return !reader.has_run_out && reader.bytes.empty();
+}
+
+// Most jobs of a sweep never change, and the state of a short series is larger than its points.
+Examiner::Watch Examiner::watch_of(const Series& series, Nature nature) {
+  const auto add = [nature](Watch& watch, const Point& point) { watch.add(point, nature); };
+  if (series.size() > kShortSeriesPoints || examined_.contains(series.run_id()))
+    return watches_.with(series, add, std::identity());
+  Watch watch;
+  series.for_each({}, [&](const Point& point) { add(watch, point); });
+  return watch;
+}
+
 std::vector<Annotation> Examiner::examine_values(std::span<const Series> all) {
   const Setting setting(all);
   std::vector<Nonfinite> nonfinite;
@@ -145,8 +171,7 @@ std::vector<Annotation> Examiner::examine_values(std::span<const Series> all) {
   std::vector<std::pair<const Series*, Spike>> spikes;
   for (const Series& series : all) {
     const Nature nature = nature_of(series.tag());
-    const auto add = [nature](Watch& watch, const Point& point) { watch.add(point, nature); };
-    const Watch watch = watches_.with(series, add, std::identity());
+    const Watch watch = watch_of(series, nature);
     add_nonfinite(series, watch.nonfinite, setting.trains, nonfinite);
     for (const Spike& spike : watch.spikes.spikes(nature)) spikes.emplace_back(&series, spike);
     if (nature != Nature::kLoss) continue;
@@ -179,6 +204,7 @@ std::vector<Annotation> Examiner::examine_values(std::span<const Series> all) {
 std::vector<Annotation> Examiner::annotate(const Snapshot& snapshot, const Attempt& attempt) {
   const auto all = logged_scalars(snapshot, attempt);
   auto findings = examine_values(all);
+  examined_.insert(attempt.id);
   add_restarts(snapshot, attempt, all, findings);
   if (!attempt.is_latest()) return findings;
   if (attempt.number > 1) findings.push_back(rerun_finding(attempt));
@@ -192,17 +218,20 @@ std::vector<Annotation> Examiner::annotate(const Snapshot& snapshot, const Attem
 void Examiner::update(const Snapshot& snapshot, std::uint64_t since, const AnnotationSink& sink) {
   const auto dead_before = std::exchange(dead_, {});
   if (const auto jobs = JobTable::find(host())) {
-    for (const JobStanding& standing : jobs->standings(snapshot)) {
+    for (const JobStanding& standing : jobs->standings(snapshot, JobTable::Among::kDead)) {
       if (standing.status == JobStatus::kDied) dead_.emplace(standing.attempt_id, standing);
     }
   }
-  const auto attempts = snapshot.attempts();
-  for (const Attempt& attempt : attempts) {
-    if (attempt.has_changed_since(since) || death_of(attempt.id, dead_) != death_of(attempt.id, dead_before))
-      sink.replace(attempt.name, annotate(snapshot, attempt));
+  std::map<std::uint64_t, Attempt> with_news;
+  for (const Attempt& attempt : snapshot.attempts_changed_since(since)) with_news.emplace(attempt.id, attempt);
+  for (const auto* some : {&std::as_const(dead_), &dead_before}) {
+    for (const auto& [id, standing] : *some) {
+      if (death_of(id, dead_) == death_of(id, dead_before)) continue;
+      if (const auto attempt = snapshot.attempt_with_id(id)) with_news.emplace(id, *attempt);
+    }
   }
-  if (attempts.size() != attempt_count_) watches_.drop_removed(snapshot);
-  attempt_count_ = attempts.size();
+  for (const auto& [id, attempt] : with_news) sink.replace(attempt.name, annotate(snapshot, attempt));
+  if (snapshot.catalog_version() > since) watches_.drop_removed(snapshot);
 }
 
 }  // namespace runboard::health

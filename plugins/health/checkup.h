@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,7 +20,8 @@ namespace runboard::health {
 // Remembers each series, so that a job that has grown costs only its new points.
 class Examiner : public Annotator {
  public:
-  using Annotator::Annotator;
+  // Raise the number with any change to what a Watch holds, or to how it is worked out.
+  explicit Examiner(Host host) : Annotator(host), watches_(host, "watch/1") {}
 
   void update(const Snapshot& snapshot, std::uint64_t since, const AnnotationSink& sink) override;
   [[nodiscard]] std::vector<Annotation> annotate(const Snapshot& snapshot, const Attempt& attempt) override;
@@ -27,16 +29,19 @@ class Examiner : public Annotator {
  private:
   struct Watch {
     void add(const Point& point, Nature nature);
+    [[nodiscard]] std::string saved() const;
+    [[nodiscard]] bool restore(std::string_view bytes);
 
     NonfiniteWatch nonfinite;
     SpikeFinder spikes;
     DivergenceWatch divergence;
   };
 
+  [[nodiscard]] Watch watch_of(const Series& series, Nature nature);
   [[nodiscard]] std::vector<Annotation> examine_values(std::span<const Series> all);
 
   SeriesFolds<Watch, Checkpoint::kKept> watches_;
-  std::size_t attempt_count_ = 0;
+  std::set<std::uint64_t> examined_;           // The ids of the attempts that have been examined before.
   std::map<std::uint64_t, JobStanding> dead_;  // By the attempt's id, as of the latest update.
 };
 

@@ -11,6 +11,7 @@ namespace runboard::hparams {
 namespace {
 
 constexpr std::chrono::seconds kLookAgainAfter{2};
+constexpr std::chrono::milliseconds kRestPerJob{5};
 constexpr int kMostLevelsBelowHydra = 3;  // As in OUTPUT/logs/lightning_logs/version_0.
 
 // In both lists, a later one wins over an earlier one.
@@ -58,13 +59,15 @@ void read_attributes(const Attributes& attributes, Values& values) {
 
 SettingsRef JobSettings::of(const Snapshot& snapshot, const Attempt& attempt) {
   const std::scoped_lock lock(mutex_);
-  return refreshed(snapshot, attempt, kLookAgainAfter).values;
+  // Looking takes some ten calls for each job, which among thousands would be most of a table's cost.
+  const auto max_age = std::max<Clock::duration>(kLookAgainAfter, std::ssize(known_) * kRestPerJob);
+  return refreshed(snapshot, attempt, max_age).values;
 }
 
-bool JobSettings::has_any(const Snapshot& snapshot) {
-  const auto attempts = snapshot.attempts();
+bool JobSettings::has_any(const Snapshot& snapshot, std::uint64_t changed_since) {
+  const auto attempts = snapshot.attempts_changed_since(changed_since);
   const std::scoped_lock lock(mutex_);
-  if (known_.size() > 2 * attempts.size()) known_.clear();
+  if (changed_since == 0 && known_.size() > 2 * attempts.size()) known_.clear();
   return std::ranges::any_of(attempts, [&](const Attempt& attempt) {
     return !refreshed(snapshot, attempt, Clock::duration::max()).values->empty();
   });

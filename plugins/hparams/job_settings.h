@@ -25,7 +25,7 @@ class JobSettings {
 
   [[nodiscard]] SettingsRef of(const Snapshot& snapshot, const Attempt& attempt);
   // Whether any attempt has some. It looks at no file of an attempt that has not changed.
-  [[nodiscard]] bool has_any(const Snapshot& snapshot);
+  [[nodiscard]] bool has_any(const Snapshot& snapshot, std::uint64_t changed_since);
 
  private:
   using Clock = std::chrono::steady_clock;

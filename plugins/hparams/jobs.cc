@@ -4,19 +4,20 @@
 
 namespace runboard::hparams {
 
-RunTable Jobs::table(const Snapshot& snapshot) {
-  return {snapshot, [&](const Attempt& attempt) { return settings_.of(snapshot, attempt); },
-          [this, &snapshot] { return standings_.of(snapshot); }};
+RunTable Jobs::table(const Snapshot& snapshot, std::uint64_t since) {
+  return {snapshot, since, [&](const Attempt& attempt) { return settings_.of(snapshot, attempt); },
+          [this, &snapshot](std::span<const Attempt> attempts) { return standings_.of(snapshot, attempts); }};
 }
 
-runboard_status Jobs::give_standings(void* self, const runboard_snapshot* lent,
+runboard_status Jobs::give_standings(void* self, const runboard_snapshot* lent, std::int32_t only_dead,
                                      runboard_status (*visit)(void*, const JobStanding*), void* context,
                                      runboard_error* error) {
   return status_of(error, [&]() -> runboard_status {
     auto& jobs = *static_cast<Jobs*>(self);
     const Snapshot snapshot = jobs.host_.snapshot(lent);
-    const StandingsById standings = jobs.standings_.of(snapshot);
-    for (const Attempt& attempt : snapshot.attempts()) {
+    const auto attempts = only_dead != 0 ? jobs.standings_.dead(snapshot) : snapshot.attempts();
+    const StandingsById standings = jobs.standings_.of(snapshot, attempts);
+    for (const Attempt& attempt : attempts) {
       if (!attempt.is_latest()) continue;
       if (const auto status = visit(context, &standings.at(attempt.id)); status != RUNBOARD_OK) return status;
     }

@@ -13,13 +13,15 @@ class Jobs {
   Jobs& operator=(const Jobs&) = delete;
   ~Jobs() = default;
 
-  // It is valid while the snapshot is.
-  [[nodiscard]] RunTable table(const Snapshot& snapshot);
-  [[nodiscard]] bool have_settings(const Snapshot& snapshot) { return settings_.has_any(snapshot); }
+  // It is valid while the snapshot is. These two are about the jobs that have changed since that version.
+  [[nodiscard]] RunTable table(const Snapshot& snapshot, std::uint64_t since = 0);
+  [[nodiscard]] bool have_settings(const Snapshot& snapshot, std::uint64_t since) {
+    return settings_.has_any(snapshot, since);
+  }
   [[nodiscard]] const JobTableFunctions& functions() const { return functions_; }
 
  private:
-  static runboard_status give_standings(void* self, const runboard_snapshot* lent,
+  static runboard_status give_standings(void* self, const runboard_snapshot* lent, std::int32_t only_dead,
                                         runboard_status (*visit)(void*, const JobStanding*), void* context,
                                         runboard_error* error);
   static runboard_status select(void* self, const runboard_snapshot* lent, runboard_str condition,

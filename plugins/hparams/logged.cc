@@ -115,10 +115,6 @@ Sessions sessions_in(const std::vector<Series>& all) {
 
 }  // namespace
 
-Sessions sessions_of_attempts(const Snapshot& snapshot) {
-  return sessions_in(snapshot.series({.plugin = kName, .each_attempt = true}));
-}
-
 std::optional<Session> session_of_attempt(const Snapshot& snapshot, std::string_view attempt) {
   auto found = sessions_in(snapshot.series({.plugin = kName, .run = attempt, .each_attempt = true}));
   return found.empty() ? std::nullopt : std::optional(std::move(found.begin()->second));

@@ -69,7 +69,6 @@ struct Session {
 // By the attempt's name. Of a value that was logged several times, the latest counts. Metadata that is garbled counts
 // as far as it can be read.
 using Sessions = std::map<std::string_view, Session>;
-[[nodiscard]] Sessions sessions_of_attempts(const Snapshot& snapshot);
 [[nodiscard]] std::optional<Session> session_of_attempt(const Snapshot& snapshot, std::string_view attempt);
 // By run, as TensorBoard has them: those of each run's latest attempt.
 [[nodiscard]] Sessions logged_sessions(const Snapshot& snapshot);

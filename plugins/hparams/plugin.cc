@@ -46,10 +46,15 @@ class Hparams {
 
   [[nodiscard]] bool is_active() {
     const auto snapshot = host_.snapshot();
-    if (checked_version_ != snapshot.version()) {
-      has_hparams_ = !snapshot.series({.plugin = kName}).empty() || jobs_.have_settings(snapshot);
-      checked_version_ = snapshot.version();
-    }
+    const bool has_same_catalog = snapshot.catalog_version() <= checked_version_;
+    if (has_hparams_ && has_same_catalog) return true;
+    // Until there are some, only the jobs that have changed can have the first.
+    const auto since = has_hparams_ ? 0 : checked_version_.load();
+    const bool is_logged = !snapshot.series({.plugin = kName, .changed_since = since}).empty();
+    // Files of settings are looked for once the logs are read.
+    if (!is_logged && host_.load_state(snapshot) == LoadState::kLoading) return has_hparams_;
+    has_hparams_ = is_logged || jobs_.have_settings(snapshot, since);
+    checked_version_ = snapshot.version();
     return has_hparams_;
   }
 
@@ -90,7 +95,9 @@ class Hparams {
   [[nodiscard]] Json columns(const Request& /*request*/) { return with_table(answer_columns); }
 
   [[nodiscard]] Json table(const Request& request) {
-    return with_table([&](const RunTable& rows) { return answer_table(rows, request); });
+    const auto snapshot = host_.snapshot();
+    const auto since = request.param("where") ? 0 : request.number<std::uint64_t>("changed_since").value_or(0);
+    return answer_table(jobs_.table(snapshot, since), request);
   }
 
   [[nodiscard]] Json groups(const Request& request) {

@@ -7,6 +7,7 @@
 
 #include "runboard/detail/tag_meaning.h"
 #include "runboard/nearest_name.h"
+#include "runboard/run_parent.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::hparams {
@@ -33,6 +34,21 @@ int merit_of(std::string_view tag) {
   return merit;
 }
 
+std::vector<Attempt> attempts_of_job(const Snapshot& snapshot, std::string_view name) {
+  return snapshot.parts(name).empty() ? std::vector<Attempt>() : snapshot.attempts(name);
+}
+
+// A session's row has the results of the jobs below it.
+std::vector<Attempt> changed_with_those_above(const Snapshot& snapshot, std::uint64_t since) {
+  std::set<std::string_view> names;
+  for (const Attempt& attempt : snapshot.attempts_changed_since(since)) {
+    for (std::optional name = attempt.run.name; name; name = parent_of(*name)) names.insert(*name);
+  }
+  std::vector<Attempt> attempts;
+  for (const auto name : names) std::ranges::copy(attempts_of_job(snapshot, name), std::back_inserter(attempts));
+  return attempts;
+}
+
 }  // namespace
 
 bool is_named_like_a_place(std::string_view name) {
@@ -54,11 +70,11 @@ Metric Metric::parse(std::string_view text) {
   return {.kind = *kind, .tag = std::string(text.substr(colon + 1))};
 }
 
-RunTable::RunTable(const Snapshot& snapshot, const FindSettings& find_settings,
-                   std::function<StandingsById()> find_standings)
+RunTable::RunTable(const Snapshot& snapshot, std::uint64_t changed_since, const FindSettings& find_settings,
+                   FindStandings find_standings)
     : snapshot_(&snapshot),
-      attempts_(snapshot.attempts()),
-      sessions_(sessions_of_attempts(snapshot)),
+      attempts_(changed_since == 0 ? snapshot.attempts() : changed_with_those_above(snapshot, changed_since)),
+      has_all_(changed_since == 0),
       find_standings_(std::move(find_standings)) {
   for (const Attempt& attempt : attempts_) rows_.push_back(row_of(attempt, find_settings(attempt)));
   mark_trials();
@@ -78,7 +94,11 @@ bool RunTable::has_hparam(std::string_view name) const {
 }
 
 std::span<const Attempt> RunTable::attempts_of(std::string_view run) const {
-  return std::ranges::equal_range(attempts_, run, {}, [](const Attempt& attempt) { return attempt.run.name; });
+  const auto own = std::ranges::equal_range(attempts_, run, {}, [](const Attempt& each) { return each.run.name; });
+  if (has_all_ || !own.empty()) return own;
+  const auto [other, is_new] = other_jobs_.try_emplace(std::string(run));
+  if (is_new) other->second = attempts_of_job(*snapshot_, run);
+  return other->second;
 }
 
 const Attempt* RunTable::beside(const Attempt& attempt, std::string_view run) const {
@@ -94,8 +114,10 @@ const Attempt* RunTable::beside(const Attempt& attempt, std::string_view run) co
 }
 
 const Session* RunTable::own_session(const Attempt& attempt) const {
-  const auto found = sessions_.find(attempt.name);
-  return found != sessions_.end() ? &found->second : nullptr;
+  const auto [known, is_new] = sessions_.try_emplace(attempt.id);
+  std::optional<Session>& session = known->second;
+  if (is_new) session = session_of_attempt(*snapshot_, attempt.name);
+  return session ? &*session : nullptr;
 }
 
 Row RunTable::row_of(const Attempt& attempt, SettingsRef settings) const {
@@ -263,7 +285,7 @@ std::optional<double> RunTable::measure(const Row& row, const Metric& metric) co
 }
 
 const JobStanding& RunTable::standing(const Row& row) const {
-  if (!standings_) standings_ = find_standings_();
+  if (!standings_) standings_ = find_standings_(attempts_);
   return standings_->at(row.attempt->id);
 }
 

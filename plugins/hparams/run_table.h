@@ -43,7 +43,11 @@ struct Row {
 // It is valid while the snapshot is, and belongs to one thread.
 class RunTable {
  public:
-  RunTable(const Snapshot& snapshot, const FindSettings& find_settings, std::function<StandingsById()> find_standings);
+  using FindStandings = std::function<StandingsById(std::span<const Attempt>)>;
+
+  // Unless `changed_since` is 0, it has only the rows that may have changed since that version.
+  RunTable(const Snapshot& snapshot, std::uint64_t changed_since, const FindSettings& find_settings,
+           FindStandings find_standings);
   RunTable(const RunTable&) = delete;
   RunTable& operator=(const RunTable&) = delete;
 
@@ -88,10 +92,12 @@ class RunTable {
 
   const Snapshot* snapshot_;
   std::vector<Attempt> attempts_;
-  Sessions sessions_;
+  bool has_all_;
   std::vector<Row> rows_;
-  std::function<StandingsById()> find_standings_;
-  // These two are made on first use.
+  FindStandings find_standings_;
+  // These are made on first use.
+  mutable std::map<std::uint64_t, std::optional<Session>> sessions_;
+  mutable std::map<std::string, std::vector<Attempt>, std::less<>> other_jobs_;
   mutable std::optional<StandingsById> standings_;
   mutable std::optional<std::map<std::string_view, std::set<Value>>> hparams_;
 };

@@ -18,6 +18,8 @@ constexpr double kLongestPause = 3600;  // A longer one was rather a wait for a 
 // The first evaluation or checkpoint may take a while.
 constexpr double kLeastSecondsToDie = 1800;
 constexpr double kLeastSecondsBetweenWrites = 1;  // Changes that are closer together are parts of one write.
+constexpr std::size_t kFewAttempts = 256;
+constexpr std::chrono::seconds kBetweenJudgingAll{30};
 
 double patience_with(const Course& course) {
   const double for_pauses = kPausesOfPatience * std::fmin(course.longest_pause, kLongestPause);
@@ -69,31 +71,78 @@ void judge_by_siblings(std::span<const Runner> runners, double now, StandingsByI
 
 }  // namespace
 
-StandingsById Standings::of(const Snapshot& snapshot) {
+const Standings::Known& Standings::judge_alone(const Snapshot& snapshot, const Attempt& attempt, double now) {
+  Known& known = known_[attempt.id];
+  if (known.version != attempt.version) {
+    known = {.version = attempt.version,
+             .course = course_of(snapshot, attempt, *settings_->of(snapshot, attempt)),
+             .last_time = attempt.last_time,
+             .longest_gap = std::fmax(known.longest_gap, attempt.last_time - known.last_time)};
+    if (!std::isfinite(attempt.start_time)) set_watched_pace(known.course, known.longest_gap);
+  }
+  JobStanding& standing = standings_[attempt.id];
+  standing = judge(known.course, attempt.is_latest() ? now - attempt.last_time : HUGE_VAL);
+  standing.attempt_id = attempt.id;
+  return known;
+}
+
+void Standings::judge_all(const Snapshot& snapshot, double now) {
   const auto attempts = snapshot.attempts();
-  const double now = detail::seconds_since_1970();
-  const std::scoped_lock lock(mutex_);
-  StandingsById standings;
+  catalog_version_ = 0;  // In case this throws.
+  standings_.clear();
   std::vector<Runner> runners;
   for (const Attempt& attempt : attempts) {
-    Known& known = known_[attempt.id];
-    if (known.version != attempt.version) {
-      known = {.version = attempt.version,
-               .course = course_of(snapshot, attempt, *settings_->of(snapshot, attempt)),
-               .last_time = attempt.last_time,
-               .longest_gap = std::fmax(known.longest_gap, attempt.last_time - known.last_time)};
-      if (!std::isfinite(attempt.start_time)) set_watched_pace(known.course, known.longest_gap);
-    }
-    JobStanding& standing = standings[attempt.id];
-    standing = judge(known.course, attempt.is_latest() ? now - attempt.last_time : HUGE_VAL);
-    standing.attempt_id = attempt.id;
-    const auto lead = scalars_of(snapshot, attempt.name, known.course.lead_tag);
-    if (lead) standing.lead_tag = str(lead->tag());
-    if (lead && attempt.is_latest()) runners.push_back({&attempt, &known.course});
+    const Course& course = judge_alone(snapshot, attempt, now).course;
+    if (!course.lead_tag.empty() && attempt.is_latest()) runners.push_back({&attempt, &course});
   }
-  judge_by_siblings(runners, now, standings);
-  std::erase_if(known_, [&](const auto& each) { return !standings.contains(each.first); });
-  return standings;
+  judge_by_siblings(runners, now, standings_);
+  std::erase_if(known_, [&](const auto& each) { return !standings_.contains(each.first); });
+  dead_.clear();
+  for (const auto& [id, standing] : standings_) {
+    if (standing.status == JobStatus::kDied) dead_.insert(id);
+  }
+  catalog_version_ = snapshot.catalog_version();
+  all_due_ = std::chrono::steady_clock::now() + kBetweenJudgingAll;
+}
+
+// Among many jobs, one that changes is judged at once. What time and siblings say about the others changes slowly.
+void Standings::bring_up_to_date(const Snapshot& snapshot) {
+  const double now = detail::seconds_since_1970();
+  const bool may_keep_others = standings_.size() > kFewAttempts && snapshot.catalog_version() == catalog_version_ &&
+                               std::chrono::steady_clock::now() < all_due_;
+  if (!may_keep_others) {
+    judge_all(snapshot, now);
+    version_ = snapshot.version();
+    return;
+  }
+  for (const Attempt& attempt : snapshot.attempts_changed_since(version_)) {
+    judge_alone(snapshot, attempt, now);
+    dead_.erase(attempt.id);
+    if (standings_.at(attempt.id).status == JobStatus::kDied) dead_.insert(attempt.id);
+  }
+  version_ = std::max(version_, snapshot.version());
+}
+
+StandingsById Standings::of(const Snapshot& snapshot, std::span<const Attempt> attempts) {
+  const std::scoped_lock lock(mutex_);
+  bring_up_to_date(snapshot);
+  StandingsById found;
+  for (const Attempt& attempt : attempts) {
+    JobStanding& standing = found[attempt.id] = standings_.at(attempt.id);
+    if (const auto lead = scalars_of(snapshot, attempt.name, known_.at(attempt.id).course.lead_tag))
+      standing.lead_tag = str(lead->tag());
+  }
+  return found;
+}
+
+std::vector<Attempt> Standings::dead(const Snapshot& snapshot) {
+  const std::scoped_lock lock(mutex_);
+  bring_up_to_date(snapshot);
+  std::vector<Attempt> attempts;
+  for (const auto id : dead_) {
+    if (const auto attempt = snapshot.attempt_with_id(id)) attempts.push_back(*attempt);
+  }
+  return attempts;
 }
 
 }  // namespace runboard::hparams

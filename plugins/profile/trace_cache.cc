@@ -4,6 +4,7 @@
 #include <chrono>
 #include <set>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,9 @@ using namespace std::chrono_literals;
 constexpr std::size_t kMaxParsers = 2;
 constexpr auto kTimeToCollect = 2s;
 constexpr auto kTimeToRetry = 5s;
+constexpr auto kLookForRoom = 20ms;
+
+struct MadeWay {};
 
 FileStamp stamp_of(const TraceFile& file) {
   if (const auto stamp = file.path.stamp()) return *stamp;
@@ -33,7 +37,7 @@ std::shared_ptr<const Profile> TraceCache::get(const TraceFile& file) {
   if (!entry->profile && !entry->failure && !std::exchange(entry->is_loading, true)) {
     entry->fraction = 0;
     waiting_.emplace_back(file, entry);
-    if (parsers_ < kMaxParsers) {
+    if (parsers_ < (takes_turns_ ? 1 : kMaxParsers)) {
       host_.post(0ms, [this](Wake /*why*/) { load_waiting(); });
       ++parsers_;
     }
@@ -85,14 +89,22 @@ void TraceCache::load_waiting() {
   while (!waiting_.empty()) {
     const auto [file, entry] = std::move(waiting_.front());
     waiting_.pop_front();
+    being_parsed_.push_back(entry.get());
     lock.unlock();
-    load(file, *entry);
+    const bool is_done = load(file, *entry);
     lock.lock();
+    std::erase(being_parsed_, entry.get());
+    if (is_done) continue;
+    entry->bytes = 0;
+    waiting_.emplace_front(file, entry);
+    takes_turns_ = true;
+    if (parsers_ > 1) break;
   }
   --parsers_;
+  if (waiting_.empty()) takes_turns_ = false;
 }
 
-void TraceCache::load(const TraceFile& file, Entry& entry) {
+bool TraceCache::load(const TraceFile& file, Entry& entry) {
   std::shared_ptr<const Profile> profile;
   std::exception_ptr failure;
   try {
@@ -105,9 +117,10 @@ void TraceCache::load(const TraceFile& file, Entry& entry) {
     const auto version = std::to_string(entry.stamp.size) + '-' + std::to_string(entry.stamp.modified_ns);
     profile = std::make_shared<const Profile>(std::move(trace), version);
     make_room(entry, profile->trace().bytes());
+  } catch (const MadeWay&) {
+    return false;
   } catch (...) {
     failure = std::current_exception();
-    make_room(entry, 0);
   }
 
   const std::scoped_lock lock(mutex_);
@@ -115,14 +128,15 @@ void TraceCache::load(const TraceFile& file, Entry& entry) {
   entry.failure = failure;
   entry.is_loading = false;
   if (failure) {
+    entry.bytes = 0;
     entry.failed_until = Clock::now() + kTimeToRetry;
   } else {
     entry.awaited_until = Clock::now() + kTimeToCollect;
-    // Until then it may keep the cache over its budget.
     host_.post(kTimeToCollect, [this](Wake /*why*/) { evict(); });
   }
   entry.last_use = ++uses_;
   loaded_.notify_all();
+  return true;
 }
 
 void TraceCache::make_room(Entry& entry, std::size_t bytes) {
@@ -130,10 +144,15 @@ void TraceCache::make_room(Entry& entry, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
     entry.bytes = bytes;
   }
-  evict();
+  while (evict() > std::max(budget_, bytes) && !host_.is_stopping()) {
+    std::unique_lock lock(mutex_);
+    if (being_parsed_.front() != &entry) throw MadeWay();
+    lock.unlock();
+    std::this_thread::sleep_for(kLookForRoom);
+  }
 }
 
-void TraceCache::evict() {
+std::size_t TraceCache::evict() {
   std::vector<std::shared_ptr<const Profile>> evicted;  // Freed after the lock is.
   const std::scoped_lock lock(mutex_);
   std::size_t total = 0;
@@ -150,6 +169,7 @@ void TraceCache::evict() {
     total -= std::exchange(stalest->bytes, 0);
     evicted.push_back(std::move(stalest->profile));
   }
+  return total;
 }
 
 }  // namespace runboard::profile

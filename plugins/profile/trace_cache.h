@@ -10,6 +10,7 @@
 #include <memory>
 #include <mutex>
 #include <utility>
+#include <vector>
 
 #include "catalog.h"
 #include "profile.h"
@@ -55,12 +56,13 @@ class TraceCache {
 
   [[nodiscard]] std::shared_ptr<Entry> entry_of(const TraceFile& file);
   void load_waiting();
-  void load(const TraceFile& file, Entry& entry);
-  // `entry` now takes `bytes`.
+  // Returns false if the parse has made way for an earlier one.
+  bool load(const TraceFile& file, Entry& entry);
+  // Returns once `entry` may take `bytes`. Of two parses that do not fit side by side, the later one throws MadeWay.
   void make_room(Entry& entry, std::size_t bytes);
   // Evicts traces until the rest fit. It spares those that are awaited, and unless a parse needs the room, the one
-  // used last.
-  void evict();
+  // used last. Returns the bytes that are then taken.
+  std::size_t evict();
 
   Host host_;
   std::size_t budget_;
@@ -70,6 +72,8 @@ class TraceCache {
   // A queue, since parses that each held a thread while they waited would leave the host none for requests.
   std::deque<std::pair<TraceFile, std::shared_ptr<Entry>>> waiting_;
   std::size_t parsers_ = 0;
+  std::vector<const Entry*> being_parsed_;  // The earliest first.
+  bool takes_turns_ = false;                // A parse has made way, and the queue has not been empty since.
   std::uint64_t uses_ = 0;
 };
 

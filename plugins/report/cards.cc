@@ -28,8 +28,9 @@ std::vector<ChartPlan> cards_of(std::string_view index, const std::set<std::stri
     card.plan.is_family = !text("family").empty();
     card.plan.is_less_better = json::member(entry, "is_less_better").IsTrue();
     auto rank = std::ranges::find(usual, tag) - usual.begin();
-    if (rank == std::ssize(usual) && text("role").empty()) rank += 1;
+    const bool is_result = !text("role").empty() && !json::member(entry, "is_aside").IsTrue();
     if (rank == std::ssize(usual) && text("role") == "minor") rank += 2;
+    if (rank == std::ssize(usual) && !is_result) rank += 1;
     card.rank = std::min(card.rank, rank);
   }
   std::multimap<std::ptrdiff_t, ChartPlan> ranked;

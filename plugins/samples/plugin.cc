@@ -27,7 +27,9 @@ class Samples : public SummaryTab {
     if (!has_tables_ && host().snapshot().version() != searched_version_ && !is_searching_.exchange(true)) {
       host().post({}, [this](Wake why) {
         const auto snapshot = host().snapshot();
-        if (why == Wake::kReady) has_tables_ = !table_series(snapshot).empty();
+        const bool has_new_texts =
+            !snapshot.series({.plugin = kTextType, .changed_since = searched_version_, .each_attempt = true}).empty();
+        if (why == Wake::kReady && has_new_texts) has_tables_ = !table_series(snapshot).empty();
         searched_version_ = snapshot.version();
         is_searching_ = false;
       });

@@ -9,6 +9,7 @@
 
 #include "export_folder.h"
 #include "export_rows.h"
+#include "parallel_rows.h"
 #include "runboard/histogram.h"
 #include "runboard/media.h"
 #include "runboard/pattern.h"
@@ -232,11 +233,25 @@ Generator<std::pair<Attempt, Series>> chosen_of_jobs(Snapshot snapshot, const Qu
   }
 }
 
+Generator<std::pair<Attempt, Series>> chosen_series(const Snapshot& snapshot, const Question& question) {
+  return question.points == "tensorboard" ? chosen_of_runs(snapshot, &question) : chosen_of_jobs(snapshot, &question);
+}
+
+Parts export_scalars_as_text(Snapshot snapshot, std::unique_ptr<const Question> question) {
+  ParallelRows rows(question->format.make_writer, question->layout());
+  for (auto all = chosen_series(snapshot, *question); const auto chosen = all.next();) {
+    for (std::uint64_t first = 0; const auto count = rows.add(chosen->first, chosen->second, first); first += count) {
+      while (rows.has_part()) co_yield rows.take_part();
+    }
+  }
+  rows.close();
+  while (rows.has_part()) co_yield rows.take_part();
+}
+
 Parts export_rows(Host host, std::unique_ptr<const Question> question, std::optional<ExportFolder> folder) {
   const Kind kind = question->kind();
   const auto rows = question->format.make_writer(question->layout());
-  const auto choose = question->points == "tensorboard" ? chosen_of_runs : chosen_of_jobs;
-  for (auto all = choose(host.snapshot(), question.get()); const auto chosen = all.next();) {
+  for (auto all = chosen_series(host.snapshot(), *question); const auto chosen = all.next();) {
     const Series& series = chosen->second;
     SeriesExport writer(host, series, chosen->first, *rows);
     auto points = question->wants_all() ? points_with_roles(series) : main_line_of(series);
@@ -264,7 +279,11 @@ void answer_export(Exchange& exchange, const Host& host) {
   auto folder = folder_for(*question, exchange.request(), host);
   const Headers headers{{"Content-Type", std::string(format.content_type)},
                         attachment_header(std::string(question->kind_name) + '.' + std::string(format.name))};
-  exchange.send(headers, export_rows(host, std::move(question), std::move(folder)));
+  if (question->kind() == Kind::kScalars && format.name != "parquet") {
+    exchange.send(headers, export_scalars_as_text(host.snapshot(), std::move(question)));
+  } else {
+    exchange.send(headers, export_rows(host, std::move(question), std::move(folder)));
+  }
 }
 
 }  // namespace runboard::scalars

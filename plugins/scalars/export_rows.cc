@@ -1,5 +1,7 @@
 #include "export_rows.h"
 
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -16,7 +18,7 @@ class TextRows final : public RowWriter {
   enum class Format : std::uint8_t { kCsv, kJsonLines };
 
   TextRows(Format format, RowLayout layout) : is_csv_(format == Format::kCsv), with_attempts_(layout.with_attempts) {
-    if (!is_csv_) return;
+    if (!is_csv_ || !layout.has_heading) return;
     text_ = "run,tag,step,wall_time,";
     text_ += layout.cells == RowLayout::Cells::kSampleAndFile ? "sample,file" : "value";
     text_ += with_attempts_ ? ",attempt,main\n" : "\n";
@@ -36,7 +38,11 @@ class TextRows final : public RowWriter {
   void begin_row(const Point& point) override {
     text_ += names_;
     integer("step", point.step);
-    std::isnan(point.wall_time) ? text("wall_time", std::nullopt) : number("wall_time", point.wall_time);
+    if (std::isnan(point.wall_time)) {
+      text("wall_time", std::nullopt);
+    } else {
+      number("wall_time", point.wall_time);
+    }
   }
 
   void number(std::string_view column, double value) override {
@@ -69,6 +75,32 @@ class TextRows final : public RowWriter {
       text_ += is_main ? "true" : "false";
     }
     text_ += is_csv_ ? "\n" : "}\n";
+  }
+
+  // The same as cell by cell, in half the time.
+  void scalar_row(const Point& point, bool is_main) override {
+    if (!is_csv_ || !std::isfinite(point.wall_time) || !std::isfinite(point.value))
+      return RowWriter::scalar_row(point, is_main);
+    std::array<char, 128> cells;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written before it is read.
+    char* end = cells.data();
+    const auto add = [&](std::string_view text) { end = std::ranges::copy(text, end).out; };
+    const auto add_number = [&](auto number) {
+      add(",");
+      const char* start = end;
+      end = std::to_chars(end, cells.data() + cells.size(), number).ptr;
+      return std::string_view(start, end);
+    };
+    add_number(point.step);
+    for (const double number : {point.wall_time, point.value}) {
+      const auto digits = add_number(number);
+      if (number == std::trunc(number) && digits.find('e') == std::string_view::npos) add(".0");
+    }
+    if (with_attempts_) {
+      add_number(attempt_);
+      add(is_main ? ",true" : ",false");
+    }
+    add("\n");
+    text_.append(names_).append(cells.data(), end);
   }
 
   [[nodiscard]] bool has_part() const override { return text_.size() >= kStreamedPartBytes; }

@@ -18,6 +18,7 @@ struct RowLayout {
 
   Cells cells;
   bool with_attempts;
+  bool has_heading = true;
 };
 
 class RowWriter {
@@ -32,6 +33,12 @@ class RowWriter {
   // In a format that has no lists, its JSON is the cell's text.
   virtual void structure(std::string_view column, const Json& value) { text(column, value.text()); }
   virtual void end_row(bool is_main) = 0;
+  // A whole row of a scalar.
+  virtual void scalar_row(const Point& point, bool is_main) {
+    begin_row(point);
+    number("value", point.value);
+    end_row(is_main);
+  }
 
   // Whether enough has gathered to be sent.
   [[nodiscard]] virtual bool has_part() const = 0;

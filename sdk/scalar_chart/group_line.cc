@@ -3,33 +3,33 @@
 #include <algorithm>
 #include <iterator>
 #include <limits>
+#include <mutex>
 
-#include "runboard/detail/zeroed_loss.h"
 #include "runboard/landmarks.h"
+#include "runboard/recent.h"
 #include "runboard/spread.h"
+#include "seen_series.h"
+#include "sweep.h"
 
 namespace runboard::scalar_chart {
 namespace {
 
 constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
-// Places times members. Only large groups whose runs share no x come near it.
-constexpr std::size_t kMostEvaluations = std::size_t{1} << 27U;
 
-constexpr std::size_t kMostMarkedRestarts = 20;
-
-// Every x of any member in the range, and the nearest beyond each end.
-std::vector<double> united_xs(std::span<const Member> members, const std::optional<Interval>& range) {
-  std::vector<double> xs;
+// From the nearest x below the range to the nearest above it, as far as there are any.
+Interval extent_of_all(std::span<const Member> members, const std::optional<Interval>& range) {
+  Interval all{.low = HUGE_VAL, .high = -HUGE_VAL};
+  Interval beyond{.low = -HUGE_VAL, .high = HUGE_VAL};
   for (const Member& member : members) {
-    if (std::ranges::equal(xs, member.places, {}, {}, &Member::Place::x)) continue;
-    std::ranges::transform(member.places, std::back_inserter(xs), &Member::Place::x);
+    if (member.size() == 0) continue;
+    all = {.low = std::min(all.low, member.x_at(0)), .high = std::max(all.high, member.x_at(member.size() - 1))};
+    if (!range) continue;
+    const auto below = member.count_while([low = range->low](double x) { return x < low; });
+    const auto within = member.count_while([high = range->high](double x) { return x <= high; });
+    if (below > 0) beyond.low = std::max(beyond.low, member.x_at(below - 1));
+    if (within < member.size()) beyond.high = std::min(beyond.high, member.x_at(within));
   }
-  if (!std::ranges::is_sorted(xs)) std::ranges::sort(xs);
-  xs.erase(std::ranges::unique(xs).begin(), xs.end());
-  if (!range) return xs;
-  const auto first = std::ranges::lower_bound(xs, range->low);
-  const auto last = std::ranges::upper_bound(xs, range->high);
-  return {first == xs.begin() ? first : first - 1, last == xs.end() ? last : last + 1};
+  return {.low = std::max(all.low, beyond.low), .high = std::min(all.high, beyond.high)};
 }
 
 GroupRow summarise(double x, std::span<double> values, Center center, Band band) {
@@ -44,63 +44,52 @@ GroupRow summarise(double x, std::span<double> values, Center center, Band band)
   return {.x = x, .center = middle, .low = middle - reach, .high = middle + reach, .count = values.size()};
 }
 
-// Moves the rows in which the line or an edge of the band is at an extreme.
-void drain_landmarks(std::vector<GroupRow>& bucket, std::vector<GroupRow>& kept) {
-  std::vector<std::uint64_t> positions;
-  for (const auto column : {&GroupRow::center, &GroupRow::low, &GroupRow::high}) {
-    Landmarks landmarks;
-    for (std::size_t at = 0; at < bucket.size(); ++at) landmarks.add(at, bucket[at].*column);
-    landmarks.drain([&](std::uint64_t at) { positions.push_back(at); });
+// A group's rows, and its members as they were then.
+class GroupSoFar {
+ public:
+  std::vector<GroupRow> rows(std::span<const Member> members, GroupWalk& walk) {
+    const std::scoped_lock lock(mutex_);
+    const double changed = walk.bucket_width() == bucket_width_ ? first_changed_x(members) : -HUGE_VAL;
+    const double bucket = std::isfinite(changed) ? walk.bucket_of(changed) : changed;
+    seen_.clear();  // In case the walk throws.
+    std::erase_if(rows_, [&](const GroupRow& row) { return walk.bucket_of(row.x) >= bucket; });
+    for (walk.start_at(bucket); walk.next_bucket();) std::ranges::copy(walk.landmark_rows(), std::back_inserter(rows_));
+    bucket_width_ = walk.bucket_width();
+    for (const Member& member : members)
+      seen_.push_back({member.series().run_id(), SeenSeries::of(member.series()), member.first_zeroed()});
+    return rows_;
   }
-  std::ranges::sort(positions);
-  positions.erase(std::ranges::unique(positions).begin(), positions.end());
-  for (const auto at : positions) kept.push_back(bucket[at]);
-  bucket.clear();
-}
+
+ private:
+  struct SeenMember {
+    std::uint64_t id;
+    SeenSeries series;
+    std::uint64_t first_zeroed;
+  };
+
+  // A new point also changes the line from the run's point before it.
+  [[nodiscard]] double first_changed_x(std::span<const Member> members) const {
+    if (members.size() != seen_.size()) return -HUGE_VAL;
+    double first = HUGE_VAL;
+    for (std::size_t index = 0; index < members.size(); ++index) {
+      const Member& member = members[index];
+      const SeenMember& seen = seen_[index];
+      if (member.series().run_id() != seen.id) return -HUGE_VAL;
+      if (member.series().version() == seen.series.version) continue;
+      auto same = seen.series.unchanged_in(member.series());
+      if (seen.first_zeroed != member.first_zeroed()) same = std::min({same, seen.first_zeroed, member.first_zeroed()});
+      first = same > 0 ? std::min(first, member.x_at(same - 1)) : -HUGE_VAL;
+    }
+    return first;
+  }
+
+  std::mutex mutex_;
+  std::vector<SeenMember> seen_;
+  double bucket_width_ = 0;
+  std::vector<GroupRow> rows_;
+};
 
 }  // namespace
-
-Member::Member(Placed placed, const ChartView& view, bool among_others)
-    : run(placed.series().run()), goes_by_order(placed.series().goes_by_order()) {
-  Smoother smoother(view.smoothing);
-  std::uint64_t index = 0;
-  places.reserve(placed.series().size());
-  const auto sound = view.axis == Axis::kOrder ? UINT64_MAX : detail::count_before_zeroed(placed.series());
-  placed.series().for_each(placed.all(), [&](Point point) {
-    if (among_others && index >= sound) point.value = kNoValue;
-    const Place place{.x = placed.x_of(point, index++), .y = smoother.next(point.value)};
-    if (!std::isfinite(place.x)) return;
-    places.push_back(place);
-    if (!view.range || (place.x >= view.range->low && place.x <= view.range->high)) last_value = point.value;
-    if (std::isfinite(point.value) || first_nonfinite) return;
-    first_nonfinite = point;
-    first_nonfinite_x = place.x;
-  });
-  // Only main lines make the group's, but another rank's NaN is news too.
-  placed.series().for_each({.points = Points::kRepeated, .bucket_steps = std::uint64_t{1} << 63U},
-                           [&](const Point& point) {
-                             if (std::isfinite(point.value) || first_nonfinite) return;
-                             first_nonfinite = point;
-                             first_nonfinite_x = placed.x_of(point, 0);
-                           });
-  const auto all_restarts = view.axis == Axis::kOrder ? std::span<const Restart>() : placed.series().restarts();
-  for (const Restart& restart : all_restarts.last(std::min(all_restarts.size(), kMostMarkedRestarts))) {
-    restarts.emplace_back(
-        restart.step, placed.x_of({.step = restart.step, .wall_time = restart.wall_time, .value = 0, .item = 0}, 0));
-  }
-  if (!std::ranges::is_sorted(places, {}, &Place::x)) std::ranges::stable_sort(places, {}, &Place::x);
-}
-
-std::vector<Member> members_among(const Snapshot& snapshot, std::span<const Series> all, const IdRanges& runs,
-                                  const ChartView& view) {
-  const auto is_member = [&](const Series& series) { return runs.contains(series.run_id()); };
-  const bool are_several = std::ranges::count_if(all, is_member) > 1;
-  std::vector<Member> members;
-  for (const Series& series : all) {
-    if (is_member(series)) members.emplace_back(Placed(snapshot, series, view), view, are_several);
-  }
-  return members;
-}
 
 std::optional<double> last_value_of(std::span<const Member> members, Center center) {
   std::vector<double> values;
@@ -126,55 +115,98 @@ Band requested_band(const Request& request) {
   throw BadRequest("the band must be deviation, error or range, not " + in_quotes(name));
 }
 
-double GroupRows::Follower::at(double x) {
-  while (next < places.size() && places[next].x <= x) ++next;
-  if (next == 0) return kNoValue;
-  const auto before = places[next - 1];
-  if (before.x == x) return before.y;
-  if (next == places.size()) return kNoValue;
-  const auto after = places[next];
-  return before.y + ((after.y - before.y) * ((x - before.x) / (after.x - before.x)));
+GroupWalk::GroupWalk(std::span<Member> members, const ChartView& view, Center center, Band band)
+    : members_(members), view_(view), center_(center), band_(band), extent_(extent_of_all(members, view.range)) {
+  if (extent_.low <= extent_.high) bucket_width_ = view.bucket_width(view.place_of(view.range.value_or(extent_)));
 }
 
-GroupRows::GroupRows(std::span<const Member> members, const ChartView& view, Center center, Band band,
-                     std::size_t most_evaluations)
-    : center_(center),
-      band_(band),
-      xs_(united_xs(members, view.range)),
-      stride_((xs_.size() * members.size() / most_evaluations) + 1),
-      next_(xs_.empty() ? 0 : (xs_.size() - 1) % stride_) {
-  for (const Member& member : members) followers_.push_back({member.places});
-}
-
-std::optional<Interval> GroupRows::extent() const {
-  return xs_.empty() ? std::nullopt : std::optional(Interval{.low = xs_.front(), .high = xs_.back()});
-}
-
-std::optional<GroupRow> GroupRows::next() {
-  if (next_ >= xs_.size()) return std::nullopt;
-  const double x = xs_[next_];
-  next_ += stride_;
-  values_.clear();
-  for (Follower& follower : followers_) {
-    if (const double value = follower.at(x); std::isfinite(value)) values_.push_back(value);
+void GroupWalk::start_at(double bucket) {
+  const auto is_left_out = [&](double x) { return x < extent_.low || bucket_of(x) < bucket; };
+  for (Member& member : members_) {
+    const bool has_some = member.size() > 0 && is_left_out(member.x_at(0));
+    member.start_at(has_some ? member.count_while(is_left_out) : 0);
   }
-  return summarise(x, values_, center_, band_);
 }
 
-std::vector<GroupRow> group_line(std::span<const Member> members, const ChartView& view, Center center, Band band) {
-  GroupRows all(members, view, center, band, kMostEvaluations);
-  const auto extent = all.extent();
-  if (!extent) return {};
-  const double width = view.bucket_width(view.place_of(view.range.value_or(*extent)));
-  const auto bucket_of = [&](const GroupRow& row) { return std::floor(view.place_of(row.x) / width); };
-  std::vector<GroupRow> bucket;
+bool GroupWalk::next_bucket() {
+  double first = HUGE_VAL;
+  for (const Member& member : members_) first = std::min(first, member.next_x());
+  if (first > extent_.high) return false;
+  const auto is_in_it = [&, bucket = bucket_of(first)](double x) {
+    return x <= first || (x <= extent_.high && bucket_of(x) <= bucket);
+  };
+  windows_.clear();
+  for (Member& member : members_) windows_.push_back(member.take_while(is_in_it));
+  return true;
+}
+
+// Empty if that would mean sorting more than `most_listed`.
+std::vector<double> GroupWalk::distinct_xs(std::size_t most_listed) const {
+  std::vector<double> xs;
+  std::span<const Place> listed_last;
+  for (const Window& window : windows_) {
+    if (window.count == 0 || std::ranges::equal(listed_last, window.own(), {}, &Place::x, &Place::x)) continue;
+    listed_last = window.own();
+    if (xs.size() + window.count > most_listed) return {};
+    std::ranges::transform(window.own(), std::back_inserter(xs), &Place::x);
+  }
+  if (!std::ranges::is_sorted(xs)) std::ranges::sort(xs);
+  xs.erase(std::ranges::unique(xs).begin(), xs.end());
+  return xs;
+}
+
+std::vector<GroupRow> GroupWalk::rows_at(std::span<const double> xs) {
   std::vector<GroupRow> rows;
-  while (const auto row = all.next()) {
-    if (!bucket.empty() && bucket_of(bucket.back()) != bucket_of(*row)) drain_landmarks(bucket, rows);
-    bucket.push_back(*row);
+  rows.reserve(xs.size());
+  for (const double x : xs) {
+    values_.clear();
+    for (const Window& window : windows_) {
+      // Where runs log at the same steps, no search is needed.
+      const auto index = window.first + rows.size();
+      const bool is_own =
+          index + 1 < window.around.size() && window.around[index].x == x && window.around[index + 1].x > x;
+      const double value = is_own ? window.around[index].y : window.at(x);
+      if (std::isfinite(value)) values_.push_back(value);
+    }
+    rows.push_back(summarise(x, values_, center_, band_));
   }
-  drain_landmarks(bucket, rows);
   return rows;
+}
+
+std::vector<GroupRow> GroupWalk::all_rows() { return rows_at(distinct_xs(SIZE_MAX)); }
+
+std::vector<GroupRow> GroupWalk::landmark_rows() {
+  // A sweep costs about as much as working out this many times the places of one run.
+  constexpr std::size_t kCostOfSweep = 4;
+  const auto longest = std::ranges::max(windows_, {}, &Window::count).count;
+  auto xs = distinct_xs((kCostOfSweep * longest) + Landmarks::kMost);
+  if (xs.empty()) xs = telling_xs(windows_, band_);
+  const auto rows = rows_at(xs);
+
+  std::vector<bool> is_landmark(rows.size());
+  for (const auto column : {&GroupRow::center, &GroupRow::low, &GroupRow::high}) {
+    Landmarks landmarks;
+    for (std::size_t at = 0; at < rows.size(); ++at) landmarks.add(at, rows[at].*column);
+    landmarks.drain([&](std::uint64_t at) { is_landmark[at] = true; });
+  }
+  std::vector<GroupRow> kept;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    if (is_landmark[at]) kept.push_back(rows[at]);
+  }
+  return kept;
+}
+
+std::vector<GroupRow> group_line(const std::string& name, std::span<Member> members, const ChartView& view,
+                                 Center center, Band band) {
+  constexpr std::size_t kKeptGroups = 128;
+  static Recent<GroupSoFar> kept(kKeptGroups);
+  GroupWalk walk(members, view, center, band);
+  std::uint64_t points = 0;
+  for (const Member& member : members) points += member.size();
+  if (view.axis != Axis::kStep || points < kPointsWorthKeeping) return GroupSoFar().rows(members, walk);
+  const auto key =
+      std::to_string(static_cast<int>(center)) + std::to_string(static_cast<int>(band)) + view.key() + name;
+  return kept.get(key, [] { return std::make_shared<GroupSoFar>(); })->rows(members, walk);
 }
 
 }  // namespace runboard::scalar_chart

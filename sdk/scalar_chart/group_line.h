@@ -6,38 +6,15 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <utility>
+#include <string>
 #include <vector>
 
-#include "runboard/id_ranges.h"
-#include "view.h"
+#include "member.h"
 
 namespace runboard::scalar_chart {
 
 enum class Center : std::uint8_t { kMean, kMedian };
 enum class Band : std::uint8_t { kDeviation, kStandardError, kRange };
-
-// One run's smoothed points, by ascending x.
-struct Member {
-  struct Place {
-    double x;
-    double y;
-  };
-
-  // `among_others`, a loss of 0 that stands for NaN counts as NaN. Alone, a run is drawn as it was logged.
-  Member(Placed placed, const ChartView& view, bool among_others);
-
-  std::string_view run;
-  bool goes_by_order;
-  std::vector<Place> places;
-  std::optional<double> last_value;  // In view, and not smoothed.
-  std::optional<Point> first_nonfinite;
-  double first_nonfinite_x = 0;
-  std::vector<std::pair<std::int64_t, double>> restarts;  // The step and the x of each of the last few.
-};
-
-[[nodiscard]] std::vector<Member> members_among(const Snapshot& snapshot, std::span<const Series> all,
-                                                const IdRanges& runs, const ChartView& view);
 
 struct GroupRow {
   double x;
@@ -50,31 +27,33 @@ struct GroupRow {
 // Of the members' last values that are finite. Where runs end at different steps, the line ends with the longest alone.
 [[nodiscard]] std::optional<double> last_value_of(std::span<const Member> members, Center center);
 
-// The group at each x in view, and the nearest beyond each end, one after another. The members must outlive it.
-class GroupRows {
+// The group at each x in view, and the nearest beyond each end, a bucket at a time. It takes the members' places.
+class GroupWalk {
  public:
-  // It skips xs evenly if there would be more than `most_evaluations` of a member.
-  GroupRows(std::span<const Member> members, const ChartView& view, Center center, Band band,
-            std::size_t most_evaluations = SIZE_MAX);
+  GroupWalk(std::span<Member> members, const ChartView& view, Center center, Band band);
 
-  [[nodiscard]] std::optional<Interval> extent() const;
-  [[nodiscard]] std::optional<GroupRow> next();
+  [[nodiscard]] double bucket_width() const { return bucket_width_; }
+  [[nodiscard]] double bucket_of(double x) const { return std::floor(view_.place_of(x) / bucket_width_); }
+
+  // Call it once, first. It leaves out the buckets before that one.
+  void start_at(double bucket = -HUGE_VAL);
+  // Returns false after the last.
+  [[nodiscard]] bool next_bucket();
+  [[nodiscard]] std::vector<GroupRow> all_rows();
+  // Those in which the line or an edge of the band is at an extreme.
+  [[nodiscard]] std::vector<GroupRow> landmark_rows();
 
  private:
-  // Reads a member at ascending xs.
-  struct Follower {
-    double at(double x);
+  [[nodiscard]] std::vector<double> distinct_xs(std::size_t most_listed) const;
+  [[nodiscard]] std::vector<GroupRow> rows_at(std::span<const double> xs);
 
-    std::span<const Member::Place> places;
-    std::size_t next = 0;
-  };
-
+  std::span<Member> members_;
+  ChartView view_;
   Center center_;
   Band band_;
-  std::vector<double> xs_;
-  std::size_t stride_;
-  std::size_t next_;
-  std::vector<Follower> followers_;
+  Interval extent_;  // Reversed if there are no places.
+  double bucket_width_ = 1;
+  std::vector<Window> windows_;
   std::vector<double> values_;
 };
 
@@ -82,8 +61,9 @@ class GroupRows {
 [[nodiscard]] Center requested_center(const Request& request);
 [[nodiscard]] Band requested_band(const Request& request);
 
-// Worked out on all points, and then reduced to what the chart's width can show.
-[[nodiscard]] std::vector<GroupRow> group_line(std::span<const Member> members, const ChartView& view, Center center,
-                                               Band band);
+// Worked out on all points, and then reduced to what the chart's width can show. Along the steps, a group that was
+// asked for lately under the same `name` costs only the buckets that have changed.
+[[nodiscard]] std::vector<GroupRow> group_line(const std::string& name, std::span<Member> members,
+                                               const ChartView& view, Center center, Band band);
 
 }  // namespace runboard::scalar_chart

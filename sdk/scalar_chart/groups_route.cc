@@ -15,7 +15,9 @@ void write_short(Json& json, double number) {
 }
 
 void write_group(Json& json, std::span<const Member> members, std::span<const GroupRow> rows) {
-  json.field("runs", members.size()).field("by_order", std::ranges::count(members, true, &Member::goes_by_order));
+  json.field("runs", members.size()).field("by_order", std::ranges::count_if(members, [](const Member& member) {
+                                             return member.series().goes_by_order();
+                                           }));
   json.key("rows").array([&] {
     for (const GroupRow& row : rows) {
       json.array([&] {
@@ -24,13 +26,14 @@ void write_group(Json& json, std::span<const Member> members, std::span<const Gr
       });
     }
   });
-  json.field("is_one_value",
-             std::ranges::all_of(members, [](const Member& member) { return member.places.size() == 1; }));
+  json.field("is_one_value", std::ranges::all_of(members, [](const Member& member) { return member.size() == 1; }));
   json.key("restarts").array([&] {
     for (const Member& member : members) {
       for (const auto& restart : member.restarts) {
         json.object([&] {
-          json.field("run", member.run).field("step", std::to_string(restart.first)).field("x", restart.second);
+          json.field("run", member.series().run())
+              .field("step", std::to_string(restart.first))
+              .field("x", restart.second);
         });
       }
     }
@@ -39,7 +42,7 @@ void write_group(Json& json, std::span<const Member> members, std::span<const Gr
     for (const Member& member : members) {
       if (!member.first_nonfinite) continue;
       json.object([&, &point = *member.first_nonfinite] {
-        json.field("run", member.run).field("step", std::to_string(point.step)).field("x", member.first_nonfinite_x);
+        json.field("run", member.series().run()).field("step", std::to_string(point.first)).field("x", point.second);
       });
     }
   });
@@ -52,15 +55,16 @@ void answer_groups(Exchange& exchange, const Snapshot& snapshot) {
   const auto view = ChartView::of(request);
   const auto center = requested_center(request);
   const auto band = requested_band(request);
-  const auto all = snapshot.series({.plugin = kScalarType, .tag = request.required("tag"), .each_attempt = true});
+  const auto tag = request.required("tag");
 
   Json json;
   exchange.respond(json.array([&] {
     for (const auto text : request.params("group")) {
       exchange.throw_if_cancelled();
-      const auto members = members_among(snapshot, all, parse_run_ids(text), view);
+      auto members = members_among(snapshot, tag, parse_run_ids(text), view);
       json.object([&] {
-        write_group(json, members, group_line(members, view, center, band));
+        write_group(json, members,
+                    group_line(' ' + std::string(text) + ' ' + std::string(tag), members, view, center, band));
         json.field("last", last_value_of(members, center));
       });
     }

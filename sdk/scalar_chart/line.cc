@@ -4,11 +4,14 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <mutex>
 #include <ranges>
 #include <span>
 #include <utility>
 
 #include "runboard/landmarks.h"
+#include "runboard/recent.h"
+#include "seen_series.h"
 
 namespace runboard::scalar_chart {
 namespace {
@@ -110,9 +113,9 @@ Interval extent_of(Placed& placed, const Selection& selection, Axis axis) {
   return extent.low <= extent.high ? extent : Interval{.low = 0, .high = 0};
 }
 
+// The first row gets `index`.
 std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view, Buckets buckets,
-                      Smoother smoother) {
-  std::uint64_t index = 0;
+                      Smoother& smoother, std::uint64_t index = 0) {
   placed.series().for_each(selection, [&](const Point& point) {
     const Row row{.index = index,
                   .step = point.step,
@@ -128,7 +131,60 @@ std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartVie
 
 std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view) {
   const Interval extent = view.place_of(view.range ? *view.range : extent_of(placed, selection, view.axis));
-  return scan(placed, selection, view, Buckets(extent, view.bucket_width(extent)), Smoother(view.smoothing));
+  Smoother smoother(view.smoothing);
+  return scan(placed, selection, view, Buckets(extent, view.bucket_width(extent)), smoother);
+}
+
+// The rows of a line's first points, from which a longer line goes on. Buckets only ever merge as it grows, and the
+// landmarks of a merged one are among those of its parts, so the result is that of a scan of all points.
+class LineSoFar {
+ public:
+  // Of the first `count` current points.
+  std::vector<Row> rows(Placed& placed, std::uint64_t count, const ChartView& view) {
+    const std::scoped_lock lock(mutex_);
+    if (count <= done_.count || seen_.unchanged_in(placed.series()) < done_.count) done_ = {};
+    seen_ = SeenSeries::of(placed.series());
+    if (count >= done_.count + (2 * kOpenPoints)) done_ = advanced(placed, count - kOpenPoints, view);
+    return advanced(placed, count, view).rows;
+  }
+
+ private:
+  // Ranks that write side by side keep replacing the last points.
+  static constexpr std::uint64_t kOpenPoints = 512;
+
+  struct Progress {
+    std::uint64_t count = 0;
+    std::vector<Row> rows{};
+    Smoother smoother{0};
+    Interval extent{};
+  };
+
+  [[nodiscard]] Progress advanced(Placed& placed, std::uint64_t count, const ChartView& view) const {
+    const Selection added{.first = done_.count, .count = count - done_.count};
+    Progress next{.count = count, .smoother = done_.count > 0 ? done_.smoother : Smoother(view.smoothing)};
+    next.extent = view.range ? *view.range : extent_of(placed, added, view.axis);
+    if (done_.count > 0)
+      next.extent = {std::min(next.extent.low, done_.extent.low), std::max(next.extent.high, done_.extent.high)};
+    const Interval extent = view.place_of(next.extent);
+    Buckets buckets(extent, view.bucket_width(extent));
+    for (const Row& row : done_.rows) buckets.add(row, view.place_of(row.x));
+    next.rows = scan(placed, added, view, std::move(buckets), next.smoother, added.first);
+    return next;
+  }
+
+  std::mutex mutex_;
+  SeenSeries seen_;
+  Progress done_;
+};
+
+// A line that was asked for lately costs only its new points.
+std::vector<Row> scan_first(Placed& placed, std::uint64_t count, const ChartView& view) {
+  constexpr std::size_t kKeptLines = 128;
+  static Recent<LineSoFar> kept(kKeptLines);
+  if (count < kPointsWorthKeeping) return scan(placed, {.count = count}, view);
+  const Series& series = placed.series();
+  const auto key = std::to_string(series.run_id()) + ' ' + view.key() + ' ' + std::string(series.tag());
+  return kept.get(key, [] { return std::make_shared<LineSoFar>(); })->rows(placed, count, view);
 }
 
 // The number of points whose step is less than `step`, which may be any number.
@@ -179,9 +235,10 @@ std::vector<Row> summarised(Placed& placed, Selection selection, double bucket_w
 
 std::vector<Row> current_line(Placed& placed, const ChartView& view) {
   if (placed.all().count == 0) return {};
-  if (view.axis != Axis::kStep) return scan(placed, placed.all(), view);
+  if (view.sends_x()) return scan(placed, placed.all(), view);
+  if (view.axis != Axis::kStep) return scan_first(placed, placed.all().count, view);
   const Selection shown = select_steps(placed.series(), view.range);
-  if (view.smoothing > 0 || view.log_x) return scan(placed, {.count = shown.first + shown.count}, view);
+  if (view.smoothing > 0 || view.log_x) return scan_first(placed, shown.first + shown.count, view);
   return summarised(placed, shown, view.bucket_width(view.range ? *view.range : extent_of(placed, shown, Axis::kStep)));
 }
 

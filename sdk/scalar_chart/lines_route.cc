@@ -147,8 +147,7 @@ void answer_lines(Exchange& exchange, const Snapshot& snapshot) {
   Json header;
   header.object([&] {
     header.key("series").array([&] {
-      for (const Series& series : snapshot.series({.plugin = kScalarType, .tag = tag, .each_attempt = true})) {
-        if (!runs.contains(series.run_id())) continue;
+      for (const Series& series : series_among(snapshot, tag, runs)) {
         // The page gives up on a chart as soon as the user scrolls or zooms on.
         exchange.throw_if_cancelled();
         header.object([&] { writer.write(header, Placed(snapshot, series, view), cursors[series.run_id()]); });

@@ -12,6 +12,7 @@ namespace runboard::scalar_chart {
 namespace {
 
 constexpr std::uint64_t kPointsPerPart = 2048;
+constexpr std::uint32_t kPartsOfGroup = 4096;
 
 struct ChartPoints {
   // Both kinds of row begin alike.
@@ -76,15 +77,16 @@ Parts points_of_run(ChartPoints chart, Placed placed) {
 }
 
 Parts points_of_group(ChartPoints chart, std::vector<Member> members, std::string_view name, std::string_view tag) {
-  GroupRows rows(members, chart.view, chart.center, chart.band);
-  std::string text;
-  while (const auto row = rows.next()) {
-    if (chart.is_in_view(row->x)) chart.append_group_row(text, name, tag, *row);
-    if (text.size() < kStreamedPartBytes) continue;
+  ChartView in_parts = chart.view;
+  in_parts.width = kPartsOfGroup;
+  GroupWalk walk(members, in_parts, chart.center, chart.band);
+  for (walk.start_at(); walk.next_bucket();) {
+    std::string text;
+    for (const GroupRow& row : walk.all_rows()) {
+      if (chart.is_in_view(row.x)) chart.append_group_row(text, name, tag, row);
+    }
     co_yield std::move(text);
-    text = {};
   }
-  co_yield std::move(text);
 }
 
 // The runs first, and then the groups.
@@ -96,14 +98,11 @@ std::vector<std::function<Parts()>> lines_of(const Snapshot& snapshot, const Req
   if (names.size() != groups.size()) throw BadRequest(R"(each "group" needs a "name")");
   std::vector<std::function<Parts()>> lines;
   for (const auto tag : request.params("tag")) {
-    const auto all = snapshot.series({.plugin = kScalarType, .tag = tag, .each_attempt = true});
-    for (const Series& series : all) {
-      if (singles.contains(series.run_id()))
-        lines.emplace_back([=] { return points_of_run(chart, Placed(snapshot, series, chart.view)); });
-    }
+    for (const Series& series : series_among(snapshot, tag, singles))
+      lines.emplace_back([=] { return points_of_run(chart, Placed(snapshot, series, chart.view)); });
     for (std::size_t index = 0; index < groups.size(); ++index) {
       lines.emplace_back([=, ids = parse_run_ids(groups[index]), name = names[index]] {
-        return points_of_group(chart, members_among(snapshot, all, ids, chart.view), name, tag);
+        return points_of_group(chart, members_among(snapshot, tag, ids, chart.view), name, tag);
       });
     }
   }

@@ -1,5 +1,7 @@
 #include "view.h"
 
+#include <map>
+
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -46,11 +48,40 @@ ChartView ChartView::of(const Request& request, bool is_drawn) {
   return view;
 }
 
+std::string ChartView::key() const {
+  const Interval shown = range.value_or(Interval{.low = NAN, .high = NAN});
+  std::string text(x_tag);
+  for (const double number :
+       {static_cast<double>(axis), shown.low, shown.high, static_cast<double>(width), smoothing, log_x ? 1.0 : 0.0})
+    append_real(text += ' ', number);
+  return text;
+}
+
 double ChartView::bucket_width(Interval extent) const {
   const bool counts = !log_x && (axis == Axis::kStep || axis == Axis::kOrder);
   const double finest = counts ? 1 : axis == Axis::kTag ? 0x1p-200 : 0x1p-20;
   const double even = (extent.high / width) - (extent.low / width);
   return std::exp2(std::ceil(std::log2(std::clamp(even, finest, 0x1p1000))));
+}
+
+std::vector<Series> series_among(const Snapshot& snapshot, std::string_view tag, const IdRanges& attempts) {
+  constexpr std::size_t kFewAttempts = 128;
+  const auto ids = attempts.listed(kFewAttempts);
+  if (!ids) {
+    auto all = snapshot.series({.plugin = kScalarType, .tag = tag, .each_attempt = true});
+    std::erase_if(all, [&](const Series& series) { return !attempts.contains(series.run_id()); });
+    return all;
+  }
+  std::map<std::pair<std::string_view, std::uint64_t>, std::string_view> names;
+  for (const auto id : *ids) {
+    if (const auto attempt = snapshot.attempt_with_id(id)) names[{attempt->run.name, attempt->number}] = attempt->name;
+  }
+  std::vector<Series> found;
+  for (const auto& [order, name] : names) {
+    std::ranges::copy(snapshot.series({.plugin = kScalarType, .run = name, .tag = tag, .each_attempt = true}),
+                      std::back_inserter(found));
+  }
+  return found;
 }
 
 Placed::Placed(const Snapshot& snapshot, const Series& series, const ChartView& view)

@@ -5,11 +5,13 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "runboard/data.h"
 #include "runboard/http.h"
+#include "runboard/id_ranges.h"
 
 namespace runboard::scalar_chart {
 
@@ -32,6 +34,9 @@ struct ChartView {
   [[nodiscard]] double place_of(double x) const { return log_x ? std::log2(std::max(x, kLeastLogX)) : x; }
   [[nodiscard]] Interval place_of(Interval extent) const { return {place_of(extent.low), place_of(extent.high)}; }
 
+  // The same for equal views.
+  [[nodiscard]] std::string key() const;
+
   // Whether the page cannot work out x from a point's step and time.
   [[nodiscard]] bool sends_x() const { return axis == Axis::kOrder || axis == Axis::kTag; }
 
@@ -44,6 +49,10 @@ struct ChartView {
 
   static constexpr double kLeastLogX = 0x1p-10;
 };
+
+// The scalars of a tag in some attempts, by job. A few are found without a look at all the others.
+[[nodiscard]] std::vector<Series> series_among(const Snapshot& snapshot, std::string_view tag,
+                                               const IdRanges& attempts);
 
 // An exponential moving average, divided by the weight gathered so far so that it does not start from zero.
 class Smoother {

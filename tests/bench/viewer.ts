@@ -31,14 +31,15 @@ export async function withFolder<T>(use: (folder: string) => Promise<T>): Promis
   }
 }
 
-/** Starts runboard or TensorBoard on an empty cache. */
+/** Starts runboard or TensorBoard, on an empty cache unless the flags name one. */
 export function withViewer<T>(
   command: string,
   logdir: string,
   use: (address: string, server: ChildProcess) => Promise<T>,
+  moreFlags: readonly string[] = [],
 ): Promise<T> {
   return withFolder(async (cache) => {
-    const flags = ["--logdir", logdir, "--host", "127.0.0.1", "--port", "0"];
+    const flags = ["--logdir", logdir, "--host", "127.0.0.1", "--port", "0", ...moreFlags];
     const server = spawn(command, flags, { env: { ...process.env, XDG_CACHE_HOME: cache } });
     const ended = new Promise((resolve) => server.once("exit", resolve));
     try {

@@ -8,6 +8,7 @@
 #include "host/ingest/event_file.h"
 #include "host/ingest/tensor_conversion.h"
 #include "host/ingest/tensor_loader.h"
+#include "host/store/bucket_landmarks.h"
 #include "host/store/run.h"
 #include "runboard/fields.h"
 #include "runboard/proto/event.pb.h"
@@ -28,7 +29,7 @@ void visit_all(const host::FileRef& contents, bool loads_tensors) {
     require(history.size() == written, "every entry has one role");
     const host::Column& points = history.main_line;
     const bool holds_scalars = series->metadata().kind == host::Kind::kScalars;
-    if (holds_scalars) points.for_each_landmark(7, [](const host::Entry&) { return true; });
+    if (holds_scalars) host::for_each_landmark(points, 7, [](const host::Entry&) { return true; });
     for (std::uint64_t index = 0; index < std::min<std::uint64_t>(points.size(), 1000); ++index) {
       const host::Entry entry = points.at(index);
       if (!loads_tensors) continue;
@@ -73,7 +74,7 @@ void read_cache(std::string_view input) {
   const Strings parts = messages_in(input);
   host::ArchiveReader archive(
       [&, next = parts.begin()]() mutable { return next == parts.end() ? "" : std::string_view(*next++); });
-  host::FileIndex index({}, archive);
+  host::FileIndex index({}, archive, {});
   visit_all(index.contents(), false);
 }
 

@@ -68,8 +68,8 @@ Snapshot one_run() {
 void filter_runs(std::string_view input) {
   static const Snapshot kSnapshot = one_run();
   static const hparams::RunTable kTable(
-      kSnapshot, [](const Attempt& /*attempt*/) { return std::make_shared<const hparams::Values>(); },
-      [] { return hparams::StandingsById{{kSnapshot.attempts().at(0).id, {}}}; });
+      kSnapshot, 0, [](const Attempt& /*attempt*/) { return std::make_shared<const hparams::Values>(); },
+      [](auto /*attempts*/) { return hparams::StandingsById{{kSnapshot.attempts().at(0).id, {}}}; });
   std::ignore = hparams::parse_condition(input, kTable)(kTable.rows().at(0));
 }
 

@@ -103,16 +103,30 @@ export function runsThatCountInGroups(): readonly Run[] | undefined {
   return counted.length < attempts.value.length ? counted : undefined;
 }
 
+interface Answer<T> {
+  items: T[];
+  metrics: readonly string[];
+  /** These two say what the page knew when it asked. */
+  era: string;
+  version: number;
+}
+
 /** Asks a route about those of the runs that meet the table's condition. The answer says which metrics it has. */
 export function useAnswer<T>(route: string, metrics: readonly string[], among = listedRuns, more: object = {}) {
   const asked = among();
   const ids = asked && formatIdRanges(asked.map((run) => run.id));
   const query = { ...more, metric: metrics, where: condition.value || undefined, runs: ids };
-  return useLive(
-    async (abort) => ({ items: await getJson<T[]>(`${ROUTES}/${route}`, query, abort), metrics }),
-    [route, query],
-    `${revisionOf(jobs.value)}/${minutes.value}`,
-  );
+  const load = async (abort: AbortSignal, previous: Answer<T> | undefined): Promise<Answer<T>> => {
+    const era = `${server.instance.peek()}/${server.catalog.peek()}/${minutes.peek()}`;
+    const version = jobs.peek().reduce((latest, job) => Math.max(latest, job.version), 0);
+    // While jobs only grow, the table asks for the rows that have changed.
+    const known = route === "table" && !query.where && previous?.era === era ? previous : undefined;
+    const items = await getJson<T[]>(`${ROUTES}/${route}`, { ...query, changed_since: known?.version }, abort);
+    if (!known) return { items, metrics, era, version };
+    const changed = new Map(items.map((row) => [(row as Row).run, row]));
+    return { items: known.items.map((row) => changed.get((row as Row).run) ?? row), metrics, era, version };
+  };
+  return useLive(load, [route, query], `${revisionOf(jobs.value)}/${minutes.value}`);
 }
 
 export const hparamOf = ({ hparams }: Row, name: string) =>

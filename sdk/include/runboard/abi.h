@@ -367,6 +367,15 @@ typedef struct runboard_attempts {
   runboard_str (*chart)(const runboard_series_handle* series);
   // Non-zero if a runboard_deriver has computed the series, and the job never logged it.
   int32_t (*is_derived)(const runboard_series_handle* series);
+  // As attempts(), but only those of the jobs that have changed since that version. Its cost does not grow with the
+  // others.
+  runboard_status (*changed)(const runboard_snapshot* snapshot, uint64_t since,
+                             runboard_status (*visit)(void* context, const runboard_attempt* attempt), void* context);
+  // RUNBOARD_NOT_FOUND: no job has an attempt of this id.
+  runboard_status (*with_id)(const runboard_snapshot* snapshot, uint64_t id,
+                             runboard_status (*visit)(void* context, const runboard_attempt* attempt), void* context);
+  // The version at which jobs, attempts, tags or attributes last came or went.
+  uint64_t (*catalog_version)(const runboard_snapshot* snapshot);
 } runboard_attempts;
 
 // ---- Reading files in a log directory that is a URL ----------------------------------------------------------------
@@ -648,6 +657,19 @@ typedef struct runboard_annotator {
   runboard_status (*annotate)(void* self, const runboard_snapshot* snapshot, uint64_t since,
                               const runboard_annotation_sink* sink, runboard_error* error);
 } runboard_annotator;
+
+#define RUNBOARD_RESULTS_ID "runboard.results/1"  // Since ABI 1.1.
+
+// Keeps a plugin's results over a series' first current points in the cache, for its next start. Any may be lost.
+typedef struct runboard_results {
+  // In place of the one of that name. It is written in the background.
+  void (*save)(const runboard_host* host, const runboard_series_handle* series, runboard_str name, uint64_t count,
+               runboard_str bytes);
+  // Visits what this version of the plugin saved, if the series still begins with the same points.
+  // RUNBOARD_NOT_FOUND: there is no such result.
+  runboard_status (*load)(const runboard_host* host, const runboard_series_handle* series, runboard_str name,
+                          runboard_status (*visit)(void* context, uint64_t count, runboard_str bytes), void* context);
+} runboard_results;
 
 #define RUNBOARD_ANNOTATIONS_ID "runboard.annotations/1"  // Since ABI 1.1.
 

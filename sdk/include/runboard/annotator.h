@@ -46,9 +46,8 @@ class Annotator {
 
   // Override this too if annotations also depend on something else, such as other jobs or the time.
   virtual void update(const Snapshot& snapshot, std::uint64_t since, const AnnotationSink& sink) {
-    for (const Attempt& attempt : snapshot.attempts()) {
-      if (attempt.has_changed_since(since)) sink.replace(attempt.name, annotate(snapshot, attempt));
-    }
+    for (const Attempt& attempt : snapshot.attempts_changed_since(since))
+      sink.replace(attempt.name, annotate(snapshot, attempt));
   }
 
   [[nodiscard]] const runboard_annotator& table() const { return table_; }

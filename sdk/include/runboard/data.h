@@ -94,6 +94,9 @@ class Series {
   Series(const runboard_data& data, const runboard_attempts& attempts, const runboard_series& series)
       : data_(&data), attempts_(&attempts), series_(series) {}
 
+  // To name it in a table.
+  [[nodiscard]] const runboard_series_handle* handle() const { return series_.handle; }
+
   [[nodiscard]] std::string_view run() const { return view(series_.run); }
   [[nodiscard]] std::uint64_t run_id() const { return series_.run_id; }
   [[nodiscard]] std::string_view tag() const { return view(series_.tag); }
@@ -238,6 +241,8 @@ class Snapshot {
   [[nodiscard]] const runboard_snapshot* handle() const { return snapshot_.get(); }
 
   [[nodiscard]] std::uint64_t version() const { return data_->version(snapshot_.get()); }
+  // Stands still while no job, attempt, tag or attribute comes or goes.
+  [[nodiscard]] std::uint64_t catalog_version() const { return attempts_->catalog_version(snapshot_.get()); }
 
   [[nodiscard]] std::vector<Run> runs() const&& = delete;
   [[nodiscard]] std::vector<Run> runs() const& {
@@ -251,20 +256,19 @@ class Snapshot {
   // Ordered by job, then number. `only` names one job, run or earlier attempt.
   [[nodiscard]] std::vector<Attempt> attempts(std::optional<std::string_view> only = {}) const&& = delete;
   [[nodiscard]] std::vector<Attempt> attempts(std::optional<std::string_view> only = {}) const& {
-    std::vector<Attempt> result;
-    Visitor visitor([&](const runboard_attempt* attempt) {
-      result.push_back({.name = view(attempt->name),
-                        .id = attempt->id,
-                        .run = run_of(attempt->run),
-                        .number = attempt->number,
-                        .count = attempt->count,
-                        .version = attempt->version,
-                        .start_time = attempt->start_time,
-                        .last_time = attempt->last_time});
-    });
-    attempts_->attempts(snapshot_.get(), narrow(only), &decltype(visitor)::call, &visitor);
-    visitor.rethrow();
-    return result;
+    return attempts_from(attempts_->attempts, narrow(only));
+  }
+
+  // Those of the jobs that have changed since that version. It costs next to nothing for the others.
+  [[nodiscard]] std::vector<Attempt> attempts_changed_since(std::uint64_t version) const&& = delete;
+  [[nodiscard]] std::vector<Attempt> attempts_changed_since(std::uint64_t version) const& {
+    return attempts_from(attempts_->changed, version);
+  }
+
+  [[nodiscard]] std::optional<Attempt> attempt_with_id(std::uint64_t id) const&& = delete;
+  [[nodiscard]] std::optional<Attempt> attempt_with_id(std::uint64_t id) const& {
+    const auto found = attempts_from(attempts_->with_id, id);
+    return found.empty() ? std::nullopt : std::optional(found.front());
   }
 
   // The runs that a job consists of.
@@ -339,6 +343,24 @@ class Snapshot {
   // A default-made view has no data, and must still mean the empty name.
   static runboard_str narrow(std::optional<std::string_view> name) {
     return name ? str(name->empty() ? "" : *name) : runboard_str{};
+  }
+
+  template <typename Walk, typename Argument>
+  [[nodiscard]] std::vector<Attempt> attempts_from(Walk walk, Argument argument) const {
+    std::vector<Attempt> result;
+    Visitor visitor([&](const runboard_attempt* attempt) {
+      result.push_back({.name = view(attempt->name),
+                        .id = attempt->id,
+                        .run = run_of(attempt->run),
+                        .number = attempt->number,
+                        .count = attempt->count,
+                        .version = attempt->version,
+                        .start_time = attempt->start_time,
+                        .last_time = attempt->last_time});
+    });
+    walk(snapshot_.get(), argument, &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
   }
 
   static Run run_of(const runboard_run& run) {

@@ -46,6 +46,16 @@ class IdRanges {
     return result;
   }
 
+  // Nothing if there are more than `most`.
+  [[nodiscard]] std::optional<std::vector<std::uint64_t>> listed(std::size_t most) const {
+    std::vector<std::uint64_t> ids;
+    for (const auto& [first, last] : ranges_) {
+      if (last - first >= most - ids.size()) return std::nullopt;
+      for (std::uint64_t offset = 0; offset <= last - first; ++offset) ids.push_back(first + offset);
+    }
+    return ids;
+  }
+
   [[nodiscard]] bool contains(std::uint64_t id) const {
     const auto after = std::ranges::upper_bound(ranges_, id, {}, &Range::first);
     return after != ranges_.begin() && id <= std::prev(after)->second;

@@ -42,8 +42,8 @@ struct JobStanding {
 
 struct JobTableFunctions {
   void* self;
-  // Of each job's latest attempt, in the order of the snapshot.
-  runboard_status (*standings)(void* self, const runboard_snapshot* snapshot,
+  // Of each job's latest attempt, or only of those that have died, which costs nothing for the others.
+  runboard_status (*standings)(void* self, const runboard_snapshot* snapshot, std::int32_t only_dead,
                                runboard_status (*visit)(void* context, const JobStanding* standing), void* context,
                                runboard_error* error);
   // The latest attempts that meet a condition. RUNBOARD_INVALID: the condition cannot be read.
@@ -79,11 +79,14 @@ class JobTable {
 
   explicit JobTable(const JobTableFunctions& table) : table_(&table) {}
 
-  [[nodiscard]] std::vector<JobStanding> standings(const Snapshot& snapshot) const {
+  enum class Among : std::uint8_t { kAll, kDead };
+
+  [[nodiscard]] std::vector<JobStanding> standings(const Snapshot& snapshot, Among among = Among::kAll) const {
     std::vector<JobStanding> all;
     Visitor visitor([&](const JobStanding* each) { all.push_back(*each); });
     runboard_error error{};
-    const auto status = table_->standings(table_->self, snapshot.handle(), &decltype(visitor)::call, &visitor, &error);
+    const auto status = table_->standings(table_->self, snapshot.handle(), among == Among::kDead ? 1 : 0,
+                                          &decltype(visitor)::call, &visitor, &error);
     visitor.rethrow();
     check(status, error);
     return all;

@@ -6,11 +6,13 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 
 #include "runboard/data.h"
+#include "runboard/host.h"
 
 namespace runboard {
 
@@ -18,10 +20,23 @@ namespace runboard {
 // spares starting afresh each time.
 enum class Checkpoint : std::uint8_t { kNone, kKept };
 
+// restore() is given what saved() returned, and returns whether it could use that.
+template <typename State>
+concept Saveable = requires(State state, std::string_view bytes) {
+  { std::as_const(state).saved() } -> std::same_as<std::string>;
+  { state.restore(bytes) } -> std::same_as<bool>;
+};
+
 // Keeps a default-constructible State for each series that it is asked about. Safe from any thread.
 template <typename State, Checkpoint kCheckpoint = Checkpoint::kNone>
 class SeriesFolds {
  public:
+  SeriesFolds() = default;
+  // The states of long series then outlast the process, in the cache. A change to what they mean needs another `name`.
+  SeriesFolds(Host host, std::string name)
+    requires Saveable<State>
+      : host_(host), name_(std::move(name)) {}
+
   // Calls `add(State&, const Point&)` for each current point that the state has not had, and returns
   // `read(const State&)`. If points that it has had have changed, the state starts afresh.
   auto with(const Series& series, const auto& add, const auto& read) {
@@ -33,7 +48,11 @@ class SeriesFolds {
     fold->version = series.version();
     if (fold->checkpoint && sound < fold->checkpoint->count) fold->checkpoint.reset();
     if (sound < fold->latest.count) fold->go_back(series, sound, add);
+    if constexpr (Saveable<State>) {
+      if (fold->latest.count == 0) load(series, *fold);
+    }
     fold->latest.advance(series, series.size(), add);
+    if constexpr (Saveable<State>) save(series, *fold);
     return read(std::as_const(fold->latest.state));
   }
 
@@ -77,8 +96,32 @@ class SeriesFolds {
     std::uint64_t version = 0;
     Progress latest;
     std::unique_ptr<Progress> checkpoint;
+    std::uint64_t saved_count = 0;
     std::uint64_t margin = 0;  // Twice as far as a change has reached back.
   };
+
+  // Fewer points are read sooner than a file is.
+  static constexpr std::uint64_t kPointsWorthSaving = 8192;
+
+  void load(const Series& series, Fold& fold) const {
+    fold.saved_count = 0;
+    if (!host_ || series.size() < kPointsWorthSaving) return;
+    Visitor take([&](std::uint64_t count, runboard_str bytes) {
+      Progress saved{.count = count};
+      if (saved.state.restore(view(bytes))) fold.latest = std::move(saved);
+    });
+    host_->table<runboard_results>(RUNBOARD_RESULTS_ID)
+        .load(host_->handle(), series.handle(), str(name_), &decltype(take)::call, &take);
+    take.rethrow();
+    fold.saved_count = fold.latest.count;
+  }
+
+  void save(const Series& series, Fold& fold) const {
+    if (!host_ || fold.latest.count < fold.saved_count + kPointsWorthSaving) return;
+    fold.saved_count = fold.latest.count;
+    host_->table<runboard_results>(RUNBOARD_RESULTS_ID)
+        .save(host_->handle(), series.handle(), str(name_), fold.saved_count, str(fold.latest.state.saved()));
+  }
 
   std::shared_ptr<Fold> fold_of(const Series& series) {
     const std::scoped_lock lock(mutex_);
@@ -87,6 +130,8 @@ class SeriesFolds {
     return fold;
   }
 
+  std::optional<Host> host_;
+  std::string name_;
   std::mutex mutex_;
   // By run, then by plugin and tag.
   std::map<std::uint64_t, std::map<std::pair<std::string, std::string>, std::shared_ptr<Fold>>> runs_;

@@ -41,7 +41,8 @@ template <typename Real>
 void append_real(std::string& out, Real number) {
   const auto start = out.size();
   append_number(out, number);
-  if (out.find_first_of(".en", start) == std::string::npos) out += ".0";
+  const auto is_of_integer = [](char letter) { return letter == '-' || (letter >= '0' && letter <= '9'); };
+  if (std::ranges::all_of(std::string_view(out).substr(start), is_of_integer)) out += ".0";
 }
 
 // The parts of `text` between separators, without the empty ones.

@@ -22,6 +22,7 @@ export interface Annotation {
 
 interface Answer {
   annotations: Annotation[];
+  revision: string;
   pending: boolean;
   failure: string;
 }
@@ -32,9 +33,9 @@ const PAUSE_MS = 700;
 const RECHECK_MS = 30_000;
 
 const loaded = signal<Loaded<Answer>>({ state: "loading" });
-/** As text, so that nothing is redrawn while they stay the same. */
-const written = computed(() => JSON.stringify(loaded.value.state === "ready" ? loaded.value.value.annotations : []));
-const all = computed<readonly Annotation[]>(() => JSON.parse(written.value));
+const NONE: readonly Annotation[] = [];
+/** The very same list while they stay the same, so that nothing is redrawn. */
+const all = computed(() => (loaded.value.state === "ready" ? loaded.value.value.annotations : NONE));
 
 const byRun = computed(() => {
   const grouped = new Map<string, Annotation[]>();
@@ -63,10 +64,12 @@ export const annotations = {
 
 async function load(abort: AbortSignal, previous: Answer | undefined): Promise<Answer> {
   if (previous) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-  const answer = await getJson<Answer>("data/annotations", {}, abort);
+  const answer = await getJson<Answer>("data/annotations", { known: previous?.revision }, abort);
+  if (previous?.revision === answer.revision) return { ...answer, annotations: previous.annotations };
   const attempts = new Map(jobs.peek().map((job) => [job.name, job.attempts]));
   for (const each of answer.annotations) each.run = attempts.get(each.run)?.[each.attempt - 1]?.name ?? each.run;
-  return answer;
+  const isSame = previous && JSON.stringify(previous.annotations) === JSON.stringify(answer.annotations);
+  return isSame ? { ...answer, annotations: previous.annotations } : answer;
 }
 
 /** Keeps `annotations` up to date. The shell calls it, once. */

@@ -1,5 +1,7 @@
 // Hosts that start one after the other on the same logs and cache.
 
+#include <cmath>
+
 #include "tests/support/board.h"
 
 namespace runboard::testing {
@@ -8,6 +10,29 @@ namespace cache_test {
 namespace fs = std::filesystem;
 
 constexpr int kSteps = 20'000;
+
+constexpr int kStepsOfSegments = 300'000;
+constexpr const char* kExport = "/data/plugin/scalars/export";
+
+// They compress no better than real ones.
+std::string noisy_losses(int last, int first = 0) {
+  std::string bytes;
+  for (int step = first; step < last; ++step) {
+    const double noise = std::fmod(step * 0.6180339887, 1);
+    bytes += scalar("loss", step, static_cast<float>(2 + noise), kEpoch + step + (noise / 2));
+  }
+  return bytes;
+}
+
+std::string flipped_in_the_middle(std::string bytes) {
+  bytes[bytes.size() / 2] ^= 1;
+  return bytes;
+}
+
+// In place, and without cutting it short.
+void overwrite(const fs::path& file, const std::string& bytes) {
+  std::fstream(file, std::ios::in | std::ios::out | std::ios::binary) << bytes;
+}
 
 struct Visit {
   std::string points;
@@ -123,12 +148,94 @@ BOOST_AUTO_TEST_CASE(a_damaged_entry_is_rebuilt) {
   visit();
   const auto entry = entries().at(0);
   auto flipped = read_file(entry);
-  flipped[flipped.size() / 2] ^= 1;
+  flipped[flipped.size() - 20] ^= 1;
   for (const auto& bytes : {flipped, flipped.substr(0, 100), std::string(), losses(0, 10)}) {
     write_file(entry, bytes);
     BOOST_TEST(reopening() == "from the log");
   }
   BOOST_TEST(reopening() == "from the cache");
+}
+
+BOOST_AUTO_TEST_CASE(no_mishap_to_the_cache_under_a_running_host_changes_a_point) {
+  const std::map<std::string, std::function<void(const fs::path&)>> mishaps{
+      {"deleted", [](const fs::path& file) { fs::remove(file); }},
+      {"cut short", [](const fs::path& file) { fs::resize_file(file, 5000); }},
+      {"emptied", [](const fs::path& file) { fs::resize_file(file, 0); }},
+      {"a bit flipped", [](const fs::path& file) { overwrite(file, flipped_in_the_middle(read_file(file))); }},
+      {"shifted", [](const fs::path& file) { overwrite(file, read_file(file).substr(1000)); }}};
+  write_file(log, noisy_losses(kStepsOfSegments));
+  const auto sound = run_host({"export", "--no_cache", "--logdir", scratch / "logs"}).output;
+  for (const auto& [name, befall] : mishaps) {
+    visit();
+    BOOST_TEST(entries().size() > 1U);
+    Board board(launch());
+    board.wait_until_loaded();
+    BOOST_TEST((board.get(kExport).body == sound));
+    for (const auto& file : entries()) befall(file);
+    BOOST_TEST((board.get(kExport).body == sound), name);
+    BOOST_TEST(board.process().stop() == 0);
+    const bool was_read_again = contains(board.process().errors(), "was read again");
+    BOOST_TEST(was_read_again == (name != "deleted"), name);
+  }
+}
+
+BOOST_AUTO_TEST_CASE(a_damaged_block_is_rebuilt_on_first_use_and_saved_again) {
+  visit();
+  overwrite(entries().at(0), flipped_in_the_middle(read_file(entries().at(0))));
+  Board board(launch({"--reload_interval=0.05"}));
+  board.wait_until_loaded();
+  BOOST_TEST((board.get("/data/plugin/scalars/scalars?run=run&tag=loss").body == visit({"--no_cache"}).points));
+  BOOST_TEST(contains(board.process().errors(), "was read again"));
+  wait_until("a new index", [&] { return entries().size() == 1 && entries()[0].extension() == ".runboard-index"; });
+  BOOST_TEST(reopening() == "from the cache");
+}
+
+BOOST_AUTO_TEST_CASE(points_that_the_cache_and_the_log_have_both_lost_are_an_error) {
+  visit();
+  const Board board(launch({"--reload_interval=0"}));
+  board.wait_until_loaded();
+  write_file(log, losses(0, kSteps, 7));
+  fs::resize_file(entries().at(0), 0);
+  BOOST_TEST(board.get("/data/plugin/scalars/chart?tag=loss&runs=0&width=100").status == 500);
+}
+
+BOOST_AUTO_TEST_CASE(little_memory_or_a_full_disk_changes_no_point) {
+  for (const char* rank : {".a", ".b"}) write_file(log.string() + rank, noisy_losses(kSteps));
+  const Strings command{host_program(), "export", "--logdir", scratch / "logs", "--cache_dir", folder};
+  const auto export_after = [&](const std::string& limit, const std::string& flag) {
+    Strings words{"sh", "-c", limit + R"(; "$@" | cksum)", "sh"};
+    words.insert(words.end(), command.begin(), command.end());
+    words.push_back(flag);
+    return run_command(words);
+  };
+  const auto sound = export_after(":", "--no_cache").output;
+  const auto with_full_disk = export_after("ulimit -f 8", "--memory_bytes=1");
+  BOOST_TEST(with_full_disk.output == sound);
+  BOOST_TEST(contains(with_full_disk.errors, "the cache cannot be written"));
+  BOOST_TEST(export_after(":", "--memory_bytes=1").output == sound);
+  BOOST_TEST(export_after(":", "--memory_bytes=1").output == sound);
+}
+
+BOOST_AUTO_TEST_CASE(findings_outlast_the_host_but_not_their_points) {
+  const auto with_spike_at = [](int step) {
+    return noisy_losses(step) + scalar("loss", step, 500, kEpoch + step) + noisy_losses(kSteps, step + 1);
+  };
+  const auto spike_found = [&](bool is_damaged) {
+    Board board(launch());
+    board.wait_until_loaded();
+    const auto step = board.json("/data/plugin/health/findings").at(0)["step"].integer();
+    BOOST_TEST(board.process().stop() == 0);
+    if (is_damaged) BOOST_TEST(!contains(board.process().errors(), "was read again"));
+    return step;
+  };
+  write_file(log, with_spike_at(300));
+  BOOST_TEST(spike_found(false) == 300);
+  // Health would come upon this if it read the points.
+  const auto index = std::ranges::max(entries(), {}, [](const fs::path& file) { return fs::file_size(file); });
+  overwrite(index, flipped_in_the_middle(read_file(index)));
+  BOOST_TEST(spike_found(true) == 300);
+  write_file(log, with_spike_at(400));
+  BOOST_TEST(spike_found(false) == 400);
 }
 
 BOOST_AUTO_TEST_CASE(an_entry_that_others_may_write_is_not_trusted) {

@@ -178,7 +178,7 @@ BOOST_AUTO_TEST_CASE(going_on_from_a_saved_index_equals_reading_anew) {
     file.reader = host::EventFile({.path = Path(file.path)});
     file.published = nullptr;
     host::ArchiveReader archive([&, next = parts.begin()]() mutable { return std::string_view(*next++); });
-    restored += file.reader.restore(archive) ? 1 : 0;
+    restored += file.reader.restore(archive, {}) ? 1 : 0;
     BOOST_TEST((everything_in(*file.read()) == anew), "seed " << seed);
   }
   // Not all: where a record seemed cut off and the file has grown past its end, all is read again.

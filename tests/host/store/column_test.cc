@@ -1,5 +1,7 @@
 #include "host/store/column.h"
 
+#include "host/store/bucket_landmarks.h"
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -47,7 +49,7 @@ Steps plain_landmarks(std::span<const Entry> entries, std::uint64_t width) {
 
 Steps landmarks_of(const Column& column, std::uint64_t first, std::uint64_t last, std::uint64_t width) {
   Steps steps;
-  column.slice(first, last).for_each_landmark(width, [&](const Entry& entry) {
+  host::for_each_landmark(column.slice(first, last), width, [&](const Entry& entry) {
     steps.push_back(entry.step);
     return true;
   });
@@ -69,7 +71,10 @@ BOOST_AUTO_TEST_CASE(any_bits_come_back_exactly) {
                           .wall_time = std::bit_cast<double>(word(index)),
                           .payload = word(index)};
       }
-      const Block block(entries);
+      Block::Buffer buffer{};
+      const auto byte_count = Block::encode(entries, buffer);
+      const Block block(buffer.data());
+      BOOST_TEST(block.makes_sense(byte_count));
       const auto bits = [](const Entry& entry) { return std::bit_cast<std::array<std::uint64_t, 3>>(entry); };
       std::size_t same = 0;
       while (same < entries.size() && bits(block.at(same)) == bits(entries[same])) ++same;
@@ -86,7 +91,7 @@ BOOST_AUTO_TEST_CASE(an_ordinary_point_takes_under_seven_bytes) {
   for (std::int64_t step = 0; entries.size() < Block::kCapacity; step += 10) {
     entries.push_back(entry_of(step, 2 + unit(random), now += 0.2 + (0.02 * unit(random))));
   }
-  BOOST_TEST(Block(entries).memory_bytes() < 7 * Block::kCapacity);
+  BOOST_TEST(host::ExtentBuilder::extent_of(entries)->summary().byte_count < 7 * Block::kCapacity);
 }
 
 BOOST_AUTO_TEST_CASE(a_column_does_not_change_whatever_goes_on_from_it_or_from_its_slices) {

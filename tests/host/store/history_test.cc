@@ -158,30 +158,33 @@ BOOST_AUTO_TEST_CASE(a_run_that_was_followed_equals_one_that_is_read_at_once) {
   BOOST_TEST(appends > 200);
 }
 
-std::set<const host::Block*> blocks_of(const host::History& history) {
-  std::set<const host::Block*> blocks;
+// With the number of entries in each.
+std::map<const host::Extent*, std::size_t> extents_of(const host::History& history) {
+  std::map<const host::Extent*, std::size_t> extents;
   for (const host::Column* column : {&history.main_line, &history.repeats}) {
-    column->for_each_part(
-        [&](const host::BlockRef& block, auto... /*part*/) { return blocks.insert(block.get()).second; });
+    column->for_each_part([&](const host::ExtentRef& extent, auto... /*part*/) {
+      return extents.emplace(extent.get(), extent->size()).second;
+    });
   }
-  return blocks;
+  return extents;
 }
 
-BOOST_AUTO_TEST_CASE(an_append_by_either_of_two_ranks_leaves_the_other_blocks_alone) {
-  const WrittenFiles ranks{WrittenFile(0, "a").log("loss", span(0, 6000)),
-                           WrittenFile(0.5, "b").log("loss", span(0, 6000))};
+BOOST_AUTO_TEST_CASE(an_append_by_either_of_two_ranks_leaves_the_other_extents_alone) {
+  const WrittenFiles ranks{WrittenFile(0, "a").log("loss", span(0, 60'000)),
+                           WrittenFile(0.5, "b").log("loss", span(0, 60'000))};
   GrowingRun live;
-  std::array<std::size_t, 2> counts{3000, 5000};
+  std::array<std::size_t, 2> counts{50'000, 52'000};
   for (const std::size_t rank : {0U, 1U}) live.read(ranks[rank], counts.at(rank));
   live.publish();
   for (std::size_t turn = 0; turn < 10; ++turn) {
     const auto before = live.run;
-    const auto known = blocks_of(before->series().front()->history());
+    const auto known = extents_of(before->series().front()->history());
     live.read(ranks[turn % 2], counts.at(turn % 2) += 20);
-    const auto now = blocks_of(live.publish().series().front()->history());
-    BOOST_TEST(now.size() > 30U);
-    BOOST_TEST(std::ranges::count_if(now, [&](const auto* block) { return !known.contains(block); }) <= 5);
-    BOOST_TEST(live.run->series().front()->unchanged_since(before->series().front()->version()) > 2990U);
+    const auto now = extents_of(live.publish().series().front()->history());
+    std::size_t new_entries = 0;
+    for (const auto& [extent, size] : now) new_entries += known.contains(extent) ? 0 : size;
+    BOOST_TEST(new_entries < 12'000U);
+    BOOST_TEST(live.run->series().front()->unchanged_since(before->series().front()->version()) > 49'990U);
   }
 }
 

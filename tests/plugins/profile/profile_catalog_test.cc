@@ -63,6 +63,12 @@ BOOST_AUTO_TEST_CASE(traces_take_turns_in_a_small_budget_and_one_too_large_says_
   const Strings hosts{"a", "b", "c", "d", "e", "a"};
   for (const auto& host : hosts) board.add(host, many(3000));
   for (const auto& host : hosts) BOOST_TEST(row_of(board.data("op_stats", host), "work")["count"].integer() == 3000);
+  const Strings rivals{"f", "g", "h"};  // No two fit.
+  for (const auto& host : rivals) board.add(host, many(8000));
+  std::vector<std::future<Answer>> answers;
+  answers.reserve(rivals.size());
+  for (const auto& host : rivals) answers.push_back(std::async([&] { return board.ask("op_stats", host); }));
+  for (auto& answer : answers) BOOST_TEST(contains(answer.get().body, "8000"));
   board.add("large", many(30'000));
   BOOST_TEST(contains(board.ask("op_stats", "large").body, "--profile_memory_bytes"));
 }

@@ -234,7 +234,8 @@ BOOST_AUTO_TEST_CASE(the_index_lists_each_tag_with_its_runs) {
     wait_for_steps(run, {0});
   }
   BOOST_TEST(get("/data/plugin/scalars/index").body ==
-             R"({"tags":[{"tag":"acc","runs":"0,2"},{"tag":"loss","runs":"0-2"}]})");
+             R"({"tags":[{"tag":"acc","runs":"0,2","role":"accuracy"},)"
+             R"({"tag":"loss","runs":"0-2","role":"loss","is_less_better":true}]})");
   BOOST_TEST(Chart(get("/data/plugin/scalars/chart?tag=acc&runs=1-9&width=9").body).series().items().size() == 1U);
 }
 

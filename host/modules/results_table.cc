@@ -1,0 +1,73 @@
+#include "host/modules/results_table.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "host/ingest/cache.h"
+#include "host/modules/data_table.h"
+#include "host/modules/running_plugin.h"
+#include "runboard/interop.h"
+
+namespace runboard::host {
+namespace {
+
+// Only a series that begins in a file has a name that lasts.
+std::optional<CachePaths> paths_of_result(const Cache* cache, const RunningPlugin& plugin, const StoredSeries& series,
+                                          std::string_view name) {
+  const auto* origin = std::get_if<FileOrigin>(series.input().tracks.front().track->origin.get());
+  if (cache == nullptr || !cache->is_on() || origin == nullptr) return std::nullopt;
+  const auto owner = fmt::format("{}\n{}\n{}\n{}\n{}", plugin.descriptor().name, plugin.descriptor().version, name,
+                                 series.metadata().plugin, series.metadata().tag);
+  return cache->paths_of(fmt::format("{}\nresult {:016x}", origin->path.text(), stable_hash(owner)));
+}
+
+void save_result(const runboard_host* host, const runboard_series_handle* handle, runboard_str name,
+                 std::uint64_t count, runboard_str bytes) noexcept {
+  runboard_error unread{};
+  std::ignore = status_of(&unread, [&] {
+    const RunningPlugin& plugin = RunningPlugin::of(host);
+    Cache* cache = plugin.services().shared->cache;
+    const StoredSeries& series = series_behind(handle);
+    const auto paths = paths_of_result(cache, plugin, series, view(name));
+    if (!paths) return RUNBOARD_OK;
+    const auto fingerprint = series.history().main_line.slice(0, count).fingerprint();
+    cache->offer(paths->key(), [cache, paths = *paths, count, fingerprint, saved = std::string(view(bytes))] {
+      cache->draft(paths.index()).finish_with(paths.key(), [&](ArchiveWriter& archive) {
+        archive(count, fingerprint, saved);
+      });
+      return true;
+    });
+    return RUNBOARD_OK;
+  });
+}
+
+runboard_status load_result(const runboard_host* host, const runboard_series_handle* handle, runboard_str name,
+                            runboard_status (*visit)(void*, std::uint64_t, runboard_str), void* context) noexcept {
+  std::uint64_t count = 0;
+  std::string saved;
+  try {
+    const RunningPlugin& plugin = RunningPlugin::of(host);
+    const StoredSeries& series = series_behind(handle);
+    const auto paths = paths_of_result(plugin.services().shared->cache, plugin, series, view(name));
+    const auto is_of_these_points = [&](ArchiveReader& archive) {
+      std::uint64_t fingerprint = 0;
+      archive(count, fingerprint, saved);
+      const Column points = series.history().main_line.slice(0, count);
+      return points.size() == count && points.fingerprint() == fingerprint;
+    };
+    if (!paths || !CacheFile(paths->index()).read_index(paths->key(), is_of_these_points)) return RUNBOARD_NOT_FOUND;
+  } catch (const std::exception&) {
+    return RUNBOARD_NOT_FOUND;
+  }
+  return visit(context, count, str(saved));
+}
+
+}  // namespace
+
+const runboard_results& results_table() {
+  static constexpr runboard_results kTable{.save = save_result, .load = load_result};
+  return kTable;
+}
+
+}  // namespace runboard::host

@@ -1,0 +1,18 @@
+// Finds where a group's line and band reach their extremes in a bucket, when its runs log at different xs.
+//
+// Working the group out at each x would cost places times runs. But between two of its places a run is a straight line,
+// so the sums over all runs are polynomials that each place changes by one run's term. They round worse than a direct
+// sum, so they only choose the xs, at which the group is then worked out exactly.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "group_line.h"
+
+namespace runboard::scalar_chart {
+
+// Ascending. They are those of the mean, also for a line of medians.
+[[nodiscard]] std::vector<double> telling_xs(std::span<const Window> windows, Band band);
+
+}  // namespace runboard::scalar_chart
