@@ -47,24 +47,51 @@ FileIndex::FileIndex(std::shared_ptr<const TrackOrigin> origin, FileRef known)
   facts_.node = node_in(file().path.name());
 }
 
-inline void FileIndex::add_each_record(RecordReader& reader, std::uint64_t until) {
+inline void FileIndex::add_each_record(RecordReader& reader, std::uint64_t until, const auto& crc) {
   while (reader.offset() < until) {
-    const auto record = reader.here();
+    add_molded(reader, until, crc);
+    const auto record = reader.offset() < until ? reader.here() : std::nullopt;
     if (!record) return;
-    if (!add_molded(record->payload)) add(*record);
+    add(*record);
   }
 }
 
-inline bool FileIndex::add_molded(std::string_view payload) {
-  Lane* lane = latest_ != nullptr ? latest_->successor : nullptr;
-  const auto event = SplitEvent::of(payload);
-  if (lane == nullptr || !event || !lane->mold.fits(event->rest)) return false;
-  note_time(event->wall_time);
-  const double value = lane->mold.number_in(event->rest);
-  const Entry entry{event->step, event->wall_time, std::bit_cast<std::uint64_t>(value)};
-  lane->builder.append(entry, facts_.starts.size(), block_size_);
-  latest_ = lane;
-  return true;
+// It works on locals, which the compiler can keep in registers while entries are stored.
+inline void FileIndex::add_molded(RecordReader& reader, std::uint64_t until, const auto& crc) {
+  if (latest_ == nullptr || std::isnan(facts_.first_event_time)) return;
+  Lane* latest = latest_;
+  double last = facts_.last_event_time;
+  double earliest = facts_.earliest_time;
+  double newest = facts_.latest_time;
+  const auto starts = facts_.starts.size();
+  const auto block_size = block_size_;
+  const bool outgrows_processors_cache = block_size < Block::kCapacity;
+  reader.take_buffered(until, crc, [&](std::string_view payload) {
+    Lane* lane = latest->successor;
+    const auto event = SplitEvent::of(payload);
+    if (lane == nullptr || !event || !lane->mold.fits(event->rest) || std::isnan(event->wall_time)) return false;
+    if (outgrows_processors_cache) lane->prefetch_followers();
+    last = event->wall_time;
+    earliest = std::min(earliest, last);
+    if (last < kMaxWallTime) newest = std::max(newest, last);
+    const double value = lane->mold.number_in(event->rest);
+    lane->builder.append({event->step, last, std::bit_cast<std::uint64_t>(value)}, starts, block_size);
+    latest = lane;
+    return true;
+  });
+  latest_ = latest;
+  std::tie(facts_.last_event_time, facts_.earliest_time, facts_.latest_time) = std::tuple(last, earliest, newest);
+}
+
+// Each step reads what the one before has fetched. GCC drops the call of a function that only prefetches.
+inline void FileIndex::Lane::prefetch_followers() const {
+  if (successor == nullptr || successor->successor == nullptr) return;
+  const Lane& second = *successor->successor;
+  second.mold.prefetch();
+  second.builder.prefetch();
+  if (second.successor == nullptr) return;
+  __builtin_prefetch(second.successor);
+  __builtin_prefetch(&second.successor->builder);
 }
 
 // The checksum's instruction can be inlined only into a function that is compiled for it.
@@ -73,11 +100,12 @@ inline bool FileIndex::add_molded(std::string_view payload) {
 #endif
 [[gnu::flatten]] void
 FileIndex::add_each_record_inlined(RecordReader& reader, std::uint64_t until) {
-  add_each_record(reader, until);
+  add_each_record(reader, until, crc32c_hardware);
 }
 
 void FileIndex::add_records(RecordReader& reader, std::uint64_t until) {
-  has_crc32c_instruction() ? add_each_record_inlined(reader, until) : add_each_record(reader, until);
+  if (has_crc32c_instruction()) return add_each_record_inlined(reader, until);
+  add_each_record(reader, until, crc32c_portable);
 }
 
 inline void FileIndex::note_time(double wall_time) {

@@ -46,6 +46,7 @@ class FileIndex {
   struct Lane {
     // A quick test that may say no to a value that belongs here.
     [[nodiscard]] bool expects(const DecodedValue& value) const;
+    [[gnu::always_inline]] inline void prefetch_followers() const;
 
     Lane* successor = nullptr;  // Tags come in the same order at every step, so this spares most look-ups.
     Mold mold{};
@@ -56,9 +57,9 @@ class FileIndex {
   FileIndex(std::shared_ptr<const TrackOrigin> origin, FileRef known);
 
   [[nodiscard]] const FileOrigin& file() const { return std::get<FileOrigin>(*origin_); }
-  void add_each_record(RecordReader& reader, std::uint64_t until);
+  void add_each_record(RecordReader& reader, std::uint64_t until, const auto& crc);
   void add_each_record_inlined(RecordReader& reader, std::uint64_t until);
-  [[nodiscard]] bool add_molded(std::string_view payload);
+  void add_molded(RecordReader& reader, std::uint64_t until, const auto& crc);
   void note_time(double wall_time);
   void add_value(const DecodedValue& value, const Record& record);
   void add_unlabelled(const DecodedValue& value, const Record& record);

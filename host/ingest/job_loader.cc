@@ -20,6 +20,7 @@ namespace {
 constexpr std::chrono::seconds kRegroupingInterval{5};
 constexpr int kRestPerRegrouping = 1000;
 constexpr int kRestPerRound = 10;
+constexpr std::chrono::milliseconds kLeastRestInFirstLoad{200};
 constexpr std::chrono::milliseconds kNap{2};
 
 struct Membership {
@@ -135,7 +136,8 @@ void JobLoader::follow(const std::stop_token& stop) {
       const auto message = fmt::format("Runs cannot be joined into jobs: {}.", with_memory_limit(error.what()));
       store_->set_problems(kJobs, {{.cause = Problem::Cause::kUnreadable, .path = "", .message = message}});
     }
-    const auto rested = began + ((kRestPerRound + 1) * (Clock::now() - began));
+    auto rested = began + ((kRestPerRound + 1) * (Clock::now() - began));
+    if (is_first_load && !ends_first_load) rested = std::max(rested, began + kLeastRestInFirstLoad);
     if (ends_first_load || !is_first_load) derived_.update(find_derivers_(), stop);
     if (ends_first_load) store_->set_progress(kJobs, std::nullopt);
     is_first_load = is_first_load && !ends_first_load;

@@ -15,7 +15,8 @@ using namespace std::chrono_literals;
 constexpr auto kHintPause = 40ms;
 constexpr auto kMissingRootInterval = 500ms;
 
-// While nothing changes, scans are spaced to take this small a part of a core, up to a multiple of the interval.
+// While they find nothing that no hint has told, scans are spaced to take this small a part of a core, up to a multiple
+// of the interval.
 constexpr int kIdleRestPerScan = 200;
 constexpr int kMostIntervalsOfRest = 4;
 
@@ -60,16 +61,17 @@ Loader::Loader(std::vector<LogRoot> roots, std::chrono::milliseconds reload_inte
       scanner_(start_thread([this](const std::stop_token& stop) { follow(stop); })) {}
 
 void Loader::follow(const std::stop_token& stop) {
-  for (std::uint64_t version = 0; !stop.stop_requested();) {
+  while (!stop.stop_requested()) {
     const auto began = Clock::now();
     const auto cpu_before = thread_cpu_time();
+    has_found_news_ = false;
     const bool is_waiting = scan(stop);
     const auto ended = Clock::now();
 
     auto next_scan = ended + reload_interval_;
     if (reload_interval_ == 0ms) {
       next_scan = Clock::time_point::max();  // A bucket's listing may still come, and is a hint.
-    } else if (const auto now = store_->snapshot()->version; std::exchange(version, now) == now) {
+    } else if (!has_found_news_) {
       next_scan = ended + std::clamp<Clock::duration>(kIdleRestPerScan * (thread_cpu_time() - cpu_before),
                                                       reload_interval_, kMostIntervalsOfRest * reload_interval_);
     }
@@ -120,8 +122,10 @@ bool Loader::scan(const std::stop_token& stop) {
         watcher_.watch(found.directory.text(), rank_of(found, *run));
     };
     watch();
-    run->update(found.files, found.depth);
-    if (run->has_grown()) watch();
+    if (run->update(found.files, found.depth)) {
+      has_found_news_ = true;
+      watch();
+    }
     updated.emplace(run.get(), found.depth);
   };
   auto [problems, is_complete] =

@@ -60,6 +60,7 @@ class Loader {
   FolderWatcher watcher_{kMaxWatchedFolders, [this](const std::string& folder, std::string_view name) {
                            return may_be_log(folder, name, roots_, plugin_readers_);
                          }};
+  bool has_found_news_ = false;  // In the latest scan.
   std::set<std::string> written_folders_;
   std::map<std::string, std::shared_ptr<RunLoader>> runs_;
   std::unordered_multimap<std::string, RunLoader*> runs_by_folder_;  // Each ends in a slash.

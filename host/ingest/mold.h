@@ -2,6 +2,7 @@
 // bytes of value. So an event whose other bytes equal those of one that was decoded need not be decoded itself.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -21,12 +22,15 @@ struct SplitEvent {
     std::size_t at = kTimeBytes;
     std::uint64_t step = 0;
     if (payload[at] == kStepKey) {
-      for (unsigned shift = 0, byte = 0x80; byte >= 0x80; shift += 7) {
-        if (shift > 63) return std::nullopt;
-        byte = static_cast<unsigned char>(payload[++at]);
-        step |= std::uint64_t{byte & 0x7FU} << shift;
-      }
-      ++at;
+      // A varint of up to eight bytes, decoded without a loop. The rare longer one takes the slow path.
+      step = load_unaligned<std::uint64_t>(&payload[at + 1]);
+      const std::uint64_t last_bytes = ~step & 0x8080'8080'8080'8080U;
+      if (last_bytes == 0) return std::nullopt;
+      step &= last_bytes ^ (last_bytes - 1);
+      step = (step & 0x007F'007F'007F'007FU) | ((step & 0x7F00'7F00'7F00'7F00U) >> 1U);
+      step = (step & 0x0000'3FFF'0000'3FFFU) | ((step & 0x3FFF'0000'3FFF'0000U) >> 2U);
+      step = (step & 0x0000'0000'0FFF'FFFFU) | ((step & 0x0FFF'FFFF'0000'0000U) >> 4U);
+      at += 2 + static_cast<std::size_t>(std::countr_zero(last_bytes) / 8);
     }
     return SplitEvent{.wall_time = load_unaligned<double>(&payload[1]),
                       .step = static_cast<std::int64_t>(step),
@@ -60,6 +64,8 @@ class Mold {
     const auto after = number_at_ + sizeof(float);
     return difference == 0 && (after == rest.size() || rest.substr(after) == std::string_view(bytes_).substr(after));
   }
+
+  [[gnu::always_inline]] void prefetch() const { __builtin_prefetch(bytes_.data()); }
 
   // Of an event that fits.
   [[nodiscard]] float number_in(std::string_view rest) const { return load_unaligned<float>(&rest[number_at_]); }

@@ -25,7 +25,7 @@ namespace {
 constexpr std::uint64_t kFirstSliceBytes = 4 * kMiB;
 constexpr std::uint64_t kLargestSliceBytes = 64 * kMiB;
 // Each slice costs something for each tag, so a file with thousands of them is cut less often.
-constexpr std::uint64_t kSliceBytesPerTag = 12 * kKiB;
+constexpr std::uint64_t kSliceBytesPerTag = 32 * kKiB;
 constexpr std::size_t kMostTagsCounted = 20'000;
 
 // A local file that is smaller costs no more to read than its entry in the cache would.
@@ -72,7 +72,7 @@ struct RunLoader::FollowedFile {
   bool missed_cache = false;  // It was being read when the cache came to save it.
 };
 
-void RunLoader::update(const std::vector<FoundLog>& found, Depth depth) {
+bool RunLoader::update(const std::vector<FoundLog>& found, Depth depth) {
   const std::scoped_lock lock(mutex_);
   std::map<std::string_view, const FoundLog*> by_name;
   for (const FoundLog& log : found) by_name.emplace(log.name, &log);
@@ -83,15 +83,17 @@ void RunLoader::update(const std::vector<FoundLog>& found, Depth depth) {
     if (!stays) forget(*file);
     return !stays;
   });
+  bool has_changed = false;
   for (const FoundLog& log : found) {
     FollowedRef& file = files_[log.name];
     if (!file) file = follow(log);
-    note_stamp(file, log.stamp);
+    has_changed |= note_stamp(file, log.stamp);
   }
   has_news_ = has_news_ || gone != 0;
   // A file that was renamed must not be missing while it is read under its new name.
   is_holding_back_ = is_holding_back_ || gone != 0;
   publish();
+  return has_changed;
 }
 
 void RunLoader::refresh_below(const std::set<std::string>& folders) {
@@ -103,7 +105,7 @@ void RunLoader::refresh_below(const std::set<std::string>& folders) {
   }
 }
 
-void RunLoader::note_stamp(const FollowedRef& file, const FileStamp& stamp) {
+bool RunLoader::note_stamp(const FollowedRef& file, const FileStamp& stamp) {
   const FileStamp before = std::exchange(file->listed_stamp, stamp);
   const bool has_changed = before != stamp;
   if (has_changed && before != FileStamp()) has_grown_ = true;
@@ -115,6 +117,7 @@ void RunLoader::note_stamp(const FollowedRef& file, const FileStamp& stamp) {
     file->missed_cache = true;
     offer_to_cache(file);
   }
+  return has_changed;
 }
 
 RunLoader::FollowedRef RunLoader::follow(const FoundLog& log) {
@@ -228,10 +231,11 @@ LogFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, st
   const auto helpers = budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0;
   budget = std::min(budget, std::max(memory_left / (helpers + 1), kMiB));
   auto reading = with_real_size([&] { return file.reader->read(budget, helpers); });
-  // Looking for what to spill costs a glance at each extent, which an append must not.
-  const auto offset = file.reader->state().offset;
-  if (file.cache && offset >= offset_before + (overflow::is_due() ? kSmallestCachedBytes : kFirstSliceBytes))
-    file.cache->spill(reading.all_contents(), !reading.is_at_end);
+  // Looking for what to spill costs a glance at each extent, which an append must not. And unless memory is short, the
+  // end of a file is saved after all are loaded.
+  const auto bytes_read = file.reader->state().offset - std::min(offset_before, file.reader->state().offset);
+  const bool is_due = overflow::is_due() ? bytes_read >= kSmallestCachedBytes : bytes_read > 0 && !reading.is_at_end;
+  if (file.cache && is_due) file.cache->spill(reading.all_contents(), !reading.is_at_end);
   return reading;
 }
 

@@ -41,8 +41,9 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   [[nodiscard]] const Path& directory() const { return directory_; }
   [[nodiscard]] bool is_alias() const { return is_alias_; }
 
-  // Queues the files that are new or have changed, and forgets those at that depth that are gone.
-  void update(const std::vector<FoundLog>& found, Depth depth);
+  // Queues the files that are new or have changed, and forgets those at that depth that are gone. Returns whether
+  // any is new or has changed.
+  bool update(const std::vector<FoundLog>& found, Depth depth);
   // Looks again at the files that it knows in these folders below its own.
   void refresh_below(const std::set<std::string>& folders);
 
@@ -64,7 +65,8 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   void forget(FollowedFile& file);
   void finish(const FollowedRef& file);
   void offer_to_cache(const FollowedRef& file);
-  void note_stamp(const FollowedRef& file, const FileStamp& stamp);
+  // Returns whether it is another than the last.
+  bool note_stamp(const FollowedRef& file, const FileStamp& stamp);
   [[nodiscard]] FollowedRef follow(const FoundLog& log);
   [[nodiscard]] std::map<std::string, std::vector<FileRef>> files_by_run() const;
   [[nodiscard]] bool is_worth_caching(std::uint64_t bytes) const;

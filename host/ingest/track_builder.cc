@@ -6,10 +6,10 @@
 namespace runboard::host {
 
 TrackBuilder::TrackBuilder(Track known)
-    : track_(std::move(known)),
-      entries_(track_.entries),
-      starts_seen_(track_.details().start_marks.empty() ? track_.starts_before
-                                                        : track_.details().start_marks.back().starts) {}
+    : starts_seen_(known.details().start_marks.empty() ? known.starts_before
+                                                       : known.details().start_marks.back().starts),
+      entries_(known.entries),
+      track_(std::move(known)) {}
 
 void TrackBuilder::note_starts(std::size_t starts) {
   starts_seen_ = starts;

@@ -26,6 +26,8 @@ class TrackBuilder {
     entries_.append(entry, block_size);
   }
 
+  [[gnu::always_inline]] void prefetch() const { entries_.prefetch(); }
+
   // No Start came between these.
   void append(const Column& later, std::size_t starts);
 
@@ -37,9 +39,10 @@ class TrackBuilder {
  private:
   void note_starts(std::size_t starts);
 
-  Track track_;
-  ColumnBuilder entries_;
+  // What append() touches comes first, and so shares a line of the processor's cache.
   std::size_t starts_seen_;
+  ColumnBuilder entries_;
+  Track track_;
   std::vector<StartMark> new_marks_;
   std::vector<MetadataRef> new_metadata_;
 };

@@ -106,7 +106,8 @@ void tune_memory() {
   // By default a thread's heap grows a page at a time, and those system calls are a tenth of loading.
   ::mallopt(M_TOP_PAD, 60 << 20);
   // Each heap keeps the most that it ever held. With the default of eight a core, a busy server keeps swelling.
-  ::mallopt(M_ARENA_MAX, static_cast<int>(usable_cores()) + 2);
+  // With much fewer, two readers come to share one, and wait for each other.
+  ::mallopt(M_ARENA_MAX, static_cast<int>(usable_cores()) + 6);
 }
 // NOLINTEND(concurrency-mt-unsafe)
 

@@ -1,5 +1,6 @@
 #include "host/store/bucket_landmarks.h"
 
+#include <algorithm>
 #include <limits>
 #include <optional>
 #include <vector>
@@ -15,21 +16,18 @@ std::int64_t last_step_of_bucket(std::int64_t step, std::uint64_t width) {
                                                                   : static_cast<std::int64_t>(bits + steps_left);
 }
 
-// Of `count` neighbours, calls `visit(index)` for those that hold the landmarks of all: the first and the last, and
-// those with the extremes. If a value is not finite, that is any of them.
-void for_each_telling(std::size_t count, const auto& values_of, const auto& visit) {
-  std::size_t lowest = 0;
-  std::size_t highest = 0;
-  bool is_finite = true;
-  for (std::size_t index = 0; index < count; ++index) {
-    is_finite = is_finite && values_of(index).is_finite();
-    if (values_of(index).lowest < values_of(lowest).lowest) lowest = index;
-    if (values_of(index).highest > values_of(highest).highest) highest = index;
+// A whole extent, a whole block of one, or an entry.
+struct Piece {
+  static Piece of(const Entry& entry) {
+    const double value = entry.value();
+    return {.values = {.lowest = std::isfinite(value) ? value : NAN, .highest = value}, .entry = entry};
   }
-  for (std::size_t index = 0; index < count; ++index) {
-    if (!is_finite || index == 0 || index == lowest || index == highest || index + 1 == count) visit(index);
-  }
-}
+
+  ValueRange values;
+  const Extent* extent = nullptr;
+  std::optional<std::size_t> block{};
+  Entry entry{};
+};
 
 // Takes the extents in their order. A bucket's whole extents and blocks are read only if they hold a landmark.
 class LandmarkWalk {
@@ -39,36 +37,32 @@ class LandmarkWalk {
 
   // Returns whether the visitor wants more.
   bool add(const Extent& extent, std::size_t begin, std::size_t end) {
-    const bool is_whole = end - begin == extent.size();
-    if (is_whole) enter_bucket_of(extent.summary().first.step);
-    if (is_whole && extent.summary().last.step <= last_step_) {
-      whole_extents_.push_back(&extent);
+    const Extent::Summary& summary = extent.summary();
+    if (begin == 0) enter_bucket_of(summary.first.step);
+    if (end - begin == extent.size() && summary.last.step <= last_step_) {
+      pieces_.push_back({.values = summary.values, .extent = &extent});
       return is_wanted_;
     }
-    add_whole_extents();
     ExtentReader reader(extent);
-    const std::size_t size = extent.summary().block_size;
-    while (begin < end && is_wanted_) {
-      enter_bucket_of(reader.block(begin / size).step(begin % size));
-      // Whole blocks, as far as they lie in the bucket.
-      auto last = begin / size;
-      while (begin % size == 0 && (last + 1) * size <= end && reader.about(last).last_step <= last_step_) ++last;
-      if (last > begin / size) {
-        add_whole_blocks(reader, begin / size, last);
-        begin = last * size;
+    for (const std::size_t size = summary.block_size; begin < end && is_wanted_;) {
+      const auto number = begin / size;
+      const auto first = number * size;
+      if (begin == first && first + size <= end && !pieces_.empty() && reader.about(number).last_step <= last_step_) {
+        pieces_.push_back({.values = reader.about(number).values, .extent = &extent, .block = number});
+        begin += size;
       } else {
-        begin = (last * size) + add_from(reader.block(last), begin % size, std::min(end - (last * size), size));
+        begin = first + add_from(reader.block(number), begin - first, std::min(end - first, size));
       }
     }
     return is_wanted_;
   }
 
   void finish_bucket() {
-    add_whole_extents();
+    while (std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.extent != nullptr; })) refine();
     Landmarks landmarks;
-    for (std::size_t index = 0; index < candidates_.size(); ++index) landmarks.add(index, candidates_[index].value());
-    landmarks.drain([&](std::uint64_t index) { is_wanted_ = is_wanted_ && (*visit_)(candidates_[index]); });
-    candidates_.clear();
+    for (std::size_t index = 0; index < pieces_.size(); ++index) landmarks.add(index, pieces_[index].entry.value());
+    landmarks.drain([&](std::uint64_t index) { is_wanted_ = is_wanted_ && (*visit_)(pieces_[index].entry); });
+    pieces_.clear();
   }
 
  private:
@@ -79,41 +73,60 @@ class LandmarkWalk {
     last_step_ = last_step_of_bucket(step, bucket_steps_);
   }
 
-  // As many entries as lie in the bucket, and at least one. Returns where they end.
+  // As many entries as lie in the bucket of the first. Returns where they end.
   std::size_t add_from(const Block& block, std::size_t begin, std::size_t end) {
+    enter_bucket_of(block.step(begin));
     if (last_step_ != INT64_MAX) end = block.seek(last_step_ + 1, begin + 1, end);
+    if (end - begin == block.size()) {
+      add_landmarks_of(block);
+      return end;
+    }
     Landmarks landmarks;
     for (; begin < end; ++begin) landmarks.add(begin, block.value(begin));
-    landmarks.drain([&](std::uint64_t index) { candidates_.push_back(block.at(index)); });
+    landmarks.drain([&](std::uint64_t index) { pieces_.push_back(Piece::of(block.at(index))); });
     return end;
   }
 
-  void add_whole_blocks(ExtentReader& reader, std::size_t first, std::size_t last) {
-    for_each_telling(
-        last - first, [&](std::size_t index) { return reader.about(first + index).values; },
-        [&](std::size_t index) {
-          const Block& block = reader.block(first + index);
-          for (const auto landmark : block.landmarks()) candidates_.push_back(block.at(landmark));
-        });
+  void add_landmarks_of(const Block& block) {
+    for (const auto index : block.landmarks()) pieces_.push_back(Piece::of(block.at(index)));
   }
 
-  void add_whole_extents() {
-    for_each_telling(
-        whole_extents_.size(), [&](std::size_t index) { return whole_extents_[index]->summary().values; },
-        [&](std::size_t index) {
-          ExtentReader reader(*whole_extents_[index]);
-          add_whole_blocks(reader, 0, reader.extent().summary().block_count);
-        });
-    whole_extents_.clear();
+  // Keeps the pieces that may hold a landmark, and splits each into smaller ones. Those are the first, the last and
+  // the ones with an extreme. If a value is not finite, it may be any.
+  void refine() {
+    std::swap(pieces_, coarse_);
+    pieces_.clear();
+    std::size_t lowest = 0;
+    std::size_t highest = 0;
+    bool is_finite = true;
+    for (std::size_t index = 0; index < coarse_.size(); ++index) {
+      const ValueRange& values = coarse_[index].values;
+      is_finite = is_finite && values.is_finite();
+      if (values.lowest < coarse_[lowest].values.lowest) lowest = index;
+      if (values.highest > coarse_[highest].values.highest) highest = index;
+    }
+    for (std::size_t index = 0; index < coarse_.size(); ++index) {
+      const bool is_end = index == 0 || index + 1 == coarse_.size();
+      if (!is_finite || is_end || index == lowest || index == highest) split(coarse_[index]);
+    }
+  }
+
+  void split(const Piece& piece) {
+    if (piece.extent == nullptr) return pieces_.push_back(piece);
+    if (!refining_ || &refining_->extent() != piece.extent) refining_.emplace(*piece.extent);
+    if (piece.block) return add_landmarks_of(refining_->block(*piece.block));
+    for (std::size_t number = 0; number < piece.extent->summary().block_count; ++number)
+      pieces_.push_back({.values = refining_->about(number).values, .extent = piece.extent, .block = number});
   }
 
   std::uint64_t bucket_steps_;
   const std::function<bool(const Entry&)>* visit_;
   bool is_wanted_ = true;
   bool has_begun_ = false;
-  std::int64_t last_step_ = 0;                // Of the bucket.
-  std::vector<Entry> candidates_;             // The bucket's landmarks are among them,
-  std::vector<const Extent*> whole_extents_;  // or in these, which follow them.
+  std::int64_t last_step_ = 0;  // Of the bucket.
+  std::vector<Piece> pieces_;   // They hold its landmarks.
+  std::vector<Piece> coarse_;
+  std::optional<ExtentReader> refining_;
 };
 
 }  // namespace

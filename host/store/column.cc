@@ -10,6 +10,13 @@ namespace {
 
 // Below this many entries, an extent's fixed cost outweighs that of copying them.
 constexpr std::size_t kSmallestSharedExtent = 64;
+constexpr std::size_t kMostSpareBuffers = 128;
+
+// The allocator is slow with this size, and a sweep would ask for it once for each tag of each run.
+std::vector<std::vector<Entry>>& spare_buffers() {
+  thread_local std::vector<std::vector<Entry>> spares;
+  return spares;
+}
 
 }  // namespace
 
@@ -128,6 +135,9 @@ Column ColumnBuilder::finish() && {
   if (blocks_.size() != 0) seal(blocks_.finish());
   if (!open_.empty()) slots_.tail.extent = ExtentBuilder::extent_of(open_);
   blocks_ = {};
+  open_.clear();
+  if (open_.capacity() == Block::kCapacity && spare_buffers().size() < kMostSpareBuffers)
+    spare_buffers().push_back(std::move(open_));
   open_ = std::vector<Entry>();
   return {std::make_shared<const Column::Slots>(std::move(slots_)), 0, count};
 }
@@ -135,6 +145,12 @@ Column ColumnBuilder::finish() && {
 // Most tracks are either very short or fill a block, so the vector's own doubling would be wasted on both.
 void ColumnBuilder::make_room(std::size_t block_size) {
   constexpr std::size_t kFewEntries = 8;
+  auto& spares = spare_buffers();
+  if (open_.empty() && block_size == Block::kCapacity && !spares.empty()) {
+    open_ = std::move(spares.back());
+    spares.pop_back();
+    return;
+  }
   open_.reserve(open_.empty() ? kFewEntries : std::max(block_size, open_.size() + 1));
 }
 

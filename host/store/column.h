@@ -115,6 +115,9 @@ class ColumnBuilder {
     }
   }
 
+  // Where the next entry goes.
+  [[gnu::always_inline]] void prefetch() const { __builtin_prefetch(open_.data() + open_.size(), 1); }
+
   // Shares the extent, without copying its entries.
   void append(ExtentRef extent);
   // Shares its whole extents, unless they are small.
@@ -129,9 +132,9 @@ class ColumnBuilder {
   void seal(ExtentRef extent);
 
   // Entries move from `open_` to `blocks_` to `slots_`, which has no tail.
-  Column::Slots slots_;
-  ExtentBuilder blocks_;
   std::vector<Entry> open_;
+  ExtentBuilder blocks_;
+  Column::Slots slots_;
 };
 
 }  // namespace runboard::host

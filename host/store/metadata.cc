@@ -3,6 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 namespace runboard::host {
 namespace {
@@ -29,9 +30,7 @@ struct MetadataPool {
   std::unordered_map<const Metadata*, std::weak_ptr<const Metadata>, Hash, Equal> entries;
 };
 
-}  // namespace
-
-MetadataRef intern(Metadata metadata) {
+MetadataRef intern_in_pool(Metadata metadata) {
   static const auto kPool = std::make_shared<MetadataPool>();
   const std::scoped_lock lock(kPool->mutex);
   if (const auto found = kPool->entries.find(&metadata); found != kPool->entries.end()) {
@@ -44,6 +43,17 @@ MetadataRef intern(Metadata metadata) {
   });
   kPool->entries.emplace(added.get(), added);
   return added;
+}
+
+}  // namespace
+
+// The files of a sweep repeat their tags, and their readers would take turns at the pool's lock for each.
+MetadataRef intern(Metadata metadata) {
+  constexpr std::size_t kRecentTags = 512;
+  thread_local std::vector<MetadataRef> recent(kRecentTags);
+  MetadataRef& slot = recent[std::hash<std::string>()(metadata.tag) % kRecentTags];
+  if (!slot || *slot != metadata) slot = intern_in_pool(std::move(metadata));
+  return slot;
 }
 
 }  // namespace runboard::host

@@ -83,7 +83,9 @@ class TextRows final : public RowWriter {
       return RowWriter::scalar_row(point, is_main);
     std::array<char, 128> cells;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written before it is read.
     char* end = cells.data();
-    const auto add = [&](std::string_view text) { end = std::ranges::copy(text, end).out; };
+    const auto add = [&](std::string_view text) {
+      for (const char letter : text) *end++ = letter;
+    };
     const auto add_number = [&](auto number) {
       add(",");
       const char* start = end;

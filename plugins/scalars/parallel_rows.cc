@@ -9,7 +9,7 @@ namespace {
 
 // A client that stalls must not hold much. So an export earns larger batches, and more at once, as it is taken.
 constexpr std::uint64_t kFewestRowsInBatch = 1024;
-constexpr std::uint64_t kMostRowsInBatch = 16'384;
+constexpr std::uint64_t kMostRowsInBatch = 8192;
 constexpr std::uint64_t kPartsBeforeGrowing = 128;
 
 }  // namespace

@@ -1,11 +1,13 @@
-"""Writers, clients, dropped-in plugins and kill -9, all at once on loopback. Then every point must be served."""
+"""Writers, clients, new plugins, mishaps to the cache and kill -9, all at once. Then every point must be served."""
 
 import argparse
 import asyncio
 import contextlib
+import http.client
 import json
 import os
 import random
+import resource
 import shutil
 import socket
 import statistics
@@ -25,6 +27,8 @@ CLIENTS = 200
 FIRST_POINTS = 1000  # Enough for the file to get an entry in the cache.
 EVENT_FILE = "events.out.tfevents.1700000000.soak"
 MOST_GROWTH = 1.15  # From the middle third of the calm half to its last.
+MOST_FAILED = 0.005
+WRONG = "wrong series"
 SCALARS = "/data/plugin/scalars/"
 
 
@@ -122,10 +126,10 @@ async def client(port: int, number: int, counts: Counter[str]) -> None:
 
 
 class Server:
-    def __init__(self, build: Path, folder: Path) -> None:
+    def __init__(self, program: Path, folder: Path, *flags: str) -> None:
         self.port = viewer.free_port()
         self.folder = folder
-        self.command = [str(build / "bin/runboard"), f"--port={self.port}", "--reload_interval=1"]
+        self.command = [str(program), f"--port={self.port}", "--reload_interval=1", *flags]
         self.command += [f"--{flag}={folder / flag}" for flag in ("logdir", "cache_dir", "plugin_dir")]
         self.process = self.start()
 
@@ -157,8 +161,40 @@ def modules(build: Path) -> Iterator[tuple[str, bytes]]:
         yield "cut.so", paths[0].read_bytes()[:5000]
 
 
+def harm_cache(server: Server, chance: random.Random) -> str:
+    """Returns what it did."""
+    mishap = chance.choice(["deleted", "cut short", "overwritten", "filled up", "given room"])
+    if mishap in {"filled up", "given room"}:
+        most_bytes = 0 if mishap == "filled up" else resource.RLIM_INFINITY
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most_bytes, resource.RLIM_INFINITY))
+        return mishap
+    if mishap == "deleted":
+        shutil.rmtree(server.folder / "cache_dir", ignore_errors=True)
+        return mishap
+    for path in (server.folder / "cache_dir").glob("*"):
+        with contextlib.suppress(OSError), path.open("r+b") as file:
+            file.seek(chance.randrange(path.stat().st_size + 1))
+            if mishap == "cut short":
+                file.truncate()
+            else:
+                file.write(chance.randbytes(100))
+    return mishap
+
+
+async def check_points(server: Server, counts: Counter[str]) -> None:
+    """Whatever state of a run is served, each of its values is its step plus one and the same number."""
+    chance = random.Random(0)
+    while True:
+        await asyncio.sleep(0.05)
+        target = f"{SCALARS}scalars?tag=loss&run=run{chance.randrange(WRITERS)}"
+        with contextlib.suppress(http.client.HTTPException):  # It may be killed while it answers.
+            served = await asyncio.to_thread(viewer.Viewer(server.process, server.port).ask, target) or []
+            is_sound = all(point[1:] == [step, step + served[0][2]] for step, point in enumerate(served))
+            counts["sound series" if is_sound else WRONG] += 1
+
+
 async def disturb(server: Server, build: Path, seconds: float, counts: Counter[str]) -> list[tuple[float, int]]:
-    """Drops plugins in throughout, and kills for the first half. Returns the usage in each second of the other."""
+    """Drops plugins in throughout, and does harm for the first half. Returns the usage in each second of the other."""
     chance, dropped, samples = random.Random(0), modules(build), []
     began = time.monotonic()
     while (elapsed := time.monotonic() - began) < seconds:
@@ -174,6 +210,8 @@ async def disturb(server: Server, build: Path, seconds: float, counts: Counter[s
             server.kill()
             server.process = server.start()
             counts["kills"] += 1
+        else:
+            counts[f"times the cache was {harm_cache(server, chance)}"] += 1
     return samples
 
 
@@ -186,7 +224,10 @@ def report(writers: list[Writer], server: Server, samples: list[tuple[float, int
     points = sum(each.size for each in writers)
     print(f"{len(writers) - len(wrong)} of {len(writers)} runs are served whole, of {points:,} points")
     faults = [f"{each.file.parent.name} is served wrongly" for each in wrong]
-    faults += [f"there were answers of {name}" for name in counts if name.startswith("status 5")]
+    # Points that the cache has lost cannot be read from a log that has just been replaced or deleted.
+    failures = sum(count for name, count in counts.items() if name.startswith("status 5"))
+    faults += [f"{failures} answers were errors"] if failures > MOST_FAILED * counts["status 200"] else []
+    faults += [f"there were {WRONG}"] if counts[WRONG] else []
     third = len(samples) // 3
     for index, name in enumerate(("MiB", "open files")):
         thirds = [statistics.median(sample[index] for sample in samples[part * third :][:third]) for part in range(3)]
@@ -197,15 +238,17 @@ def report(writers: list[Writer], server: Server, samples: list[tuple[float, int
         raise SystemExit("; ".join(faults))
 
 
-async def soak(build: Path, folder: Path, seconds: float) -> None:
+async def soak(build: Path, folder: Path, seconds: float, beside: Path) -> None:
     os.umask(0o077)  # Or the plugins would be refused.
     for name in ("logdir", "plugin_dir"):
         (folder / name).mkdir()
     counts: Counter[str] = Counter()
     writers = [Writer(folder / f"logdir/run{number}", random.Random(number), counts) for number in range(WRITERS)]
-    server = Server(build, folder)
+    server = Server(build / "bin/runboard", folder, "--memory_bytes=1000000")
+    neighbour = Server(beside, folder)
     try:
         clients = [asyncio.create_task(client(server.port, number, counts)) for number in range(CLIENTS)]
+        clients += [asyncio.create_task(check_points(each, counts)) for each in (server, neighbour)]
         writing = asyncio.gather(*(writer.work(time.monotonic() + seconds) for writer in writers))
         samples = await disturb(server, build, seconds, counts)
         await writing
@@ -214,16 +257,22 @@ async def soak(build: Path, folder: Path, seconds: float) -> None:
         await asyncio.gather(*clients, return_exceptions=True)
         report(writers, server, samples, counts)
     finally:
-        server.kill()
+        try:
+            server.kill()
+        finally:
+            neighbour.kill()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--seconds", type=float, default=180)
+    parser.add_argument("--beside", type=Path, help="a runboard that shares the cache; by default, this one again")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(soak(arguments.build, Path(folder), arguments.seconds))
+        asyncio.run(
+            soak(arguments.build, Path(folder), arguments.seconds, arguments.beside or arguments.build / "bin/runboard")
+        )
 
 
 if __name__ == "__main__":

@@ -53,7 +53,11 @@ template <typename Number>
     crc = __builtin_ia32_crc32si(crc, load_unaligned<std::uint32_t>(bytes.data()));
     bytes.remove_prefix(4);
   }
-  for (const char byte : bytes) crc = __builtin_ia32_crc32qi(crc, static_cast<unsigned char>(byte));
+  if (bytes.size() >= 2) {
+    crc = __builtin_ia32_crc32hi(crc, load_unaligned<std::uint16_t>(bytes.data()));
+    bytes.remove_prefix(2);
+  }
+  if (!bytes.empty()) crc = __builtin_ia32_crc32qi(crc, static_cast<unsigned char>(bytes.front()));
   return ~crc;
 }
 
@@ -85,8 +89,7 @@ template <typename Number>
 }
 
 // The form that event files store.
-[[nodiscard]] inline std::uint32_t masked_crc32c(std::string_view bytes) {
-  return std::rotr(crc32c(bytes), 15) + 0xA282EAD8U;
-}
+[[nodiscard]] constexpr std::uint32_t masked_checksum(std::uint32_t crc) { return std::rotr(crc, 15) + 0xA282EAD8U; }
+[[nodiscard]] inline std::uint32_t masked_crc32c(std::string_view bytes) { return masked_checksum(crc32c(bytes)); }
 
 }  // namespace runboard

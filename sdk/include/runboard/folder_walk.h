@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <deque>
 #include <filesystem>
 #include <functional>
@@ -14,6 +15,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -127,7 +129,22 @@ class FolderWalk {
       : roots_(&roots), hooks_(&hooks), visit_(&visit) {}
 
   static Hooks hooks_of(const Host& host) {
-    return {.is_stopping = [host] { return host.is_stopping(); }};
+    constexpr int kFoldersOfSmallTree = 256;
+    return {.is_stopping = [host] { return host.is_stopping(); },
+            .before_listing =
+                [host, listed = 0](const WalkedFolder& /*folder*/) mutable {
+                  if (++listed == kFoldersOfSmallTree) let_logs_load(host);
+                }};
+  }
+
+  // The host is walking the same large tree, for the runs that people wait for.
+  static void let_logs_load(const Host& host) {
+    constexpr std::chrono::milliseconds kNap{250};
+    constexpr int kMostNaps = 8;
+    for (int nap = 0; nap < kMostNaps && !host.is_stopping(); ++nap) {
+      if (host.load_state(host.snapshot()) != LoadState::kLoading) return;
+      std::this_thread::sleep_for(kNap);
+    }
   }
 
   static std::optional<struct stat> status_on_disk(const Path& folder) {

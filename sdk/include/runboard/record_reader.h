@@ -51,6 +51,30 @@ class RecordReader {
   // The record right at offset(), with no search for a later one.
   [[nodiscard]] std::optional<Record> here();
 
+  // A quicker here() for many small records. It offers `take(payload)` the sound records in a row that are buffered and
+  // begin before `until`, and stops in front of the first for which that returns false. `crc` is a form of crc32c.
+  void take_buffered(std::uint64_t until, const auto& crc, const auto& take) {
+    if (offset_ < window_offset_ || offset_ > window_offset_ + window_.size()) return;
+    const char* record = window_.data() + (offset_ - window_offset_);
+    const char* const end = window_.data() + window_.size();
+    auto offset = offset_;
+    auto digest = digest_;
+    while (offset < until && static_cast<std::size_t>(end - record) >= kHeaderBytes + kFooterBytes) {
+      const auto length = load_unaligned<std::uint64_t>(record);
+      if (length > static_cast<std::size_t>(end - record) - kHeaderBytes - kFooterBytes) break;
+      const std::string_view payload(record + kHeaderBytes, length);
+      const auto checksum = load_unaligned<std::uint32_t>(payload.data() + length);
+      const bool is_sound = masked_checksum(crc({record, 8})) == load_unaligned<std::uint32_t>(record + 8) &&
+                            masked_checksum(crc(payload)) == checksum;
+      if (!is_sound || !take(payload)) break;
+      digest += ((2 * offset) + 1) * checksum;
+      offset += kHeaderBytes + length + kFooterBytes;
+      record += kHeaderBytes + length + kFooterBytes;
+    }
+    offset_ = offset;
+    digest_ = digest;
+  }
+
   // The end of the last sound record, where a later reader goes on.
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
   // Once next() has found nothing, this is all that is left of the file.
