@@ -62,11 +62,7 @@ function visit(logdir: string, cache: string): Promise<[number, number]> {
       await loaded(address);
       await secondsToShow(page, address, CHART);
       await secondsUntil(async () => (await page.locator("[aria-busy=true]").count()) === 0);
-      await page
-        .getByRole("tab", { name: "Health" })
-        .or(page.getByRole("link", { name: "Health" }))
-        .first()
-        .click();
+      await page.getByRole("button", { name: "Health", exact: true }).click();
       await waitForText(`${address}data/annotations`, '"pending":false');
       await secondsUntil(async () => (await page.locator("[aria-busy=true]").count()) === 0);
       return [(performance.now() - began) / 1000, mibOf(server, "RssAnon")];
@@ -113,19 +109,19 @@ async function append(): Promise<void> {
     const measure = (logdir: string, address: string, server: ChildProcess) =>
       withPage(async (page) => {
         await loaded(address);
-        await secondsToShow(page, `${address}#scalars.tags=m`, CHART);
+        await secondsToShow(page, `${address}#scalars.tags=m0`, CHART);
         // Among so many, a run is watched once it has been seen to grow.
         await grow(address, () => appendTo(join(logdir, "run7"), scalar("m0", 100, 0.5)));
         await sleep(runs);
         const costs = [];
-        for (let step = 101; step < 101 + ROUNDS; step++) {
+        for (let step = 101; step < 101 + 3 * ROUNDS; step++) {
           const before = cpuNanoseconds(server);
           appendTo(join(logdir, "run7"), scalar("m0", step, 0.5));
           await sleep(1500);
           const spent = [...cpuNanoseconds(server)].map(([thread, now]) => now - (before.get(thread) ?? 0));
           costs.push(spent.reduce((sum, each) => sum + each) / 1e6);
         }
-        const mean = costs.reduce((sum, each) => sum + each) / ROUNDS;
+        const mean = costs.reduce((sum, each) => sum + each) / costs.length;
         console.log(
           `Among ${runs} runs, a point costs ${median(costs).toFixed(1)} ms of CPU; the mean is ${mean.toFixed(1)}.`,
         );
