@@ -133,7 +133,7 @@ class Graphs {
     });
   }
 
-  // The tab opens on the first run's graph. That one is prepared as soon as it is logged, so that it shows at once.
+  // The tab opens on the first run's graph. That one is prepared in the background, so that it shows at once.
   void prepare_first_graph_after(std::uint64_t seen) {
     host_.on_change(seen, std::chrono::hours(1), [this](Wake why) {
       if (why == Wake::kStopping) return;
