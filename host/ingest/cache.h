@@ -36,6 +36,7 @@ class Cache {
   ~Cache();
 
   [[nodiscard]] bool is_on() const { return !options_.directory.empty(); }
+  [[nodiscard]] std::uint64_t max_bytes() const { return options_.max_bytes; }
   [[nodiscard]] CachePaths paths_of(const std::string& key) const { return {options_.directory, key}; }
   // It gives up when it outgrows the cache, or the process must end.
   [[nodiscard]] CacheDraft draft(std::string path) const;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <map>
 #include <system_error>
 #include <vector>
 
@@ -127,26 +128,39 @@ void CacheDraft::finish_with(const std::string& key, const std::function<void(Ar
 }
 
 void prune_cache(const fs::path& folder, std::uint64_t max_bytes) {
-  struct Found {
-    fs::file_time_type used;
-    std::uint64_t size;
-    fs::path path;
+  // An index is of no use without its segments, so they go together.
+  struct CacheEntry {
+    fs::file_time_type used = fs::file_time_type::min();
+    std::uint64_t size = 0;
+    std::vector<fs::path> files;
   };
-  std::vector<Found> entries;
+  constexpr std::size_t kHashDigits = 16;
+  std::map<std::string, CacheEntry> by_hash;
   std::error_code gone;  // Another server may prune at the same time.
   for (fs::directory_iterator file(folder, gone), end; file != end; file.increment(gone)) {
-    const bool is_entry = file->path().extension() == kSuffix;
-    if (!is_entry && file->path().stem().extension() != kSuffix) continue;
-    const Found found{.used = file->last_write_time(gone), .size = file->file_size(gone), .path = file->path()};
+    const bool is_finished = file->path().extension() == kSuffix;
+    if (!is_finished && file->path().stem().extension() != kSuffix) continue;
+    const auto used = file->last_write_time(gone);
+    const auto size = file->file_size(gone);
     if (gone) continue;
-    if (is_entry) entries.push_back(found);
-    if (!is_entry && found.used + kAbandonedAfter < fs::file_time_type::clock::now()) fs::remove(found.path, gone);
+    if (!is_finished) {
+      if (used + kAbandonedAfter < fs::file_time_type::clock::now()) fs::remove(file->path(), gone);
+      continue;
+    }
+    CacheEntry& entry = by_hash[file->path().filename().native().substr(0, kHashDigits)];
+    entry.used = std::max(entry.used, used);
+    entry.size += size;
+    entry.files.push_back(file->path());
   }
-  std::ranges::sort(entries, std::greater(), &Found::used);
+  std::vector<const CacheEntry*> entries;
+  entries.reserve(by_hash.size());
+  for (const auto& [hash, entry] : by_hash) entries.push_back(&entry);
+  std::ranges::sort(entries, std::greater(), &CacheEntry::used);
   std::uint64_t total = 0;
-  for (const Found& entry : entries) {
-    total += entry.size;
-    if (total > max_bytes) fs::remove(entry.path, gone);
+  for (const CacheEntry* entry : entries) {
+    if (entry->size <= max_bytes) total += entry->size;
+    if (entry->size <= max_bytes && total <= max_bytes) continue;
+    for (const fs::path& file : entry->files) fs::remove(file, gone);
   }
 }
 

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <atomic>
 #include <random>
 #include <set>
 #include <utility>
 
 #include "host/base/limits.h"
 #include "host/base/log.h"
-#include "host/ingest/segment_writer.h"
 #include "host/store/overflow.h"
 #include "runboard/file_error.h"
 
@@ -30,14 +30,21 @@ std::uint64_t new_segment_id() {
 
 class CachedLog::Rereader final : public LogRereader {
  public:
-  explicit Rereader(const CachedLog& log)
-      : paths_(log.paths_), open_(log.open_), has_met_damage_(log.has_met_damage_) {}
+  Rereader(CachePaths paths, OpenLog open) : paths_(std::move(paths)), open_(std::move(open)) {}
 
-  [[nodiscard]] bool has_read() const { return has_read_; }
+  [[nodiscard]] bool take_news_of_damage() { return has_met_damage_.exchange(false); }
+  // What it has read may lack the points of a new segment.
+  void note_new_segment() { is_outdated_ = true; }
+
+  void forget_log() {
+    const std::scoped_lock lock(mutex_);
+    is_outdated_ = true;
+    files_.clear();
+  }
 
   std::vector<std::vector<Entry>> entries(const Metadata& tag, std::uint64_t position, std::uint64_t count) override {
     const std::scoped_lock lock(mutex_);
-    if (!has_read_) read();
+    if (is_outdated_.exchange(false)) read_or_stay_outdated();
     std::vector<std::vector<Entry>> found;
     for (const FileRef& file : files_) {
       const Track* track = file->find(tag);
@@ -51,8 +58,18 @@ class CachedLog::Rereader final : public LogRereader {
   }
 
  private:
+  void read_or_stay_outdated() {
+    try {
+      read();
+    } catch (...) {
+      is_outdated_ = true;
+      throw;
+    }
+  }
+
   void read() {
-    *has_met_damage_ = true;
+    has_met_damage_ = true;
+    files_.clear();
     ::unlink(paths_.index().c_str());
     const auto reader = open_();
     for (bool is_at_end = false; !is_at_end;) {
@@ -60,30 +77,29 @@ class CachedLog::Rereader final : public LogRereader {
       if (reading.contents) files_ = reading.all_contents();
       is_at_end = reading.is_at_end;
     }
-    has_read_ = true;
     log_note(fmt::format("part of the cache was damaged, so {} was read again", split(paths_.key(), '\n').front()));
   }
 
   CachePaths paths_;
   OpenLog open_;
-  std::shared_ptr<std::atomic<bool>> has_met_damage_;
+  std::atomic<bool> has_met_damage_ = false;
+  std::atomic<bool> is_outdated_ = true;
   std::mutex mutex_;
-  std::atomic<bool> has_read_ = false;
   std::vector<FileRef> files_;
 };
 
 CachedLog::CachedLog(Cache& cache, const std::string& key, OpenLog open)
-    : cache_(&cache), paths_(cache.paths_of(key)), open_(std::move(open)) {}
+    : cache_(&cache), paths_(cache.paths_of(key)), rereader_(std::make_shared<Rereader>(paths_, std::move(open))) {}
 
-// One that has read the log knows nothing of what came later, so later segments get another.
-std::shared_ptr<CachedLog::Rereader> CachedLog::rereader() {
-  auto known = rereader_.lock();
-  if (!known || known->has_read()) known = std::make_shared<Rereader>(*this);
-  rereader_ = known;
-  return known;
+bool CachedLog::take_news_of_damage() { return rereader_->take_news_of_damage(); }
+
+void CachedLog::write_segment(const SegmentWriter& writer) {
+  const auto id = new_segment_id();
+  CacheDraft draft = cache_->draft(paths_.segment(id));
+  segments_[id] = writer.move_to(draft, id, rereader_);
+  rereader_->note_new_segment();
+  draft.finish();
 }
-
-bool CachedLog::take_news_of_damage() { return has_met_damage_->exchange(false); }
 
 bool CachedLog::restore(LogFile& reader) {
   const std::scoped_lock lock(mutex_);
@@ -91,7 +107,7 @@ bool CachedLog::restore(LogFile& reader) {
   const auto map = [&](const CacheFile& file, std::uint64_t id) {
     auto segment = std::make_shared<Segment>(file.file, file.size, file.path);
     segment->id = id;
-    segment->rereader = rereader();
+    segment->rereader = rereader_;
     segments[id] = std::move(segment);
   };
   try {
@@ -117,12 +133,7 @@ void CachedLog::spill(std::span<const FileRef> contents, bool will_grow) {
   SegmentWriter writer(contents, [](const SegmentRef& segment) { return segment->id != 0; });
   if (will_grow) writer.leave_tails();
   if (writer.byte_count() < (overflow::is_due() ? kLeastBytesUnderPressure : kLeastSegmentBytes)) return;
-  cache_->attempt([&] {
-    const auto id = new_segment_id();
-    CacheDraft draft = cache_->draft(paths_.segment(id));
-    segments_[id] = writer.move_to(draft, id, rereader());
-    draft.finish();
-  });
+  cache_->attempt([&] { write_segment(writer); });
 }
 
 // Those that nothing needs any more are deleted. So are those that the next start could not use.
@@ -140,29 +151,29 @@ void CachedLog::drop_lost_segments() {
 
 void CachedLog::save(std::span<const FileRef> contents, const std::function<void(ArchiveWriter&)>& write_index) {
   const std::scoped_lock lock(mutex_);
+  const SegmentWriter everything(contents, [](const SegmentRef& /*segment*/) { return false; });
+  if (everything.byte_count() > cache_->max_bytes()) return rereader_->forget_log();
   drop_lost_segments();
   std::set<std::uint64_t> ids;
   const auto may_stay = [&](const SegmentRef& segment) {
     if (segments_.contains(segment->id)) ids.insert(segment->id);
     return ids.contains(segment->id);
   };
+  // A file that is not mapped is found by its name, which the next index would take from it.
+  const bool may_lie_in_index = MappedFile::may_map();
   SegmentWriter sealed(contents, may_stay);
-  sealed.leave_tails();
-  if (sealed.byte_count() >= kLeastSegmentBytes) {
-    const auto id = new_segment_id();
-    CacheDraft draft = cache_->draft(paths_.segment(id));
-    segments_[id] = sealed.move_to(draft, id, rereader());
-    draft.finish();
-  }
+  if (may_lie_in_index) sealed.leave_tails();
+  if (sealed.byte_count() >= (may_lie_in_index ? kLeastSegmentBytes : 1)) write_segment(sealed);
 
   const SegmentWriter rest(contents, may_stay);
   const auto own_id = rest.byte_count() > 0 ? new_segment_id() : 0;
   CacheDraft draft = cache_->draft(paths_.index());
-  if (own_id != 0) rest.move_to(draft, own_id, rereader());
+  if (own_id != 0) rest.move_to(draft, own_id, rereader_);
   draft.finish_with(paths_.key(), [&](ArchiveWriter& archive) {
     archive(own_id, std::vector(ids.begin(), ids.end()));
     write_index(archive);
   });
+  rereader_->forget_log();
 }
 
 }  // namespace runboard::host

@@ -1,7 +1,6 @@
 // What the cache has of one log file: an index, which is rewritten as the file grows, and segments, which are not.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -10,6 +9,7 @@
 
 #include "host/ingest/cache.h"
 #include "host/ingest/log_file.h"
+#include "host/ingest/segment_writer.h"
 
 namespace runboard::host {
 
@@ -39,16 +39,14 @@ class CachedLog {
   class Rereader;
 
   // These need the lock.
-  [[nodiscard]] std::shared_ptr<Rereader> rereader();
+  void write_segment(const SegmentWriter& writer);
   void drop_lost_segments();
 
   Cache* cache_;
   CachePaths paths_;
-  OpenLog open_;
-  std::shared_ptr<std::atomic<bool>> has_met_damage_ = std::make_shared<std::atomic<bool>>(false);
+  std::shared_ptr<Rereader> rereader_;
 
   std::mutex mutex_;
-  std::weak_ptr<Rereader> rereader_;  // The segments own it.
   // Those with a file of their own. Their extents own them.
   std::map<std::uint64_t, std::weak_ptr<const Segment>> segments_;
 };

@@ -103,6 +103,11 @@ std::shared_ptr<RunLoader> Loader::loader_for(const FoundRun& found, std::shared
   return std::make_shared<RunLoader>(context, found.name, found.directory, found.is_alias);
 }
 
+void Loader::watch(const FoundRun& found, RunLoader& run) {
+  if (reload_interval_ != 0ms && found.directory.remote() == nullptr)
+    watcher_.watch(found.directory.text(), rank_of(found, run));
+}
+
 bool Loader::scan(const std::stop_token& stop) {
   plugin_readers_ = find_readers_();
   auto former = std::exchange(runs_, {});
@@ -117,14 +122,10 @@ bool Loader::scan(const std::stop_token& stop) {
       auto known = former.extract(found.name);
       run = loader_for(found, known ? std::move(known.mapped()) : nullptr, stop);
     }
-    const auto watch = [&] {
-      if (reload_interval_ != 0ms && found.directory.remote() == nullptr)
-        watcher_.watch(found.directory.text(), rank_of(found, *run));
-    };
-    watch();
+    watch(found, *run);
     if (run->update(found.files, found.depth)) {
       has_found_news_ = true;
-      watch();
+      watch(found, *run);  // It may have earned a higher rank.
     }
     updated.emplace(run.get(), found.depth);
   };

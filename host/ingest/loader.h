@@ -43,6 +43,7 @@ class Loader {
   bool scan(const std::stop_token& stop);
   [[nodiscard]] std::shared_ptr<RunLoader> loader_for(const FoundRun& found, std::shared_ptr<RunLoader> known,
                                                       const std::stop_token& stop);
+  void watch(const FoundRun& found, RunLoader& run);
   void refresh_written_runs();
 
   std::vector<LogRoot> roots_;

@@ -67,14 +67,19 @@ bool copy_or_fail(const char* source, std::span<char> target) {
 
 MappedFile::MappedFile(const Descriptor& file, std::uint64_t size, std::string path)
     : path_(std::move(path)), size_(size) {
-  static const bool kMayMap = !is_address_space_limited();
   static std::once_flag is_caught;
   std::call_once(is_caught, catch_bus_errors);
+  if (!may_map()) return;
   const std::scoped_lock lock(mappings().mutex);
-  if (!kMayMap || mappings().files.size() >= kMostMappings) return;
   mappings().files.insert(this);
   void* mapped = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, file.get(), 0);
   if (mapped != MAP_FAILED) bytes_ = static_cast<char*>(mapped);
+}
+
+bool MappedFile::may_map() {
+  static const bool kHasAddressSpace = !is_address_space_limited();
+  const std::scoped_lock lock(mappings().mutex);
+  return kHasAddressSpace && mappings().files.size() < kMostMappings;
 }
 
 MappedFile::~MappedFile() {

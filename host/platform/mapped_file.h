@@ -26,6 +26,9 @@ class MappedFile {
   // Returns false if the bytes are not there, or the disk or the network fails.
   [[nodiscard]] bool copy(std::uint64_t offset, std::span<char> target) const;
 
+  // Whether the next one would be mapped.
+  [[nodiscard]] static bool may_map();
+
   // Whenever the process has more than this resident, all mapped files give their pages back to the kernel.
   static void limit_resident_bytes(std::uint64_t bytes);
 

@@ -25,7 +25,8 @@ std::int64_t bytes_in_memory(const Extent::Summary& summary, const Extent::Place
 
 template <typename Plain>
 std::span<char> bytes_in(std::span<Plain> values) {
-  return {static_cast<char*>(static_cast<void*>(values.data())), values.size_bytes()};
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-reinterpret-cast): they have no padding.
+  return {reinterpret_cast<char*>(values.data()), values.size_bytes()};
 }
 
 }  // namespace

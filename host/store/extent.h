@@ -45,7 +45,7 @@ class Extent {
     std::uint16_t is_ascending;  // Whether each step is greater than the one before.
   };
 
-  struct DirectoryEntry {
+  struct DirectoryEntry {  // NOLINT(cppcoreguidelines-pro-type-member-init): a reader copies bytes into them.
     std::int64_t last_step;
     ValueRange values;
     std::uint32_t end;  // Of its bytes, counted from those of the first block.

@@ -1,6 +1,7 @@
 #include "host/store/series.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 namespace runboard::host {
@@ -28,8 +29,13 @@ const History& StoredSeries::history() const {
       return;
     }
     const std::scoped_lock lock(latest_->mutex);
-    if (const auto known = latest_->state) {
-      state_->history = std::make_unique<const History>(replay(input(), known->input, *known->history));
+    const auto known = latest_->state;
+    try {
+      if (known) state_->history = std::make_unique<const History>(replay(input(), known->input, *known->history));
+    } catch (const std::runtime_error&) {
+      latest_->state = nullptr;  // Its log has been replaced, and the cache has lost its points.
+    }
+    if (state_->history) {
       const auto recent = std::span(known->kin).last(std::min(known->kin.size(), kMostKin - 1));
       state_->kin.assign(recent.begin(), recent.end());
       state_->kin.push_back({.version = known->version, .unchanged = UINT64_MAX});

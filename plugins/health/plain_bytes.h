@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstring>
-#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -16,7 +15,8 @@ struct ByteWriter {
   template <typename Plain>
   void put(const Plain& value) {
     static_assert(std::is_trivially_copyable_v<Plain>);
-    bytes.append(static_cast<const char*>(static_cast<const void*>(&value)), sizeof value);
+    bytes.resize(bytes.size() + sizeof value);
+    std::memcpy(&bytes[bytes.size() - sizeof value], &value, sizeof value);
   }
 
   template <typename Plain>

@@ -38,8 +38,10 @@ std::vector<Attempt> attempts_of_job(const Snapshot& snapshot, std::string_view 
   return snapshot.parts(name).empty() ? std::vector<Attempt>() : snapshot.attempts(name);
 }
 
-// A session's row has the results of the jobs below it.
+// A session's row has the results of the jobs below it, and they have its hyperparameters.
 std::vector<Attempt> changed_with_those_above(const Snapshot& snapshot, std::uint64_t since) {
+  if (!snapshot.series({.plugin = kName, .changed_since = since, .each_attempt = true}).empty())
+    return snapshot.attempts();
   std::set<std::string_view> names;
   for (const Attempt& attempt : snapshot.attempts_changed_since(since)) {
     for (std::optional name = attempt.run.name; name; name = parent_of(*name)) names.insert(*name);

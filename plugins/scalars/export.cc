@@ -240,7 +240,10 @@ Generator<std::pair<Attempt, Series>> chosen_series(const Snapshot& snapshot, co
 Parts export_scalars_as_text(Snapshot snapshot, std::unique_ptr<const Question> question) {
   ParallelRows rows(question->format.make_writer, question->layout());
   for (auto all = chosen_series(snapshot, *question); const auto chosen = all.next();) {
-    for (std::uint64_t first = 0; const auto count = rows.add(chosen->first, chosen->second, first); first += count) {
+    const auto& [attempt, series] = *chosen;
+    const auto size = question->wants_all() ? series.total_count() : series.size();
+    for (std::uint64_t first = 0; first < size;) {
+      first += rows.add(attempt, series, first, size - first);
       while (rows.has_part()) co_yield rows.take_part();
     }
   }

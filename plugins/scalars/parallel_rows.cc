@@ -16,11 +16,10 @@ constexpr std::uint64_t kPartsBeforeGrowing = 128;
 
 ParallelRows::ParallelRows(MakeWriter make_writer, RowLayout layout) : make_writer_(make_writer), layout_(layout) {}
 
-std::uint64_t ParallelRows::add(const Attempt& attempt, const Series& series, std::uint64_t first) {
+std::uint64_t ParallelRows::add(const Attempt& attempt, const Series& series, std::uint64_t first, std::uint64_t most) {
   const auto wanted = parts_taken_ < kPartsBeforeGrowing ? kFewestRowsInBatch : kMostRowsInBatch;
-  const auto count =
-      std::min((layout_.with_attempts ? series.total_count() : series.size()) - first, wanted - rows_in_batch_);
-  if (count > 0) batch_.push_back({attempt.run.name, attempt.number, series, first, count});
+  const auto count = std::min(most, wanted - rows_in_batch_);
+  batch_.push_back({attempt.run.name, attempt.number, series, first, count});
   rows_in_batch_ += count;
   if (rows_in_batch_ == wanted) start_batch();
   return count;

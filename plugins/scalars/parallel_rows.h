@@ -20,8 +20,9 @@ class ParallelRows {
   // `layout` says whether all points are wanted, or the main lines.
   ParallelRows(MakeWriter make_writer, RowLayout layout);
 
-  // Takes some of the series' points from `first` on, and returns how many. None means that there are no more.
-  [[nodiscard]] std::uint64_t add(const Attempt& attempt, const Series& series, std::uint64_t first);
+  // Takes as many of the `most` points from `first` on as fit its batch, and returns how many.
+  [[nodiscard]] std::uint64_t add(const Attempt& attempt, const Series& series, std::uint64_t first,
+                                  std::uint64_t most);
   // No more will be added.
   void close();
 

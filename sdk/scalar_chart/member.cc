@@ -84,9 +84,17 @@ void Member::start_at(std::uint64_t index) {
     return;
   }
   unread_ = index - std::min<std::uint64_t>(index, 1);
-  const auto warm_up = std::min(unread_, kMemoriesOfWarmUp * smoother_.memory());
-  series().for_each({.first = unread_ - warm_up, .count = warm_up},
-                    [&](const Point& point) { smoother_.next(point.value); });
+  // The smoother passes over what is not finite, so that does not count.
+  const auto wanted = kMemoriesOfWarmUp * smoother_.memory();
+  const Smoother cold = smoother_;
+  for (std::uint64_t reach = 0, finite = 0; finite < wanted && reach < unread_;) {
+    reach = std::min(std::max(2 * reach, wanted), unread_);
+    smoother_ = cold;
+    finite = 0;
+    series().for_each({.first = unread_ - reach, .count = reach}, [&](const Point& point) {
+      if (std::isfinite(smoother_.next(point.value))) ++finite;
+    });
+  }
   read_more();
   next_ = index > 0 ? 1 : 0;
 }

@@ -199,6 +199,18 @@ BOOST_AUTO_TEST_CASE(points_that_the_cache_and_the_log_have_both_lost_are_an_err
   BOOST_TEST(board.get("/data/plugin/scalars/chart?tag=loss&runs=0&width=100").status == 500);
 }
 
+BOOST_AUTO_TEST_CASE(a_log_that_is_replaced_needs_nothing_of_what_the_cache_has_lost) {
+  const auto resumed_at = [](int step) { return noisy_losses(kSteps) + losses(step, kSteps, 1); };
+  write_file(log, resumed_at(15'000));
+  visit();
+  const Board board(launch());
+  board.wait_for_steps("run", steps_from(0, kSteps));
+  write_file(scratch / "other", losses(0, 9000, 2) + losses(4000, 10'000, 3));
+  fs::resize_file(entries().at(0), 0);
+  fs::rename(scratch / "other", log);
+  board.wait_for_steps("run", steps_from(0, 10'000));
+}
+
 BOOST_AUTO_TEST_CASE(little_memory_or_a_full_disk_changes_no_point) {
   for (const char* rank : {".a", ".b"}) write_file(log.string() + rank, noisy_losses(kSteps));
   const Strings command{host_program(), "export", "--logdir", scratch / "logs", "--cache_dir", folder};

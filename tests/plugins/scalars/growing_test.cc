@@ -80,6 +80,21 @@ BOOST_AUTO_TEST_CASE(a_group_that_has_grown_is_that_of_all_its_points) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_group_is_smoothed_across_long_stretches_of_nan) {
+  const auto last_row = [&](const std::string& zoom) {
+    const auto rows = board.json("/data/plugin/scalars/groups?tag=loss&group=0-1&width=50&smoothing=0.6" + zoom);
+    return rows.at(0)["rows"].items().back().numbers();
+  };
+  for (const char* run : {"a", "b"}) {
+    std::string bytes;
+    for (int step = 0; step <= 1000; ++step)
+      bytes += scalar("loss", step, step % 200 == 0 ? static_cast<float>(step) : NAN, kEpoch);
+    board.append(run, bytes);
+    board.wait_for_steps(run, steps_from(0, 1001));
+  }
+  BOOST_TEST(last_row("&from=990&to=1000") == last_row(""), kEach);
+}
+
 BOOST_AUTO_TEST_CASE(a_group_with_unaligned_steps_keeps_each_buckets_extremes) {
   constexpr std::int64_t kBucketSteps = 1024;
   for (int run = 0; run < 12; ++run) grow(run, 1500);
