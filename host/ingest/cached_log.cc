@@ -44,7 +44,8 @@ class CachedLog::Rereader final : public LogRereader {
 
   std::vector<std::vector<Entry>> entries(const Metadata& tag, std::uint64_t position, std::uint64_t count) override {
     const std::scoped_lock lock(mutex_);
-    if (is_outdated_.exchange(false)) read_or_stay_outdated();
+    const bool was_outdated = is_outdated_.exchange(false);
+    if (was_outdated) read_or_stay_outdated();
     std::vector<std::vector<Entry>> found;
     for (const FileRef& file : files_) {
       const Track* track = file->find(tag);

@@ -123,7 +123,8 @@ bool Loader::scan(const std::stop_token& stop) {
       run = loader_for(found, known ? std::move(known.mapped()) : nullptr, stop);
     }
     watch(found, *run);
-    if (run->update(found.files, found.depth)) {
+    const bool has_changed = run->update(found.files, found.depth);
+    if (has_changed) {
       has_found_news_ = true;
       watch(found, *run);  // It may have earned a higher rank.
     }

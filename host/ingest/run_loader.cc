@@ -226,7 +226,11 @@ void RunLoader::publish() {
 }
 
 LogFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, std::uint64_t memory_left) const {
-  if (std::exchange(file.awaits_cache, false) && file.cache->restore(*file.reader)) file.cached = file.reader->state();
+  if (file.awaits_cache) {
+    file.awaits_cache = false;
+    const bool is_restored = file.cache->restore(*file.reader);
+    if (is_restored) file.cached = file.reader->state();
+  }
   const auto offset_before = file.reader->state().offset;
   const auto helpers = budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0;
   budget = std::min(budget, std::max(memory_left / (helpers + 1), kMiB));
