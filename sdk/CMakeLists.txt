@@ -37,7 +37,7 @@ set_target_properties(runboard_graph_def PROPERTIES
 # The routes behind the kit's charts of scalars.
 add_library(runboard_scalar_chart STATIC
   scalar_chart/encoding.cc scalar_chart/group_line.cc scalar_chart/groups_route.cc scalar_chart/line.cc
-  scalar_chart/lines_route.cc scalar_chart/member.cc scalar_chart/sweep.cc scalar_chart/points_route.cc scalar_chart/view.cc)
+  scalar_chart/lines_route.cc scalar_chart/median_search.cc scalar_chart/member.cc scalar_chart/sweep.cc scalar_chart/points_route.cc scalar_chart/view.cc)
 add_library(runboard::scalar_chart ALIAS runboard_scalar_chart)
 target_link_libraries(runboard_scalar_chart PUBLIC runboard::sdk)
 set_target_properties(runboard_scalar_chart PROPERTIES

@@ -7,10 +7,13 @@
 #include <string>
 #include <string_view>
 
-#include "host/base/archive.h"
+#include "runboard/detail/archive.h"
 #include "runboard/file_descriptor.h"
 
 namespace runboard::host {
+
+using detail::ArchiveReader;
+using detail::ArchiveWriter;
 
 // Where the files of one key are. A key is the path of a log file, or the name of a result.
 class CachePaths {

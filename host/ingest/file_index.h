@@ -8,14 +8,17 @@
 #include <unordered_map>
 #include <vector>
 
-#include "host/base/archive.h"
 #include "host/ingest/event_decoder.h"
 #include "host/ingest/mold.h"
 #include "host/ingest/track_builder.h"
 #include "host/store/file_contents.h"
+#include "runboard/detail/archive.h"
 #include "runboard/record_reader.h"
 
 namespace runboard::host {
+
+using detail::ArchiveReader;
+using detail::ArchiveWriter;
 
 class FileIndex {
  public:

@@ -10,10 +10,13 @@
 #include <string>
 #include <vector>
 
-#include "host/base/archive.h"
 #include "host/store/file_contents.h"
+#include "runboard/detail/archive.h"
 
 namespace runboard::host {
+
+using detail::ArchiveReader;
+using detail::ArchiveWriter;
 
 // What a clone has in place of a large file until that is fetched.
 inline constexpr std::string_view kLfsPointerStart = "version https://git-lfs.";

@@ -66,11 +66,15 @@ class Chunks {
   std::array<runboard_point, Block::kCapacity> points_;
 };
 
-// A series is replayed on first use, which takes memory.
-runboard_status guarded(const auto& work) noexcept {
-  runboard_error unread;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is only written.
-  return status_of(&unread, work);
+runboard_error& last_failure() {
+  thread_local runboard_error error{};
+  return error;
 }
+
+runboard_str failure() noexcept { return str(std::data(last_failure().text)); }
+
+// A series is replayed on first use, which takes memory, and its points may be out of reach.
+runboard_status guarded(const auto& work) noexcept { return status_of(&last_failure(), work); }
 
 const runboard_snapshot* open(const runboard_host* host) noexcept {
   return std::make_unique<runboard_snapshot>(RunningPlugin::of(host).services().store->snapshot()).release();
@@ -438,7 +442,8 @@ const runboard_attempts& attempts_table() {
                                             .is_derived = is_derived,
                                             .changed = changed_attempts,
                                             .with_id = attempt_with_id,
-                                            .catalog_version = catalog_version};
+                                            .catalog_version = catalog_version,
+                                            .failure = failure};
   return kTable;
 }
 

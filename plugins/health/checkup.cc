@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "findings.h"
-#include "plain_bytes.h"
+#include "runboard/detail/archive.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::health {
@@ -140,17 +140,21 @@ void Examiner::Watch::add(const Point& point, Nature nature) {
 }
 
 std::string Examiner::Watch::saved() const {
-  ByteWriter writer;
+  std::string bytes;
+  detail::ArchiveWriter writer([&](std::string_view part) { bytes += part; });
   writer(nonfinite, divergence);
   SpikeFinder::visit_fields(spikes, writer);
-  return std::move(writer.bytes);
+  writer.flush();
+  return bytes;
 }
 
-bool Examiner::Watch::restore(std::string_view bytes) {
-  ByteReader reader{.bytes = bytes};
+bool Examiner::Watch::restore(std::string_view bytes) try {
+  detail::ArchiveReader reader([&] { return std::exchange(bytes, {}); });
   reader(nonfinite, divergence);
   SpikeFinder::visit_fields(spikes, reader);
-  return !reader.has_run_out && reader.bytes.empty();
+  return true;
+} catch (const std::runtime_error&) {
+  return false;
 }
 
 // Most jobs of a sweep never change, and the state of a short series is larger than its points.

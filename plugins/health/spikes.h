@@ -27,7 +27,7 @@ class SpikeFinder {
   // A later point may change the verdict on an earlier one, by showing that the series is wilder than it seemed.
   [[nodiscard]] std::vector<Spike> spikes(Nature nature) const;
 
-  // For a ByteWriter or a ByteReader.
+  // For an ArchiveWriter or an ArchiveReader.
   static void visit_fields(auto& self, auto& visit) {
     visit(self.older_, self.newer_, self.previous_, self.latest_, self.steepest_, self.count_, self.near_misses_,
           self.points_away_, self.peak_, self.found_, self.dropped_scores_);

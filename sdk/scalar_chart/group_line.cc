@@ -180,7 +180,7 @@ std::vector<GroupRow> GroupWalk::landmark_rows() {
   constexpr std::size_t kCostOfSweep = 4;
   const auto longest = std::ranges::max(windows_, {}, &Window::count).count;
   auto xs = distinct_xs((kCostOfSweep * longest) + Landmarks::kMost);
-  if (xs.empty()) xs = telling_xs(windows_, band_);
+  if (xs.empty()) xs = telling_xs(windows_, center_, band_);
   const auto rows = rows_at(xs);
 
   std::vector<bool> is_landmark(rows.size());

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
+#include "median_search.h"
 #include "runboard/landmarks.h"
 
 namespace runboard::scalar_chart {
@@ -79,7 +81,7 @@ std::vector<Event> events_in(std::span<const Window> windows) {
 
 }  // namespace
 
-std::vector<double> telling_xs(std::span<const Window> windows, Band band) {
+std::vector<double> telling_xs(std::span<const Window> windows, Center center, Band band) {
   const auto events = events_in(windows);
   // Numbers near zero round least.
   const Place first = windows[events.front().run].around[events.front().index];
@@ -113,6 +115,12 @@ std::vector<double> telling_xs(std::span<const Window> windows, Band band) {
 
   std::vector<double> xs;
   for (Landmarks& each : landmarks) each.drain([&](std::uint64_t index) { xs.push_back(events[index].x); });
+  if (center == Center::kMedian) {
+    std::vector<double> all(events.size());
+    std::ranges::transform(events, all.begin(), &Event::x);
+    all.erase(std::ranges::unique(all).begin(), all.end());
+    std::ranges::copy(xs_of_extreme_medians(windows, all), std::back_inserter(xs));
+  }
   std::ranges::sort(xs);
   xs.erase(std::ranges::unique(xs).begin(), xs.end());
   return xs;

@@ -2,7 +2,8 @@
 //
 // Working the group out at each x would cost places times runs. But between two of its places a run is a straight line,
 // so the sums over all runs are polynomials that each place changes by one run's term. They round worse than a direct
-// sum, so they only choose the xs, at which the group is then worked out exactly.
+// sum, so they only choose the xs, at which the group is then worked out exactly. A median has no such sums, and
+// is searched for: see median_search.h.
 #pragma once
 
 #include <span>
@@ -12,7 +13,7 @@
 
 namespace runboard::scalar_chart {
 
-// Ascending. They are those of the mean, also for a line of medians.
-[[nodiscard]] std::vector<double> telling_xs(std::span<const Window> windows, Band band);
+// Ascending.
+[[nodiscard]] std::vector<double> telling_xs(std::span<const Window> windows, Center center, Band band);
 
 }  // namespace runboard::scalar_chart

@@ -282,7 +282,7 @@ FIELD(runboard_census, goes_by_order, 16, 4);
 SIZE(runboard_pacing, 8);
 FIELD(runboard_pacing, on_room, 0, 8);
 
-SIZE(runboard_attempts, 120);
+SIZE(runboard_attempts, 128);
 FIELD(runboard_attempts, attempts, 0, 8);
 FIELD(runboard_attempts, resumes, 8, 8);
 FIELD(runboard_attempts, series, 16, 8);
@@ -298,6 +298,7 @@ FIELD(runboard_attempts, is_derived, 88, 8);
 FIELD(runboard_attempts, changed, 96, 8);
 FIELD(runboard_attempts, with_id, 104, 8);
 FIELD(runboard_attempts, catalog_version, 112, 8);
+FIELD(runboard_attempts, failure, 120, 8);
 
 SIZE(runboard_results, 16);
 FIELD(runboard_results, save, 0, 8);

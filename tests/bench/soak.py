@@ -27,7 +27,7 @@ CLIENTS = 200
 FIRST_POINTS = 1000  # Enough for the file to get an entry in the cache.
 EVENT_FILE = "events.out.tfevents.1700000000.soak"
 MOST_GROWTH = 1.15  # From the middle third of the calm half to its last.
-MOST_FAILED = 0.005
+LOST = b"the cache has lost some points"
 WRONG = "wrong series"
 SCALARS = "/data/plugin/scalars/"
 
@@ -97,9 +97,11 @@ async def visit(port: int, manner: str, chance: random.Random, counts: Counter[s
             return
         writer.write(request)
         status = (await reader.readline())[9:12].decode()
-        while await reader.read(16384):
+        answer = b""
+        while part := await reader.read(16384):
+            answer = answer[-1000:] + part
             await asyncio.sleep(0.3 if manner == "slow" else 0)
-        counts[f"status {status or 'cut off'}"] += 1
+        counts["lost points" if status == "503" and LOST in answer else f"status {status or 'cut off'}"] += 1
     finally:
         writer.transport.abort()
 
@@ -224,9 +226,7 @@ def report(writers: list[Writer], server: Server, samples: list[tuple[float, int
     points = sum(each.size for each in writers)
     print(f"{len(writers) - len(wrong)} of {len(writers)} runs are served whole, of {points:,} points")
     faults = [f"{each.file.parent.name} is served wrongly" for each in wrong]
-    # Points that the cache has lost cannot be read from a log that has just been replaced or deleted.
-    failures = sum(count for name, count in counts.items() if name.startswith("status 5"))
-    faults += [f"{failures} answers were errors"] if failures > MOST_FAILED * counts["status 200"] else []
+    faults += [f"there were answers of {name}" for name in counts if name.startswith("status 5")]
     faults += [f"there were {WRONG}"] if counts[WRONG] else []
     third = len(samples) // 3
     for index, name in enumerate(("MiB", "open files")):

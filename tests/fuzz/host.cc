@@ -1,7 +1,6 @@
 #include <array>
 #include <bit>
 
-#include "host/base/archive.h"
 #include "host/flags/flags_file.h"
 #include "host/http/negotiation.h"
 #include "host/http/parameters.h"
@@ -10,6 +9,7 @@
 #include "host/ingest/tensor_loader.h"
 #include "host/store/bucket_landmarks.h"
 #include "host/store/run.h"
+#include "runboard/detail/archive.h"
 #include "runboard/fields.h"
 #include "runboard/proto/event.pb.h"
 #include "tests/fuzz/fuzz.h"
@@ -72,7 +72,7 @@ void convert_tensor(std::string_view input) {
 
 void read_cache(std::string_view input) {
   const Strings parts = messages_in(input);
-  host::ArchiveReader archive(
+  detail::ArchiveReader archive(
       [&, next = parts.begin()]() mutable { return next == parts.end() ? "" : std::string_view(*next++); });
   host::FileIndex index({}, archive, {});
   visit_all(index.contents(), false);
@@ -82,7 +82,7 @@ std::string cache_of(const Strings& events) {
   host::FileIndex index(host::FileOrigin{});
   for (const auto& event : events) index.add({.offset = 0, .payload = event});
   Strings parts;
-  host::ArchiveWriter archive([&](std::string_view part) { parts.emplace_back(part); });
+  detail::ArchiveWriter archive([&](std::string_view part) { parts.emplace_back(part); });
   host::FileIndex::save(*index.contents(), archive);
   archive.flush();
   return as_input(parts);

@@ -376,6 +376,8 @@ typedef struct runboard_attempts {
                              runboard_status (*visit)(void* context, const runboard_attempt* attempt), void* context);
   // The version at which jobs, attempts, tags or attributes last came or went.
   uint64_t (*catalog_version)(const runboard_snapshot* snapshot);
+  // Why this thread's last call of either table gave RUNBOARD_FAILED. The points may be in reach at another try.
+  runboard_str (*failure)(void);
 } runboard_attempts;
 
 // ---- Reading files in a log directory that is a URL ----------------------------------------------------------------

@@ -88,7 +88,7 @@ struct Selection {
   std::uint64_t bucket_steps = 0;
 };
 
-// Valid while a copy of its Snapshot exists.
+// Valid while a copy of its Snapshot exists. Methods that read points throw OutOfReach if those cannot be had just now.
 class Series {
  public:
   Series(const runboard_data& data, const runboard_attempts& attempts, const runboard_series& series)
@@ -206,7 +206,8 @@ class Series {
   }
 
  private:
-  static void check(runboard_status status) {
+  void check(runboard_status status) const {
+    if (status == RUNBOARD_FAILED) throw OutOfReach(std::string(view(attempts_->failure())));
     if (status != RUNBOARD_OK) throw std::runtime_error("the host could not read the series");
   }
 

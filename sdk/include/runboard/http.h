@@ -18,6 +18,7 @@
 #include "runboard/generator.h"
 #include "runboard/interop.h"
 #include "runboard/json.h"
+#include "runboard/tensor.h"
 #include "runboard/text.h"
 
 namespace runboard {
@@ -182,6 +183,8 @@ class Exchange {
       fail(error.code(), error.what());
     } catch (const OutOfBounds& error) {
       fail(403, error.what());
+    } catch (const OutOfReach& error) {
+      fail(503, error.what());
     } catch (...) {
       fail(500, current_exception_message());
     }

@@ -118,7 +118,8 @@ struct Tensor {
   return tensor;
 }
 
-// A tensor cannot be read just now, as when a network is down. It says nothing of the tensor, so remember no result.
+// Points or a tensor cannot be read just now, as when a network is down. It says nothing of them, so remember no
+// result. A request that ends with it gets 503.
 struct OutOfReach : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

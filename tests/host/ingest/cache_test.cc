@@ -196,7 +196,9 @@ BOOST_AUTO_TEST_CASE(points_that_the_cache_and_the_log_have_both_lost_are_an_err
   board.wait_until_loaded();
   write_file(log, losses(0, kSteps, 7));
   fs::resize_file(entries().at(0), 0);
-  BOOST_TEST(board.get("/data/plugin/scalars/chart?tag=loss&runs=0&width=100").status == 500);
+  const auto answer = board.get("/data/plugin/scalars/chart?tag=loss&runs=0&width=100");
+  BOOST_TEST(answer.status == 503);
+  BOOST_TEST(contains(answer.body, "the cache has lost some points"));
 }
 
 BOOST_AUTO_TEST_CASE(a_log_that_is_replaced_needs_nothing_of_what_the_cache_has_lost) {

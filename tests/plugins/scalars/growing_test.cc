@@ -1,5 +1,6 @@
 // What is kept from one request to the next must equal what a fresh host works out.
 #include <cmath>
+#include <numeric>
 #include <random>
 
 #include "tests/support/board.h"
@@ -24,9 +25,8 @@ struct GrowingLogs {
   }
 
   // Over the runs that are under way.
-  [[nodiscard]] double mean_at(std::int64_t step) const {
-    double sum = 0;
-    int count = 0;
+  [[nodiscard]] double center_at(std::int64_t step, const std::string& center) const {
+    std::vector<double> values;
     for (const auto& [run, points] : logged) {
       const auto after = points.lower_bound(step);
       if (after == points.end() || (after == points.begin() && after->first != step)) continue;
@@ -35,11 +35,11 @@ struct GrowingLogs {
         const auto [from, level] = *std::prev(after);
         value = level + ((value - level) * static_cast<double>(step - from) / static_cast<double>(after->first - from));
       }
-      if (!std::isfinite(value)) continue;
-      sum += value;
-      ++count;
+      if (std::isfinite(value)) values.push_back(value);
     }
-    return sum / count;
+    std::ranges::sort(values);
+    if (center == "median") return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
   }
 
   std::mt19937 random{1};
@@ -104,17 +104,20 @@ BOOST_AUTO_TEST_CASE(a_group_with_unaligned_steps_keeps_each_buckets_extremes) {
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
   };
-  Extremes wanted;
-  for (const auto& [run, points] : logged) {
-    for (const auto& [step, value] : points) include(wanted, step, mean_at(step));
-  }
-  Extremes drawn;
-  for (const Parsed& row : board.json("/data/plugin/scalars/groups?tag=loss&group=0-11&width=20").at(0)["rows"].items())
-    include(drawn, static_cast<std::int64_t>(row.at(0).number()), row.at(2).number());
-  BOOST_TEST_REQUIRE(drawn.size() == wanted.size());
-  for (const auto& [bucket, extremes] : wanted) {
-    BOOST_TEST(drawn[bucket].first == extremes.first, boost::test_tools::tolerance(1e-6));
-    BOOST_TEST(drawn[bucket].second == extremes.second, boost::test_tools::tolerance(1e-6));
+  for (const std::string center : {"mean", "median"}) {
+    Extremes wanted;
+    for (const auto& [run, points] : logged) {
+      for (const auto& [step, value] : points) include(wanted, step, center_at(step, center));
+    }
+    Extremes drawn;
+    for (const Parsed& row :
+         board.json("/data/plugin/scalars/groups?tag=loss&group=0-11&width=20&center=" + center).at(0)["rows"].items())
+      include(drawn, static_cast<std::int64_t>(row.at(0).number()), row.at(2).number());
+    BOOST_TEST_REQUIRE(drawn.size() == wanted.size());
+    for (const auto& [bucket, extremes] : wanted) {
+      BOOST_TEST(drawn[bucket].first == extremes.first, boost::test_tools::tolerance(1e-6));
+      BOOST_TEST(drawn[bucket].second == extremes.second, boost::test_tools::tolerance(1e-6));
+    }
   }
 }
 

@@ -12,11 +12,9 @@
 #include <type_traits>
 #include <vector>
 
-#include "host/base/limits.h"
+namespace runboard::detail {
 
-namespace runboard::host {
-
-// A number, or a struct of numbers with no padding. Not bool or an enum, which not all bytes are valid for.
+// A number, or a struct of numbers. Not bool or an enum, which not all bytes are valid for.
 template <typename Value>
 concept Plain = std::is_trivially_copyable_v<Value> && !std::is_same_v<Value, bool> && !std::is_enum_v<Value> &&
                 !std::is_convertible_v<Value, std::string_view>;
@@ -36,7 +34,7 @@ class ArchiveWriter {
   }
 
  private:
-  static constexpr std::size_t kPartBytes = 256 * kKiB;
+  static constexpr std::size_t kPartBytes = std::size_t{256} << 10U;
 
   void put(const Plain auto& value) {
     part_.append(std::bit_cast<std::array<char, sizeof value>>(value).data(), sizeof value);
@@ -87,7 +85,7 @@ class ArchiveReader {
     return taken;
   }
 
-  void get(Plain auto& value) { std::memcpy(&value, take(sizeof value).data(), sizeof value); }
+  void get(Plain auto& value) { std::memcpy(static_cast<void*>(&value), take(sizeof value).data(), sizeof value); }
 
   void get(std::string_view& text) {
     std::uint64_t size = 0;
@@ -114,4 +112,4 @@ class ArchiveReader {
   std::string_view part_;
 };
 
-}  // namespace runboard::host
+}  // namespace runboard::detail
