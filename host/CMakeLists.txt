@@ -25,7 +25,7 @@ runboard_host_part(store
 
 runboard_host_part(ingest
   SOURCES cache.cc cache_folder.cc cached_log.cc claimed_file.cc derived_series.cc discovery.cc event_decoder.cc event_file.cc file_index.cc
-          file_index_archive.cc job_loader.cc load_status.cc loader.cc reader_output.cc segment_writer.cc
+          file_index_archive.cc job_loader.cc load_status.cc loader.cc on_demand_jobs.cc reader_output.cc segment_writer.cc
           remote_files.cc remote_lister.cc run_loader.cc source_loader.cc tensor_conversion.cc tensor_loader.cc
           track_builder.cc
   USES base store
@@ -37,7 +37,7 @@ runboard_host_part(flags
 
 runboard_host_part(modules
   SOURCES annotation_store.cc data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc
-          module_loader.cc process_table.cc registry.cc results_table.cc running_plugin.cc search_path.cc trial.cc trust.cc
+          module_loader.cc on_demand_reads.cc process_table.cc registry.cc results_table.cc running_plugin.cc search_path.cc trial.cc trust.cc
   USES base flags ingest store
   LIBRARIES Boost::headers rapidjson ${CMAKE_DL_LIBS})
 target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)

@@ -12,6 +12,7 @@
 #include "host/commands/commands.h"
 #include "host/commands/runtime.h"
 #include "host/ingest/event_file.h"
+#include "host/modules/on_demand_reads.h"
 #include "runboard/detail/format.h"
 
 namespace runboard::host {
@@ -26,27 +27,41 @@ std::string date_of(double wall_time) {
   return fmt::format("{:%F %T} UTC", fmt::gmtime(static_cast<std::time_t>(wall_time)));
 }
 
-std::string restarts_of(const History& history) {
+std::string restarts_of(const StoredSeries& series) {
+  const runboard_history history = series.shown_history();
   std::vector<std::string> steps;
-  for (const runboard_restart& restart : history.restarts) steps.push_back(std::to_string(restart.step));
+  for (const runboard_restart& restart : std::span(history.restarts, history.restart_count))
+    steps.push_back(std::to_string(restart.step));
   if (steps.empty()) return "";
-  if (steps.size() > kListedRestarts) steps.resize(kListedRestarts), steps.emplace_back("...");
-  return fmt::format("{}, by going back to step {}", history.abandoned.size(), fmt::join(steps, ", "));
+  if (steps.size() > kListedRestarts) {
+    steps.resize(kListedRestarts);
+    steps.emplace_back("...");
+  }
+  return fmt::format("{}, by going back to step {}", series.census().superseded_count, fmt::join(steps, ", "));
+}
+
+std::int64_t step_at(const StoredSeries& series, std::uint64_t index) {
+  if (series.on_demand() == nullptr) return series.history().main_line.at(index).step;
+  std::int64_t step = 0;
+  const auto take = [&](const runboard_point* points, std::size_t /*count*/, std::int32_t /*role*/) {
+    step = points->step;
+    return RUNBOARD_OK;
+  };
+  std::ignore =
+      read_on_demand(series, {.points = RUNBOARD_CURRENT, .first = index, .count = 1, .bucket_steps = 0}, take);
+  return step;
 }
 
 Row row_of(const StoredSeries& series) {
-  const Column& points = series.history().main_line;
-  const auto repeats = series.history().repeats.size();
-  const auto step_at = [&](std::uint64_t index) {
-    return points.size() == 0 ? "" : std::to_string(points.at(index).step);
-  };
+  const auto count = series.shown_history().current_count;
+  const auto repeats = series.census().repeated_count;
   return {detail::printable(series.metadata().plugin),
           detail::printable(series.metadata().tag),
-          std::to_string(points.size()),
-          step_at(0),
-          step_at(points.size() - 1),
+          std::to_string(count),
+          count == 0 ? "" : std::to_string(step_at(series, 0)),
+          count == 0 ? "" : std::to_string(step_at(series, count - 1)),
           repeats == 0 ? "" : std::to_string(repeats),
-          restarts_of(series.history())};
+          restarts_of(series)};
 }
 
 void print_table(const std::vector<Row>& rows) {

@@ -43,7 +43,7 @@ void Runtime::start(std::span<const Setting> settings) {
     if (sourced_) {
       plugins_->note_unused(*module,
                             fmt::format("its source is not used, since {} replaces the log directories already",
-                                        view(sources_.front().source->location)));
+                                        sources_.front().location()));
       continue;
     }
     sourced_ = std::make_unique<Stage>();
@@ -75,16 +75,18 @@ std::string Runtime::lasting_location() const {
 
 // A source that is all there is keeps its runs' names.
 void Runtime::add_sources_beside() {
-  const auto found = plugins_->provided<runboard_source>(RUNBOARD_SOURCE_ID);
+  std::vector<std::pair<std::string, SourceLoader::Setup>> found;  // Each with its plugin's name.
+  for (const auto& [module, source] : plugins_->provided<runboard_source>(RUNBOARD_SOURCE_ID))
+    found.emplace_back(module->name(), SourceLoader::Setup{.source = source});
+  for (const auto& [module, source] : plugins_->provided<runboard_on_demand_source>(RUNBOARD_ON_DEMAND_SOURCE_ID))
+    found.emplace_back(module->name(), SourceLoader::Setup{.on_demand = source});
   const bool is_alone = found.size() == 1 && options_->roots.empty() && !sourced_;
   DistinctNames prefixes;
-  for (const auto& [module, source] : found) {
-    const auto location = view(source->location);
-    const auto last_part = location.substr(location.find_last_of("/:") + 1);
-    sources_.push_back(
-        {.source = source,
-         .producer = kFirstSource + sources_.size(),
-         .prefix = is_alone ? "" : prefixes.take(last_part.empty() ? module->name() : as_name(last_part))});
+  for (auto& [plugin, setup] : found) {
+    const auto last_part = setup.location().substr(setup.location().find_last_of("/:") + 1);
+    setup.producer = kFirstSource + sources_.size();
+    if (!is_alone) setup.prefix = prefixes.take(last_part.empty() ? plugin : as_name(last_part));
+    sources_.push_back(std::move(setup));
   }
 }
 
@@ -108,7 +110,7 @@ void Runtime::mount(const std::string& url) {
 std::string Runtime::location() const {
   std::vector<std::string_view> places;
   if (!sourced_ && !options_->roots.empty()) places.emplace_back(options_->data_location);
-  for (const auto& each : sources_) places.push_back(view(each.source->location));
+  for (const auto& each : sources_) places.push_back(each.location());
   return fmt::format("{}", fmt::join(places, ", "));
 }
 

@@ -60,6 +60,7 @@ class RunFacts {
 
  private:
   void add(const StoredRun& run) {
+    if (run.is_on_demand) return;
     runboard_run_facts facts{};
     facts.run = describe(run);
     facts.attempt_count = run.attempts.size();
@@ -153,7 +154,11 @@ void JobLoader::regroup(const StoreSnapshot& snapshot) {
   Memberships memberships;
   const RunFacts facts(snapshot);
   for (const runboard_grouper* grouper : find_groupers_()) facts.ask(*grouper, memberships);
-  std::erase_if(memberships, [&](const auto& each) { return snapshot.run_named(each.first) == nullptr; });
+  std::erase_if(memberships, [&](const auto& each) {
+    const RunRef run = snapshot.run_named(each.first);
+    const RunRef of_job = snapshot.run_named(each.second.job);
+    return run == nullptr || run->is_on_demand || (of_job != nullptr && of_job->is_on_demand);
+  });
 
   std::map<std::string, Job> jobs;
   for (auto& [run, membership] : memberships)

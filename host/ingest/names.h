@@ -24,4 +24,10 @@ namespace runboard::host {
   return name;
 }
 
+// For a run of a source that stands beside others. `prefix` may be empty.
+[[nodiscard]] inline std::string name_below(const std::string& prefix, std::string_view bytes) {
+  if (prefix.empty()) return as_name(bytes);
+  return bytes == "." ? prefix : prefix + '/' + as_name(bytes);
+}
+
 }  // namespace runboard::host

@@ -89,12 +89,6 @@ class SourceLoader::Update {
     });
   }
 
-  [[nodiscard]] std::string name_of(const runboard_source_run& run) const {
-    const std::string& prefix = loader_->setup_.prefix;
-    if (prefix.empty()) return as_name(view(run.name));
-    return view(run.name) == "." ? prefix : prefix + '/' + as_name(view(run.name));
-  }
-
   // These return whether it came in a proper place.
   bool add(const runboard_source_experiment* given) {
     const double start_time = std::isfinite(given->start_time) ? given->start_time : 0;
@@ -104,7 +98,9 @@ class SourceLoader::Update {
   bool add(const runboard_source_run* run) {
     publish_run();
     if (!run_ids_.insert(run->id).second) return false;
-    draft_ = {.known = &loader_->runs_[run->id], .name = names_.take(name_of(*run)), .start_time = run->start_time};
+    draft_ = {.known = &loader_->runs_[run->id],
+              .name = names_.take(name_below(loader_->setup_.prefix, view(run->name))),
+              .start_time = run->start_time};
     if (const auto found = experiments_.find(run->experiment_id); found != experiments_.end()) {
       found->second.run_ids.emplace(draft_->name, run->id);
     }
@@ -193,6 +189,7 @@ class SourceLoader::Update {
 };
 
 SourceLoader::SourceLoader(Setup setup, Store& store) : setup_(std::move(setup)), store_(&store) {
+  if (setup_.on_demand != nullptr) on_demand_.emplace(*setup_.on_demand, setup_.prefix, store);
   store.set_progress(setup_.producer, Progress());
   thread_ = start_thread([this](const std::stop_token& stop) { follow(stop); });
 }
@@ -206,23 +203,27 @@ void SourceLoader::follow(const std::stop_token& stop) {
     const auto began = Clock::now();
     update(stop);
     auto problems = logs != nullptr ? logs->snapshot()->problems : std::vector<Problem>();
-    if (!failure_.empty())
-      problems.push_back({Problem::Cause::kUnreadable, std::string(view(setup_.source->location)), failure_});
+    if (!failure_.empty()) problems.push_back({Problem::Cause::kUnreadable, std::string(setup_.location()), failure_});
     store_->set_problems(setup_.producer, std::move(problems));
     store_->set_progress(setup_.producer, std::nullopt);
     rest_for(std::clamp(kRestPerUpdate * (Clock::now() - began), kShortestRest, kLongestRest), stop);
   }
 }
 
-void SourceLoader::update(const std::stop_token& stop) {
+runboard_status SourceLoader::take_runs(const std::stop_token& stop, runboard_error& error) {
   Update update(*this, stop);
   const runboard_sink sink = update.sink();
-  runboard_error error{};
   const auto status = setup_.source->update(setup_.source->self, &sink, &error);
+  if (status == RUNBOARD_OK && !stop.stop_requested()) update.finish();
+  return status;
+}
+
+void SourceLoader::update(const std::stop_token& stop) {
+  runboard_error error{};
+  const auto status = on_demand_ ? on_demand_->update(stop, error) : take_runs(stop, error);
   if (stop.stop_requested()) return;
-  if (status == RUNBOARD_OK) update.finish();
   if (status == RUNBOARD_OK || status == RUNBOARD_DECLINED) return failure_.clear();
-  auto failure = fmt::format("{} is not up to date: {}.", view(setup_.source->location), message_of(error));
+  auto failure = fmt::format("{} is not up to date: {}.", setup_.location(), message_of(error));
   if (failure != failure_) log_warning(failure);
   failure_ = std::move(failure);
 }

@@ -102,6 +102,18 @@ bool has_entry(const Track& track, const Entry& entry) {
   return found;
 }
 
+// A run's series stands for all attempts, and a point does not say which one it is of.
+Tensor load_on_demand(const ListedSeries& series, const Entry& entry) {
+  return ask_plugin(entry, entry.payload, [&](auto... arguments) {
+    runboard_status status = RUNBOARD_NOT_FOUND;
+    for (auto attempts = series.attempts(); !attempts.empty() && status == RUNBOARD_NOT_FOUND; attempts.pop_back()) {
+      const OnDemandSeries& known = *attempts.back()->on_demand();
+      status = known.source->load(known.source->self, known.id, arguments...);
+    }
+    return status;
+  });
+}
+
 const Track& track_of(const ListedSeries& series, const Entry& entry) {
   const auto attempts = series.attempts();
   for (const StoredSeries* attempt : attempts) {
@@ -119,15 +131,15 @@ const Track& track_of(const ListedSeries& series, const Entry& entry) {
 }  // namespace
 
 Tensor load_tensor(const ListedSeries& series, const Entry& entry) {
-  const Track& track = track_of(series, entry);
-  const auto* file = std::get_if<FileOrigin>(track.origin.get());
+  const Track* track = series->on_demand() == nullptr ? &track_of(series, entry) : nullptr;
+  const auto* file = track != nullptr ? std::get_if<FileOrigin>(track->origin.get()) : nullptr;
   const auto explained = [&](const std::exception& error) {
     const auto offset = TensorLocation::unpack(entry.payload).offset;
     const auto place = file != nullptr ? fmt::format(" from {} (offset {})", file->path.text(), offset) : "";
     return fmt::format("cannot load \"{}\" at step {}{}: {}", series->metadata().tag, entry.step, place, error.what());
   };
   try {
-    return load_from(track, series->metadata(), entry);
+    return track != nullptr ? load_from(*track, series->metadata(), entry) : load_on_demand(series, entry);
   } catch (const OutOfReach& error) {
     throw OutOfReach(explained(error));
   } catch (const std::system_error& error) {

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "host/ingest/tensor_loader.h"
+#include "host/modules/on_demand_reads.h"
 #include "host/modules/running_plugin.h"
 #include "host/store/bucket_landmarks.h"
 #include "host/store/snapshot_handle.h"
@@ -278,20 +279,14 @@ runboard_status series_of_attempts(const runboard_snapshot* snapshot, const runb
 
 runboard_status history(const runboard_series_handle* handle, runboard_history* shown) noexcept {
   return guarded([&] {
-    const History& found = listed(handle)->history();
-    *shown = {.current_count = found.main_line.size(),
-              .restarts = found.restarts.data(),
-              .restart_count = found.restarts.size()};
+    *shown = listed(handle)->shown_history();
     return RUNBOARD_OK;
   });
 }
 
 runboard_status census(const runboard_series_handle* handle, runboard_census* shown) noexcept {
   return guarded([&] {
-    const History& found = listed(handle)->history();
-    *shown = {.repeated_count = found.repeats.size(),
-              .superseded_count = found.abandoned.size(),
-              .goes_by_order = found.goes_by_order() ? 1 : 0};
+    *shown = listed(handle)->census();
     return RUNBOARD_OK;
   });
 }
@@ -306,12 +301,17 @@ runboard_status unchanged_since(const runboard_series_handle* handle, std::uint6
 
 runboard_status seek(const runboard_series_handle* handle, std::int64_t step, std::uint64_t* count) noexcept {
   return guarded([&] {
-    *count = listed(handle)->history().main_line.count_before(step);
+    const StoredSeries& series = *listed(handle);
+    *count = series.on_demand() != nullptr ? seek_on_demand(*series.on_demand(), step)
+                                           : series.history().main_line.count_before(step);
     return RUNBOARD_OK;
   });
 }
 
-void read_written(const ListedSeries& series, std::uint64_t first, std::uint64_t last, Chunks& chunks) {
+runboard_status read_written(const ListedSeries& series, std::uint64_t first, std::uint64_t last, VisitPoints visit,
+                             void* context) {
+  Chunks chunks(series->metadata().kind,
+                [&](const runboard_point* points, std::size_t count) { return visit(context, points, count); });
   for (const StoredSeries* attempt : series.attempts()) {
     for (const FileTrack& each : attempt->input().tracks) {
       const Column& entries = each.track->entries;
@@ -320,6 +320,21 @@ void read_written(const ListedSeries& series, std::uint64_t first, std::uint64_t
       last -= std::min(last, entries.size());
     }
   }
+  return chunks.flush();
+}
+
+runboard_status read_from_source(const ListedSeries& series, runboard_selection selection, VisitPoints visit,
+                                 void* context) {
+  const auto take = [&](const runboard_point* points, std::size_t count, std::int32_t /*role*/) {
+    selection.count -= std::min<std::uint64_t>(selection.count, count);
+    return visit(context, points, count);
+  };
+  if (selection.points != RUNBOARD_WRITTEN) return read_on_demand(*series, selection, take);
+  for (const StoredSeries* attempt : series.attempts()) {
+    if (const auto status = read_on_demand(*attempt, selection, take); status != RUNBOARD_OK) return status;
+    for (const auto count : attempt->file_counts()) selection.first -= std::min(selection.first, count);
+  }
+  return RUNBOARD_OK;
 }
 
 const Column* column_of(const History& history, std::int32_t points) {
@@ -328,10 +343,14 @@ const Column* column_of(const History& history, std::int32_t points) {
   return points == RUNBOARD_SUPERSEDED ? &history.abandoned : nullptr;
 }
 
-// Steps descend from one restart's points to the next one's.
-bool spans_restarts(const History& history, std::uint64_t first, std::uint64_t last) {
-  const auto next = std::ranges::upper_bound(history.restarts, first, {}, &runboard_restart::first);
-  return next != history.restarts.end() && next->first < last;
+// Buckets need scalars whose steps do not descend, as they do from one restart's points to the next one's.
+bool can_be_bucketed(const StoredSeries& series, std::int32_t points, std::uint64_t first, std::uint64_t last) {
+  if (series.metadata().kind != Kind::kScalars || points == RUNBOARD_WRITTEN) return false;
+  if (points != RUNBOARD_SUPERSEDED) return true;
+  const runboard_history shown = series.shown_history();
+  const std::span restarts(shown.restarts, shown.restart_count);
+  const auto next = std::ranges::upper_bound(restarts, first, {}, &runboard_restart::first);
+  return next == restarts.end() || next->first >= last;
 }
 
 runboard_status read_any(const runboard_series_handle* handle, const runboard_selection* selection, VisitPoints visit,
@@ -340,22 +359,20 @@ runboard_status read_any(const runboard_series_handle* handle, const runboard_se
     const ListedSeries& series = listed(handle);
     const auto first = selection->first;
     const auto last = first + std::min(selection->count, std::numeric_limits<std::uint64_t>::max() - first);
-    Chunks chunks(series->metadata().kind,
-                  [&](const runboard_point* points, std::size_t count) { return visit(context, points, count); });
-    if (selection->points == RUNBOARD_WRITTEN && selection->bucket_steps == 0) {
-      read_written(series, first, last, chunks);
-      return chunks.flush();
-    }
+    if (selection->bucket_steps != 0 && !can_be_bucketed(*series, selection->points, first, last))
+      return RUNBOARD_INVALID;
+    if (series->on_demand() != nullptr) return read_from_source(series, *selection, visit, context);
+    if (selection->points == RUNBOARD_WRITTEN) return read_written(series, first, last, visit, context);
     const Column* column = column_of(series->history(), selection->points);
     if (column == nullptr) return RUNBOARD_INVALID;
+    Chunks chunks(series->metadata().kind,
+                  [&](const runboard_point* points, std::size_t count) { return visit(context, points, count); });
     if (selection->bucket_steps == 0) {
       chunks.add_all(column->slice(first, last));
-      return chunks.flush();
+    } else {
+      for_each_landmark(column->slice(first, last), selection->bucket_steps,
+                        [&](const Entry& entry) { return chunks.add(entry); });
     }
-    const bool descends = selection->points == RUNBOARD_SUPERSEDED && spans_restarts(series->history(), first, last);
-    if (descends || series->metadata().kind != Kind::kScalars) return RUNBOARD_INVALID;
-    for_each_landmark(column->slice(first, last), selection->bucket_steps,
-                      [&](const Entry& entry) { return chunks.add(entry); });
     return chunks.flush();
   });
 }
@@ -372,6 +389,10 @@ runboard_status read_roles(const runboard_series_handle* handle, std::uint64_t f
                            void* context) noexcept {
   return guarded([&] {
     const StoredSeries& series = *listed(handle);
+    if (series.on_demand() != nullptr) {
+      return read_on_demand(series, {.points = RUNBOARD_WRITTEN, .first = first, .count = count, .bucket_steps = 0},
+                            [&](auto... chunk) { return visit(context, chunk...); });
+    }
     std::int32_t gathered = RUNBOARD_CURRENT;
     Chunks chunks(series.metadata().kind, [&](const runboard_point* points, std::size_t size) {
       return visit(context, points, size, gathered);
@@ -389,18 +410,45 @@ runboard_status read_roles(const runboard_series_handle* handle, std::uint64_t f
 runboard_status contents(const runboard_series_handle* handle, Visit<runboard_str> visit, void* context) noexcept {
   const std::string* latest = nullptr;
   runboard_status status = RUNBOARD_OK;
-  const auto offer = [&](const Metadata& metadata) {
-    if (status != RUNBOARD_OK || metadata.plugin.empty()) return;
-    if (latest != nullptr && *latest == metadata.plugin_content) return;
-    latest = &metadata.plugin_content;
-    const runboard_str content = str(*latest);
+  const auto offer = [&](const std::string& text) {
+    if (status != RUNBOARD_OK || (latest != nullptr && *latest == text)) return;
+    latest = &text;
+    const runboard_str content = str(text);
     status = visit(context, &content);
   };
+  const auto offer_from = [&](const MetadataRef& metadata) {
+    if (!metadata->plugin.empty()) offer(metadata->plugin_content);
+  };
+  if (const OnDemandSeries* on_demand = listed(handle)->on_demand()) std::ranges::for_each(on_demand->contents, offer);
   for (const FileTrack& each : listed(handle)->input().tracks) {
-    offer(*each.track->metadata);
-    for (const MetadataRef& later : each.track->details().later_metadata) offer(*later);
+    offer_from(each.track->metadata);
+    std::ranges::for_each(each.track->details().later_metadata, offer_from);
   }
   return status;
+}
+
+runboard_status file_counts(const runboard_series_handle* handle, runboard_status (*visit)(void*, std::uint64_t),
+                            void* context) noexcept {
+  return guarded([&]() -> runboard_status {
+    for (const auto count : listed(handle)->file_counts()) {
+      if (const auto status = visit(context, count); status != RUNBOARD_OK) return status;
+    }
+    return RUNBOARD_OK;
+  });
+}
+
+std::int32_t is_on_demand(const runboard_series_handle* handle) noexcept {
+  return listed(handle)->on_demand() != nullptr ? 1 : 0;
+}
+
+runboard_status prefetch(const runboard_series_handle* const* handles, const runboard_selection* selections,
+                         std::size_t count, runboard_status (*then)(void*), void* context) noexcept {
+  return guarded([&] {
+    std::vector<const StoredSeries*> series;
+    for (const auto* handle : std::span(handles, count)) series.push_back(listed(handle).latest.get());
+    const Prefetched prefetched(series, {selections, count});
+    return then(context);
+  });
 }
 
 runboard_status load(const runboard_series_handle* handle, const runboard_point* point, Visit<runboard_tensor> visit,
@@ -443,7 +491,10 @@ const runboard_attempts& attempts_table() {
                                             .changed = changed_attempts,
                                             .with_id = attempt_with_id,
                                             .catalog_version = catalog_version,
-                                            .failure = failure};
+                                            .failure = failure,
+                                            .file_counts = file_counts,
+                                            .is_on_demand = is_on_demand,
+                                            .prefetch = prefetch};
   return kTable;
 }
 

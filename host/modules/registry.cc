@@ -256,7 +256,8 @@ void Registry::drop_in(const ModuleFile& file, const ReadSettings& read_settings
   const auto provides = [&](const char* id) {
     return module.plugin != nullptr && module.plugin->descriptor().provides(id);
   };
-  if (provides(RUNBOARD_SOURCE_ID) || provides(RUNBOARD_REPLACING_SOURCE_ID) || provides(RUNBOARD_FILE_SYSTEM_ID)) {
+  if (provides(RUNBOARD_SOURCE_ID) || provides(RUNBOARD_ON_DEMAND_SOURCE_ID) ||
+      provides(RUNBOARD_REPLACING_SOURCE_ID) || provides(RUNBOARD_FILE_SYSTEM_ID)) {
     note_unused(module, "sources and file systems are chosen at start-up; restart runboard to use this one");
   }
 }

@@ -28,7 +28,8 @@ Scheduler::Callback as_callback(const runboard_host* host, runboard_once once) {
 
 // The host asks for these once for each URL, or chooses among them.
 bool is_chosen_at_start(std::string_view id) {
-  return id == RUNBOARD_FILE_SYSTEM_ID || id == RUNBOARD_SOURCE_ID || id == RUNBOARD_REPLACING_SOURCE_ID;
+  return id == RUNBOARD_FILE_SYSTEM_ID || id == RUNBOARD_SOURCE_ID || id == RUNBOARD_ON_DEMAND_SOURCE_ID ||
+         id == RUNBOARD_REPLACING_SOURCE_ID;
 }
 
 const void* find(const runboard_host* host, const char* id) noexcept {

@@ -60,14 +60,6 @@ SeriesList laid_over(const SeriesList& earlier, const SeriesList& latest) {
   return list;
 }
 
-void join_attempts(StoredRun& run, const StoredRun* previous) {
-  const auto all_but_last = [](const StoredRun& of) { return std::span(of.attempts).first(of.attempts.size() - 1); };
-  const bool is_known = previous != nullptr && std::ranges::equal(all_but_last(run), all_but_last(*previous), {},
-                                                                  &NamedAttempt::stored, &NamedAttempt::stored);
-  run.earlier = is_known ? previous->earlier : joined_series(all_but_last(run));
-  run.joined = laid_over(*run.earlier, run.attempts.back().stored->series);
-}
-
 std::vector<AttemptFiles> attempts_in(std::span<const FileRef> files) {
   std::map<std::int32_t, std::vector<FileRef>> by_precedence;
   for (const FileRef& file : files) by_precedence[file->precedence].push_back(file);
@@ -112,6 +104,14 @@ void StoredRun::set_derived(NamedAttempt& attempt, SeriesList own, std::uint64_t
   std::ranges::set_union(attempt.stored->series, made->own, std::back_inserter(made->with_logged), {}, key_of, key_of);
   attempt.derived = std::move(made);
   if (attempts.size() > 1 && &attempt == &attempts.back()) joined = laid_over(*earlier, attempt.series());
+}
+
+void join_attempts(StoredRun& run, const StoredRun* previous) {
+  const auto all_but_last = [](const StoredRun& of) { return std::span(of.attempts).first(of.attempts.size() - 1); };
+  const bool is_known = previous != nullptr && std::ranges::equal(all_but_last(run), all_but_last(*previous), {},
+                                                                  &NamedAttempt::stored, &NamedAttempt::stored);
+  run.earlier = is_known ? previous->earlier : joined_series(all_but_last(run));
+  run.joined = laid_over(*run.earlier, run.attempts.back().stored->series);
 }
 
 runboard_run describe(const StoredRun& run) {

@@ -74,12 +74,16 @@ struct StoredRun {
   std::vector<FileRef> files{};  // In name order, as they were read.
   std::int32_t precedence = 0;   // Of its best format.
   bool is_alias = false;         // A link leads to a folder that is a run already. It is no further job.
+  bool is_on_demand = false;     // It came as a whole job, and is never joined with others.
   std::vector<RunRef> parts{};   // Only of a job that joins runs.
 
   Labels labels{};
   SeriesList joined{};                          // These two only with several attempts.
   std::shared_ptr<const SeriesList> earlier{};  // As `joined`, without the latest attempt.
 };
+
+// Lists the series of a run that has several attempts. `previous` is its last state, and may be null.
+void join_attempts(StoredRun& run, const StoredRun* previous);
 
 // As plugins see it. It points into the run.
 [[nodiscard]] runboard_run describe(const StoredRun& run);

@@ -22,6 +22,21 @@ StoredSeries::StoredSeries(MetadataRef metadata, SeriesInput input, const Stored
   if (!latest_ && !is_plain) latest_ = std::make_shared<LatestReplay>();
 }
 
+StoredSeries::StoredSeries(MetadataRef metadata, OnDemandSeries on_demand, const StoredSeries* previous)
+    : metadata_(std::move(metadata)), state_(std::make_shared<State>(SeriesInput())) {
+  if (previous != nullptr) {
+    const OnDemandSeries& before = *previous->on_demand_;
+    const auto recent = std::span(before.earlier).last(std::min(before.earlier.size(), kMostKin - 1));
+    on_demand.earlier.assign(recent.begin(), recent.end());
+    on_demand.earlier.push_back({previous->version(), before.revision, before.current_count});
+    const bool has_same_others = on_demand.census.repeated_count == before.census.repeated_count &&
+                                 on_demand.census.superseded_count == before.census.superseded_count;
+    if (has_same_others && on_demand.unchanged_since_revision(before.revision) >= before.current_count)
+      epoch_ = previous->epoch_;
+  }
+  on_demand_ = std::make_unique<const OnDemandSeries>(std::move(on_demand));
+}
+
 const History& StoredSeries::history() const {
   std::call_once(state_->is_replayed, [this] {
     if (!latest_) {
@@ -54,7 +69,34 @@ const WrittenOrder& StoredSeries::written_order() const {
   return *state_->written_order;
 }
 
+runboard_history StoredSeries::shown_history() const {
+  const auto& restarts = on_demand_ ? on_demand_->restarts : history().restarts;
+  return {.current_count = on_demand_ ? on_demand_->current_count : history().main_line.size(),
+          .restarts = restarts.data(),
+          .restart_count = restarts.size()};
+}
+
+runboard_census StoredSeries::census() const {
+  if (on_demand_) return on_demand_->census;
+  return {.repeated_count = history().repeats.size(),
+          .superseded_count = history().abandoned.size(),
+          .goes_by_order = history().goes_by_order() ? 1 : 0};
+}
+
+std::vector<std::uint64_t> StoredSeries::file_counts() const {
+  if (on_demand_) return on_demand_->file_counts;
+  std::vector<std::uint64_t> counts;
+  for (const FileTrack& each : input().tracks) counts.push_back(each.track->entries.size());
+  return counts;
+}
+
 std::uint64_t StoredSeries::unchanged_since(std::uint64_t version) const {
+  if (on_demand_) {
+    if (version == state_->version) return on_demand_->current_count;
+    const auto then = std::ranges::find(on_demand_->earlier, version, &OnDemandSeries::Earlier::version);
+    if (then == on_demand_->earlier.end()) return 0;
+    return std::min(then->count, on_demand_->unchanged_since_revision(then->revision));
+  }
   const auto size = history().main_line.size();
   if (version == state_->version) return size;
   const auto found = std::ranges::find(state_->kin, version, &Kinship::version);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "host/store/history.h"
+#include "host/store/on_demand_series.h"
 #include "host/store/written_order.h"
 
 namespace runboard::host {
@@ -17,10 +18,18 @@ class StoredSeries {
  public:
   // `previous` is the same series in the run's last state, if it had one.
   StoredSeries(MetadataRef metadata, SeriesInput input, const StoredSeries* previous);
+  StoredSeries(MetadataRef metadata, OnDemandSeries on_demand, const StoredSeries* previous);
 
+  // Null for most. Otherwise the series has no tracks, and so no history() or written_order().
+  [[nodiscard]] const OnDemandSeries* on_demand() const { return on_demand_.get(); }
   [[nodiscard]] const Metadata& metadata() const { return *metadata_; }
   [[nodiscard]] const MetadataRef& shared_metadata() const { return metadata_; }
   [[nodiscard]] const SeriesInput& input() const { return state_->input; }
+
+  // As the SDK's tables give them.
+  [[nodiscard]] runboard_history shown_history() const;
+  [[nodiscard]] runboard_census census() const;
+  [[nodiscard]] std::vector<std::uint64_t> file_counts() const;
 
   // Worked out on first use, so that loading pays nothing for series that nobody looks at.
   [[nodiscard]] const History& history() const;
@@ -59,6 +68,7 @@ class StoredSeries {
   MetadataRef metadata_;
   std::shared_ptr<State> state_;
   std::shared_ptr<LatestReplay> latest_;  // Null while the series is one ascending track, which needs no work.
+  std::unique_ptr<const OnDemandSeries> on_demand_;
   std::uint64_t epoch_ = 0;
 };
 

@@ -3,6 +3,15 @@
 #include "condition.h"
 
 namespace runboard::hparams {
+namespace {
+
+// As Python writes it, so that read_json_settings() gives the same value back.
+std::string json_text_of(const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return Json().value(*text).take();
+  return replace_all(text_of(value), "inf", "Infinity");
+}
+
+}  // namespace
 
 RunTable Jobs::table(const Snapshot& snapshot, std::uint64_t since) {
   return {snapshot, since, [&](const Attempt& attempt) { return settings_.of(snapshot, attempt); },
@@ -59,6 +68,24 @@ runboard_status Jobs::give_hparam(void* self, const runboard_snapshot* lent, run
     auto value = session ? value_in(session->hparams, view(name)) : std::nullopt;
     if (!value) value = value_in(*jobs.settings_.of(snapshot, attempts.back()), view(name));
     return value ? visit(context, str(text_of(*value))) : RUNBOARD_OK;
+  });
+}
+
+runboard_status Jobs::give_settings(void* self, const runboard_snapshot* lent, runboard_str attempt,
+                                    runboard_status (*visit)(void*, const runboard_pair*), void* context,
+                                    runboard_error* error) {
+  return status_of(error, [&]() -> runboard_status {
+    auto& jobs = *static_cast<Jobs*>(self);
+    const Snapshot snapshot = jobs.host_.snapshot(lent);
+    const auto attempts = snapshot.attempts(view(attempt));
+    if (attempts.empty()) return RUNBOARD_OK;
+    const SettingsRef settings = jobs.settings_.of(snapshot, attempts.back());
+    for (const auto& [name, value] : *settings) {
+      const auto text = json_text_of(value);
+      const runboard_pair setting{.name = str(name), .value = str(text)};
+      if (const auto status = visit(context, &setting); status != RUNBOARD_OK) return status;
+    }
+    return RUNBOARD_OK;
   });
 }
 

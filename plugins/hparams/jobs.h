@@ -29,11 +29,15 @@ class Jobs {
   static runboard_status give_hparam(void* self, const runboard_snapshot* lent, runboard_str attempt, runboard_str name,
                                      runboard_status (*visit)(void*, runboard_str), void* context,
                                      runboard_error* error);
+  static runboard_status give_settings(void* self, const runboard_snapshot* lent, runboard_str attempt,
+                                       runboard_status (*visit)(void*, const runboard_pair*), void* context,
+                                       runboard_error* error);
 
   Host host_;
   JobSettings settings_;
   Standings standings_{settings_};
-  JobTableFunctions functions_{.self = this, .standings = give_standings, .select = select, .hparam = give_hparam};
+  JobTableFunctions functions_{
+      .self = this, .standings = give_standings, .select = select, .hparam = give_hparam, .settings = give_settings};
 };
 
 }  // namespace runboard::hparams

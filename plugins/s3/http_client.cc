@@ -12,7 +12,6 @@ namespace runboard::s3 {
 namespace {
 
 constexpr std::size_t kMaxDocumentBytes = std::size_t{32} << 20U;  // A page of 1,000 keys has at most 4 MiB.
-constexpr std::size_t kMostIdleConnections = 64;
 constexpr long kConnectSeconds = 10;
 constexpr long kSilentSeconds = 30;
 constexpr unsigned kFirstVersionThatSigns = CURL_VERSION_BITS(7, 75, 0);
@@ -31,19 +30,17 @@ bool has_dot_segment(std::string_view url) {
 // One request, and what curl's callbacks gather of its answer.
 class Transfer {
  public:
-  Transfer(CURL* handle, const HttpGet& request) : handle_(handle), request_(&request) {}
+  Transfer(detail::CurlRequest& handle, const HttpGet& request) : handle_(&handle), request_(&request) {}
 
-  HttpAnswer run(std::function<bool()>& is_stopping) {
+  HttpAnswer run() {
     set(CURLOPT_URL, request_->url.c_str());
     // "." and ".." are ordinary parts of a key. Newer curls refuse to sign with this option, so other keys do without.
     if (has_dot_segment(request_->url)) set(CURLOPT_PATH_AS_IS, 1L);
     set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
-    set(CURLOPT_USERAGENT, "runboard");
-    set(CURLOPT_NOSIGNAL, 1L);
     set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
     set(CURLOPT_LOW_SPEED_LIMIT, 1L);
     set(CURLOPT_LOW_SPEED_TIME, kSilentSeconds);
-    set_callbacks(is_stopping);
+    set_callbacks();
     if (const auto& range = request_->range) {
       set(CURLOPT_RANGE,
           (std::to_string(range->offset) + '-' + std::to_string(range->offset + range->length - 1)).c_str());
@@ -51,27 +48,18 @@ class Transfer {
     if (request_->decode_into != nullptr) set(CURLOPT_ACCEPT_ENCODING, "gzip");
     set_trust(*request_->settings);
     set_signature(*request_->settings);
-    set(CURLOPT_HTTPHEADER, headers_.get());
-    note_outcome(curl_->perform(handle_));
-    curl_->reset(handle_);
+    note_outcome(handle_->perform());
     return std::move(answer_);
   }
 
  private:
-  void set(CURLoption option, auto value) { curl_->set(handle_, option, value); }
-  void add_header(const std::string& line) { headers_.reset(curl_->append(headers_.release(), line.c_str())); }
+  void set(CURLoption option, auto value) { handle_->set(option, value); }
 
-  void set_callbacks(std::function<bool()>& is_stopping) {
+  void set_callbacks() {
     set(CURLOPT_HEADERFUNCTION, receive<&Transfer::take_header>);
     set(CURLOPT_HEADERDATA, this);
     set(CURLOPT_WRITEFUNCTION, receive<&Transfer::take_body>);
     set(CURLOPT_WRITEDATA, this);
-    set(CURLOPT_NOPROGRESS, 0L);
-    set(CURLOPT_XFERINFODATA, &is_stopping);
-    set(
-        CURLOPT_XFERINFOFUNCTION, +[](void* asked, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
-          return (*static_cast<std::function<bool()>*>(asked))() ? 1 : 0;
-        });
   }
 
   void set_trust(const Settings& settings) {
@@ -84,7 +72,7 @@ class Transfer {
   void set_signature(const Settings& settings) {
     const auto& keys = settings.keys;
     // Google serves public objects from a cache for an hour.
-    if (!keys) return add_header("Cache-Control: no-cache");
+    if (!keys) return handle_->add_header("Cache-Control: no-cache");
     if (const auto* found = curl_->version(CURLVERSION_FIRST);
         found->version_num < (keys->token.empty() ? kFirstVersionThatSigns : kFirstVersionThatSignsTokens)) {
       throw std::runtime_error("signing needs libcurl 7.75, or 7.86 for a session token, and this machine has " +
@@ -93,8 +81,8 @@ class Transfer {
     set(CURLOPT_AWS_SIGV4, ("aws:amz:" + request_->region + ":s3").c_str());
     set(CURLOPT_USERNAME, keys->id.c_str());
     set(CURLOPT_PASSWORD, keys->secret.c_str());
-    add_header(kBodyHash);
-    if (!keys->token.empty()) add_header("x-amz-security-token: " + keys->token);
+    handle_->add_header(kBodyHash);
+    if (!keys->token.empty()) handle_->add_header("x-amz-security-token: " + keys->token);
   }
 
   // Anything but the count ends the transfer.
@@ -153,9 +141,8 @@ class Transfer {
   }
 
   const Curl* curl_ = &Curl::get();
-  CURL* handle_;
+  detail::CurlRequest* handle_;
   const HttpGet* request_;
-  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_->free_list};
   HttpAnswer answer_;
   std::uint64_t to_skip_ = 0;
   std::uint64_t decoded_bytes_ = 0;
@@ -164,20 +151,8 @@ class Transfer {
 }  // namespace
 
 HttpAnswer HttpClient::get(const HttpGet& request) {
-  Handle handle = take_handle();
-  HttpAnswer answer = Transfer(handle.get(), request).run(is_stopping_);
-  const std::scoped_lock lock(mutex_);
-  if (idle_.size() < kMostIdleConnections) idle_.push_back(std::move(handle));
-  return answer;
-}
-
-HttpClient::Handle HttpClient::take_handle() {
-  const std::scoped_lock lock(mutex_);
-  if (idle_.empty()) idle_.emplace_back(Curl::get().init(), Curl::get().cleanup);
-  Handle handle = std::move(idle_.back());
-  idle_.pop_back();
-  if (!handle) throw std::bad_alloc();
-  return handle;
+  detail::CurlRequest handle(handles_, is_stopping_);
+  return Transfer(handle, request).run();
 }
 
 }  // namespace runboard::s3

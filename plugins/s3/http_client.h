@@ -5,12 +5,10 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
+#include "runboard/detail/curl.h"
 #include "runboard/file_descriptor.h"
 #include "settings.h"
 
@@ -51,13 +49,8 @@ class HttpClient {
   [[nodiscard]] HttpAnswer get(const HttpGet& request);
 
  private:
-  using Handle = std::unique_ptr<void, void (*)(void*)>;
-
-  [[nodiscard]] Handle take_handle();
-
   std::function<bool()> is_stopping_;
-  std::mutex mutex_;
-  std::vector<Handle> idle_;
+  detail::CurlPool handles_;
 };
 
 }  // namespace runboard::s3

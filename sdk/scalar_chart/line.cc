@@ -216,9 +216,22 @@ Selection select_steps(const Series& series, Selection among, const std::optiona
   return {.points = among.points, .first = among.first + first, .count = last - first};
 }
 
-// The store answers from its summaries, so this costs by the pixel and not by the point.
-std::vector<Row> summarised(Placed& placed, Selection selection, double bucket_width) {
+Selection in_buckets(Selection selection, double bucket_width) {
   selection.bucket_steps = static_cast<std::uint64_t>(std::min(bucket_width, kTwoTo63));
+  return selection;
+}
+
+bool needs_every_point(const ChartView& view) { return view.axis != Axis::kStep || view.smoothing > 0 || view.log_x; }
+
+// The series must have current points.
+Selection buckets_in_view(const Series& series, const ChartView& view) {
+  const auto step_at = [&](std::uint64_t index) { return static_cast<double>(series.at(index).step); };
+  const Interval extent = view.range ? *view.range : Interval{.low = step_at(0), .high = step_at(series.size() - 1)};
+  return in_buckets(select_steps(series, view.range), view.bucket_width(extent));
+}
+
+// The store answers for buckets from its summaries, so this costs by the pixel and not by the point.
+std::vector<Row> summarised(Placed& placed, const Selection& selection) {
   std::vector<Row> rows;
   placed.series().for_each(selection, [&](const Point& point) {
     rows.push_back({.index = rows.size(),
@@ -237,9 +250,15 @@ std::vector<Row> current_line(Placed& placed, const ChartView& view) {
   if (placed.all().count == 0) return {};
   if (view.sends_x()) return scan(placed, placed.all(), view);
   if (view.axis != Axis::kStep) return scan_first(placed, placed.all().count, view);
+  if (!needs_every_point(view)) return summarised(placed, buckets_in_view(placed.series(), view));
   const Selection shown = select_steps(placed.series(), view.range);
-  if (view.smoothing > 0 || view.log_x) return scan_first(placed, shown.first + shown.count, view);
-  return summarised(placed, shown, view.bucket_width(view.range ? *view.range : extent_of(placed, shown, Axis::kStep)));
+  return scan_first(placed, shown.first + shown.count, view);
+}
+
+std::optional<Selection> selection_of_line(const Series& series, const ChartView& view) {
+  if (series.size() == 0 || view.axis == Axis::kOrder) return std::nullopt;
+  if (!needs_every_point(view)) return buckets_in_view(series, view);
+  return series.size() < kPointsWorthKeeping ? std::optional(Selection{.count = series.size()}) : std::nullopt;
 }
 
 OtherPoints::OtherPoints(Placed& placed, const ChartView& view, std::span<const Row> line)
@@ -276,7 +295,7 @@ std::vector<Row> OtherPoints::abandoned_line(const Restart& restart) const {
   const Series& series = placed_->series();
   const Selection selection{.points = Points::kSuperseded, .first = restart.first, .count = restart.count};
   if (view_.axis == Axis::kStep && view_.smoothing == 0) {
-    return summarised(*placed_, select_steps(series, selection, view_.range), bucket_width_);
+    return summarised(*placed_, in_buckets(select_steps(series, selection, view_.range), bucket_width_));
   }
   Smoother smoother(view_.smoothing);
   const auto before = series.seek(restart.step);
@@ -290,7 +309,7 @@ std::vector<Row> OtherPoints::spread(std::uint64_t abandoned_count) const {
   const Series& series = placed_->series();
   const Selection repeats{.points = Points::kRepeated, .count = series.repeated_count()};
   auto rows = view_.axis == Axis::kStep
-                  ? summarised(*placed_, select_steps(series, repeats, view_.range), bucket_width_)
+                  ? summarised(*placed_, in_buckets(select_steps(series, repeats, view_.range), bucket_width_))
                   : reduced(repeats, Smoother(0));
   std::ranges::copy(reduced({.points = Points::kSuperseded, .count = abandoned_count}, Smoother(0)),
                     std::back_inserter(rows));

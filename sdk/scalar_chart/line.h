@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct Row {
 
 // By step, with the nearest point beyond each end of the range, so that the line reaches the chart's edges.
 [[nodiscard]] std::vector<Row> current_line(Placed& placed, const ChartView& view);
+
+// What current_line() will read, unless that is too much to hold.
+[[nodiscard]] std::optional<Selection> selection_of_line(const Series& series, const ChartView& view);
 
 // The points of a series that are not on its main line. Along the order of writing there are none: that line has all.
 class OtherPoints {

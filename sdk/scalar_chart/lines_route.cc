@@ -144,15 +144,18 @@ void answer_lines(Exchange& exchange, const Snapshot& snapshot) {
   auto cursors = parse_cursors(request.param("cursors").value_or(""));
   ChartWriter writer(view, request.param("superseded") == "1");
 
+  const auto needed_of = [&](const Series& series) {
+    return cursors[series.run_id()].version == series.version() ? std::nullopt : selection_of_line(series, view);
+  };
   Json header;
+  const auto write = [&](const Series& series) {
+    // The page gives up on a chart as soon as the user scrolls or zooms on.
+    exchange.throw_if_cancelled();
+    header.object([&] { writer.write(header, Placed(snapshot, series, view), cursors[series.run_id()]); });
+  };
   header.object([&] {
-    header.key("series").array([&] {
-      for (const Series& series : series_among(snapshot, tag, runs)) {
-        // The page gives up on a chart as soon as the user scrolls or zooms on.
-        exchange.throw_if_cancelled();
-        header.object([&] { writer.write(header, Placed(snapshot, series, view), cursors[series.run_id()]); });
-      }
-    });
+    header.key("series").array(
+        [&] { snapshot.for_each_prefetched(series_among(snapshot, tag, runs), view.width, needed_of, write); });
   });
   exchange.respond({"application/octet-stream", frame_chart(header.text(), std::move(writer).body())});
 }

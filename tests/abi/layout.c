@@ -282,7 +282,7 @@ FIELD(runboard_census, goes_by_order, 16, 4);
 SIZE(runboard_pacing, 8);
 FIELD(runboard_pacing, on_room, 0, 8);
 
-SIZE(runboard_attempts, 128);
+SIZE(runboard_attempts, 152);
 FIELD(runboard_attempts, attempts, 0, 8);
 FIELD(runboard_attempts, resumes, 8, 8);
 FIELD(runboard_attempts, series, 16, 8);
@@ -299,6 +299,9 @@ FIELD(runboard_attempts, changed, 96, 8);
 FIELD(runboard_attempts, with_id, 104, 8);
 FIELD(runboard_attempts, catalog_version, 112, 8);
 FIELD(runboard_attempts, failure, 120, 8);
+FIELD(runboard_attempts, file_counts, 128, 8);
+FIELD(runboard_attempts, is_on_demand, 136, 8);
+FIELD(runboard_attempts, prefetch, 144, 8);
 
 SIZE(runboard_results, 16);
 FIELD(runboard_results, save, 0, 8);
@@ -411,6 +414,64 @@ FIELD(runboard_process, page_url, 32, 8);
 FIELD(runboard_process, data_folder, 40, 8);
 FIELD(runboard_process, ask, 48, 8);
 FIELD(runboard_process, start_shell, 56, 8);
+
+SIZE(runboard_rewrite, 16);
+FIELD(runboard_rewrite, revision, 0, 8);
+FIELD(runboard_rewrite, first, 8, 8);
+
+SIZE(runboard_on_demand_series, 216);
+FIELD(runboard_on_demand_series, id, 0, 8);
+FIELD(runboard_on_demand_series, revision, 8, 8);
+FIELD(runboard_on_demand_series, plugin, 16, 16);
+FIELD(runboard_on_demand_series, tag, 32, 16);
+FIELD(runboard_on_demand_series, chart, 48, 16);
+FIELD(runboard_on_demand_series, plugin_content, 64, 16);
+FIELD(runboard_on_demand_series, display_name, 80, 16);
+FIELD(runboard_on_demand_series, description, 96, 16);
+FIELD(runboard_on_demand_series, contents, 112, 8);
+FIELD(runboard_on_demand_series, content_count, 120, 8);
+FIELD(runboard_on_demand_series, file_counts, 128, 8);
+FIELD(runboard_on_demand_series, file_count, 136, 8);
+FIELD(runboard_on_demand_series, rewrites, 144, 8);
+FIELD(runboard_on_demand_series, rewrite_count, 152, 8);
+FIELD(runboard_on_demand_series, history, 160, 24);
+FIELD(runboard_on_demand_series, census, 184, 24);
+FIELD(runboard_on_demand_series, kind, 208, 4);
+
+SIZE(runboard_on_demand_attempt, 64);
+FIELD(runboard_on_demand_attempt, start_time, 0, 8);
+FIELD(runboard_on_demand_attempt, last_time, 8, 8);
+FIELD(runboard_on_demand_attempt, attributes, 16, 8);
+FIELD(runboard_on_demand_attempt, attribute_count, 24, 8);
+FIELD(runboard_on_demand_attempt, resumes, 32, 8);
+FIELD(runboard_on_demand_attempt, resume_count, 40, 8);
+FIELD(runboard_on_demand_attempt, series, 48, 8);
+FIELD(runboard_on_demand_attempt, series_count, 56, 8);
+
+SIZE(runboard_on_demand_job, 48);
+FIELD(runboard_on_demand_job, name, 0, 16);
+FIELD(runboard_on_demand_job, attempts, 16, 8);
+FIELD(runboard_on_demand_job, attempt_count, 24, 8);
+FIELD(runboard_on_demand_job, damage, 32, 8);
+FIELD(runboard_on_demand_job, damage_count, 40, 8);
+
+SIZE(runboard_job_sink, 24);
+FIELD(runboard_job_sink, self, 0, 8);
+FIELD(runboard_job_sink, put, 8, 8);
+FIELD(runboard_job_sink, remove, 16, 8);
+
+SIZE(runboard_on_demand_read, 48);
+FIELD(runboard_on_demand_read, series_id, 0, 8);
+FIELD(runboard_on_demand_read, selection, 8, 32);
+FIELD(runboard_on_demand_read, file, 40, 8);
+
+SIZE(runboard_on_demand_source, 56);
+FIELD(runboard_on_demand_source, self, 0, 8);
+FIELD(runboard_on_demand_source, location, 8, 16);
+FIELD(runboard_on_demand_source, update, 24, 8);
+FIELD(runboard_on_demand_source, seek, 32, 8);
+FIELD(runboard_on_demand_source, read, 40, 8);
+FIELD(runboard_on_demand_source, load, 48, 8);
 
 SIZE(runboard_program, 16);
 FIELD(runboard_program, self, 0, 8);

@@ -1,6 +1,7 @@
 // Reading the logs from a plugin: a Snapshot lists runs and series, and a Series hands over its points.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <map>
@@ -82,6 +83,10 @@ enum class Points : std::uint8_t {
 
 // By default, every current point. See runboard_selection.
 struct Selection {
+  [[nodiscard]] runboard_selection plain() const {
+    return {.points = static_cast<std::int32_t>(points), .first = first, .count = count, .bucket_steps = bucket_steps};
+  }
+
   Points points = Points::kCurrent;
   std::uint64_t first = 0;
   std::uint64_t count = std::numeric_limits<std::uint64_t>::max();
@@ -109,6 +114,8 @@ class Series {
   [[nodiscard]] bool holds_scalars() const { return series_.kind == RUNBOARD_SCALARS; }
   // Whether a plugin has computed it from others.
   [[nodiscard]] bool is_derived() const { return attempts_->is_derived(series_.handle) != 0; }
+  // Whether its points lie in a database, so that each read may cost a query. See Snapshot::for_each_prefetched().
+  [[nodiscard]] bool is_on_demand() const { return attempts_->is_on_demand(series_.handle) != 0; }
   // Moves with any change.
   [[nodiscard]] std::uint64_t version() const { return series_.version; }
   // Stands still while points are only appended, so work on the earlier ones can be kept.
@@ -144,10 +151,7 @@ class Series {
 
   // Calls `visit(const Point&)` for each selected point, in constant memory.
   void for_each(const Selection& selection, const auto& visit) const {
-    const runboard_selection plain{.points = static_cast<std::int32_t>(selection.points),
-                                   .first = selection.first,
-                                   .count = selection.count,
-                                   .bucket_steps = selection.bucket_steps};
+    const runboard_selection plain = selection.plain();
     Visitor visitor([&](const Point* points, std::size_t count) {
       for (const Point& point : std::span(points, count)) visit(point);
     });
@@ -165,6 +169,15 @@ class Series {
     const auto status = attempts_->read_roles(series_.handle, first, count, &decltype(visitor)::call, &visitor);
     visitor.rethrow();
     check(status);
+  }
+
+  // How many of one attempt's points each file has. In the order of writing, they come file after file.
+  [[nodiscard]] std::vector<std::uint64_t> file_counts() const {
+    std::vector<std::uint64_t> result;
+    Visitor visitor([&](std::uint64_t count) { result.push_back(count); });
+    attempts_->file_counts(series_.handle, &decltype(visitor)::call, &visitor);
+    visitor.rethrow();
+    return result;
   }
 
   // Each plugin_content() that the tag has had, the latest last. See runboard_attempts.
@@ -338,6 +351,33 @@ class Snapshot {
   [[nodiscard]] std::optional<Series> find(std::string_view plugin, std::string_view run, std::string_view tag) const& {
     const auto found = series({.plugin = plugin, .run = run, .tag = tag});
     return found.empty() ? std::nullopt : std::optional(found.front());
+  }
+
+  // Calls `visit(const Series&)` for each series, with one query for many of those that are on demand. For such a one,
+  // `selection_of(const Series&)` gives the current points that `visit` will read, or nothing. If they are in buckets,
+  // there are about `bucket_count` of those.
+  void for_each_prefetched(std::span<const Series> all, std::uint64_t bucket_count, const auto& selection_of,
+                           const auto& visit) const {
+    constexpr std::uint64_t kMostPoints = 400'000;
+    constexpr std::uint64_t kPointsInBucket = 4;
+    while (!all.empty()) {
+      std::vector<const runboard_series_handle*> handles;
+      std::vector<runboard_selection> selections;
+      std::size_t taken = 0;
+      for (std::uint64_t points = 0; taken < all.size() && points < kMostPoints; ++taken) {
+        const std::optional<Selection> wanted = all[taken].is_on_demand() ? selection_of(all[taken]) : std::nullopt;
+        if (!wanted) continue;
+        handles.push_back(all[taken].handle());
+        selections.push_back(wanted->plain());
+        points += std::min(wanted->count, wanted->bucket_steps == 0 ? kMostPoints : kPointsInBucket * bucket_count);
+      }
+      Visitor visitor([&] { std::ranges::for_each(all.first(taken), visit); });
+      const auto status =
+          attempts_->prefetch(handles.data(), selections.data(), handles.size(), &decltype(visitor)::call, &visitor);
+      visitor.rethrow();
+      if (status != RUNBOARD_OK) throw OutOfReach(std::string(view(attempts_->failure())));
+      all = all.subspan(taken);
+    }
   }
 
  private:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -55,6 +56,11 @@ struct JobTableFunctions {
   runboard_status (*hparam)(void* self, const runboard_snapshot* snapshot, runboard_str attempt, runboard_str name,
                             runboard_status (*visit)(void* context, runboard_str value), void* context,
                             runboard_error* error);
+  // The hyperparameters from an attempt's files, attributes and texts, each with its value as JSON. Credentials are
+  // masked. Those in summaries of the plugin "hparams" are not among them.
+  runboard_status (*settings)(void* self, const runboard_snapshot* snapshot, runboard_str attempt,
+                              runboard_status (*visit)(void* context, const runboard_pair* setting), void* context,
+                              runboard_error* error);
 };
 
 [[nodiscard]] inline std::string_view name_of(JobStatus status) {
@@ -116,6 +122,17 @@ class JobTable {
     visitor.rethrow();
     check(status, error);
     return found;
+  }
+
+  [[nodiscard]] std::map<std::string, std::string> settings(const Snapshot& snapshot, std::string_view attempt) const {
+    std::map<std::string, std::string> all;
+    Visitor visitor([&](const runboard_pair* setting) { all.emplace(view(setting->name), view(setting->value)); });
+    runboard_error error{};
+    const auto status =
+        table_->settings(table_->self, snapshot.handle(), str(attempt), &decltype(visitor)::call, &visitor, &error);
+    visitor.rethrow();
+    check(status, error);
+    return all;
   }
 
  private:

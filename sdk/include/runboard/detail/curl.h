@@ -4,8 +4,12 @@
 #include <curl/curl.h>
 #include <dlfcn.h>
 
+#include <functional>
+#include <memory>
+#include <mutex>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace runboard::detail {
 
@@ -47,6 +51,76 @@ class Curl {
   decltype(curl_easy_strerror)* explain = find<decltype(curl_easy_strerror)>("curl_easy_strerror");
   decltype(curl_slist_append)* append = find<decltype(curl_slist_append)>("curl_slist_append");
   decltype(curl_slist_free_all)* free_list = find<decltype(curl_slist_free_all)>("curl_slist_free_all");
+};
+
+// Handles that are not in use, with their open connections. Any thread may call it.
+class CurlPool {
+ public:
+  using Handle = std::unique_ptr<CURL, void (*)(CURL*)>;
+
+  [[nodiscard]] Handle take() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) idle_.emplace_back(Curl::get().init(), Curl::get().cleanup);
+    Handle handle = std::move(idle_.back());
+    idle_.pop_back();
+    if (!handle) throw std::bad_alloc();
+    return handle;
+  }
+
+  void give_back(Handle handle) {
+    Curl::get().reset(handle.get());
+    const std::scoped_lock lock(mutex_);
+    if (idle_.size() < kMostIdle) idle_.push_back(std::move(handle));
+  }
+
+ private:
+  static constexpr std::size_t kMostIdle = 64;
+
+  std::mutex mutex_;
+  std::vector<Handle> idle_;
+};
+
+// One request. It follows no redirect, and its transfer ends once `should_abort()`.
+class CurlRequest {
+ public:
+  CurlRequest(CurlPool& pool, std::function<bool()> should_abort)
+      : pool_(&pool), handle_(pool.take()), should_abort_(std::move(should_abort)) {
+    set(CURLOPT_USERAGENT, "runboard");
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_NOPROGRESS, 0L);
+    set(CURLOPT_XFERINFODATA, this);
+    set(CURLOPT_XFERINFOFUNCTION, on_progress);
+  }
+  CurlRequest(const CurlRequest&) = delete;
+  CurlRequest& operator=(const CurlRequest&) = delete;
+  ~CurlRequest() { pool_->give_back(std::move(handle_)); }
+
+  void set(CURLoption option, auto value) { curl_->set(handle_.get(), option, value); }
+  void add_header(const std::string& line) { headers_.reset(curl_->append(headers_.release(), line.c_str())); }
+
+  [[nodiscard]] CURLcode perform() {
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    return curl_->perform(handle_.get());
+  }
+
+  template <typename Value>
+  [[nodiscard]] Value info(CURLINFO which) const {
+    Value value{};
+    curl_->info(handle_.get(), which, &value);
+    return value;
+  }
+
+ private:
+  static int on_progress(void* self, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t /*to_send*/,
+                         curl_off_t /*sent*/) {
+    return static_cast<CurlRequest*>(self)->should_abort_() ? 1 : 0;
+  }
+
+  const Curl* curl_ = &Curl::get();
+  CurlPool* pool_;
+  CurlPool::Handle handle_;
+  std::function<bool()> should_abort_;
+  std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers_{nullptr, curl_->free_list};
 };
 
 }  // namespace runboard::detail

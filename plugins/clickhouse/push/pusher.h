@@ -1,0 +1,57 @@
+// Brings a database up to date with the logs, round after round. Belongs to one thread.
+//
+// It keeps nothing on disk. What the database has is read from there, and read again when another pusher has changed
+// it.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+
+#include "push/identity.h"
+#include "runboard/host.h"
+#include "runboard/job_table.h"
+
+namespace runboard::clickhouse {
+
+struct PushProgress {
+  std::uint64_t points = 0;  // These two have been stored.
+  std::uint64_t jobs = 0;
+  std::uint64_t jobs_compared = 0;
+  std::uint64_t jobs_to_compare = 0;
+};
+
+class Pusher {
+ public:
+  Pusher(Host host, JobTable table, Database& database, std::string prefix)
+      : host_(host), table_(table), database_(&database), prefix_(std::move(prefix)) {}
+
+  using OnProgress = std::function<void(const PushProgress&)>;
+
+  // Sends what has changed since the last round. Throws OutOfReach, after which the next round compares all jobs anew.
+  PushProgress push(const OnProgress& on_progress);
+
+ private:
+  struct Round;
+
+  [[nodiscard]] std::vector<std::vector<Attempt>> changed_jobs(const Snapshot& snapshot);
+  void push_some(std::span<const LoggedJob> jobs, Round& round);
+  [[nodiscard]] std::vector<PushedJob*> related_jobs(std::span<const LoggedJob> jobs, const Round& round);
+  void load_series(std::span<const std::uint64_t> job_ids);
+  void push_job(const LoggedJob& job, PushedJob& pushed, Round& round);
+  void remove_regrouped(Round& round);
+
+  Host host_;
+  JobTable table_;
+  Database* database_;
+  std::string prefix_;
+  std::uint64_t version_ = 0;                            // Of the last round's snapshot.
+  std::map<std::uint64_t, std::uint64_t> job_versions_;  // By the host's id, at the job's last push.
+  std::map<std::uint64_t, PushedJob> pushed_;            // By the database's id.
+  std::set<std::string> told_behind_;
+};
+
+}  // namespace runboard::clickhouse

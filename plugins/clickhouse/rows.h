@@ -1,0 +1,290 @@
+// The rows of the four tables, in version 1 of the schema. docs/clickhouse.md describes them for users.
+//
+// Each table keeps, of the rows with one key, that of the highest revision. So a row may be sent any number of times.
+// Points are written before the row of their series, and that before the row of its job. Only the points that a series'
+// row counts belong to it, so a push that ends at any moment leaves nothing half done in sight.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "runboard/data.h"
+
+namespace runboard::clickhouse {
+
+// A series keeps its points in lists, where each has a position. The first three lists are the roles, and every point
+// is in one of them. Unless the main line is all that was written, in that order, a list for each file follows.
+inline constexpr std::uint32_t kMainList = 0, kSupersededList = 1, kRepeatedList = 2, kFirstFileList = 3;
+
+[[nodiscard]] inline std::uint8_t list_of(Points role) {
+  if (role == Points::kSuperseded) return kSupersededList;
+  return role == Points::kRepeated ? kRepeatedList : kMainList;
+}
+
+[[nodiscard]] inline Points role_of(std::uint32_t list) {
+  if (list == kSupersededList) return Points::kSuperseded;
+  return list == kRepeatedList ? Points::kRepeated : Points::kCurrent;
+}
+
+struct ListedPoint {
+  [[nodiscard]] Point point() const { return {.step = step, .wall_time = wall_time, .value = value, .item = item}; }
+
+  static void fields(auto& self, const auto& visit) {
+    visit("position", self.position);
+    visit("step", self.step);
+    visit("wall_time", self.wall_time);
+    visit("value", self.value);
+    visit("item", self.item);
+    visit("role", self.role);
+  }
+
+  std::uint64_t position = 0;
+  std::int64_t step = 0;
+  double wall_time = 0;
+  double value = 0;
+  std::uint64_t item = 0;  // Names a tensor.
+  std::uint8_t role = 0;   // The one of the first three lists that has the point.
+};
+
+struct PointRow {
+  static constexpr const char* kTable = "point_rows";
+
+  static void fields(auto& self, const auto& visit) {
+    visit("job_id", self.job_id);
+    visit("series_id", self.series_id);
+    visit("list", self.list);
+    ListedPoint::fields(self.point, visit);
+    visit("revision", self.revision);
+  }
+
+  std::uint64_t job_id = 0;
+  std::uint64_t series_id = 0;
+  std::uint32_t list = 0;
+  ListedPoint point{};
+  std::uint64_t revision = 0;
+};
+
+struct TensorRow {
+  static constexpr const char* kTable = "tensor_rows";
+
+  static void fields(auto& self, const auto& visit) {
+    visit("job_id", self.job_id);
+    visit("series_id", self.series_id);
+    visit("step", self.step);
+    visit("item", self.item);
+    visit("dtype", self.dtype);
+    visit("shape", self.shape);
+    visit("bytes", self.bytes);
+    visit("strings", self.strings);
+    visit("fault", self.fault);
+    visit("revision", self.revision);
+  }
+
+  std::uint64_t job_id = 0;
+  std::uint64_t series_id = 0;
+  std::int64_t step = 0;
+  std::uint64_t item = 0;
+  std::int32_t dtype = 0;
+  std::vector<std::int64_t> shape{};
+  std::string bytes{};
+  std::vector<std::string> strings{};
+  std::string fault{};  // Why the log's tensor is malformed, if it is.
+  std::uint64_t revision = 0;
+};
+
+// Of the first `count` points of a list.
+struct Checksum {
+  static void fields(auto& self, const auto& visit) {
+    visit("count", self.count);
+    visit("hash", self.hash);
+  }
+
+  std::uint64_t count = 0;
+  std::uint64_t hash = 0;
+};
+
+struct List {
+  static void fields(auto& self, const auto& visit) {
+    visit("count", self.count);
+    visit("stride", self.stride);
+    visit("landmarks", self.landmarks);
+    visit("checksums", self.checksums);
+  }
+
+  std::uint64_t count = 0;
+  std::uint64_t stride = 0;  // From each step to the next, if that is always the same. Otherwise 0.
+  std::vector<ListedPoint>
+      landmarks{};                    // Those of runboard::Landmarks, so the first and the last point are among them.
+  std::vector<Checksum> checksums{};  // By count. They show a later push where its logs differ.
+};
+
+// These two are runboard_restart and runboard_rewrite.
+struct RestartTuple {
+  static void fields(auto& self, const auto& visit) {
+    visit("step", self.step);
+    visit("wall_time", self.wall_time);
+    visit("first", self.first);
+    visit("count", self.count);
+  }
+
+  std::int64_t step = 0;
+  double wall_time = 0;
+  std::uint64_t first = 0;
+  std::uint64_t count = 0;
+};
+
+struct Rewrite {
+  static void fields(auto& self, const auto& visit) {
+    visit("revision", self.revision);
+    visit("first", self.first);
+  }
+
+  std::uint64_t revision = 0;
+  std::uint64_t first = 0;
+};
+
+struct SeriesRow {
+  static constexpr const char* kTable = "series_rows";
+
+  // Whether its lists can be indexed by what it says of them.
+  [[nodiscard]] bool is_sound() const {
+    const auto has_its_ends = [](const List& list) {
+      if (list.landmarks.empty()) return list.count == 0;
+      return list.landmarks.front().position == 0 && list.landmarks.back().position + 1 == list.count;
+    };
+    return lists.size() >= kFirstFileList && std::ranges::all_of(lists, has_its_ends);
+  }
+
+  // In the order of writing.
+  [[nodiscard]] const ListedPoint& first_point() const {
+    return lists.at(lists.size() > kFirstFileList ? kFirstFileList : kMainList).landmarks.at(0);
+  }
+
+  static void fields(auto& self, const auto& visit) {
+    visit("job_id", self.job_id);
+    visit("series_id", self.series_id);
+    visit("attempt", self.attempt);
+    visit("plugin", self.plugin);
+    visit("tag", self.tag);
+    visit("chart", self.chart);
+    visit("display_name", self.display_name);
+    visit("description", self.description);
+    visit("plugin_content", self.plugin_content);
+    visit("contents", self.contents);
+    visit("holds_scalars", self.holds_scalars);
+    visit("goes_by_order", self.goes_by_order);
+    visit("largest_tensor", self.largest_tensor);
+    visit("restarts", self.restarts);
+    visit("lists", self.lists);
+    visit("rewrites", self.rewrites);
+    visit("is_removed", self.is_removed);
+    visit("revision", self.revision);
+  }
+
+  std::uint64_t job_id = 0;
+  std::uint64_t series_id = 0;
+  std::uint32_t attempt = 0;  // From 1.
+  std::string plugin{};
+  std::string tag{};
+  std::string chart{};
+  std::string display_name{};
+  std::string description{};
+  std::string plugin_content{};
+  std::vector<std::string> contents{};
+  bool holds_scalars = true;
+  bool goes_by_order = false;
+  std::uint64_t largest_tensor = 0;  // In bytes.
+  std::vector<RestartTuple> restarts{};
+  std::vector<List> lists{};
+  std::vector<Rewrite> rewrites{};
+  bool is_removed = false;
+  std::uint64_t revision = 0;
+};
+
+struct Attribute {
+  static void fields(auto& self, const auto& visit) {
+    visit("key", self.key);
+    visit("value", self.value);
+  }
+
+  std::string key{};
+  std::string value{};
+};
+
+struct ResumeTuple {
+  static void fields(auto& self, const auto& visit) {
+    visit("plugin", self.plugin);
+    visit("tag", self.tag);
+    visit("step", self.step);
+    visit("wall_time", self.wall_time);
+  }
+
+  std::string plugin{};
+  std::string tag{};
+  std::int64_t step = 0;
+  double wall_time = 0;
+};
+
+struct AttemptTuple {
+  static void fields(auto& self, const auto& visit) {
+    visit("start_time", self.start_time);
+    visit("last_time", self.last_time);
+    visit("attributes", self.attributes);
+    visit("resumes", self.resumes);
+  }
+
+  double start_time = 0;
+  double last_time = 0;
+  std::vector<Attribute> attributes{};
+  std::vector<ResumeTuple> resumes{};
+};
+
+struct DamageTuple {
+  static void fields(auto& self, const auto& visit) {
+    visit("file", self.file);
+    visit("reason", self.reason);
+    visit("offset", self.offset);
+    visit("length", self.length);
+  }
+
+  std::string file{};
+  std::string reason{};
+  std::uint64_t offset = 0;
+  std::uint64_t length = 0;
+};
+
+struct JobRow {
+  static constexpr const char* kTable = "job_rows";
+
+  static void fields(auto& self, const auto& visit) {
+    visit("job_id", self.job_id);
+    visit("job", self.job);
+    visit("name_hash", self.name_hash);
+    visit("origin", self.origin);
+    visit("start_time", self.start_time);
+    visit("last_time", self.last_time);
+    visit("run_ids", self.run_ids);
+    visit("attempts", self.attempts);
+    visit("damage", self.damage);
+    visit("series_count", self.series_count);
+    visit("is_removed", self.is_removed);
+    visit("revision", self.revision);
+  }
+
+  std::uint64_t job_id = 0;
+  std::string job{};
+  std::uint64_t name_hash = 0;  // Lets a query ask for a job without spelling its name.
+  std::string origin{};         // MACHINE:FOLDER of its last push.
+  double start_time = 0;
+  double last_time = 0;
+  std::vector<std::uint64_t> run_ids{};  // Of the folders that it consists of.
+  std::vector<AttemptTuple> attempts{};
+  std::vector<DamageTuple> damage{};
+  std::uint64_t series_count = 0;  // With the removed ones, so it never falls.
+  bool is_removed = false;
+  std::uint64_t revision = 0;
+};
+
+}  // namespace runboard::clickhouse

@@ -1,0 +1,24 @@
+// Has the engine reduce ranges of points to the landmarks of their buckets, many ranges in one query.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "serve/range_query.h"
+
+namespace runboard::clickhouse {
+
+struct BucketedRange {
+  Range range;  // Its steps do not descend.
+  std::uint64_t bucket_steps = 0;
+};
+
+// By position. Throws OutOfReach if any points are missing.
+[[nodiscard]] std::vector<std::vector<ListedPoint>> fetch_landmarks(Database& database,
+                                                                    std::span<const BucketedRange> ranges);
+
+// The same for points that are at hand.
+[[nodiscard]] std::vector<ListedPoint> landmarks_of(std::span<const ListedPoint> points, std::uint64_t bucket_steps);
+
+}  // namespace runboard::clickhouse
