@@ -113,6 +113,16 @@ need_seaweedfs() {
   need_conda "$tools/seaweedfs/bin/weed" seaweedfs
 }
 
+need_clickhouse() {
+  [[ $route == apt ]] || die "the tests of ClickHouse need Debian's server"
+  need_packages clickhouse-server clickhouse-client openssl
+}
+
+# Today's ClickHouse, as a library by its makers.
+need_chdb() {
+  [[ -d $tools/chdb/node_modules/chdb ]] || npm install --silent --prefix "$tools/chdb" chdb@3.4 >&2
+}
+
 need_firefox() {
   need_conda "$tools/firefox/bin/geckodriver" firefox geckodriver
 }

@@ -46,13 +46,14 @@ std::map<std::string, std::string> required_settings(Database::Access access) {
 struct ServerMessage {
   // After status 200, rows may come before it.
   static ServerMessage in(std::string_view body) {
-    constexpr std::string_view kCode = "Code: ", kCause = "Exception: ";
+    constexpr std::string_view kCode = "Code: ", kCause = "Exception: ", kLog = "Log: ";
     const auto start = body.find(kCode);
     if (start == std::string_view::npos || body.find(kCause, start) == std::string_view::npos) return {};
     body.remove_prefix(start + kCode.size());
     const auto code = parse_number<int>(body.substr(0, body.find_first_of(",."))).value_or(0);
     // A shard's failure is wrapped in that of the query, and the innermost says most.
     body.remove_prefix(body.rfind(kCause) + kCause.size());
+    if (const auto log = body.find(kLog); log != std::string_view::npos) body = trim(body.substr(log + kLog.size()));
     body = body.substr(0, std::min({body.find(", e.what()"), body.find(" (version "), body.find('\n')}));
     while (body.ends_with('.')) body.remove_suffix(1);
     return {.code = code, .text = detail::printable(detail::shortened(body, kMostBytesOfMessage))};
@@ -72,6 +73,7 @@ DatabaseError error_of(const HttpAnswer& answer, const std::string& node) {
                 "$CLICKHOUSE_PASSWORD or --clickhouse_password_file",
             true};
   }
+  if (message.text.starts_with("There is no table")) return {"a shard lacks a table: " + message.text, true};
   if (message.is_among(kShardCodes)) return {"a shard does not answer: " + message.text, false};
   if (message.code != 0) return {node + " says: " + message.text, message.is_among(kLastingCodes)};
   if (!answer.fault.empty()) return {node + " does not answer: " + answer.fault, answer.is_fault_lasting};

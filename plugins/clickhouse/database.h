@@ -26,7 +26,7 @@ struct DatabaseError : OutOfReach {
 // Such as "1, 2, 3". There must be some.
 [[nodiscard]] std::string listed(const auto& numbers) {
   std::string text;
-  for (const std::uint64_t number : numbers) text += (text.empty() ? "" : ", ") + std::to_string(number);
+  for (const std::uint64_t number : numbers) append_to_list(text, std::to_string(number));
   return text;
 }
 
@@ -74,7 +74,7 @@ class Database {
   template <typename Row>
   void insert(std::string_view rows) {
     if (rows.empty()) return;
-    const auto sql = "INSERT INTO " + table(Row::kTable) + " (" + column_names<Row>() + ") FORMAT RowBinary";
+    const auto sql = "INSERT INTO " + table(Row::kTable) + " (" + columns_of<Row>() + ") FORMAT RowBinary";
     run({.sql = sql, .rows = rows, .patience = kForPoints}, expect_nothing);
   }
 
@@ -96,7 +96,7 @@ class Database {
 
   template <typename Row>
   static std::string select_statement(const std::string& from) {
-    return "SELECT 1, " + column_names<Row>() + " FROM " + from + " FORMAT RowBinary";
+    return "SELECT 1, " + columns_of<Row>() + " FROM " + from + " FORMAT RowBinary";
   }
 
   static void expect_nothing(std::string_view body);

@@ -1,6 +1,9 @@
 // ClickHouse's RowBinary format, and the names of its types. A row or a tuple is a struct that lists its members:
 //
 //   static void fields(auto& self, const auto& visit) { visit("step", self.step); }
+//
+// A row's array of tuples is stored as one column for each member, such as `lists_count`. Old servers would otherwise
+// split it themselves, under other names than new ones use.
 #pragma once
 
 #include <array>
@@ -11,6 +14,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 namespace runboard::clickhouse {
@@ -22,16 +26,24 @@ concept Number = std::is_arithmetic_v<Value>;
 template <typename Value>
 concept Array = std::same_as<Value, std::vector<typename Value::value_type>>;
 
-// `describe(name, member)` gives the text for one member.
-template <typename Row>
-[[nodiscard]] std::string list_fields(const auto& describe) {
-  std::string text;
-  const Row sample{};
-  Row::fields(sample, [&](const char* name, const auto& member) {
-    text += (text.empty() ? "" : ", ") + describe(std::string(name), member);
-  });
-  return text;
+template <typename Value>
+concept ArrayOfTuples = Array<Value> && std::is_aggregate_v<typename Value::value_type>;
+
+// Calls `visit(name, member)` for each member of a blank one.
+template <typename Tuple>
+void describe_fields(const auto& visit) {
+  const Tuple blank{};
+  Tuple::fields(blank, visit);
 }
+
+template <typename Tuple>
+void visit_field(Tuple& tuple, std::string_view name, const auto& visit) {
+  std::remove_const_t<Tuple>::fields(tuple, [&](const char* its_name, auto& member) {
+    if (its_name == name) visit(member);
+  });
+}
+
+inline void append_to_list(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
 
 template <typename Value>
 [[nodiscard]] std::string type_name(const Value& /*sample*/) {
@@ -44,13 +56,30 @@ template <typename Value>
   } else if constexpr (Array<Value>) {
     return "Array(" + type_name(typename Value::value_type{}) + ')';
   } else {
-    return "Tuple(" + list_fields<Value>([](const auto& /*name*/, const auto& each) { return type_name(each); }) + ')';
+    std::string types;
+    describe_fields<Value>([&](const char* /*name*/, const auto& each) { append_to_list(types, type_name(each)); });
+    return "Tuple(" + types + ')';
   }
 }
 
+enum class Types : std::uint8_t { kLeftOut, kGiven };
+
+// As SQL lists them.
 template <typename Row>
-[[nodiscard]] std::string column_names() {
-  return list_fields<Row>([](std::string name, const auto& /*member*/) { return name; });
+[[nodiscard]] std::string columns_of(Types types = Types::kLeftOut) {
+  std::string columns;
+  const auto add = [&](const std::string& name, const std::string& type) {
+    append_to_list(columns, types == Types::kGiven ? name + ' ' + type : name);
+  };
+  describe_fields<Row>([&]<typename Member>(const std::string& name, const Member& member) {
+    if constexpr (ArrayOfTuples<Member>) {
+      describe_fields<typename Member::value_type>(
+          [&](const char* part, const auto& each) { add(name + '_' + part, "Array(" + type_name(each) + ')'); });
+    } else {
+      add(name, type_name(member));
+    }
+  });
+  return columns;
 }
 
 inline void append_length(std::string& out, std::uint64_t length) {
@@ -73,6 +102,20 @@ void append_binary(std::string& out, const Value& value) {
   }
 }
 
+template <typename Row>
+void append_row(std::string& out, const Row& row) {
+  Row::fields(row, [&]<typename Member>(const char* /*name*/, const Member& member) {
+    if constexpr (ArrayOfTuples<Member>) {
+      describe_fields<typename Member::value_type>([&](const char* part, const auto& /*blank*/) {
+        append_length(out, member.size());
+        for (const auto& tuple : member) visit_field(tuple, part, [&](const auto& each) { append_binary(out, each); });
+      });
+    } else {
+      append_binary(out, member);
+    }
+  });
+}
+
 // Unlike ==, it takes a NaN for equal to itself.
 template <typename Value>
 [[nodiscard]] std::string as_binary(const Value& value) {
@@ -91,7 +134,19 @@ class RowReader {
 
   [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
 
-  // Throws MalformedRows.
+  // These two throw MalformedRows.
+  template <typename Row>
+  void read_row(Row& row) {
+    Row::fields(row, [this]<typename Member>(const char* /*name*/, Member& member) {
+      if constexpr (ArrayOfTuples<Member>) {
+        describe_fields<typename Member::value_type>(
+            [&](const char* part, const auto& /*blank*/) { this->read_part(member, part); });
+      } else {
+        this->read(member);
+      }
+    });
+  }
+
   template <typename Value>
   void read(Value& value) {
     if constexpr (std::same_as<Value, bool>) {
@@ -108,6 +163,13 @@ class RowReader {
   }
 
  private:
+  void read_part(auto& tuples, std::string_view part) {
+    for (std::uint64_t index = 0, count = take_length(); index < count; ++index) {
+      if (index == tuples.size()) tuples.emplace_back();
+      visit_field(tuples[index], part, [this](auto& each) { this->read(each); });
+    }
+  }
+
   std::string_view take(std::uint64_t size) {
     if (size > rest_.size()) throw MalformedRows();
     const auto taken = rest_.substr(0, size);
@@ -137,7 +199,7 @@ template <typename Row>
     std::uint8_t mark = 0;
     reader.read(mark);
     if (mark != 1) throw MalformedRows();
-    reader.read(rows.emplace_back());
+    reader.read_row(rows.emplace_back());
   }
   return rows;
 }

@@ -20,31 +20,40 @@ struct View {
   const char* query;  // {NAME} stands for a table on the same shard.
 };
 
-constexpr std::array kViews{View{"jobs", R"(
-      SELECT job, attempt, attempt = length(all_attempts) AS is_latest, each.1 AS start_time, each.2 AS last_time,
-        arrayMap(pair -> pair.1, each.3) AS attribute_keys, arrayMap(pair -> pair.2, each.3) AS attribute_values,
-        origin, job_id
-      FROM (SELECT job, origin, job_id, attempts AS all_attempts FROM {job_rows} FINAL WHERE NOT is_removed)
-      ARRAY JOIN all_attempts AS each, arrayEnumerate(all_attempts) AS attempt)"},
-                            View{"series", R"(
-      SELECT job, attempt, attempt = attempt_count AS is_latest, plugin, tag, holds_scalars, counts[1] AS steps,
-        landmarks[-1].2 AS last_step, landmarks[-1].4 AS last_value,
-        if(empty(finite), nan, arrayReduce('min', finite)) AS min_value,
-        if(empty(finite), nan, arrayReduce('max', finite)) AS max_value, counts, job_id, series_id
-      FROM (
-        SELECT job_id, series_id, attempt, plugin, tag, holds_scalars, arrayMap(each -> each.1, lists) AS counts,
-          lists[1].3 AS landmarks, arrayFilter(x -> isFinite(x), arrayMap(each -> each.4, landmarks)) AS finite
-        FROM {series_rows} FINAL WHERE NOT is_removed)
-      ALL INNER JOIN (SELECT job_id, job, length(attempts) AS attempt_count FROM {job_rows} FINAL WHERE NOT is_removed)
-      USING job_id
-      WHERE attempt <= attempt_count)"},
-                            View{"scalars", R"(
-      SELECT job, attempt, is_latest, tag, step, wall_time, value,
-        ['main', 'abandoned', 'repeat'][list + 1] AS role, job_id, series_id
-      FROM (SELECT job_id, series_id, list, position, step, wall_time, value FROM {point_rows} FINAL WHERE list < 3)
-      ALL INNER JOIN (SELECT series_id, job, attempt, is_latest, tag, counts FROM {series} WHERE holds_scalars)
-      USING series_id
-      WHERE position < counts[list + 1])"}};
+constexpr View kJobsView{"jobs", R"(
+  SELECT job, attempt, attempt = attempt_count AS is_latest, start_time, last_time,
+    arrayMap(pair -> pair.1, attributes) AS attribute_keys, arrayMap(pair -> pair.2, attributes) AS attribute_values,
+    origin, job_id
+  FROM (
+    SELECT job, origin, job_id, length(attempts_start_time) AS attempt_count, attempts_start_time, attempts_last_time,
+      attempts_attributes
+    FROM {job_rows} FINAL WHERE NOT is_removed)
+  ARRAY JOIN attempts_start_time AS start_time, attempts_last_time AS last_time, attempts_attributes AS attributes,
+    arrayEnumerate(attempts_start_time) AS attempt)"};
+
+constexpr View kSeriesView{"series", R"(
+  SELECT job, attempt, attempt = attempt_count AS is_latest, plugin, tag, holds_scalars, lists_count[1] AS steps,
+    landmarks[-1].2 AS last_step, landmarks[-1].4 AS last_value,
+    if(empty(finite), nan, arrayReduce('min', finite)) AS min_value,
+    if(empty(finite), nan, arrayReduce('max', finite)) AS max_value, lists_count, job_id, series_id
+  FROM (
+    SELECT job_id, series_id, attempt, plugin, tag, holds_scalars, lists_count, lists_landmarks[1] AS landmarks,
+      arrayFilter(x -> isFinite(x), arrayMap(point -> point.4, landmarks)) AS finite
+    FROM {series_rows} FINAL WHERE NOT is_removed) AS s
+  ALL INNER JOIN (
+    SELECT job_id, job, length(attempts_start_time) AS attempt_count FROM {job_rows} FINAL WHERE NOT is_removed) AS j
+  USING job_id
+  WHERE attempt <= attempt_count)"};
+
+constexpr View kScalarsView{"scalars", R"(
+  SELECT job, attempt, is_latest, tag, step, wall_time, value, ['main', 'abandoned', 'repeat'][list + 1] AS role,
+    job_id, series_id
+  FROM (SELECT job_id, series_id, list, position, step, wall_time, value FROM {point_rows} FINAL WHERE list < 3) AS p
+  ALL INNER JOIN (SELECT series_id, job, attempt, is_latest, tag, lists_count FROM {series} WHERE holds_scalars) AS s
+  USING series_id
+  WHERE position < lists_count[list + 1])"};
+
+constexpr std::array kViews{kJobsView, kSeriesView, kScalarsView};
 
 struct Name {
   static void fields(auto& self, const auto& visit) { visit("name", self.name); }
@@ -151,7 +160,7 @@ class Definitions {
 
   template <typename Row>
   void add_table(const std::string& key, int granularity) {
-    const auto columns = list_fields<Row>([](auto name, const auto& each) { return name + ' ' + type_name(each); });
+    const auto columns = columns_of<Row>(Types::kGiven);
     const auto path = "/clickhouse/tables/{shard}/" + database_->address().database + '/' + Row::kTable;
     const auto engine = is_replicated_ ? "ReplicatedReplacingMergeTree('" + path + "', '{replica}', revision)"
                                        : "ReplacingMergeTree(revision)";

@@ -40,12 +40,14 @@ def record(event: bytes) -> bytes:
     return checksummed(struct.pack("<Q", len(event))) + checksummed(event)
 
 
-def summary(step: int, value: bytes) -> bytes:
-    return record(b"\x09" + struct.pack("<d", 1.7e9 + step) + field(2, step) + field(5, field(1, value)))
+def summary(step: int, value: bytes, time: float | None = None) -> bytes:
+    """`time` is in seconds from a fixed day. By default it is the step."""
+    wall_time = struct.pack("<d", 1.7e9 + (step if time is None else time))
+    return record(b"\x09" + wall_time + field(2, step % 2**64) + field(5, field(1, value)))
 
 
-def scalar(step: int, value: float, tag: bytes = b"loss") -> bytes:
-    return summary(step, field(1, tag) + b"\x15" + struct.pack("<f", value))
+def scalar(step: int, value: float, tag: bytes = b"loss", time: float | None = None) -> bytes:
+    return summary(step, field(1, tag) + b"\x15" + struct.pack("<f", value), time)
 
 
 def tensor(plugin: bytes, dtype: int, shape: list[int], content: bytes) -> bytes:

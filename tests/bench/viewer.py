@@ -54,6 +54,9 @@ class Viewer:
                 raise SystemExit(f"{self.process.args!r} ended, or took too long")
             time.sleep(max(0.005, elapsed / 50))  # Asking takes CPU from the work.
 
+    def wait_until_loaded(self) -> None:
+        self.wait_until(lambda: (self.ask("/data/changes") or {}).get("loading", True) is None)
+
     def peak_mib(self) -> float:
         """Of all its processes: TensorBoard's loader is a second one."""
         kib = 0
@@ -69,10 +72,10 @@ class Viewer:
 
 
 @contextlib.contextmanager
-def start(command: list[str], logdir: Path | str, cache: str | None = None) -> Iterator[Viewer]:
+def start(command: list[str], logdir: Path | str | None, cache: str | None = None) -> Iterator[Viewer]:
     """Without a `cache` folder, it gets an empty one."""
     port = free_port()
-    flags = ["--logdir", str(logdir), "--host", "127.0.0.1", "--port", str(port)]
+    flags = ["--host", "127.0.0.1", "--port", str(port)] + (["--logdir", str(logdir)] if logdir else [])
     with (
         tempfile.TemporaryDirectory() as empty,
         subprocess.Popen(

@@ -21,7 +21,7 @@ def loaded(logdir, environment=None):
         mock.patch.dict(os.environ, own | {"HOME": home, "no_proxy": "*"} | (environment or {}), clear=True),
         viewer.start([os.environ["RUNBOARD_BINARY"], "--reload_interval=0.5"], logdir) as running,
     ):
-        running.wait_until(lambda: (running.ask("/data/changes") or {}).get("loading", True) is None)
+        running.wait_until_loaded()
         yield running
 
 

@@ -11,23 +11,23 @@ constexpr std::size_t kBytesPerInsert = std::size_t{32} << 20U;
 }  // namespace
 
 void Batch::add(const PointRow& row) {
-  append_binary(open_.points, row);
+  append_row(open_.points, row);
   if (row.list < kFirstFileList) ++open_.point_count;
   send_if_full();
 }
 
 void Batch::add(const TensorRow& row) {
-  append_binary(open_.tensors, row);
+  append_row(open_.tensors, row);
   send_if_full();
 }
 
 void Batch::add(const SeriesRow& row) {
-  append_binary(open_.series, row);
+  append_row(open_.series, row);
   send_if_full();
 }
 
 void Batch::add(const JobRow& row) {
-  append_binary(open_.jobs, row);
+  append_row(open_.jobs, row);
   ++open_.job_count;
   send_if_full();
 }

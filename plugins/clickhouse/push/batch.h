@@ -20,7 +20,7 @@ class Batch {
       : database_(&database), on_stored_(std::move(on_stored)) {}
 
   // A row that withdraws the checksums of points which are about to be overwritten. It is stored before them.
-  void add_intent(const SeriesRow& row) { append_binary(open_.intents, row); }
+  void add_intent(const SeriesRow& row) { append_row(open_.intents, row); }
   // These four throw DatabaseError if an earlier insert has failed.
   void add(const PointRow& row);
   void add(const TensorRow& row);
