@@ -7,7 +7,8 @@ find_package(CURL 7.75 REQUIRED)
 # libcurl is opened on first use, so only its headers are needed here.
 runboard_add_plugin(clickhouse
   SOURCES address.cc database.cc http_client.cc plugin.cc schema.cc
-          push/batch.cc push/command.cc push/identity.cc push/list_summary.cc push/pusher.cc push/series_sender.cc
+          push/batch.cc push/command.cc push/comparison.cc push/list_summary.cc push/logged_job.cc
+          push/pusher.cc push/series_sender.cc
           serve/bucket_query.cc serve/catalog.cc serve/job_description.cc serve/point_cache.cc serve/point_reader.cc serve/range_query.cc
           serve/tensor_reader.cc
   LIBRARIES ${CMAKE_DL_LIBS})

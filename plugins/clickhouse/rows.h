@@ -2,7 +2,8 @@
 //
 // Each table keeps, of the rows with one key, that of the highest revision. So a row may be sent any number of times.
 // Points are written before the row of their series, and that before the row of its job. Only the points that a series'
-// row counts belong to it, so a push that ends at any moment leaves nothing half done in sight.
+// row counts belong to it, and those are never overwritten. So a push may end at any moment, and leaves the series as
+// it was.
 #pragma once
 
 #include <algorithm>
@@ -55,6 +56,7 @@ struct PointRow {
     visit("job_id", self.job_id);
     visit("series_id", self.series_id);
     visit("list", self.list);
+    visit("slot", self.slot);
     ListedPoint::fields(self.point, visit);
     visit("revision", self.revision);
   }
@@ -62,6 +64,7 @@ struct PointRow {
   std::uint64_t job_id = 0;
   std::uint64_t series_id = 0;
   std::uint32_t list = 0;
+  std::uint8_t slot = 0;
   ListedPoint point{};
   std::uint64_t revision = 0;
 };
@@ -105,18 +108,28 @@ struct Checksum {
   std::uint64_t hash = 0;
 };
 
+// Each position has three slots. A list uses one up to its `split`, and another from there on. When its end is
+// replaced, as after a resume, the new points go into a slot that is free at their positions.
 struct List {
+  [[nodiscard]] std::uint8_t slot_at(std::uint64_t position) const { return position < split ? head_slot : tail_slot; }
+
   static void fields(auto& self, const auto& visit) {
     visit("count", self.count);
+    visit("split", self.split);
+    visit("head_slot", self.head_slot);
+    visit("tail_slot", self.tail_slot);
     visit("stride", self.stride);
     visit("landmarks", self.landmarks);
     visit("checksums", self.checksums);
   }
 
   std::uint64_t count = 0;
+  std::uint64_t split = 0;
+  std::uint8_t head_slot = 0;
+  std::uint8_t tail_slot = 0;
   std::uint64_t stride = 0;  // From each step to the next, if that is always the same. Otherwise 0.
-  std::vector<ListedPoint>
-      landmarks{};                    // Those of runboard::Landmarks, so the first and the last point are among them.
+  // Those of runboard::Landmarks, and the last three points, from which the run table tells how a job stands.
+  std::vector<ListedPoint> landmarks{};
   std::vector<Checksum> checksums{};  // By count. They show a later push where its logs differ.
 };
 
@@ -155,11 +168,6 @@ struct SeriesRow {
       return list.landmarks.front().position == 0 && list.landmarks.back().position + 1 == list.count;
     };
     return lists.size() >= kFirstFileList && std::ranges::all_of(lists, has_its_ends);
-  }
-
-  // In the order of writing.
-  [[nodiscard]] const ListedPoint& first_point() const {
-    return lists.at(lists.size() > kFirstFileList ? kFirstFileList : kMainList).landmarks.at(0);
   }
 
   static void fields(auto& self, const auto& visit) {
@@ -268,6 +276,7 @@ struct JobRow {
     visit("run_ids", self.run_ids);
     visit("attempts", self.attempts);
     visit("damage", self.damage);
+    visit("first_revision", self.first_revision);
     visit("series_count", self.series_count);
     visit("is_removed", self.is_removed);
     visit("revision", self.revision);
@@ -279,10 +288,11 @@ struct JobRow {
   std::string origin{};         // MACHINE:FOLDER of its last push.
   double start_time = 0;
   double last_time = 0;
-  std::vector<std::uint64_t> run_ids{};  // Of the folders that it consists of.
+  std::vector<std::uint64_t> run_ids{};  // The hashes of the names of its runs.
   std::vector<AttemptTuple> attempts{};
   std::vector<DamageTuple> damage{};
-  std::uint64_t series_count = 0;  // With the removed ones, so it never falls.
+  std::uint64_t first_revision = 0;  // Of jobs with one name, the first keeps it.
+  std::uint64_t series_count = 0;    // With the removed ones, so it never falls.
   bool is_removed = false;
   std::uint64_t revision = 0;
 };

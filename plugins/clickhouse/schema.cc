@@ -35,7 +35,7 @@ constexpr View kSeriesView{"series", R"(
   SELECT job, attempt, attempt = attempt_count AS is_latest, plugin, tag, holds_scalars, lists_count[1] AS steps,
     landmarks[-1].2 AS last_step, landmarks[-1].4 AS last_value,
     if(empty(finite), nan, arrayReduce('min', finite)) AS min_value,
-    if(empty(finite), nan, arrayReduce('max', finite)) AS max_value, lists_count, job_id, series_id
+    if(empty(finite), nan, arrayReduce('max', finite)) AS max_value, job_id, series_id
   FROM (
     SELECT job_id, series_id, attempt, plugin, tag, holds_scalars, lists_count, lists_landmarks[1] AS landmarks,
       arrayFilter(x -> isFinite(x), arrayMap(point -> point.4, landmarks)) AS finite
@@ -48,10 +48,17 @@ constexpr View kSeriesView{"series", R"(
 constexpr View kScalarsView{"scalars", R"(
   SELECT job, attempt, is_latest, tag, step, wall_time, value, ['main', 'abandoned', 'repeat'][list + 1] AS role,
     job_id, series_id
-  FROM (SELECT job_id, series_id, list, position, step, wall_time, value FROM {point_rows} FINAL WHERE list < 3) AS p
-  ALL INNER JOIN (SELECT series_id, job, attempt, is_latest, tag, lists_count FROM {series} WHERE holds_scalars) AS s
+  FROM (
+    SELECT job_id, series_id, list, slot, position, step, wall_time, value FROM {point_rows} FINAL WHERE list < 3) AS p
+  ALL INNER JOIN (
+    SELECT series_id, job, attempt, is_latest, tag, lists_count, lists_split, lists_head_slot, lists_tail_slot
+    FROM (SELECT series_id, job, attempt, is_latest, tag FROM {series} WHERE holds_scalars) AS names
+    ALL INNER JOIN (
+      SELECT series_id, lists_count, lists_split, lists_head_slot, lists_tail_slot FROM {series_rows} FINAL) AS lists
+    USING series_id) AS s
   USING series_id
-  WHERE position < lists_count[list + 1])"};
+  WHERE position < lists_count[list + 1]
+    AND slot = if(position < lists_split[list + 1], lists_head_slot[list + 1], lists_tail_slot[list + 1]))"};
 
 constexpr std::array kViews{kJobsView, kSeriesView, kScalarsView};
 
@@ -97,7 +104,7 @@ void check_version(Database& database, std::optional<std::size_t> node) {
 }
 
 // The cluster that the node's tables span, which is empty for a single server. Nothing if it does not have them all.
-std::optional<std::string> cluster_of_node(Database& database, std::size_t node) {
+std::optional<std::string> cluster_of_node(Database& database, std::optional<std::size_t> node) {
   const auto tables = tables_in(database, database.address().database, node);
   if (tables.contains(kVersionView)) {
     check_version(database, node);
@@ -132,7 +139,7 @@ class Definitions {
     // A granule is the least that a query reads, and most series are short.
     add_table<JobRow>("job_id", 128);
     add_table<SeriesRow>("job_id, series_id", 1024);
-    add_table<PointRow>("job_id, series_id, list, position", 2048);
+    add_table<PointRow>("job_id, series_id, list, position, slot", 1024);
     add_table<TensorRow>("job_id, series_id, step, item", 8);
     std::ranges::for_each(kViews, [this](const View& view) { add_view(view); });
     create("VIEW", kVersionView,
@@ -186,16 +193,28 @@ class Definitions {
   std::vector<std::string> statements_;
 };
 
-void check_all_shards(Database& database) {
+// Why not all shards have the tables. Empty if they do.
+std::string fault_of_shards(Database& database) {
   try {
     std::ignore = database.select_where<JobRow>("job_id IN (0)");
+    return "";
   } catch (const DatabaseError& error) {
     if (!error.is_lasting) throw;
-    throw DatabaseError(std::string(error.what()) +
-                            "; if a shard lacks the tables, push once with --cluster and "
-                            "every node in --to, as in clickhouse://A:8123,B:8123/DATABASE",
+    return error.what();
+  }
+}
+
+// Returns whether the node has the tables.
+bool check_node(Database& database, std::optional<std::size_t> node, const std::string& cluster) {
+  const auto found = cluster_of_node(database, node);
+  if (found && !cluster.empty() && *found != cluster) {
+    throw DatabaseError("its tables were made " + (found->empty() ? "for one server" : "for the cluster " + *found) +
+                            "; leave out --cluster, or name another database",
                         true);
   }
+  if (found.value_or(cluster).empty() && database.address().nodes.size() > 1)
+    throw DatabaseError("several nodes must be of one cluster; give its name in --cluster", true);
+  return found.has_value();
 }
 
 }  // namespace
@@ -207,24 +226,22 @@ void check_schema(Database& database) {
 }
 
 void create_schema(Database& database, const std::string& cluster) {
-  const auto& nodes = database.address().nodes;
+  // Only creating needs every node to answer.
+  if (check_node(database, {}, cluster) && fault_of_shards(database).empty()) return;
   std::vector<std::size_t> unfinished;
-  for (std::size_t node = 0; node < nodes.size(); ++node) {
-    const auto found = cluster_of_node(database, node);
-    if (found && !cluster.empty() && *found != cluster) {
-      throw DatabaseError("its tables were made " + (found->empty() ? "for one server" : "for the cluster " + *found) +
-                              "; leave out --cluster, or name another database",
-                          true);
-    }
-    if (found.value_or(cluster).empty() && nodes.size() > 1)
-      throw DatabaseError("several nodes must be of one cluster; give its name in --cluster", true);
-    if (!found) unfinished.push_back(node);
+  for (std::size_t node = 0; node < database.address().nodes.size(); ++node) {
+    if (!check_node(database, node, cluster)) unfinished.push_back(node);
   }
   for (const auto node : unfinished) {
     for (const std::string& statement : Definitions(database, cluster, node).statements())
       database.execute(statement, node);
   }
-  check_all_shards(database);
+  if (const auto fault = fault_of_shards(database); !fault.empty()) {
+    throw DatabaseError(fault +
+                            "; if a shard lacks the tables, push once with --cluster and every node in --to, as in "
+                            "clickhouse://A:8123,B:8123/DATABASE",
+                        true);
+  }
 }
 
 }  // namespace runboard::clickhouse

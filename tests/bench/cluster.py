@@ -12,7 +12,7 @@ import clickhouse
 import viewer
 
 RUNS = 10
-CHART = "/data/plugin/scalars/chart?runs=0-9&width=1000&tag=layer0/m"
+CHART = "/data/plugin/scalars/chart?runs=0-9&width=1000&tag=m"
 CHART_QUERY = "type = 2 AND is_initial_query AND query LIKE 'SELECT 1, series_id, count()%'"
 
 

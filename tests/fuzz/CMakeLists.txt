@@ -24,7 +24,7 @@ find_package(SQLite3 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 
 # These link the very objects that are in the plugin.
-foreach(plugin IN ITEMS debugger debugger_v2 derive graphs hparams mlflow profile projector s3 tables wandb)
+foreach(plugin IN ITEMS clickhouse debugger debugger_v2 derive graphs hparams mlflow profile projector s3 tables wandb)
   get_target_property(libraries ${plugin} LINK_LIBRARIES)
   list(FILTER libraries EXCLUDE REGEX "^::@|^Eigen3::")
   add_fuzzer(${plugin} ${libraries})

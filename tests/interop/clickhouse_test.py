@@ -167,7 +167,8 @@ class TwoShards(Engine, unittest.TestCase):
         first = f"--to=clickhouse://127.0.0.1:{self.cluster.nodes[0].http}/half"
         self.assertIn("every node in --to", run("push", f"--logdir={self.logdir}", first, *self.push_flags).stderr)
         self.push(self.logdir, "half")
-        self.assertEqual(run("push", f"--logdir={self.logdir}", first).returncode, 0)
+        with_dead_node = first.replace("//", f"//127.0.0.1:{viewer.free_port()},")
+        self.assertEqual(run("push", f"--logdir={self.logdir}", with_dead_node).returncode, 0)
 
 
 class Current(Engine, unittest.TestCase):

@@ -69,7 +69,8 @@ class Table:
         if columns == ["count()", "sum(revision)"]:
             return [struct.pack("<QQ", len(self.rows), sum(row["revision"] for row, _ in self.rows.values()) % 2**64)]
         condition = re.sub(r"IN \((.*?)\)", r"in {\1}", re.sub(r" LIMIT \d+", "", condition or "1"))
-        holds = compile(condition.lower().replace(" = ", " == ").replace("[1]", "[0]"), "condition", "eval")
+        condition = re.sub(r"arrayExists\(id -> id in (.*), run_ids\)", r"\1 & set(run_ids)", condition)
+        holds = compile(condition.lower().replace(" = ", " == "), "condition", "eval")
         return [b"".join(raw[name] for name in columns) for row, raw in self.rows.values() if eval(holds, {}, row)]
 
 

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -14,6 +15,7 @@ import viewer
 from answers import answers_from, first_difference, run
 from clickhouse_mock import Mock, no_fault
 from logs import LogsTest
+from records import scalar
 
 RUNBOARD = os.environ["RUNBOARD_BINARY"]
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -88,27 +90,33 @@ class ClickHouseTest(LogsTest):
         )
         self.assert_holds_the_logs()
 
-    def test_a_push_may_end_after_any_insert(self):
-        hard_logs.append(self.logdir / "a", 0, range(300))
-        for change in (lambda: None, lambda: hard_logs.append(self.logdir / "a", 1000, range(200, 400))):
-            change()
+    def test_a_push_may_end_after_any_insert_and_leaves_the_series_as_it_was_or_will_be(self):
+        resumes = [range(0, 3000, 10), range(2000, 2100), range(2050, 2300), range(1000, 1100), range(500, 600)]
+        before = ""
+        for turn, steps in enumerate(resumes):
+            hard_logs.append(self.logdir / "a", 1000 * turn, steps)
+            after = run("export", f"--logdir={self.logdir}").stdout
             for number in itertools.count():
                 self.engine.fault = fails_from_insert(number)
                 if self.try_push().returncode == 0:
                     break
-                self.assertEqual(run("export", self.source).returncode, 0)
+                if turn > 0:
+                    self.assertIn(run("export", self.source).stdout, (before, after))
             self.assertGreater(number, 1)
             self.assert_holds_the_logs()
+            before = after
 
-    def test_points_that_an_ended_push_overwrote_are_sent_again_if_the_logs_go_back(self):
-        hard_logs.append(self.logdir / "a", 0, range(300))
-        self.push()
-        hard_logs.append(self.logdir / "a", 1000, range(200, 400))
-        self.engine.fault = fails_from_insert(2)
-        self.assertEqual(self.try_push().returncode, 1)
-        max((self.logdir / "a").iterdir()).unlink()
-        self.engine.fault = no_fault
-        self.push()
+    def test_logs_that_grow_in_any_format_stay_one_job_each(self):
+        for source in ("logs/keras_fit", "trainers/hf"):
+            shutil.copytree(FIXTURES / source, self.logdir / source)
+        self.put("table/metrics.csv", "step,loss\n" + "".join(f"{step},{1 / (step + 1)}\n" for step in range(90)))
+        whole = {path: path.read_bytes() for path in self.logdir.rglob("*") if "tfevents" in path.name}
+        whole[self.logdir / "table/metrics.csv"] = (self.logdir / "table/metrics.csv").read_bytes()
+        for share in (0.1, 0.5, 0.8, 1):
+            for path, content in whole.items():
+                part = content[: int(share * len(content))]
+                path.write_bytes(part[: part.rfind(b"\n") + 1] if path.suffix == ".csv" else part)
+            self.push()
         self.assert_holds_the_logs()
 
     def test_lost_replies_and_passing_errors_count_no_point_twice(self):
@@ -131,7 +139,7 @@ class ClickHouseTest(LogsTest):
     def test_an_answer_that_is_not_whole_is_an_error(self):
         hard_logs.append(self.logdir / "a", 0, range(100))
         self.push()
-        point_bytes = 54
+        point_bytes = 55
         for table, spoil, reason in [
             ("job_rows", lambda body: body + LATE_ERROR, "Memory limit exceeded"),
             ("series_rows", lambda body: body[:-3], "cut short"),
@@ -190,9 +198,43 @@ class ClickHouseTest(LogsTest):
             self.put("b/metrics.csv", "step,loss\n" + "".join(f"{step},{length}\n" for step in range(length)))
             self.push()
         self.push("--as=gpu7/")
-        counts = self.points_by_job()
-        self.assertEqual({counts.pop("b"), counts.pop("b (2)")}, {10, 20})
-        self.assertEqual(counts, {"a": 10, "a (2)": 20, "gpu7/a": 20, "gpu7/b": 20})
+        self.assertEqual(self.points_by_job(), {"a": 10, "a (2)": 20, "b": 10, "b (2)": 20, "gpu7/a": 20, "gpu7/b": 20})
+
+    def test_jobs_that_begin_alike_and_then_differ_are_both_kept(self):
+        for value, length in ((1, 500), (2, 110), (3, 600), (1, 500)):
+            self.put_events("a", *(scalar(step, 0 if step < 100 else value) for step in range(length)))
+            self.put("b/metrics.csv", f"step,epoch,metric{value}\n0,0,1\n")
+            self.push()
+        self.assertEqual(self.points_by_job(), {"a": 500, "a (2)": 110, "a (3)": 600, "b": 2, "b (2)": 2, "b (3)": 2})
+
+    def test_files_that_are_deleted_take_nothing_away(self):
+        for part in range(3):
+            hard_logs.append(self.logdir / "a", 1000 * part, range(100 * part, 100 * part + 100))
+        hard_logs.append(self.logdir / "b", 0, range(10))
+        hard_logs.append(self.logdir / "b", 1, range(7), "accuracy")
+        self.put("b/hparams.yaml", "lr: 0.25")
+        self.push()
+        for lost in (
+            "a/events.out.tfevents.1700001000.node",
+            "b/events.out.tfevents.1700000001.node",
+            "b/hparams.yaml",
+        ):
+            (self.logdir / lost).unlink()
+        hard_logs.append(self.logdir / "a", 2000, range(300, 450))
+        hard_logs.append(self.logdir / "b", 0, range(10, 12))
+        self.push()
+        self.assertEqual(self.points_by_job(), {"a": 300, "a (2)": 350, "b": 19})
+        self.assertIn("0.25", run("runs", "--format=json", self.source).stdout)
+
+    def test_the_last_round_has_what_came_just_before_the_signal(self):
+        hard_logs.append(self.logdir / "a", 0, range(10))
+        with self.follower() as pusher:
+            while not any("INSERT INTO `team`.job_rows" in sql for sql in self.writes()):
+                time.sleep(0.02)
+            hard_logs.append(self.logdir / "b", 0, range(5))
+            pusher.terminate()
+            self.assertEqual(pusher.wait(), 0)
+        self.assertEqual(self.points_by_job(), {"a": 10, "b": 5})
 
     def test_an_older_copy_takes_nothing_away(self):
         hard_logs.append(self.logdir / "a", 0, range(10))
@@ -205,9 +247,11 @@ class ClickHouseTest(LogsTest):
     def test_a_run_that_joins_a_job_is_not_counted_twice(self):
         hard_logs.append(self.logdir / "a/Loss_train", 1, range(10), "Loss")
         self.push()
+        shutil.copytree(self.logdir, self.home / "copy")
         hard_logs.append(self.logdir / "a", 0, range(5))
-        self.push()
-        self.assertEqual(self.points_by_job(), {"a": 15})
+        for logdir in (self.logdir, self.home / "copy"):
+            self.push(logdir=logdir)
+            self.assertEqual(self.points_by_job(), {"a": 15})
 
     def test_a_served_database_follows_pushes_and_outages_beside_local_jobs(self):
         hard_logs.append(self.logdir / "a", 0, range(100))

@@ -45,7 +45,6 @@ void Batch::send() {
   wait();
   std::swap(open_, under_way_);
   sending_ = std::async(std::launch::async, [this] {
-    database_->insert<SeriesRow>(under_way_.intents);
     database_->insert<TensorRow>(under_way_.tensors);
     database_->insert<PointRow>(under_way_.points);
     database_->insert<SeriesRow>(under_way_.series);
@@ -58,8 +57,7 @@ void Batch::wait() {
   sending_.get();
   on_stored_(std::exchange(under_way_.point_count, 0), std::exchange(under_way_.job_count, 0));
   // They keep their memory for the next rows.
-  for (std::string* rows :
-       {&under_way_.intents, &under_way_.tensors, &under_way_.points, &under_way_.series, &under_way_.jobs})
+  for (std::string* rows : {&under_way_.tensors, &under_way_.points, &under_way_.series, &under_way_.jobs})
     rows->clear();
 }
 

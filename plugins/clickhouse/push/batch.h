@@ -19,8 +19,6 @@ class Batch {
   Batch(Database& database, std::function<void(std::uint64_t points, std::uint64_t jobs)> on_stored)
       : database_(&database), on_stored_(std::move(on_stored)) {}
 
-  // A row that withdraws the checksums of points which are about to be overwritten. It is stored before them.
-  void add_intent(const SeriesRow& row) { append_row(open_.intents, row); }
   // These four throw DatabaseError if an earlier insert has failed.
   void add(const PointRow& row);
   void add(const TensorRow& row);
@@ -32,7 +30,6 @@ class Batch {
 
  private:
   struct Rows {
-    std::string intents;
     std::string tensors;
     std::string points;
     std::string series;

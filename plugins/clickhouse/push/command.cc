@@ -16,6 +16,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr Clock::duration kBetweenRounds = 2s;  // Each takes three inserts, and ClickHouse wants few of those.
 constexpr Clock::duration kPatienceOfOnePush = 30s;
+constexpr Clock::duration kTimeToReadLastPoints = 1s;
 constexpr Clock::duration kTimeForLastRound = 5s;
 constexpr Clock::duration kBetweenProgressLines = 2s;
 constexpr Clock::duration kBetweenFollowingLines = 1min;
@@ -70,26 +71,42 @@ class PushCommand {
 
   // A job's last points come just before the signal that ends its allocation, so one more round follows that.
   void follow() {
+    try_round([this] { push_with_progress(); });
     std::uint64_t untold = 0;
     auto next_line = Clock::now() + kBetweenFollowingLines;
-    for (bool is_first = true, is_last = false; !is_last; is_first = false) {
-      is_last = host_.is_stopping();
+    while (!host_.is_stopping()) {
       const auto began = Clock::now();
-      try {
-        if (is_first) push_with_progress();
-        untold += pusher_.push([](const PushProgress& /*progress*/) {}).points;
-      } catch (const DatabaseError&) {
-        throw;
-      } catch (const OutOfReach& error) {
-        if (is_last) throw;
-        tell_once(error.what());
-      }
-      if (untold > 0 && (is_last || Clock::now() > next_line)) {
-        host_.info("sent " + detail::count_of(std::exchange(untold, 0), "more point"));
+      try_round([&] { untold += push_quietly(); });
+      if (Clock::now() > next_line) {
+        tell_of(std::exchange(untold, 0));
+        pusher_.compare_all_next();
         next_line = Clock::now() + kBetweenFollowingLines;
       }
-      pause(std::max(kBetweenRounds - (Clock::now() - began), Clock::now() - began));
+      const auto work = Clock::now() - began;
+      pause(std::max(kBetweenRounds - work, work));
     }
+    std::this_thread::sleep_for(kTimeToReadLastPoints);
+    pusher_.compare_all_next();
+    tell_of(untold + push_quietly());
+  }
+
+  [[nodiscard]] std::uint64_t push_quietly() {
+    return pusher_.push([](const PushProgress& /*progress*/) {}).points;
+  }
+
+  // Logs that are out of reach may be back by the next round. The database's failures have been tried again already.
+  void try_round(const auto& round) {
+    try {
+      round();
+    } catch (const DatabaseError&) {
+      throw;
+    } catch (const OutOfReach& error) {
+      tell_once(error.what());
+    }
+  }
+
+  void tell_of(std::uint64_t points) const {
+    if (points > 0) host_.info("sent " + detail::count_of(points, "more point"));
   }
 
   bool wait_to_retry(const DatabaseError& error, Clock::duration tried, Clock::duration time) {

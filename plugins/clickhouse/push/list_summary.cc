@@ -1,5 +1,6 @@
 #include "push/list_summary.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -9,6 +10,7 @@ namespace runboard::clickhouse {
 namespace {
 
 constexpr std::uint64_t kChecksumInterval = 16;
+constexpr std::size_t kLastPointsKept = 3;
 constexpr std::size_t kCandidatesBeforeReducing = 1024;
 
 // Checksums thin out with their distance from the end: one stays until the list has grown by twice the largest power of
@@ -55,9 +57,13 @@ void ListSummary::reduce_landmarks() {
   std::vector<ListedPoint>& points = list_.landmarks;
   Landmarks landmarks;
   for (std::size_t index = 0; index < points.size(); ++index) landmarks.add(index, points[index].value);
+  const auto first_of_last = points.size() - std::min(points.size(), kLastPointsKept);
   std::size_t kept = 0;
-  landmarks.drain([&](std::uint64_t index) { points[kept++] = points[index]; });
-  points.resize(kept);
+  landmarks.drain([&](std::uint64_t index) {
+    if (index < first_of_last) points[kept++] = points[index];
+  });
+  points.erase(points.begin() + static_cast<std::ptrdiff_t>(kept),
+               points.begin() + static_cast<std::ptrdiff_t>(first_of_last));
 }
 
 }  // namespace runboard::clickhouse

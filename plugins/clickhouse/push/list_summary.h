@@ -12,8 +12,7 @@ inline void add_to_checksum(Hash& hash, const ListedPoint& point) {
 
 class ListSummary {
  public:
-  ListSummary() = default;
-  // Goes on from a list whose last checksum is of all its points.
+  // Goes on from a list that is empty, or that finish() has made.
   explicit ListSummary(List start);
 
   // Its position must be the next.

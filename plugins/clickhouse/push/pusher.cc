@@ -16,15 +16,6 @@ namespace {
 constexpr std::size_t kJobsPerLookup = 100;
 constexpr std::size_t kMostRunsLookedUp = 100;  // Of one job.
 
-std::uint64_t series_id_of(std::uint64_t job_id, std::uint64_t attempt, const Series& series) {
-  return Hash(job_id)
-      .add(attempt)
-      .add(series.plugin())
-      .add(series.tag())
-      .add(series.holds_scalars() ? "scalars" : "tensors")
-      .id();
-}
-
 std::uint64_t latest_revision_of(const PushedJob& job) {
   auto latest = job.row.revision;
   for (const auto& [id, series] : job.series) latest = std::max(latest, series.row.revision);
@@ -57,10 +48,25 @@ JobRow row_of(const Snapshot& snapshot, const JobTable& table, const LoggedJob& 
   return row;
 }
 
-void send_all_series(const LoggedJob& job, PushedJob& pushed, std::uint64_t revision, Batch& batch) {
+// A copy of the logs may have come without its files of hyperparameters.
+void keep_lost_hparams(JobRow& row, const JobRow& stored) {
+  if (row.attempts.size() != stored.attempts.size()) return;
+  const auto is_hparam = [](const Attribute& each) { return each.key.starts_with(RUNBOARD_HPARAM_PREFIX); };
+  auto& attributes = row.attempts.back().attributes;
+  if (std::ranges::none_of(attributes, is_hparam))
+    std::ranges::copy_if(stored.attempts.back().attributes, std::back_inserter(attributes), is_hparam);
+}
+
+bool shares_a_run(const LoggedJob& logged, const JobRow& pushed) {
+  return std::ranges::find_first_of(logged.run_ids, pushed.run_ids) != logged.run_ids.end();
+}
+
+void send_all_series(const LoggedJob& job, PushedJob& pushed, const std::set<TagKey>& left_alone,
+                     std::uint64_t revision, Batch& batch) {
   std::set<std::uint64_t> logged;
   for (std::uint32_t attempt = 1; attempt <= job.series.size(); ++attempt) {
     for (const Series& series : job.series[attempt - 1]) {
+      if (left_alone.contains(TagKey(series.plugin(), series.tag()))) continue;
       const auto id = series_id_of(pushed.row.job_id, attempt, series);
       const PushedSeries unsent{.row = {.job_id = pushed.row.job_id, .series_id = id, .attempt = attempt}};
       send_series(series, pushed.series.try_emplace(id, unsent).first->second, revision, batch);
@@ -68,7 +74,8 @@ void send_all_series(const LoggedJob& job, PushedJob& pushed, std::uint64_t revi
     }
   }
   for (auto& [id, series] : pushed.series) {
-    if (logged.contains(id) || series.row.is_removed) continue;
+    if (logged.contains(id) || series.row.is_removed || left_alone.contains({series.row.plugin, series.row.tag}))
+      continue;
     series = {.row = std::move(series.row)};
     series.row.is_removed = true;
     series.row.revision = revision;
@@ -79,9 +86,9 @@ void send_all_series(const LoggedJob& job, PushedJob& pushed, std::uint64_t revi
 }  // namespace
 
 struct Pusher::Round {
-  // Above all that the job has, even if another machine's clock is ahead. One stays free below it, for intents.
+  // Above all that the job has, even if another machine's clock is ahead.
   [[nodiscard]] std::uint64_t revision_for(const PushedJob& job) const {
-    return std::max(clock, latest_revision_of(job) + 2);
+    return std::max(clock, latest_revision_of(job) + 1);
   }
 
   // In microseconds, from before the snapshot. Of two pushers of the same logs, the later look at them then wins.
@@ -89,10 +96,15 @@ struct Pusher::Round {
   Snapshot snapshot;
   Batch batch;
   std::function<void()> on_compared;
-  std::set<std::uint64_t> job_ids{};  // These three are of the jobs that have been sent.
-  std::set<std::uint64_t> run_ids{};
-  std::set<std::string> names{};
-  std::set<std::uint64_t> related_ids{};
+  std::set<std::uint64_t> sent_ids{};  // The database may not have these jobs' rows yet.
+};
+
+struct Pusher::Plan {
+  std::uint64_t job_id = 0;
+  bool is_new = false;
+  std::set<TagKey> behind{};
+  // Pushed under other names, before they were renamed or joined into this job, as when Keras begins to validate.
+  std::vector<PushedJob*> replaced{};
 };
 
 PushProgress Pusher::push(const OnProgress& on_progress) try {
@@ -120,12 +132,10 @@ PushProgress Pusher::push(const OnProgress& on_progress) try {
       jobs.emplace_back(round.snapshot, std::move(attempts), prefix_);
     push_some(jobs, round);
   }
-  remove_regrouped(round);
   round.batch.finish();
   return progress;
 } catch (...) {
-  version_ = 0;
-  job_versions_.clear();
+  compare_all_next();
   pushed_.clear();
   throw;
 }
@@ -150,25 +160,27 @@ std::vector<std::vector<Attempt>> Pusher::changed_jobs(const Snapshot& snapshot)
 
 void Pusher::push_some(std::span<const LoggedJob> jobs, Round& round) {
   const auto related = related_jobs(jobs, round);
-  for (const PushedJob* each : related) round.related_ids.insert(each->row.job_id);
-  std::vector<std::uint64_t> ids;
+  std::vector<std::optional<Plan>> plans;
   std::vector<std::uint64_t> new_ids;
   for (const LoggedJob& job : jobs) {
-    const auto same = std::ranges::find_if(
-        related, [&](const PushedJob* each) { return each->row.job == job.name && is_same_job(job, *each); });
-    ids.push_back(same != related.end() ? (*same)->row.job_id : job.new_id());
-    if (round.related_ids.contains(ids.back())) continue;
-    pushed_[ids.back()] = {.row = {.job_id = ids.back()}};
-    new_ids.push_back(ids.back());
+    const auto& plan = plans.emplace_back(plan_for(job, related));
+    if (!plan || !plan->is_new) continue;
+    pushed_[plan->job_id] = {.row = {.job_id = plan->job_id}};
+    new_ids.push_back(plan->job_id);
   }
   load_series(new_ids);  // A push that was ended may have stored some, before their job.
   for (std::size_t index = 0; index < jobs.size(); ++index) {
-    push_job(jobs[index], pushed_[ids[index]], round);
+    const LoggedJob& job = jobs[index];
+    if (const auto& plan = plans[index]) {
+      push_job(job, *plan, round);
+    } else if (told_behind_.insert(job.name).second) {
+      host_.info("the database has more of " + in_quotes(job.name) + " than these logs do, and keeps that");
+    }
     round.on_compared();
   }
 }
 
-// Those that have the name of one of these jobs, or begin with one of their runs.
+// Those that have the name of one of these jobs, or one of their runs.
 std::vector<PushedJob*> Pusher::related_jobs(std::span<const LoggedJob> jobs, const Round& round) {
   std::set<std::uint64_t> names;
   std::set<std::uint64_t> runs;
@@ -176,13 +188,14 @@ std::vector<PushedJob*> Pusher::related_jobs(std::span<const LoggedJob> jobs, co
     names.insert(Hash().add(job.name).id());
     for (const auto id : job.run_ids | std::views::take(kMostRunsLookedUp)) runs.insert(id);
   }
-  const auto condition = "name_hash IN (" + listed(names) + ") OR run_ids[1] IN (" + listed(runs) + ')';
+  const auto condition =
+      "name_hash IN (" + listed(names) + ") OR arrayExists(id -> id IN (" + listed(runs) + "), run_ids)";
   std::vector<PushedJob*> related;
   std::vector<std::uint64_t> unknown;
   for (JobRow& row : database_->select_where<JobRow>(condition)) {
     PushedJob& job = pushed_[row.job_id];
     related.push_back(&job);
-    if (job.row.revision == row.revision || round.job_ids.contains(row.job_id)) continue;
+    if (job.row.revision == row.revision || round.sent_ids.contains(row.job_id)) continue;
     unknown.push_back(row.job_id);
     job = {.row = std::move(row)};
   }
@@ -201,38 +214,53 @@ void Pusher::load_series(std::span<const std::uint64_t> job_ids) {
   }
 }
 
-void Pusher::push_job(const LoggedJob& job, PushedJob& pushed, Round& round) {
-  if (is_behind(job, pushed)) {
-    if (told_behind_.insert(job.name).second)
-      host_.info("the database has more of " + in_quotes(job.name) + " than these logs do, and keeps that");
-    return;
+// Nothing if the logs are an older copy of a job that has been pushed.
+std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<PushedJob* const> related) {
+  Plan plan{.job_id = job.new_id(), .is_new = true};
+  bool is_current = false;  // It has all of a job that is shown under its name.
+  bool is_older_copy = false;
+  for (PushedJob* pushed : related) {
+    const bool has_its_name = pushed->row.job == job.name;
+    if (!has_its_name && (pushed->row.is_removed || !shares_a_run(job, pushed->row))) continue;
+    Comparison found = compare(job, *pushed, *database_);
+    is_older_copy = is_older_copy || found.is_older_copy();
+    if (!has_its_name && (found.has_all_pushed() || pushed->series.empty())) plan.replaced.push_back(pushed);
+    if (!has_its_name || !found.is_same_job || is_current) continue;
+    is_current = found.has_all_pushed() && !pushed->row.is_removed;
+    plan.job_id = pushed->row.job_id;
+    plan.is_new = false;
+    plan.behind = std::move(found.behind);
   }
-  round.job_ids.insert(pushed.row.job_id);
-  round.run_ids.insert(job.run_ids.begin(), job.run_ids.end());
-  round.names.insert(job.name);
-
-  const auto revision = round.revision_for(pushed);
-  send_all_series(job, pushed, revision, round.batch);
-  JobRow row = row_of(round.snapshot, table_, job);
-  row.job_id = pushed.row.job_id;
-  row.series_count = pushed.series.size();
-  row.revision = pushed.row.revision;
-  if (as_binary(row) == as_binary(pushed.row) && latest_revision_of(pushed) == row.revision) return;
-  row.revision = revision;
-  round.batch.add(row);
-  pushed.row = std::move(row);
+  if (is_older_copy && !is_current) return std::nullopt;
+  const auto is_taken = [&] {
+    return std::ranges::any_of(related, [&](const PushedJob* each) { return each->row.job_id == plan.job_id; });
+  };
+  while (plan.is_new && is_taken()) plan.job_id = Hash(plan.job_id).add(job.origin).id();
+  return plan;
 }
 
-// Runs that were pushed as one job may since have become parts of others, as when Keras begins to validate.
-void Pusher::remove_regrouped(Round& round) {
-  const auto is_sent = [&](std::uint64_t run_id) { return round.run_ids.contains(run_id); };
-  for (const auto id : round.related_ids) {
-    PushedJob& job = pushed_[id];
-    if (job.row.is_removed || round.names.contains(job.row.job) || !std::ranges::all_of(job.row.run_ids, is_sent))
-      continue;
-    job.row.revision = round.revision_for(job);
-    job.row.is_removed = true;
-    round.batch.add(job.row);
+void Pusher::push_job(const LoggedJob& job, const Plan& plan, Round& round) {
+  const auto store = [&round](PushedJob& pushed, std::uint64_t revision) {
+    pushed.row.revision = revision;
+    round.batch.add(pushed.row);
+    round.sent_ids.insert(pushed.row.job_id);
+  };
+  PushedJob& pushed = pushed_[plan.job_id];
+  const auto revision = round.revision_for(pushed);
+  send_all_series(job, pushed, plan.behind, revision, round.batch);
+  JobRow row = row_of(round.snapshot, table_, job);
+  row.job_id = plan.job_id;
+  row.first_revision = plan.is_new ? revision : pushed.row.first_revision;
+  row.series_count = pushed.series.size();
+  row.revision = pushed.row.revision;
+  keep_lost_hparams(row, pushed.row);
+  if (as_binary(row) != as_binary(pushed.row) || latest_revision_of(pushed) > row.revision) {
+    pushed.row = std::move(row);
+    store(pushed, revision);
+  }
+  for (PushedJob* replaced : plan.replaced) {
+    replaced->row.is_removed = true;
+    store(*replaced, round.revision_for(*replaced));
   }
 }
 

@@ -7,11 +7,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
 
-#include "push/identity.h"
+#include "push/comparison.h"
 #include "runboard/host.h"
 #include "runboard/job_table.h"
 
@@ -34,15 +35,22 @@ class Pusher {
   // Sends what has changed since the last round. Throws OutOfReach, after which the next round compares all jobs anew.
   PushProgress push(const OnProgress& on_progress);
 
+  // Has the next round look at the unchanged jobs too, whose files of hyperparameters may have changed.
+  void compare_all_next() {
+    version_ = 0;
+    job_versions_.clear();
+  }
+
  private:
   struct Round;
+  struct Plan;
 
   [[nodiscard]] std::vector<std::vector<Attempt>> changed_jobs(const Snapshot& snapshot);
   void push_some(std::span<const LoggedJob> jobs, Round& round);
   [[nodiscard]] std::vector<PushedJob*> related_jobs(std::span<const LoggedJob> jobs, const Round& round);
   void load_series(std::span<const std::uint64_t> job_ids);
-  void push_job(const LoggedJob& job, PushedJob& pushed, Round& round);
-  void remove_regrouped(Round& round);
+  [[nodiscard]] std::optional<Plan> plan_for(const LoggedJob& job, std::span<PushedJob* const> related);
+  void push_job(const LoggedJob& job, const Plan& plan, Round& round);
 
   Host host_;
   JobTable table_;

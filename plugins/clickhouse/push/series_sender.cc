@@ -4,7 +4,7 @@
 #include <iterator>
 #include <numeric>
 #include <optional>
-#include <span>
+#include <utility>
 
 #include "push/list_summary.h"
 
@@ -102,6 +102,25 @@ void describe(const Series& series, SeriesRow& row) {
   row.is_removed = false;
 }
 
+// Chooses the slot for a list's new end, so that no point that it counts now is overwritten. Returns the first position
+// that must be sent.
+std::uint64_t make_room(List& list, std::uint64_t shared) {
+  const auto next_slot = [](std::uint8_t slot) { return static_cast<std::uint8_t>((slot + 1) % 3); };
+  if (list.split == 0) {
+    list.head_slot = std::exchange(list.tail_slot, next_slot(list.tail_slot));
+    list.split = shared;
+    return shared;
+  }
+  if (shared < list.split) {
+    list.tail_slot = static_cast<std::uint8_t>(3 - list.head_slot - list.tail_slot);  // The third.
+    list.split = shared;
+    return shared;
+  }
+  // The head's slot is free from the split on, so the list becomes one piece again.
+  list.tail_slot = list.head_slot;
+  return std::exchange(list.split, 0);
+}
+
 class ListSender {
  public:
   ListSender(const Series& series, const LoggedLists& logged, SeriesRow& row, std::uint64_t revision, Batch& batch)
@@ -111,15 +130,18 @@ class ListSender {
   void send(std::uint32_t list, std::uint64_t shared) {
     List& stored = row_->lists[list];
     const bool only_grows = shared == stored.count;
-    ListSummary summary = only_grows ? ListSummary(std::move(stored)) : ListSummary();
+    const auto first_sent = only_grows ? shared : make_room(stored, shared);
+    if (!only_grows) stored = {.split = stored.split, .head_slot = stored.head_slot, .tail_slot = stored.tail_slot};
+    const auto slot = stored.tail_slot;
+    ListSummary summary(stored);
     const bool has_tensors = !series_->holds_scalars() && list < kFirstFileList;
-    logged_->for_each(list, only_grows ? shared : 0, logged_->count_of(list),
-                      [&](const ListedPoint& point, const Point& logged) {
-                        summary.add(point);
-                        if (point.position < shared) return;
-                        if (has_tensors) send_tensor(point, logged);
-                        batch_->add(PointRow{row_->job_id, row_->series_id, list, point, revision_});
-                      });
+    const auto take = [&](const ListedPoint& point, const Point& logged) {
+      summary.add(point);
+      if (has_tensors && point.position >= shared) send_tensor(point, logged);
+      if (point.position >= first_sent)
+        batch_->add(PointRow{row_->job_id, row_->series_id, list, slot, point, revision_});
+    };
+    logged_->for_each(list, stored.count, logged_->count_of(list), take);
     stored = std::move(summary).finish();
   }
 
@@ -154,16 +176,6 @@ class ListSender {
   Batch* batch_;
 };
 
-// If this process ends while it overwrites points, the next must not take them for those of the old checksums.
-void withdraw_checksums(SeriesRow row, std::span<const std::uint64_t> shared, std::uint64_t revision, Batch& batch) {
-  for (std::size_t list = 0; list < row.lists.size(); ++list) {
-    const auto kept = list < shared.size() ? shared[list] : 0;
-    std::erase_if(row.lists[list].checksums, [kept](const Checksum& each) { return each.count > kept; });
-  }
-  row.revision = revision;
-  batch.add_intent(row);
-}
-
 }  // namespace
 
 void send_series(const Series& series, PushedSeries& pushed, std::uint64_t revision, Batch& batch) {
@@ -175,14 +187,11 @@ void send_series(const Series& series, PushedSeries& pushed, std::uint64_t revis
   const LoggedLists logged(series, row.series_id, was_in_order ? row.lists[kMainList].count : 0);
 
   std::vector<std::uint64_t> shared(logged.size());
-  bool overwrites = false;
   for (std::uint32_t list = 0; list < std::min<std::size_t>(logged.size(), row.lists.size()); ++list) {
     const List& stored = row.lists[list];
     shared[list] =
         only_grows && stored.count <= logged.count_of(list) ? stored.count : logged.count_shared(list, stored);
-    overwrites = overwrites || shared[list] < stored.count;
   }
-  if (overwrites) withdraw_checksums(row, shared, revision - 1, batch);
   if (row.lists.empty() || shared[kMainList] < row.lists[kMainList].count)
     note_rewrite(row.rewrites, {.revision = revision, .first = shared[kMainList]});
 

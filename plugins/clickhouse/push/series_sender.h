@@ -15,7 +15,7 @@ struct PushedSeries {
 };
 
 // Adds what differs to the batch, and updates `pushed`, whose row must have its ids and its attempt. Its rows get
-// `revision`, and an intent gets the one before. Throws OutOfReach.
+// `revision`. Throws OutOfReach.
 void send_series(const Series& series, PushedSeries& pushed, std::uint64_t revision, Batch& batch);
 
 }  // namespace runboard::clickhouse

@@ -9,8 +9,8 @@
 namespace runboard::clickhouse {
 namespace {
 
-// Each range adds up to ten numbers to the query.
-constexpr std::size_t kMostBucketedRanges = 1000;
+// Each range adds up to sixteen numbers to the query.
+constexpr std::size_t kMostBucketedRanges = 700;
 
 // The finite points of a bucket, or the others.
 struct BucketRow {
@@ -61,13 +61,18 @@ std::string source_of_buckets(const Database& database, const BucketBatch& batch
   const auto first = per_series(batch, [](const BucketedRange& each) { return each.range.first; });
   const auto end = per_series(batch, [](const BucketedRange& each) { return each.range.end(); });
   const auto width = per_series(batch, [](const BucketedRange& each) { return each.bucket_steps; });
+  const auto of_list = [&](auto member) {
+    return per_series(batch, [member](const BucketedRange& each) { return each.range.about().*member; });
+  };
+  const auto slot = "if(position < " + of_list(&List::split) + ", " + of_list(&List::head_slot) + ", " +
+                    of_list(&List::tail_slot) + ')';
   // intDiv rounds towards zero. This many whole buckets lift a negative step above it.
   const auto lift = per_series(batch, [](const BucketedRange& each) {
     return (std::uint64_t{1} << 63U) / each.bucket_steps * each.bucket_steps;
   });
   return database.table(PointRow::kTable) + " FINAL WHERE " + condition_around(ranges) + " AND position >= " + first +
-         " AND position < " + end + " GROUP BY series_id, intDiv(toUInt64(step) + " + lift + ", " + width +
-         "), isFinite(value)";
+         " AND position < " + end + " AND slot = " + slot + " GROUP BY series_id, intDiv(toUInt64(step) + " + lift +
+         ", " + width + "), isFinite(value)";
 }
 
 }  // namespace

@@ -29,13 +29,13 @@ struct JobHead {
   static void fields(auto& self, const auto& visit) {
     visit("job_id", self.id);
     visit("job", self.name);
-    visit("start_time", self.start_time);
+    visit("first_revision", self.first_revision);
     visit("revision", self.revision);
   }
 
   std::uint64_t id = 0;
   std::string name;
-  double start_time = 0;
+  std::uint64_t first_revision = 0;
   std::uint64_t revision = 0;
 };
 
@@ -73,7 +73,7 @@ void Catalog::update(const JobSink& sink) {
 // Different jobs may have been pushed under one name. Every server tells them apart in the same way.
 Catalog::Jobs Catalog::list_jobs() {
   auto heads = database_->select<JobHead>(database_->table(JobRow::kTable) + " FINAL WHERE NOT is_removed");
-  std::ranges::sort(heads, {}, [](const JobHead& head) { return std::tie(head.name, head.start_time, head.id); });
+  std::ranges::sort(heads, {}, [](const JobHead& head) { return std::tie(head.name, head.first_revision, head.id); });
   DistinctNames names;
   Jobs jobs;
   for (const JobHead& head : heads) jobs[names.take(head.name)] = {.id = head.id, .revision = head.revision};
@@ -100,8 +100,8 @@ void Catalog::put(const std::string& name, const JobRow& job, std::vector<Series
   for (const SeriesRow& row : series) {
     if (!row.is_sound() || row.attempt == 0)
       throw OutOfReach("the row of " + in_quotes(row.tag) + " in the job " + in_quotes(name) + " contradicts itself");
-    std::vector<List> lists;
-    for (const List& list : row.lists) lists.push_back({list.count, list.stride, list.landmarks, {}});
+    std::vector<List> lists = row.lists;
+    for (List& list : lists) list.checksums = std::vector<Checksum>();  // Only a pusher needs them.
     known.series.push_back(std::make_shared<const ListedSeries>(
         ListedSeries{job.job_id, row.series_id, row.revision, row.largest_tensor, std::move(lists)}));
   }

@@ -48,10 +48,11 @@ std::uint64_t PointReader::seek(std::uint64_t series_id, std::int64_t step) {
   const SeriesRef series = catalog_->series(series_id);
   const List& line = series->lists[kMainList];
   if (line.count == 0 || step <= line.landmarks.front().step) return 0;
-  ListedPoint below = line.landmarks.front();
-  ListedPoint above = line.landmarks.back();
-  if (step >= above.step) return step == above.step ? above.position : line.count;
-  if (line.stride != 0) return ((distance(below.step, step) - 1) / line.stride) + 1;
+  if (step > line.landmarks.back().step) return line.count;
+  if (line.stride != 0) return ((distance(line.landmarks.front().step, step) - 1) / line.stride) + 1;
+  const auto next = std::ranges::find_if(line.landmarks, [step](const ListedPoint& each) { return each.step >= step; });
+  ListedPoint below = next[-1];
+  ListedPoint above = *next;
 
   // Most jobs log at a steady pace, so the first guess is good. Halving in turns bounds the cost of any other.
   for (bool halves = false; below.position + 1 < above.position; halves = !halves) {
@@ -119,9 +120,10 @@ std::optional<std::vector<ListedPoint>> PointReader::at_hand(const BucketedRange
   const auto& landmarks = range.about().landmarks;
   if (range.count == range.about().count && bucket_steps != 0 &&
       bucket_of_step(landmarks.front().step, bucket_steps) == bucket_of_step(landmarks.back().step, bucket_steps))
-    return landmarks;
-  const auto landmark = std::ranges::find(landmarks, range.first, &ListedPoint::position);
-  if (range.count == 1 && landmark != landmarks.end()) return std::vector{*landmark};
+    return landmarks_of(landmarks, bucket_steps);
+  const std::span from_first(std::ranges::find(landmarks, range.first, &ListedPoint::position), landmarks.end());
+  if (range.count <= from_first.size() && from_first[range.count - 1].position + 1 == range.end())
+    return as_wanted(from_first.first(range.count), bucket_steps);
   if (const auto stretch = cache_.find(range)) return as_wanted(part_of(*stretch, range), bucket_steps);
   return std::nullopt;
 }

@@ -18,11 +18,13 @@ struct FetchedPoint {
   static void fields(auto& self, const auto& visit) {
     visit("series_id", self.series_id);
     visit("list", self.list);
+    visit("slot", self.slot);
     ListedPoint::fields(self.point, visit);
   }
 
   std::uint64_t series_id = 0;
   std::uint32_t list = 0;
+  std::uint8_t slot = 0;
   ListedPoint point{};
 };
 
@@ -49,10 +51,11 @@ void fetch_into(Database& database, std::span<const Range> ranges, std::span<std
   }
   for (const std::string& condition : conditions_for(ranges)) {
     const auto from = database.table(PointRow::kTable) + " FINAL WHERE " + condition;
-    for (const auto& [series_id, list, point] : database.select<FetchedPoint>(from, Database::kForPoints)) {
+    for (const auto& [series_id, list, slot, point] : database.select<FetchedPoint>(from, Database::kForPoints)) {
       for (auto [place, end] = places.equal_range({series_id, list}); place != end; ++place) {
         const Range& range = ranges[place->second];
-        if (point.position >= range.first && point.position < range.end())
+        if (point.position >= range.first && point.position < range.end() &&
+            slot == range.about().slot_at(point.position))
           points[place->second][point.position - range.first] = point;
       }
     }

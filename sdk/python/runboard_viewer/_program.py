@@ -47,8 +47,13 @@ def as_texts(given: object) -> list[str]:
     return [] if given is None else [str(given).lower() if isinstance(given, bool) else str(given)]
 
 
+def _argument(name: str, text: str) -> str:
+    is_database = name == "logdir" and text.startswith(("clickhouse://", "clickhouses://"))
+    return f"--{'source' if is_database else name}={text}"
+
+
 def as_arguments(flags: Mapping[str, object]) -> list[str]:
-    return [f"--{name}={text}" for name, given in flags.items() for text in as_texts(given)]
+    return [_argument(name, text) for name, given in flags.items() for text in as_texts(given)]
 
 
 def start(arguments: Sequence[str], stdout: int) -> subprocess.Popen[bytes]:
