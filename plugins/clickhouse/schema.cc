@@ -11,7 +11,7 @@
 namespace runboard::clickhouse {
 namespace {
 
-// It is created last, so a node that has it has everything.
+// It is created once all nodes of the push have everything else.
 constexpr const char* kVersionView = "runboard_schema";
 constexpr const char* kShardSuffix = "_local";
 
@@ -134,6 +134,7 @@ class Definitions {
     is_replicated_ = has_keeper_ && std::ranges::max(replicas, {}, &Replica::number).number > 1;
   }
 
+  // The last creates the view of the version.
   [[nodiscard]] std::vector<std::string> statements() && {
     statements_.push_back("CREATE DATABASE IF NOT EXISTS `" + database_->address().database + '`' + on_cluster());
     // A granule is the least that a query reads, and most series are short.
@@ -196,7 +197,7 @@ class Definitions {
 // Why not all shards have the tables. Empty if they do.
 std::string fault_of_shards(Database& database) {
   try {
-    std::ignore = database.select_where<JobRow>("job_id IN (0)");
+    std::ignore = database.select_where<TensorRow>("job_id IN (0)");  // It is created last.
     return "";
   } catch (const DatabaseError& error) {
     if (!error.is_lasting) throw;
@@ -232,10 +233,15 @@ void create_schema(Database& database, const std::string& cluster) {
   for (std::size_t node = 0; node < database.address().nodes.size(); ++node) {
     if (!check_node(database, node, cluster)) unfinished.push_back(node);
   }
+  std::vector<std::string> last_statements;
   for (const auto node : unfinished) {
-    for (const std::string& statement : Definitions(database, cluster, node).statements())
-      database.execute(statement, node);
+    auto statements = Definitions(database, cluster, node).statements();
+    last_statements.push_back(std::move(statements.back()));
+    statements.pop_back();
+    for (const std::string& statement : statements) database.execute(statement, node);
   }
+  for (std::size_t index = 0; index < unfinished.size(); ++index)
+    database.execute(last_statements[index], unfinished[index]);
   if (const auto fault = fault_of_shards(database); !fault.empty()) {
     throw DatabaseError(fault +
                             "; if a shard lacks the tables, push once with --cluster and every node in --to, as in "

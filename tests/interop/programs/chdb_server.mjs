@@ -22,7 +22,8 @@ async function answer(parameters, body) {
 }
 
 createServer(async (request, response) => {
-  const body = await buffer(request);
+  const body = await buffer(request).catch(() => undefined);
+  if (!body) return; // The pusher has been killed.
   turn = turn
     .then(() => answer(new URL(request.url, "http://localhost").searchParams, body))
     .then(
