@@ -37,7 +37,8 @@ std::string read_password(const std::filesystem::path& path) try {
   if (!file.eof()) throw std::runtime_error("it is over the limit of 4 KiB");
   bytes.resize(static_cast<std::size_t>(file.gcount()));
   const auto text = replace_all(detail::decoded_text(std::move(bytes)), "\r", "\n");
-  const auto lines = split(text, '\n');
+  auto lines = split(text, '\n');
+  std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
   if (lines.size() != 1) throw std::runtime_error("it must have the password on one line, and nothing else");
   return std::string(lines.front());
 } catch (const std::runtime_error& error) {
