@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren, ComponentType } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import type { CardPlace, TagInfo } from "./cards/card";
+import type { CardPlace, TagInfo } from "./cards/tag-info";
 import { Icon } from "./controls/icon";
 import { reasonOf } from "./data/reason";
 import type { AddressChanges } from "./state/address";

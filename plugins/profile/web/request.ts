@@ -2,8 +2,6 @@
 
 import { getJson, type Loaded, type Parameters, signal, useLive, useState } from "runboard";
 
-export { Ready } from "./ready";
-
 /** `progress`, from 0 to 1, is set while the server parses a file for this request. */
 export type Progressing<T> = Loaded<T> & { progress?: number };
 

@@ -1,7 +1,7 @@
 // Sorting tags into the groups a dashboard shows.
 
 import { sortByName } from "../names";
-import type { TagInfo } from "./card";
+import type { TagInfo } from "./tag-info";
 
 export interface Group<T> {
   /** The tags' first path part with its slash; a word without one for the groups that are not a prefix. */

@@ -8,8 +8,9 @@ import type { Parameters } from "../data/requests";
 import { type AtCursor, stepCursor, useAtCursor } from "../steps/cursor";
 import { EntryPager } from "../steps/entry-pager";
 import { StepLabel } from "../steps/step-label";
-import { Card, type CardPlace, type TagInfo } from "./card";
+import { Card } from "./card";
 import { useRunsOf } from "./summary-cards";
+import type { CardPlace, TagInfo } from "./tag-info";
 
 /** A point that could be read. */
 export type Shown<T> = AtCursor<T> & { value: T };

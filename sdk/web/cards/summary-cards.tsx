@@ -10,8 +10,8 @@ import type { Run } from "../state/changes";
 import { attempts, selectedAttempts } from "../state/runs";
 import { server } from "../state/server";
 import { StepBar } from "../steps/step-bar";
-import type { CardPlace, TagInfo } from "./card";
 import { TagCards } from "./tag-cards";
+import type { CardPlace, TagInfo } from "./tag-info";
 
 interface Props {
   /** The plugin's name. Its route `index` answers with the SDK's `TagIndex`. */

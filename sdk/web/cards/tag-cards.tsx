@@ -9,9 +9,9 @@ import { formatCount, formatInteger } from "../format";
 import { setSetting, textSetting } from "../state/address";
 import { compilePattern } from "../state/pattern";
 import { selectedAttempts, selection } from "../state/runs";
-import type { CardPlace, TagInfo } from "./card";
 import { CardGrid } from "./card-grid";
 import { cardKey, type Group, groupTags } from "./groups";
+import type { CardPlace, TagInfo } from "./tag-info";
 import "./cards.css";
 
 interface Props<T> {

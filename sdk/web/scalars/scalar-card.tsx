@@ -3,7 +3,8 @@
 import { batch } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import { Card, CardButton, type CardPlace, type TagInfo } from "../cards/card";
+import { Card, CardButton } from "../cards/card";
+import type { CardPlace, TagInfo } from "../cards/tag-info";
 import { Chart } from "../chart/chart";
 import { leavingLines } from "../chart/extent";
 import type { Line } from "../chart/line";

@@ -11,7 +11,7 @@ import {
   Texture,
   Vector2,
 } from "three";
-import type { Shape, Sprites } from "./space-view";
+import type { Shape, Sprites } from "./props";
 
 const POINT_VERTEX = `
   attribute vec4 tint;

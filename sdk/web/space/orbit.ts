@@ -15,7 +15,7 @@ import {
 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { modelOf } from "./model";
-import type { Shape } from "./space-view";
+import type { Shape } from "./props";
 
 const PICKING_PIXELS = 10;
 const SLANT = new Vector3(0.5, 0.45, 1).normalize();

@@ -3,7 +3,7 @@ import { Failed } from "../controls/states";
 import { useSize } from "../controls/use-size";
 import { reasonOf } from "../data/reason";
 import { Orbit } from "./orbit";
-import type { SpaceViewProps } from "./space-view";
+import type { SpaceViewProps } from "./props";
 
 const CLICK_SLACK = 4;
 const CAPTION = { height: 16, characterWidth: 6.4, maxWidth: 240 };

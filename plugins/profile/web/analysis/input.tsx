@@ -3,7 +3,8 @@
 import { type Column, Empty, Table, useMemo } from "runboard";
 import { formatMicros, formatShare } from "../format";
 import { inTimeline, Link } from "../link";
-import { Ready, useProfile } from "../request";
+import { Ready } from "../ready";
+import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { countColumn, exactly, shareColumn, sumOf, timeColumn } from "./columns";
 import { Figure, Figures, Omitted, Sheet } from "./parts";

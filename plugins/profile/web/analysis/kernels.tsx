@@ -2,7 +2,8 @@
 
 import { type Column, Empty, Table, useMemo } from "runboard";
 import { inTimeline, Link } from "../link";
-import { Ready, useProfile } from "../request";
+import { Ready } from "../ready";
+import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { countColumn, shareColumn, sumOf, timeColumn } from "./columns";
 import { Omitted, Sheet } from "./parts";

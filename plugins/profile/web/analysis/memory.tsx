@@ -18,7 +18,8 @@ import {
 import { formatMicros } from "../format";
 import { inTimeline, Link } from "../link";
 import { Picker } from "../picker";
-import { Ready, useProfile } from "../request";
+import { Ready } from "../ready";
+import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { timeColumn } from "./columns";
 import { Figure, Figures, Key, Panel, Sheet } from "./parts";

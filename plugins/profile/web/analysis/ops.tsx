@@ -2,7 +2,8 @@
 
 import { Choice, type Column, choiceSetting, Empty, Table, useMemo } from "runboard";
 import { inHlo, Link } from "../link";
-import { Ready, useProfile } from "../request";
+import { Ready } from "../ready";
+import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { countColumn, exactly, OpLink, shareColumn, sumOf, timeColumn } from "./columns";
 import { Omitted, Sheet } from "./parts";

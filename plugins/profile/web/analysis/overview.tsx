@@ -3,7 +3,8 @@
 import { type AddressChanges, Choice, choiceSetting, Empty, formatCount, formatInteger, Icon } from "runboard";
 import { formatMicros, formatShare } from "../format";
 import { inTimeline, Link } from "../link";
-import { Ready, useProfile } from "../request";
+import { Ready } from "../ready";
+import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { OpLink } from "./columns";
 import type { OpRow } from "./ops";

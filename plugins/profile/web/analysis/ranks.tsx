@@ -3,7 +3,8 @@
 import { type Column, formatCount, formatInteger, Icon, Table, useMemo } from "runboard";
 import { formatMicros } from "../format";
 import { inProfile, Link } from "../link";
-import { Ready, useProfile } from "../request";
+import { Ready } from "../ready";
+import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { countColumn, timeColumn } from "./columns";
 import { Panel, Sheet } from "./parts";

@@ -2,7 +2,8 @@
 
 import { type Column, Table } from "runboard";
 import { inTimeline, Link } from "../link";
-import { Ready, useProfile } from "../request";
+import { Ready } from "../ready";
+import { useProfile } from "../request";
 import { timeColumn } from "./columns";
 import { type Step, splitColumns } from "./split";
 

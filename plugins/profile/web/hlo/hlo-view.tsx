@@ -3,7 +3,8 @@
 import { Choice, Empty, formatCount, GraphViewer, navigate, useMemo } from "runboard";
 import { formatMicros } from "../format";
 import { inHlo, inTimeline, Link } from "../link";
-import { filesVersion, Ready, useProfile } from "../request";
+import { Ready } from "../ready";
+import { filesVersion, useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { InstructionList, type Measured } from "./instruction-list";
 import * as settings from "./settings";

@@ -1,7 +1,8 @@
 // The timeline of one host, or of several on one clock.
 
 import { Empty, reasonOf, useLive, useMemo, useRef, useState } from "runboard";
-import { fetchProfile, filesVersion, Ready } from "../request";
+import { Ready } from "../ready";
+import { fetchProfile, filesVersion } from "../request";
 import type { ViewProps } from "../settings";
 import { AreaPanel } from "./area-panel";
 import { arrange } from "./arrange";
