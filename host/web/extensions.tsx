@@ -26,7 +26,8 @@ const GATHERING_MS = 60;
 const arrived: (RunListExtension & { name: string })[] = [];
 
 function add(extension: (typeof arrived)[number]): void {
-  if (arrived.push(extension) > 1) return;
+  arrived.push(extension);
+  if (arrived.length > 1) return;
   setTimeout(() => {
     extensions.value = [...extensions.value, ...arrived.splice(0)].sort((a, b) => a.name.localeCompare(b.name));
   }, GATHERING_MS);

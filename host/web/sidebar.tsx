@@ -39,7 +39,9 @@ export function Sidebar() {
         aria-valuemin={WIDTH.min}
         aria-valuemax={WIDTH.max}
         onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
-        onPointerMove={(event) => event.currentTarget.hasPointerCapture(event.pointerId) && resize(event.clientX)}
+        onPointerMove={(event) => {
+          if (event.currentTarget.hasPointerCapture(event.pointerId)) resize(event.clientX);
+        }}
         onKeyDown={({ key }) => {
           if (key === "ArrowLeft") resize(width.value - WIDTH.keyStep);
           if (key === "ArrowRight") resize(width.value + WIDTH.keyStep);

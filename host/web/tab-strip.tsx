@@ -5,13 +5,13 @@ import { openTab, type Tab } from "./tabs";
 
 const TAB_PADDING = 20;
 const MENU_WIDTH = 76;
-const ruler = document.createElement("canvas").getContext("2d");
+const measuringContext = document.createElement("canvas").getContext("2d");
 
 /** The open one is always among them. */
 function fitting(tabs: readonly Tab[], current: Tab | undefined, width: number): Tab[] {
-  if (ruler) ruler.font = `500 ${getComputedStyle(document.body).font}`;
+  if (measuringContext) measuringContext.font = `500 ${getComputedStyle(document.body).font}`;
   // Titles are set with capitals, which are wider.
-  const widthOf = ({ title }: Tab) => (ruler?.measureText(title).width ?? 0) + 4 + TAB_PADDING;
+  const widthOf = ({ title }: Tab) => (measuringContext?.measureText(title).width ?? 0) + 4 + TAB_PADDING;
   let room = width - MENU_WIDTH - (current ? widthOf(current) : 0);
   return tabs.filter((tab) => {
     if (tab !== current && tab.hasData) room -= widthOf(tab);

@@ -25,7 +25,7 @@ export { clamp, makeScale } from "./chart/scale";
 export type { Tick } from "./chart/ticks";
 export { linearTicks, logTicks } from "./chart/ticks";
 export { IconButton, Toggle } from "./controls/buttons";
-export type { Easel, Pen } from "./controls/canvas";
+export type { PaintTarget, Pen } from "./controls/canvas";
 export { Canvas } from "./controls/canvas";
 export { Choice } from "./controls/choice";
 export { CheckedInput, Select, Slider, showing } from "./controls/fields";

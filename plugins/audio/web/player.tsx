@@ -1,12 +1,12 @@
 import {
   Canvas,
-  type Easel,
   Failed,
   formatBytes,
   formatDuration,
   getBytes,
   Icon,
   IconButton,
+  type PaintTarget,
   useEffect,
   useLive,
   useRef,
@@ -50,7 +50,7 @@ async function loadWaveform(url: string, signal: AbortSignal): Promise<Waveform>
 }
 
 /** Full scale fills the height, so that loudness can be compared between cards. */
-function paintWaveform({ context, width, height }: Easel, { lows, highs }: Waveform, color: string): void {
+function paintWaveform({ context, width, height }: PaintTarget, { lows, highs }: Waveform, color: string): void {
   context.fillStyle = color;
   for (let left = 0; left < width; left++) {
     const first = Math.floor((left * lows.length) / width);
@@ -93,7 +93,7 @@ function Controls({ waveform, name, color, onPlaying }: SoundProps & { waveform:
     <>
       <Canvas
         label={`Waveform of ${name}`}
-        paint={(easel) => paintWaveform(easel, waveform, color)}
+        paint={(target) => paintWaveform(target, waveform, color)}
         inputs={[waveform, color]}
       >
         <input

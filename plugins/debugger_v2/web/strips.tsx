@@ -32,7 +32,9 @@ function Strip(props: { timeline: TimelineName; of: TimelineOverview; current: n
         type="button"
         aria-pressed={current !== undefined}
         disabled={of.size === 0}
-        onClick={() => current === undefined && moveTo({ timeline, index: 0 })}
+        onClick={() => {
+          if (current === undefined) moveTo({ timeline, index: 0 });
+        }}
       >
         {TIMELINES[timeline]} <span class="rb-number">{formatInteger(of.size)}</span>
       </button>

@@ -3,7 +3,6 @@ import {
   CardButton,
   type CardPlace,
   choiceSetting,
-  type Easel,
   flagSetting,
   formatCount,
   formatInteger,
@@ -11,6 +10,7 @@ import {
   getJson,
   isPending,
   type PaintedFigure,
+  type PaintTarget,
   RunCard,
   revisionOf,
   runColors,
@@ -61,7 +61,7 @@ function figureOf(tag: string, at: Shown<Bin[]>, others: readonly Slice[] | unde
     xName: "Value",
     yName: hasSteps ? "Step" : look.log ? "Density, logarithmic" : "Density",
     legend: [{ label: at.run, color }],
-    paint: (easel) => new Plot(look, slices, easel).paint(easel, color, []),
+    paint: (target) => new Plot(look, slices, target).paint(target, color, []),
   };
 }
 
@@ -140,10 +140,10 @@ function Histograms(props: {
   const [hovered, setHovered] = useState<ReturnType<Plot["at"]>>();
   const color = colorOf(at.run);
   const slices = useMemo(() => slicesAround(at, others), [at, others]);
-  const paint = (easel: Easel) => {
-    plot.current = new Plot(look, slices, easel);
-    plot.current.paintNames(easel);
-    plot.current.paint(easel, color, [at.step, hovered?.slice.step ?? at.step]);
+  const paint = (target: PaintTarget) => {
+    plot.current = new Plot(look, slices, target);
+    plot.current.paintNames(target);
+    plot.current.paint(target, color, [at.step, hovered?.slice.step ?? at.step]);
   };
   const [left = 0, right = 0] = [...(drag ?? [])].sort((a, b) => a - b);
   const release = () => {

@@ -1,6 +1,6 @@
 // Where a card's histograms lie, and how they are painted. Values run across, and in two of the views, steps run down.
 
-import { type Easel, linearTicks, makeScale, type Pen, type Range, type Tick } from "runboard";
+import { linearTicks, makeScale, type PaintTarget, type Pen, type Range, type Tick } from "runboard";
 import { logShares, rangeOf, type Slice, sharesOf, stretchesOf, usualPeak } from "./bins";
 
 export type View = "ridges" | "heat" | "step";
@@ -53,24 +53,24 @@ export class Plot {
   }
 
   /** `marked` are the steps to bring out, such as the cursor's. */
-  paint(easel: Easel<Pen>, color: string, marked: readonly string[]): void {
+  paint(target: PaintTarget<Pen>, color: string, marked: readonly string[]): void {
     const shares = this.#slices.map(({ bins }) => sharesOf(bins, this.#values, this.#width));
     const rows = this.#log ? logShares(shares) : shares;
     const peak = usualPeak(rows);
-    this.#paintAxes(easel);
-    easel.context.translate(MARGIN.left, 0);
-    if (this.#view === "heat") this.#paintHeat(easel, rows, peak, color, marked);
-    else this.#paintRidges(easel, rows, peak, color, marked);
+    this.#paintAxes(target);
+    target.context.translate(MARGIN.left, 0);
+    if (this.#view === "heat") this.#paintHeat(target, rows, peak, color, marked);
+    else this.#paintRidges(target, rows, peak, color, marked);
   }
 
   /** A saved figure has names of its own. */
-  paintNames({ context, color }: Easel<Pen>): void {
+  paintNames({ context, color }: PaintTarget<Pen>): void {
     Object.assign(context, { fillStyle: color("--muted"), textAlign: "left", textBaseline: "middle" });
     context.fillText("Value", MARGIN.left + this.#width + 18, this.#bottom + 14);
     if (this.#view === "ridges") context.fillText("Step", MARGIN.left + this.#width + 8, this.#top - 16);
   }
 
-  #paintAxes({ context, color }: Easel<Pen>): void {
+  #paintAxes({ context, color }: PaintTarget<Pen>): void {
     const scale = makeScale(this.#values, false);
     const stepTicks: Tick[] =
       this.#view === "step" ? [] : linearTicks(this.#steps, Math.max((this.#bottom - this.#top) / 30, 2), 1);
@@ -88,8 +88,14 @@ export class Plot {
       context.fillText(label, MARGIN.left + this.#width + 8, this.#topOf(value));
   }
 
-  #paintRidges(easel: Easel<Pen>, rows: Float64Array[], peak: number, color: string, marked: readonly string[]): void {
-    const { context } = easel;
+  #paintRidges(
+    target: PaintTarget<Pen>,
+    rows: Float64Array[],
+    peak: number,
+    color: string,
+    marked: readonly string[],
+  ): void {
+    const { context } = target;
     const trace = (index: number) => {
       const base = this.#topOf(this.#slices[index]?.step ?? 0);
       context.beginPath();
@@ -104,7 +110,7 @@ export class Plot {
     for (const index of rows.keys()) {
       trace(index);
       context.globalAlpha = 0.85;
-      context.fillStyle = easel.color("--surface");
+      context.fillStyle = target.color("--surface");
       context.fill();
       context.globalAlpha = 0.12 + (0.4 * (index + 1)) / rows.length;
       context.fillStyle = context.strokeStyle = color;
@@ -116,7 +122,7 @@ export class Plot {
     Object.assign(context, {
       globalAlpha: 1,
       lineWidth: 1.25,
-      strokeStyle: this.#view === "step" ? color : easel.color("--text"),
+      strokeStyle: this.#view === "step" ? color : target.color("--text"),
     });
     for (const [index, { step }] of this.#slices.entries()) {
       if (!marked.includes(step)) continue;
@@ -125,8 +131,14 @@ export class Plot {
     }
   }
 
-  #paintHeat(easel: Easel<Pen>, rows: Float64Array[], peak: number, color: string, marked: readonly string[]): void {
-    const { context } = easel;
+  #paintHeat(
+    target: PaintTarget<Pen>,
+    rows: Float64Array[],
+    peak: number,
+    color: string,
+    marked: readonly string[],
+  ): void {
+    const { context } = target;
     const middles = this.#slices.map(({ step }) => this.#topOf(step));
     const edge = (index: number, outer: number) =>
       Math.round(((middles[index - 1] ?? Number.NaN) + (middles[index] ?? Number.NaN)) / 2 || outer);
@@ -143,7 +155,7 @@ export class Plot {
         if (share > 0) context.fillRect(from, top, to - from, bottom - top);
       }
     }
-    Object.assign(context, { globalAlpha: 1, lineWidth: 1, strokeStyle: easel.color("--text") });
+    Object.assign(context, { globalAlpha: 1, lineWidth: 1, strokeStyle: target.color("--text") });
     for (const [index, { top, bottom }] of bands.entries()) {
       if (marked.includes(this.#slices[index]?.step ?? ""))
         context.strokeRect(-0.5, top - 0.5, this.#width + 1, bottom - top + 1);

@@ -1,7 +1,7 @@
 // Parallel coordinates: an axis for each dimension, and a line through them for each run. Dragging along an axis
 // brushes it, and only the runs inside every brush stay lit.
 
-import { Canvas, clamp, type Easel, hoveredRun, type PaintedFigure, type Pen, rampColor, useRef } from "runboard";
+import { Canvas, clamp, hoveredRun, type PaintedFigure, type PaintTarget, type Pen, rampColor, useRef } from "runboard";
 import { type Brush, brushes, brushOver, placesOf } from "./brushes";
 import type { Row } from "./data";
 import type { Dimension } from "./dimensions";
@@ -24,9 +24,9 @@ function geometry({ width, height }: { width: number; height: number }, count: n
   };
 }
 
-function paintAxes(easel: Easel<Pen>, rows: readonly Row[], dimensions: readonly Dimension[]): void {
-  const { context, color } = easel;
-  const { left, top, pitch } = geometry(easel, dimensions.length);
+function paintAxes(target: PaintTarget<Pen>, rows: readonly Row[], dimensions: readonly Dimension[]): void {
+  const { context, color } = target;
+  const { left, top, pitch } = geometry(target, dimensions.length);
   const write = (text: string, x: number, y: number, ink: string) => {
     const room = Math.max(Math.floor(Math.min(pitch, 2 * MARGIN.side) / 6.2), 8);
     const short = text.length > room ? `${text.slice(0, room - 1)}…` : text;
@@ -73,30 +73,30 @@ interface Props {
 const shadeAt = (place: number) => `rgb(${rampColor(place).join()})`;
 
 function paintRows(
-  easel: Easel<Pen>,
+  target: PaintTarget<Pen>,
   rows: readonly Row[],
   dimensions: readonly Dimension[],
   ink: (row: Row) => string,
 ): void {
-  const { left, top } = geometry(easel, dimensions.length);
+  const { left, top } = geometry(target, dimensions.length);
   for (const row of rows) {
-    easel.context.beginPath();
-    for (const [axis, { placeOf }] of dimensions.entries()) easel.context.lineTo(left(axis), top(placeOf(row)));
-    easel.context.strokeStyle = ink(row);
-    easel.context.stroke();
+    target.context.beginPath();
+    for (const [axis, { placeOf }] of dimensions.entries()) target.context.lineTo(left(axis), top(placeOf(row)));
+    target.context.strokeStyle = ink(row);
+    target.context.stroke();
   }
 }
 
-function paintAll(easel: Easel<Pen>, { rows, lit, dimensions, shade }: Props): void {
+function paintAll(target: PaintTarget<Pen>, { rows, lit, dimensions, shade }: Props): void {
   const shadeOf = (row: Row) =>
-    shade && !Number.isNaN(shade.placeOf(row)) ? shadeAt(shade.placeOf(row)) : easel.color("--muted");
-  if (lit.length < rows.length) paintRows(easel, rows, dimensions, () => easel.color("--grid"));
-  Object.assign(easel.context, {
+    shade && !Number.isNaN(shade.placeOf(row)) ? shadeAt(shade.placeOf(row)) : target.color("--muted");
+  if (lit.length < rows.length) paintRows(target, rows, dimensions, () => target.color("--grid"));
+  Object.assign(target.context, {
     globalAlpha: clamp(8 / Math.sqrt(lit.length), 0.2, 0.85),
     lineWidth: lit.length > 200 ? 1 : 1.4,
   });
-  paintRows(easel, lit, dimensions, shadeOf);
-  paintAxes(easel, rows, dimensions);
+  paintRows(target, lit, dimensions, shadeOf);
+  paintAxes(target, rows, dimensions);
 }
 
 /** Its axes bear their own names. */
@@ -107,7 +107,7 @@ export const parallelFigure = (props: Props): PaintedFigure => ({
   legend:
     props.shade?.ticks.map(({ value, label }) => ({ label: `${props.shade?.name} ${label}`, color: shadeAt(value) })) ??
     [],
-  paint: (easel) => paintAll(easel, props),
+  paint: (target) => paintAll(target, props),
 });
 
 export function ParallelCoordinates(props: Props) {
@@ -115,9 +115,9 @@ export function ParallelCoordinates(props: Props) {
   const drag = useRef<{ dimension: Dimension; from: number }>(undefined);
 
   const hovered = rows.filter(({ run }) => run === hoveredRun.value);
-  const paintHovered = (easel: Easel) => {
-    easel.context.lineWidth = 2.5;
-    paintRows(easel, hovered, dimensions, () => easel.color("--text"));
+  const paintHovered = (target: PaintTarget) => {
+    target.context.lineWidth = 2.5;
+    paintRows(target, hovered, dimensions, () => target.color("--text"));
   };
 
   const locate = (event: PointerEvent) => {
@@ -156,7 +156,7 @@ export function ParallelCoordinates(props: Props) {
       <div style={{ minWidth: `${(dimensions.length - 1) * MIN_PITCH + 2 * MARGIN.side}px` }}>
         <Canvas
           label="Parallel coordinates"
-          paint={(easel) => paintAll(easel, props)}
+          paint={(target) => paintAll(target, props)}
           inputs={[rows, dimensions, shade, brushes.value]}
           onPointerDown={onPointerDown}
           onPointerMove={onPointerMove}

@@ -31,7 +31,10 @@ export function Picture({ url, damage, onSettled, ...image }: Props) {
       src={url}
       {...image}
       alt={image.alt}
-      onLoad={() => (stage ? setFault(undefined) : onSettled())}
+      onLoad={() => {
+        if (stage) setFault(undefined);
+        else onSettled();
+      }}
       onError={() => setFault({ url, stage: stage ? "damaged" : "failed" })}
     />
   );

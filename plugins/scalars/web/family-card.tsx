@@ -111,7 +111,7 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
 
   const names = { title: `${tag} in ${run?.name}`, xName: "Step" };
   const figure: Figure = map
-    ? { ...names, yName: tag, legend: [], paint: (easel) => map.paint(easel) }
+    ? { ...names, yName: tag, legend: [], paint: (target) => map.paint(target) }
     : { ...names, yName: "Value", lines, log, zoom: zoom.value };
   const actions = (
     <>

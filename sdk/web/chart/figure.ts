@@ -1,6 +1,6 @@
 // A chart as a file for a paper: black on white, with a title, named axes and a legend.
 
-import type { Easel, Pen } from "../controls/canvas";
+import type { PaintTarget, Pen } from "../controls/canvas";
 import { formatInteger, formatTime } from "../format";
 import { onPaper } from "../state/palette";
 import type { ChartProps } from "./chart";
@@ -27,7 +27,7 @@ type LegendEntry = Pick<Line, "label" | "caption" | "color" | "dash" | "dashed" 
 
 /** What a `Canvas` shows, if it keeps to what a `Pen` can do. */
 export interface PaintedFigure extends FigureNames {
-  paint(easel: Easel<Pen>): void;
+  paint(target: PaintTarget<Pen>): void;
   legend: readonly LegendEntry[];
 }
 
@@ -52,7 +52,8 @@ function stretchesOf(frame: Frame, xs: ArrayLike<number>, ys: ArrayLike<number>)
     if (!isDrawn(first)) continue;
     let [lowest, highest] = [first, first];
     while (isDrawn(last + 1) && pixelOf(last + 1) === pixelOf(first)) {
-      if (at(ys, ++last) < at(ys, lowest)) lowest = last;
+      last++;
+      if (at(ys, last) < at(ys, lowest)) lowest = last;
       if (at(ys, last) > at(ys, highest)) highest = last;
     }
     if (!isDrawn(first - 1)) stretches.push([]);

@@ -13,7 +13,7 @@ export interface Pen extends Pick<CanvasRenderingContext2D, PenStyle | PenAction
 }
 
 /** What a `Canvas` is painted with. The context counts in CSS pixels, and has the page's small font. */
-export interface Easel<Context = CanvasRenderingContext2D> extends Size {
+export interface PaintTarget<Context = CanvasRenderingContext2D> extends Size {
   context: Context;
   /** The value of one of the theme's variables, such as `--muted`. */
   color(variable: string): string;
@@ -21,7 +21,7 @@ export interface Easel<Context = CanvasRenderingContext2D> extends Size {
 
 interface Props extends Omit<HTMLAttributes<HTMLDivElement>, "class" | "children"> {
   label: string;
-  paint(easel: Easel): void;
+  paint(target: PaintTarget): void;
   /** It is painted again when one of these changes, or its size or the theme does. */
   inputs: readonly unknown[];
   /** Laid over the picture. */

@@ -19,7 +19,7 @@ export function isPending(loaded: Loaded<unknown>): boolean {
 export type Load<T> = (signal: AbortSignal, previous: T | undefined) => Promise<T>;
 
 const RETRY_MS = 1000;
-const MAX_REST_MS = 2000;
+const MAX_BACK_OFF_MS = 2000;
 
 /** Keeps the answer to one question fresh, until it is stopped. */
 export class LiveRequest<T> {
@@ -49,13 +49,13 @@ export class LiveRequest<T> {
     this.#busy = true;
     while (this.#outdated && !this.#stopper.signal.aborted) {
       this.#outdated = false;
-      const restMs = await this.#ask();
-      await new Promise((resolve) => setTimeout(resolve, restMs));
+      const backOffMs = await this.#ask();
+      await new Promise((resolve) => setTimeout(resolve, backOffMs));
     }
     this.#busy = false;
   }
 
-  /** Returns how long to rest: as long as it took, so that costly refreshes come less often. */
+  /** Returns how long to back off: as long as it took, so that costly refreshes come less often. */
   async #ask(): Promise<number> {
     const { signal } = this.#stopper;
     const began = performance.now();
@@ -74,6 +74,6 @@ export class LiveRequest<T> {
         return RETRY_MS;
       }
     }
-    return Math.min(performance.now() - began, MAX_REST_MS);
+    return Math.min(performance.now() - began, MAX_BACK_OFF_MS);
   }
 }

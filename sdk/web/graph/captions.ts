@@ -8,12 +8,12 @@ export const TITLE_SIZE = 12;
 export const DETAIL_SIZE = 10;
 const MAX_LENGTH = 34;
 
-const ruler = document.createElement("canvas").getContext("2d");
+const measuringContext = document.createElement("canvas").getContext("2d");
 
 export function textWidth(text: string, size: number, weight = 400): number {
-  if (!ruler) return text.length * size * 0.6;
-  ruler.font = `${weight} ${size}px ${FONT}`;
-  return Math.ceil(ruler.measureText(text).width);
+  if (!measuringContext) return text.length * size * 0.6;
+  measuringContext.font = `${weight} ${size}px ${FONT}`;
+  return Math.ceil(measuringContext.measureText(text).width);
 }
 
 /** Drops what XML cannot hold, since the drawing is also saved as a file. */

@@ -112,7 +112,11 @@ export function Stage({ scene, isCurrent, paint, selected, focus, select, reveal
         }}
         onPointerMove={onPointerMove}
         onPointerUp={(event) => drag.pointers.delete(event.pointerId)}
-        onClick={(event) => drag.moved || event.detail > 1 || (isOnToggle(event) ? toggle : select)(idAt(event))}
+        onClick={(event) => {
+          if (drag.moved || event.detail > 1) return;
+          if (isOnToggle(event)) toggle(idAt(event));
+          else select(idAt(event));
+        }}
         onDblClick={(event) => isOnToggle(event) || toggle(idAt(event))}
         onWheel={onWheel}
         onKeyDown={onKeyDown}

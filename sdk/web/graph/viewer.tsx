@@ -117,7 +117,8 @@ function Explorer(props: GraphViewerProps & { drawn: Drawn; isCurrent: boolean }
   const toggle = (group: string) => {
     if (!scene.nodes.get(group)?.item.opens) return;
     const open = openNow();
-    if (!open.delete(group)) open.add(group);
+    if (open.has(group)) open.delete(group);
+    else open.add(group);
     batch(() => {
       opened.value = open;
       reveal(group);

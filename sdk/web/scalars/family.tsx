@@ -61,13 +61,15 @@ function HeatView({ family, members, map, onPick }: Props & { map: HeatMap }) {
   return (
     <Canvas
       label={`Heat map of ${family}`}
-      paint={(easel) => map.paint(easel)}
+      paint={(target) => map.paint(target)}
       inputs={[map]}
       onPointerMove={({ offsetX, offsetY, currentTarget }) =>
         setCell(map.cellAt(offsetX, offsetY, currentTarget.getBoundingClientRect()))
       }
       onPointerLeave={() => setCell(undefined)}
-      onClick={() => cell && member && onPick?.(member, cell[2])}
+      onClick={() => {
+        if (cell && member) onPick?.(member, cell[2]);
+      }}
     >
       <span class="rb-x-name rb-name rb-reading">
         {cell && member ? `${member}: ${formatValue(Number(cell[1]))} at step ${formatInteger(cell[2])}` : "Step"}

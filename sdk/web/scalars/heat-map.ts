@@ -3,7 +3,7 @@
 import type { Range } from "../chart/line";
 import { makeScale } from "../chart/scale";
 import { linearTicks } from "../chart/ticks";
-import type { Easel, Pen } from "../controls/canvas";
+import type { PaintTarget, Pen } from "../controls/canvas";
 import { rampColor } from "../state/palette";
 
 /** The most extreme value of some steps and members. NaN and the infinities come as strings. */
@@ -56,9 +56,9 @@ export class HeatMap {
     return this.#heat.rows[Math.floor((top - MARGIN.top) / pitch)]?.cells.find(([first]) => first === start);
   }
 
-  paint(easel: Easel<Pen>): void {
-    const { context, color, height } = easel;
-    const { steps, width, pitch, leftOf } = this.#geometry(easel);
+  paint(target: PaintTarget<Pen>): void {
+    const { context, color, height } = target;
+    const { steps, width, pitch, leftOf } = this.#geometry(target);
     const scale = makeScale(this.values, this.#log);
     const ends = new Map(this.#edges.map((edge, index) => [edge, this.#edges[index + 1] ?? edge]));
     const topOf = (row: number) => Math.round(MARGIN.top + row * pitch);

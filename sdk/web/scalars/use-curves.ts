@@ -138,7 +138,9 @@ function draw(plans: readonly Plan[], fetched: readonly Fetched[], along: Axis, 
       const called = name === baselineRun.value ? `${own} (baseline)` : own;
       for (const line of lines) {
         const caption = line.label.startsWith(name) ? called + line.label.slice(name.length) : undefined;
-        (earlier ? earlierLines : drawn.lines).push({ ...line, caption, mayLeave: hasDiverged(name) });
+        const captioned = { ...line, caption, mayLeave: hasDiverged(name) };
+        if (earlier) earlierLines.push(captioned);
+        else drawn.lines.push(captioned);
       }
     }
   }

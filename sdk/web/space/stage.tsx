@@ -58,7 +58,9 @@ export function Stage(props: SpaceViewProps) {
       aria-busy={pictures === 0}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys pan it, and turn it with Shift.
       tabIndex={0}
-      onWheelCapture={(event) => props.inScrollingPage && !event.ctrlKey && event.stopPropagation()}
+      onWheelCapture={(event) => {
+        if (props.inScrollingPage && !event.ctrlKey) event.stopPropagation();
+      }}
       onPointerDown={(event) => {
         pressed.current = event;
       }}
@@ -66,7 +68,9 @@ export function Stage(props: SpaceViewProps) {
         const { x, y } = pressed.current ?? event;
         if (event.button === 0 && Math.hypot(event.x - x, event.y - y) < CLICK_SLACK) onPick?.(orbit?.pointAt(event));
       }}
-      onPointerMove={(event) => describe && setHovered(event.buttons === 0 ? orbit?.pointAt(event) : undefined)}
+      onPointerMove={(event) => {
+        if (describe) setHovered(event.buttons === 0 ? orbit?.pointAt(event) : undefined);
+      }}
       onPointerLeave={() => setHovered(undefined)}
       onDblClick={() => orbit?.fit(flat, fieldOfView)}
     >

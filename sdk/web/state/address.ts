@@ -13,7 +13,7 @@ export interface Setting<T> {
 const WRITE_INTERVAL_MS = 350;
 
 const fragment = signal(parseFragment(location.hash));
-let resting = false;
+let throttled = false;
 let unwritten = false;
 
 addEventListener("hashchange", () => {
@@ -32,11 +32,11 @@ function replaceAddress(): void {
 
 function writeAddress(): void {
   unwritten = true;
-  if (resting) return;
-  resting = true;
+  if (throttled) return;
+  throttled = true;
   queueMicrotask(() => {
     setTimeout(() => {
-      resting = false;
+      throttled = false;
       if (unwritten) writeAddress();
     }, WRITE_INTERVAL_MS);
     replaceAddress();
@@ -137,7 +137,8 @@ export function setSetting(key: string): Setting<ReadonlySet<string>> & { toggle
   return Object.assign(names, {
     toggle(name: string) {
       const next = new Set(names.value);
-      if (!next.delete(name)) next.add(name);
+      if (next.has(name)) next.delete(name);
+      else next.add(name);
       names.value = next;
     },
   });

@@ -22,7 +22,7 @@ const runOfAttempt = computed(() => {
   );
 });
 
-/** The name of the run that is lit everywhere. Set it when the pointer rests on something of that run. */
+/** The name of the run that is lit everywhere. Set it when the pointer is on something of that run. */
 export const hoveredRun = signal<string | undefined>(undefined);
 
 /** The names of a list of runs. It stays the same array while they merely grow, so nothing is redrawn for that. */

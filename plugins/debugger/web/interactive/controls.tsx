@@ -99,7 +99,10 @@ export function Controls(props: { session: Session; selected: Tensor | undefined
         class="rb-button debugger-step"
         aria-disabled={!stop && !continuing}
         title={continuing ? "Stop at the next run or ticked tensor" : "Go on to the next run or ticked tensor"}
-        onClick={() => (continuing ? pause() : stop && step(stop))}
+        onClick={() => {
+          if (continuing) pause();
+          else if (stop) step(stop);
+        }}
       >
         {continuing ? "Pause" : "Step"}
       </button>

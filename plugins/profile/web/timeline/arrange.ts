@@ -2,7 +2,7 @@
 
 import type { Group, Lane, Scene, Source } from "./scene";
 
-export const RULER_HEIGHT = 24;
+export const TIME_AXIS_HEIGHT = 24;
 export const ROW_HEIGHT = 18;
 export const LANE_PADDING = 3;
 const HEADING_HEIGHT = 26;
@@ -51,7 +51,7 @@ export const isCounter = ({ type }: Lane) => type === "counter" || type === "mem
 export function arrange({ sources }: Scene, { pinned, collapsed, isFlat, passes }: Choices): Arrangement {
   const bands: Band[] = [];
   const ofLane = new Map<Lane, LaneBand>();
-  let top = RULER_HEIGHT;
+  let top = TIME_AXIS_HEIGHT;
 
   const addLane = (lane: Lane) => {
     const { key } = lane;
@@ -103,7 +103,7 @@ export class Viewport {
     readonly scrollTop: number,
     readonly height: number,
   ) {
-    this.fixedEnd = arrangement.pinnedEnd <= height * MOST_FIXED ? arrangement.pinnedEnd : RULER_HEIGHT;
+    this.fixedEnd = arrangement.pinnedEnd <= height * MOST_FIXED ? arrangement.pinnedEnd : TIME_AXIS_HEIGHT;
   }
 
   isFixed(band: Band): boolean {

@@ -1,7 +1,7 @@
 // The names to the left of the lanes, with their buttons. Only those on screen exist.
 
 import { formatCount, Icon, IconButton } from "runboard";
-import { type Band, type Heading, type LaneBand, RULER_HEIGHT, type Viewport } from "./arrange";
+import { type Band, type Heading, type LaneBand, TIME_AXIS_HEIGHT, type Viewport } from "./arrange";
 import { collapsed, labelsWidth, pinned } from "./settings";
 
 function HeadingLabel({ band }: { band: Heading }) {
@@ -71,9 +71,9 @@ export function Divider() {
 export function Labels({ viewport }: { viewport: Viewport }) {
   const styleOf = (band: Band) => {
     const isFixed = viewport.isFixed(band);
-    const bottom = Math.min(viewport.yOf(band) + band.height, viewport.height + RULER_HEIGHT);
+    const bottom = Math.min(viewport.yOf(band) + band.height, viewport.height + TIME_AXIS_HEIGHT);
     // The name of a tall lane stays in sight while any of the lane does.
-    const top = Math.max(viewport.yOf(band), isFixed ? 0 : Math.min(viewport.fixedEnd, bottom - RULER_HEIGHT));
+    const top = Math.max(viewport.yOf(band), isFixed ? 0 : Math.min(viewport.fixedEnd, bottom - TIME_AXIS_HEIGHT));
     return { top: `${top}px`, height: `${bottom - top}px`, zIndex: isFixed ? 1 : 0 };
   };
   return (

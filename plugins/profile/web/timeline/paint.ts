@@ -1,6 +1,6 @@
 // Draws one picture of the timeline.
 
-import { type Band, bandsBetween, isCounter, type LaneBand, ROW_HEIGHT, RULER_HEIGHT } from "./arrange";
+import { type Band, bandsBetween, isCounter, type LaneBand, ROW_HEIGHT, TIME_AXIS_HEIGHT } from "./arrange";
 import { type Frame, xOf } from "./frame";
 import { paintFlows } from "./paint-flows";
 import { barOf, paintCounter, paintEvents, traceInstant } from "./paint-lanes";
@@ -49,7 +49,8 @@ function paintBand(context: Context, frame: Frame, band: Band, ticks: Ticks, inA
   fill(context, palette.border, 0, y + band.height - 1, width, 1);
   if (band.type === "lane") {
     for (const { time } of ticks) fill(context, palette.grid, Math.round(xOf(frame, time)), y, 1, band.height - 1);
-    (isCounter(band.lane) ? paintCounter : paintEvents)(context, frame, band);
+    if (isCounter(band.lane)) paintCounter(context, frame, band);
+    else paintEvents(context, frame, band);
     if (selected?.source === band.lane.source && selected.place.lane === band.lane.id) {
       outlineEvent(context, frame, band, selected.place.row, spanOf(selected));
     }
@@ -64,37 +65,37 @@ function paintBand(context: Context, frame: Frame, band: Band, ticks: Ticks, inA
   }
 }
 
-/** Marks the selection on the ruler, with its length. Returns where that label lies. */
+/** Marks the selection on the time axis, with its length. Returns where that label lies. */
 function paintMeasure(context: Context, frame: Frame, span: Span): Span | undefined {
   const { palette } = frame;
   const [left, width] = barOf(frame, span.from, span.to);
   if (width < 0) return undefined;
-  fill(context, palette.accent, left, RULER_HEIGHT - 3, Math.max(width, 2), 3);
+  fill(context, palette.accent, left, TIME_AXIS_HEIGHT - 3, Math.max(width, 2), 3);
   const label = formatLength(lengthOf(span));
   const half = context.measureText(label).width / 2 + 6;
   const middle = clamp(left + width / 2, half, frame.width - half);
   context.beginPath();
-  context.roundRect(middle - half, 3, 2 * half, RULER_HEIGHT - 8, 4);
+  context.roundRect(middle - half, 3, 2 * half, TIME_AXIS_HEIGHT - 8, 4);
   context.fill();
   context.fillStyle = palette.surface;
   context.textAlign = "center";
-  context.fillText(label, middle, RULER_HEIGHT / 2 - 0.5);
+  context.fillText(label, middle, TIME_AXIS_HEIGHT / 2 - 0.5);
   return { from: middle - half, to: middle + half };
 }
 
-function paintRuler(context: Context, frame: Frame, ticks: Ticks): void {
+function paintTimeAxis(context: Context, frame: Frame, ticks: Ticks): void {
   const { palette, width } = frame;
-  fill(context, palette.surface, 0, 0, width, RULER_HEIGHT);
-  fill(context, palette.border, 0, RULER_HEIGHT - 1, width, 1);
+  fill(context, palette.surface, 0, 0, width, TIME_AXIS_HEIGHT);
+  fill(context, palette.border, 0, TIME_AXIS_HEIGHT - 1, width, 1);
   const measured = frame.area?.span ?? (frame.selected && spanOf(frame.selected));
   const taken = measured && paintMeasure(context, frame, measured);
   context.textAlign = "left";
   for (const { time, label } of ticks) {
     const x = Math.round(xOf(frame, time));
     if (taken && x < taken.to && x + context.measureText(label).width + 8 > taken.from) continue;
-    fill(context, palette.border, x, 6, 1, RULER_HEIGHT - 6);
+    fill(context, palette.border, x, 6, 1, TIME_AXIS_HEIGHT - 6);
     context.fillStyle = palette.muted;
-    context.fillText(label, x + 5, RULER_HEIGHT / 2 + 1);
+    context.fillText(label, x + 5, TIME_AXIS_HEIGHT / 2 + 1);
   }
 }
 
@@ -106,7 +107,8 @@ export function paint(context: Context, frame: Frame): void {
   const inArea = new Set(area && bandsBetween(viewport.arrangement, area.edges));
   // From the bottom, so that pinned lanes cover what has scrolled under them.
   for (const band of viewport.bands().reverse()) paintBand(context, frame, band, ticks, inArea);
-  if (viewport.fixedEnd > RULER_HEIGHT) fill(context, frame.palette.muted, 0, viewport.fixedEnd - 1, frame.width, 1);
+  if (viewport.fixedEnd > TIME_AXIS_HEIGHT)
+    fill(context, frame.palette.muted, 0, viewport.fixedEnd - 1, frame.width, 1);
   paintFlows(context, frame);
-  paintRuler(context, frame, ticks);
+  paintTimeAxis(context, frame, ticks);
 }

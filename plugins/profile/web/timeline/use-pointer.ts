@@ -1,7 +1,7 @@
 // The mouse, the wheel and a finger on the canvas.
 
 import { useRef, useState } from "runboard";
-import { RULER_HEIGHT } from "./arrange";
+import { TIME_AXIS_HEIGHT } from "./arrange";
 import type { Camera } from "./camera";
 import { type Frame, hitAt, type Point, timeOf } from "./frame";
 import { type Area, select } from "./settings";
@@ -16,7 +16,7 @@ interface Press {
   origin: Point;
   last: Point;
   time: number;
-  /** Of the band that it began in. None on the ruler. */
+  /** Of the band that it began in. None on the time axis. */
   key?: string;
   pans: boolean;
   hasMoved: boolean;
@@ -38,7 +38,8 @@ export function usePointer(frame: Frame, camera: Camera) {
   const [draft, setDraft] = useState<Area>();
   const { viewport, width } = frame;
 
-  const keyAt = (y: number) => (viewport.bandAt(Math.max(y, RULER_HEIGHT)) ?? viewport.arrangement.bands.at(-1))?.key;
+  const keyAt = (y: number) =>
+    (viewport.bandAt(Math.max(y, TIME_AXIS_HEIGHT)) ?? viewport.arrangement.bands.at(-1))?.key;
   const areaTo = ({ time, key }: Press, { x, y }: Point): Area => ({
     span: between(time, timeOf(frame, clamp(x, 0, width))),
     edges: key === undefined ? [] : [key, keyAt(y) ?? key],
@@ -54,7 +55,7 @@ export function usePointer(frame: Frame, camera: Camera) {
       event.currentTarget.setPointerCapture(event.pointerId);
       const point = pointOf(event);
       const pans = event.shiftKey || event.button === 1 || event.pointerType === "touch";
-      const key = point.y < RULER_HEIGHT ? undefined : keyAt(point.y);
+      const key = point.y < TIME_AXIS_HEIGHT ? undefined : keyAt(point.y);
       press.current = { origin: point, last: point, time: timeOf(frame, point.x), key, pans, hasMoved: false };
     },
     onPointerMove(event: PointerEvent) {
