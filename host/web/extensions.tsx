@@ -1,21 +1,6 @@
 // Loads what plugins add to the page, and leads to the places that links name.
 
-import {
-  askExtensions,
-  BrokenExtension,
-  changesFor,
-  drawExtensions,
-  effect,
-  extensions,
-  jobs,
-  type Run,
-  type RunListExtension,
-  redirect,
-  server,
-  signal,
-  untracked,
-  wantedPlace,
-} from "runboard";
+import { detail, effect, jobs, type Run, type RunListExtension, redirect, server, signal, untracked } from "runboard";
 import { loadModule, loadStyle } from "./assets";
 import type { Listing } from "./tabs";
 
@@ -29,7 +14,9 @@ function add(extension: (typeof arrived)[number]): void {
   arrived.push(extension);
   if (arrived.length > 1) return;
   setTimeout(() => {
-    extensions.value = [...extensions.value, ...arrived.splice(0)].sort((a, b) => a.name.localeCompare(b.name));
+    detail.extensions.value = [...detail.extensions.value, ...arrived.splice(0)].sort((a, b) =>
+      a.name.localeCompare(b.name),
+    );
   }, GATHERING_MS);
 }
 
@@ -43,7 +30,7 @@ export function loadExtensions(listing: Listing): void {
     void Promise.all([loadModule<RunListExtension>(module), style && loadStyle(document.createElement("link"), style)])
       .then(
         ([parts]) => parts,
-        (error) => ({ Tools: () => <BrokenExtension name={name} error={error} /> }),
+        (error) => ({ Tools: () => <detail.BrokenExtension name={name} error={error} /> }),
       )
       .then((parts) => add({ ...parts, name }));
   }
@@ -53,19 +40,20 @@ export function loadExtensions(listing: Listing): void {
 /** Whenever the address names a place, shows that job alone, in the view that a plugin gives. */
 export function followPlaces(): void {
   effect(() => {
-    const place = wantedPlace.value;
-    if (!place || extensions.value.length !== requested.value?.size || !server.instance.value) return;
+    const place = detail.wantedPlace.value;
+    if (!place || detail.extensions.value.length !== requested.value?.size || !server.instance.value) return;
     untracked(() => {
       const attempts = place.tag ? undefined : jobs.value.find(({ name }) => name === place.run)?.attempts;
       const only = attempts?.map(({ name }) => name) ?? place.run;
       const alone = { only, hide: undefined, runs: undefined, attempts: undefined, table: undefined, page: undefined };
-      const [view] = askExtensions(({ locate }) => [locate?.(place) ?? []].flat());
-      redirect({ ...changesFor({}), ...alone, job: undefined, ...view });
+      const [view] = detail.askExtensions(({ locate }) => [locate?.(place) ?? []].flat());
+      redirect({ ...detail.changesFor({}), ...alone, job: undefined, ...view });
     });
   });
 }
 
-export const ExtraTools = () => drawExtensions(({ Tools }) => Tools && <Tools />);
-export const ExtraHeaderTools = () => drawExtensions(({ HeaderTools }) => HeaderTools && <HeaderTools />);
-export const ExtraBadges = ({ run }: { run: Run }) => drawExtensions(({ Badge }) => Badge && <Badge run={run} />);
-export const ExtraPanels = () => drawExtensions(({ Panel }) => Panel && <Panel />);
+export const ExtraTools = () => detail.drawExtensions(({ Tools }) => Tools && <Tools />);
+export const ExtraHeaderTools = () => detail.drawExtensions(({ HeaderTools }) => HeaderTools && <HeaderTools />);
+export const ExtraBadges = ({ run }: { run: Run }) =>
+  detail.drawExtensions(({ Badge }) => Badge && <Badge run={run} />);
+export const ExtraPanels = () => detail.drawExtensions(({ Panel }) => Panel && <Panel />);

@@ -1,6 +1,6 @@
 // The page's shell: tabs, run list and notices. It knows no dashboard.
 
-import { followAnnotations, followServer, getJson, openJob, render, server, useEffect, useLive, View } from "runboard";
+import { detail, getJson, render, server, useEffect, useLive, View } from "runboard";
 import { loadModule } from "./assets";
 import { ExtraPanels, followPlaces, loadExtensions } from "./extensions";
 import { type Environment, Header } from "./header";
@@ -40,8 +40,8 @@ function Shell() {
           {tab?.hasRunList !== false && <ExtraPanels />}
           <main>
             {page.value === "plugins" && <PluginsPage tabs={tabs} />}
-            {page.value === "tab" && openJob.value && <JobPage name={openJob.value} />}
-            {page.value === "tab" && !openJob.value && (
+            {page.value === "tab" && detail.openJob.value && <JobPage name={detail.openJob.value} />}
+            {page.value === "tab" && !detail.openJob.value && (
               <View of={listing}>
                 {(plugins) =>
                   tab ? <TabContent key={tab.name} tab={tab} /> : <NoTabs plugins={Object.keys(plugins)} />
@@ -64,7 +64,7 @@ async function warmUp(): Promise<void> {
 
 // The shell asks again, and says what fails.
 warmUp().catch(() => {});
-followServer();
-followAnnotations();
+detail.followServer();
+detail.followAnnotations();
 followPlaces();
 render(<Shell />, document.getElementById("shell") ?? document.body);

@@ -3,15 +3,13 @@
 import {
   addressOf,
   addressWith,
-  askExtensions,
   baselineRun,
+  detail,
   Empty,
-  ExtensionGuard,
   formatDuration,
   formatTime,
   Icon,
   type JobSection,
-  jobDescriptions,
   jobs,
   Loading,
   type Run,
@@ -54,8 +52,10 @@ export function JobPage({ name }: { name: string }) {
     ) : (
       <Loading />
     );
-  const sections = [ATTEMPTS, ...askExtensions(({ jobSections }) => jobSections)].sort((a, b) => a.order - b.order);
-  const label = jobDescriptions.value.get(name)?.label;
+  const sections = [ATTEMPTS, ...detail.askExtensions(({ jobSections }) => jobSections)].sort(
+    (a, b) => a.order - b.order,
+  );
+  const label = detail.jobDescriptions.value.get(name)?.label;
   const isBaseline = baselineRun.value === name;
   return (
     <article class="job-page" aria-label={name}>
@@ -83,9 +83,9 @@ export function JobPage({ name }: { name: string }) {
         {sections.map(({ title, Content }) => (
           <section key={`${name}\n${title}`} aria-label={title}>
             <h3>{title}</h3>
-            <ExtensionGuard name={title}>
+            <detail.ExtensionGuard name={title}>
               <Content job={job} />
-            </ExtensionGuard>
+            </detail.ExtensionGuard>
           </section>
         ))}
       </div>

@@ -2,12 +2,11 @@
 
 import {
   attempts,
+  detail,
   FilterInput,
   formatCount,
   formatInteger,
-  jobDescriptions,
   jobs,
-  matchingAttempts,
   navigate,
   selectedAttempts,
   selection,
@@ -17,7 +16,6 @@ import {
   useMemo,
   useState,
   VirtualRows,
-  withoutSharedWords,
 } from "runboard";
 import { ExtraTools } from "./extensions";
 import { FolderRow, foldedFolders, isolate, JobRow, jobOf, light, toggle } from "./run-rows";
@@ -35,8 +33,8 @@ function turn(row: TreeRow, opens: boolean): void {
 
 export function RunList() {
   const listed = useMemo(
-    () => treeRows(matchingAttempts.value, foldedFolders.value, withoutSharedWords),
-    [matchingAttempts.value, foldedFolders.value],
+    () => treeRows(detail.matchingAttempts.value, foldedFolders.value, detail.withoutSharedWords),
+    [detail.matchingAttempts.value, foldedFolders.value],
   );
   const [activeIndex, setActiveIndex] = useState<number>();
   const active = activeIndex === undefined ? undefined : listed[activeIndex];
@@ -105,7 +103,7 @@ function TickAll() {
   const shown = selectedAttempts.value.filter(({ earlier }) => !earlier).length;
   const total = jobs.value.length;
   const ticked = selectedAttempts.value.length;
-  const all = ticked > 0 && ticked === matchingAttempts.value.length;
+  const all = ticked > 0 && ticked === detail.matchingAttempts.value.length;
   return (
     <label class="rb-field tick-all">
       <input
@@ -140,7 +138,7 @@ function ListEarlier() {
 }
 
 function ListArchived() {
-  const count = jobs.value.filter(({ name }) => jobDescriptions.value.get(name)?.archived).length;
+  const count = jobs.value.filter(({ name }) => detail.jobDescriptions.value.get(name)?.archived).length;
   if (count === 0) return null;
   return (
     <div class="list-earlier">

@@ -4,13 +4,12 @@ import {
   addressOfJob,
   baselineRun,
   type ComponentChildren,
+  detail,
   formatCount,
   formatInteger,
   formatTime,
   hoveredRun,
   Icon,
-  isLive,
-  jobDescriptions,
   type Run,
   runColors,
   selection,
@@ -18,6 +17,7 @@ import {
   useComputed,
 } from "runboard";
 import { ExtraBadges } from "./extensions";
+import { isLive } from "./is-live";
 import type { TreeRow } from "./run-tree";
 
 const LONG_NAME = 24;
@@ -137,7 +137,7 @@ export function FolderRow(props: Props<Extract<TreeRow, { folder: string }>>) {
 
 function JobName({ row }: { row: Extract<TreeRow, { run: Run }> }) {
   const { name, earlier, start_time: began } = row.run;
-  const { label, tags = [], archived } = jobDescriptions.value.get(name) ?? {};
+  const { label, tags = [], archived } = detail.jobDescriptions.value.get(name) ?? {};
   if (earlier && row.isNested) {
     return (
       <span class="rb-name run-name">

@@ -1,6 +1,6 @@
 // The tabs that the loaded plugins offer.
 
-import { choiceSetting, openJob, textSetting } from "runboard";
+import { choiceSetting, detail, textSetting } from "runboard";
 
 /** What `data/plugins_listing` answers. */
 export type Listing = Record<string, { enabled: boolean; tab_name: string; runboard: ListedTab }>;
@@ -30,7 +30,7 @@ export const page = choiceSetting("page", ["tab", "plugins"]);
 export function openTab(name: string): void {
   chosenTab.value = name;
   page.value = "tab";
-  openJob.value = "";
+  detail.openJob.value = "";
 }
 
 /** Tabs with data come first. */

@@ -1,4 +1,5 @@
 // The browser kit: everything a dashboard may import, as "runboard". The shell and every tab share this one copy.
+// These names are public, and docs/page-kit.md describes them. What is under `detail` is not.
 
 import "./styles/theme.css";
 
@@ -21,7 +22,7 @@ export type { Figure, LineFigure, PaintedFigure } from "./chart/figure";
 export type { Band, Line, Mark, Range, XAxisKind, Zoom } from "./chart/line";
 export { SaveFigure } from "./chart/save-figure";
 export type { Scale } from "./chart/scale";
-export { clamp, makeScale } from "./chart/scale";
+export { makeScale } from "./chart/scale";
 export type { Tick } from "./chart/ticks";
 export { linearTicks, logTicks } from "./chart/ticks";
 export { IconButton, Toggle } from "./controls/buttons";
@@ -50,13 +51,9 @@ export type { Parameters } from "./data/requests";
 export { getBytes, getJson, pollJson, postBytes, postForm, urlOf } from "./data/requests";
 export { useLive } from "./data/use-live";
 export { useTicks, whileVisible } from "./data/visibility";
-export type { Health, HealthKind } from "./debug/health";
-export { describeHealth, healthParts, nonFiniteCount, sumOfHealth } from "./debug/health";
-export { HealthLegend, HealthPill, healthColor } from "./debug/health-pill";
-export type { SourceViewProps } from "./debug/source-view";
-export { SourceView } from "./debug/source-view";
+export type { Health } from "./debug/health";
+export * as detail from "./detail";
 export type { ChartMark, ExtraCard, JobDescription, JobSection, RunListExtension } from "./extensions";
-export { askExtensions, BrokenExtension, drawExtensions, ExtensionGuard, extensions } from "./extensions";
 export { formatBytes, formatCount, formatDuration, formatInteger, formatTime, formatValue } from "./format";
 export { GraphViewer } from "./graph/graph-viewer";
 export type { GraphColoring } from "./graph/paint";
@@ -65,18 +62,12 @@ export type { GraphSource } from "./graph/wire";
 export * from "./jsx-runtime";
 export { sortByName } from "./names";
 export { save } from "./save";
-export { Bars } from "./scalars/bars";
-export { endsOfFamily, type FamilyAnswer, FamilyChart, FamilyDrawing, FamilyRamp } from "./scalars/family";
-export type { GroupAnswer } from "./scalars/groups";
-export { groupCaption, groupLine } from "./scalars/groups";
-export { xKindOf } from "./scalars/lines";
 export type { ScalarCardProps } from "./scalars/scalar-card";
 export { ScalarCard } from "./scalars/scalar-card";
 export type { Axis } from "./scalars/settings";
-export { axisName, parseAxis, zoomSetting } from "./scalars/settings";
+export { zoomSetting } from "./scalars/settings";
 export { ScalarToolbar } from "./scalars/toolbar";
 export type { Curve } from "./scalars/use-curves";
-export { withoutSharedWords } from "./short-names";
 export type { Shape, SpaceViewProps, Sprites } from "./space/props";
 export { SpaceView } from "./space/space-view";
 export type { AddressChanges, Setting } from "./state/address";
@@ -92,40 +83,35 @@ export {
   textSetting,
 } from "./state/address";
 export type { Annotation } from "./state/annotations";
-export { annotations, followAnnotations } from "./state/annotations";
+export { annotations } from "./state/annotations";
 export type { Damage, Problem, Progress, Run } from "./state/changes";
 export { describeDamage } from "./state/changes";
-export { addressOfJob, jobDescriptions, labelsOf, openJob } from "./state/descriptions";
+export { addressOfJob, labelsOf } from "./state/descriptions";
 export type { RunGroup } from "./state/groups";
 export { groupColors, runGroups } from "./state/groups";
 export { jobs, runs } from "./state/jobs";
-export { categoryColor, colorsOfJobs, rampColor } from "./state/palette";
+export { categoryColor, rampColor } from "./state/palette";
 export { compilePattern } from "./state/pattern";
 export type { Place } from "./state/places";
-export { addressOf, changesFor, wantedPlace } from "./state/places";
+export { addressOf } from "./state/places";
 export {
   attempts,
   baselineRun,
   chosenColors,
   hoveredRun,
-  isLive,
-  matchingAttempts,
-  matchingRuns,
   revisionOf,
   runColors,
   selectedAttempts,
   selectedRuns,
   selection,
 } from "./state/runs";
-export { followServer, server } from "./state/server";
-export { withStorage } from "./state/storage";
+export { server } from "./state/server";
 export { theme } from "./state/theme";
 export type { AtCursor } from "./steps/cursor";
 export { chooseEntry, stepCursor, useAtCursor } from "./steps/cursor";
 export { EntryPager } from "./steps/entry-pager";
 export { StepBar } from "./steps/step-bar";
 export { StepLabel } from "./steps/step-label";
-export { parseStep } from "./steps/step-list";
 export type { Column } from "./table/rows";
 export type { TableProps } from "./table/table";
 export { Table } from "./table/table";

@@ -1,14 +1,6 @@
 // Small controls that both modes use.
 
-import {
-  formatInteger,
-  formatValue,
-  type Health,
-  nonFiniteCount,
-  type Setting,
-  useLayoutEffect,
-  useState,
-} from "runboard";
+import { detail, formatInteger, formatValue, type Health, type Setting, useLayoutEffect, useState } from "runboard";
 
 interface PickerProps<T> {
   label: string;
@@ -64,7 +56,8 @@ export function TextField(props: { label: string; hint: string; usual: string; s
 export function Figures({ health }: { health: Health }) {
   const { size, nan, negativeInfinity, positiveInfinity, min, mean, max, variance } = health;
   const faults = { NaN: nan, "-∞": negativeInfinity, "+∞": positiveInfinity };
-  const statistics = size > nonFiniteCount(health) ? { min, mean, max, std: variance && Math.sqrt(variance) } : {};
+  const statistics =
+    size > detail.nonFiniteCount(health) ? { min, mean, max, std: variance && Math.sqrt(variance) } : {};
   return (
     <p class="debugger-figures">
       {Object.entries(faults).map(

@@ -1,14 +1,6 @@
 // A tensor's health over time: one upright pill for each step or time index.
 
-import {
-  describeHealth,
-  formatInteger,
-  type Health,
-  type HealthKind,
-  healthColor,
-  healthParts,
-  useState,
-} from "runboard";
+import { detail, formatInteger, type Health, useState } from "runboard";
 
 const WIDTH = 1000;
 /** So that one bad step among many is seen. */
@@ -38,15 +30,23 @@ function scaleOf({ first, last }: StripProps): (at: number) => number {
 }
 
 /** One outline for each kind, with the non-finite kinds last so that nothing covers them. */
-function outlinesOf(props: StripProps): [HealthKind, string][] {
+function outlinesOf(props: StripProps): [detail.HealthKind, string][] {
   const { moments, last, until = last } = props;
   const xOf = scaleOf(props);
-  const order: HealthKind[] = ["negative", "zero", "positive", "finite", "negativeInfinity", "positiveInfinity", "nan"];
+  const order: detail.HealthKind[] = [
+    "negative",
+    "zero",
+    "positive",
+    "finite",
+    "negativeInfinity",
+    "positiveInfinity",
+    "nan",
+  ];
   const outlines = new Map(order.map((kind) => [kind, ""]));
   moments.forEach(({ at, health }, index) => {
     const width = Math.max(xOf(moments[index + 1]?.at ?? until + 1) - xOf(at), MIN_COLUMN);
     const x = Math.min(xOf(at), WIDTH - width);
-    for (const { kind, start, share } of healthParts(health, MIN_NON_FINITE_SHARE)) {
+    for (const { kind, start, share } of detail.healthParts(health, MIN_NON_FINITE_SHARE)) {
       outlines.set(kind, `${outlines.get(kind)}M${x} ${1 - start}h${width}v${-share}h${-width}z`);
     }
   });
@@ -86,13 +86,13 @@ export function PillStrip(props: StripProps) {
   return (
     <div
       class="debugger-strip"
-      title={hovered && `${unit} ${formatInteger(hovered.at)}\n${describeHealth(hovered.health)}`}
+      title={hovered && `${unit} ${formatInteger(hovered.at)}\n${detail.describeHealth(hovered.health)}`}
       onPointerMove={(event) => setHovered(momentUnder(event))}
       {...asSlider}
     >
       <svg viewBox={`0 0 ${WIDTH} 1`} preserveAspectRatio="none" aria-hidden="true">
         {outlinesOf(props).map(([kind, outline]) => (
-          <path key={kind} data-kind={kind} d={outline} fill={healthColor(kind)} />
+          <path key={kind} data-kind={kind} d={outline} fill={detail.healthColor(kind)} />
         ))}
       </svg>
       {picked !== undefined && picked >= first && picked <= last && (

@@ -1,6 +1,6 @@
 // The stack that made an op, and the source of one of its frames.
 
-import { Empty, Loading, SourceView, Toggle, useLayoutEffect, useLive, useRef, View } from "runboard";
+import { detail, Empty, Loading, Toggle, useLayoutEffect, useLive, useRef, View } from "runboard";
 import { ask, type Frame } from "./api";
 import { allFrames, frame } from "./settings";
 
@@ -19,7 +19,7 @@ function Source({ run, file, line }: { run: string; file: number; line: number |
     <View of={text}>
       {({ lines }) =>
         lines.length > 0 ? (
-          <SourceView lines={lines} current={line} />
+          <detail.SourceView lines={lines} current={line} />
         ) : (
           <Empty title="The dump has no text for this file" />
         )

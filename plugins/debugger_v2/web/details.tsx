@@ -1,6 +1,6 @@
 // The current step: its op, where its trouble came from, its tensors, and its place in the code.
 
-import { formatCount, formatInteger, formatTime, HealthLegend, useLive, View } from "runboard";
+import { detail, formatCount, formatInteger, formatTime, useLive, View } from "runboard";
 import {
   ask,
   type Dump,
@@ -131,7 +131,7 @@ function Op({ step, overview }: { step: Step; overview: Overview }) {
           <TensorRows title="Feeds" tensors={step.consumers} step={step} />
         </table>
       </div>
-      {step.outputs.listed.some(({ health }) => health?.nan !== undefined) && <HealthLegend signs={hasSigns} />}
+      {step.outputs.listed.some(({ health }) => health?.nan !== undefined) && <detail.HealthLegend signs={hasSigns} />}
     </section>
   );
 }

@@ -1,6 +1,6 @@
 // A tensor as far as the dump's mode tells of it: as a pill, and in words.
 
-import { formatCount, formatInteger, formatValue, type Health, HealthPill } from "runboard";
+import { detail, formatCount, formatInteger, formatValue, type Health } from "runboard";
 import type { Reading } from "./api";
 
 /** By TensorFlow's number for each. */
@@ -17,7 +17,7 @@ function shapeOf({ shape, rank }: Reading): string | undefined {
 }
 
 export function Pill({ reading }: { reading: Reading }) {
-  if (hasCounts(reading)) return <HealthPill health={reading} />;
+  if (hasCounts(reading)) return <detail.HealthPill health={reading} />;
   if (reading.finite === undefined) return <span class="rb-muted rb-number">{shapeOf(reading)}</span>;
   return <span class={`rb-number ${reading.finite ? "rb-muted" : "dump-bad"}`}>{faultsOf(reading) || "finite"}</span>;
 }

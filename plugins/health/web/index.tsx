@@ -5,12 +5,12 @@ import {
   addressOf,
   annotations,
   type Column,
+  detail,
   Empty,
   Failed,
   formatCount,
   formatInteger,
   Loading,
-  matchingAttempts,
   mountComponent,
   runColors,
   Swatch,
@@ -70,8 +70,8 @@ const COLUMNS: Column<Annotation>[] = [
 
 function Findings() {
   const all = allFindings.value;
-  const runCount = matchingAttempts.value.filter(({ earlier }) => !earlier).length;
-  const names = JSON.stringify(matchingAttempts.value.map(({ name }) => name));
+  const runCount = detail.matchingAttempts.value.filter(({ earlier }) => !earlier).length;
+  const names = JSON.stringify(detail.matchingAttempts.value.map(({ name }) => name));
   const findings = useMemo(() => {
     const matching = new Set<string>(JSON.parse(names));
     const byRun = sortByName(
@@ -97,7 +97,7 @@ function Findings() {
       </Empty>
     );
   }
-  const runOf = new Map(matchingAttempts.value.map(({ name, earlier }) => [name, earlier?.run ?? name]));
+  const runOf = new Map(detail.matchingAttempts.value.map(({ name, earlier }) => [name, earlier?.run ?? name]));
   return (
     <div class="health">
       {failure && <p role="alert">Findings are missing, since {failure}</p>}

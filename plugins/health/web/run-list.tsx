@@ -5,7 +5,7 @@ import {
   annotations,
   type ChartMark,
   type Column,
-  changesFor,
+  detail,
   formatInteger,
   Icon,
   type JobSection,
@@ -33,7 +33,7 @@ export function Badge({ run }: { run: Run }) {
         title={first.text + (more.length > 0 ? ` (And ${formatInteger(more.length)} more.)` : "")}
         onClick={(event) => {
           event.stopPropagation();
-          navigate(changesFor(first));
+          navigate(detail.changesFor(first));
         }}
       >
         {kind === "nonfinite" ? "NaN" : <Icon name={lookOf(kind).icon} />}

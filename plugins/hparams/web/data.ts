@@ -3,11 +3,11 @@
 import {
   annotations,
   attempts,
+  detail,
   formatIdRanges,
   getJson,
   jobs,
   type Loaded,
-  matchingAttempts,
   type Run,
   revisionOf,
   runGroups,
@@ -91,8 +91,8 @@ export const metricsFor = ({ usual_tags: usual }: Columns): readonly string[] =>
 
 /** The runs that pass the run list's filter, and the baseline. Undefined stands for all. */
 function listedRuns(): readonly Run[] | undefined {
-  const isNarrowed = matchingAttempts.value.length < attempts.value.length || selection.filter.value !== "";
-  return isNarrowed ? matchingAttempts.value : undefined;
+  const isNarrowed = detail.matchingAttempts.value.length < attempts.value.length || selection.filter.value !== "";
+  return isNarrowed ? detail.matchingAttempts.value : undefined;
 }
 
 /** Those that a group's curve is made of. A group with no run ticked has no curve, and is judged by all that are listed. */

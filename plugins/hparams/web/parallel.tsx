@@ -1,7 +1,16 @@
 // Parallel coordinates: an axis for each dimension, and a line through them for each run. Dragging along an axis
 // brushes it, and only the runs inside every brush stay lit.
 
-import { Canvas, clamp, hoveredRun, type PaintedFigure, type PaintTarget, type Pen, rampColor, useRef } from "runboard";
+import {
+  Canvas,
+  detail,
+  hoveredRun,
+  type PaintedFigure,
+  type PaintTarget,
+  type Pen,
+  rampColor,
+  useRef,
+} from "runboard";
 import { type Brush, brushes, brushOver, placesOf } from "./brushes";
 import type { Row } from "./data";
 import type { Dimension } from "./dimensions";
@@ -20,7 +29,7 @@ function geometry({ width, height }: { width: number; height: number }, count: n
     pitch,
     left: (axis: number) => Math.round(count > 1 ? MARGIN.side + axis * pitch : width / 2),
     top: (place: number) => MARGIN.top + (Number.isNaN(place) ? length + NO_VALUE_OFFSET : (1 - place) * length),
-    placeAt: (top: number) => clamp(1 - (top - MARGIN.top) / length, 0, 1),
+    placeAt: (top: number) => detail.clamp(1 - (top - MARGIN.top) / length, 0, 1),
   };
 }
 
@@ -92,7 +101,7 @@ function paintAll(target: PaintTarget<Pen>, { rows, lit, dimensions, shade }: Pr
     shade && !Number.isNaN(shade.placeOf(row)) ? shadeAt(shade.placeOf(row)) : target.color("--muted");
   if (lit.length < rows.length) paintRows(target, rows, dimensions, () => target.color("--grid"));
   Object.assign(target.context, {
-    globalAlpha: clamp(8 / Math.sqrt(lit.length), 0.2, 0.85),
+    globalAlpha: detail.clamp(8 / Math.sqrt(lit.length), 0.2, 0.85),
     lineWidth: lit.length > 200 ? 1 : 1.4,
   });
   paintRows(target, lit, dimensions, shadeOf);
@@ -144,7 +153,7 @@ export function ParallelCoordinates(props: Props) {
       const places = { min: Math.min(from, placeAt(y)), max: Math.max(from, placeAt(y)) };
       return brush(dimension.name, brushOver(dimension, rows, places));
     }
-    const place = clamp((x - MARGIN.side) / pitch, 0, dimensions.length - 1);
+    const place = detail.clamp((x - MARGIN.side) / pitch, 0, dimensions.length - 1);
     const [from, to = from] = dimensions.slice(Math.floor(place));
     const distance = (row: Row) =>
       Math.abs(top(from?.placeOf(row) ?? 0) * (1 - (place % 1)) + top(to?.placeOf(row) ?? 0) * (place % 1) - y);

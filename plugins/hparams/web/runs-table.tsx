@@ -3,18 +3,17 @@
 import {
   addressOfJob,
   annotations,
-  askExtensions,
   attempts,
   baselineRun,
   type Column,
   type ComponentChildren,
   chosenColors,
+  detail,
   formatDuration,
   formatInteger,
   formatTime,
   formatValue,
   IconButton,
-  jobDescriptions,
   jobs,
   labelsOf,
   runColors,
@@ -254,11 +253,20 @@ export function RunsTable(props: {
     const byName = new Map(rows.map((row) => [row.run, row]));
     return ({ earlier_of: run }: Row) => (run === undefined ? undefined : byName.get(run));
   }, [rows]);
-  const added = askExtensions(({ runColumns }) => runColumns?.());
+  const added = detail.askExtensions(({ runColumns }) => runColumns?.());
   const addedValues = JSON.stringify(added.map(({ title, value }) => [title, rows.map(({ run }) => value(run))]));
   const shownColumns = useMemo(
     () => columnsOf(rows, columns, metrics, baseline, parentOf, added),
-    [rows, columns, metrics, baseline, onlyDiffering.value, addedValues, annotations.all.value, jobDescriptions.value],
+    [
+      rows,
+      columns,
+      metrics,
+      baseline,
+      onlyDiffering.value,
+      addedValues,
+      annotations.all.value,
+      detail.jobDescriptions.value,
+    ],
   );
   const withParts = ({ run, hparams, part }: Row) => [
     run,

@@ -1,13 +1,13 @@
 // What the server has written into a report.
 
-import { type Annotation, colorsOfJobs, computed, type FamilyAnswer, type GroupAnswer, theme } from "runboard";
+import { type Annotation, computed, detail, theme } from "runboard";
 
 export interface ChartContents {
   title: string;
   axis: string;
   tags: string[];
   /** For each tag, and then for each line. */
-  answers: GroupAnswer[][];
+  answers: detail.GroupAnswer[][];
   is_less_better: boolean;
 }
 
@@ -15,7 +15,7 @@ export interface FamilyContents {
   title: string;
   tags: string[];
   run: string;
-  family: FamilyAnswer;
+  family: detail.FamilyAnswer;
 }
 
 interface Contents {
@@ -55,8 +55,8 @@ export const labelOf = (name: string) => labels.get(name) ?? name;
 const colors = computed(() => {
   const isAlone = ({ name, jobs }: Contents["lines"][number]) => jobs.length === 1 && jobs[0] === name;
   const groups = contents.lines.filter((line) => !isAlone(line));
-  const all = colorsOfJobs(contents.oldest_first, new Set(contents.jobs.map(({ run }) => run)), theme.value);
-  const ofGroups = colorsOfJobs(
+  const all = detail.colorsOfJobs(contents.oldest_first, new Set(contents.jobs.map(({ run }) => run)), theme.value);
+  const ofGroups = detail.colorsOfJobs(
     groups.map(({ name }) => name),
     new Set(),
     theme.value,

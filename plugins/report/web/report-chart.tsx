@@ -1,23 +1,15 @@
 // The charts of a report.
 
 import {
-  axisName,
-  Bars,
   Chart,
   categoryColor,
-  FamilyChart,
-  FamilyDrawing,
-  FamilyRamp,
+  detail,
   formatCount,
   formatValue,
-  groupCaption,
-  groupLine,
   Legend,
-  parseAxis,
   theme,
   useMemo,
   useState,
-  xKindOf,
   type Zoom,
 } from "runboard";
 import { type ChartContents, colorOf, contents, type FamilyContents, labelOf, seriousOf, view } from "./contents";
@@ -31,7 +23,11 @@ function linesOf({ title, axis, tags, answers }: ChartContents) {
       const answer = ofTag[index];
       if (!answer?.rows.length) return [];
       const isColoredByTag = tags.length > 1 && contents.lines.length === 1;
-      const line = groupLine(name, isColoredByTag ? categoryColor(tagIndex, theme.value) : colorOf(name), answer);
+      const line = detail.groupLine(
+        name,
+        isColoredByTag ? categoryColor(tagIndex, theme.value) : colorOf(name),
+        answer,
+      );
       const marks = contents.annotations.flatMap(({ run, severity, step, text }) =>
         severity === "mark" && jobs.includes(run) && step !== null && axis === "step" ? { x: step, label: text } : [],
       );
@@ -57,16 +53,15 @@ function zoomOf(axis: string, title: string): Zoom {
 export function ReportChart({ chart }: { chart: ChartContents }) {
   const lines = useMemo(() => linesOf(chart), [theme.value]);
   const [zoom, setZoom] = useState(zoomOf(chart.axis, chart.title));
-  const along = parseAxis(chart.axis) ?? "step";
+  const along = detail.parseAxis(chart.axis) ?? "step";
   const most = Math.max(0, ...lines.map(({ runs }) => runs));
   const center = view.get("scalars.center") === "median" ? "median" : "mean";
   const remarks = [
     view.get("scalars.smoothing") && `smoothed by ${view.get("scalars.smoothing")}`,
     most > 1 &&
-      groupCaption(most, center, view.get("scalars.band") ?? "deviation").replace(
-        " of ",
-        lines.every(({ runs }) => runs === most) ? " of " : " of up to ",
-      ),
+      detail
+        .groupCaption(most, center, view.get("scalars.band") ?? "deviation")
+        .replace(" of ", lines.every(({ runs }) => runs === most) ? " of " : " of up to "),
   ];
   const entries = lines.map(({ run = "", label, color, last }) => ({
     run,
@@ -83,18 +78,18 @@ export function ReportChart({ chart }: { chart: ChartContents }) {
         </h3>
       </header>
       {along === "step" && lines.every(({ isOneValue }) => isOneValue) ? (
-        <Bars label={chart.title} lines={lines} isLessBetter={chart.is_less_better} />
+        <detail.Bars label={chart.title} lines={lines} isLessBetter={chart.is_less_better} />
       ) : (
         <>
           <Chart
             label={chart.title}
             lines={lines}
-            xKind={xKindOf(along)}
-            xName={axisName(along)}
+            xKind={detail.xKindOf(along)}
+            xName={detail.axisName(along)}
             log={view.getAll("scalars.log").includes(chart.title)}
             logX={view.get("scalars.log_x") === "1"}
             ignoreOutliers={view.get("scalars.ignore_outliers") === "1"}
-            columns={most > 1 ? ["Value", axisName(along), "Band", "Runs"] : ["Value", axisName(along)]}
+            columns={most > 1 ? ["Value", detail.axisName(along), "Band", "Runs"] : ["Value", detail.axisName(along)]}
             zoom={zoom}
             onZoom={setZoom}
           />
@@ -107,7 +102,7 @@ export function ReportChart({ chart }: { chart: ChartContents }) {
 
 export function ReportFamily({ chart: { title, tags, run, family } }: { chart: FamilyContents }) {
   const log = view.getAll("scalars.log").includes(title);
-  const drawing = useMemo(() => new FamilyDrawing(family, log), []);
+  const drawing = useMemo(() => new detail.FamilyDrawing(family, log), []);
   const [zoom, setZoom] = useState(zoomOf("step", title));
   return (
     <section class="rb-card" aria-label={title}>
@@ -117,9 +112,9 @@ export function ReportFamily({ chart: { title, tags, run, family } }: { chart: F
           <span class="rb-muted">{`${formatCount(tags.length, "tag")} of ${labelOf(run)}`}</span>
         </h3>
       </header>
-      <FamilyChart family={title} members={tags} drawing={drawing} log={log} zoom={zoom} onZoom={setZoom} />
+      <detail.FamilyChart family={title} members={tags} drawing={drawing} log={log} zoom={zoom} onZoom={setZoom} />
       <footer class="rb-footer">
-        <FamilyRamp drawing={drawing} />
+        <detail.FamilyRamp drawing={drawing} />
       </footer>
     </section>
   );

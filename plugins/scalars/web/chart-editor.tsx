@@ -1,15 +1,4 @@
-import {
-  type Axis,
-  axisName,
-  CheckItem,
-  Icon,
-  Menu,
-  NamePicker,
-  Select,
-  sortByName,
-  useMemo,
-  useSignal,
-} from "runboard";
+import { type Axis, CheckItem, detail, Icon, Menu, NamePicker, Select, sortByName, useMemo, useSignal } from "runboard";
 import { carryOver, freeTitle, type MadeChart, madeCharts } from "./made-charts";
 
 const FIXED_AXES = ["step", "relative", "wall", "order"] as const;
@@ -33,12 +22,12 @@ function Form({ tags, chart, close }: { tags: readonly string[]; chart?: MadeCha
   const axes = useMemo(
     () =>
       [...FIXED_AXES, ...sortByName(tags, String).map((tag): Axis => `tag:${tag}`)].map(
-        (each) => [each, axisName(each)] as const,
+        (each) => [each, detail.axisName(each)] as const,
       ),
     [tags],
   );
   const others = madeCharts.value.filter((other) => other.title !== chart?.title);
-  const suggested = `${chosen.value.join(", ")}${axis.value ? ` by ${axisName(axis.value)}` : ""}`;
+  const suggested = `${chosen.value.join(", ")}${axis.value ? ` by ${detail.axisName(axis.value)}` : ""}`;
 
   const toggle = (tag: string) => {
     chosen.value = chosen.value.includes(tag) ? chosen.value.filter((other) => other !== tag) : [...chosen.value, tag];

@@ -1,6 +1,6 @@
 // Tags that differ by a number, such as grad_norm/layer_17, fold into one card.
 
-import { endsOfFamily, type TagInfo } from "runboard";
+import { detail, type TagInfo } from "runboard";
 import { runsOfAll } from "./shared-charts";
 
 export interface Family extends TagInfo {
@@ -17,7 +17,7 @@ export function withFamilies(tags: readonly TagInfo[]): TagInfo[] {
   for (const info of tags) {
     const { family: tag, role } = info;
     if (tag === undefined) continue;
-    const family = families.get(tag) ?? { tag, role, ...endsOfFamily(tag, info.tag), runs: "", members: [] };
+    const family = families.get(tag) ?? { tag, role, ...detail.endsOfFamily(tag, info.tag), runs: "", members: [] };
     families.set(tag, family);
     family.members.push(info);
   }

@@ -4,17 +4,13 @@ import {
   Card,
   CardButton,
   type CardPlace,
+  detail,
   Empty,
-  type FamilyAnswer,
-  FamilyChart,
-  FamilyDrawing,
-  FamilyRamp,
   type Figure,
   formatCount,
   getJson,
   Icon,
   isPending,
-  jobDescriptions,
   Menu,
   NamePicker,
   navigate,
@@ -54,7 +50,7 @@ function RunMenu({ shown, runs }: { shown: string; runs: readonly Run[] }) {
   const face = (
     <>
       <Swatch color={runColors.value.get(shown)} />
-      <TailName name={jobDescriptions.value.get(shown)?.label || shown} />
+      <TailName name={detail.jobDescriptions.value.get(shown)?.label || shown} />
       <Icon name="chevron" />
     </>
   );
@@ -101,12 +97,12 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
     to: zoom.value.x && Math.ceil(zoom.value.x.max),
   };
   const loaded = useLive(
-    async (signal) => run && getJson<FamilyAnswer>("data/plugin/scalars/family", query, signal),
+    async (signal) => run && getJson<detail.FamilyAnswer>("data/plugin/scalars/family", query, signal),
     query,
     revisionOf(run ? [run] : []),
   );
   const answer = loaded.state === "ready" ? loaded.value : undefined;
-  const drawing = useMemo(() => new FamilyDrawing(answer ?? { lines: [] }, log), [answer, log]);
+  const drawing = useMemo(() => new detail.FamilyDrawing(answer ?? { lines: [] }, log), [answer, log]);
   const { map, lines } = drawing;
 
   const names = { title: `${tag} in ${run?.name}`, xName: "Step" };
@@ -148,7 +144,7 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
   );
   const content = () => (
     <>
-      <FamilyChart
+      <detail.FamilyChart
         family={tag}
         members={members.map((member) => member.tag)}
         drawing={drawing}
@@ -161,7 +157,7 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
       />
       <footer class="rb-footer scalars-family">
         <RunMenu shown={run?.name ?? ""} runs={runs} />
-        <FamilyRamp drawing={drawing} />
+        <detail.FamilyRamp drawing={drawing} />
         <CardButton
           hint="Give each tag a card of its own too"
           pressed={unfolded.value.has(tag)}

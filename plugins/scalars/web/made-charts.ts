@@ -1,6 +1,6 @@
 // Charts that the user has put together in the page. The address keeps each as a JSON list: title, x axis, tags.
 
-import { type Axis, addressWith, parseAxis, redirect, setting, type TagInfo } from "runboard";
+import { type Axis, addressWith, detail, redirect, setting, type TagInfo } from "runboard";
 import { type CardOfCurves, runsOfAll } from "./shared-charts";
 
 export interface MadeChart {
@@ -18,7 +18,7 @@ export interface MadeCard extends CardOfCurves {
 function parse(text: string): MadeChart[] {
   try {
     const [title = "", axis = "", ...tags] = (JSON.parse(text) as unknown[]).map(String);
-    return tags.length > 0 ? [{ title, axis: parseAxis(axis), tags }] : [];
+    return tags.length > 0 ? [{ title, axis: detail.parseAxis(axis), tags }] : [];
   } catch {
     return [];
   }

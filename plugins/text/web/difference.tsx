@@ -2,9 +2,9 @@ import { diffLines, diffWordsWithSpace } from "diff";
 import {
   type AtCursor,
   attempts,
+  detail,
   formatInteger,
   getJson,
-  parseStep,
   revisionOf,
   type Shown,
   useLive,
@@ -47,7 +47,7 @@ export function Difference({ at, tag }: { at: Shown<string>; tag: string }) {
   const query = {
     runs: other.map((run) => run.id).join(),
     tag,
-    step: String(parseStep(otherStep.value) ?? stepBefore),
+    step: String(detail.parseStep(otherStep.value) ?? stepBefore),
     entry: staysAtStep ? other.map(({ id }) => `${id}:${at.step}:${Math.max(at.entry - 1, 0)}`) : undefined,
     raw: 1,
   };

@@ -4,8 +4,8 @@ import {
   attempts,
   CheckedInput,
   Choice,
+  detail,
   mountComponent,
-  parseStep,
   Select,
   SummaryCards,
   selectedAttempts,
@@ -24,7 +24,7 @@ writer.add_text("sample", generated, step)`,
 };
 
 function checkStep(text: string): void {
-  if (text.trim() && parseStep(text) === undefined) throw new Error("Type a whole number, such as 1200 or 20k");
+  if (text.trim() && detail.parseStep(text) === undefined) throw new Error("Type a whole number, such as 1200 or 20k");
 }
 
 function Toolbar() {

@@ -1,13 +1,13 @@
 // Marking a step of a job.
 
-import { labelsOf, parseStep, Select, stepCursor, type TagInfo, useRunsOf, useSignal, useState } from "runboard";
+import { detail, labelsOf, Select, stepCursor, type TagInfo, useRunsOf, useSignal, useState } from "runboard";
 import { entriesOf, useChanges } from "./state";
 
 export function MarkForm({ job, onDone }: { job: string; onDone?(): void }) {
   const { fault, set } = useChanges();
   const [step, setStep] = useState(stepCursor.value?.toString() ?? "");
   const [text, setText] = useState("");
-  const parsed = parseStep(step);
+  const parsed = detail.parseStep(step);
   const isReady = parsed !== undefined && text.trim() !== "";
   const mark = async () => {
     const key = `${parsed}:${job}`;

@@ -2,6 +2,7 @@
 
 import {
   addressWith,
+  detail,
   formatCount,
   getJson,
   IconButton,
@@ -9,7 +10,6 @@ import {
   textSetting,
   useLive,
   useState,
-  withStorage,
 } from "runboard";
 import { entriesOf, ROUTES, useChanges } from "./state";
 
@@ -24,7 +24,7 @@ const viewName = textSetting("view");
 const isView = (view: unknown) => Array.isArray(view) && typeof view[0] === "string" && /^#/.test(view[1]);
 
 function viewsOfBrowser(): SavedView[] {
-  return withStorage((storage) => JSON.parse(storage.getItem(STORAGE_KEY) ?? "[]").filter(isView)) ?? [];
+  return detail.withStorage((storage) => JSON.parse(storage.getItem(STORAGE_KEY) ?? "[]").filter(isView)) ?? [];
 }
 
 function ViewList({
@@ -86,7 +86,7 @@ export function SavedViews({ close }: { close(): void }) {
     void set("views", name.trim(), addressWith({}));
   };
   const forgetInBrowser = (old: string) => {
-    withStorage((storage) =>
+    detail.withStorage((storage) =>
       storage.setItem(STORAGE_KEY, JSON.stringify(viewsOfBrowser().filter(([other]) => other !== old))),
     );
     setOfBrowser(viewsOfBrowser());

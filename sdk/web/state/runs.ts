@@ -81,19 +81,6 @@ export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed((
   return all;
 });
 
-/** Writers flush every two minutes by default, so a run that wrote this recently is probably still going. */
-const LIVE_SECONDS = 150;
-
-const now = signal(Date.now() / 1000);
-setInterval(() => {
-  now.value = Date.now() / 1000;
-}, 10_000);
-
-/** Whether a run wrote in the last few minutes. Calling it subscribes to the clock. */
-export function isLive(run: Run): boolean {
-  return !run.earlier && now.value - run.last_time < LIVE_SECONDS;
-}
-
 const filter = textSetting("runs");
 const listed = choiceSetting("attempts", ["all", "latest"]);
 const showsArchived = flagSetting("archived");
@@ -154,8 +141,7 @@ export const selectedAttempts: ReadonlySignal<readonly Run[]> = computed(() =>
   matchingAttempts.value.filter((run) => isTicked(run.name)),
 );
 
-/** The same two, for what knows only runs: those that the jobs consist of. */
-export const matchingRuns: ReadonlySignal<readonly Run[]> = computed(() => runsOf(matchingAttempts.value));
+/** The same for what knows only runs: those that the selected jobs consist of. */
 export const selectedRuns: ReadonlySignal<readonly Run[]> = computed(() => runsOf(selectedAttempts.value));
 
 function runsOf(some: readonly Run[]): Run[] {

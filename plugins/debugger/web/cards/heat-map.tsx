@@ -1,6 +1,6 @@
 // Two axes of numbers as colours: purple below zero, green above, and a pill's colours for NaN and the infinities.
 
-import { formatValue, healthColor, theme, useLayoutEffect, useMemo, useRef, useState } from "runboard";
+import { detail, formatValue, theme, useLayoutEffect, useMemo, useRef, useState } from "runboard";
 import { formatCell } from "./cells";
 import type { Slab } from "./slab";
 import { indexOn } from "./slicing";
@@ -29,8 +29,11 @@ function finiteRange({ rows }: Slab): { min: number; max: number } {
 function shader(reach: number): (value: number) => Color {
   const scale = SCALES[theme.value];
   const [below, zero, above] = [colorOf(scale.below), colorOf(scale.zero), colorOf(scale.above)];
-  const nan = colorOf(healthColor("nan"));
-  const [low, high] = [colorOf(healthColor("negativeInfinity")), colorOf(healthColor("positiveInfinity"))];
+  const nan = colorOf(detail.healthColor("nan"));
+  const [low, high] = [
+    colorOf(detail.healthColor("negativeInfinity")),
+    colorOf(detail.healthColor("positiveInfinity")),
+  ];
   return (value) => {
     if (!Number.isFinite(value)) return value > 0 ? high : value < 0 ? low : nan;
     const [end, share] = [value < 0 ? below : above, Math.abs(value) / (reach || 1)];

@@ -1,6 +1,6 @@
 // Step, Continue and Pause, and where the program stands.
 
-import { type ComponentChildren, formatCount, HealthPill, type Parameters, useState } from "runboard";
+import { type ComponentChildren, detail, formatCount, type Parameters, useState } from "runboard";
 import { Figures, Picker } from "../fields";
 import { pane, select } from "../settings";
 import { healthOf, nameOf, type Session, type Status, type Tensor } from "../wire";
@@ -135,7 +135,7 @@ function Place({ status, session, tensors }: { status: Status; session: Session;
       >
         {nameOf(stop)}
       </button>
-      {pill && <HealthPill health={healthOf(pill)} />}
+      {pill && <detail.HealthPill health={healthOf(pill)} />}
       {pill && <Figures health={healthOf(pill)} />}
     </>
   );

@@ -2,11 +2,11 @@
 
 import {
   Choice,
+  detail,
   Empty,
   Failed,
   GraphViewer,
   type Health,
-  sumOfHealth,
   useLayoutEffect,
   useLive,
   useMemo,
@@ -57,7 +57,7 @@ function Graph(props: { session: Session; runKey: string; device: string; tensor
     for (const { node_name, device_name, pill } of tensors) {
       if (!pill || device_name !== device) continue;
       const other = byNode.get(node_name);
-      byNode.set(node_name, other ? sumOfHealth(healthOf(pill), other) : healthOf(pill));
+      byNode.set(node_name, other ? detail.sumOfHealth(healthOf(pill), other) : healthOf(pill));
     }
     return byNode;
   }, [tensors, device]);

@@ -1,6 +1,6 @@
 // The program's source: from a line to the ops it made, and from an op to the lines that made it.
 
-import { batch, Empty, formatCount, SourceView, TailName, useLive, useMemo, View, VirtualRows } from "runboard";
+import { batch, detail, Empty, formatCount, TailName, useLive, useMemo, View, VirtualRows } from "runboard";
 import { Picker } from "../fields";
 import { file, line, node, select } from "../settings";
 import { ask } from "../wire";
@@ -118,7 +118,7 @@ function Files({ paths, revision }: { paths: readonly string[]; revision: number
         <Picker label="File" value={path} options={paths} pick={(next) => turnTo([next, 0])} />
         <View of={content}>
           {({ lines }) => (
-            <SourceView
+            <detail.SourceView
               lines={lines}
               current={number || undefined}
               marks={marks}

@@ -3,12 +3,10 @@
 import {
   Choice,
   compilePattern,
+  detail,
   FilterInput,
   formatInteger,
   formatValue,
-  HealthLegend,
-  HealthPill,
-  nonFiniteCount,
   TailName,
   useMemo,
   VirtualRows,
@@ -23,7 +21,7 @@ const ORDERS = { newest: "Newest", first: "First seen", unhealthy: "NaN or ∞" 
 function arranged(tensors: readonly Tensor[], how: keyof typeof ORDERS): readonly Tensor[] {
   if (how === "first") return tensors;
   if (how === "newest") return [...tensors].sort((a, b) => b.pos - a.pos);
-  return tensors.filter(({ pill }) => pill && nonFiniteCount(healthOf(pill)) > 0).sort((a, b) => a.pos - b.pos);
+  return tensors.filter(({ pill }) => pill && detail.nonFiniteCount(healthOf(pill)) > 0).sort((a, b) => a.pos - b.pos);
 }
 
 /** The values of a small tensor, or the range of a larger one. */
@@ -57,7 +55,7 @@ export function TensorTable({ tensors, selected, pos, onSelect }: TableProps) {
         </h2>
         <FilterInput label="Filter" setting={tableFilter} />
         <Choice label="Order" options={ORDERS} setting={order} />
-        <HealthLegend />
+        <detail.HealthLegend />
       </div>
       <div class="debugger-tensor debugger-heading">
         {["Tensor", "Health", "Type", "Shape", "Value", "Count"].map((heading) => (
@@ -84,7 +82,7 @@ export function TensorTable({ tensors, selected, pos, onSelect }: TableProps) {
             }}
           >
             <TailName name={nameOf(tensor)} />
-            <span>{tensor.pill && <HealthPill health={healthOf(tensor.pill)} />}</span>
+            <span>{tensor.pill && <detail.HealthPill health={healthOf(tensor.pill)} />}</span>
             <span class="rb-name">{tensor.dtype}</span>
             <span class="rb-name">{typeof tensor.shape === "string" ? "" : formatShape(tensor.shape)}</span>
             <span class="rb-name">{summaryOf(tensor)}</span>

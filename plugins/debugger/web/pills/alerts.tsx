@@ -1,6 +1,6 @@
 // The tensors that have held a NaN or an infinity, in the order in which they first did.
 
-import { formatCount, formatInteger, formatTime, healthColor, Swatch, TailName, useLive, View } from "runboard";
+import { detail, formatCount, formatInteger, formatTime, Swatch, TailName, useLive, View } from "runboard";
 import { program } from "../settings";
 import { ask, nameOf, shortDevice } from "../wire";
 import { type Alert, keyOf } from "./wire";
@@ -15,7 +15,7 @@ function Counts({ alert }: { alert: Alert }) {
     ([kind, name, count]) =>
       count > 0 && (
         <span key={kind} title={`${name} in ${formatCount(count, "pill")}`}>
-          <Swatch color={healthColor(kind)} /> {name} × {formatInteger(count)}{" "}
+          <Swatch color={detail.healthColor(kind)} /> {name} × {formatInteger(count)}{" "}
         </span>
       ),
   );

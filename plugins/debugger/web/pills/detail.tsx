@@ -2,12 +2,11 @@
 
 import {
   Chart,
+  detail,
   formatCount,
   formatInteger,
   formatTime,
-  HealthPill,
   type Line,
-  nonFiniteCount,
   TailName,
   theme,
   useLive,
@@ -31,7 +30,7 @@ const COLORS = {
 function Statistics({ moments, first, last }: { moments: readonly Moment[]; first: number; last: number }) {
   const colors = COLORS[theme.value];
   const lines = useMemo<Line[]>(() => {
-    const finite = moments.filter(({ health }) => health.size > nonFiniteCount(health));
+    const finite = moments.filter(({ health }) => health.size > detail.nonFiniteCount(health));
     return (["max", "mean", "min"] as const).map((label) => ({
       label,
       color: colors[label],
@@ -79,7 +78,7 @@ function AtStep({ run, tensor, at }: { run: string; tensor: PillTensor; at: numb
       {count === 0 && <p class="rb-muted">It has no pill at this step.</p>}
       {moments.map(({ health, dtype, shape, wall_time }, index) => (
         <div key={index} title={formatTime(wall_time / 1e6)}>
-          <HealthPill health={health} />
+          <detail.HealthPill health={health} />
           <Figures health={health} />
           <span class="rb-muted">
             {dtype.replace("tf.", "")} · {formatShape(shape)}

@@ -2,10 +2,10 @@
 
 import {
   batch,
+  detail,
   Empty,
   FilterInput,
   formatInteger,
-  HealthLegend,
   type Loaded,
   TailName,
   useLive,
@@ -147,7 +147,7 @@ function Overview({ status, progress }: { status: Status; progress: NonNullable<
             />
           )}
           {listing && listing.program_count > 1 && <ProgramPicker listing={listing} />}
-          <HealthLegend />
+          <detail.HealthLegend />
         </div>
         <View of={loaded}>{(value) => <Strips key={value.program} listing={value} selected={selected} />}</View>
       </section>
