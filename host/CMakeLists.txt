@@ -32,7 +32,7 @@ runboard_host_part(ingest
   LIBRARIES runboard::proto protozero)
 
 runboard_host_part(flags
-  SOURCES completion.cc flag_values.cc flags_file.cc help.cc idle_flags.cc log_roots.cc options.cc settings.cc
+  SOURCES completion.cc flag_values.cc flags_file.cc help.cc ignored_flags.cc log_roots.cc options.cc settings.cc
   USES base)
 
 runboard_host_part(modules

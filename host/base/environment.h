@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 
 namespace runboard::host {
 

@@ -34,7 +34,8 @@ void ThreadPool::post(std::function<void()> job) {
     try {
       add_thread();
     } catch (const StartupError& error) {
-      if (!std::exchange(has_warned_, true)) log_warning(std::string(error.what()) + "; work will take turns");
+      const bool had_warned = std::exchange(has_warned_, true);
+      if (!had_warned) log_warning(std::string(error.what()) + "; work will take turns");
     }
   }
   jobs_.push_back(std::move(job));
@@ -96,7 +97,8 @@ void ThreadPool::work() {
     }
     job = nullptr;  // What it holds may post when it is released.
     lock.lock();
-    if (--unfinished_ == 0) is_drained_.notify_all();
+    --unfinished_;
+    if (unfinished_ == 0) is_drained_.notify_all();
   }
 }
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "host/base/log.h"
-#include "host/base/rest.h"
+#include "host/base/sleep.h"
 #include "host/base/startup_error.h"
 #include "host/platform/crash_report.h"
 #include "host/platform/resources.h"
@@ -17,7 +17,7 @@ namespace runboard::host {
 std::jthread start_thread(std::function<void(const std::stop_token&)> body) {
   try {
     return std::jthread([body = std::move(body)](const std::stop_token& stop) {
-      for (bool goes_on = true; goes_on; goes_on = rest_for(std::chrono::seconds(1), stop)) {
+      for (bool goes_on = true; goes_on; goes_on = sleep_unless_stopped(std::chrono::seconds(1), stop)) {
         try {
           const CrashStack stack;
           return body(stop);

@@ -12,7 +12,7 @@
 #include "host/base/log.h"
 #include "host/base/threads.h"
 #include "host/platform/child_process.h"
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 #include "runboard/text.h"
 
 namespace runboard::host {

@@ -14,7 +14,7 @@
 #include "host/base/environment.h"
 #include "host/base/log.h"
 #include "host/platform/child_process.h"
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 #include "runboard/json.h"
 
 namespace runboard::host {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "host/flags/options.h"
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 
 namespace runboard::host {
 

@@ -7,12 +7,12 @@
 #include <ranges>
 
 #include "host/base/startup_error.h"
+#include "runboard/detail/decoded_text.h"
 #include "runboard/text.h"
 
 namespace runboard::host {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kBlanks = " \t";
 constexpr auto kNowhere = std::string_view::npos;
 
@@ -105,7 +105,7 @@ std::vector<Setting> parse_flags_file(std::string_view text, Origin origin) {
 
     if (line.find('\0') != kNowhere) refuse_line(origin, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
     // Files that were joined have a mark in the middle.
-    if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+    line = detail::without_byte_order_mark(line);
     if (line = trim(line); !is_comment(line)) settings.push_back(parse_line(line, origin));
   }
   return settings;

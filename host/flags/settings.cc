@@ -14,7 +14,7 @@
 #include "host/base/limits.h"
 #include "host/base/startup_error.h"
 #include "host/flags/flags_file.h"
-#include "host/flags/idle_flags.h"
+#include "host/flags/ignored_flags.h"
 #include "host/flags/options.h"
 
 namespace runboard::host {
@@ -36,7 +36,7 @@ bool is_value_of(std::string_view name, std::string_view word) {
     return flag.type == RUNBOARD_FLAG_SWITCH && flag.is_named(name);
   };
   return !is_flag(word) && !((word == "serve" || word == "plugins") &&
-                             (std::ranges::any_of(host_flags(), is_that_switch) || is_idle_flag(name)));
+                             (std::ranges::any_of(host_flags(), is_that_switch) || is_ignored_flag(name)));
 }
 
 [[noreturn]] void refuse(const Origin& origin, const std::string& message) {
@@ -61,7 +61,8 @@ class Gatherer {
       std::for_each(first, open_files_.end(), [&](const fs::path& file) { cycle += file.string() + " -> "; });
       refuse(named_at, "flags files include each other in a cycle: " + cycle + path.string());
     }
-    if (++files_read_ > kMaxFlagsFiles) refuse(named_at, fmt::format("more than {} flags files", kMaxFlagsFiles));
+    ++files_read_;
+    if (files_read_ > kMaxFlagsFiles) refuse(named_at, fmt::format("more than {} flags files", kMaxFlagsFiles));
 
     open_files_.push_back(path);
     for (const Setting& setting : parse_flags_file(text_of(path, named_at), {.layer = layer, .file = path}))

@@ -17,8 +17,9 @@
 #include "host/base/limits.h"
 #include "host/base/log.h"
 #include "host/base/startup_error.h"
-#include "runboard/crc32c.h"
-#include "runboard/environment.h"
+#include "runboard/detail/crc32c.h"
+#include "runboard/detail/decoded_text.h"
+#include "runboard/detail/environment.h"
 
 namespace runboard::host {
 namespace {
@@ -44,8 +45,7 @@ std::string read_token(const std::string& path) {
     throw refusal("cannot be read: " + std::generic_category().message(errno));
   }
   text.resize(static_cast<std::size_t>(file.gcount()));
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  const auto token = trim(std::string_view(text).substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+  const auto token = trim(detail::without_byte_order_mark(text));
   if (token.empty()) throw refusal("is empty; `openssl rand -hex 24` makes a token");
   if (token.size() > kMaxTokenBytes || !file.eof())
     throw refusal(fmt::format("is over the limit of {} bytes", kMaxTokenBytes));

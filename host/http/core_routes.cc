@@ -12,7 +12,7 @@
 #include "host/base/environment.h"
 #include "host/http/experiments.h"
 #include "host/modules/listing.h"
-#include "runboard/id_ranges.h"
+#include "runboard/detail/id_ranges.h"
 
 namespace runboard::host {
 namespace {

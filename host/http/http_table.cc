@@ -68,7 +68,11 @@ runboard_status write(runboard_exchange* exchange, runboard_str bytes) noexcept 
 
 void finish(runboard_exchange* exchange) noexcept {
   end(exchange, [is_whole = !exchange->has_lost_bytes](Reply& reply) {
-    is_whole ? reply.finish() : reply.fail(500, "there is no memory for this answer");
+    if (is_whole) {
+      reply.finish();
+    } else {
+      reply.fail(500, "there is no memory for this answer");
+    }
   });
 }
 

@@ -73,7 +73,8 @@ void Reply::begin(int code, Headers headers) { stream_head_ = {.code = code, .he
 bool Reply::write(std::string_view bytes) {
   unsent_ += bytes;
   if (unsent_.size() < (is_streaming_ ? kStreamPartBytes : kMaxUnstreamedBytes)) return true;
-  if (!std::exchange(is_streaming_, true)) {
+  const bool was_streaming = std::exchange(is_streaming_, true);
+  if (!was_streaming) {
     ResponseHead head = make_head(stream_head_.code, std::move(stream_head_.headers));
     if (should_compress(head.headers)) {
       gzip_.emplace(unsent_.size());

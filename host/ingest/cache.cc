@@ -10,6 +10,7 @@
 #include "host/base/log.h"
 #include "host/base/threads.h"
 #include "host/store/overflow.h"
+#include "runboard/detail/backoff.h"
 
 namespace runboard::host {
 namespace {
@@ -20,7 +21,7 @@ constexpr auto kTimeToFinish = 2500ms;
 constexpr auto kLookAgain = 200ms;
 // An index is written whole, so that of a growing file is renewed rarely, and for a small part of the time.
 constexpr std::chrono::steady_clock::duration kShortestRewriteInterval = 1min;
-constexpr int kRestPerWrite = 200;
+constexpr detail::Throttle kRewrites{.factor = 200, .shortest = kShortestRewriteInterval};
 
 // No fault of the cache's folder, and so nothing to warn of.
 struct GivenUp : std::runtime_error {
@@ -53,7 +54,9 @@ void Cache::offer(const std::string& key, std::function<bool()> task) {
   if (!is_on()) return;
   const std::scoped_lock lock(mutex_);
   const bool was_waiting = static_cast<bool>(std::exchange(entries_[key].task, std::move(task)));
-  if (!was_waiting && offered_count_++ == 0) has_news_.notify_one();
+  if (was_waiting) return;
+  ++offered_count_;
+  if (offered_count_ == 1) has_news_.notify_one();
 }
 
 void Cache::work() {
@@ -86,8 +89,7 @@ bool Cache::write_those_due(std::unique_lock<std::mutex>& lock, bool is_last) {
     bool has_tried = true;
     attempt([&] { has_tried = task(); });
     lock.lock();
-    if (has_tried)
-      entry.due = Clock::now() + std::max(kShortestRewriteInterval, kRestPerWrite * (Clock::now() - began));
+    if (has_tried) entry.due = Clock::now() + kRewrites.pause_after(Clock::now() - began);
     has_written = has_written || has_tried;
     ++next;
   }

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "host/base/environment.h"
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 #include "runboard/path.h"
 #include "runboard/text.h"
 

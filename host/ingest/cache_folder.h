@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "runboard/detail/archive.h"
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 
 namespace runboard::host {
 

@@ -9,7 +9,7 @@
 
 #include "host/ingest/log_file.h"
 #include "host/ingest/reader_output.h"
-#include "runboard/read_position.h"
+#include "runboard/detail/read_position.h"
 
 namespace runboard::host {
 

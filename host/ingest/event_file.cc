@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "host/base/limits.h"
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 
 namespace runboard::host {
 namespace {
@@ -80,7 +80,8 @@ EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
 }
 
 void EventFile::recheck(const File& file, Recheck& pass, std::uint64_t budget) {
-  if (!std::exchange(pass.is_due, true)) return;
+  const bool was_due = std::exchange(pass.is_due, true);
+  if (!was_due) return;
   if (pass.offset == 0) rests_on_samples_ = false;
   RecordReader reader(file, pass.offset, position_.offset);
   bool has_more = true;
@@ -178,7 +179,8 @@ void EventFile::note_tail(const File& file, RecordReader& reader) {
   } else if (tail_.verdict != Verdict::kUnfinished) {
     fault = position_.offset == 0 ? why_no_events(file) : explain(tail_.verdict);
   }
-  if (std::exchange(tail_fault_, fault) != fault || (!fault.empty() && former_length != tail_.length)) has_news_ = true;
+  const auto former_tail_fault = std::exchange(tail_fault_, fault);
+  if (former_tail_fault != fault || (!fault.empty() && former_length != tail_.length)) has_news_ = true;
 }
 
 std::function<void(ArchiveWriter&)> EventFile::saver() {

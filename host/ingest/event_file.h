@@ -10,7 +10,7 @@
 
 #include "host/ingest/file_index.h"
 #include "host/ingest/log_file.h"
-#include "runboard/read_position.h"
+#include "runboard/detail/read_position.h"
 #include "runboard/record_reader.h"
 
 namespace runboard::host {

@@ -49,7 +49,7 @@ FileIndex::FileIndex(std::shared_ptr<const TrackOrigin> origin, FileRef known)
 
 inline void FileIndex::add_each_record(RecordReader& reader, std::uint64_t until, const auto& crc) {
   while (reader.offset() < until) {
-    add_molded(reader, until, crc);
+    add_by_templates(reader, until, crc);
     const auto record = reader.offset() < until ? reader.here() : std::nullopt;
     if (!record) return;
     add(*record);
@@ -57,7 +57,7 @@ inline void FileIndex::add_each_record(RecordReader& reader, std::uint64_t until
 }
 
 // It works on locals, which the compiler can keep in registers while entries are stored.
-inline void FileIndex::add_molded(RecordReader& reader, std::uint64_t until, const auto& crc) {
+inline void FileIndex::add_by_templates(RecordReader& reader, std::uint64_t until, const auto& crc) {
   if (latest_ == nullptr || std::isnan(facts_.first_event_time)) return;
   Lane* latest = latest_;
   double last = facts_.last_event_time;
@@ -69,12 +69,13 @@ inline void FileIndex::add_molded(RecordReader& reader, std::uint64_t until, con
   reader.take_buffered(until, crc, [&](std::string_view payload) {
     Lane* lane = latest->successor;
     const auto event = SplitEvent::of(payload);
-    if (lane == nullptr || !event || !lane->mold.fits(event->rest) || std::isnan(event->wall_time)) return false;
+    if (lane == nullptr || !event || !lane->event_template.fits(event->rest) || std::isnan(event->wall_time))
+      return false;
     if (outgrows_processors_cache) lane->prefetch_followers();
     last = event->wall_time;
     earliest = std::min(earliest, last);
     if (last < kMaxWallTime) newest = std::max(newest, last);
-    const double value = lane->mold.number_in(event->rest);
+    const double value = lane->event_template.number_in(event->rest);
     lane->builder.append({event->step, last, std::bit_cast<std::uint64_t>(value)}, starts, block_size);
     latest = lane;
     return true;
@@ -87,7 +88,7 @@ inline void FileIndex::add_molded(RecordReader& reader, std::uint64_t until, con
 inline void FileIndex::Lane::prefetch_followers() const {
   if (successor == nullptr || successor->successor == nullptr) return;
   const Lane& second = *successor->successor;
-  second.mold.prefetch();
+  second.event_template.prefetch();
   second.builder.prefetch();
   if (second.successor == nullptr) return;
   __builtin_prefetch(second.successor);
@@ -129,7 +130,8 @@ inline void FileIndex::note_time(double wall_time) {
 }
 
 void FileIndex::add_damage(std::uint64_t offset, std::uint64_t length, std::string_view reason) {
-  if (facts_.damage_count++ >= kMaxListedDamage) return;
+  ++facts_.damage_count;
+  if (facts_.damage_count > kMaxListedDamage) return;
   facts_.damage.push_back(
       {.file = file().path.text(), .offset = offset, .length = length, .reason = std::string(reason)});
 }
@@ -227,7 +229,8 @@ void FileIndex::append(Lane& lane, const DecodedValue& value, const Record& reco
     return add_damage(record.offset, length_of(record),
                       "the scalar \"" + as_name(value.tag) + "\" is not a single real number");
   }
-  if (metadata.kind == Kind::kScalars && !metadata.plugin.empty()) lane.mold.cast(record.payload, event_);
+  if (metadata.kind == Kind::kScalars && !metadata.plugin.empty())
+    lane.event_template.take_from(record.payload, event_);
   lane.builder.append(entry, facts_.starts.size(), block_size_);
 }
 

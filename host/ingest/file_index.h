@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "host/ingest/event_decoder.h"
-#include "host/ingest/mold.h"
+#include "host/ingest/event_template.h"
 #include "host/ingest/track_builder.h"
 #include "host/store/file_contents.h"
 #include "runboard/detail/archive.h"
@@ -52,7 +52,7 @@ class FileIndex {
     [[gnu::always_inline]] inline void prefetch_followers() const;
 
     Lane* successor = nullptr;  // Tags come in the same order at every step, so this spares most look-ups.
-    Mold mold{};
+    EventTemplate event_template{};
     TrackBuilder builder;
     std::optional<Form> usual_form{};  // A value of this form and tag belongs here even if it names no plugin.
   };
@@ -62,7 +62,7 @@ class FileIndex {
   [[nodiscard]] const FileOrigin& file() const { return std::get<FileOrigin>(*origin_); }
   void add_each_record(RecordReader& reader, std::uint64_t until, const auto& crc);
   void add_each_record_inlined(RecordReader& reader, std::uint64_t until);
-  void add_molded(RecordReader& reader, std::uint64_t until, const auto& crc);
+  void add_by_templates(RecordReader& reader, std::uint64_t until, const auto& crc);
   void note_time(double wall_time);
   void add_value(const DecodedValue& value, const Record& record);
   void add_unlabelled(const DecodedValue& value, const Record& record);

@@ -7,20 +7,20 @@
 #include <deque>
 #include <utility>
 
-#include "host/base/rest.h"
+#include "host/base/sleep.h"
 #include "host/base/threads.h"
 #include "host/ingest/names.h"
 #include "host/platform/resources.h"
+#include "runboard/detail/backoff.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
 namespace {
 
 // Runs that only grow are grouped this rarely.
-constexpr std::chrono::seconds kRegroupingInterval{5};
-constexpr int kRestPerRegrouping = 1000;
-constexpr int kRestPerRound = 10;
-constexpr std::chrono::milliseconds kLeastRestInFirstLoad{200};
+constexpr detail::Throttle kRegroupings{.factor = 1000, .shortest = std::chrono::seconds(5)};
+constexpr detail::Throttle kRounds{.factor = 10};
+constexpr std::chrono::milliseconds kLeastPauseInFirstLoad{200};
 constexpr std::chrono::milliseconds kNap{2};
 
 struct Membership {
@@ -104,11 +104,11 @@ JobLoader::JobLoader(std::function<Groupers()> find_groupers, std::function<Deri
 }
 
 // The end of the first load is not kept waiting.
-void JobLoader::rest_until(std::chrono::steady_clock::time_point end, bool is_first_load,
-                           const std::stop_token& stop) const {
+void JobLoader::sleep_until(std::chrono::steady_clock::time_point end, bool is_first_load,
+                            const std::stop_token& stop) const {
   using Clock = std::chrono::steady_clock;
-  while (is_first_load && Clock::now() < end && store_->is_loading_but_for(kJobs)) rest_for(kNap, stop);
-  if (!is_first_load) rest_for(end - Clock::now(), stop);
+  while (is_first_load && Clock::now() < end && store_->is_loading_but_for(kJobs)) sleep_unless_stopped(kNap, stop);
+  if (!is_first_load) sleep_unless_stopped(end - Clock::now(), stop);
 }
 
 void JobLoader::follow(const std::stop_token& stop) {
@@ -127,8 +127,7 @@ void JobLoader::follow(const std::stop_token& stop) {
         grouped_version = snapshot->version;
         assembled_version = 0;
         regroup(*snapshot);
-        next_grouping =
-            began + std::max<Clock::duration>(kRegroupingInterval, kRestPerRegrouping * (Clock::now() - began));
+        next_grouping = began + kRegroupings.pause_after(Clock::now() - began);
       }
       assemble_changed(*snapshot, assembled_version);
       assembled_version = snapshot->version;
@@ -137,13 +136,13 @@ void JobLoader::follow(const std::stop_token& stop) {
       const auto message = fmt::format("Runs cannot be joined into jobs: {}.", with_memory_limit(error.what()));
       store_->set_problems(kJobs, {{.cause = Problem::Cause::kUnreadable, .path = "", .message = message}});
     }
-    auto rested = began + ((kRestPerRound + 1) * (Clock::now() - began));
-    if (is_first_load && !ends_first_load) rested = std::max(rested, began + kLeastRestInFirstLoad);
+    auto next_round = Clock::now() + kRounds.pause_after(Clock::now() - began);
+    if (is_first_load && !ends_first_load) next_round = std::max(next_round, began + kLeastPauseInFirstLoad);
     if (ends_first_load || !is_first_load) derived_.update(find_derivers_(), stop);
     if (ends_first_load) store_->set_progress(kJobs, std::nullopt);
     is_first_load = is_first_load && !ends_first_load;
 
-    rest_until(rested, is_first_load, stop);
+    sleep_until(next_round, is_first_load, stop);
     if (is_first_load && !store_->is_loading_but_for(kJobs)) continue;
     const bool is_behind = snapshot->version > grouped_version;
     store_->wait_for_change(snapshot->version, is_behind ? next_grouping : Clock::now() + std::chrono::hours(1), stop);

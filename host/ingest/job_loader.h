@@ -31,7 +31,7 @@ class JobLoader {
   };
 
   void follow(const std::stop_token& stop);
-  void rest_until(std::chrono::steady_clock::time_point end, bool is_first_load, const std::stop_token& stop) const;
+  void sleep_until(std::chrono::steady_clock::time_point end, bool is_first_load, const std::stop_token& stop) const;
   void regroup(const StoreSnapshot& snapshot);
   void assemble_changed(const StoreSnapshot& snapshot, std::uint64_t since);
   void assemble(const std::string& name, Job& job, const StoreSnapshot& snapshot);

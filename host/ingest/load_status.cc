@@ -59,10 +59,13 @@ void LoadStatus::finish_scan() {
 void LoadStatus::set_file_problem(const std::string& path, const std::string& message, Problem::Cause cause) {
   const Problem problem{.cause = cause, .path = path, .message = message};
   const std::scoped_lock lock(mutex_);
+  const auto known = file_problems_.find(path);
+  const bool is_same = known == file_problems_.end() ? message.empty() : known->second == problem;
+  if (is_same) return;
   if (message.empty()) {
-    if (file_problems_.erase(path) == 0) return;
-  } else if (std::exchange(file_problems_[path], problem) == problem) {
-    return;
+    file_problems_.erase(known);
+  } else {
+    file_problems_[path] = problem;
   }
   publish_problems();
 }
@@ -71,7 +74,8 @@ void LoadStatus::publish_progress() {
   const auto now = std::chrono::steady_clock::now();
   if (has_scanned_ && progress_.files_done == progress_.files_total) {
     show_status("");
-    if (std::exchange(is_first_load_, false) && progress_.files_total != 0) {
+    const bool was_first_load = std::exchange(is_first_load_, false);
+    if (was_first_load && progress_.files_total != 0) {
       log_note(fmt::format("read {} {} ({:.1f} MiB) in {:.2f} s", progress_.files_total,
                            progress_.files_total == 1 ? "file" : "files", in_mib(progress_.bytes_total),
                            std::chrono::duration<double>(now - began_).count()));

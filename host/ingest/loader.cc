@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "host/base/threads.h"
+#include "runboard/detail/backoff.h"
 
 namespace runboard::host {
 namespace {
@@ -17,8 +18,8 @@ constexpr auto kMissingRootInterval = 500ms;
 
 // While they find nothing that no hint has told, scans are spaced to take this small a part of a core, up to a multiple
 // of the interval.
-constexpr int kIdleRestPerScan = 200;
-constexpr int kMostIntervalsOfRest = 4;
+constexpr int kIdlePausePerScan = 200;
+constexpr int kMostIntervalsOfPause = 4;
 
 std::chrono::nanoseconds thread_cpu_time() {
   timespec time{};
@@ -72,8 +73,10 @@ void Loader::follow(const std::stop_token& stop) {
     if (reload_interval_ == 0ms) {
       next_scan = Clock::time_point::max();  // A bucket's listing may still come, and is a hint.
     } else if (!has_found_news_) {
-      next_scan = ended + std::clamp<Clock::duration>(kIdleRestPerScan * (thread_cpu_time() - cpu_before),
-                                                      reload_interval_, kMostIntervalsOfRest * reload_interval_);
+      const detail::Throttle scans{.factor = kIdlePausePerScan,
+                                   .shortest = reload_interval_,
+                                   .longest = kMostIntervalsOfPause * reload_interval_};
+      next_scan = ended + scans.pause_after(thread_cpu_time() - cpu_before);
     }
     if (is_waiting && (reload_interval_ == 0ms || reload_interval_ > kMissingRootInterval)) {
       next_scan = ended + std::max<Clock::duration>(kMissingRootInterval, 10 * (ended - began));
@@ -171,7 +174,7 @@ void Loader::refresh_written_runs() {
   }
   for (auto& [run, own] : folders_by_run) {
     const std::string& directory = run->directory().text();
-    if (run->is_resting()) {
+    if (run->is_backing_off()) {
       written_folders_.merge(own);
       continue;
     }

@@ -104,7 +104,8 @@ void ReaderOutput::set_attribute(runboard_str key, runboard_str value) {
 void ReaderOutput::add_damage(std::uint64_t offset, std::uint64_t length, runboard_str reason) {
   Draft& run = draft();
   run.has_changed = true;
-  if (run.contents.damage_count++ >= kMaxListedDamage) return;
+  ++run.contents.damage_count;
+  if (run.contents.damage_count > kMaxListedDamage) return;
   run.contents.damage.push_back({.file = std::get<FileOrigin>(*origin_).path.text(),
                                  .offset = offset,
                                  .length = length,

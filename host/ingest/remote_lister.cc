@@ -4,8 +4,9 @@
 #include <set>
 #include <utility>
 
-#include "host/base/rest.h"
+#include "host/base/sleep.h"
 #include "host/base/threads.h"
+#include "runboard/detail/backoff.h"
 
 namespace runboard::host {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 using namespace std::chrono_literals;
 
 // Listings are paid for by the request, so a long one is not repeated at once.
-constexpr int kRestPerListing = 3;
-constexpr auto kRestWithoutReloading = 5s;
+constexpr int kPausePerListing = 3;
+constexpr auto kPauseWithoutReloading = 5s;
 
 }  // namespace
 
@@ -29,7 +30,7 @@ RemoteLister::RemoteLister(std::span<const LogRoot> roots, std::chrono::millisec
 }
 
 void RemoteLister::follow(const std::stop_token& stop) {
-  while (!due_.empty() && rest_for(due_.begin()->first - Clock::now(), stop)) {
+  while (!due_.empty() && sleep_unless_stopped(due_.begin()->first - Clock::now(), stop)) {
     list(due_.extract(due_.begin()).mapped(), stop);
   }
 }
@@ -40,8 +41,9 @@ void RemoteLister::list(const std::string& root, const std::stop_token& stop) {
   const auto took = outcome.has_failed ? Clock::duration() : Clock::now() - began;
   if (outcome.has_news) on_news_();
   if (reload_interval_ == 0ms && outcome.has_files) return;
-  const Clock::duration rest = reload_interval_ == 0ms ? kRestWithoutReloading : reload_interval_;
-  due_.emplace(Clock::now() + std::max(rest, kRestPerListing * took), root);
+  const detail::Throttle listings{.factor = kPausePerListing,
+                                  .shortest = reload_interval_ == 0ms ? kPauseWithoutReloading : reload_interval_};
+  due_.emplace(Clock::now() + listings.pause_after(took), root);
 }
 
 }  // namespace runboard::host

@@ -155,7 +155,7 @@ bool RunLoader::has_runs() {
   return !published_.empty();
 }
 
-bool RunLoader::is_resting() {
+bool RunLoader::is_backing_off() {
   const std::scoped_lock lock(mutex_);
   return std::chrono::steady_clock::now() < next_publication_;
 }
@@ -207,7 +207,8 @@ void RunLoader::publish() {
   const auto began = std::chrono::steady_clock::now();
   if (queued_count_ != 0 && (is_holding_back_ || began < next_publication_)) return;
   is_holding_back_ = false;
-  if (is_removed_ || !std::exchange(has_news_, false)) return;
+  if (is_removed_ || !has_news_) return;
+  has_news_ = false;
   auto former = std::exchange(published_, {});
   for (const auto& [name, files] : files_by_run()) {
     const auto known = former.extract(name);
@@ -324,7 +325,8 @@ void RunLoader::finish(const FollowedRef& file) {
   offer_to_cache(file);
 
   const auto bytes_owed = file->bytes_owed;
-  if (std::exchange(file->changed_while_queued, false) && !file->is_forgotten) queue(file, file->listed_stamp.size);
+  const bool has_changed = std::exchange(file->changed_while_queued, false);
+  if (has_changed && !file->is_forgotten) queue(file, file->listed_stamp.size);
   context_.status->finish_file(bytes_owed);
 }
 

@@ -51,7 +51,7 @@ class RunLoader : public std::enable_shared_from_this<RunLoader> {
   // Whether a file has changed since it was first listed.
   [[nodiscard]] bool has_grown() const { return has_grown_; }
   // Whether its last change was so costly to publish that the next should wait.
-  [[nodiscard]] bool is_resting();
+  [[nodiscard]] bool is_backing_off();
 
   // Takes the run out of the store, for good.
   void remove();

@@ -13,10 +13,11 @@
 
 #include "host/base/limits.h"
 #include "host/base/log.h"
-#include "host/base/rest.h"
+#include "host/base/sleep.h"
 #include "host/base/threads.h"
 #include "host/ingest/names.h"
 #include "host/ingest/track_builder.h"
+#include "runboard/detail/backoff.h"
 #include "runboard/folder_walk.h"
 #include "runboard/interop.h"
 
@@ -26,10 +27,8 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr Clock::duration kShortestRest = 250ms;
-constexpr Clock::duration kLongestRest = 30s;
 constexpr Clock::duration kWaitForLogs = 10ms;
-constexpr int kRestPerUpdate = 4;
+constexpr detail::Throttle kUpdates{.factor = 4, .shortest = 250ms, .longest = 30s};
 
 MetadataRef metadata_of(const runboard_source_series& series) {
   return intern(Metadata{.plugin = as_name(view(series.plugin)),
@@ -138,7 +137,8 @@ class SourceLoader::Update {
 
   bool add(const runboard_damage* damage) {
     if (!draft_) return false;
-    if (draft_->contents.damage_count++ >= kMaxListedDamage) return true;
+    ++draft_->contents.damage_count;
+    if (draft_->contents.damage_count > kMaxListedDamage) return true;
     draft_->contents.damage.push_back({.file = as_name(view(damage->file)),
                                        .offset = damage->offset,
                                        .length = damage->length,
@@ -196,7 +196,8 @@ SourceLoader::SourceLoader(Setup setup, Store& store) : setup_(std::move(setup))
 
 void SourceLoader::follow(const std::stop_token& stop) {
   const Store* logs = setup_.replaced;
-  for (; logs != nullptr && logs->snapshot()->progress && !stop.stop_requested(); rest_for(kWaitForLogs, stop)) {
+  for (; logs != nullptr && logs->snapshot()->progress && !stop.stop_requested();
+       sleep_unless_stopped(kWaitForLogs, stop)) {
     store_->set_progress(setup_.producer, logs->snapshot()->progress.value_or(Progress()));
   }
   while (!stop.stop_requested()) {
@@ -206,7 +207,7 @@ void SourceLoader::follow(const std::stop_token& stop) {
     if (!failure_.empty()) problems.push_back({Problem::Cause::kUnreadable, std::string(setup_.location()), failure_});
     store_->set_problems(setup_.producer, std::move(problems));
     store_->set_progress(setup_.producer, std::nullopt);
-    rest_for(std::clamp(kRestPerUpdate * (Clock::now() - began), kShortestRest, kLongestRest), stop);
+    sleep_unless_stopped(kUpdates.pause_after(Clock::now() - began), stop);
   }
 }
 

@@ -9,7 +9,7 @@
 
 #include "host/modules/refusal.h"
 #include "host/platform/child_process.h"
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 
 namespace runboard::host {
 namespace {

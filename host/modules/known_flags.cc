@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "host/flags/idle_flags.h"
+#include "host/flags/ignored_flags.h"
 #include "host/flags/options.h"
-#include "runboard/nearest_name.h"
+#include "runboard/detail/nearest_name.h"
 #include "runboard/text.h"
 
 namespace runboard::host {
@@ -104,7 +104,7 @@ FlagComplaints check_flag_names(std::span<const Setting> settings, std::span<con
   for (const Setting& setting : settings) {
     const auto knows_it = [&](const FlagGroup& group) { return has_flag(group.flags, setting.name); };
     if (std::ranges::any_of(groups, knows_it) || is_excused(setting.name, settings)) continue;
-    if (const auto reason = why_idle(setting.name)) {
+    if (const auto reason = why_ignored(setting.name)) {
       complaints.notes.push_back(
           fmt::format("{}--{} has no effect: {}", setting.origin.heading(), setting.name, *reason));
     } else {

@@ -12,16 +12,17 @@ namespace {
 namespace dll = boost::dll;
 
 constexpr const char* kEntryPoint = "runboard_plugin_entry";
-constexpr std::string_view kNeedsLibrary = "it needs the library ";
 
 // The dynamic loader's words name our copy of the module, and no cure.
-std::string explain(const std::string& loader_error, const std::string& path) {
+[[noreturn]] void refuse_as_unloadable(const std::string& loader_error, const std::string& path) {
   const auto cause = replace_all(replace_all(loader_error, path + ": ", ""), path, "the plugin");
   if (const auto end = cause.find(": cannot open shared object file"); end != std::string::npos) {
-    return fmt::format("{}{}, which was not found; install that, or add its folder to LD_LIBRARY_PATH", kNeedsLibrary,
-                       cause.substr(0, end));
+    throw MissingLibrary(
+        fmt::format("it needs the library {}, which was not found; install that, or add its folder to LD_LIBRARY_PATH",
+                    cause.substr(0, end)));
   }
-  return fmt::format("it cannot be loaded ({}); build it again on this system, linked with all that it uses", cause);
+  throw Refusal(
+      fmt::format("it cannot be loaded ({}); build it again on this system, linked with all that it uses", cause));
 }
 
 }  // namespace
@@ -34,17 +35,13 @@ const runboard_plugin* load_library(const std::filesystem::path& path) {
   const dll::shared_library library(std::filesystem::absolute(path), mode, error);
   if (error) {
     const char* cause = ::dlerror();  // NOLINT(concurrency-mt-unsafe): it is per thread in glibc.
-    throw Refusal(explain(cause != nullptr ? cause : error.message(), path));
+    refuse_as_unloadable(cause != nullptr ? cause : error.message(), path);
   }
   if (!library.has(kEntryPoint)) {
     throw Refusal(fmt::format(
         "it exports no {}, so it is no runboard plugin; in C++, RUNBOARD_PLUGIN(Class) defines it", kEntryPoint));
   }
   return library.get<const runboard_plugin*()>(kEntryPoint)();
-}
-
-bool is_about_missing_library(const Refusal& refusal) {
-  return std::string_view(refusal.what()).starts_with(kNeedsLibrary);
 }
 
 }  // namespace runboard::host

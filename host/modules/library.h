@@ -11,6 +11,4 @@ namespace runboard::host {
 // Returns what the module's entry point returns. Throws Refusal.
 [[nodiscard]] const runboard_plugin* load_library(const std::filesystem::path& path);
 
-[[nodiscard]] bool is_about_missing_library(const Refusal& refusal);
-
 }  // namespace runboard::host

@@ -51,8 +51,7 @@ const runboard_plugin* ModuleLoader::load_drop_in(const File& file, const std::s
   Descriptor copy = sealed_copy(file, std::filesystem::path(path).filename());
   try {
     try_in_child(loaded_paths_, copy.path(), stop);
-  } catch (const Refusal& refusal) {
-    if (!is_about_missing_library(refusal)) throw;
+  } catch (const MissingLibrary&) {
     // A copy has no folder, so it cannot find a library that lies beside the original.
     try_in_child(loaded_paths_, path, stop);
     log_warning(

@@ -9,4 +9,13 @@ struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The two refusals that the loader may find a way around.
+struct MissingLibrary : Refusal {
+  using Refusal::Refusal;
+};
+
+struct SchemaClash : Refusal {
+  using Refusal::Refusal;
+};
+
 }  // namespace runboard::host

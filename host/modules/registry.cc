@@ -7,12 +7,12 @@
 
 #include "host/base/environment.h"
 #include "host/base/log.h"
-#include "host/base/rest.h"
+#include "host/base/sleep.h"
 #include "host/base/startup_error.h"
 #include "host/base/threads.h"
 #include "host/modules/known_flags.h"
 #include "host/modules/trial.h"
-#include "runboard/nearest_name.h"
+#include "runboard/detail/nearest_name.h"
 
 namespace runboard::host {
 namespace {
@@ -77,9 +77,12 @@ Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
     } else {
       admit(module);
     }
-  } catch (const std::runtime_error& error) {
+  } catch (const SchemaClash& error) {
     // A second copy of a plugin that brings schemas cannot even be loaded to ask its name.
-    if (!is_about_schema_clash(error) || !give_way(module)) set_aside(module, ModuleState::kRefused, error.what());
+    const bool is_shadowed = shadow_if_name_is_taken(module);
+    if (!is_shadowed) set_aside(module, ModuleState::kRefused, error.what());
+  } catch (const std::runtime_error& error) {
+    set_aside(module, ModuleState::kRefused, error.what());
   }
   return module;
 }
@@ -87,12 +90,12 @@ Module Registry::open(const ModuleFile& file, const std::stop_token& stop) {
 void Registry::admit(Module& module) const {
   if (!module.descriptor) return;
   const PluginDescriptor& descriptor = *module.descriptor;
-  if (give_way(module)) return;
+  if (shadow_if_name_is_taken(module)) return;
   check_flags_are_free(descriptor.flags, modules());
   check_commands_are_free(descriptor.commands, modules());
 }
 
-bool Registry::give_way(Module& module) const {
+bool Registry::shadow_if_name_is_taken(Module& module) const {
   const auto first = find(module.name());
   if (!first || !first->is_admitted()) return false;
   set_aside(
@@ -193,7 +196,7 @@ void Registry::note_unused(const Module& module, std::string reason) {
 void Registry::watch(ReadSettings read_settings, Services services) {
   watcher_ = start_thread([this, read_settings = std::move(read_settings), services](const std::stop_token& stop) {
     auto active = activity();
-    while (rest_for(kWatchPeriod, stop)) {
+    while (sleep_unless_stopped(kWatchPeriod, stop)) {
       const bool has_news = look_again(read_settings, services, stop);
       // A plugin that reads files of its own gets data without the store changing.
       const auto before = std::exchange(active, activity());

@@ -66,7 +66,7 @@ class Registry {
   [[nodiscard]] Module open(const ModuleFile& file, const std::stop_token& stop);
   void admit(Module& module) const;
   // Marks the module as shadowed if its name is taken, and returns whether it did.
-  bool give_way(Module& module) const;
+  bool shadow_if_name_is_taken(Module& module) const;
   // Throws Refusal.
   void check_tables(const PluginDescriptor& descriptor) const;
   void create(Module& module, std::span<const Setting> settings, Services services);

@@ -128,8 +128,9 @@ void RunningPlugin::create() {
 }
 
 void RunningPlugin::stop() {
-  if (is_created_ && !std::exchange(is_stopped_, true) && descriptor_.raw->stop != nullptr)
-    descriptor_.raw->stop(self_);
+  if (!is_created_) return;
+  const bool was_stopped = std::exchange(is_stopped_, true);
+  if (!was_stopped && descriptor_.raw->stop != nullptr) descriptor_.raw->stop(self_);
 }
 
 RunningPlugin& RunningPlugin::of(const runboard_host* host) {

@@ -21,12 +21,11 @@
 namespace runboard::host {
 namespace {
 
-// Neither is 0 or 1, which a module may exit with by itself.
+// None is 0 or 1, which a module may exit with by itself.
 constexpr int kLoaded = 42;
 constexpr int kRefused = 43;
+constexpr int kLacksLibrary = 44;
 constexpr int kNotStarted = 127;  // As under an emulator that the kernel does not know.
-
-constexpr std::string_view kSchemaClash = "its protobuf schemas clash with ones that are loaded already";
 
 // The child's status, or nothing if it had to be killed.
 std::optional<int> wait_for(pid_t child, const std::stop_token& stop) {
@@ -50,16 +49,21 @@ std::string end_of(const Descriptor& output) {
   return file.read(size - std::min(size, kEnough), kEnough);
 }
 
-std::string explain_death(int status, const std::vector<std::string_view>& said) {
+// protobuf aborts the process, and only its last words tell why.
+void throw_if_schemas_clash(const std::vector<std::string_view>& said) {
   for (const auto line : said) {
     const bool is_from_protobuf =
         line.starts_with("[libprotobuf ") || line.find(" descriptor_database.cc:") != std::string_view::npos;
     if (!is_from_protobuf) continue;
-    return fmt::format(
-        "{} ({}); if those are from an earlier copy of it, restart runboard, and otherwise give its .proto "
-        "files a path and a package of their own, or compile them for the lite runtime",
-        kSchemaClash, trim(line.substr(line.find(']') + 1)));
+    throw SchemaClash(fmt::format(
+        "its protobuf schemas clash with ones that are loaded already ({}); if those are from an earlier copy of it, "
+        "restart runboard, and otherwise give its .proto files a path and a package of their own, or compile them for "
+        "the lite runtime",
+        trim(line.substr(line.find(']') + 1))));
   }
+}
+
+std::string explain_death(int status, const std::vector<std::string_view>& said) {
   if (WIFEXITED(status) && WEXITSTATUS(status) == kNotStarted && said.empty()) {
     return "runboard cannot start a copy of itself to try it in";
   }
@@ -89,12 +93,11 @@ void try_in_child(std::span<const std::string> loaded, const std::string& candid
   if (WIFEXITED(*status) && WEXITSTATUS(*status) == kLoaded) return;
   const auto text = end_of(output);
   const auto said = split(text, '\n');
-  if (WIFEXITED(*status) && WEXITSTATUS(*status) == kRefused && !said.empty()) throw Refusal(std::string(said.back()));
+  const int exit_code = WIFEXITED(*status) && !said.empty() ? WEXITSTATUS(*status) : 0;
+  if (exit_code == kRefused) throw Refusal(std::string(said.back()));
+  if (exit_code == kLacksLibrary) throw MissingLibrary(std::string(said.back()));
+  throw_if_schemas_clash(said);
   throw Refusal(explain_death(*status, said));
-}
-
-bool is_about_schema_clash(const std::exception& refusal) {
-  return std::string_view(refusal.what()).starts_with(kSchemaClash);
 }
 
 void run_trial(std::span<const std::string> paths) {
@@ -106,7 +109,7 @@ void run_trial(std::span<const std::string> paths) {
     } catch (const Refusal& refusal) {
       if (&path != &paths.back()) continue;
       fmt::print(stderr, "\n{}\n", refusal.what());
-      std::_Exit(kRefused);
+      std::_Exit(dynamic_cast<const MissingLibrary*>(&refusal) != nullptr ? kLacksLibrary : kRefused);
     }
   }
   try {

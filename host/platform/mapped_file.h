@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 
 namespace runboard::host {
 

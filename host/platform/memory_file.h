@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 
 namespace runboard::host {
 

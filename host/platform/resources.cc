@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "host/platform/cgroup.h"
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 #include "runboard/text.h"
 
 namespace runboard::host {

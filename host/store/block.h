@@ -7,7 +7,7 @@
 #include <span>
 
 #include "host/store/packed_integers.h"
-#include "runboard/landmarks.h"
+#include "runboard/detail/landmarks.h"
 
 namespace runboard::host {
 

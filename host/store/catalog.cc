@@ -1,6 +1,6 @@
 #include "host/store/catalog.h"
 
-#include "runboard/id_ranges.h"
+#include "runboard/detail/id_ranges.h"
 
 namespace runboard::host {
 

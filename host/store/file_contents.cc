@@ -22,7 +22,8 @@ std::vector<const Track*> samples_of(std::span<const TrackRef> tracks) {
   for (const TrackRef& track : tracks) {
     if (track->entries.empty()) continue;
     int& count = taken[{track->metadata->kind, track->entries.size(), track->highest_step}];
-    if (++count <= kSamplesOfRhythm) samples.push_back(track.get());
+    ++count;
+    if (count <= kSamplesOfRhythm) samples.push_back(track.get());
   }
   std::ranges::stable_sort(samples, std::greater{}, [](const Track* track) {
     const auto count = track->entries.size();

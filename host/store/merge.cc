@@ -35,7 +35,8 @@ class MergeCursor {
     if (next_ == decoded_.size()) decode();
     const Entry entry = decoded_[next_++];
     whole_ = nullptr;
-    if (++position_ == extent_end_) {
+    ++position_;
+    if (position_ == extent_end_) {
       enter_extent();
       return entry;
     }

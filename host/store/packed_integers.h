@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <span>
 
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 
 namespace runboard::host {
 

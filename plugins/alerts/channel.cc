@@ -20,9 +20,6 @@ constexpr auto kBetweenMessages = 1s;
 constexpr std::size_t kPromptMessages = 5;
 constexpr auto kPromptWindow = 1min;
 
-constexpr std::chrono::seconds kFirstBackoff = 1s;
-constexpr std::chrono::seconds kLongestBackoff = 5min;
-
 }  // namespace
 
 Channel::Channel(Host host, Receiver receiver, std::string condition, std::function<void()> on_trouble)
@@ -91,7 +88,7 @@ bool Channel::has_unsent() const {
 
 bool Channel::keeps_failing() const {
   const std::scoped_lock lock(mutex_);
-  return backoff_ > 2 * kFirstBackoff;
+  return backoff_.last() > 2s;
 }
 
 std::string Channel::trouble() const {
@@ -109,8 +106,7 @@ Channel::Clock::time_point Channel::next_sending() const {
 void Channel::note_outcome(const std::optional<Refusal>& refusal, std::size_t count, std::uint64_t dropped) {
   if (refusal) {
     refusal_ = refusal->reason;
-    backoff_ = std::clamp(std::max(2 * backoff_, refusal->retry_after), kFirstBackoff, kLongestBackoff);
-    not_before_ = Clock::now() + backoff_;
+    not_before_ = Clock::now() + backoff_.next(refusal->retry_after);
     return;
   }
   const auto sent = std::span(ledger_.unsent).first(count);
@@ -120,7 +116,7 @@ void Channel::note_outcome(const std::optional<Refusal>& refusal, std::size_t co
   ledger_.unsent.erase(ledger_.unsent.begin(), ledger_.unsent.begin() + std::ssize(sent));
   ledger_.dropped -= dropped;
   refusal_.clear();
-  backoff_ = 0s;
+  backoff_.reset();
   not_before_ = Clock::now() + kBetweenMessages;
   save();
 }

@@ -12,6 +12,7 @@
 
 #include "ledger.h"
 #include "receiver.h"
+#include "runboard/detail/backoff.h"
 #include "runboard/detail/durable_file.h"
 
 namespace runboard::alerts {
@@ -64,7 +65,7 @@ class Channel {
   Clock::time_point first_news_;  // These two are of the alerts that wait.
   Clock::time_point last_news_;
   Clock::time_point not_before_;
-  std::chrono::seconds backoff_{0};
+  detail::Backoff backoff_{std::chrono::seconds(1), std::chrono::minutes(5)};
   std::array<std::deque<Clock::time_point>, 2> recent_messages_;  // By whether they had a serious alert.
 
   std::jthread thread_;

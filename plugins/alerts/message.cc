@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runboard/detail/format.h"
-#include "runboard/json_leaves.h"
+#include "runboard/detail/json_leaves.h"
 
 namespace runboard::alerts {
 namespace {

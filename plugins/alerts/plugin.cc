@@ -3,8 +3,8 @@
 
 #include <thread>
 
+#include "runboard/detail/environment.h"
 #include "runboard/detail/format.h"
-#include "runboard/environment.h"
 #include "watch.h"
 
 namespace runboard::alerts {

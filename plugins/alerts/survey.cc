@@ -5,6 +5,7 @@
 #include <map>
 #include <thread>
 
+#include "runboard/detail/backoff.h"
 #include "runboard/detail/format.h"
 #include "runboard/http.h"
 #include "runboard/scalar_routes.h"
@@ -19,8 +20,7 @@ constexpr auto kLookForChange = 25ms;
 constexpr auto kLongestGap = 5s;  // A job ends and dies by time alone.
 constexpr unsigned kTellingPoints = 3;
 constexpr int kTellingDigits = 9;
-constexpr int kRestPerLook = 3;
-constexpr auto kLongestRest = 1s;
+constexpr detail::Throttle kLooks{.factor = 3, .longest = 1s};
 
 class Surveyor {
  public:
@@ -139,7 +139,7 @@ void keep_surveying(const Host& host, std::span<const std::string> conditions,
     if (!is_ready(host, host.snapshot()) || host.is_stopping()) continue;
     survey.is_incomplete = host.load_state(snapshot) == LoadState::kIncomplete;
     if (!look(survey)) return;
-    earliest = Clock::now() + std::min<Clock::duration>(kRestPerLook * (Clock::now() - began), kLongestRest);
+    earliest = Clock::now() + kLooks.pause_after(Clock::now() - began);
     latest = survey.is_whole ? Clock::now() + kLongestGap : Clock::now();
   }
 }

@@ -6,7 +6,7 @@
 
 #include "push/command.h"
 #include "runboard/detail/decoded_text.h"
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 #include "runboard/job_table.h"
 #include "serve/source.h"
 
@@ -36,7 +36,7 @@ std::string read_password(const std::filesystem::path& path) try {
     throw std::runtime_error(std::generic_category().message(errno));
   if (!file.eof()) throw std::runtime_error("it is over the limit of 4 KiB");
   bytes.resize(static_cast<std::size_t>(file.gcount()));
-  const auto text = replace_all(detail::decoded_text(std::move(bytes)), "\r", "\n");
+  const auto text = replace_all(detail::decoded_text(bytes), "\r", "\n");
   auto lines = split(text, '\n');
   std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
   if (lines.size() != 1) throw std::runtime_error("it must have the password on one line, and nothing else");

@@ -43,7 +43,8 @@ void Updates::try_all(std::list<Poll> polls) {
 }
 
 void Updates::try_waiting_after(std::chrono::milliseconds delay, bool& is_scheduled) {
-  if (waiting_.empty() || std::exchange(is_scheduled, true)) return;
+  if (waiting_.empty() || is_scheduled) return;
+  is_scheduled = true;
   host_.post(delay, [this, &is_scheduled](Wake why) {
     if (why == Wake::kStopping) return;
     std::unique_lock lock(mutex_);

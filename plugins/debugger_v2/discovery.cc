@@ -65,7 +65,8 @@ void add_dumps(std::vector<FoundDump>& found, Folder folder) {
   const auto is_taken = [&](std::string_view run) { return std::ranges::count(found, run, &FoundDump::run) > 0; };
   for (bool is_latest = true; DumpFiles & files : join_sets(std::move(folder.sets))) {
     std::string run = folder.depth == 0 && !is_taken(kDefaultRun) ? std::string(kDefaultRun) : folder.name;
-    if (!std::exchange(is_latest, false) || is_taken(run)) run = folder.name + '@' + files.sets.front().name();
+    const bool was_latest = std::exchange(is_latest, false);
+    if (!was_latest || is_taken(run)) run = folder.name + '@' + files.sets.front().name();
     found.push_back({.run = std::move(run), .folder = folder.name, .files = std::move(files)});
   }
 }

@@ -81,7 +81,8 @@ void FollowedFile::read_slice(const File& file, const Visitor& visitor) {
 }
 
 void FollowedFile::lose(Damage damage, std::optional<std::size_t> count, const Visitor& visitor) {
-  if (++damage_count_ <= kMaxListedDamage) damage_.push_back(std::move(damage));
+  ++damage_count_;
+  if (damage_count_ <= kMaxListedDamage) damage_.push_back(std::move(damage));
   if (visitor.on_lost) visitor.on_lost(count);
 }
 

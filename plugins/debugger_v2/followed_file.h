@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runboard/read_position.h"
+#include "runboard/detail/read_position.h"
 #include "runboard/record_reader.h"
 
 namespace runboard::debugger_v2 {

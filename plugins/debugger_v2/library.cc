@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "dump_limits.h"
+#include "runboard/detail/backoff.h"
 #include "runboard/http.h"
 
 namespace runboard::debugger_v2 {
@@ -12,9 +13,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr Clock::duration kFollowEvery = std::chrono::milliseconds(250);
-constexpr Clock::duration kShortestRest = std::chrono::seconds(1);
-constexpr Clock::duration kLongestRest = std::chrono::minutes(1);
-constexpr int kRestPerSearch = 1000;  // So that searching a large tree takes a thousandth of the time.
+constexpr detail::Throttle kSearches{
+    .factor = 1000, .shortest = std::chrono::seconds(1), .longest = std::chrono::minutes(1)};
 
 }  // namespace
 
@@ -65,13 +65,13 @@ void Library::work(const std::stop_token& stop) {
     try {
       if (const auto began = Clock::now(); began >= next_search) {
         search(FolderWalk::kMaxDepth);
-        next_search = Clock::now() + std::clamp((Clock::now() - began) * kRestPerSearch, kShortestRest, kLongestRest);
+        next_search = Clock::now() + kSearches.pause_after(Clock::now() - began);
       }
       drop_stale();
       if (advance_all()) continue;
     } catch (const std::exception& error) {
       host_.warn(std::string("cannot follow the dumps: ") + error.what());
-      next_search = Clock::now() + kLongestRest;
+      next_search = Clock::now() + kSearches.longest;
       const std::scoped_lock lock(mutex_);
       indexes_.clear();  // One may be half changed. Those that are asked for are made again.
     }

@@ -23,7 +23,9 @@ std::optional<StepIndex> trace_in_same_call(const Dump& dump, GraphTensor input,
   if (std::ranges::count_if(steps, is_own) != std::ranges::count_if(steps, is_input)) return std::nullopt;
   auto earlier_calls = std::ranges::count_if(std::span(steps).first(consumer), is_own);
   for (StepIndex index = 0; index < steps.size(); ++index) {
-    if (is_input(steps[index]) && earlier_calls-- == 0) return index;
+    if (!is_input(steps[index])) continue;
+    if (earlier_calls == 0) return index;
+    --earlier_calls;
   }
   return std::nullopt;
 }

@@ -111,7 +111,8 @@ void write_execution_row(Json& json, const Dump& dump, StepIndex index) {
   Health shown;
   for (bool is_first = true; const auto tensor : execution->tensors) {
     Health health = health_of(execution->mode, tensor);
-    if (std::exchange(is_first, false) || health.is_alert()) shown = std::move(health);
+    const bool was_first = std::exchange(is_first, false);
+    if (was_first || health.is_alert()) shown = std::move(health);
     if (shown.is_alert()) break;
   }
   write_health(json.field("type", execution->type).key("health"), shown);

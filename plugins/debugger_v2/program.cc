@@ -29,7 +29,8 @@ void Program::add(const GraphEvent& event, std::uint64_t offset) {
   if (!event.graph) return;
   const auto& [id, name, outer_id] = *event.graph;
   Graph& graph = entry_in(graphs_, id);
-  if (std::exchange(graph.is_recorded, true)) return;
+  const bool was_recorded = std::exchange(graph.is_recorded, true);
+  if (was_recorded) return;
   graph.name = name;
   graph.outer_id = outer_id;
   if (!outer_id.empty()) entry_in(graphs_, outer_id).inner_ids.emplace_back(id);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "functions.h"
-#include "runboard/nearest_name.h"
+#include "runboard/detail/nearest_name.h"
 
 namespace runboard::derive {
 namespace {

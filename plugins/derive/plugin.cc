@@ -5,8 +5,8 @@
 #include <set>
 
 #include "computation.h"
+#include "runboard/detail/nearest_name.h"
 #include "runboard/detail/workspace_table.h"
-#include "runboard/nearest_name.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::derive {

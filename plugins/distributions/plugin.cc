@@ -3,8 +3,8 @@
 #include <limits>
 #include <set>
 
+#include "runboard/detail/landmarks.h"
 #include "runboard/histogram.h"
-#include "runboard/landmarks.h"
 #include "runboard/series_folds.h"
 #include "runboard/summary_tab.h"
 

@@ -66,7 +66,8 @@ void DivergenceWatch::add(double value) {
   const double previous = recent_.back();
   std::shift_left(recent_.begin(), recent_.end(), 1);
   recent_.back() = value;
-  if (usable_++ == 0) first_ = value;
+  ++usable_;
+  if (usable_ == 1) first_ = value;
   has_fallen_ = has_fallen_ || (usable_ > 1 && value < previous);
   if (value > 0 && value < previous) falls_ += std::log(previous / value);
 
@@ -76,7 +77,10 @@ void DivergenceWatch::add(double value) {
   best_ = count <= 3 ? middle : std::min(best_, middle);
   if (value < kLeastRise * std::abs(best_)) {
     points_high_ = 0;
-  } else if (points_high_++ == 0) {
+    return;
+  }
+  ++points_high_;
+  if (points_high_ == 1) {
     first_high_ = points_ - 1;
     usual_fall_ = falls_ / static_cast<double>(usable_);
   }

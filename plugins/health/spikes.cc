@@ -92,7 +92,8 @@ void SpikeFinder::add(std::int64_t step, double wall_time, double value, Nature 
              .score = beyond / range,
              .steepest = steepest_};
   }
-  if (++points_away_ <= kMostPointsAway) return;
+  ++points_away_;
+  if (points_away_ <= kMostPointsAway) return;
   // It has moved to another level, which is usual from now on.
   if (may_stay_away(nature) && peak_->score >= kSpikeScore) keep(*peak_);
   peak_.reset();

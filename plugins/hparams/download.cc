@@ -36,7 +36,13 @@ Json as_json(std::span<const Cells> rows) {
   Json json;
   const auto write_row = [&](const Cells& cells) {
     json.array([&] {
-      for (const auto& cell : cells) cell ? write_value(json, *cell) : void(json.value(nullptr));
+      for (const auto& cell : cells) {
+        if (cell) {
+          write_value(json, *cell);
+        } else {
+          json.value(nullptr);
+        }
+      }
     });
   };
   return json.object([&] {

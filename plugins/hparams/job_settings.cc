@@ -11,7 +11,7 @@ namespace runboard::hparams {
 namespace {
 
 constexpr std::chrono::seconds kLookAgainAfter{2};
-constexpr std::chrono::milliseconds kRestPerJob{5};
+constexpr std::chrono::milliseconds kAgePerJob{5};
 constexpr int kMostLevelsBelowHydra = 3;  // As in OUTPUT/logs/lightning_logs/version_0.
 
 // In both lists, a later one wins over an earlier one.
@@ -60,7 +60,7 @@ void read_attributes(const Attributes& attributes, Values& values) {
 SettingsRef JobSettings::of(const Snapshot& snapshot, const Attempt& attempt) {
   const std::scoped_lock lock(mutex_);
   // Looking takes some ten calls for each job, which among thousands would be most of a table's cost.
-  const auto max_age = std::max<Clock::duration>(kLookAgainAfter, std::ssize(known_) * kRestPerJob);
+  const auto max_age = std::max<Clock::duration>(kLookAgainAfter, std::ssize(known_) * kAgePerJob);
   return refreshed(snapshot, attempt, max_age).values;
 }
 

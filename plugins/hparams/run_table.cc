@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "runboard/detail/nearest_name.h"
 #include "runboard/detail/tag_meaning.h"
-#include "runboard/nearest_name.h"
 #include "runboard/run_parent.h"
 #include "runboard/scalar_routes.h"
 

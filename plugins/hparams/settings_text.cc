@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "credentials.h"
-#include "runboard/json_leaves.h"
+#include "runboard/detail/json_leaves.h"
 
 namespace runboard::hparams {
 namespace {

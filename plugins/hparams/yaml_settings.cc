@@ -63,7 +63,8 @@ class YamlFlattener {
 
   void spend(std::size_t bytes) {
     bytes_ += bytes;
-    if (++nodes_ > kMaxYamlNodes || bytes_ > kMaxYamlTextBytes) {
+    ++nodes_;
+    if (nodes_ > kMaxYamlNodes || bytes_ > kMaxYamlTextBytes) {
       throw BadSettings("with its aliases it is larger than the limit of 100,000 values or 16 MiB");
     }
   }

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "runboard/detail/format.h"
+#include "runboard/detail/nearest_name.h"
 #include "runboard/http.h"
-#include "runboard/nearest_name.h"
 
 namespace runboard::mcp {
 namespace {

@@ -12,9 +12,9 @@
 #include <vector>
 
 #include "runboard/annotations.h"
+#include "runboard/detail/json_leaves.h"
 #include "runboard/host.h"
 #include "runboard/json.h"
-#include "runboard/json_leaves.h"
 
 namespace runboard::mcp {
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "call.h"
+#include "runboard/detail/nearest_name.h"
 #include "runboard/http.h"
-#include "runboard/nearest_name.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::mcp {

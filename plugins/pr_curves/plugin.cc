@@ -44,7 +44,11 @@ class Curve {
       json.key(kRowNames.at(index)).array([&] {
         for (const double number : row(index)) {
           const bool is_count = index < kPrecision && std::abs(number) < 0x1p53 && number == std::trunc(number);
-          is_count ? json.value(static_cast<std::int64_t>(number)) : json.value(number);
+          if (is_count) {
+            json.value(static_cast<std::int64_t>(number));
+          } else {
+            json.value(number);
+          }
         }
       });
     }

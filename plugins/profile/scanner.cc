@@ -3,17 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "runboard/detail/backoff.h"
+
 namespace runboard::profile {
 namespace {
 
 using namespace std::chrono_literals;
 
 // So that a large or slow tree is walked for only a small part of the time.
-constexpr int kRestPerScan = 1000;
-constexpr int kRestPerAskedScan = 10;
-constexpr std::chrono::milliseconds kLeastRest = 2s;
+constexpr int kPausePerAskedScan = 10;
+constexpr std::chrono::milliseconds kShortestPause = 2s;
 // Requests do not wait for a slow scan, so this is how late a new profile can be.
-constexpr std::chrono::milliseconds kMostRest = 1min;
+constexpr std::chrono::milliseconds kLongestPause = 1min;
+constexpr detail::Throttle kScans{.factor = 1000, .shortest = kShortestPause, .longest = kLongestPause};
 
 }  // namespace
 
@@ -23,7 +25,7 @@ void Scanner::scan_after(std::chrono::milliseconds delay) {
   host_.post(delay, [this](Wake why) {
     if (why == Wake::kStopping) return;
     const auto took = scan_since(Clock::now() - 1s).took;
-    scan_after(std::clamp(std::chrono::ceil<std::chrono::milliseconds>(took * kRestPerScan), kLeastRest, kMostRest));
+    scan_after(std::chrono::ceil<std::chrono::milliseconds>(kScans.pause_after(took)));
   });
 }
 
@@ -35,7 +37,7 @@ std::shared_ptr<const Catalog> Scanner::current() {
 std::shared_ptr<const Catalog> Scanner::recent() {
   const Scan known = latest();
   if (known.catalog && known.took > 1s) return known.catalog;
-  return scan_since(Clock::now() - (known.took * kRestPerAskedScan)).catalog;
+  return scan_since(Clock::now() - (known.took * kPausePerAskedScan)).catalog;
 }
 
 std::shared_ptr<const Catalog> Scanner::rescan() { return scan_since(Clock::now()).catalog; }

@@ -34,7 +34,8 @@ std::shared_ptr<const Profile> TraceCache::get(const TraceFile& file) {
   const auto entry = entry_of(file);
   std::unique_lock lock(mutex_);
   if (Clock::now() >= entry->failed_until) entry->failure = nullptr;
-  if (!entry->profile && !entry->failure && !std::exchange(entry->is_loading, true)) {
+  if (!entry->profile && !entry->failure && !entry->is_loading) {
+    entry->is_loading = true;
     entry->fraction = 0;
     waiting_.emplace_back(file, entry);
     if (parsers_ < (takes_turns_ ? 1 : kMaxParsers)) {

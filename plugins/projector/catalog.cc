@@ -81,7 +81,9 @@ bool Folder::assign_keras_layers(std::vector<Embedding>& embeddings, std::vector
   std::set<std::string> taken;
   for (auto match = matches.begin(); Embedding & layer : embeddings) {
     if (!is_keras_layer(layer)) continue;
-    if (const Packed* matrix = *match++) {
+    const Packed* matrix = *match;
+    ++match;
+    if (matrix != nullptr) {
       layer.name = *taken.insert(matrix->name).first;
       layer.saved = *matrix;
     } else if (!layer.metadata_path.empty()) {

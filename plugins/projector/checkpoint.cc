@@ -85,7 +85,8 @@ class MatrixList {
     const auto shape = wire::shape_in(wire::field_in(entry, kEntryShape).bytes, 2);
     const auto dtype = static_cast<std::int32_t>(wire::field_in(entry, kEntryDtype).integer());
     if (!shape || shape->size() != 2 || element_size(dtype) == 0) return;
-    if (++count_ > kMaxMatrices) {
+    ++count_;
+    if (count_ > kMaxMatrices) {
       throw std::runtime_error("it has more than the limit of " + std::to_string(kMaxMatrices) + " matrices");
     }
     const auto rows = static_cast<std::size_t>(shape->front());

@@ -19,7 +19,7 @@ void check_size(std::size_t rows, std::size_t columns) {
                            " dimensions, and the limit is " + std::to_string(kMaxNumbers) + " numbers in all");
 }
 
-Matrix read_packed(const Packed& packed, Share& done) {
+Matrix read_packed(const Packed& packed, Progress& done) {
   check_size(packed.rows, packed.columns);
   const auto width = element_size(packed.dtype);
   Matrix matrix{.rows = packed.rows, .columns = packed.columns, .values = {}};

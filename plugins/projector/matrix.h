@@ -33,13 +33,13 @@ struct Packed {
 };
 
 // How far long work has come, from 0 to 1. Another thread reads it.
-using Share = std::atomic<double>;
+using Progress = std::atomic<double>;
 
 // Throws if an embedding of so many numbers is beyond the limit.
 void check_size(std::size_t rows, std::size_t columns);
 
 // Throws.
-[[nodiscard]] Matrix read_packed(const Packed& packed, Share& done);
+[[nodiscard]] Matrix read_packed(const Packed& packed, Progress& done);
 
 // Throws if the file is larger than `most_bytes`.
 [[nodiscard]] std::string read_whole(const Path& path, std::uint64_t most_bytes);

@@ -65,7 +65,7 @@ class Centred {
 
 // Subspace iteration: multiplying by the covariance again and again turns any directions towards its main ones.
 // It is exact if there are no more dimensions than directions. Returns a direction in each column.
-Rows main_directions(const Centred& points, std::span<const std::uint32_t> sample, Index dimensions, Share& done) {
+Rows main_directions(const Centred& points, std::span<const std::uint32_t> sample, Index dimensions, Progress& done) {
   const Index count = std::min(dimensions, kMaxComponents + kSpareDirections);
   std::minstd_rand random(1);
   std::normal_distribution<float> normal;
@@ -120,7 +120,7 @@ std::vector<std::uint32_t> sample_of(std::size_t points, std::size_t most) {
   return sample;
 }
 
-Components principal_components(const Matrix& points, bool on_sphere, Share& done) {
+Components principal_components(const Matrix& points, bool on_sphere, Progress& done) {
   if (points.columns > kMaxDimensions) {
     throw std::runtime_error("the embedding has " + std::to_string(points.columns) +
                              " dimensions, and the limit for PCA is " + std::to_string(kMaxDimensions));
@@ -163,7 +163,7 @@ std::vector<Neighbor> nearest(const Matrix& points, std::size_t center, Metric m
 }
 
 std::vector<Neighbor> nearest_among(const Matrix& points, std::span<const std::uint32_t> from,
-                                    std::span<const std::uint32_t> among, std::size_t count, Share& done) {
+                                    std::span<const std::uint32_t> among, std::size_t count, Progress& done) {
   const Rows candidates = gathered(points, among);
   const Rows transposed = candidates.transpose();
   const Eigen::VectorXf squared_lengths = candidates.rowwise().squaredNorm();

@@ -16,7 +16,7 @@ struct Components {
 
 // At most 50. With `on_sphere`, the points are centred and then scaled to length 1. Throws if they have too many
 // dimensions.
-[[nodiscard]] Components principal_components(const Matrix& points, bool on_sphere, Share& done);
+[[nodiscard]] Components principal_components(const Matrix& points, bool on_sphere, Progress& done);
 
 enum class Metric : std::uint8_t { kCosine, kEuclidean };
 
@@ -34,6 +34,7 @@ struct Neighbor {
 // For each of the points `from`, its `count` nearest among the points `among`, by Euclidean distance and nearest
 // first. A neighbour's index is its place in `among`, which must have at least `count` points.
 [[nodiscard]] std::vector<Neighbor> nearest_among(const Matrix& points, std::span<const std::uint32_t> from,
-                                                  std::span<const std::uint32_t> among, std::size_t count, Share& done);
+                                                  std::span<const std::uint32_t> among, std::size_t count,
+                                                  Progress& done);
 
 }  // namespace runboard::projector

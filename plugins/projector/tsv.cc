@@ -1,9 +1,9 @@
 #include "tsv.h"
 
 #include <algorithm>
-#include <array>
 #include <stdexcept>
 
+#include "runboard/detail/decoded_text.h"
 #include "runboard/http.h"
 #include "runboard/text.h"
 
@@ -15,25 +15,11 @@ constexpr std::size_t kSniffedBytes = 4096;  // Every listing sniffs every embed
 constexpr std::size_t kMaxLineBytes = std::size_t{64} << 20U;
 constexpr std::uint64_t kMaxMetadataBytes = std::uint64_t{256} << 20U;
 constexpr std::size_t kQuotedBytes = 40;
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF", kUtf16Mark = "\xFF\xFE", kUtf16BigMark = "\xFE\xFF";
-
-void append_utf8(std::string& text, char32_t code) {
-  constexpr std::array<char32_t, 4> kLeads{0x00, 0xC0, 0xE0, 0xF0};
-  unsigned rest = (code >= 0x80 ? 1U : 0U) + (code >= 0x800 ? 1U : 0U) + (code >= 0x10000 ? 1U : 0U);
-  text += static_cast<char>(kLeads.at(rest) | (code >> (6 * rest)));
-  while (rest-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * rest)) & 0x3FU));
-}
 
 // A file's text as UTF-8, a part at a time.
-class Decoder {
+class TextFile {
  public:
-  explicit Decoder(const Path& path) : file_(path), size_(file_.stamp().size) {
-    const auto head = file_.read(0, kUtf8Mark.size());
-    for (const auto mark : {kUtf8Mark, kUtf16Mark, kUtf16BigMark}) {
-      if (head.starts_with(mark)) mark_ = mark;
-    }
-    offset_ = mark_.size();
-  }
+  explicit TextFile(const Path& path) : file_(path), size_(file_.stamp().size) {}
 
   [[nodiscard]] double share_read() const { return static_cast<double>(offset_) / static_cast<double>(size_ + 1); }
 
@@ -41,40 +27,26 @@ class Decoder {
   bool append_to(std::string& text, std::size_t count = kBytesPerRead) {
     const auto bytes = file_.read(offset_, count);
     offset_ += bytes.size();
-    if (mark_.size() != kUtf16Mark.size()) {
-      text += bytes;
-      return !bytes.empty();
-    }
-    const std::size_t high = mark_ == kUtf16Mark ? 1 : 0;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-      const auto byte = [&](std::size_t index) { return char32_t{static_cast<unsigned char>(bytes[at + index])}; };
-      const char32_t unit = (byte(high) << 8U) | byte(1 - high);
-      if (unit >= 0xD800 && unit < 0xDC00) {
-        pair_start_ = 0x10000 + ((unit - 0xD800) << 10U);
-      } else {
-        append_utf8(text, unit >= 0xDC00 && unit < 0xE000 ? pair_start_ + (unit - 0xDC00) : unit);
-      }
-    }
+    decoder_.append_to(text, bytes);
     return !bytes.empty();
   }
 
  private:
   File file_;
   std::uint64_t size_;
-  std::string_view mark_;
   std::uint64_t offset_ = 0;
-  char32_t pair_start_ = 0;
+  detail::TextDecoder decoder_;
 };
 
 // Calls `visit(line)` for each line, without its end.
-void for_each_line(const Path& path, Share& done, const auto& visit) {
-  Decoder decoder(path);
+void for_each_line(const Path& path, Progress& done, const auto& visit) {
+  TextFile file(path);
   std::string text;
-  bool has_more = decoder.append_to(text);
+  bool has_more = file.append_to(text);
   // In a file that has line feeds, a lone carriage return is part of a label.
   const char line_end = text.find('\n') == std::string::npos && text.find('\r') != std::string::npos ? '\r' : '\n';
   const auto visit_bare = [&](std::string_view line) { visit(line.substr(0, line.find_last_not_of('\r') + 1)); };
-  for (; has_more; has_more = decoder.append_to(text)) {
+  for (; has_more; has_more = file.append_to(text)) {
     std::size_t start = 0;
     for (auto end = text.find(line_end); end != std::string::npos; end = text.find(line_end, start)) {
       visit_bare(std::string_view(text).substr(start, end - start));
@@ -83,7 +55,7 @@ void for_each_line(const Path& path, Share& done, const auto& visit) {
     text.erase(0, start);
     if (text.size() > kMaxLineBytes)
       throw std::runtime_error(path.text() + " has a line longer than the limit of 64 MiB");
-    done = decoder.share_read();
+    done = file.share_read();
   }
   if (!text.empty()) visit_bare(text);
 }
@@ -101,7 +73,7 @@ std::string_view without_end_padding(std::string_view line) { return line.substr
 
 }  // namespace
 
-Matrix read_tsv_matrix(const Path& path, Share& done) {
+Matrix read_tsv_matrix(const Path& path, Progress& done) {
   Matrix matrix;
   std::size_t line_number = 0;
   const auto fault = [&](const std::string& what) {
@@ -122,7 +94,8 @@ Matrix read_tsv_matrix(const Path& path, Share& done) {
       matrix.values.push_back(static_cast<float>(*number));
       start += cell.size() + 1;
     }
-    if (matrix.rows++ == 0) matrix.columns = count;
+    ++matrix.rows;
+    if (matrix.rows == 1) matrix.columns = count;
     if (count != matrix.columns) {
       throw fault("it has " + std::to_string(count) + " numbers, and the first has " + std::to_string(matrix.columns));
     }
@@ -134,17 +107,19 @@ Matrix read_tsv_matrix(const Path& path, Share& done) {
 std::pair<std::size_t, std::size_t> tsv_shape(const Path& path) {
   std::size_t rows = 0;
   std::size_t columns = 0;
-  Share unread;
+  Progress unread;
   for_each_line(path, unread, [&](std::string_view line) {
     line = without_end_padding(line);
-    if (!line.empty() && rows++ == 0) columns = static_cast<std::size_t>(std::ranges::count(line, '\t')) + 1;
+    if (line.empty()) return;
+    ++rows;
+    if (rows == 1) columns = static_cast<std::size_t>(std::ranges::count(line, '\t')) + 1;
   });
   return {rows, columns};
 }
 
 bool is_text_file(const Path& path) {
   std::string head;
-  Decoder(path).append_to(head, kSniffedBytes);
+  TextFile(path).append_to(head, kSniffedBytes);
   return std::ranges::all_of(
       head, [](char letter) { return (letter >= ' ' && letter <= '~') || trim({&letter, 1}).empty(); });
 }
@@ -154,7 +129,7 @@ Metadata read_metadata(const Path& path) {
     throw std::runtime_error(path.text() + " is larger than the limit of 256 MiB");
   Metadata found;
   std::size_t kept = 0;
-  Share unread;
+  Progress unread;
   for_each_line(path, unread, [&](std::string_view line) {
     (found.text += line) += '\n';
     ++found.blank_last_lines;

@@ -10,7 +10,7 @@
 namespace runboard::projector {
 
 // A point on each line. Blank lines are skipped.
-[[nodiscard]] Matrix read_tsv_matrix(const Path& path, Share& done);
+[[nodiscard]] Matrix read_tsv_matrix(const Path& path, Progress& done);
 
 // Its rows and columns, without reading the numbers.
 [[nodiscard]] std::pair<std::size_t, std::size_t> tsv_shape(const Path& path);

@@ -57,7 +57,7 @@ std::pair<std::size_t, std::size_t> Source::shape() const {
   return packed != nullptr ? std::pair(packed->rows, packed->columns) : tsv_shape(std::get<Path>(place));
 }
 
-Share& Vectors::begin(const char* work) {
+Progress& Vectors::begin(const char* work) {
   work_ = work;
   done_ = 0;
   return done_;
@@ -67,7 +67,7 @@ const Matrix& Vectors::points() {
   const std::scoped_lock lock(mutex_);
   if (points_) return *points_;
   const auto* packed = std::get_if<Packed>(&source_.place);
-  Share& done = begin("Reading");
+  Progress& done = begin("Reading");
   return points_.emplace(packed != nullptr ? read_packed(*packed, done)
                                            : read_tsv_matrix(std::get<Path>(source_.place), done));
 }

@@ -36,7 +36,7 @@ class Vectors {
   [[nodiscard]] const Components& components(bool on_sphere);
 
   // Names the work that begins, and returns where it is to report.
-  Share& begin(const char* work);
+  Progress& begin(const char* work);
   [[nodiscard]] std::pair<const char*, double> progress() const { return {work_, done_}; }
 
  private:
@@ -46,7 +46,7 @@ class Vectors {
   bool is_checked_ = false;
   std::array<std::optional<Components>, 2> components_;
   std::atomic<const char*> work_ = "Reading";
-  Share done_ = 0;
+  Progress done_ = 0;
 };
 
 }  // namespace runboard::projector

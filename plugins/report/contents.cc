@@ -7,9 +7,9 @@
 #include "cards.h"
 #include "runboard/annotations.h"
 #include "runboard/detail/format.h"
+#include "runboard/detail/id_ranges.h"
 #include "runboard/detail/workspace_table.h"
 #include "runboard/http.h"
-#include "runboard/id_ranges.h"
 #include "runboard/json_reader.h"
 #include "runboard/scalar_routes.h"
 

@@ -4,10 +4,10 @@
 #include <ranges>
 #include <utility>
 
+#include "runboard/detail/nearest_name.h"
 #include "runboard/detail/workspace_table.h"
 #include "runboard/http.h"
 #include "runboard/json_reader.h"
-#include "runboard/nearest_name.h"
 #include "runboard/pattern.h"
 
 namespace runboard::report {

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "runboard/detail/curl.h"
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 #include "settings.h"
 
 namespace runboard::s3 {

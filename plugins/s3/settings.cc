@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 #include "runboard/text.h"
 #include "shared_files.h"
 

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "runboard/detail/decoded_text.h"
 #include "runboard/file.h"
 #include "runboard/text.h"
 
@@ -33,7 +34,7 @@ std::optional<Section> read_section(const std::string& path, const std::string& 
   const auto stamp = Path(path).stamp();
   if (!stamp) return std::nullopt;
   if (stamp->size > kMaxSharedFileBytes) throw std::runtime_error(path + " is over the limit of 4 MiB");
-  const auto text = replace_all(replace_all(File(path).read(0, stamp->size), "\xEF\xBB\xBF", ""), "\r", "\n");
+  const auto text = replace_all(detail::decoded_text(File(path).read(0, stamp->size)), "\r", "\n");
   std::optional<Section> section;
   bool is_inside = false;
   std::string parent;  // With its dot. It is the last setting that had no value.

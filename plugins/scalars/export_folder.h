@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 
 namespace runboard::scalars {
 

@@ -126,7 +126,8 @@ void ColumnChunk::clear() {
 void Writer::end_row() {
   next_cell_ = 0;
   const auto is_large = [](const ColumnChunk& column) { return column.size() >= kMostBytesInChunk; };
-  if (++rows_in_group_ == kMostRowsInGroup || std::ranges::any_of(columns_, is_large)) end_row_group();
+  ++rows_in_group_;
+  if (rows_in_group_ == kMostRowsInGroup || std::ranges::any_of(columns_, is_large)) end_row_group();
 }
 
 void Writer::end_row_group() {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 #include "runboard/event_writer.h"
 #include "runboard/http.h"
 #include "schema.h"

@@ -7,7 +7,7 @@
 
 #include "importer.h"
 #include "reader.h"
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 #include "runboard/source.h"
 
 namespace runboard::sql {

@@ -73,7 +73,8 @@ void Reader::reopen_if_replaced() {
   if (!now) throw std::runtime_error("the file is gone");
   if (*now == stamp_ && !database_.misses_a_writer()) return;
   database_ = open_checked(path_);
-  if (std::exchange(stamp_, *now).inode != now->inode) tags_.clear();
+  const auto former_stamp = std::exchange(stamp_, *now);
+  if (former_stamp.inode != now->inode) tags_.clear();
   data_version_.reset();
   const std::scoped_lock lock(loading_);
   for_loading_.reset();
@@ -88,10 +89,11 @@ bool Reader::forget_edited_tags() {
   for (std::size_t visited = 0; visited < tags_.size() && rows_left > 0; ++visited, ++next) {
     if (next == tags_.end()) next = tags_.begin();
     auto& [id, tag] = *next;
-    if (std::exchange(tag.is_rechecked, true) || tag.given.count == 0) continue;
+    const bool was_rechecked = std::exchange(tag.is_rechecked, true);
+    if (was_rechecked || tag.checkpoint.count == 0) continue;
     last_rechecked_ = id;
     std::uint64_t hash = 0;
-    for (Rows rows = rows_between(id, INT64_MIN, tag.given.last_step); rows.next(); --rows_left)
+    for (Rows rows = rows_between(id, INT64_MIN, tag.checkpoint.last_step); rows.next(); --rows_left)
       hash += content_hash_of(rows);
     if (hash == tag.content_hash) continue;
     tag = {};
@@ -153,10 +155,10 @@ void Reader::add_tags(const Sink& sink, std::int64_t run_id, Tags& before) {
     for (int column = 1; column <= 4; ++column) metadata += wire::bytes_field(0, rows.bytes(column));
 
     Tag& tag = tags_[id] = std::move(before[id]);
-    const bool has_only_grown =
-        tag.given.count != 0 && tag.given == as_it_is_now(id, stable_hash(metadata), tag.given.last_step);
+    const bool has_only_grown = tag.checkpoint.count != 0 &&
+                                tag.checkpoint == as_it_is_now(id, stable_hash(metadata), tag.checkpoint.last_step);
     if (!has_only_grown)
-      tag = {.given = {.metadata_hash = stable_hash(metadata)}, .is_rechecked = true, .bad_rows = {}};
+      tag = {.checkpoint = {.metadata_hash = stable_hash(metadata)}, .is_rechecked = true, .bad_rows = {}};
     series.continues = has_only_grown ? 1 : 0;
     sink.add(series);
     add_points(sink, series, tag);
@@ -164,18 +166,18 @@ void Reader::add_tags(const Sink& sink, std::int64_t run_id, Tags& before) {
 }
 
 void Reader::add_points(const Sink& sink, const runboard_source_series& series, Tag& tag) {
-  Given& given = tag.given;
+  Checkpoint& checkpoint = tag.checkpoint;
   const bool holds_scalars = series.kind == RUNBOARD_SCALARS;
-  const auto from = given.count == 0 ? std::numeric_limits<std::int64_t>::min() : given.last_step;
+  const auto from = checkpoint.count == 0 ? std::numeric_limits<std::int64_t>::min() : checkpoint.last_step;
   Rows rows = rows_between(series.id, from, INT64_MAX);
   std::vector<Point> batch;
   while (rows.next()) {
     const auto row = rows.integer(0);
     const auto step = rows.integer(1);
     if (series.continues != 0 && step == from) continue;
-    ++given.count;
-    given.row_sum += row & 0xFFFF'FFFF;
-    given.last_step = step;
+    ++checkpoint.count;
+    checkpoint.row_sum += row & 0xFFFF'FFFF;
+    checkpoint.last_step = step;
     tag.content_hash += content_hash_of(rows);
     const auto value = holds_scalars ? single_number(rows.integer(3), rows.bytes(4)) : 0.0;
     if (!value) tag.bad_rows.insert(row);
@@ -187,7 +189,7 @@ void Reader::add_points(const Sink& sink, const runboard_source_series& series, 
     if (batch.size() == kPointsPerBatch) sink.add(std::exchange(batch, {}));
   }
   sink.add(batch);
-  given.ending_hash = hash_of_row(series.id, given.last_step);
+  checkpoint.ending_hash = hash_of_row(series.id, checkpoint.last_step);
   for (const auto row : tag.bad_rows) {
     const auto reason = "in row " + std::to_string(row) + " of Tensors, the scalar \"" + std::string(view(series.tag)) +
                         "\" is not a single real number";
@@ -201,11 +203,12 @@ void Reader::add_graph(const Sink& sink, std::int64_t run_id, Tags& before) {
   if (!rows.next() || tags_.contains(rows.integer(0))) return;
   const auto id = rows.integer(0);
   // Its nodes come after it, in transactions of their own.
-  const Given now{.metadata_hash = static_cast<std::uint64_t>(run_id),
-                  .count = 1 + database_.integer("SELECT count(*) FROM Nodes WHERE graph_id = ?", id).value_or(0),
-                  .row_sum = database_.integer("SELECT count(*) FROM NodeInputs WHERE graph_id = ?", id).value_or(0)};
-  const bool is_same = before[id].given == now;
-  tags_[id].given = now;
+  const Checkpoint now{
+      .metadata_hash = static_cast<std::uint64_t>(run_id),
+      .count = 1 + database_.integer("SELECT count(*) FROM Nodes WHERE graph_id = ?", id).value_or(0),
+      .row_sum = database_.integer("SELECT count(*) FROM NodeInputs WHERE graph_id = ?", id).value_or(0)};
+  const bool is_same = before[id].checkpoint == now;
+  tags_[id].checkpoint = now;
   sink.add(runboard_source_series{.id = id,
                                   .tag = str(kGraphTag),
                                   .plugin = str(kGraphPlugin),
@@ -219,7 +222,7 @@ void Reader::add_graph(const Sink& sink, std::int64_t run_id, Tags& before) {
   if (!is_same) sink.add({&point, 1});
 }
 
-Reader::Given Reader::as_it_is_now(std::int64_t tag_id, std::uint64_t metadata_hash, std::int64_t last_step) {
+Reader::Checkpoint Reader::as_it_is_now(std::int64_t tag_id, std::uint64_t metadata_hash, std::int64_t last_step) {
   Rows rows = database_.query(
       "SELECT count(*), sum(rowid & 0xFFFFFFFF) FROM Tensors WHERE series = ? AND step IS NOT NULL AND step <= ? AND "
       "step != ?",

@@ -26,8 +26,8 @@ class Reader {
 
  private:
   // Enough of what a tag has given to tell later whether it has only grown. All but `ending` is in the index.
-  struct Given {
-    bool operator==(const Given&) const = default;
+  struct Checkpoint {
+    bool operator==(const Checkpoint&) const = default;
 
     std::uint64_t metadata_hash = 0;
     std::int64_t count = 0;
@@ -37,7 +37,7 @@ class Reader {
   };
 
   struct Tag {
-    Given given;
+    Checkpoint checkpoint;
     std::uint64_t content_hash = 0;  // Of the rows that it has given.
     bool is_rechecked = false;       // Since the database last changed.
     std::set<std::int64_t> bad_rows;
@@ -52,7 +52,7 @@ class Reader {
   void add_tags(const Sink& sink, std::int64_t run_id, Tags& before);
   void add_points(const Sink& sink, const runboard_source_series& series, Tag& tag);
   void add_graph(const Sink& sink, std::int64_t run_id, Tags& before);
-  [[nodiscard]] Given as_it_is_now(std::int64_t tag_id, std::uint64_t metadata_hash, std::int64_t last_step);
+  [[nodiscard]] Checkpoint as_it_is_now(std::int64_t tag_id, std::uint64_t metadata_hash, std::int64_t last_step);
   [[nodiscard]] Rows rows_between(std::int64_t tag_id, std::int64_t first_step, std::int64_t last_step);
   [[nodiscard]] std::uint64_t hash_of_row(std::int64_t tag_id, std::int64_t step);
   [[nodiscard]] std::string description_of(std::int64_t tag_id);

@@ -6,6 +6,7 @@
 
 #include "cells.h"
 #include "csv_rows.h"
+#include "runboard/detail/decoded_text.h"
 #include "runboard/folder_walk.h"
 
 namespace runboard::tables {
@@ -14,7 +15,6 @@ namespace {
 constexpr std::size_t kMostLinesOfTitle = 20;
 constexpr std::size_t kRowsSampled = 200;
 constexpr std::size_t kMaxHeaderBytes = std::size_t{4} << 20U;
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // A line of a program's output may have the word "epoch" between commas too.
 bool has_only_names(std::span<const std::string> cells) {
@@ -125,7 +125,7 @@ CsvLayout CsvLayout::restore(std::string_view state) {
 }
 
 std::optional<std::pair<CsvLayout, std::size_t>> find_layout(const Chunk& chunk, const StepNames& steps, Trust trust) {
-  const auto skipped = chunk.bytes.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+  const auto skipped = chunk.bytes.size() - detail::without_byte_order_mark(chunk.bytes).size();
   const auto text = chunk.bytes.substr(skipped);
   const bool has_only_returns = text.find('\n') == std::string_view::npos && text.find('\r') < text.size() - 1;
   const char line_end = has_only_returns ? '\r' : '\n';

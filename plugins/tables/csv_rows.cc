@@ -53,7 +53,8 @@ bool CsvRows::next() {
     if (found == std::string_view::npos && !is_whole_) break;
     const auto line = text_.substr(end_, found - end_);
     end_ += line.size() + (found != std::string_view::npos ? 1 : 0);
-    if (++lines_ == 1 && split_if_plain(line)) return true;
+    ++lines_;
+    if (lines_ == 1 && split_if_plain(line)) return true;
     feed(line);
     feed("\n");
     if (is_ended_) return true;

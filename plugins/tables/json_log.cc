@@ -6,7 +6,7 @@
 #include "cells.h"
 #include "rollouts.h"
 #include "row_writer.h"
-#include "runboard/json_leaves.h"
+#include "runboard/detail/json_leaves.h"
 
 namespace runboard::tables {
 namespace {
@@ -42,8 +42,9 @@ bool begins_like_a_log(const Chunk& chunk, const StepNames& steps, Trust trust) 
     rest.remove_prefix(line.size());
     if (trim(line).empty()) continue;
     const auto row = json::parse(line);
+    ++lines;
     // Other JSON is spread over lines.
-    if (lines++ == 0 && has_end(line) && !row.IsObject() && trim(line).size() < 8) throw NotALog();
+    if (lines == 1 && has_end(line) && !row.IsObject() && trim(line).size() < 8) throw NotALog();
     if (may_be_rollouts(chunk, trust) && step_of_sample(row, steps, chunk.path)) return true;
     std::vector<std::string> names;
     std::size_t longest_text = 0;

@@ -1,6 +1,6 @@
 #include "trainer_state.h"
 
-#include "runboard/json_leaves.h"
+#include "runboard/detail/json_leaves.h"
 
 namespace runboard::tables {
 namespace {

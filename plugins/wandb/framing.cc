@@ -6,7 +6,7 @@
 #include <bit>
 #include <utility>
 
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 
 namespace runboard::wandb {
 namespace {
@@ -58,8 +58,10 @@ std::size_t for_each_record(std::string_view bytes, std::uint64_t offset, const 
     }
     record += bytes.substr(at + kChunkHeaderBytes, size - kChunkHeaderBytes);
     at += size;
-    if (ends_record(type) && std::exchange(is_in_record, false) && !visitor.on_record(offset + done, record))
-      return bytes.size();
+    if (!ends_record(type) || !is_in_record) continue;
+    is_in_record = false;
+    const bool wants_more = visitor.on_record(offset + done, record);
+    if (!wants_more) return bytes.size();
   }
   return is_in_record ? done : at;
 }

@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "runboard/json_leaves.h"
+#include "runboard/detail/json_leaves.h"
 
 namespace runboard::wandb {
 

@@ -69,7 +69,8 @@ class RecordParser {
   }
 
   void read_console(std::uint64_t offset, std::string_view line) {
-    if (std::exchange(has_console_entry_, true)) return;
+    const bool had_console_entry = std::exchange(has_console_entry_, true);
+    if (had_console_entry) return;
     const double wall_time = seconds_in(field_in(line, kConsoleTime).bytes);
     output_->add(output_->tensors("text", kConsoleTag),
                  {.step = step_, .wall_time = wall_time, .value = 0, .item = offset});

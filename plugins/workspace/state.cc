@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "runboard/detail/decoded_text.h"
 #include "runboard/json_reader.h"
 
 namespace runboard::workspace {
@@ -47,8 +48,7 @@ void write_entries(Json& json, const detail::WorkspaceEntries& entries) {
 }  // namespace
 
 State State::parse(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = detail::without_byte_order_mark(text);
   if (trim(text).empty()) return {};
   rapidjson::ParseResult fault;
   const auto document = json::parse(text, &fault);

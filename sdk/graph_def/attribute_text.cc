@@ -43,7 +43,8 @@ class Items {
  public:
   Items& add(const auto& list) {
     for (const auto& item : list) {
-      if (count_++ >= kMaxShownItems) break;
+      ++count_;
+      if (count_ > kMaxShownItems) break;
       if (count_ > 1) text_ += ", ";
       text_ += text_of(item);
     }

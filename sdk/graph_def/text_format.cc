@@ -1,4 +1,4 @@
-#include "runboard/graph/text_format.h"
+#include "runboard/detail/graph/text_format.h"
 
 #include <google/protobuf/text_format.h>
 

@@ -5,7 +5,7 @@
 #include <limits>
 #include <mutex>
 
-#include "runboard/landmarks.h"
+#include "runboard/detail/landmarks.h"
 #include "runboard/recent.h"
 #include "runboard/spread.h"
 #include "seen_series.h"

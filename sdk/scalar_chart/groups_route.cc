@@ -11,7 +11,11 @@ namespace {
 void write_short(Json& json, double number) {
   const double size = std::abs(number);
   const bool fits = size >= std::numeric_limits<float>::min() && size <= std::numeric_limits<float>::max();
-  fits ? json.value(static_cast<float>(number)) : json.value(number);
+  if (fits) {
+    json.value(static_cast<float>(number));
+  } else {
+    json.value(number);
+  }
 }
 
 void write_group(Json& json, std::span<const Member> members, std::span<const GroupRow> rows) {

@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-#include "runboard/landmarks.h"
+#include "runboard/detail/landmarks.h"
 #include "runboard/recent.h"
 #include "seen_series.h"
 
@@ -98,41 +98,41 @@ class Buckets {
 };
 
 // `selection` must not be empty. Of current points, it must end within them.
-Interval extent_of(Placed& placed, const Selection& selection, Axis axis) {
-  const Series& series = placed.series();
+Interval extent_of(SeriesOnAxis& plotted, const Selection& selection, Axis axis) {
+  const Series& series = plotted.series();
   if (axis == Axis::kStep && selection.points == Points::kCurrent) {
-    return {.low = placed.x_of(series.at(selection.first), 0),
-            .high = placed.x_of(series.at(selection.first + selection.count - 1), 0)};
+    return {.low = plotted.x_of(series.at(selection.first), 0),
+            .high = plotted.x_of(series.at(selection.first + selection.count - 1), 0)};
   }
   Interval extent{.low = kInfinity, .high = -kInfinity};
   std::uint64_t index = 0;
   series.for_each(selection, [&](const Point& point) {
-    const double x = placed.x_of(point, index++);
+    const double x = plotted.x_of(point, index++);
     if (std::isfinite(x)) extent = {.low = std::min(extent.low, x), .high = std::max(extent.high, x)};
   });
   return extent.low <= extent.high ? extent : Interval{.low = 0, .high = 0};
 }
 
 // The first row gets `index`.
-std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view, Buckets buckets,
+std::vector<Row> scan(SeriesOnAxis& plotted, const Selection& selection, const ChartView& view, Buckets buckets,
                       Smoother& smoother, std::uint64_t index = 0) {
-  placed.series().for_each(selection, [&](const Point& point) {
+  plotted.series().for_each(selection, [&](const Point& point) {
     const Row row{.index = index,
                   .step = point.step,
                   .wall_time = point.wall_time,
                   .value = point.value,
                   .smoothed = smoother.next(point.value),
-                  .x = placed.x_of(point, index)};
+                  .x = plotted.x_of(point, index)};
     if (std::isfinite(row.x) || view.axis != Axis::kTag) buckets.add(row, view.place_of(row.x));
     ++index;
   });
   return std::move(buckets).rows();
 }
 
-std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartView& view) {
-  const Interval extent = view.place_of(view.range ? *view.range : extent_of(placed, selection, view.axis));
+std::vector<Row> scan(SeriesOnAxis& plotted, const Selection& selection, const ChartView& view) {
+  const Interval extent = view.place_of(view.range ? *view.range : extent_of(plotted, selection, view.axis));
   Smoother smoother(view.smoothing);
-  return scan(placed, selection, view, Buckets(extent, view.bucket_width(extent)), smoother);
+  return scan(plotted, selection, view, Buckets(extent, view.bucket_width(extent)), smoother);
 }
 
 // The rows of a line's first points, from which a longer line goes on. Buckets only ever merge as it grows, and the
@@ -140,12 +140,12 @@ std::vector<Row> scan(Placed& placed, const Selection& selection, const ChartVie
 class LineSoFar {
  public:
   // Of the first `count` current points.
-  std::vector<Row> rows(Placed& placed, std::uint64_t count, const ChartView& view) {
+  std::vector<Row> rows(SeriesOnAxis& plotted, std::uint64_t count, const ChartView& view) {
     const std::scoped_lock lock(mutex_);
-    if (count <= done_.count || seen_.unchanged_in(placed.series()) < done_.count) done_ = {};
-    seen_ = SeenSeries::of(placed.series());
-    if (count >= done_.count + (2 * kOpenPoints)) done_ = advanced(placed, count - kOpenPoints, view);
-    return advanced(placed, count, view).rows;
+    if (count <= done_.count || seen_.unchanged_in(plotted.series()) < done_.count) done_ = {};
+    seen_ = SeenSeries::of(plotted.series());
+    if (count >= done_.count + (2 * kOpenPoints)) done_ = advanced(plotted, count - kOpenPoints, view);
+    return advanced(plotted, count, view).rows;
   }
 
  private:
@@ -159,16 +159,16 @@ class LineSoFar {
     Interval extent{};
   };
 
-  [[nodiscard]] Progress advanced(Placed& placed, std::uint64_t count, const ChartView& view) const {
+  [[nodiscard]] Progress advanced(SeriesOnAxis& plotted, std::uint64_t count, const ChartView& view) const {
     const Selection added{.first = done_.count, .count = count - done_.count};
     Progress next{.count = count, .smoother = done_.count > 0 ? done_.smoother : Smoother(view.smoothing)};
-    next.extent = view.range ? *view.range : extent_of(placed, added, view.axis);
+    next.extent = view.range ? *view.range : extent_of(plotted, added, view.axis);
     if (done_.count > 0)
       next.extent = {std::min(next.extent.low, done_.extent.low), std::max(next.extent.high, done_.extent.high)};
     const Interval extent = view.place_of(next.extent);
     Buckets buckets(extent, view.bucket_width(extent));
     for (const Row& row : done_.rows) buckets.add(row, view.place_of(row.x));
-    next.rows = scan(placed, added, view, std::move(buckets), next.smoother, added.first);
+    next.rows = scan(plotted, added, view, std::move(buckets), next.smoother, added.first);
     return next;
   }
 
@@ -178,13 +178,13 @@ class LineSoFar {
 };
 
 // A line that was asked for lately costs only its new points.
-std::vector<Row> scan_first(Placed& placed, std::uint64_t count, const ChartView& view) {
+std::vector<Row> scan_first(SeriesOnAxis& plotted, std::uint64_t count, const ChartView& view) {
   constexpr std::size_t kKeptLines = 128;
   static Recent<LineSoFar> kept(kKeptLines);
-  if (count < kPointsWorthKeeping) return scan(placed, {.count = count}, view);
-  const Series& series = placed.series();
+  if (count < kPointsWorthKeeping) return scan(plotted, {.count = count}, view);
+  const Series& series = plotted.series();
   const auto key = std::to_string(series.run_id()) + ' ' + view.key() + ' ' + std::string(series.tag());
-  return kept.get(key, [] { return std::make_shared<LineSoFar>(); })->rows(placed, count, view);
+  return kept.get(key, [] { return std::make_shared<LineSoFar>(); })->rows(plotted, count, view);
 }
 
 // The number of points whose step is less than `step`, which may be any number.
@@ -231,9 +231,9 @@ Selection buckets_in_view(const Series& series, const ChartView& view) {
 }
 
 // The store answers for buckets from its summaries, so this costs by the pixel and not by the point.
-std::vector<Row> summarised(Placed& placed, const Selection& selection) {
+std::vector<Row> summarised(SeriesOnAxis& plotted, const Selection& selection) {
   std::vector<Row> rows;
-  placed.series().for_each(selection, [&](const Point& point) {
+  plotted.series().for_each(selection, [&](const Point& point) {
     rows.push_back({.index = rows.size(),
                     .step = point.step,
                     .wall_time = point.wall_time,
@@ -246,13 +246,13 @@ std::vector<Row> summarised(Placed& placed, const Selection& selection) {
 
 }  // namespace
 
-std::vector<Row> current_line(Placed& placed, const ChartView& view) {
-  if (placed.all().count == 0) return {};
-  if (view.sends_x()) return scan(placed, placed.all(), view);
-  if (view.axis != Axis::kStep) return scan_first(placed, placed.all().count, view);
-  if (!needs_every_point(view)) return summarised(placed, buckets_in_view(placed.series(), view));
-  const Selection shown = select_steps(placed.series(), view.range);
-  return scan_first(placed, shown.first + shown.count, view);
+std::vector<Row> current_line(SeriesOnAxis& plotted, const ChartView& view) {
+  if (plotted.all().count == 0) return {};
+  if (view.sends_x()) return scan(plotted, plotted.all(), view);
+  if (view.axis != Axis::kStep) return scan_first(plotted, plotted.all().count, view);
+  if (!needs_every_point(view)) return summarised(plotted, buckets_in_view(plotted.series(), view));
+  const Selection shown = select_steps(plotted.series(), view.range);
+  return scan_first(plotted, shown.first + shown.count, view);
 }
 
 std::optional<Selection> selection_of_line(const Series& series, const ChartView& view) {
@@ -261,10 +261,10 @@ std::optional<Selection> selection_of_line(const Series& series, const ChartView
   return series.size() < kPointsWorthKeeping ? std::optional(Selection{.count = series.size()}) : std::nullopt;
 }
 
-OtherPoints::OtherPoints(Placed& placed, const ChartView& view, std::span<const Row> line)
-    : placed_(&placed), view_(view) {
+OtherPoints::OtherPoints(SeriesOnAxis& plotted, const ChartView& view, std::span<const Row> line)
+    : plotted_(&plotted), view_(view) {
   view_.log_x = false;  // The page lays the spread over buckets of one width.
-  const Series& series = placed.series();
+  const Series& series = plotted.series();
   Interval extent{.low = kInfinity, .high = -kInfinity};
   const auto include = [&](double x) {
     if (std::isfinite(x)) extent = {.low = std::min(extent.low, x), .high = std::max(extent.high, x)};
@@ -272,12 +272,12 @@ OtherPoints::OtherPoints(Placed& placed, const ChartView& view, std::span<const 
   for (const Row& row : line) include(row.x);
   if (series.repeated_count() > 0) {
     for (const auto index : {std::uint64_t{0}, series.repeated_count() - 1}) {
-      include(placed.x_of(series.at(index, Points::kRepeated), 0));
+      include(plotted.x_of(series.at(index, Points::kRepeated), 0));
     }
   }
   for (const Restart& restart : series.restarts()) {
     for (const auto index : {restart.first, restart.first + restart.count - 1}) {
-      include(placed.x_of(series.at(index, Points::kSuperseded), 0));
+      include(plotted.x_of(series.at(index, Points::kSuperseded), 0));
     }
   }
   if (extent.low > extent.high) extent = {.low = 0, .high = 0};
@@ -286,16 +286,16 @@ OtherPoints::OtherPoints(Placed& placed, const ChartView& view, std::span<const 
 
 std::vector<Row> OtherPoints::reduced(Selection selection, Smoother smoother) const {
   if (view_.axis == Axis::kOrder || selection.count == 0) return {};
-  const Interval extent = view_.range ? *view_.range : extent_of(*placed_, selection, view_.axis);
-  return scan(*placed_, selection, view_, Buckets(extent, std::max(bucket_width_, view_.bucket_width(extent))),
+  const Interval extent = view_.range ? *view_.range : extent_of(*plotted_, selection, view_.axis);
+  return scan(*plotted_, selection, view_, Buckets(extent, std::max(bucket_width_, view_.bucket_width(extent))),
               smoother);
 }
 
 std::vector<Row> OtherPoints::abandoned_line(const Restart& restart) const {
-  const Series& series = placed_->series();
+  const Series& series = plotted_->series();
   const Selection selection{.points = Points::kSuperseded, .first = restart.first, .count = restart.count};
   if (view_.axis == Axis::kStep && view_.smoothing == 0) {
-    return summarised(*placed_, in_buckets(select_steps(series, selection, view_.range), bucket_width_));
+    return summarised(*plotted_, in_buckets(select_steps(series, selection, view_.range), bucket_width_));
   }
   Smoother smoother(view_.smoothing);
   const auto before = series.seek(restart.step);
@@ -306,10 +306,10 @@ std::vector<Row> OtherPoints::abandoned_line(const Restart& restart) const {
 }
 
 std::vector<Row> OtherPoints::spread(std::uint64_t abandoned_count) const {
-  const Series& series = placed_->series();
+  const Series& series = plotted_->series();
   const Selection repeats{.points = Points::kRepeated, .count = series.repeated_count()};
   auto rows = view_.axis == Axis::kStep
-                  ? summarised(*placed_, in_buckets(select_steps(series, repeats, view_.range), bucket_width_))
+                  ? summarised(*plotted_, in_buckets(select_steps(series, repeats, view_.range), bucket_width_))
                   : reduced(repeats, Smoother(0));
   std::ranges::copy(reduced({.points = Points::kSuperseded, .count = abandoned_count}, Smoother(0)),
                     std::back_inserter(rows));

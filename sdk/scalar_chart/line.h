@@ -21,7 +21,7 @@ struct Row {
 };
 
 // By step, with the nearest point beyond each end of the range, so that the line reaches the chart's edges.
-[[nodiscard]] std::vector<Row> current_line(Placed& placed, const ChartView& view);
+[[nodiscard]] std::vector<Row> current_line(SeriesOnAxis& plotted, const ChartView& view);
 
 // What current_line() will read, unless that is too much to hold.
 [[nodiscard]] std::optional<Selection> selection_of_line(const Series& series, const ChartView& view);
@@ -30,7 +30,7 @@ struct Row {
 class OtherPoints {
  public:
   // `line` is the current one, whose buckets these share.
-  OtherPoints(Placed& placed, const ChartView& view, std::span<const Row> line);
+  OtherPoints(SeriesOnAxis& plotted, const ChartView& view, std::span<const Row> line);
 
   [[nodiscard]] double bucket_width() const { return bucket_width_; }
 
@@ -43,7 +43,7 @@ class OtherPoints {
  private:
   [[nodiscard]] std::vector<Row> reduced(Selection selection, Smoother smoother) const;
 
-  Placed* placed_;
+  SeriesOnAxis* plotted_;
   ChartView view_;
   double bucket_width_;
 };

@@ -5,7 +5,7 @@
 
 #include "encoding.h"
 #include "line.h"
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 #include "runboard/scalar_chart.h"
 #include "runboard/scalar_routes.h"
 
@@ -78,24 +78,24 @@ class ChartWriter {
  public:
   ChartWriter(ChartView view, bool with_superseded) : view_(view), with_superseded_(with_superseded) {}
 
-  void write(Json& header, Placed placed, const Cursor& held) {
-    const Series& series = placed.series();
+  void write(Json& header, SeriesOnAxis plotted, const Cursor& held) {
+    const Series& series = plotted.series();
     header.field("run", series.run_id());
-    if (held.version == placed.version()) {
+    if (held.version == plotted.version()) {
       header.field("cursor", held.text()).field("unchanged", true);
       return;
     }
-    const auto rows = current_line(placed, view_);
+    const auto rows = current_line(plotted, view_);
     const auto keep = held.line.still_valid_in(rows);
-    header.field("count", series.size()).field("origin", placed.origin()).field("keep", keep);
+    header.field("count", series.size()).field("origin", plotted.origin()).field("keep", keep);
     if (series.total_count() > series.size()) header.field("total", series.total_count());
     write_line(header, lines_, std::span(rows).subspan(keep), view_.smoothing > 0);
     if (series.goes_by_order()) header.field("by_order", true);
 
-    const OtherPoints others(placed, view_, rows);
+    const OtherPoints others(plotted, view_, rows);
     const auto restarts = series.restarts().last(std::min(series.restarts().size(), kMaxListedRestarts));
     header.field("restart_count", series.restarts().size()).key("restarts").array([&] {
-      for (const Restart& restart : restarts) header.object([&] { write_restart(header, placed, others, restart); });
+      for (const Restart& restart : restarts) header.object([&] { write_restart(header, plotted, others, restart); });
     });
 
     const auto unlisted = with_superseded_ && !restarts.empty() ? restarts.front().first : 0;
@@ -107,17 +107,17 @@ class ChartWriter {
         write_line(header, extras_, std::span(spread).subspan(kept), false);
       });
     }
-    header.field("cursor", Cursor{placed.version(), SettledRows::of(rows), SettledRows::of(spread)}.text());
+    header.field("cursor", Cursor{plotted.version(), SettledRows::of(rows), SettledRows::of(spread)}.text());
   }
 
   [[nodiscard]] std::string body() && { return std::move(lines_) + extras_; }
 
  private:
-  void write_restart(Json& header, Placed& placed, const OtherPoints& others, const Restart& restart) {
+  void write_restart(Json& header, SeriesOnAxis& plotted, const OtherPoints& others, const Restart& restart) {
     header.field("step", std::to_string(restart.step)).field("wall_time", restart.wall_time);
     header.field("superseded", restart.count).field("repeats", restart.repeats);
     if (view_.axis == Axis::kTag)
-      header.field("x", placed.x_of({.step = restart.step, .wall_time = 0, .value = 0, .item = 0}, 0));
+      header.field("x", plotted.x_of({.step = restart.step, .wall_time = 0, .value = 0, .item = 0}, 0));
     const auto rows = with_superseded_ ? others.abandoned_line(restart) : std::vector<Row>();
     write_line(header, lines_, rows, false);
     if (view_.smoothing > 0) append_smoothed(extras_, rows);
@@ -151,7 +151,7 @@ void answer_lines(Exchange& exchange, const Snapshot& snapshot) {
   const auto write = [&](const Series& series) {
     // The page gives up on a chart as soon as the user scrolls or zooms on.
     exchange.throw_if_cancelled();
-    header.object([&] { writer.write(header, Placed(snapshot, series, view), cursors[series.run_id()]); });
+    header.object([&] { writer.write(header, SeriesOnAxis(snapshot, series, view), cursors[series.run_id()]); });
   };
   header.object([&] {
     header.key("series").array(

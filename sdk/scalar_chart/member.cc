@@ -23,8 +23,8 @@ double Window::at(double x) const {
   return before.y + ((after->y - before.y) * ((x - before.x) / (after->x - before.x)));
 }
 
-Member::Member(Placed placed, const ChartView& view, bool among_others)
-    : placed_(std::move(placed)), is_along_steps_(view.axis == Axis::kStep), smoother_(view.smoothing) {
+Member::Member(SeriesOnAxis plotted, const ChartView& view, bool among_others)
+    : plotted_(std::move(plotted)), is_along_steps_(view.axis == Axis::kStep), smoother_(view.smoothing) {
   if (among_others && view.axis != Axis::kOrder) {
     const auto sound = detail::count_before_zeroed(series());
     if (sound < series().size()) first_zeroed_ = sound;
@@ -39,13 +39,13 @@ Member::Member(Placed placed, const ChartView& view, bool among_others)
   const auto all_restarts = view.axis == Axis::kOrder ? std::span<const Restart>() : series().restarts();
   for (const Restart& restart : all_restarts.last(std::min(all_restarts.size(), kMostMarkedRestarts))) {
     restarts.emplace_back(
-        restart.step, placed_.x_of({.step = restart.step, .wall_time = restart.wall_time, .value = 0, .item = 0}, 0));
+        restart.step, plotted_.x_of({.step = restart.step, .wall_time = restart.wall_time, .value = 0, .item = 0}, 0));
   }
 }
 
 void Member::note_nonfinite(Points among) {
   series().for_each({.points = among, .bucket_steps = std::uint64_t{1} << 63U}, [&](const Point& point) {
-    if (!std::isfinite(point.value) && !first_nonfinite) first_nonfinite = {point.step, placed_.x_of(point, 0)};
+    if (!std::isfinite(point.value) && !first_nonfinite) first_nonfinite = {point.step, plotted_.x_of(point, 0)};
   });
 }
 
@@ -62,9 +62,9 @@ void Member::look_along_steps(const ChartView& view) {
 void Member::read_all(const ChartView& view) {
   std::uint64_t index = 0;
   places_.reserve(series().size());
-  series().for_each(placed_.all(), [&](const Point& point) {
+  series().for_each(plotted_.all(), [&](const Point& point) {
     const double value = index < first_zeroed_ ? point.value : NAN;
-    const Place place{.x = placed_.x_of(point, index++), .y = smoother_.next(value)};
+    const Place place{.x = plotted_.x_of(point, index++), .y = smoother_.next(value)};
     if (!std::isfinite(place.x)) return;
     places_.push_back(place);
     if (!view.range || (place.x >= view.range->low && place.x <= view.range->high)) last_value = value;
@@ -116,7 +116,7 @@ std::vector<Member> members_among(const Snapshot& snapshot, std::string_view tag
   const auto all = series_among(snapshot, tag, runs);
   std::vector<Member> members;
   members.reserve(all.size());
-  for (const Series& series : all) members.emplace_back(Placed(snapshot, series, view), view, all.size() > 1);
+  for (const Series& series : all) members.emplace_back(SeriesOnAxis(snapshot, series, view), view, all.size() > 1);
   return members;
 }
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "runboard/id_ranges.h"
+#include "runboard/detail/id_ranges.h"
 #include "view.h"
 
 namespace runboard::scalar_chart {
@@ -32,9 +32,9 @@ struct Window {
 class Member {
  public:
   // `among_others`, a loss of 0 that stands for NaN counts as NaN. Alone, a run is drawn as it was logged.
-  Member(Placed placed, const ChartView& view, bool among_others);
+  Member(SeriesOnAxis plotted, const ChartView& view, bool among_others);
 
-  [[nodiscard]] const Series& series() const { return placed_.series(); }
+  [[nodiscard]] const Series& series() const { return plotted_.series(); }
   [[nodiscard]] std::uint64_t size() const { return size_; }
   // From this point on, its values stand for NaN.
   [[nodiscard]] std::uint64_t first_zeroed() const { return first_zeroed_; }
@@ -78,7 +78,7 @@ class Member {
   void note_nonfinite(Points among);
   void read_more();
 
-  Placed placed_;
+  SeriesOnAxis plotted_;
   bool is_along_steps_;
   Smoother smoother_;
   std::uint64_t first_zeroed_ = UINT64_MAX;

@@ -62,15 +62,16 @@ struct ChartPoints {
   bool has_groups;
 };
 
-Parts points_of_run(ChartPoints chart, Placed placed) {
+Parts points_of_run(ChartPoints chart, SeriesOnAxis plotted) {
   Smoother smoother(chart.view.smoothing);
-  const Selection all = placed.all();
+  const Selection all = plotted.all();
   for (std::uint64_t index = 0; index < all.count;) {
     std::string text;
-    for (const Point& point : placed.series().points({.points = all.points, .first = index, .count = kPointsPerPart})) {
-      const double x = placed.x_of(point, index++);
+    for (const Point& point :
+         plotted.series().points({.points = all.points, .first = index, .count = kPointsPerPart})) {
+      const double x = plotted.x_of(point, index++);
       const double smoothed = smoother.next(point.value);
-      if (chart.is_in_view(x)) chart.append_point(text, placed.series(), x, point.value, smoothed);
+      if (chart.is_in_view(x)) chart.append_point(text, plotted.series(), x, point.value, smoothed);
     }
     co_yield std::move(text);
   }
@@ -99,7 +100,7 @@ std::vector<std::function<Parts()>> lines_of(const Snapshot& snapshot, const Req
   std::vector<std::function<Parts()>> lines;
   for (const auto tag : request.params("tag")) {
     for (const Series& series : series_among(snapshot, tag, singles))
-      lines.emplace_back([=] { return points_of_run(chart, Placed(snapshot, series, chart.view)); });
+      lines.emplace_back([=] { return points_of_run(chart, SeriesOnAxis(snapshot, series, chart.view)); });
     for (std::size_t index = 0; index < groups.size(); ++index) {
       lines.emplace_back([=, ids = parse_run_ids(groups[index]), name = names[index]] {
         return points_of_group(chart, members_among(snapshot, tag, ids, chart.view), name, tag);

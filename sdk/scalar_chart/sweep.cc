@@ -5,7 +5,7 @@
 #include <iterator>
 
 #include "median_search.h"
-#include "runboard/landmarks.h"
+#include "runboard/detail/landmarks.h"
 
 namespace runboard::scalar_chart {
 namespace {

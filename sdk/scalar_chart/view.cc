@@ -12,7 +12,7 @@ namespace runboard::scalar_chart {
 namespace {
 
 constexpr std::uint32_t kMaxWidth = 8192;
-constexpr std::uint64_t kRulerWindow = 4096;
+constexpr std::uint64_t kXSeriesWindow = 4096;
 constexpr std::array<std::string_view, 5> kAxisNames{"step", "relative", "wall", "order", "tag"};
 
 Axis parse_axis(std::string_view name) {
@@ -84,27 +84,29 @@ std::vector<Series> series_among(const Snapshot& snapshot, std::string_view tag,
   return found;
 }
 
-Placed::Placed(const Snapshot& snapshot, const Series& series, const ChartView& view)
+SeriesOnAxis::SeriesOnAxis(const Snapshot& snapshot, const Series& series, const ChartView& view)
     : series_(series),
       axis_(view.axis),
       origin_(origin_of(series)),
-      ruler_(view.axis == Axis::kTag ? x_series_of(snapshot, series, view.x_tag) : std::nullopt) {}
+      x_series_(view.axis == Axis::kTag ? x_series_of(snapshot, series, view.x_tag) : std::nullopt) {}
 
-std::uint64_t Placed::version() const { return std::max(series_.version(), ruler_ ? ruler_->version() : 0); }
+std::uint64_t SeriesOnAxis::version() const {
+  return std::max(series_.version(), x_series_ ? x_series_->version() : 0);
+}
 
-Selection Placed::all() const {
+Selection SeriesOnAxis::all() const {
   return axis_ == Axis::kOrder ? Selection{.points = Points::kWritten, .count = series_.total_count()}
                                : Selection{.count = series_.size()};
 }
 
-double Placed::ruler_at(std::int64_t step) {
-  if (!ruler_ || ruler_->size() == 0) return std::numeric_limits<double>::quiet_NaN();
-  const auto size = ruler_->size();
-  if (size == 1) return ruler_->at(0).value;
+double SeriesOnAxis::x_tag_at(std::int64_t step) {
+  if (!x_series_ || x_series_->size() == 0) return std::numeric_limits<double>::quiet_NaN();
+  const auto size = x_series_->size();
+  if (size == 1) return x_series_->at(0).value;
   const bool is_before = window_.empty() || (step < window_.front().step && window_first_ > 0);
   if (is_before || (step > window_.back().step && window_first_ + window_.size() < size)) {
-    window_first_ = std::clamp<std::uint64_t>(ruler_->seek(step), 1, size - 1) - 1;
-    window_ = ruler_->points({.first = window_first_, .count = kRulerWindow});
+    window_first_ = std::clamp<std::uint64_t>(x_series_->seek(step), 1, size - 1) - 1;
+    window_ = x_series_->points({.first = window_first_, .count = kXSeriesWindow});
   }
   const auto after = std::ranges::lower_bound(window_.begin() + 1, window_.end() - 1, step, {}, &Point::step);
   const Point& before = *(after - 1);

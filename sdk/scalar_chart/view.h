@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "runboard/data.h"
+#include "runboard/detail/id_ranges.h"
 #include "runboard/http.h"
-#include "runboard/id_ranges.h"
 
 namespace runboard::scalar_chart {
 
@@ -78,9 +78,9 @@ class Smoother {
 };
 
 // One series along one axis. It is valid while the snapshot is.
-class Placed {
+class SeriesOnAxis {
  public:
-  Placed(const Snapshot& snapshot, const Series& series, const ChartView& view);
+  SeriesOnAxis(const Snapshot& snapshot, const Series& series, const ChartView& view);
 
   [[nodiscard]] const Series& series() const { return series_; }
   // Moves when the series does, or the one that is its axis.
@@ -94,19 +94,19 @@ class Placed {
   // through its two nearest steps. It is NaN if the run lacks the tag.
   [[nodiscard]] double x_of(const Point& point, std::uint64_t index) {
     if (axis_ == Axis::kStep) return static_cast<double>(point.step);
-    if (axis_ == Axis::kTag) return ruler_at(point.step);
+    if (axis_ == Axis::kTag) return x_tag_at(point.step);
     if (axis_ == Axis::kOrder) return static_cast<double>(index);
     return axis_ == Axis::kRelative ? point.wall_time - origin_ : point.wall_time;
   }
 
  private:
-  double ruler_at(std::int64_t step);
+  double x_tag_at(std::int64_t step);
 
   Series series_;
   Axis axis_;
   double origin_;
-  std::optional<Series> ruler_;
-  std::vector<Point> window_;  // Of the ruler, about the step that was last asked for.
+  std::optional<Series> x_series_;
+  std::vector<Point> window_;  // Of the x series, about the step that was last asked for.
   std::uint64_t window_first_ = 0;
 };
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import clickhouse
+
 import viewer
 
 RUNS = 10
@@ -62,9 +63,7 @@ def measure_push(build: Path, cluster: clickhouse.Cluster, folder: Path) -> None
         for node in cluster.nodes:
             clickhouse.ask(node.http, "DROP DATABASE rate")
     rates = [count / statistics.median(each) / 1e6 for each in (ours, theirs)]
-    print(
-        f"push: {rates[0]:.2f} million rows a second; clickhouse-client: {rates[1]:.2f}; ratio {rates[0] / rates[1]:.2f}"
-    )
+    print(f"million rows a second: push {rates[0]:.2f}, clickhouse-client {rates[1]:.2f}")
 
 
 def measure_serving(build: Path, cluster: clickhouse.Cluster, folder: Path, steps: int) -> None:
@@ -88,9 +87,7 @@ def measure_serving(build: Path, cluster: clickhouse.Cluster, folder: Path, step
         cluster.ask("SYSTEM FLUSH LOGS")
         durations = cluster.ask(f"SELECT query_duration_ms FROM system.query_log WHERE {CHART_QUERY}").split()
         engine = statistics.median(map(int, durations)) / 1000
-        print(
-            f"a chart of {RUNS} runs: {ours:.3f} s; {len(durations)} queries for 9 charts, of {engine:.3f} s; ratio {ours / engine:.2f}"
-        )
+        print(f"a chart of {RUNS} runs: {ours:.3f} s; each of {len(durations)} queries for 9 charts: {engine:.3f} s")
         print(f"zoomed to a hundredth: {seconds_of(lambda: get(f'{CHART}0&from=0&to={steps // 100}')):.3f} s")
         print(f"smoothed: {seconds_of(lambda: get(f'{CHART}0&smoothing=0.6')):.1f} s")
         print(f"Health, on all points: {seconds_of(lambda: get('/data/plugin/health/findings')):.1f} s")

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "pills/pill.h"
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 #include "stream/event_stream.h"
 #include "tensors/health.h"
 #include "tensors/lists.h"

@@ -8,7 +8,7 @@
 #include <iostream>
 #include <stdexcept>
 
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 #include "runboard/record_reader.h"
 #include "runboard/testing/files.h"
 #include "runboard/wire.h"

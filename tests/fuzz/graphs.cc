@@ -1,5 +1,5 @@
 #include "keras_graph.h"
-#include "runboard/graph/answers.h"
+#include "runboard/detail/graph/answers.h"
 #include "runboard/graph/viewed_graph.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -12,14 +12,14 @@ void read_checkpoint(std::string_view input) {
     std::ignore = projector::matrices_in_checkpoint(path.parent() / "model");
     return;
   }
-  projector::Share done;
+  projector::Progress done;
   for (const auto& matrix : projector::matrices_in_hdf5(path)) std::ignore = projector::read_packed(matrix, done);
 }
 
 void read_tsv(std::string_view input) {
   const Path path = scratch_file("points.tsv", input);
   std::ignore = projector::read_metadata(path);
-  projector::Share done;
+  projector::Progress done;
   const auto matrix = projector::read_tsv_matrix(path, done);
   require(matrix.values.size() == matrix.rows * matrix.columns, "a matrix is full");
 }

@@ -13,8 +13,9 @@ from unittest import mock
 
 import clickhouse
 import hard_logs
-import viewer
 from answers import answers_from, first_difference, run
+
+import viewer
 
 HERE = Path(__file__).parent
 RUNBOARD = os.environ["RUNBOARD_BINARY"]
@@ -126,11 +127,8 @@ class TwoShards(Engine, unittest.TestCase):
     def test_a_chart_of_all_runs_is_one_query(self):
         def count_queries():
             self.ask("SYSTEM FLUSH LOGS")
-            return int(
-                self.ask(
-                    "SELECT count() FROM system.query_log WHERE type = 1 AND is_initial_query AND query LIKE 'SELECT 1,%point_rows%'"
-                )
-            )
+            ours = "is_initial_query AND query LIKE 'SELECT 1,%point_rows%'"
+            return int(self.ask(f"SELECT count() FROM system.query_log WHERE type = 1 AND {ours}"))
 
         with viewer.start([RUNBOARD, f"--source={self.url('small')}"], None) as server:
             server.wait_until_loaded()

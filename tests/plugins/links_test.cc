@@ -1,5 +1,5 @@
 // Where a link in the log directory may lead, whichever plugin follows it.
-#include "runboard/confinement.h"
+#include "runboard/detail/confinement.h"
 #include "tests/plugins/profile/profile_board.h"
 
 namespace runboard::testing {

@@ -101,7 +101,7 @@ def no_fault(_sql, answer):
 
 
 class Mock(http.server.ThreadingHTTPServer):
-    """`fault(sql, answer)` gives a status and a body, or None to hang up. It may call `answer()` to run the statement."""
+    """`fault(sql, answer)` gives a status and a body, or None to hang up. `answer()` runs the statement."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)

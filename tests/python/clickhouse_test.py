@@ -11,9 +11,10 @@ from pathlib import Path
 from unittest import mock
 
 import hard_logs
-import viewer
 from answers import answers_from, first_difference, run
 from clickhouse_mock import Mock, no_fault
+
+import viewer
 from logs import LogsTest
 from records import scalar
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <random>
 
-#include "runboard/crc32c.h"
-#include "runboard/id_ranges.h"
+#include "runboard/detail/crc32c.h"
+#include "runboard/detail/id_ranges.h"
 #include "runboard/json.h"
 #include "runboard/json_reader.h"
 #include "runboard/markdown.h"

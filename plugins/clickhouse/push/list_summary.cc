@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "runboard/landmarks.h"
+#include "runboard/detail/landmarks.h"
 
 namespace runboard::clickhouse {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "push/ids.h"
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 
 namespace runboard::clickhouse {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <ranges>
 
-#include "runboard/landmarks.h"
+#include "runboard/detail/landmarks.h"
 
 namespace runboard::clickhouse {
 namespace {

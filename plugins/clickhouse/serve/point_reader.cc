@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "runboard/landmarks.h"
+#include "runboard/detail/landmarks.h"
 
 namespace runboard::clickhouse {
 namespace {

@@ -37,7 +37,8 @@ std::vector<std::string> conditions_for(std::span<const Range> ranges) {
   }
   std::vector<std::string> conditions;
   for (std::size_t index = 0; const auto& [key, group] : groups) {
-    if (index++ % kMostConditions == 0) conditions.emplace_back();
+    if (index % kMostConditions == 0) conditions.emplace_back();
+    ++index;
     conditions.back() += (conditions.back().empty() ? "(" : " OR (") + condition_around(group) + ')';
   }
   return conditions;

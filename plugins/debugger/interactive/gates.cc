@@ -56,7 +56,8 @@ std::vector<GateChange> Gates::take_if(const auto& is_due) {
 
 std::vector<GateChange> Gates::take_changes(const WatchKey& answered) {
   // After a look through all of them, those that are left wait for their own tensor.
-  if (std::exchange(has_news_, false)) {
+  const bool had_news = std::exchange(has_news_, false);
+  if (had_news) {
     return take_if([&](const WatchKey& key) { return key == answered || !waits_to_be_lifted(key); });
   }
   const auto pending = pending_.extract(answered);

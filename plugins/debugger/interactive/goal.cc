@@ -57,7 +57,8 @@ Goal::Threshold Goal::parse_threshold(std::string_view until, const Request& req
 }
 
 std::optional<std::string> Goal::see_run_start() {
-  if (++runs_seen_ != runs_) return std::nullopt;
+  ++runs_seen_;
+  if (runs_seen_ != runs_) return std::nullopt;
   return "Stopped after " + counted(runs_seen_, "run") + '.';
 }
 

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "bounds.h"
+#include "runboard/detail/graph/text_format.h"
 #include "runboard/graph/route.h"
-#include "runboard/graph/text_format.h"
 #include "runboard/json_reader.h"
 
 namespace runboard::debugger::routes {

@@ -112,8 +112,16 @@ void Stepper::write_stop(Json& json, const Held& held) {
 void Stepper::write_status(Json& json) const {
   const std::scoped_lock lock(mutex_);
   json.field("message_count", log_.count()).field("waiting", waiting_.size());
-  waiting_.empty() ? void(json.field("stop", nullptr)) : write_stop(json.key("stop"), *waiting_.front());
-  goal_ ? goal_->write(json.key("continuing")) : void(json.field("continuing", nullptr));
+  if (waiting_.empty()) {
+    json.field("stop", nullptr);
+  } else {
+    write_stop(json.key("stop"), *waiting_.front());
+  }
+  if (goal_) {
+    goal_->write(json.key("continuing"));
+  } else {
+    json.field("continuing", nullptr);
+  }
   if (outcome_) {
     json.key("outcome").object([&] { json.field("text", outcome_->text).field("watch_key", outcome_->watch_key); });
   } else {

@@ -71,7 +71,8 @@ void PillIndex::refresh(const std::function<bool()>& is_stopping) {
   for (const auto& path : unknown) files_.emplace(next_number_++, Known{.path = path});
   for (auto& [number, known] : files_) read_new(number, known, is_stopping);
 
-  if (!std::exchange(has_unsorted_, false)) return;
+  if (!has_unsorted_) return;
+  has_unsorted_ = false;
   for (auto& [node, tracks] : nodes_) std::ranges::for_each(tracks, sort_new_places);
 }
 
@@ -79,7 +80,8 @@ void PillIndex::read_new(std::uint32_t number, Known& known, const std::function
   try {
     const File file(known.path, is_record_file);
     const auto stamp = file.stamp();
-    if (std::exchange(known.position.stamp, stamp) == stamp) return;
+    const auto former_stamp = std::exchange(known.position.stamp, stamp);
+    if (former_stamp == stamp) return;
     RecordReader reader(file, known.position.offset, stamp.size);
     while (!is_stopping()) {
       const auto record = reader.next();

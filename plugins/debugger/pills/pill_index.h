@@ -12,7 +12,7 @@
 
 #include "pills/alerts.h"
 #include "pills/pill.h"
-#include "runboard/read_position.h"
+#include "runboard/detail/read_position.h"
 
 namespace runboard::debugger {
 

@@ -97,7 +97,8 @@ void Recorder::flush_locked() {
     error = failure.what();
   }
   if (error && !disk_error_) host_.warn(*error + "; programs go on, but their pills are not kept");
-  if (std::exchange(disk_error_, error) != error || has_pills) updates_->publish();
+  const auto former_disk_error = std::exchange(disk_error_, error);
+  if (former_disk_error != error || has_pills) updates_->publish();
 }
 
 // Pills that cannot be written are counted and dropped, since they would pile up without end.

@@ -93,7 +93,8 @@ std::optional<EventStream::Item> EventStream::take_tensor_chunk(const Event& eve
 }
 
 RunStart EventStream::take_start(double micros, std::string_view text) {
-  if (std::exchange(has_started_, true)) throw ProtocolError("the run's metadata came twice in one stream");
+  const bool had_started = std::exchange(has_started_, true);
+  if (had_started) throw ProtocolError("the run's metadata came twice in one stream");
   const auto document = json::parse(text);
   if (!document.IsObject()) throw ProtocolError("the run's metadata is not a JSON object");
   const auto& index = json::member(document, "session_run_index");

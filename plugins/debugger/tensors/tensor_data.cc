@@ -70,7 +70,13 @@ Picture picture_over_time(const Entries& entries, const Slicing& slicing) {
 
 void write_each(Json& json, const Entries& entries, const auto& write) {
   json.array([&] {
-    for (const Entry& entry : entries) is_readable(entry) ? write(*entry) : void(json.value(nullptr));
+    for (const Entry& entry : entries) {
+      if (is_readable(entry)) {
+        write(*entry);
+      } else {
+        json.value(nullptr);
+      }
+    }
   });
 }
 
@@ -87,7 +93,11 @@ void write_data(Json& json, const TensorStore& store, const Request& request) {
   // As in TensorBoard, several time indices give lists instead of pills. tensor_pills has those.
   if (mapping == "health-pill" && entries.size() <= 1) {
     return write_each(json, entries, [&](const StoredValue& stored) {
-      stored.health ? json.value(stored.health->items()) : json.value(nullptr);
+      if (stored.health) {
+        json.value(stored.health->items());
+      } else {
+        json.value(nullptr);
+      }
     });
   }
   check_size(entries, slicing);

@@ -20,7 +20,11 @@ std::size_t footprint_of(const Value& value) {
 }
 
 void write_pill(Json& json, const std::optional<Health>& health) {
-  health ? json.value(health->items()) : json.value(nullptr);
+  if (health) {
+    json.value(health->items());
+  } else {
+    json.value(nullptr);
+  }
 }
 
 }  // namespace

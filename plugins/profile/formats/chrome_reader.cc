@@ -8,6 +8,7 @@
 #include "formats/json_repair.h"
 #include "formats/readers.h"
 #include "formats/text_window.h"
+#include "runboard/detail/decoded_text.h"
 #include "runboard/json.h"
 #include "runboard/json_reader.h"
 #include "trace/json_members.h"
@@ -38,7 +39,8 @@ class ChromeReader {
 
  private:
   void read_outline() {
-    if (window_.ahead(3).starts_with("\xEF\xBB\xBF")) window_.skip(3);
+    const auto head = window_.ahead(3);
+    window_.skip(head.size() - detail::without_byte_order_mark(head).size());
     if (take('[')) {
       // The format lets a bare list go without its end, for writers that may be killed.
       std::ignore = read_events();
@@ -135,7 +137,8 @@ class ChromeReader {
 
   void add_damage(std::uint64_t offset, std::string_view reason) {
     builder_->add_damage(offset, reason);
-    if (++damaged_places_ >= kMaxDamagedPlaces) throw Unreadable("it is damaged in too many places");
+    ++damaged_places_;
+    if (damaged_places_ >= kMaxDamagedPlaces) throw Unreadable("it is damaged in too many places");
   }
 
   void report_progress() {

@@ -80,7 +80,7 @@ void read_legacy_trace(const File& file, TraceBuilder& builder) {
   LegacyReader reader(builder);
   WireFile wire(file, builder, 1);
   wire.read_with([&] {
-    wire.for_each_field(wire.whole(), [&](const PlacedField& field) {
+    wire.for_each_field(wire.whole(), [&](const FieldInFile& field) {
       if (field.number == kDevices) wire.with_bytes(field.content, [&](auto bytes) { reader.read_device(bytes); });
       if (field.number == kEvents) wire.with_bytes(field.content, [&](auto bytes) { reader.read_event(bytes); });
     });

@@ -55,7 +55,8 @@ std::size_t TextWindow::inflate_into(std::span<char> into) {
     }
     // Another member may follow, or padding.
     if (is_between_members_ && (stream_.avail_in == 0 || *stream_.next_in == 0)) break;
-    if (std::exchange(is_between_members_, false)) inflateReset(&stream_);
+    const bool was_between_members = std::exchange(is_between_members_, false);
+    if (was_between_members) inflateReset(&stream_);
     const auto room = stream_.avail_out;
     const int status = inflate(&stream_, Z_NO_FLUSH);
     inflated_ += room - stream_.avail_out;

@@ -4,7 +4,7 @@
 
 namespace runboard::profile {
 
-std::optional<PlacedField> WireFile::take_field(Stretch& message) {
+std::optional<FieldInFile> WireFile::take_field(Stretch& message) {
   if (message.size == 0) return std::nullopt;
   using Type = protozero::pbf_wire_type;
   const auto head =
@@ -12,7 +12,7 @@ std::optional<PlacedField> WireFile::take_field(Stretch& message) {
   const bool reaches_the_end = message.offset + message.size == size_;
   const char* at = head.data();
   const char* end = at + head.size();
-  PlacedField field;
+  FieldInFile field;
   std::uint64_t length = 0;
   try {
     const auto key = protozero::decode_varint(&at, end);
@@ -38,7 +38,8 @@ std::optional<PlacedField> WireFile::take_field(Stretch& message) {
 // Each enclosing message sees the same cut, and some are walked twice.
 void WireFile::note_damage(std::uint64_t offset, bool reaches_the_end) {
   const auto place = reaches_the_end ? size_ : offset;
-  if (std::exchange(last_damage_, place) == place) return;
+  const auto former_last_damage = std::exchange(last_damage_, place);
+  if (former_last_damage == place) return;
   builder_->add_damage(place, reaches_the_end ? "the file is cut off" : "a protobuf message is garbled");
 }
 

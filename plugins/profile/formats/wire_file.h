@@ -20,7 +20,7 @@ struct Stretch {
   bool is_cut = false;  // It claimed to be longer.
 };
 
-struct PlacedField {
+struct FieldInFile {
   std::uint32_t number = 0;
   std::uint64_t bits = 0;
   Stretch content{};
@@ -34,7 +34,7 @@ class WireFile {
 
   [[nodiscard]] Stretch whole() const { return {.offset = 0, .size = size_}; }
 
-  // Calls `visit(const PlacedField&)`, which may use this file.
+  // Calls `visit(const FieldInFile&)`, which may use this file.
   void for_each_field(Stretch message, const auto& visit) {
     while (const auto field = take_field(message)) visit(*field);
   }
@@ -67,7 +67,7 @@ class WireFile {
   }
 
  private:
-  [[nodiscard]] std::optional<PlacedField> take_field(Stretch& message);
+  [[nodiscard]] std::optional<FieldInFile> take_field(Stretch& message);
   // Valid until the next call. Shorter if the file has shrunk.
   [[nodiscard]] std::string_view bytes(std::uint64_t offset, std::uint64_t size);
   void note_damage(std::uint64_t offset, bool reaches_the_end);

@@ -69,7 +69,11 @@ void Stat::write(Json& json) const {
   } else if (type == Type::kText) {
     json.value(text);
   } else {
-    is_exact ? json.value(as_integer()) : json.value(as_text());
+    if (is_exact) {
+      json.value(as_integer());
+    } else {
+      json.value(as_text());
+    }
   }
 }
 
@@ -87,7 +91,7 @@ const Stat& KnownStats::operator[](StatRole role) const {
 
 XPlane::XPlane(WireFile& file, Stretch stretch, TraceBuilder& builder) {
   builder.spend(sizeof(XPlane));
-  file.for_each_field(stretch, [&](const PlacedField& field) {
+  file.for_each_field(stretch, [&](const FieldInFile& field) {
     const bool is_kept = field.number != kLines && !field.content.is_cut && field.content.size <= kMaxValueBytes;
     builder.spend(kMetadataBytes + (is_kept ? field.content.size : 0));
     if (field.number == kPlaneName) name = file.text(field.content);

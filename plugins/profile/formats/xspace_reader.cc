@@ -28,7 +28,7 @@ class PlaneReader {
     line_ = {};
     Time time = 0;
     // The display name comes after the events.
-    file.for_each_field(stretch, [&](const PlacedField& field) {
+    file.for_each_field(stretch, [&](const FieldInFile& field) {
       if (field.number == kLineName) line_.name = file.text(field.content);
       if (field.number == kLineDisplayName) line_.display_name = file.text(field.content);
       if (field.number == kLineTime) time = static_cast<Time>(field.bits);
@@ -37,7 +37,7 @@ class PlaneReader {
     if (line_.time != time)
       builder_->note("Threads or streams whose time is out of range, which are drawn at its edge");
     line_.gives_steps = !kinds_.is_host() && line_.name == "Steps" && device_steps_->empty();
-    file.for_each_field(stretch, [&](const PlacedField& field) {
+    file.for_each_field(stretch, [&](const FieldInFile& field) {
       if (field.number == kLineEvents) file.with_bytes(field.content, [this](auto event) { read_event(event); });
     });
   }
@@ -169,7 +169,7 @@ void take_hlo_modules(const XPlane& plane, Trace& trace, Programs& programs) {
 std::deque<XPlane> read_planes(WireFile& file, TraceBuilder& builder) {
   Trace& trace = builder.trace();
   std::deque<XPlane> planes;
-  file.for_each_field(file.whole(), [&](const PlacedField& field) {
+  file.for_each_field(file.whole(), [&](const FieldInFile& field) {
     if (field.number == kPlanes && field.content.size != 0) planes.emplace_back(file, field.content, builder);
     if ((field.number == kErrors || field.number == kWarnings) && trace.notes.size() < kMaxWriterNotes) {
       trace.notes.push_back("The profiler reported: " + file.text(field.content).substr(0, 1000));

@@ -63,7 +63,8 @@ std::string_view entry_in(std::string_view index, unsigned list, std::uint64_t i
   std::string_view found;
   std::uint64_t place = 0;
   wire::for_each_in(index, list, [&](std::string_view entry) {
-    if (++place == id) found = entry;
+    ++place;
+    if (place == id) found = entry;
   });
   return found;
 }

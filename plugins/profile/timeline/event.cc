@@ -35,7 +35,7 @@ class EventWriter {
       });
     }
     write_relatives(json);
-    write_namesakes(json.key("namesakes"));
+    write_totals_by_name(json.key("totals_by_name"));
     write_flows(json.key("flows_in"), layout_.flows_by_arrival, &Flow::to, &Flow::from);
     write_flows(json.key("flows_out"), std::views::iota(Index{0}, static_cast<Index>(trace.flows.size())), &Flow::from,
                 &Flow::to);
@@ -74,8 +74,8 @@ class EventWriter {
     if (place + 1 != row.end()) write_other(json, "next", place[1]);
   }
 
-  void write_namesakes(Json& json) const {
-    const Namesakes::Group& group = layout_.namesakes.of(layout_.trace, layout_.trace.tracks[track_], event_);
+  void write_totals_by_name(Json& json) const {
+    const TotalsByName::Group& group = layout_.totals_by_name.of(layout_.trace, layout_.trace.tracks[track_], event_);
     json.object([&] {
       json.field("count", group.count).field("total", group.total);
       write_other(json, "longest", group.longest);
@@ -96,7 +96,9 @@ class EventWriter {
     std::vector<Moment> ends;
     std::size_t count = 0;
     for (auto flow = std::ranges::lower_bound(order, start_, {}, time_of); flow != last; ++flow) {
-      if (holds(flows[*flow].*near) && ++count <= kMaxListedFlows) ends.push_back(flows[*flow].*far);
+      if (!holds(flows[*flow].*near)) continue;
+      ++count;
+      if (count <= kMaxListedFlows) ends.push_back(flows[*flow].*far);
     }
     write_ends(json, ends, count - ends.size());
   }

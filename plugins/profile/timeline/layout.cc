@@ -43,7 +43,7 @@ Layout::Layout(const Trace& source)
       steps(as_events(trace.steps)),
       step_rows(steps, 0, steps.size()),
       flows_by_arrival(sorted_indices(trace.flows.size(), [&](Index flow) { return trace.flows[flow].to.time; })),
-      namesakes(trace) {
+      totals_by_name(trace) {
   for (const Track& track : trace.tracks) tracks.emplace_back(trace.events, track.first_event, track.end_event);
   for (const MemoryUse& use : trace.memory) memory.push_back(as_counter(use));
   for (const Counter& counter : trace.counters) gauges.emplace_back(counter);

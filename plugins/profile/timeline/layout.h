@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "timeline/gauge.h"
-#include "timeline/namesakes.h"
 #include "timeline/rows.h"
+#include "timeline/totals_by_name.h"
 #include "trace/trace.h"
 
 namespace runboard::profile::timeline {
@@ -26,7 +26,7 @@ struct Layout {
   std::vector<Counter> memory;  // Of no process.
   std::vector<Gauge> gauges;    // The trace's counters, and then `memory`.
   std::vector<Index> flows_by_arrival;
-  Namesakes namesakes;
+  TotalsByName totals_by_name;
 };
 
 }  // namespace runboard::profile::timeline

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runboard/id_ranges.h"
+#include "runboard/detail/id_ranges.h"
 #include "timeline/event.h"
 #include "timeline/outline.h"
 #include "timeline/search.h"

@@ -73,7 +73,8 @@ Index TraceBuilder::add_text(std::string_view json) {
 }
 
 void TraceBuilder::add_event(Index track, Time start, Time duration, Index kind, Index text) {
-  if (++event_count_ == kNone) throw Unreadable("it has more than 4 billion events");
+  ++event_count_;
+  if (event_count_ == kNone) throw Unreadable("it has more than 4 billion events");
   events_[track].push_back({.start = start, .duration = duration, .kind = kind, .text = text});
   bytes_ += 2 * sizeof(Event);
   end_ = std::max(end_, start + duration);
@@ -107,7 +108,8 @@ void TraceBuilder::add_memory_sample(const std::string& device, const MemoryUse:
 }
 
 void TraceBuilder::add_damage(std::uint64_t offset, std::string_view reason) {
-  if (damage_count_++ != 0) return;
+  ++damage_count_;
+  if (damage_count_ != 1) return;
   const char* counting = file_name_.ends_with(".gz") ? " of its content" : "";
   trace_.damage =
       file_name_ + " cannot be read at offset " + std::to_string(offset) + counting + ": " + std::string(reason);

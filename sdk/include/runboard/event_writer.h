@@ -19,7 +19,7 @@
 #include <utility>
 
 #include "runboard/abi.h"
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 #include "runboard/tensor.h"
 #include "runboard/wire.h"
 

@@ -14,10 +14,10 @@
 #include <system_error>
 #include <utility>
 
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
+#include "runboard/detail/remote_file.h"
 #include "runboard/file_error.h"
 #include "runboard/path.h"
-#include "runboard/remote_file.h"
 
 namespace runboard {
 

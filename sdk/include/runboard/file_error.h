@@ -24,7 +24,7 @@ class FileError : public std::system_error {
   std::runtime_error message_;
 };
 
-// See confinement.h. A request that ends with it gets 403.
+// See detail/confinement.h. A request that ends with it gets 403.
 struct OutOfBounds : FileError {
   explicit OutOfBounds(const std::string& path)
       : FileError(

@@ -19,7 +19,7 @@
 #include <utility>
 #include <vector>
 
-#include "runboard/exclusions.h"
+#include "runboard/detail/exclusions.h"
 #include "runboard/host.h"
 #include "runboard/path.h"
 #include "runboard/text.h"
@@ -133,7 +133,8 @@ class FolderWalk {
     return {.is_stopping = [host] { return host.is_stopping(); },
             .before_listing =
                 [host, listed = 0](const WalkedFolder& /*folder*/) mutable {
-                  if (++listed == kFoldersOfSmallTree) let_logs_load(host);
+                  ++listed;
+                  if (listed == kFoldersOfSmallTree) let_logs_load(host);
                 }};
   }
 

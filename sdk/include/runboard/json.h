@@ -92,7 +92,8 @@ class Json {
 
  private:
   void separate() {
-    if (std::exchange(needs_comma_, true)) text_ += ',';
+    const bool needed_comma = std::exchange(needs_comma_, true);
+    if (needed_comma) text_ += ',';
   }
 
   Json& literal(std::string_view word) {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "runboard/detail/decoded_text.h"
 #include "runboard/shaped.h"
 #include "runboard/text.h"
 
@@ -27,7 +28,7 @@ inline constexpr std::string_view kUnknownType = "application/octet-stream";
   if (bytes.starts_with("GIF87a") || bytes.starts_with("GIF89a")) return "image/gif";
   if (is_riff(bytes, "WEBP")) return "image/webp";
   if (bytes.starts_with("BM")) return "image/bmp";
-  const auto head = trim(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0, 1024));
+  const auto head = trim(detail::without_byte_order_mark(bytes).substr(0, 1024));
   const bool is_xml = head.starts_with("<?xml") || head.starts_with("<!DOCTYPE svg") || head.starts_with("<!--");
   if (head.starts_with("<svg") || (is_xml && head.find("<svg") != std::string_view::npos)) return "image/svg+xml";
   return std::nullopt;

@@ -18,7 +18,7 @@
 #include <vector>
 
 #include "runboard/abi.h"
-#include "runboard/confinement.h"
+#include "runboard/detail/confinement.h"
 #include "runboard/interop.h"
 
 namespace runboard {

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 #include "runboard/file.h"
 
 namespace runboard {

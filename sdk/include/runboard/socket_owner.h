@@ -19,7 +19,7 @@
 #include <string>
 #include <string_view>
 
-#include "runboard/file_descriptor.h"
+#include "runboard/detail/file_descriptor.h"
 #include "runboard/text.h"
 
 namespace runboard {

@@ -13,9 +13,9 @@
 #include <vector>
 
 #include "runboard/data.h"
+#include "runboard/detail/id_ranges.h"
 #include "runboard/entries.h"
 #include "runboard/http.h"
-#include "runboard/id_ranges.h"
 #include "runboard/json.h"
 
 namespace runboard {

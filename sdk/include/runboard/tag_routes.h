@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "runboard/data.h"
-#include "runboard/id_ranges.h"
+#include "runboard/detail/id_ranges.h"
 #include "runboard/json.h"
 #include "runboard/markdown.h"
 

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "runboard/abi.h"
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 #include "runboard/interop.h"
 
 namespace runboard {

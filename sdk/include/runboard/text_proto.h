@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "runboard/detail/decoded_text.h"
+
 namespace runboard {
 
 // Returns the first fault, such as "line 2: Expected string". Skips a byte order mark, and fields that the schema
@@ -27,8 +29,7 @@ namespace runboard {
     std::optional<std::string> fault;
   } error;
   // NOLINTEND(readability-identifier-naming)
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = detail::without_byte_order_mark(text);
   google::protobuf::TextFormat::Parser parser;
   parser.AllowUnknownField(true);
   parser.SetRecursionLimit(max_nesting);

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 
 namespace runboard::wire {
 

@@ -74,9 +74,9 @@ def read(
 def read(logdir: Source, runs: Names = None, tags: Names = None, *, library: str | None = None, **flags: object) -> Any:
     """Every point, with the columns run, tag, step, wall_time, value, attempt and main.
 
-    `logdir` is a folder, bucket or database, a list of them, or a server or its address. For `runs` and `tags`, a text is a
-    regular expression that matches anywhere, in any case, and a list has exact names. `library` is pandas if that is
-    installed, and otherwise polars. The other keywords are flags of `runboard export`, such as `points="main"`.
+    `logdir` is a folder, bucket or database, a list of them, or a server or its address. For `runs` and `tags`, a text
+    is a regular expression that matches anywhere, in any case, and a list has exact names. `library` is pandas if that
+    is installed, and otherwise polars. The other keywords are flags of `runboard export`, such as `points="main"`.
     """
     frames = _library(library)
     chosen = {"run": _selection(runs), "tag": _selection(tags)}

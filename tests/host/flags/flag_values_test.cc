@@ -1,6 +1,6 @@
 #include "host/base/environment.h"
 #include "host/flags/options.h"
-#include "runboard/nearest_name.h"
+#include "runboard/detail/nearest_name.h"
 #include "tests/support/checks.h"
 
 namespace runboard::testing {

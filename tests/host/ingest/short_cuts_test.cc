@@ -1,4 +1,4 @@
-// Molds, parallel parts and saved indexes each skip work. None may change what is read.
+// Event templates, parallel parts and saved indexes each skip work. None may change what is read.
 #include <bit>
 #include <map>
 #include <random>
@@ -131,7 +131,7 @@ BOOST_AUTO_TEST_CASE(the_hot_loop_reads_what_protobuf_reads) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(a_flipped_bit_is_found_in_every_byte_of_a_molded_record) {
+BOOST_AUTO_TEST_CASE(a_flipped_bit_is_found_in_every_byte_of_a_record_that_fits_a_template) {
   const auto size = losses(1, 2).size();
   for (std::size_t at = 0; at < size; ++at) {
     auto bytes = losses(1, 10);

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 #include "tests/support/board.h"
 
 namespace runboard::testing {

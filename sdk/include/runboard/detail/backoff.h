@@ -1,4 +1,4 @@
-// The pauses between tries of something that keeps failing. Each is twice the one before, up to a limit.
+// How long background work pauses: after a failure, and between rounds that succeed.
 #pragma once
 
 #include <algorithm>
@@ -6,6 +6,18 @@
 
 namespace runboard::detail {
 
+// Keeps repeated work to a share of the time: the pause after a round is `factor` times as long as the round took.
+struct Throttle {
+  using Duration = std::chrono::steady_clock::duration;
+
+  [[nodiscard]] Duration pause_after(Duration work) const { return std::clamp(factor * work, shortest, longest); }
+
+  int factor;
+  Duration shortest{};
+  Duration longest = Duration::max();
+};
+
+// Each pause after a failure is twice the one before, up to a limit.
 class Backoff {
  public:
   using Duration = std::chrono::milliseconds;

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "runboard/json_leaves.h"
+#include "runboard/detail/json_leaves.h"
 #include "runboard/tensor.h"
 
 namespace runboard::detail {

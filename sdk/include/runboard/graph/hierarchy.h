@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "runboard/detail/graph/tidying.h"
+#include "runboard/detail/graph/tree.h"
 #include "runboard/graph/model.h"
-#include "runboard/graph/tidying.h"
-#include "runboard/graph/tree.h"
 
 namespace runboard::graph {
 

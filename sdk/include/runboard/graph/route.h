@@ -1,7 +1,7 @@
 // The whole of a route "view/*" for the kit's graph viewer. Optional: link re2.
 #pragma once
 
-#include "runboard/graph/answers.h"
+#include "runboard/detail/graph/answers.h"
 #include "runboard/pattern.h"
 
 namespace runboard::graph {

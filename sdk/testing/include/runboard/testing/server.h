@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "runboard/environment.h"
+#include "runboard/detail/environment.h"
 #include "runboard/testing/client.h"
 #include "runboard/testing/files.h"
 #include "runboard/testing/process.h"

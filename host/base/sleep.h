@@ -9,7 +9,7 @@
 namespace runboard::host {
 
 // Returns false, and at once, if the thread is asked to stop.
-inline bool rest_for(std::chrono::steady_clock::duration time, const std::stop_token& stop) {
+inline bool sleep_unless_stopped(std::chrono::steady_clock::duration time, const std::stop_token& stop) {
   std::mutex unshared;
   std::unique_lock lock(unshared);
   return !std::condition_variable_any().wait_for(lock, stop, time, [&] { return stop.stop_requested(); });

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 #include "runboard/file.h"
 
 namespace runboard {

@@ -10,8 +10,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "runboard/detail/graph/tree.h"
 #include "runboard/graph/model.h"
-#include "runboard/graph/tree.h"
 
 namespace runboard::graph {
 
@@ -150,7 +150,8 @@ class Level {
     std::unordered_map<Index, bool> is_seen;
     std::vector<std::pair<Index, std::size_t>> path;
     for (const Index start : children()) {
-      if (!std::exchange(is_seen[start], true)) path.emplace_back(start, 0);
+      if (!is_seen[start]) path.emplace_back(start, 0);
+      is_seen[start] = true;
       while (!path.empty()) {
         const auto& previous = around_[path.back().first].previous;
         if (path.back().second == previous.size()) {

@@ -23,7 +23,8 @@ class RemoteFile {
   [[nodiscard]] FileStamp stamp() {
     const FileStamp now = listed_stamp();
     const std::scoped_lock lock(mutex_);
-    if (std::exchange(stamp_, now) != now) window_.clear();
+    const auto former_stamp = std::exchange(stamp_, now);
+    if (former_stamp != now) window_.clear();
     return now;
   }
 

@@ -11,7 +11,7 @@
 
 namespace runboard::profile::timeline {
 
-class Namesakes {
+class TotalsByName {
  public:
   struct Group {
     std::size_t count = 0;
@@ -19,7 +19,7 @@ class Namesakes {
     Index longest = kNone;
   };
 
-  explicit Namesakes(const Trace& trace) {
+  explicit TotalsByName(const Trace& trace) {
     // A kernel may have the name of the call that launches it, and of the annotation around that.
     std::map<std::tuple<std::string_view, std::string_view, bool>, Index> known;
     name_of_kind_.reserve(trace.kinds.size());
@@ -32,7 +32,8 @@ class Namesakes {
     for (const Track& track : trace.tracks) {
       for (const Index event : track.events()) {
         Group& group = groups_[place_of(trace, track, event)];
-        if (group.count++ == 0 || durations[event] > durations[group.longest]) group.longest = event;
+        ++group.count;
+        if (group.count == 1 || durations[event] > durations[group.longest]) group.longest = event;
         group.total += static_cast<double>(durations[event]);
       }
     }

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "host/ingest/event_decoder.h"
-#include "runboard/crc32c.h"
+#include "runboard/detail/crc32c.h"
 
 namespace runboard::host {
 
@@ -42,10 +42,10 @@ struct SplitEvent {
   std::string_view rest;
 };
 
-class Mold {
+class EventTemplate {
  public:
   // Takes the shape of an event, if that is just one summary of one float32. `decoded` is what the payload holds.
-  void cast(std::string_view payload, const DecodedEvent& decoded) {
+  void take_from(std::string_view payload, const DecodedEvent& decoded) {
     const auto event = decoded.values.size() == 1 ? SplitEvent::of(payload) : std::nullopt;
     const char* number = event && is_one_summary(event->rest) ? find_float32(decoded.values.front()) : nullptr;
     if (!event || number == nullptr || number < event->rest.data() + kWord) return;

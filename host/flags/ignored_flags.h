@@ -7,8 +7,8 @@
 namespace runboard::host {
 
 // Why the flag of this name has no effect, if it is one of them.
-[[nodiscard]] std::optional<std::string_view> why_idle(std::string_view name);
+[[nodiscard]] std::optional<std::string_view> why_ignored(std::string_view name);
 
-[[nodiscard]] inline bool is_idle_flag(std::string_view name) { return why_idle(name).has_value(); }
+[[nodiscard]] inline bool is_ignored_flag(std::string_view name) { return why_ignored(name).has_value(); }
 
 }  // namespace runboard::host

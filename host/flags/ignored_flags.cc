@@ -1,4 +1,4 @@
-#include "host/flags/idle_flags.h"
+#include "host/flags/ignored_flags.h"
 
 #include <algorithm>
 #include <array>
@@ -8,12 +8,12 @@
 namespace runboard::host {
 namespace {
 
-struct IdleFlags {
+struct IgnoredFlags {
   std::string_view names;
   std::string_view reason;
 };
 
-constexpr std::array<IdleFlags, 8> kIdleFlags{{
+constexpr std::array<IgnoredFlags, 8> kIgnoredFlags{{
     {"load_fast generic_data extra_data_server_flags", "runboard has one loader, which keeps every point"},
     {"reload_task max_reload_threads", "runboard reads in the background, on all cores"},
     {"reload_multifile reload_multifile_inactive_secs", "runboard always follows all files of a run"},
@@ -27,11 +27,11 @@ constexpr std::array<IdleFlags, 8> kIdleFlags{{
 
 }  // namespace
 
-std::optional<std::string_view> why_idle(std::string_view name) {
+std::optional<std::string_view> why_ignored(std::string_view name) {
   const auto is_it = [name](std::string_view idle) {
     return name == idle || (name.starts_with("no") && name.substr(2) == idle);
   };
-  for (const auto& [names, reason] : kIdleFlags) {
+  for (const auto& [names, reason] : kIgnoredFlags) {
     if (std::ranges::any_of(split(names, ' '), is_it)) return reason;
   }
   return std::nullopt;
