@@ -34,7 +34,7 @@ export function toggle(row: TreeRow): void {
 
 /** Shows its jobs alone, or if they already are, all again. */
 export function isolate(row: TreeRow): void {
-  const isAlone = JSON.stringify(selection.names.value) === JSON.stringify(namesIn(row));
+  const isAlone = JSON.stringify(selection.jobNames.value) === JSON.stringify(namesIn(row));
   selection.tickOnly(isAlone ? "all" : namesIn(row));
 }
 

@@ -1,4 +1,4 @@
-// A formula such as `exp({eval/loss})`, as steps on a stack. docs/derived.md has the language.
+// A formula such as `exp({eval/loss})`, as steps on a stack. docs/runs.md has the language.
 #pragma once
 
 #include <cstdint>

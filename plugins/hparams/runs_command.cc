@@ -232,6 +232,8 @@ class RunsCommand {
 
   Response answer_groups(std::vector<std::string_view> names) {
     if (names == std::vector{kAllButSeed}) names = table_->all_but_seed();
+    if (names.empty() && !rows_.empty())
+      throw BadRequest("these jobs differ in no hyperparameter but their seed, so all_but_seed makes no groups");
     for (const auto name : names) {
       if (table_->has_hparam(name)) continue;
       throw table_->has_tag(name)

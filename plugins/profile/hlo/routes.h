@@ -1,4 +1,4 @@
-// The routes under hlo/, which docs/profile-hlo.md describes.
+// The routes under hlo/, which docs/profile-page.md describes.
 #pragma once
 
 #include "profiles.h"

@@ -85,7 +85,7 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, lead, childre
       ...rest.filter(({ members }) => members[0]?.group === undefined || overview.length === 0),
     ];
     return { groups: all.filter((group) => group.members.length > 0), listed };
-  }, [allGroups, extras, filter.value, pins.value, unfolded.value, selection.names.value]);
+  }, [allGroups, extras, filter.value, pins.value, unfolded.value, selection.jobNames.value]);
   const [matchCount, tagCount] = useMemo(() => [countTags(listed), countTags(tags)], [listed]);
 
   const enlarged = full.value ? byKey.get(full.value) : undefined;
@@ -171,7 +171,7 @@ function useExtraCards(tab: string): ExtraInfo[] {
 }
 
 function whyNoCards(filter: string): string {
-  if (selection.names.value.length === 0) return "No run is selected";
+  if (selection.jobNames.value.length === 0) return "No run is selected";
   return filter ? "No tag of the selected runs matches the filter" : "The selected runs have no data for this tab";
 }
 

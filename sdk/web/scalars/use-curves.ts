@@ -238,7 +238,7 @@ export function useCurves(
       along,
       described,
       grouping,
-      selection.names.value,
+      selection.jobNames.value,
       server.catalog.value,
       runColors.value,
     ],

@@ -66,7 +66,7 @@ export const chosenColors = setting<ReadonlyMap<string, string>>(
  * earlier attempt has that of its job or its group, but fainter, and a part of a job has the job's.
  */
 export const runColors: ReadonlySignal<ReadonlyMap<string, string>> = computed(() => {
-  const colors = colorsOfJobs(oldestFirst.value, new Set(selection.names.value), theme.value);
+  const colors = colorsOfJobs(oldestFirst.value, new Set(selection.jobNames.value), theme.value);
   for (const group of runGroups.value) {
     for (const name of group.runs) colors.set(name, groupColors.value.get(group.name) ?? "gray");
   }
@@ -158,7 +158,9 @@ export const selection = {
   /** Whether archived jobs are. */
   showsArchived,
   /** The names of `selectedAttempts`. Unlike that, it does not change as the runs grow. */
-  names: namesOf(() => selectedAttempts.value),
+  jobNames: namesOf(() => selectedAttempts.value),
+  /** Those and the names of `selectedRuns`, so that it serves a tab whether it knows jobs or only runs. */
+  names: namesOf(() => [...new Set([...selectedAttempts.value, ...selectedRuns.value])]),
   isTicked,
   /** These two give the baseline no privilege, and so say whether it counts in its group. */
   passesFilter: (name: string) => filtered.value.has(name),
@@ -190,6 +192,6 @@ export function revisionOf(some: readonly Run[]): string {
 
 /** What to call each selected job where there is little room, by its name. */
 export const selectedLabels = computed(() => {
-  const names = selection.names.value;
+  const names = selection.jobNames.value;
   return new Map(labelsOf(names).map((label, index) => [names[index], label]));
 });
