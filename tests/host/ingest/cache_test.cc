@@ -166,6 +166,7 @@ BOOST_AUTO_TEST_CASE(no_mishap_to_the_cache_under_a_running_host_changes_a_point
   write_file(log, noisy_losses(kStepsOfSegments));
   const auto sound = run_host({"export", "--no_cache", "--logdir", scratch / "logs"}).output;
   for (const auto& [name, befall] : mishaps) {
+    fs::remove_all(folder);  // The last mishap may have left files that no entry names.
     visit();
     BOOST_TEST(entries().size() > 1U);
     Board board(launch());
