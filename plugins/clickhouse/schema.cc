@@ -181,8 +181,10 @@ class Definitions {
   // All rows of a job lie on one shard, so each shard joins its own.
   void add_view(const View& view) {
     std::string query = view.query;
-    for (const std::string name : {JobRow::kTable, SeriesRow::kTable, PointRow::kTable, "series"})
-      query = replace_all(query, '{' + name + '}', database_->table(on_shard(name)));
+    for (const std::string name : {JobRow::kTable, SeriesRow::kTable, PointRow::kTable, "series"}) {
+      const auto placeholder = '{' + name + '}';
+      query = replace_all(std::move(query), placeholder, database_->table(on_shard(name)));
+    }
     create("VIEW", on_shard(view.name), "AS" + query);
     add_distributed(view.name);
   }

@@ -50,7 +50,7 @@ using BucketBatch = std::map<std::uint64_t, const BucketedRange*>;
 std::string per_series(const BucketBatch& batch, const auto& number_of) {
   std::vector<std::uint64_t> numbers;
   for (const auto& [id, each] : batch) numbers.push_back(number_of(*each));
-  const auto common = "toUInt64(" + std::to_string(numbers.front()) + ')';
+  auto common = "toUInt64(" + std::to_string(numbers.front()) + ')';
   if (std::ranges::min(numbers) == std::ranges::max(numbers)) return common;
   return "transform(series_id, [" + listed(batch | std::views::keys) + "], [" + listed(numbers) + "], " + common + ')';
 }
