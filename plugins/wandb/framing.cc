@@ -33,6 +33,7 @@ std::size_t for_each_record(std::string_view bytes, std::uint64_t offset, const 
   bool is_in_record = false;
   std::string record;
   std::size_t at = 0;
+  const auto first_unused = [&] { return is_in_record ? done : at; };
   while (at + kChunkHeaderBytes <= bytes.size()) {
     const std::size_t left_in_block = kBlockBytes - ((offset + at) % kBlockBytes);
     if (left_in_block < kChunkHeaderBytes) {
@@ -44,7 +45,7 @@ std::size_t for_each_record(std::string_view bytes, std::uint64_t offset, const 
     if (size > left_in_block || !is_sound(bytes.substr(at, size))) {
       if (at + left_in_block > bytes.size()) break;
       const bool is_damage = is_in_record || !is_padding(bytes.substr(at, left_in_block));
-      const auto start = is_in_record ? done : at;
+      const auto start = first_unused();
       at += left_in_block;
       if (is_damage) visitor.on_damage(offset + start, at - start, "a record has a wrong checksum");
       is_in_record = false;
@@ -63,7 +64,7 @@ std::size_t for_each_record(std::string_view bytes, std::uint64_t offset, const 
     const bool wants_more = visitor.on_record(offset + done, record);
     if (!wants_more) return bytes.size();
   }
-  return is_in_record ? done : at;
+  return first_unused();
 }
 
 }  // namespace runboard::wandb
