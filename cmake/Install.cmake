@@ -51,7 +51,7 @@ install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder}
   PATTERN build EXCLUDE PATTERN demo EXCLUDE PATTERN __pycache__ EXCLUDE PATTERN .clang-tidy EXCLUDE)
 # These are bundled into the page.
-foreach(package IN ITEMS preact @preact/signals @preact/signals-core uplot @dagrejs/dagre @dagrejs/graphlib
+foreach(package IN ITEMS preact @preact/signals @preact/signals-core @dagrejs/dagre @dagrejs/graphlib
                          three diff umap-js is-any-array ml-array-max ml-array-min ml-array-rescale
                          ml-levenberg-marquardt ml-matrix)
   string(MAKE_C_IDENTIFIER ${package} name)

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { chartOf, FLAG_LANE, near, runColor } from "./support/chart";
 import { curve, EPOCH, scalar } from "./support/logs";
-import { becomes, eventually, suite } from "./support/suite";
+import { addressOf, becomes, eventually, suite } from "./support/suite";
 
 suite("a scalar chart", (test) => {
   test("shows every one-step spike, unzoomed, where it happened", async (bench) => {
@@ -117,6 +117,26 @@ suite("a scalar chart", (test) => {
 
     await chart.plot.dblclick();
     await becomes(() => chart.legend(), ["50000"]);
+  });
+
+  test("shows the box of a drag, which may end outside the chart, and takes a slight one for a click", async (bench) => {
+    bench.run("a").append(curve("loss", { to: 1001 }, (step) => step));
+    const page = await bench.open();
+    const chart = await chartOf(page, "loss");
+    const box = chart.card.locator(".rb-drag-box");
+    const zoom = () => addressOf(page).get("scalars.zoom.step.loss");
+    await chart.drag([0.5, 0.5], [0.501, 0.5]);
+    await chart.card.getByRole("tooltip").waitFor();
+    assert.equal(zoom(), null);
+
+    await page.mouse.down();
+    await chart.hover(-0.4, 0.5);
+    await box.waitFor();
+    const [plot, selected] = [await chart.plot.boundingBox(), await box.boundingBox()];
+    assert.deepEqual({ ...selected, width: 0 }, { ...plot, width: 0 });
+    await page.mouse.up();
+    await eventually(() => assert.match(zoom() ?? "", /^0,50\d$/));
+    await box.waitFor({ state: "detached" });
   });
 
   test("smooths without bias, over the faint raw line", async (bench) => {

@@ -120,7 +120,7 @@ type Visit = (keys: Record<string, string>) => Promise<Locator>;
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).first();
 
 async function chartTooltip(page: Page, ...roles: string[]): Promise<void> {
-  await page.locator(".rb-chart[aria-busy=false] .u-over").last().hover();
+  await page.locator(".rb-chart[aria-busy=false] .rb-plot").last().hover();
   await names(page.getByRole("tooltip"), ...roles);
 }
 

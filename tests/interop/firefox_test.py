@@ -49,7 +49,7 @@ class Firefox(unittest.TestCase):
         self.browser.find(card("Best so far") + "//*[@data-is-best='true'][text()='lr1e-2']")
         self.browser.find(card("train/loss") + text("off the chart"))
         self.wait_for_ink("train/loss")
-        self.browser.drag(card("train/loss") + "//*[@class='u-over']", 80)
+        self.browser.drag(card("train/loss") + "//*[@class='rb-plot']", 80)
         self.browser.wait_for("location.hash.includes('scalars.zoom.step.train/loss')")
 
     def test_the_table_and_a_jobs_page_with_its_name(self):

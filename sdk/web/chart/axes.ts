@@ -1,124 +1,59 @@
-// The part of a chart that uPlot provides: axes, grid, the calendar, and the rectangle that a drag selects.
-//
-// The lines are not uPlot series, which must share one ascending x and are all redrawn to light one. And its numeric
-// ticks give out beyond 17 digits, so those axes run from 0 to 1 here and take their ticks from the frame.
+// A chart's grid and the labels of its ticks, on screen and in a saved figure.
 
-import UPlot from "uplot";
-import "uplot/dist/uPlot.min.css";
-import { type Frame, MARGIN } from "./frame";
-import type { Zoom } from "./line";
-import type { Scale } from "./scale";
-import type { Tick } from "./ticks";
+import type { PaintTarget, Pen } from "../controls/canvas";
+import { type Frame, labelWidth } from "./frame";
+import { clamp } from "./scale";
 
-/** A drag shorter than this along one axis leaves that axis alone. */
-const DRAG_SLACK = 24;
-const MIN_DRAG = 4;
+/** From the plot to the right end of a y label, and to the middle of an x label's first line. */
+const LABEL_GAP = { y: 6, x: 12 };
+const LINE_HEIGHT = 14;
 
-const DATE = "\n{YYYY}-{MM}-{DD}";
-/** For ticks at least so many seconds apart: the label, and what is added when the year, month or day changes. */
-const CALENDAR_LABELS = [
-  [365 * 86_400, "{YYYY}", null, null, null, null, null, null, 1],
-  [28 * 86_400, "{MMM}", "\n{YYYY}", null, null, null, null, null, 1],
-  [86_400, "{MMM} {D}", "\n{YYYY}", null, null, null, null, null, 1],
-  [60, "{HH}:{mm}", DATE, null, DATE, null, null, null, 1],
-  [1, "{HH}:{mm}:{ss}", DATE, null, DATE, null, null, null, 1],
-  [0.001, "{mm}:{ss}.{fff}", DATE, null, DATE, null, null, null, 1],
-];
+/** The grid is laid on whole device pixels, of which there are `pixelRatio` to each of the frame's. */
+export function paintAxes(
+  { context, color }: Pick<PaintTarget<Pen>, "context" | "color">,
+  frame: Frame,
+  pixelRatio: number,
+): void {
+  const { plot, xTicks, yTicks } = frame;
+  const snap = (length: number) => Math.round(length * pixelRatio) / pixelRatio;
+  const thickness = Math.max(1, Math.floor(pixelRatio)) / pixelRatio;
+  const [left, right] = [snap(plot.left), snap(plot.left + plot.width)];
+  const [top, bottom] = [snap(plot.top), snap(plot.top + plot.height)];
 
-export class Axes {
-  readonly #plot: UPlot;
-  readonly #calendar: boolean;
-  #frame: Frame;
+  context.fillStyle = color("--grid");
+  for (const { value } of xTicks)
+    context.fillRect(snap(frame.left(value) - thickness / 2), top, thickness, bottom - top);
+  for (const { value } of yTicks)
+    context.fillRect(left, snap(frame.top(value) - thickness / 2), right - left, thickness);
 
-  constructor(parent: HTMLElement, frame: Frame, onSelect: (zoom: Zoom) => void) {
-    this.#frame = frame;
-    this.#calendar = frame.xKind === "time";
-    const variable = (name: string) => getComputedStyle(parent).getPropertyValue(name);
-    const look: UPlot.Axis = {
-      font: `${variable("--text-small")} ${variable("--font")}`,
-      stroke: () => variable("--muted"),
-      grid: { stroke: () => variable("--grid"), width: 1 },
-      ticks: { show: false },
-      gap: 6,
-    };
-    const numeric = (scale: () => Scale, ticks: () => readonly Tick[]): UPlot.Axis => ({
-      space: 1,
-      splits: () => ticks().map((tick) => scale().toUnit(tick.value)),
-      values: () => ticks().map((tick) => tick.label),
-    });
-    const options: UPlot.Options = {
-      width: frame.width,
-      height: frame.height,
-      padding: [MARGIN.top, MARGIN.right, 0, 0],
-      legend: { show: false },
-      series: [{}, {}],
-      scales: {
-        x: { time: this.#calendar, range: () => (this.#calendar ? [this.#frame.x.min, this.#frame.x.max] : [0, 1]) },
-        y: { range: () => [0, 1] },
-      },
-      axes: [
-        {
-          ...look,
-          ...(this.#calendar
-            ? { space: 72, values: CALENDAR_LABELS }
-            : numeric(
-                () => this.#frame.x,
-                () => this.#frame.xTicks,
-              )),
-          size: () => this.#frame.height - MARGIN.top - this.#frame.plot.height,
-        },
-        {
-          ...look,
-          ...numeric(
-            () => this.#frame.y,
-            () => this.#frame.yTicks,
-          ),
-          size: () => this.#frame.plot.left,
-        },
-      ],
-      cursor: {
-        x: false,
-        y: false,
-        points: { show: false },
-        drag: { x: true, y: true, uni: DRAG_SLACK, dist: MIN_DRAG, setScale: false },
-        bind: { dblclick: () => null },
-      },
-      hooks: { setSelect: [() => this.#takeSelection(onSelect)] },
-    };
-    this.#plot = new UPlot(
-      options,
-      [
-        [0, 1],
-        [null, null],
-      ],
-      parent,
-    );
+  context.fillStyle = color("--muted");
+  context.textBaseline = "middle";
+  context.textAlign = "right";
+  for (const { value, label } of yTicks) context.fillText(label, left - LABEL_GAP.y, snap(frame.top(value)));
+  context.textAlign = "center";
+  for (const { value, label } of xTicks) {
+    for (const [index, words] of label.split("\n").entries()) {
+      // Dates and times are too wide for the margins, so the outermost move inwards.
+      const reach = frame.xKind === "time" ? labelWidth(words) / 2 : 0;
+      const middle = clamp(frame.left(value), reach, frame.width - reach);
+      context.fillText(words, snap(middle), snap(bottom + LABEL_GAP.x + index * LINE_HEIGHT));
+    }
   }
+}
 
-  /** Shows another frame. Returns false if that takes new axes. */
-  update(frame: Frame): boolean {
-    if ((frame.xKind === "time") !== this.#calendar) return false;
-    this.#frame = frame;
-    this.#plot.batch(() => {
-      this.#plot.setSize(frame);
-      this.#plot.setData(this.#plot.data);
-    });
-    return true;
-  }
-
-  destroy(): void {
-    this.#plot.destroy();
-  }
-
-  #takeSelection(onSelect: (zoom: Zoom) => void): void {
-    const { left, top, width, height } = this.#plot.select;
-    const { plot, x, y } = this.#frame;
-    const part = (scale: Scale, start: number, length: number, whole: number) =>
-      length > whole - 2
-        ? undefined
-        : { min: scale.fromUnit(start / whole), max: scale.fromUnit((start + length) / whole) };
-    this.#plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-    if (width < MIN_DRAG || height < MIN_DRAG) return;
-    onSelect({ x: part(x, left, width, plot.width), y: part(y, plot.height - top - height, height, plot.height) });
-  }
+/** Paints the axes on a canvas of their own, in the theme's colours. */
+export function showAxes(canvas: HTMLCanvasElement, frame: Frame): void {
+  const style = getComputedStyle(canvas);
+  const color = (variable: string) => style.getPropertyValue(variable);
+  const font = `${color("--text-small")} ${color("--font")}`;
+  canvas.width = Math.round(frame.width * devicePixelRatio);
+  canvas.height = Math.round(frame.height * devicePixelRatio);
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("The browser has no memory left for another chart.");
+  context.scale(devicePixelRatio, devicePixelRatio);
+  context.font = font;
+  paintAxes({ context, color }, frame, devicePixelRatio);
+  // Stretched to the frame's size by even a fraction of a pixel, the grid would blur.
+  canvas.style.width = `${canvas.width / devicePixelRatio}px`;
+  canvas.style.height = `${canvas.height / devicePixelRatio}px`;
 }

@@ -1,9 +1,9 @@
-// A line chart, in three layers: uPlot's axes, the lines, and the highlight.
+// A line chart, in three layers: the axes, the lines, and the highlight.
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { useSize } from "../controls/use-size";
 import { theme } from "../state/theme";
-import { Axes } from "./axes";
+import { showAxes } from "./axes";
 import { prepare } from "./draw";
 import { flagsInView } from "./flags";
 import { makeFrame } from "./frame";
@@ -11,6 +11,8 @@ import { CursorMarks, Highlight, Rule } from "./highlight";
 import { moveCursor, zoomByKey } from "./keys";
 import { at, type Line, type Range, type XAxisKind, type Zoom } from "./line";
 import { Painter, type Scene } from "./painter";
+import { pixelRatio } from "./pixel-ratio";
+import { PlotArea } from "./plot-area";
 import { hasRoom, tidy } from "./scale";
 import type { Tick } from "./ticks";
 import { TOOLTIP_ROWS, Tooltip } from "./tooltip";
@@ -45,24 +47,18 @@ export interface ChartProps {
 }
 
 /** Paints a scene. Returns the one on screen, which lags while a large one is painted; axes and lines change as one. */
-function usePainted(wanted: Scene | undefined, onSelect: (zoom: Zoom) => void) {
-  const axesParent = useRef<HTMLDivElement>(null);
+function usePainted(wanted: Scene | undefined) {
+  const axes = useRef<HTMLCanvasElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
-  const axes = useRef<Axes | undefined>(undefined);
-  const select = useRef(onSelect);
-  select.current = onSelect;
   const [scene, setScene] = useState<Scene>();
 
   const painter = useMemo(
     () =>
       new Painter((painted, picture) => {
         const { frame } = painted;
-        if (!canvas.current || !axesParent.current) return;
+        if (!canvas.current || !axes.current) return;
+        showAxes(axes.current, frame);
         prepare(canvas.current, frame).drawImage(picture, 0, 0, frame.width, frame.height);
-        if (!axes.current?.update(frame)) {
-          axes.current?.destroy();
-          axes.current = new Axes(axesParent.current, frame, (zoom) => select.current(zoom));
-        }
         setScene(painted);
       }),
     [],
@@ -70,14 +66,8 @@ function usePainted(wanted: Scene | undefined, onSelect: (zoom: Zoom) => void) {
   useLayoutEffect(() => {
     if (wanted) painter.paint(wanted);
   }, [wanted]);
-  useLayoutEffect(
-    () => () => {
-      painter.stop();
-      axes.current?.destroy();
-    },
-    [],
-  );
-  return { scene, axesParent, canvas };
+  useLayoutEffect(() => () => painter.stop(), []);
+  return { scene, axes, canvas };
 }
 
 /**
@@ -105,7 +95,20 @@ export function Chart(props: ChartProps) {
       ignoreOutliers,
     });
     return { frame, lines, flags: flagsInView(lines, frame) };
-  }, [lines, width, height, xKind, xTicks, xName, JSON.stringify(zoom), log, logX, ignoreOutliers, theme.value]);
+  }, [
+    lines,
+    width,
+    height,
+    xKind,
+    xTicks,
+    xName,
+    JSON.stringify(zoom),
+    log,
+    logX,
+    ignoreOutliers,
+    theme.value,
+    pixelRatio.value,
+  ]);
 
   const zoomTo = ({ x, y }: Zoom) => {
     const whole = (range: Range) => ({
@@ -115,7 +118,7 @@ export function Chart(props: ChartProps) {
     const next = { x: x ? (xKind === "integer" ? whole : tidy)(x) : zoom.x, y: y && tidy(y) };
     if ([next.x, next.y].every((range) => !range || hasRoom(range))) onZoom(next);
   };
-  const { scene, axesParent, canvas } = usePainted(wanted, zoomTo);
+  const { scene, axes, canvas } = usePainted(wanted);
   const [hits, setCursor] = useCursor(scene);
   const [nearest, ...others] = hits;
 
@@ -154,7 +157,8 @@ export function Chart(props: ChartProps) {
       onDblClick={() => onZoom({})}
       onKeyDown={onKeyDown}
     >
-      <div class="rb-axes" ref={axesParent} />
+      <canvas class="rb-axes" ref={axes} width={0} height={0} />
+      {scene && <PlotArea frame={scene.frame} onSelect={zoomTo} />}
       <canvas
         class="rb-lines"
         ref={canvas}

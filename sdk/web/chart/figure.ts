@@ -1,8 +1,9 @@
 // A chart as a file for a paper: black on white, with a title, named axes and a legend.
 
 import type { PaintTarget, Pen } from "../controls/canvas";
-import { formatInteger, formatTime } from "../format";
+import { formatInteger } from "../format";
 import { onPaper } from "../state/palette";
+import { paintAxes } from "./axes";
 import type { ChartProps } from "./chart";
 import { flagsInView, placeLabels } from "./flags";
 import { type Frame, makeFrame } from "./frame";
@@ -10,7 +11,6 @@ import { at, type Band, type Line } from "./line";
 import { clamp } from "./scale";
 import { element, short, text } from "./svg";
 import { SvgPen } from "./svg-pen";
-import { linearTicks, type Tick } from "./ticks";
 
 export interface FigureNames {
   title: string;
@@ -39,6 +39,7 @@ const PAINTING_TOP = 10;
 const CHARACTER_WIDTH = 6;
 const PNG_SCALE = 3;
 const INKS: Record<string, string> = { "--surface": "#fff", "--grid": "#e4e4e4", "--accent": "#2563eb" };
+const inkOf = (variable: string) => INKS[variable] ?? "#000";
 
 const MIDDLE = { "text-anchor": "middle" };
 
@@ -105,18 +106,10 @@ function shade(frame: Frame, line: Line, { x = line.x, low, high }: Band): strin
 
 function axes(frame: Frame): string {
   const { left, top, width, height } = frame.plot;
-  const dates = () => linearTicks(frame.x, 4).map(({ value }) => ({ value, label: formatTime(value) }));
-  const xTicks: readonly Tick[] = frame.xKind === "time" ? dates() : frame.xTicks;
-  const grid = [
-    ...xTicks.map(({ value }) => `M${short(frame.left(value))} ${top}v${height}`),
-    ...frame.yTicks.map(({ value }) => `M${left} ${short(frame.top(value))}h${width}`),
-  ];
-  return [
-    element("path", { d: grid.join(""), stroke: INKS["--grid"], "stroke-width": 0.6 }),
-    element("path", { d: `M${left} ${top}v${height}h${width}`, stroke: "#000", "stroke-width": 0.8, fill: "none" }),
-    ...xTicks.map(({ value, label }) => text(label, frame.left(value), top + height + 15, MIDDLE)),
-    ...frame.yTicks.map(({ value, label }) => text(label, left - 6, frame.top(value) + 4, { "text-anchor": "end" })),
-  ].join("");
+  const pen = new SvgPen();
+  paintAxes({ context: pen, color: inkOf }, frame, PNG_SCALE);
+  const spines = { d: `M${left} ${top}v${height}h${width}`, stroke: "#000", "stroke-width": 0.8, fill: "none" };
+  return pen.markup + element("path", spines);
 }
 
 function legend(lines: readonly LegendEntry[], left: number): { markup: string; height: number; right: number } {
@@ -153,7 +146,7 @@ function drawPainting({ paint, legend: entries }: PaintedFigure): Drawing {
   const pen = new SvgPen();
   const size = { width: PLOT.width, height: PLOT.height - PAINTING_TOP };
   pen.translate(0, PAINTING_TOP);
-  paint({ ...size, context: pen, color: (variable) => INKS[variable] ?? "#000" });
+  paint({ ...size, context: pen, color: inkOf });
   return { markup: pen.markup, plot: { left: 0, top: PAINTING_TOP, ...size }, entries };
 }
 

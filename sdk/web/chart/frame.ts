@@ -3,7 +3,7 @@
 import { xExtent, yExtent } from "./extent";
 import type { Line, Range, XAxisKind, Zoom } from "./line";
 import { around, clamp, hasRoom, makeScale, type Scale, widen } from "./scale";
-import { durationTicks, linearTicks, logTicks, type Tick } from "./ticks";
+import { durationTicks, linearTicks, logTicks, type Tick, timeTicks } from "./ticks";
 
 export interface FrameOptions {
   width: number;
@@ -25,7 +25,7 @@ export interface Frame {
   xKind: XAxisKind;
   x: Scale;
   y: Scale;
-  /** Empty on a time axis, whose calendar is uPlot's business. */
+  /** On a time axis, a label may have a second line. */
   xTicks: readonly Tick[];
   yTicks: readonly Tick[];
   /** Where a value is drawn; NaN if nowhere. */
@@ -37,13 +37,14 @@ export interface Frame {
 export const LANE_Y = 19;
 export const MARGIN = { top: 26, right: 18, bottom: 24, bottomWithDate: 36, minLeft: 40, xName: 11 };
 const CHARACTER_WIDTH = 6.6;
-const TICK_SPACING = { x: 52, y: 24 };
+const TICK_SPACING = { x: 52, time: 72, y: 24 };
 const MAX_Y_TICKS = 14;
 /** Seconds beyond which a wall time is no date, and is shown as the number it is. */
 const MAX_DATE = 2e11;
 
-const widestLabel = (ticks: readonly Tick[]) =>
-  Math.max(0, ...ticks.map((tick) => tick.label.length)) * CHARACTER_WIDTH;
+/** About how wide the first line of a label is. */
+export const labelWidth = (label: string) => label.replace(/\n.*/, "").length * CHARACTER_WIDTH;
+const widestLabel = (ticks: readonly Tick[]) => Math.max(0, ...ticks.map((tick) => labelWidth(tick.label)));
 
 function xRange(lines: readonly Line[], { zoom, xTicks }: FrameOptions, log: boolean): Range {
   if (zoom.x && hasRoom(zoom.x, log)) return zoom.x;
@@ -66,13 +67,14 @@ function yRange(lines: readonly Line[], options: FrameOptions): Range {
 }
 
 function xTicksFor(kind: XAxisKind, range: Scale, width: number): Tick[] {
-  if (kind === "time") return [];
   if (range.log) return logTicks(range, Math.max(2, Math.floor(width / TICK_SPACING.x)));
   const ticks = (spacing: number) => {
+    if (kind === "time") return timeTicks(range, Math.max(1, width / spacing));
     const count = Math.max(1, Math.floor(width / spacing));
     return kind === "duration" ? durationTicks(range, count) : linearTicks(range, count, kind === "integer" ? 1 : 0);
   };
-  return ticks(Math.max(TICK_SPACING.x, widestLabel(ticks(TICK_SPACING.x)) + 16));
+  const least = kind === "time" ? TICK_SPACING.time : TICK_SPACING.x;
+  return ticks(Math.max(least, widestLabel(ticks(least)) + 16));
 }
 
 /** As many of the given ticks as have room for their labels. */

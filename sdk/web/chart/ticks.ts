@@ -1,6 +1,6 @@
 // Round values along an axis, and labels that tell them apart.
 
-import { formatDuration, formatExponent } from "../format";
+import { formatDuration, formatExponent, formatTime } from "../format";
 import type { Range } from "./line";
 import { clamp } from "./scale";
 
@@ -17,6 +17,12 @@ const DECADE_DIVISIONS = [
   [1, 3],
 ];
 const DAY = 86_400;
+const MONTH = (365.25 / 12) * DAY;
+const DAY_STEPS = [1, 2, 4, 7, 14];
+const MONTH_STEPS = [1, 2, 3, 6];
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+/** Days are counted from 5 January 1970, so that weekly ticks fall on Mondays. */
+const FIRST_MONDAY = 4 * DAY;
 
 /** `10 ** exponent` can be a bit off; the parser is exact. */
 const decimal = (mantissa: number, exponent: number) => Number(`${mantissa}e${exponent}`);
@@ -77,4 +83,89 @@ export function durationTicks(range: Range, count: number): Tick[] {
     value,
     label: value === 0 ? "0" : formatDuration(value, 5),
   }));
+}
+
+/** The seconds that the local clock is ahead of UTC. A time plus this is a clock reading, which UTC's calendar fits. */
+const offsetAt = (time: number) => -60 * new Date(time * 1000).getTimezoneOffset();
+const timeOf = (reading: number) => reading - offsetAt(reading - offsetAt(reading));
+const dateOf = (reading: number) => new Date(reading * 1000);
+
+/** `period` is the day or the year that the tick lies in. */
+interface TimeTick extends Tick {
+  period?: string;
+}
+
+function clockTick(value: number, withSeconds: boolean): TimeTick {
+  const [period, clock = ""] = formatTime(value).split(" ");
+  return { value, label: withSeconds ? clock : clock.slice(0, -3), period };
+}
+
+function subsecondTicks({ min, max }: Range, step: number): TimeTick[] {
+  // Counted from a second nearby, since a double has few digits to spare beside the seconds since 1970.
+  const start = Math.floor(min);
+  const digits = clamp(-Math.floor(Math.log10(step)), 1, 20);
+  return multiples({ min: min - start, max: max - start }, step).map((since) => {
+    const [whole, fraction] = since.toFixed(digits).split(".");
+    const { label, period } = clockTick(start + Number(whole), true);
+    return { value: start + since, label: `${label}.${fraction}`, period };
+  });
+}
+
+function clockTicks({ min, max }: Range, step: number): TimeTick[] {
+  // Each side of a daylight-saving change has its own round times.
+  const times = [...new Set([offsetAt(min), offsetAt(max)])].flatMap((offset) =>
+    multiples({ min: min + offset, max: max + offset }, step)
+      .map((reading) => reading - offset)
+      .filter((time) => offsetAt(time) === offset),
+  );
+  // Where the clock goes back, a round time may come again too soon for its label.
+  return times
+    .filter((time, index) => time - (times[index - 1] ?? -Infinity) > step / 2)
+    .map((time) => clockTick(time, step < 60));
+}
+
+function dayTicks({ min, max }: Range, days: number): TimeTick[] {
+  const sinceMonday = (time: number) => time + offsetAt(time) - FIRST_MONDAY;
+  return multiples({ min: sinceMonday(min), max: sinceMonday(max) }, days * DAY).map((since) => {
+    const reading = FIRST_MONDAY + since;
+    const date = dateOf(reading);
+    const label = `${MONTHS[date.getUTCMonth()]} ${date.getUTCDate()}`;
+    return { value: timeOf(reading), label, period: `${date.getUTCFullYear()}` };
+  });
+}
+
+function monthTicks({ min, max }: Range, months: number): TimeTick[] {
+  const monthOf = (time: number) => {
+    const date = dateOf(time + offsetAt(time));
+    return date.getUTCFullYear() * 12 + date.getUTCMonth();
+  };
+  return multiples({ min: monthOf(min), max: monthOf(max) }, months).map((count) => {
+    const year = Math.floor(count / 12);
+    const month = count - year * 12;
+    const value = timeOf(new Date(0).setUTCFullYear(year, month) / 1000);
+    return months < 12 ? { value, label: `${MONTHS[month]}`, period: `${year}` } : { value, label: `${year}` };
+  });
+}
+
+function calendarTicks(range: Range, least: number): TimeTick[] {
+  if (least <= 0.5) return subsecondTicks(range, roundStep(least));
+  const seconds = DURATION_STEPS.find((each) => each >= least);
+  if (seconds) return clockTicks(range, seconds);
+  const days = DAY_STEPS.find((each) => each * DAY >= least);
+  if (days) return dayTicks(range, days);
+  const months = MONTH_STEPS.find((each) => each * MONTH >= least);
+  return monthTicks(range, months ?? 12 * roundStep(least / (12 * MONTH)));
+}
+
+/**
+ * Ticks at round local times, for a range of seconds since the epoch. A label's second line gives the date under a
+ * time, or the year under a day or a month: at the first tick, and wherever it changes.
+ */
+export function timeTicks(range: Range, count: number): Tick[] {
+  return calendarTicks(range, leastStep(range, count))
+    .filter(({ value }) => value >= range.min && value <= range.max)
+    .map(({ value, label, period }, index, all) => ({
+      value,
+      label: period === all[index - 1]?.period ? label : `${label}\n${period}`,
+    }));
 }

@@ -19,7 +19,7 @@ export class ChartView {
 
   constructor(page: Page | Frame, tag: string) {
     this.card = page.getByRole("region", { name: tag, exact: true }).first();
-    this.plot = this.card.locator(".u-over");
+    this.plot = this.card.locator(".rb-plot");
   }
 
   /** Waits until all that was asked for is on screen. */
@@ -33,7 +33,7 @@ export class ChartView {
     return this.card.evaluate(
       (card, { x = [-0.01, 1.01], y = [0, 1], layer }) => {
         const canvas = card.querySelector<HTMLCanvasElement>(`canvas.rb-${layer}`);
-        const plot = card.querySelector<HTMLElement>(".u-over");
+        const plot = card.querySelector<HTMLElement>(".rb-plot");
         const context = canvas?.getContext("2d");
         if (!context || !plot) return { count: 0, colors: [] };
         const [left = 0, right = 0] = x.map((share) => Math.round(plot.offsetLeft + share * plot.offsetWidth));
