@@ -4,8 +4,8 @@ import { describeDamage, formatCount, formatInteger, Icon, jobs, type Run, serve
 import { PluginsLink } from "./plugins-page";
 import { page } from "./tabs";
 
-/** More problems than this are folded into one line. */
-const MAX_UNFOLDED = 2;
+/** More problems than this are collapsed into one line. */
+const MAX_EXPANDED = 2;
 const MAX_LISTED = 500;
 
 export function Notices() {
@@ -21,8 +21,8 @@ export function Notices() {
           The page is no longer updated: {server.refusal.value}
         </p>
       )}
-      {problems.length > MAX_UNFOLDED ? (
-        <Folded
+      {problems.length > MAX_EXPANDED ? (
+        <Collapsed
           summary={`${formatCount(problems.length, problems.every(({ kind }) => kind === "skipped") ? "unread file" : "problem")}. ${messages[0]}`}
           lines={() => messages}
           total={problems.length}
@@ -46,7 +46,7 @@ function DamageReport({ damaged }: { damaged: readonly Run[] }) {
   const where = damaged.length === 1 ? `run ${damaged[0]?.name}` : formatCount(damaged.length, "run");
   const lines = () => damaged.flatMap((run) => run.damage).map(describeDamage);
   return (
-    <Folded
+    <Collapsed
       summary={`Skipped ${formatCount(total, "damaged part")} of the logs in ${where}. The rest is shown.`}
       lines={lines}
       total={total}
@@ -55,7 +55,7 @@ function DamageReport({ damaged }: { damaged: readonly Run[] }) {
 }
 
 /** A notice whose details are made only when it is opened. There may be fewer `lines` than `total`. */
-function Folded({ summary, lines, total }: { summary: string; lines(): readonly string[]; total: number }) {
+function Collapsed({ summary, lines, total }: { summary: string; lines(): readonly string[]; total: number }) {
   const [open, setOpen] = useState(false);
   const listed = open ? lines().slice(0, MAX_LISTED) : [];
   return (

@@ -18,7 +18,7 @@ import {
   VirtualRows,
 } from "runboard";
 import { ExtraTools } from "./extensions";
-import { FolderRow, foldedFolders, isolate, JobRow, jobOf, light, toggle } from "./run-rows";
+import { collapsedFolders, FolderRow, isolate, JobRow, jobOf, light, toggle } from "./run-rows";
 import { type TreeRow, treeRows } from "./run-tree";
 import "./run-list.css";
 
@@ -28,13 +28,13 @@ const PAGE_ROWS = 20;
 /** Right opens a folder or a job's page, and left closes a folder. */
 function turn(row: TreeRow, opens: boolean): void {
   if ("run" in row && opens) navigate({ job: jobOf(row.run), page: undefined });
-  if ("folder" in row && opens === foldedFolders.value.has(row.folder)) foldedFolders.toggle(row.folder);
+  if ("folder" in row && opens === collapsedFolders.value.has(row.folder)) collapsedFolders.toggle(row.folder);
 }
 
 export function RunList() {
   const listed = useMemo(
-    () => treeRows(detail.matchingAttempts.value, foldedFolders.value, detail.withoutSharedWords),
-    [detail.matchingAttempts.value, foldedFolders.value],
+    () => treeRows(detail.matchingAttempts.value, collapsedFolders.value, detail.withoutSharedWords),
+    [detail.matchingAttempts.value, collapsedFolders.value],
   );
   const [activeIndex, setActiveIndex] = useState<number>();
   const active = activeIndex === undefined ? undefined : listed[activeIndex];

@@ -23,7 +23,7 @@ import type { TreeRow } from "./run-tree";
 const LONG_NAME = 24;
 const TAIL = 11;
 
-export const foldedFolders = setSetting("fold");
+export const collapsedFolders = setSetting("fold");
 
 const namesIn = (row: TreeRow) => ("run" in row ? [row.run] : row.members).map(({ name }) => name);
 
@@ -113,15 +113,15 @@ function PathName({ row: { name, rest } }: { row: TreeRow }) {
 
 export function FolderRow(props: Props<Extract<TreeRow, { folder: string }>>) {
   const { row } = props;
-  const isOpen = !foldedFolders.value.has(row.folder);
+  const isOpen = !collapsedFolders.value.has(row.folder);
   const ticked = namesIn(row).filter(selection.isTicked).length;
   return (
     <Frame {...props} class="run-folder" title={row.folder} aria-expanded={isOpen} aria-selected={ticked > 0}>
       <button
         type="button"
         tabIndex={-1}
-        aria-label={isOpen ? "Fold" : "Unfold"}
-        onClick={() => foldedFolders.toggle(row.folder)}
+        aria-label={isOpen ? "Collapse" : "Expand"}
+        onClick={() => collapsedFolders.toggle(row.folder)}
       >
         <Icon name="chevron" />
       </button>

@@ -38,8 +38,8 @@ function endOfShared(entries: readonly Entry[], from: number): number {
   return end;
 }
 
-/** `listed` are in order. The rows inside a `folded` folder are left out. */
-export function treeRows(listed: readonly Run[], folded: ReadonlySet<string>, shorten: Shorten): TreeRow[] {
+/** `listed` are in order. The rows inside a `collapsed` folder are left out. */
+export function treeRows(listed: readonly Run[], collapsed: ReadonlySet<string>, shorten: Shorten): TreeRow[] {
   const rowsBelow = (entries: readonly Entry[], at: number, depth: number): TreeRow[] => {
     const children = new Map<string, Entry[]>();
     for (const entry of entries) {
@@ -60,7 +60,7 @@ export function treeRows(listed: readonly Run[], folded: ReadonlySet<string>, sh
         return runs.map((run, number) => ({ ...place, key: run.name, run, isNested: number > 0 }));
       const folder = parts.slice(0, end).join("/");
       const row = { ...place, key: `${folder}/`, folder, members: inside.flatMap((entry) => entry.runs) };
-      return folded.has(folder) ? [row] : [row, ...rowsBelow(inside, end, depth + 1)];
+      return collapsed.has(folder) ? [row] : [row, ...rowsBelow(inside, end, depth + 1)];
     });
   };
   return rowsBelow(entriesOf(listed), 0, 0);

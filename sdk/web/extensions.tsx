@@ -11,7 +11,7 @@ import type { Run } from "./state/changes";
 import type { Place } from "./state/places";
 import type { Column } from "./table/rows";
 
-/** Something to flag above a line of scalars. */
+/** Something that gets a marker above a line of scalars. */
 export interface ChartMark {
   step: number;
   label: string;

@@ -91,7 +91,7 @@ suite("steps that repeat", (test) => {
     bench.run("job").append(curve("loss", { to: 101 }, (step) => (step === 50 ? Number.NaN : 3)));
     bench.run("job", EPOCH + 0.5).append(curve("loss", { to: 101, start: EPOCH + 0.5 }, () => 1));
     const chart = await chartOf(await bench.open(), "loss");
-    await becomes(() => chart.flags(), ["NaN at 50"]);
+    await becomes(() => chart.markers(), ["NaN at 50"]);
     assert.ok(await chart.isInked({ x: near(0.25), y: near(0.5) }));
     await chart.hover(0.25, 0.05);
     await becomes(async () => (await chart.tooltip())[0]?.slice(1, 4), ["1", "1 to 3", "25"]);
@@ -103,7 +103,7 @@ suite("steps that repeat", (test) => {
     const chart = await chartOf(page, "loss");
     const inked = () => Promise.all([0.04, 0.5].map((y) => chart.isInked({ x: near(0.5), y: near(y) })));
     await becomes(inked, [true, false]);
-    assert.deepEqual(await chart.flags(), []);
+    assert.deepEqual(await chart.markers(), []);
     await chart.press("Steps repeat: in logged order");
     await becomes(inked, [true, true]);
     await page.reload();

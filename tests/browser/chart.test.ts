@@ -1,7 +1,7 @@
 // What a scalar chart draws.
 
 import assert from "node:assert/strict";
-import { chartOf, FLAG_LANE, near, runColor } from "./support/chart";
+import { chartOf, MARKER_LANE, near, runColor } from "./support/chart";
 import { curve, EPOCH, scalar } from "./support/logs";
 import { addressOf, becomes, eventually, suite } from "./support/suite";
 
@@ -22,16 +22,16 @@ suite("a scalar chart", (test) => {
     await becomes(async () => (await chart.tooltip())[0]?.slice(0, 3), ["run7777", "9", "7,777"]);
   });
 
-  test("flags NaN and infinity at their exact steps, and draws no value for them", async (bench) => {
+  test("marks NaN and infinity at their exact steps, and draws no value for them", async (bench) => {
     const value = (step: number) => (step >= 13_337 ? Number.NaN : step === 4000 ? Infinity : 2 - step / 20_000);
     bench.run("diverged").append(curve("loss", { to: 20_001 }, value));
     const chart = await chartOf(await bench.open(), "loss");
     for (const _axis of ["linear", "log"]) {
-      await becomes(() => chart.flags(), ["∞ at 4,000", "NaN from 13,337"]);
+      await becomes(() => chart.markers(), ["∞ at 4,000", "NaN from 13,337"]);
       assert.ok(await chart.isInked({ x: [0.6, 0.66] }));
       assert.equal(await chart.isInked({ x: [0.675, 1] }), false);
-      assert.ok(await chart.isInked({ x: [0.9, 1], y: FLAG_LANE }), "the stretch goes on to the end");
-      assert.equal(await chart.isInked({ x: [0.25, 0.65], y: FLAG_LANE }), false);
+      assert.ok(await chart.isInked({ x: [0.9, 1], y: MARKER_LANE }), "the stretch goes on to the end");
+      assert.equal(await chart.isInked({ x: [0.25, 0.65], y: MARKER_LANE }), false);
       await chart.press("Log");
       await chart.drawn();
     }
@@ -42,7 +42,7 @@ suite("a scalar chart", (test) => {
     const chart = await chartOf(await bench.open("scalars.log=loss"), "loss");
     assert.ok(await chart.isInked({ x: near(0.5), y: [0.48, 0.52] }));
     assert.equal(await chart.isInked({ x: [0.7, 0.79] }), false);
-    assert.deepEqual(await chart.flags(), ["≤ 0 from 70"]);
+    assert.deepEqual(await chart.markers(), ["≤ 0 from 70"]);
   });
 
   test("shows a lone point, and one between two NaNs", async (bench) => {
@@ -73,8 +73,8 @@ suite("a scalar chart", (test) => {
     bench.run("resumed").append(curve("loss", { to: 800 }, (step) => (step < 500 ? 1 : 2 - (step % 2) / 10)));
     bench.run("resumed", EPOCH + 5000).append(curve("loss", { from: 500, to: 1001, start: EPOCH + 5000 }, () => 1));
     const chart = await chartOf(await bench.open(), "loss");
-    await becomes(() => chart.flags(), ["restart at 500"]);
-    assert.ok(await chart.isInked({ x: near(0.5), y: FLAG_LANE }));
+    await becomes(() => chart.markers(), ["restart at 500"]);
+    assert.ok(await chart.isInked({ x: near(0.5), y: MARKER_LANE }));
     const { colors } = await chart.pixels({ x: [0.55, 0.79], y: [0.8, 1] });
     assert.ok(colors.length > 0 && !colors.includes(await runColor(chart.card.page(), "resumed")));
     assert.equal(await chart.isInked({ x: [0.82, 1], y: [0.8, 1] }), false);

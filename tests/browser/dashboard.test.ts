@@ -57,7 +57,7 @@ suite("the scalars dashboard", (test) => {
     await becomes(() => cardTags(page), ["loss", "top5"]);
   });
 
-  test("filters, folds and pins tags", async (bench) => {
+  test("filters, collapses and pins tags", async (bench) => {
     writeSweep(bench);
     const page = await bench.open();
     await (await chartOf(page, "aux/lr")).press("Pin");
@@ -160,7 +160,7 @@ suite("the scalars dashboard", (test) => {
   });
 
   test("with thousands of tags, asks only for the charts in view", async (bench) => {
-    // With numbers in them, they would fold into families.
+    // With numbers in them, they would collapse into families.
     const tagOf = (n: number) =>
       String(n)
         .padStart(4, "0")

@@ -44,11 +44,11 @@ suite("a day's work", (test) => {
     await button(page, "Step 613").waitFor();
     await becomes(() => loss.isInked({ x: near(0.5), y: near(0.9) }), true);
     await runRow(page, "sgd_s2").getByText("NaN").click();
-    await becomes(() => loss.flags(), ["NaN from 737"]);
+    await becomes(() => loss.markers(), ["NaN from 737"]);
     await runRow(page, "lion_s0")
       .getByTitle(/^It was resumed/)
       .click();
-    await becomes(() => loss.flags(), ["restart at 500"]);
+    await becomes(() => loss.markers(), ["restart at 500"]);
     await page.evaluate(() => location.assign("#tab=images"));
 
     // The image of one step.
@@ -186,7 +186,7 @@ suite("a day's work", (test) => {
     await page.getByRole("dialog", { name: "Group runs" }).locator(":focus").waitFor();
     await page.getByLabel("Pattern on the name").fill("(.*)_s\\d");
     await becomes(() => chart.legend(), ["1.2", "1.5", "2.1"]);
-    await becomes(() => chart.flags(), ["sgd_s2 not finite at 750", "restart at 500"]);
+    await becomes(() => chart.markers(), ["sgd_s2 not finite at 750", "restart at 500"]);
     await page.getByLabel("Pattern on the name").fill("(.*_s\\d");
     await page.getByText("the pattern is faulty: missing )").waitFor();
     assert.deepEqual(await chart.legend(), ["1.2", "1.5", "2.1"]);

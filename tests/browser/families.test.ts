@@ -18,7 +18,7 @@ const layers = (count: number) =>
   );
 
 suite("a family of tags", (test) => {
-  test("is one card, and its members can still be found, pinned and unfolded", async (bench) => {
+  test("is one card, and its members can still be found, pinned and expanded", async (bench) => {
     bench.run("a").append(layers(8));
     const page = await bench.open();
     const chart = await chartOf(page, "norm/layer_*");

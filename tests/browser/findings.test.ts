@@ -58,7 +58,7 @@ suite("findings", (test) => {
     assert.equal(addressOf(page).get("at.run"), null);
   });
 
-  test("the example's finding is listed, and flagged on its chart", async (bench) => {
+  test("the example's finding is listed, and marked on its chart", async (bench) => {
     bench.run("r").append(curve("val/loss", { to: 30 }, (step) => 1 + Math.abs(step - 10) / 10));
     const server = await bench.serve(["--plugin_dir", join(BINARY, "../../examples/overfit")]);
     const page = await bench.newPage();

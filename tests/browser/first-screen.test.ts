@@ -36,29 +36,29 @@ suite("the first screen", (test) => {
     await becomes(async () => (await cardTags(page))[0], "rollout/ep_rew_mean");
   });
 
-  test("lets a diverged run leave the chart, with a flag, until all are fitted", async (bench) => {
+  test("lets a diverged run leave the chart, with a marker, until all are fitted", async (bench) => {
     copyTrainerLogs(bench);
     const page = await bench.open("scalars.full=train/loss");
     const loss = await chartOf(page, "train/loss");
-    const isFlagged = async () => (await loss.flags()).some((flag) => flag.startsWith("off the chart, to "));
-    await becomes(isFlagged, true);
+    const hasMarker = async () => (await loss.markers()).some((marker) => marker.startsWith("off the chart, to "));
+    await becomes(hasMarker, true);
     assert.ok(await loss.isInked({ x: near(0.62), y: [0.6, 0.8] }));
     await loss.press("Fit all");
-    await becomes(isFlagged, false);
+    await becomes(hasMarker, false);
     await becomes(() => loss.isInked({ x: near(0.62), y: [0.6, 0.8] }), false);
   });
 
   test("lets a loss that was always huge leave too", async (bench) => {
     for (const [name, size] of Object.entries({ a: 1, b: 2, c: 1e12 }))
       bench.run(name).append(curve("loss", { to: 9 }, () => size));
-    assert.deepEqual(await (await chartOf(await bench.open(), "loss")).flags(), ["off the chart, to 1e12"]);
+    assert.deepEqual(await (await chartOf(await bench.open(), "loss")).markers(), ["off the chart, to 1e12"]);
   });
 
   test("has a logarithmic x axis, with full detail at its start", async (bench) => {
     bench.run("a").append(curve("loss", { to: 100_001 }, (step) => (step === 10 ? 9 : 1 + (step % 2))));
     const chart = await chartOf(await bench.open("scalars.log_x=1"), "loss");
     assert.ok(await chart.isInked({ x: near(0.2), y: [0.9, 1] }));
-    assert.deepEqual(await chart.flags(), ["x ≤ 0 left out"]);
+    assert.deepEqual(await chart.markers(), ["x ≤ 0 left out"]);
   });
 
   test("shows a card's controls on hover and on focus", async (bench) => {
@@ -86,7 +86,7 @@ suite("the first screen", (test) => {
 });
 
 suite("jobs in the page", (test) => {
-  test("are a tree, whose folders fold and are ticked as one", async (bench) => {
+  test("are a tree, whose folders collapse and are ticked as one", async (bench) => {
     for (const name of ["adam/s0/logs", "adam/s1/logs", "sgd/s0/logs"])
       bench.run(name).append(curve("loss", { to: 3 }, () => 1));
     const page = await bench.open();

@@ -47,7 +47,7 @@ suite("a page left open", (test) => {
     bench.run("job").append(curve("loss", { to: 100 }, (step) => step));
     const chart = await chartOf(await bench.open(), "loss");
     bench.run("job", EPOCH + 500).append(curve("loss", { from: 40, to: 42, start: EPOCH + 500 }, () => 7));
-    await becomes(() => chart.flags(), ["restart at 40"]);
+    await becomes(() => chart.markers(), ["restart at 40"]);
     assert.deepEqual(await chart.legend(), ["7"]);
   });
 

@@ -25,7 +25,7 @@ suite("the workspace", (test) => {
     await runRow(other, "lr1e-2").getByText("<i>winner</i>").waitFor();
     await chart.card.getByText("<i>winner</i>").waitFor();
     await other.getByRole("cell", { name: "worth a rerun" }).waitFor();
-    await becomes(() => chart.flags(), ["new data"]);
+    await becomes(() => chart.markers(), ["new data"]);
     await other.getByLabel("Filter runs").fill("paper");
     await becomes(() => other.getByRole("treeitem").count(), 1);
     await one.getByLabel("Archived", { exact: true }).click();

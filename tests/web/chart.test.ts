@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { yExtent } from "../../sdk/web/chart/extent";
-import { flagsInView, flagsOf, placeLabels } from "../../sdk/web/chart/flags";
 import { type FrameOptions, makeFrame } from "../../sdk/web/chart/frame";
 import type { Line } from "../../sdk/web/chart/line";
+import { markersInView, markersOf, placeLabels } from "../../sdk/web/chart/markers";
 import { hitsBeside, nearestHit } from "../../sdk/web/chart/nearest";
 import { tidy } from "../../sdk/web/chart/scale";
 import { durationTicks, linearTicks, logTicks, type Tick } from "../../sdk/web/chart/ticks";
@@ -59,21 +59,21 @@ test("a zoom keeps only the digits that matter", () => {
   });
 });
 
-test("each stretch of one kind of value that cannot be drawn gets one flag", () => {
+test("each stretch of one kind of value that cannot be drawn gets one marker", () => {
   const odd = line([1, Infinity, NAN, NAN, 0, -1, -Infinity]);
-  const flagged = (log: boolean) => flagsOf(odd, log).map(({ label, to }) => `${label} to ${to}`);
-  assert.deepEqual(flagged(false), ["∞ at 1 to 1", "NaN from 2 to 3", "-∞ at 6 to 6"]);
-  assert.deepEqual(flagged(true), ["∞ at 1 to 1", "NaN from 2 to 3", "≤ 0 from 4 to 5", "-∞ at 6 to 6"]);
+  const marked = (log: boolean) => markersOf(odd, log).map(({ label, to }) => `${label} to ${to}`);
+  assert.deepEqual(marked(false), ["∞ at 1 to 1", "NaN from 2 to 3", "-∞ at 6 to 6"]);
+  assert.deepEqual(marked(true), ["∞ at 1 to 1", "NaN from 2 to 3", "≤ 0 from 4 to 5", "-∞ at 6 to 6"]);
 });
 
-test("among crowded flags the first NaN keeps its label, and one cut by the zoom claims no start", () => {
+test("among crowded markers the first NaN keeps its label, and one cut by the zoom claims no start", () => {
   const crowded = {
     ...line(Array.from({ length: 200 }, (_, row) => (row > 10 && row % 2 ? NAN : 1))),
     marks: [{ x: 9, label: "restart" }],
   };
   const texts = (lines: Line[], options?: Partial<FrameOptions>) => {
     const frame = frameOf(lines, options);
-    return placeLabels(flagsInView(lines, frame), frame).map(({ text }) => text);
+    return placeLabels(markersInView(lines, frame), frame).map(({ text }) => text);
   };
   assert.equal(texts([crowded])[0], "NaN at 11");
   assert.ok(texts([crowded]).length < 10);

@@ -7,11 +7,11 @@ import { moveTo } from "./settings";
 /** The least height of a mark, so that one alert among a million steps is seen. */
 const MIN_MARK = 0.4;
 
-function marksOf({ buckets, size }: TimelineOverview): string {
-  const stepsPerBucket = size / buckets.length;
-  return buckets
+function marksOf({ buckets: bins, size }: TimelineOverview): string {
+  const stepsPerBin = size / bins.length;
+  return bins
     .map((alerts, at) => {
-      const height = Math.min(1, MIN_MARK + ((1 - MIN_MARK) * alerts) / stepsPerBucket);
+      const height = Math.min(1, MIN_MARK + ((1 - MIN_MARK) * alerts) / stepsPerBin);
       return alerts > 0 ? `M${at} 1h1v-${height.toFixed(2)}h-1z` : "";
     })
     .join("");

@@ -5,7 +5,7 @@ import { type Annotation, annotations, computed, type IconName } from "runboard"
 interface KindLook {
   title: string;
   icon: IconName;
-  /** Its mark on a chart. A NaN and a restart are flagged there anyway, and a spike shows by itself. */
+  /** Its mark on a chart. A NaN and a restart have markers there anyway, and a spike shows by itself. */
   mark?: string;
 }
 

@@ -1,4 +1,4 @@
-// Tags that differ by a number, such as grad_norm/layer_17, fold into one card.
+// Tags that differ by a number, such as grad_norm/layer_17, collapse into one card.
 
 import { detail, type TagInfo } from "runboard";
 import { runsOfAll } from "./shared-charts";

@@ -40,7 +40,7 @@ const CHROME_HEIGHT = 110;
 const chosenRun = textSetting("scalars.family_run");
 /** The families that are not in their usual view. */
 const flipped = setSetting("scalars.flip");
-const unfolded = setSetting("scalars.unfold");
+const expanded = setSetting("scalars.unfold");
 const logTags = setSetting("scalars.log");
 
 const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
@@ -160,8 +160,8 @@ export function FamilyCard({ family, place }: { family: Family; place: CardPlace
         <detail.FamilyRamp drawing={drawing} />
         <CardButton
           hint="Give each tag a card of its own too"
-          pressed={unfolded.value.has(tag)}
-          onClick={() => unfolded.toggle(tag)}
+          pressed={expanded.value.has(tag)}
+          onClick={() => expanded.toggle(tag)}
         >
           {formatCount(members.length, "tag")}
         </CardButton>

@@ -31,12 +31,12 @@ interface Props<T> {
  * view, for any number of tags.
  */
 export function TagCards<T extends TagInfo>({ name, tags, toolbar, lead, children }: Props<T>) {
-  const { filter, pins, closed, unfolded, full } = useMemo(
+  const { filter, pins, closed, expanded, full } = useMemo(
     () => ({
       filter: textSetting(`${name}.tags`),
       pins: setSetting(`${name}.pin`),
       closed: setSetting(`${name}.closed`),
-      unfolded: setSetting(`${name}.unfold`),
+      expanded: setSetting(`${name}.unfold`),
       full: textSetting(`${name}.full`),
     }),
     [name],
@@ -60,7 +60,7 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, lead, childre
     const cardsFor = (info: T): readonly T[] => {
       const members = membersOf(info).filter(isMatch);
       const isWhole = isMatch(info) || (members.length > 0 && members.length === info.members?.length);
-      return isWhole ? [info, ...(unfolded.value.has(info.tag) ? members : [])] : members;
+      return isWhole ? [info, ...(expanded.value.has(info.tag) ? members : [])] : members;
     };
     const matching = allGroups.map((group) => ({ ...group, members: group.members.flatMap(cardsFor) }));
     const listed = matching.flatMap((group) => group.members);
@@ -85,7 +85,7 @@ export function TagCards<T extends TagInfo>({ name, tags, toolbar, lead, childre
       ...rest.filter(({ members }) => members[0]?.group === undefined || overview.length === 0),
     ];
     return { groups: all.filter((group) => group.members.length > 0), listed };
-  }, [allGroups, extras, filter.value, pins.value, unfolded.value, selection.jobNames.value]);
+  }, [allGroups, extras, filter.value, pins.value, expanded.value, selection.jobNames.value]);
   const [matchCount, tagCount] = useMemo(() => [countTags(listed), countTags(tags)], [listed]);
 
   const enlarged = full.value ? byKey.get(full.value) : undefined;

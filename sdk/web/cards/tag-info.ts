@@ -21,7 +21,7 @@ export interface TagInfo {
   is_less_better?: boolean;
   /** The tag with "*" for the number by which it differs from the other members of its family. */
   family?: string;
-  /** The cards that it stands for. They are shown when the filter picks some of them, or it is unfolded. */
+  /** The cards that it stands for. They are shown when the filter picks some of them, or it is expanded. */
   members?: readonly TagInfo[];
   display_name?: string;
   /** HTML that the server has made safe. */

@@ -5,11 +5,11 @@ import { useSize } from "../controls/use-size";
 import { theme } from "../state/theme";
 import { showAxes } from "./axes";
 import { prepare } from "./draw";
-import { flagsInView } from "./flags";
 import { makeFrame } from "./frame";
 import { CursorMarks, Highlight, Rule } from "./highlight";
 import { moveCursor, zoomByKey } from "./keys";
 import { at, type Line, type Range, type XAxisKind, type Zoom } from "./line";
+import { markersInView } from "./markers";
 import { Painter, type Scene } from "./painter";
 import { pixelRatio } from "./pixel-ratio";
 import { PlotArea } from "./plot-area";
@@ -31,7 +31,7 @@ export interface ChartProps {
   logX?: boolean;
   /** Labels for the x axis, where x stands for something else, such as a category. Keep the array the same. */
   xTicks?: readonly Tick[];
-  /** A logarithmic y axis. Values of zero or less are then flagged, not drawn. */
+  /** A logarithmic y axis. Values of zero or less then get a marker, and are not drawn. */
   log?: boolean;
   /** Fits the y axis to the bulk of each line, and lets the rest leave the chart. */
   ignoreOutliers?: boolean;
@@ -94,7 +94,7 @@ export function Chart(props: ChartProps) {
       logX,
       ignoreOutliers,
     });
-    return { frame, lines, flags: flagsInView(lines, frame) };
+    return { frame, lines, markers: markersInView(lines, frame) };
   }, [
     lines,
     width,

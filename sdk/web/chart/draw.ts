@@ -1,8 +1,8 @@
-// Drawing lines and flags on a canvas.
+// Drawing lines and markers on a canvas.
 
-import type { Flag } from "./flags";
 import { type Frame, LANE_Y } from "./frame";
 import { at, type Line } from "./line";
+import type { Marker } from "./markers";
 import { clamp } from "./scale";
 
 type Context = CanvasRenderingContext2D;
@@ -14,7 +14,7 @@ const ROWS_PER_PATH = 16;
 const DOT_RADIUS = 3;
 const FAINTNESS = 0.28;
 const BAND_OPACITY = 0.15;
-/** With more flags than this, a rule down from each would hide the curves. */
+/** With more markers than this, a rule down from each would hide the curves. */
 const MAX_RULES = 8;
 
 /** Sizes a canvas to a frame, which clears it, and returns a context that counts in CSS pixels. */
@@ -122,7 +122,7 @@ function strokeThrough(context: Context, dash: number[], ...points: [number, num
   context.stroke();
 }
 
-function drawGlyph(context: Context, kind: Flag["kind"], left: number): void {
+function drawGlyph(context: Context, kind: Marker["kind"], left: number): void {
   const [above, below] = [LANE_Y - 3.5, LANE_Y + 3.5];
   context.lineWidth = 1.6;
   if (kind === "nonfinite") {
@@ -138,12 +138,12 @@ function drawGlyph(context: Context, kind: Flag["kind"], left: number): void {
   }
 }
 
-/** Draws each flag in the lane: a glyph at its first row, and a dotted trail to its last. */
-export function drawFlags(context: Context, frame: Frame, flags: readonly Flag[]): void {
+/** Draws each marker in the lane: a glyph at its first row, and a dotted trail to its last. */
+export function drawMarkers(context: Context, frame: Frame, markers: readonly Marker[]): void {
   const { plot, x } = frame;
   const taken = new Set<string>();
   context.save();
-  for (const { kind, line, from, to } of flags) {
+  for (const { kind, line, from, to } of markers) {
     const start = frame.left(Math.max(from, x.min));
     const end = frame.left(Math.min(to, x.max));
     // Thousands may fall on one spot, where only one could be seen.
@@ -156,7 +156,7 @@ export function drawFlags(context: Context, frame: Frame, flags: readonly Flag[]
     if (end > start) strokeThrough(context, [1.5, 3], [start, LANE_Y], [end, LANE_Y]);
     if (from < x.min) continue;
     drawGlyph(context, kind, start);
-    if (flags.length > MAX_RULES || (kind !== "mark" && kind !== "nonfinite")) continue;
+    if (markers.length > MAX_RULES || (kind !== "mark" && kind !== "nonfinite")) continue;
     context.lineWidth = 1;
     strokeThrough(context, [2, 4], [start, plot.top], [start, plot.top + plot.height]);
   }

@@ -5,9 +5,9 @@ import { formatInteger } from "../format";
 import { onPaper } from "../state/palette";
 import { paintAxes } from "./axes";
 import type { ChartProps } from "./chart";
-import { flagsInView, placeLabels } from "./flags";
 import { type Frame, makeFrame } from "./frame";
 import { at, type Band, type Line } from "./line";
+import { markersInView, placeLabels } from "./markers";
 import { clamp } from "./scale";
 import { element, short, text } from "./svg";
 import { SvgPen } from "./svg-pen";
@@ -168,11 +168,11 @@ function drawLines(figure: LineFigure): Drawing {
     ...lines.flatMap((line) => (line.bands ?? []).map((band) => shade(frame, line, band))),
     ...lines.map((line) => curve(frame, line, line.y, { "stroke-width": lines.length > 12 ? 0.7 : 1.4 })),
   ];
-  const notes = placeLabels(flagsInView(lines, frame), frame).map(({ flag, text: words, align }) => {
-    const x = frame.left(Math.max(flag.from, frame.x.min));
+  const notes = placeLabels(markersInView(lines, frame), frame).map(({ marker, text: words, align }) => {
+    const x = frame.left(Math.max(marker.from, frame.x.min));
     const rule = { d: `M${short(x)} ${top - 4}v${height + 4}`, "stroke-width": 0.6, "stroke-dasharray": "2 3" };
     const anchor = { "text-anchor": align === "left" ? "start" : "end", "font-size": 9 };
-    return element("path", { ...rule, stroke: onPaper(flag.line.color) }) + text(words, x, top - 7, anchor);
+    return element("path", { ...rule, stroke: onPaper(marker.line.color) }) + text(words, x, top - 7, anchor);
   });
   const markup =
     element("clipPath", { id: "plot" }, element("rect", { x: left - 3, y: top, width: width + 6, height })) +

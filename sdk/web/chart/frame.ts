@@ -33,7 +33,7 @@ export interface Frame {
   top(y: number): number;
 }
 
-/** The height of the flags, in a lane of their own above the plot where they cannot be taken for values. */
+/** The height of the markers, in a lane of their own above the plot where they cannot be taken for values. */
 export const LANE_Y = 19;
 export const MARGIN = { top: 26, right: 18, bottom: 24, bottomWithDate: 36, minLeft: 40, xName: 11 };
 const CHARACTER_WIDTH = 6.6;

@@ -1,19 +1,19 @@
-// What lies above a chart's lines: the hovered run, the flags' labels, and the cursor. Hovering redraws only these.
+// What lies above a chart's lines: the hovered run, the markers' labels, and the cursor. Hovering redraws only these.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { hoveredRun } from "../state/runs";
-import { drawBands, drawFlags, drawLine, fade, prepare } from "./draw";
-import { placeLabels } from "./flags";
+import { drawBands, drawLine, drawMarkers, fade, prepare } from "./draw";
 import { type Frame, LANE_Y } from "./frame";
+import { placeLabels } from "./markers";
 import type { Hit } from "./nearest";
 import type { Scene } from "./painter";
 
 export function Highlight({ scene }: { scene: Scene }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const { frame, lines, flags } = scene;
+  const { frame, lines, markers } = scene;
   const run = hoveredRun.value;
   const lit = run === undefined ? [] : lines.filter((line) => line.run === run);
-  const litFlags = flags.filter((flag) => lit.includes(flag.line));
+  const litMarkers = markers.filter((marker) => lit.includes(marker.line));
 
   useLayoutEffect(() => {
     if (!canvas.current) return;
@@ -24,17 +24,17 @@ export function Highlight({ scene }: { scene: Scene }) {
     }
     for (const line of lit) drawBands(context, frame, line);
     for (const line of lit) drawLine(context, frame, line, "y", 2);
-    drawFlags(context, frame, litFlags);
+    drawMarkers(context, frame, litMarkers);
   }, [scene, run]);
 
   return (
     <>
       {lit.length > 0 && <canvas class="rb-highlight" ref={canvas} data-dims={lit.length < lines.length} />}
-      {placeLabels(litFlags.length > 0 ? litFlags : flags, frame).map(({ flag, text, left, width, align }) => (
+      {placeLabels(litMarkers.length > 0 ? litMarkers : markers, frame).map(({ marker, text, left, width, align }) => (
         <span
           key={left}
-          class={`rb-flag rb-flag-${flag.kind}`}
-          title={`${flag.line.label}: ${text}`}
+          class={`rb-marker rb-marker-${marker.kind}`}
+          title={`${marker.line.label}: ${text}`}
           style={{ left: `${left}px`, width: `${width}px`, textAlign: align }}
         >
           {text}

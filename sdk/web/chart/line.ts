@@ -15,11 +15,11 @@ export interface Zoom {
 /** What x counts: whole steps, any number, seconds, or seconds since the epoch. */
 export type XAxisKind = "integer" | "number" | "duration" | "time";
 
-/** Something that happened at one x, such as a restart. It is flagged above the plot. */
+/** Something that happened at one x, such as a restart. It gets a marker above the plot. */
 export interface Mark {
   x: number;
   label: string;
-  /** Flags it as a NaN is flagged, with a trail up to this x. */
+  /** Gives it the marker of a NaN, with a trail up to this x. */
   nonfiniteUpTo?: number;
 }
 
@@ -38,7 +38,7 @@ export interface Line {
   /** The name of its run. The line is lit while that run is hovered, here or anywhere else. */
   run?: string;
   x: ArrayLike<number>;
-  /** The line breaks at NaN and the infinities, which are flagged above the plot. */
+  /** The line breaks at NaN and the infinities, which get markers above the plot. */
   y: ArrayLike<number>;
   /** Values to draw faintly behind `y`: the raw ones, where `y` is smoothed. */
   faint?: ArrayLike<number>;
@@ -49,7 +49,7 @@ export interface Line {
   /** The lengths of its dashes and gaps, to tell it from other lines of its colour. */
   dash?: readonly number[];
   marks?: readonly Mark[];
-  /** Its run has diverged. Rather than flatten the other lines, it leaves the chart, and is flagged where it does. */
+  /** Its run has diverged. Rather than flatten the other lines, it leaves the chart, with a marker where it does. */
   mayLeave?: boolean;
   /** What a saved figure calls it, where that is more than its label. */
   caption?: string;
@@ -57,7 +57,7 @@ export interface Line {
   isAnnotation?: boolean;
   /** The tooltip lists it only where it has points, and not with its nearest end. */
   isBranch?: boolean;
-  /** Names a row's place in a flag's label. By default that is its x. */
+  /** Names a row's place in a marker's label. By default that is its x. */
   place?(row: number): string;
   /** A row's cells in the tooltip, under the chart's `columns`. By default they are its y and x. */
   cells?(row: number): readonly string[];

@@ -7,7 +7,7 @@ import { clamp } from "./scale";
 export interface Hit {
   line: Line;
   row: number;
-  /** Where the row is drawn. One that has no value to draw is in the lane of flags. */
+  /** Where the row is drawn. One that has no value to draw is in the lane of markers. */
   left: number;
   top: number;
 }
@@ -34,16 +34,16 @@ export function nearestHit(frame: Frame, lines: readonly Line[], left: number, t
   let best: { line: Line; row: number } | undefined;
   let least = Infinity;
   for (const line of lines) {
-    let [fromX, fromY, fromFlag] = [Number.NaN, Number.NaN, false];
+    let [fromX, fromY, fromMarker] = [Number.NaN, Number.NaN, false];
     for (let row = 0; row < line.x.length; row++) {
       const rowTop = topOf(frame, at(line.y, row));
       const x = (frame.left(at(line.x, row)) - left) * X_WEIGHT;
       const y = rowTop - top;
-      const flag = rowTop === LANE_Y;
-      // How far back along the segment from the previous row its nearest point lies. None joins a value to a flag.
+      const marker = rowTop === LANE_Y;
+      // How far back along the segment from the previous row its nearest point lies. None joins a value to a marker.
       const dx = fromX - x;
       const dy = fromY - y;
-      const back = flag === fromFlag ? clamp(-(x * dx + y * dy) / (dx * dx + dy * dy), 0, 1) || 0 : 0;
+      const back = marker === fromMarker ? clamp(-(x * dx + y * dy) / (dx * dx + dy * dy), 0, 1) || 0 : 0;
       const squared = back > 0 ? (x + back * dx) ** 2 + (y + back * dy) ** 2 : x * x + y * y;
       if (squared < least) {
         const nearer = (back > 0.5 ? [row - 1, row] : [row, row - 1]).find((end) => isInView(frame, line, end));
@@ -51,7 +51,7 @@ export function nearestHit(frame: Frame, lines: readonly Line[], left: number, t
       }
       fromX = x;
       fromY = y;
-      fromFlag = flag;
+      fromMarker = marker;
     }
   }
   return best && { hit: hitAt(frame, best.line, best.row), distance: Math.sqrt(least) };

@@ -1,15 +1,15 @@
 // Paints charts out of sight, a slice of time at a go, so that thousands of lines never hold up scrolling or typing.
 
-import { drawBands, drawFlags, drawLine, fade, prepare } from "./draw";
-import type { Flag } from "./flags";
+import { drawBands, drawLine, drawMarkers, fade, prepare } from "./draw";
 import type { Frame } from "./frame";
 import type { Line } from "./line";
+import type { Marker } from "./markers";
 
 /** Everything that one picture shows. */
 export interface Scene {
   frame: Frame;
   lines: readonly Line[];
-  flags: readonly Flag[];
+  markers: readonly Marker[];
 }
 
 const SLICE_MS = 10;
@@ -18,7 +18,7 @@ const ROWS_PER_FLUSH = 2000;
 /** Beyond this many lines they are drawn one device pixel wide, which is clearer, and many times cheaper. */
 const MAX_BOLD_LINES = 12;
 
-function* strokes(canvas: HTMLCanvasElement, { frame, lines, flags }: Scene): Generator<void> {
+function* strokes(canvas: HTMLCanvasElement, { frame, lines, markers }: Scene): Generator<void> {
   const context = prepare(canvas, frame, { willReadFrequently: true });
   const hairline = 1 / devicePixelRatio;
   let rows = 0;
@@ -39,7 +39,7 @@ function* strokes(canvas: HTMLCanvasElement, { frame, lines, flags }: Scene): Ge
     yield;
   }
   yield* pass("y", lines.length <= MAX_BOLD_LINES ? 1.5 : hairline);
-  drawFlags(context, frame, flags);
+  drawMarkers(context, frame, markers);
 }
 
 /** Painters with work to do. The first has the scratch canvas. */

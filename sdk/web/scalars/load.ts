@@ -33,8 +33,8 @@ export const MAX_BATCH_CHARACTERS = 5000;
 const FULL_DETAIL_RUNS = 12;
 const WIDTH = { min: 32, max: 8192 };
 
-/** How many buckets to ask for. It is a power of two, so that most resizes and ticks need no new request. */
-export function bucketCount(pixels: number, runCount: number): number {
+/** How many bins to ask for. It is a power of two, so that most resizes and ticks need no new request. */
+export function binCount(pixels: number, runCount: number): number {
   const wanted = pixels * Math.min(1, FULL_DETAIL_RUNS / runCount);
   const round = runCount > FULL_DETAIL_RUNS ? Math.round : Math.ceil;
   return Math.min(2 ** round(Math.log2(Math.max(wanted, WIDTH.min))), WIDTH.max);

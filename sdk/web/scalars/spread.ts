@@ -12,7 +12,7 @@ export interface DrawnSpread {
   describe(row: number): string;
 }
 
-interface Bucket {
+interface Bin {
   x: number;
   low: number;
   high: number;
@@ -23,49 +23,48 @@ interface Bucket {
 
 /** `lineXs` and `xs` are the places of the line's rows and of the spread's. */
 export function drawSpread(line: Rows, lineXs: readonly number[], spread: Spread, xs: readonly number[]): DrawnSpread {
-  const buckets = new Map<number, Bucket>();
-  const keyOf = (x: number) => Math.floor(x / spread.bucket);
+  const bins = new Map<number, Bin>();
+  const keyOf = (x: number) => Math.floor(x / spread.binWidth);
   const add = (x: number, value: number) => {
-    const bucket = buckets.get(keyOf(x)) ?? { x, low: Infinity, high: -Infinity, isRepeated: false };
-    buckets.set(keyOf(x), bucket);
-    if (Number.isFinite(value)) [bucket.low, bucket.high] = [Math.min(bucket.low, value), Math.max(bucket.high, value)];
-    return bucket;
+    const bin = bins.get(keyOf(x)) ?? { x, low: Infinity, high: -Infinity, isRepeated: false };
+    bins.set(keyOf(x), bin);
+    if (Number.isFinite(value)) [bin.low, bin.high] = [Math.min(bin.low, value), Math.max(bin.high, value)];
+    return bin;
   };
-  // Along a time axis, a step's values lie in different buckets.
+  // Along a time axis, a step's values lie in different bins.
   const lineValues = new Map(line.steps.map((step, row) => [String(step), at(line.values, row)]));
   for (const [row, x] of xs.entries()) {
     const value = at(spread.rows.values, row);
-    const bucket = add(x, value);
+    const bin = add(x, value);
     add(x, lineValues.get(String(spread.rows.steps[row])) ?? Number.NaN);
-    bucket.isRepeated = true;
-    if (!Number.isFinite(value)) bucket.nonfinite ??= row;
+    bin.isRepeated = true;
+    if (!Number.isFinite(value)) bin.nonfinite ??= row;
   }
   for (const [row, x] of lineXs.entries()) add(x, at(line.values, row));
 
-  const sorted = [...buckets.values()].sort((a, b) => a.x - b.x);
-  const edge = (name: "low" | "high") => sorted.map((bucket) => (bucket.isRepeated ? bucket[name] : Number.NaN));
+  const sorted = [...bins.values()].sort((a, b) => a.x - b.x);
+  const edge = (name: "low" | "high") => sorted.map((bin) => (bin.isRepeated ? bin[name] : Number.NaN));
   return {
     band: { x: sorted.map(({ x }) => x), low: edge("low"), high: edge("high") },
     marks: marksOf(sorted, spread.rows, xs),
     describe(row) {
-      const bucket = buckets.get(keyOf(at(lineXs, row)));
-      if (!bucket?.isRepeated) return "";
-      const range =
-        bucket.low <= bucket.high ? [...new Set([bucket.low, bucket.high].map((end) => formatValue(end, 4)))] : [];
-      const odd = bucket.nonfinite === undefined ? [] : [formatValue(at(spread.rows.values, bucket.nonfinite))];
+      const bin = bins.get(keyOf(at(lineXs, row)));
+      if (!bin?.isRepeated) return "";
+      const range = bin.low <= bin.high ? [...new Set([bin.low, bin.high].map((end) => formatValue(end, 4)))] : [];
+      const odd = bin.nonfinite === undefined ? [] : [formatValue(at(spread.rows.values, bin.nonfinite))];
       return [range.join(" to "), ...odd].filter(Boolean).join(", ");
     },
   };
 }
 
-/** One for each row of buckets that have a value which is not finite. */
-function marksOf(buckets: readonly Bucket[], rows: Rows, xs: readonly number[]): Mark[] {
+/** One for each row of bins that have a value which is not finite. */
+function marksOf(bins: readonly Bin[], rows: Rows, xs: readonly number[]): Mark[] {
   const marks: Mark[] = [];
-  for (let index = 0; index < buckets.length; index++) {
-    const first = buckets[index]?.nonfinite;
+  for (let index = 0; index < bins.length; index++) {
+    const first = bins[index]?.nonfinite;
     if (first === undefined) continue;
-    while (buckets[index + 1]?.nonfinite !== undefined) index++;
-    const last = buckets[index]?.nonfinite ?? first;
+    while (bins[index + 1]?.nonfinite !== undefined) index++;
+    const last = bins[index]?.nonfinite ?? first;
     const place = `${last === first ? "at" : "from"} ${formatInteger(rows.steps[first] ?? 0)}`;
     marks.push({
       x: at(xs, first),

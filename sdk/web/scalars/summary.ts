@@ -19,7 +19,7 @@ export interface Summary {
   max?: number;
 }
 
-/** The rows hold every bucket's extremes and ends, so these are exact. */
+/** The rows hold every bin's extremes and ends, so these are exact. */
 export function summarize(
   who: Pick<Summary, "run" | "tag" | "label" | "color">,
   series: Series,

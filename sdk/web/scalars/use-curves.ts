@@ -17,7 +17,7 @@ import { server } from "../state/server";
 import { theme } from "../state/theme";
 import { type GroupData, type GroupLine, groupCaption, groupLine, loadGroups, splitRuns } from "./groups";
 import { bandBetween, lettingGiantsLeave, linesOf } from "./lines";
-import { bucketCount, type ChartData, loadChart, type Query, viewParameters } from "./load";
+import { binCount, type ChartData, loadChart, type Query, viewParameters } from "./load";
 import { type Axis, groupBand, groupCenter, logX, smoothing } from "./settings";
 import type { Series } from "./wire";
 
@@ -196,7 +196,7 @@ export function useCurves(
   const count = plans.reduce((sum, { singles, groups }) => sum + singles.length + groups.length, 0);
   const query = {
     ...rest,
-    width: bucketCount(pixels, count),
+    width: binCount(pixels, count),
     logX: logX.value && view.axis !== "wall",
     smoothing: smoothing.value,
     center: groupCenter.value,

@@ -26,8 +26,8 @@ export interface Restart {
 /** The points that share their step with one of the line's. */
 export interface Spread {
   count: number;
-  /** The width of the buckets whose extremes the rows are. */
-  bucket: number;
+  /** The width of the bins whose extremes the rows are. */
+  binWidth: number;
   rows: Rows;
 }
 
@@ -173,7 +173,7 @@ export function decodeUpdates(body: ArrayBuffer, smoothed: boolean, withX = fals
     const change = {
       ...own,
       ...(spread && {
-        spread: { count: spread.count, bucket: spread.bucket, rows: reader.rows(spread, false, withX) },
+        spread: { count: spread.count, binWidth: spread.bucket, rows: reader.rows(spread, false, withX) },
       }),
       count,
       total,

@@ -2,13 +2,13 @@
 
 import type { Frame, Locator, Page } from "playwright-core";
 
-/** A part of the plot. What is left out reaches from edge to edge; above y = 1 is the lane of flags. */
+/** A part of the plot. What is left out reaches from edge to edge; above y = 1 is the lane of markers. */
 export interface Area {
   x?: [number, number];
   y?: [number, number];
 }
 
-export const FLAG_LANE: [number, number] = [1.005, 1.1];
+export const MARKER_LANE: [number, number] = [1.005, 1.1];
 
 /** A narrow band around one x or y. */
 export const near = (share: number): [number, number] => [share - 0.006, share + 0.006];
@@ -56,8 +56,8 @@ export class ChartView {
     return (await this.pixels(area)).count > 0 || (await this.card.locator(".rb-bar").count()) > 0;
   }
 
-  flags(): Promise<string[]> {
-    return this.card.locator(".rb-flag").allTextContents();
+  markers(): Promise<string[]> {
+    return this.card.locator(".rb-marker").allTextContents();
   }
 
   legend(): Promise<string[]> {

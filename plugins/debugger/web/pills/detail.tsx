@@ -19,7 +19,7 @@ import { step, steps } from "../settings";
 import { formatShape, nameOf, shortDevice } from "../wire";
 import { fetchHistory, keyOf, type PillTensor } from "./wire";
 
-const BUCKETS = 500;
+const BINS = 500;
 /** A loop's body or a restarted program gives one step several pills. */
 const MAX_PILLS_OF_A_STEP = 3;
 const COLORS = {
@@ -92,7 +92,7 @@ function AtStep({ run, tensor, at }: { run: string; tensor: PillTensor; at: numb
 
 export function Detail({ run, tensor }: { run: string; tensor: PillTensor }) {
   const { min: first, max: last } = steps.value ?? { min: tensor.first_step, max: tensor.last_step };
-  const span = { buckets: BUCKETS, first_step: steps.value?.min, last_step: steps.value?.max };
+  const span = { buckets: BINS, first_step: steps.value?.min, last_step: steps.value?.max };
   const history = useLive(
     (signal) => fetchHistory(run, tensor, span, signal),
     [run, keyOf(tensor), span],

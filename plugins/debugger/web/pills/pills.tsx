@@ -23,7 +23,7 @@ import { fetchHistory, keyOf, type Listing, type PillTensor } from "./wire";
 import "./pills.css";
 
 const ROW_HEIGHT = 26;
-const ROW_BUCKETS = 120;
+const ROW_BINS = 120;
 /** The filter reaches the rest. */
 const MAX_TENSORS = 1000;
 
@@ -59,7 +59,7 @@ function useListing(pattern: string, revision: unknown): Loaded<Listing> {
 
 function Row(props: { run: string; tensor: PillTensor; first: number; last: number; isSelected: boolean }) {
   const { run, tensor, first, last, isSelected } = props;
-  const history = useLive((signal) => fetchHistory(run, tensor, { buckets: ROW_BUCKETS }, signal), run, tensor.count);
+  const history = useLive((signal) => fetchHistory(run, tensor, { buckets: ROW_BINS }, signal), run, tensor.count);
   return (
     <button type="button" class="debugger-pill-row" data-selected={isSelected} onClick={() => pick(tensor)}>
       <TailName name={nameOf(tensor)} />

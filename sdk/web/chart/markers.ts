@@ -1,11 +1,11 @@
-// What is flagged above the plot: values that cannot be drawn, and the lines' own marks.
+// The markers above the plot: values that cannot be drawn, and the lines' own marks.
 
 import { formatValue } from "../format";
 import type { Frame } from "./frame";
 import { at, type Line } from "./line";
 import { isPlottable } from "./scale";
 
-export interface Flag {
+export interface Marker {
   /** `nonpositive` is a value that only a log axis cannot show. The last two are where a line has left the chart. */
   kind: "nonfinite" | "nonpositive" | "mark" | "above" | "below";
   line: Line;
@@ -17,10 +17,10 @@ export interface Flag {
 
 const nameOf = (value: number) => (Number.isFinite(value) ? "≤ 0" : formatValue(value));
 
-/** One flag for each mark, and for each stretch of rows that have the same reason not to be drawn. */
-export function flagsOf(line: Line, log: boolean): Flag[] {
-  const flags = (line.marks ?? []).map(
-    ({ x, label, nonfiniteUpTo }): Flag => ({
+/** One marker for each mark, and for each stretch of rows that have the same reason not to be drawn. */
+export function markersOf(line: Line, log: boolean): Marker[] {
+  const markers = (line.marks ?? []).map(
+    ({ x, label, nonfiniteUpTo }): Marker => ({
       kind: nonfiniteUpTo === undefined ? "mark" : "nonfinite",
       line,
       from: x,
@@ -36,7 +36,7 @@ export function flagsOf(line: Line, log: boolean): Flag[] {
     const continues = (next: number) => !isPlottable(next, log) && nameOf(next) === name;
     while (row + 1 < line.y.length && continues(at(line.y, row + 1))) row++;
     const from = at(line.x, first);
-    flags.push({
+    markers.push({
       kind: Number.isFinite(value) ? "nonpositive" : "nonfinite",
       line,
       from,
@@ -44,10 +44,10 @@ export function flagsOf(line: Line, log: boolean): Flag[] {
       label: `${name} ${row > first ? "from" : "at"} ${line.place?.(first) ?? formatValue(from)}`,
     });
   }
-  return flags;
+  return markers;
 }
 
-function flagOfLeaving(line: Line, { x, y }: Frame): Flag[] {
+function markerOfLeaving(line: Line, { x, y }: Frame): Marker[] {
   const isOff = (value: number) => isPlottable(value, y.log) && (value > y.max || value < y.min);
   const isInView = (row: number) => at(line.x, row) >= x.min && at(line.x, row) <= x.max;
   const rows = Array.from(line.y, (_, row) => row).filter((row) => isInView(row) && isOff(at(line.y, row)));
@@ -61,19 +61,19 @@ function flagOfLeaving(line: Line, { x, y }: Frame): Flag[] {
   ];
 }
 
-export function flagsInView(lines: readonly Line[], frame: Frame): Flag[] {
+export function markersInView(lines: readonly Line[], frame: Frame): Marker[] {
   const { x, y } = frame;
-  const flags = lines.flatMap((line) => [
-    ...flagsOf(line, y.log),
-    ...(line.mayLeave ? flagOfLeaving(line, frame) : []),
+  const markers = lines.flatMap((line) => [
+    ...markersOf(line, y.log),
+    ...(line.mayLeave ? markerOfLeaving(line, frame) : []),
   ]);
   const line = x.log && lines.find((each) => at(each.x, 0) <= 0);
-  if (line) flags.push({ kind: "nonpositive", line, from: x.min, to: x.min, label: "x ≤ 0 left out" });
-  return flags.filter((flag) => flag.to >= x.min && flag.from <= x.max);
+  if (line) markers.push({ kind: "nonpositive", line, from: x.min, to: x.min, label: "x ≤ 0 left out" });
+  return markers.filter((marker) => marker.to >= x.min && marker.from <= x.max);
 }
 
-export interface FlagLabel {
-  flag: Flag;
+export interface MarkerLabel {
+  marker: Marker;
   text: string;
   left: number;
   width: number;
@@ -83,13 +83,13 @@ export interface FlagLabel {
 const URGENCY = { nonfinite: 0, above: 1, below: 1, mark: 2, nonpositive: 3 };
 const CHARACTER_WIDTH = 6.2;
 
-/** Labels for as many flags as fit side by side. The earliest NaN always has one. */
-export function placeLabels(flags: readonly Flag[], frame: Frame): FlagLabel[] {
-  const labels: FlagLabel[] = [];
-  for (const flag of [...flags].sort((a, b) => URGENCY[a.kind] - URGENCY[b.kind] || a.from - b.from)) {
+/** Labels for as many markers as fit side by side. The earliest NaN always has one. */
+export function placeLabels(markers: readonly Marker[], frame: Frame): MarkerLabel[] {
+  const labels: MarkerLabel[] = [];
+  for (const marker of [...markers].sort((a, b) => URGENCY[a.kind] - URGENCY[b.kind] || a.from - b.from)) {
     // A stretch that comes in from the left began before the first row we were given.
-    const text = flag.from < frame.x.min ? flag.label.replace(/ from .*/, "") : flag.label;
-    const anchor = frame.left(Math.max(flag.from, frame.x.min));
+    const text = marker.from < frame.x.min ? marker.label.replace(/ from .*/, "") : marker.label;
+    const anchor = frame.left(Math.max(marker.from, frame.x.min));
     const width = text.length * CHARACTER_WIDTH;
     const place = [
       { left: anchor - 4, align: "left" as const },
@@ -100,7 +100,7 @@ export function placeLabels(flags: readonly Flag[], frame: Frame): FlagLabel[] {
         left + width <= frame.width &&
         labels.every((other) => left + width + 6 < other.left || other.left + other.width + 6 < left),
     );
-    if (place) labels.push({ flag, text, width, ...place });
+    if (place) labels.push({ marker, text, width, ...place });
   }
   return labels;
 }
