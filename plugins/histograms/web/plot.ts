@@ -12,6 +12,16 @@ export interface Look {
   zoom: Range | undefined;
 }
 
+/** What every view paints. */
+interface Picture {
+  /** Each slice's shares, pixel by pixel. */
+  rows: Float64Array[];
+  /** The share that gets the full height or colour. */
+  peak: number;
+  color: string;
+  marked: readonly string[];
+}
+
 const MARGIN = { top: 8, right: 52, bottom: 22, left: 16 };
 const RIDGE_SHARE = 0.38;
 
@@ -56,11 +66,11 @@ export class Plot {
   paint(target: PaintTarget<Pen>, color: string, marked: readonly string[]): void {
     const shares = this.#slices.map(({ bins }) => sharesOf(bins, this.#values, this.#width));
     const rows = this.#log ? logShares(shares) : shares;
-    const peak = usualPeak(rows);
+    const picture = { rows, peak: usualPeak(rows), color, marked };
     this.#paintAxes(target);
     target.context.translate(MARGIN.left, 0);
-    if (this.#view === "heat") this.#paintHeat(target, rows, peak, color, marked);
-    else this.#paintRidges(target, rows, peak, color, marked);
+    if (this.#view === "heat") this.#paintHeat(target, picture);
+    else this.#paintRidges(target, picture);
   }
 
   /** A saved figure has names of its own. */
@@ -88,13 +98,7 @@ export class Plot {
       context.fillText(label, MARGIN.left + this.#width + 8, this.#topOf(value));
   }
 
-  #paintRidges(
-    target: PaintTarget<Pen>,
-    rows: Float64Array[],
-    peak: number,
-    color: string,
-    marked: readonly string[],
-  ): void {
+  #paintRidges(target: PaintTarget<Pen>, { rows, peak, color, marked }: Picture): void {
     const { context } = target;
     const trace = (index: number) => {
       const base = this.#topOf(this.#slices[index]?.step ?? 0);
@@ -131,13 +135,7 @@ export class Plot {
     }
   }
 
-  #paintHeat(
-    target: PaintTarget<Pen>,
-    rows: Float64Array[],
-    peak: number,
-    color: string,
-    marked: readonly string[],
-  ): void {
+  #paintHeat(target: PaintTarget<Pen>, { rows, peak, color, marked }: Picture): void {
     const { context } = target;
     const middles = this.#slices.map(({ step }) => this.#topOf(step));
     const edge = (index: number, outer: number) =>
