@@ -79,6 +79,13 @@ function ServerStatus() {
       </span>
     );
   }
+  if (server.problems.value.some(({ kind }) => kind === "unreadable")) {
+    return (
+      <span class="status status-stale" title="Some logs cannot be read. The rest are still followed.">
+        Not up to date
+      </span>
+    );
+  }
   return server.instance.value ? (
     <span class="status status-live" title="New points appear as they are written">
       Live

@@ -1,7 +1,7 @@
 // The shell: where it can be embedded, what it says when things go wrong, and how it hosts a tab.
 
 import assert from "node:assert/strict";
-import { cpSync, statSync } from "node:fs";
+import { cpSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
@@ -89,6 +89,18 @@ suite("the shell", (test) => {
     bench.run("a").append(scalar("loss", 0, 1));
     assert.ok(await (await chartOf(page, "loss")).isInked());
     await becomes(() => page.locator(".notices").textContent(), "");
+  });
+
+  test("does not say Live while logs cannot be read", async (bench) => {
+    writeFileSync(bench.logdir, "");
+    const page = await bench.open();
+    const status = () => page.getByRole("banner").locator(".status").allTextContents();
+    await page.locator(".notices").getByText("is a file").waitFor();
+    assert.deepEqual(await status(), ["Not up to date"]);
+
+    rmSync(bench.logdir);
+    bench.run("a").append(scalar("loss", 0, 1));
+    await becomes(status, ["Live"]);
   });
 
   test("shows how far the server has read, and does not yet call the logs empty", async (bench) => {
