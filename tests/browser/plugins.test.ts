@@ -8,6 +8,7 @@ import { chartOf } from "./support/chart";
 import { curve, scalar, tensor } from "./support/logs";
 import { BINARY } from "./support/server";
 import { type Bench, becomes, suite } from "./support/suite";
+import { copyTrainerLogs } from "./support/trainers";
 
 const BUILD = join(BINARY, "../..");
 const PETS = { plugin: "confusion_matrix", tag: "pets", content: "cat\n<dog>" };
@@ -71,6 +72,18 @@ suite("a dropped-in plugin", (test) => {
     first.append(scalar("loss", 1000, 0.125));
     await page.getByRole("treeitem", { name: "b" }).click();
     await becomes(rows, ["a loss 1,000 0.125"]);
+  });
+
+  test("the template, which knows only runs, lists those that the selected jobs join", async (bench) => {
+    copyTrainerLogs(bench);
+    dropIn(folderOf(bench), "my_plugin", "sdk/template");
+    const page = await open(bench, "tab=my_plugin&only=lr1e-3&only=resumed");
+    const runs = async () => [...new Set((await rowsOf(page.getByRole("main"))).map(([run]) => run?.trim()))];
+    const listed = async () => (await runs()).filter((run) => run?.includes("/runs/"));
+    const resumed = ["resumed/runs/Dec29_21-24-23_vm", "resumed/runs/Dec29_21-24-27_vm"];
+    await becomes(listed, ["lr1e-3/runs/Dec29_21-24-10_vm", ...resumed]);
+    await page.getByRole("treeitem", { name: "lr1e-3", exact: true }).click();
+    await becomes(listed, resumed);
   });
 
   test("a tab that fails says so in words, whatever it throws, and the page goes on", async (bench) => {
