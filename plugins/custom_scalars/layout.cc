@@ -2,45 +2,33 @@
 
 #include <algorithm>
 
-#include "runboard/fields.h"
+#include "runboard/detail/parsed_message.h"
+#include "runboard/proto/summaries.pb.h"
 
 namespace runboard::custom_scalars {
 namespace {
 
-constexpr std::uint32_t kLayoutCategory = 2;
-constexpr std::uint32_t kTitle = 1, kCategoryChart = 2, kCategoryClosed = 3;
-constexpr std::uint32_t kChartMultiline = 2, kChartMargin = 3, kContentItem = 1;
-constexpr std::uint32_t kMarginValue = 1, kMarginLower = 2, kMarginUpper = 3;
-
-std::string text_in(std::string_view message, std::uint32_t number) {
-  return std::string(wire::field_in(message, number).bytes);
-}
-
-Chart parse_chart(std::string_view message) {
+Chart chart_of(const proto::ChartLayout::Chart& logged) {
   Chart chart;
-  chart.title = text_in(message, kTitle);
-  wire::for_each_in(message, kChartMultiline, [&](std::string_view content) {
-    wire::for_each_in(content, kContentItem, [&](std::string_view pattern) { chart.patterns.emplace_back(pattern); });
-  });
-  wire::for_each_in(message, kChartMargin, [&](std::string_view content) {
-    chart.has_margins = true;
-    wire::for_each_in(content, kContentItem, [&](std::string_view tags) {
-      chart.margins.push_back({text_in(tags, kMarginValue), text_in(tags, kMarginLower), text_in(tags, kMarginUpper)});
-    });
-  });
+  chart.title = logged.title();
+  chart.patterns.assign(logged.multiline().patterns().begin(), logged.multiline().patterns().end());
+  chart.has_margins = logged.has_margins();
+  for (const auto& tags : logged.margins().series())
+    chart.margins.push_back({tags.value(), tags.lower(), tags.upper()});
   return chart;
 }
 
 std::vector<Category> last_logged(const Series& series) {
   const Tensor tensor = series.load(series.at(series.size() - 1));
   if (tensor.strings.size() != 1) throw std::runtime_error("it must be one string");
+  const auto layout = detail::parsed_message<proto::ChartLayout>(tensor.strings.front());
   std::vector<Category> categories;
-  wire::for_each_in(tensor.strings.front(), kLayoutCategory, [&](std::string_view message) {
+  for (const auto& logged : layout.categories()) {
     Category& category = categories.emplace_back();
-    category.title = text_in(message, kTitle);
-    category.closed = wire::field_in(message, kCategoryClosed).integer() != 0;
-    wire::for_each_in(message, kCategoryChart, [&](auto chart) { category.charts.push_back(parse_chart(chart)); });
-  });
+    category.title = logged.title();
+    category.closed = logged.closed();
+    for (const auto& chart : logged.charts()) category.charts.push_back(chart_of(chart));
+  }
   return categories;
 }
 

@@ -10,7 +10,7 @@ runboard_add_plugin(debugger
           pills/alerts.cc pills/pill.cc pills/pill_files.cc pills/pill_index.cc pills/pill_store.cc pills/recorder.cc
           pills/routes.cc
           stream/chunks.cc stream/event.cc stream/event_stream.cc stream/listener.cc
-          tensors/health.cc tensors/lists.cc tensors/picture.cc tensors/shown_string.cc tensors/slicing.cc
+          tensors/tensor_stats.cc tensors/lists.cc tensors/picture.cc tensors/shown_string.cc tensors/slicing.cc
           tensors/tensor_data.cc tensors/tensor_store.cc tensors/value.cc
   WEB_ENTRY web/index.tsx
   LIBRARIES runboard::graph_def runboard::rpc png re2

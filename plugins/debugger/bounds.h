@@ -32,6 +32,6 @@ inline constexpr std::size_t kMaxListedPills = 1000;            // The latest of
 // ---- Health pills
 inline constexpr std::size_t kMaxAlertTensors = 100;
 inline constexpr std::size_t kMaxAlertBackupBytes = 16 * kMiB;
-inline constexpr std::size_t kMaxPillBuckets = 2000;
+inline constexpr std::size_t kMaxPillBins = 2000;
 
 }  // namespace runboard::debugger

@@ -4,6 +4,7 @@
 
 #include "dump_limits.h"
 #include "runboard/fields.h"
+#include "runboard/proto/dump.pb.h"
 #include "runboard/text.h"
 
 namespace runboard::debugger_v2 {
@@ -13,15 +14,8 @@ using wire::Field;
 using wire::field_in;
 using wire::for_each_field;
 
-constexpr std::uint32_t kWallTime = 1;
-constexpr std::uint32_t kMetadata = 3;
-constexpr std::uint32_t kSourceFile = 4;
-constexpr std::uint32_t kStackFrame = 6;
-constexpr std::uint32_t kOpCreation = 7;
-constexpr std::uint32_t kGraphCreation = 8;
-constexpr std::uint32_t kExecution = 9;
-constexpr std::uint32_t kTrace = 10;
-constexpr std::uint32_t kDevice = 12;
+namespace schema = proto::dump;
+using schema::DebugEvent;
 
 struct Event {
   double wall_time = 0;
@@ -32,8 +26,8 @@ struct Event {
 Event open_event(std::string_view record) {
   Event event;
   for_each_field(record, [&](const Field& field) {
-    if (field.number == kWallTime) event.wall_time = field.real();
-    if (field.number >= kMetadata && field.number <= kDevice) {
+    if (field.number == DebugEvent::kWallTimeFieldNumber) event.wall_time = field.real();
+    if (field.number >= DebugEvent::kMetadata && field.number <= DebugEvent::kDevice) {
       event.kind = field.number;
       event.body = field.bytes;
     }
@@ -68,12 +62,13 @@ TensorName parse_tensor_name(std::string_view text) {
 }
 
 Location parse_location(std::string_view message) {
+  using Fields = schema::Location;
   constexpr std::size_t kBytesPerFrame = 38;
   Location location;
   location.frame_ids.reserve(message.size() / kBytesPerFrame);
   for_each_field(message, [&](const Field& field) {
-    if (field.number == 1) location.host = field.bytes;
-    if (field.number == 2) location.frame_ids.push_back(field.bytes);
+    if (field.number == Fields::kHostFieldNumber) location.host = field.bytes;
+    if (field.number == Fields::kFrameIdsFieldNumber) location.frame_ids.push_back(field.bytes);
   });
   return location;
 }
@@ -101,38 +96,44 @@ std::string_view name_of(Mode mode) {
 }
 
 Metadata parse_metadata(std::string_view record) {
-  const Event event = open_event(record, kMetadata, "a dump's metadata");
+  using Fields = schema::Metadata;
+  const Event event = open_event(record, DebugEvent::kMetadata, "a dump's metadata");
   return {.wall_time = event.wall_time,
-          .tensorflow_version = field_in(event.body, 1).bytes,
-          .run_id = field_in(event.body, 3).bytes};
+          .tensorflow_version = field_in(event.body, Fields::kTensorflowVersionFieldNumber).bytes,
+          .run_id = field_in(event.body, Fields::kRunIdFieldNumber).bytes};
 }
 
 SourceFile parse_source_file(std::string_view record) {
+  using Fields = schema::SourceFile;
   SourceFile file;
-  for_each_field(open_event(record, kSourceFile, "a source file").body, [&](const Field& field) {
-    if (field.number == 1) file.path = field.bytes;
-    if (field.number == 2) file.host = field.bytes;
-    if (field.number == 3) file.lines.push_back(field.bytes);
+  for_each_field(open_event(record, DebugEvent::kSourceFile, "a source file").body, [&](const Field& field) {
+    if (field.number == Fields::kPathFieldNumber) file.path = field.bytes;
+    if (field.number == Fields::kHostFieldNumber) file.host = field.bytes;
+    if (field.number == Fields::kLinesFieldNumber) file.lines.push_back(field.bytes);
   });
   return file;
 }
 
 StackFrame parse_stack_frame(std::string_view record) {
-  const auto body = open_event(record, kStackFrame, "a stack frame").body;
-  const auto place = field_in(body, 2).bytes;
-  return {.id = field_in(body, 1).bytes,
-          .file_index = field_in(place, 1).integer(),
-          .line = field_in(place, 2).integer(),
-          .function = field_in(place, 4).bytes};
+  const auto body = open_event(record, DebugEvent::kStackFrame, "a stack frame").body;
+  const auto place = field_in(body, schema::StackFrame::kPlaceFieldNumber).bytes;
+  return {.id = field_in(body, schema::StackFrame::kIdFieldNumber).bytes,
+          .file_index = field_in(place, schema::SourceLine::kFileIndexFieldNumber).integer(),
+          .line = field_in(place, schema::SourceLine::kLineFieldNumber).integer(),
+          .function = field_in(place, schema::SourceLine::kFunctionFieldNumber).bytes};
 }
 
 GraphEvent parse_graph_event(std::string_view record) {
   const auto [wall_time, kind, body] = open_event(record);
   GraphEvent event;
-  if (kind == kGraphCreation) {
-    event.graph = {.id = field_in(body, 1).bytes, .name = field_in(body, 2).bytes, .outer_id = field_in(body, 6).bytes};
-  } else if (kind == kDevice) {
-    event.device = {.name = field_in(body, 1).bytes, .id = field_in(body, 2).integer()};
+  if (kind == DebugEvent::kGraphCreation) {
+    using Fields = schema::GraphCreation;
+    event.graph = {.id = field_in(body, Fields::kIdFieldNumber).bytes,
+                   .name = field_in(body, Fields::kNameFieldNumber).bytes,
+                   .outer_id = field_in(body, Fields::kOuterIdFieldNumber).bytes};
+  } else if (kind == DebugEvent::kDevice) {
+    event.device = {.name = field_in(body, schema::Device::kNameFieldNumber).bytes,
+                    .id = field_in(body, schema::Device::kIdFieldNumber).integer()};
   } else {
     event.op = parse_op_creation(record);
   }
@@ -140,49 +141,52 @@ GraphEvent parse_graph_event(std::string_view record) {
 }
 
 OpCreation parse_op_creation(std::string_view record) {
-  const Event event = open_event(record, kOpCreation, "a graph, an op or a device");
+  using Fields = schema::OpCreation;
+  const Event event = open_event(record, DebugEvent::kOpCreation, "a graph, an op or a device");
   OpCreation op;
   op.wall_time = event.wall_time;
   for_each_field(event.body, [&](const Field& field) {
-    if (field.number == 1) op.type = field.bytes;
-    if (field.number == 2) op.name = field.bytes;
-    if (field.number == 4) op.graph_id = field.bytes;
-    if (field.number == 6) op.inputs.push_back(parse_tensor_name(field.bytes));
-    if (field.number == 7) op.output_count = output_number_in(field);
-    if (field.number == 8) op.location = parse_location(field.bytes);
-    if (field.number == 9) append_integers(op.output_ids, field);
+    if (field.number == Fields::kTypeFieldNumber) op.type = field.bytes;
+    if (field.number == Fields::kNameFieldNumber) op.name = field.bytes;
+    if (field.number == Fields::kGraphIdFieldNumber) op.graph_id = field.bytes;
+    if (field.number == Fields::kInputsFieldNumber) op.inputs.push_back(parse_tensor_name(field.bytes));
+    if (field.number == Fields::kOutputCountFieldNumber) op.output_count = output_number_in(field);
+    if (field.number == Fields::kLocationFieldNumber) op.location = parse_location(field.bytes);
+    if (field.number == Fields::kOutputIdsFieldNumber) append_integers(op.output_ids, field);
   });
   return op;
 }
 
 Execution parse_execution(std::string_view record) {
-  const Event event = open_event(record, kExecution, "an execution");
+  using Fields = schema::Execution;
+  const Event event = open_event(record, DebugEvent::kExecution, "an execution");
   Execution execution;
   execution.wall_time = event.wall_time;
   for_each_field(event.body, [&](const Field& field) {
-    if (field.number == 1) execution.type = field.bytes;
-    if (field.number == 3) execution.graph_id = field.bytes;
-    if (field.number == 4) append_integers(execution.input_ids, field);
-    if (field.number == 5) append_integers(execution.output_ids, field);
-    if (field.number == 6) execution.mode = mode_in(field);
-    if (field.number == 7) execution.tensors.push_back(field.bytes);
-    if (field.number == 8) execution.location = parse_location(field.bytes);
-    if (field.number == 9) append_integers(execution.device_ids, field);
+    if (field.number == Fields::kTypeFieldNumber) execution.type = field.bytes;
+    if (field.number == Fields::kGraphIdFieldNumber) execution.graph_id = field.bytes;
+    if (field.number == Fields::kInputIdsFieldNumber) append_integers(execution.input_ids, field);
+    if (field.number == Fields::kOutputIdsFieldNumber) append_integers(execution.output_ids, field);
+    if (field.number == Fields::kModeFieldNumber) execution.mode = mode_in(field);
+    if (field.number == Fields::kTensorsFieldNumber) execution.tensors.push_back(field.bytes);
+    if (field.number == Fields::kLocationFieldNumber) execution.location = parse_location(field.bytes);
+    if (field.number == Fields::kDeviceIdsFieldNumber) append_integers(execution.device_ids, field);
   });
   return execution;
 }
 
 Trace parse_trace(std::string_view record) {
-  const Event event = open_event(record, kTrace, "a graph trace");
+  using Fields = schema::Trace;
+  const Event event = open_event(record, DebugEvent::kTrace, "a graph trace");
   Trace trace;
   trace.wall_time = event.wall_time;
   for_each_field(event.body, [&](const Field& field) {
-    if (field.number == 1) trace.graph_id = field.bytes;
-    if (field.number == 2) trace.name.op = field.bytes;
-    if (field.number == 3) trace.name.slot = output_number_in(field);
-    if (field.number == 4) trace.mode = mode_in(field);
-    if (field.number == 5) trace.tensor = field.bytes;
-    if (field.number == 6) trace.device = field.bytes;
+    if (field.number == Fields::kGraphIdFieldNumber) trace.graph_id = field.bytes;
+    if (field.number == Fields::kOpFieldNumber) trace.name.op = field.bytes;
+    if (field.number == Fields::kSlotFieldNumber) trace.name.slot = output_number_in(field);
+    if (field.number == Fields::kModeFieldNumber) trace.mode = mode_in(field);
+    if (field.number == Fields::kTensorFieldNumber) trace.tensor = field.bytes;
+    if (field.number == Fields::kDeviceFieldNumber) trace.device = field.bytes;
   });
   return trace;
 }

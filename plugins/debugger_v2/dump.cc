@@ -5,7 +5,7 @@
 #include <mutex>
 #include <tuple>
 
-#include "health.h"
+#include "tensor_stats.h"
 
 namespace runboard::debugger_v2 {
 namespace {
@@ -76,9 +76,9 @@ void Dump::add_execution(const Record& record) {
   if (std::cmp_greater(std::max(execution.tensors.size(), execution.output_ids.size()), kMaxOutputs)) {
     throw BadRecord("an op's outputs are not within the limit of " + std::to_string(kMaxOutputs));
   }
-  std::vector<Health> outputs;
+  std::vector<TensorStats> outputs;
   outputs.reserve(execution.tensors.size());
-  for (const auto tensor : execution.tensors) outputs.push_back(health_of(execution.mode, tensor));
+  for (const auto tensor : execution.tensors) outputs.push_back(stats_of(execution.mode, tensor));
 
   const auto step = static_cast<StepIndex>(executions_.steps.size());
   executions_.add(step_at(kExecutionsFile, record, program_.eager_op(execution.type), 0), execution.wall_time, outputs);
@@ -90,9 +90,9 @@ void Dump::add_execution(const Record& record) {
 
 void Dump::add_trace(const Record& record, std::size_t file) {
   const Trace trace = parse_trace(record.payload);
-  const Health health = health_of(trace.mode, trace.tensor);
+  const TensorStats stats = stats_of(trace.mode, trace.tensor);
   traces_.add(step_at(file, record, program_.traced_op(trace.graph_id, trace.name.op), trace.name.slot),
-              trace.wall_time, {&health, 1});
+              trace.wall_time, {&stats, 1});
   mode_ = trace.mode;
 }
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "dump_limits.h"
-#include "health.h"
 #include "routes.h"
+#include "tensor_stats.h"
 
 namespace runboard::debugger_v2 {
 namespace {
 
-constexpr std::size_t kOverviewBuckets = 400;
+constexpr std::size_t kOverviewBins = 400;
 
 // The steps of a timeline that pass the parameters `filter` and `alerts`.
 class Selection {
@@ -55,10 +55,10 @@ class Selection {
 
 void write_timeline(Json& json, const Timeline& timeline) {
   const auto size = timeline.steps.size();
-  const auto buckets = std::min(size, kOverviewBuckets);
+  const auto bins = std::min(size, kOverviewBins);
   json.field("size", size).field("alerts", timeline.alerted.size()).key("buckets").array([&] {
-    for (std::size_t bucket = 0; bucket < buckets; ++bucket) {
-      json.value(timeline.alerted_between(size * bucket / buckets, size * (bucket + 1) / buckets).size());
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+      json.value(timeline.alerted_between(size * bin / bins, size * (bin + 1) / bins).size());
     }
   });
 }
@@ -102,20 +102,20 @@ void write_trace_row(Json& json, const Dump& dump, StepIndex index) {
   const auto trace = dump.trace(index);
   json.field("type", dump.program().ops()[dump.traces().steps[index].op].type);
   json.field("name", trace->name.op).field("slot", trace->name.slot);
-  write_health(json.key("health"), health_of(trace->mode, trace->tensor));
+  write_stats(json.key("health"), stats_of(trace->mode, trace->tensor));
 }
 
 // A row has room for one output: the first that is an alert, or else the first.
 void write_execution_row(Json& json, const Dump& dump, StepIndex index) {
   const auto execution = dump.execution(index);
-  Health shown;
+  TensorStats shown;
   for (bool is_first = true; const auto tensor : execution->tensors) {
-    Health health = health_of(execution->mode, tensor);
+    TensorStats stats = stats_of(execution->mode, tensor);
     const bool was_first = std::exchange(is_first, false);
-    if (was_first || health.is_alert()) shown = std::move(health);
+    if (was_first || stats.is_alert()) shown = std::move(stats);
     if (shown.is_alert()) break;
   }
-  write_health(json.field("type", execution->type).key("health"), shown);
+  write_stats(json.field("type", execution->type).key("health"), shown);
 }
 
 }  // namespace

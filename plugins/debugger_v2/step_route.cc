@@ -1,12 +1,12 @@
-// The page's route for one step: its op, the health of its inputs and outputs at that moment, and its stack.
+// The page's route for one step: its op, the statistics of its inputs and outputs at that moment, and its stack.
 
 #include <algorithm>
 #include <span>
 
 #include "dump_limits.h"
-#include "health.h"
 #include "lineage.h"
 #include "routes.h"
+#include "tensor_stats.h"
 
 namespace runboard::debugger_v2 {
 namespace {
@@ -50,7 +50,7 @@ void write_traced(Json& json, const Dump& dump, const Op& op, std::uint32_t slot
   json.field("type", op.type).field("name", tensor_name(op.name, index ? dump.traces().steps[*index].slot : slot));
   if (!index) return;
   const auto trace = dump.trace(*index);
-  write_health(json.field("index", *index).key("health"), health_of(trace->mode, trace->tensor));
+  write_stats(json.field("index", *index).key("health"), stats_of(trace->mode, trace->tensor));
 }
 
 void write_trace(Json& json, const Dump& dump, StepIndex index) {
@@ -103,7 +103,7 @@ void write_eager_inputs(Json& json, const Dump& dump, const Execution& execution
     const auto producer = dump.execution(output->step);
     json.field("type", producer->type).field("index", output->step);
     if (has_every_output(*producer)) {
-      write_health(json.key("health"), health_of(producer->mode, producer->tensors[output->slot]));
+      write_stats(json.key("health"), stats_of(producer->mode, producer->tensors[output->slot]));
     }
   });
 }
@@ -114,7 +114,7 @@ void write_eager_outputs(Json& json, const Execution& execution) {
                 [&](std::size_t at) {
                   json.field("name", is_named ? eager_name(execution.output_ids[at]) : "one of the outputs");
                   if (at < execution.tensors.size())
-                    write_health(json.key("health"), health_of(execution.mode, execution.tensors[at]));
+                    write_stats(json.key("health"), stats_of(execution.mode, execution.tensors[at]));
                 });
 }
 

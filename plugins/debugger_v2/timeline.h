@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "dump_limits.h"
-#include "health.h"
 #include "program.h"
+#include "tensor_stats.h"
 
 namespace runboard::debugger_v2 {
 
@@ -40,20 +40,20 @@ struct Timeline {
   };
 
   // `outputs` are those from the step's slot on.
-  void add(const Step& step, double wall_time, std::span<const Health> outputs) {
+  void add(const Step& step, double wall_time, std::span<const TensorStats> outputs) {
     if (steps.size() == kMaxSteps) throw BadRecord("a timeline is at its limit of " + std::to_string(kMaxSteps));
     const auto index = static_cast<StepIndex>(steps.size());
     steps.push_back(step);
-    if (std::ranges::none_of(outputs, &Health::is_alert)) return;
+    if (std::ranges::none_of(outputs, &TensorStats::is_alert)) return;
     alerted.push_back(index);
     // A file has its host's steps in order, but the hosts' files are read in turns.
     const bool is_first_of_host = alerted_files.insert(static_cast<std::size_t>(step.file)).second;
     if (is_first_of_host && (!earliest_alert || wall_time < earliest_alert->wall_time)) {
       earliest_alert = Earliest{.step = index, .wall_time = wall_time};
     }
-    for (std::size_t slot = step.slot; const Health& health : outputs) {
-      if (health.is_alert() && first_alerts.size() < kMaxListedAlerts) {
-        first_alerts.push_back({.step = index, .slot = slot, .size = health.size, .counts = health.non_finite});
+    for (std::size_t slot = step.slot; const TensorStats& stats : outputs) {
+      if (stats.is_alert() && first_alerts.size() < kMaxListedAlerts) {
+        first_alerts.push_back({.step = index, .slot = slot, .size = stats.size, .counts = stats.non_finite});
       }
       ++slot;
     }

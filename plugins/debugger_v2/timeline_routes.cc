@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "dump_limits.h"
-#include "health.h"
 #include "routes.h"
 #include "runboard/json_stream.h"
+#include "tensor_stats.h"
 
 namespace runboard::debugger_v2 {
 namespace {

@@ -4,7 +4,8 @@
 #include <bit>
 #include <cmath>
 
-#include "runboard/fields.h"
+#include "runboard/detail/parsed_message.h"
+#include "runboard/proto/summaries.pb.h"
 #include "runboard/shaped.h"
 #include "runboard/summary_tab.h"
 #include "runboard/wire.h"
@@ -18,18 +19,14 @@ enum Content : std::uint8_t { kVertices = 1, kFaces = 2, kColors = 3 };
 
 struct Part {
   explicit Part(const Series& logged) : series(logged), name(logged.tag()) {
-    constexpr std::uint32_t kMeshName = 2, kContent = 3, kConfig = 5, kShape = 6, kComponents = 7;
-    try {
-      wire::for_each_field(series.plugin_content(), [&](const wire::Field& field) {
-        if (field.number == kMeshName) name = field.bytes;
-        if (field.number == kContent) content = field.integer();
-        if (field.number == kConfig) config = field.bytes;
-        if (field.number == kShape) field.for_each_integer([&](std::int64_t size) { shape.push_back(size); });
-        if (field.number == kComponents && field.bits != 0) components = field.integer();
-      });
-    } catch (const wire::Malformed&) {
-      content = 0;  // Its card then says that there are no vertices.
-    }
+    proto::MeshContent metadata;
+    if (!detail::parse_into(metadata, series.plugin_content()))
+      return;  // Its card then says that there are no vertices.
+    if (!metadata.name().empty()) name = metadata.name();
+    content = metadata.content();
+    config = metadata.config();
+    shape.assign(metadata.shape().begin(), metadata.shape().end());
+    if (metadata.components() != 0) components = metadata.components();
   }
 
   [[nodiscard]] Tensor load(const Point& point) const {
@@ -38,9 +35,9 @@ struct Part {
   }
 
   Series series;
-  std::string_view name;
+  std::string name;
   std::int64_t content = 0;
-  std::string_view config;
+  std::string config;
   std::vector<std::int64_t> shape;
   std::int64_t components = 0b1110;  // A bit for each content type. Older writers do not say, and mean all.
 };
@@ -104,7 +101,7 @@ class Mesh {
  private:
   [[nodiscard]] Json tags(const Request& /*request*/) const {
     const auto snapshot = host_.snapshot();
-    std::map<std::string_view, std::map<std::string_view, std::int64_t>> samples;
+    std::map<std::string_view, std::map<std::string, std::int64_t>> samples;
     for (const Part& part : parts_in(snapshot, {}, {})) {
       samples[part.series.run()][part.name] = part.shape.empty() ? 0 : part.shape.front();
     }
@@ -165,14 +162,15 @@ class Mesh {
   [[nodiscard]] Json index(const Request& /*request*/) const {
     const auto snapshot = host_.snapshot();
     TagIndex cards;
-    for (const Part& part : parts_in(snapshot, {.each_attempt = true}, {})) cards.add(part.name, part.series);
+    const auto parts = parts_in(snapshot, {.each_attempt = true}, {});
+    for (const Part& part : parts) cards.add(part.name, part.series);
     return cards.json();
   }
 
   // The series that stand for the meshes of the parameters `runs` and `tag`: their vertices, if they have any.
   static std::vector<Series> leading_series(const Snapshot& snapshot, const Request& request) {
     const auto runs = requested_runs(request);
-    std::map<std::pair<std::uint64_t, std::string_view>, Series> leaders;
+    std::map<std::pair<std::uint64_t, std::string>, Series> leaders;
     for (const Part& part : parts_in(snapshot, {.each_attempt = true}, request.param("tag"))) {
       const std::pair mesh(part.series.run_id(), part.name);
       if (!runs.contains(mesh.first)) continue;

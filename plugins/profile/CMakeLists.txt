@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(runboard_profile LANGUAGES CXX)
 
-find_package(runboard REQUIRED)
+find_package(runboard REQUIRED COMPONENTS proto)
 
 runboard_add_plugin(profile
   SOURCES catalog.cc data_routes.cc listing_routes.cc plugin.cc scanner.cc trace_cache.cc trace_sniffer.cc
@@ -22,5 +22,5 @@ runboard_add_plugin(profile
           trace/arguments.cc trace/builder.cc trace/builder_flows.cc trace/builder_repairs.cc
           trace/packed_texts.cc trace/trace.cc
   WEB_ENTRY web/index.tsx
-  LIBRARIES runboard::rpc re2 z $<TARGET_NAME_IF_EXISTS:protozero> $<TARGET_NAME_IF_EXISTS:rapidjson>)
+  LIBRARIES runboard::proto runboard::rpc re2 z $<TARGET_NAME_IF_EXISTS:protozero> $<TARGET_NAME_IF_EXISTS:rapidjson>)
 target_include_directories(profile PRIVATE .)

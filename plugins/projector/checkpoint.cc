@@ -6,9 +6,9 @@
 #include <map>
 #include <stdexcept>
 
-#include "runboard/fields.h"
+#include "runboard/detail/parsed_message.h"
+#include "runboard/proto/projector.pb.h"
 #include "runboard/tensor.h"
-#include "runboard/wire_shape.h"
 
 namespace runboard::projector {
 namespace {
@@ -19,9 +19,6 @@ constexpr std::size_t kMaxMatrices = 100'000;
 constexpr std::size_t kFooterBytes = 48;
 constexpr std::uint64_t kTableMagic = 0xDB4775248B80FB57;
 constexpr std::size_t kBlockTrailerBytes = 5;  // The kind of compression, and a checksum.
-
-constexpr std::uint32_t kHeaderShards = 1;
-constexpr std::uint32_t kEntryDtype = 1, kEntryShape = 2, kEntryShard = 3, kEntryOffset = 4, kEntrySlices = 7;
 
 std::uint64_t take_varint(std::string_view& bytes) {
   const char* at = bytes.data();
@@ -77,31 +74,30 @@ class MatrixList {
  public:
   explicit MatrixList(Path prefix) : prefix_(std::move(prefix)) {}
 
-  void add(const std::string& key, std::string_view entry) {
+  void add(const std::string& key, std::string_view value) {
     if (key.empty()) {
-      shards_ = wire::field_in(entry, kHeaderShards).integer();
+      shards_ = detail::parsed_message<proto::CheckpointHeader>(value).shard_count();
       return;
     }
-    const auto shape = wire::shape_in(wire::field_in(entry, kEntryShape).bytes, 2);
-    const auto dtype = static_cast<std::int32_t>(wire::field_in(entry, kEntryDtype).integer());
-    if (!shape || shape->size() != 2 || element_size(dtype) == 0) return;
+    const auto entry = detail::parsed_message<proto::CheckpointEntry>(value);
+    const auto dtype = entry.dtype();
+    if (entry.shape().dim_size() != 2 || element_size(dtype) == 0) return;
     ++count_;
     if (count_ > kMaxMatrices) {
       throw std::runtime_error("it has more than the limit of " + std::to_string(kMaxMatrices) + " matrices");
     }
-    const auto rows = static_cast<std::size_t>(shape->front());
-    const auto columns = static_cast<std::size_t>(shape->back());
-    const auto shard = wire::field_in(entry, kEntryShard).integer();
+    const auto rows = static_cast<std::size_t>(entry.shape().dim(0).size());
+    const auto columns = static_cast<std::size_t>(entry.shape().dim(1).size());
     const Packed::Part part{
-        .file = prefix_.with_suffix(".data-" + shard_number(shard) + "-of-" + shard_number(shards_)),
-        .offset = wire::field_in(entry, kEntryOffset).bits,
+        .file = prefix_.with_suffix(".data-" + shard_number(entry.shard()) + "-of-" + shard_number(shards_)),
+        .offset = entry.offset(),
         .rows = rows};
     if (key.front() == '\0') {
       // A slice's key is a zero byte, the variable's name, another zero byte, and its place. So they come by row.
       slices_[{key.substr(1, key.find('\0', 1) - 1), columns}].push_back(part);
       return;
     }
-    const bool is_partitioned = wire::field_in(entry, kEntrySlices).number != 0;
+    const bool is_partitioned = entry.slices_size() > 0;
     auto parts = is_partitioned ? std::move(slices_[{key, columns}]) : std::vector{part};
     if (!fill_rows(parts, rows)) return;  // It is partitioned by columns.
     found_.push_back({.name = key, .dtype = dtype, .rows = rows, .columns = columns, .parts = std::move(parts)});

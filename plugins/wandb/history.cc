@@ -7,13 +7,12 @@ namespace runboard::wandb {
 
 void for_each_item(std::string_view message, std::uint32_t number, char separator,
                    const std::function<void(const std::string&, std::string_view)>& visit) {
-  constexpr std::uint32_t kKey = 1, kNestedKey = 2, kValue = 16;
   wire::for_each_in(message, number, [&](std::string_view item) {
     std::string key;
     std::string_view value;
     wire::for_each_field(item, [&](const wire::Field& field) {
-      if (field.number == kValue) value = field.bytes;
-      if (field.number != kKey && field.number != kNestedKey) return;
+      if (field.number == schema::Item::kJsonFieldNumber) value = field.bytes;
+      if (field.number != schema::Item::kKeyFieldNumber && field.number != schema::Item::kNestedKeyFieldNumber) return;
       if (!key.empty()) key += separator;
       key += field.bytes;
     });
@@ -26,23 +25,25 @@ double seconds_in(std::string_view timestamp) {
   const auto part = [&](std::uint32_t number) {
     return static_cast<double>(wire::field_in(timestamp, number).integer());
   };
-  return part(1) + (part(2) / 1e9);
+  return part(schema::Timestamp::kSecondsFieldNumber) + (part(schema::Timestamp::kNanosFieldNumber) / 1e9);
 }
 
 HistoryRow::HistoryRow(std::string_view history) {
-  constexpr std::uint32_t kItem = 1, kStep = 2;
-  for_each_item(history, kItem, '/', [this](const std::string& key, std::string_view text) {
-    // Most values are plain numbers, for which a document would cost many times as much.
-    if (const auto number = parse_number<double>(text)) {
-      leaves_[key] = &numbers_.emplace_back(*number);
-      return;
-    }
-    std::string path = key;
-    json::for_each_leaf(
-        documents_.emplace_back(json::parse(text)), path, '/',
-        [this](std::string_view name, const json::Value& value) { leaves_[std::string(name)] = &value; });
-  });
-  own_step_ = json::whole(at("_step")).value_or(wire::field_in(wire::field_in(history, kStep).bytes, 1).integer());
+  for_each_item(history, schema::History::kItemsFieldNumber, '/',
+                [this](const std::string& key, std::string_view text) {
+                  // Most values are plain numbers, for which a document would cost many times as much.
+                  if (const auto number = parse_number<double>(text)) {
+                    leaves_[key] = &numbers_.emplace_back(*number);
+                    return;
+                  }
+                  std::string path = key;
+                  json::for_each_leaf(
+                      documents_.emplace_back(json::parse(text)), path, '/',
+                      [this](std::string_view name, const json::Value& value) { leaves_[std::string(name)] = &value; });
+                });
+  const auto step = wire::field_in(history, schema::History::kStepFieldNumber).bytes;
+  own_step_ =
+      json::whole(at("_step")).value_or(wire::field_in(step, schema::History::Step::kNumberFieldNumber).integer());
 }
 
 const json::Value& HistoryRow::at(std::string_view key) const {

@@ -10,12 +10,11 @@
 #include <string_view>
 
 #include "runboard/detail/json_leaves.h"
+#include "runboard/proto/wandb.pb.h"
 
 namespace runboard::wandb {
 
-// The fields of a record, of which it has one.
-inline constexpr std::uint32_t kHistory = 2, kOutput = 4, kConfig = 5, kStats = 7, kRawOutput = 13, kRun = 17,
-                               kExit = 18;
+namespace schema = proto::wandb;
 
 // Calls `visit(key, json)` for each item in the field `number`. Nested keys are joined. Throws wire::Malformed.
 void for_each_item(std::string_view message, std::uint32_t number, char separator,

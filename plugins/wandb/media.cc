@@ -103,9 +103,10 @@ Tensor load_record(const Path& log, std::uint64_t offset, std::string_view tag) 
   std::optional<std::string> printed;
   read_records(log, offset, [&](std::string_view record) {
     wire::for_each_field(record, [&](const wire::Field& field) {
-      if (field.number == kHistory) history = field.bytes;
-      if (field.number == kOutput || field.number == kRawOutput) {
-        printed = std::move(printed).value_or("").append(wire::field_in(field.bytes, kConsoleLine).bytes);
+      if (field.number == schema::Record::kHistoryFieldNumber) history = field.bytes;
+      if (field.number == schema::Record::kOutputFieldNumber || field.number == schema::Record::kRawOutputFieldNumber) {
+        printed = std::move(printed).value_or("").append(
+            wire::field_in(field.bytes, schema::ConsoleLine::kTextFieldNumber).bytes);
       }
     });
     return !history && printed && printed->size() < kMaxConsoleBytes;

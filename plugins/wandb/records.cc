@@ -35,12 +35,13 @@ class RecordParser {
 
   void read(std::uint64_t offset, std::string_view record) {
     wire::for_each_field(record, [&](const wire::Field& field) {
-      if (field.number == kHistory) read_history(offset, field.bytes);
-      if (field.number == kOutput || field.number == kRawOutput) read_console(offset, field.bytes);
-      if (field.number == kConfig) read_config(field.bytes);
-      if (field.number == kStats) read_stats(field.bytes);
-      if (field.number == kRun) read_run(field.bytes);
-      if (field.number == kExit) read_exit(field.bytes);
+      if (field.number == schema::Record::kHistoryFieldNumber) read_history(offset, field.bytes);
+      if (field.number == schema::Record::kOutputFieldNumber || field.number == schema::Record::kRawOutputFieldNumber)
+        read_console(offset, field.bytes);
+      if (field.number == schema::Record::kConfigFieldNumber) read_config(field.bytes);
+      if (field.number == schema::Record::kStatsFieldNumber) read_stats(field.bytes);
+      if (field.number == schema::Record::kRunFieldNumber) read_run(field.bytes);
+      if (field.number == schema::Record::kExitFieldNumber) read_exit(field.bytes);
     });
   }
 
@@ -71,16 +72,15 @@ class RecordParser {
   void read_console(std::uint64_t offset, std::string_view line) {
     const bool had_console_entry = std::exchange(has_console_entry_, true);
     if (had_console_entry) return;
-    const double wall_time = seconds_in(field_in(line, kConsoleTime).bytes);
+    const double wall_time = seconds_in(field_in(line, schema::ConsoleLine::kTimeFieldNumber).bytes);
     output_->add(output_->tensors("text", kConsoleTag),
                  {.step = step_, .wall_time = wall_time, .value = 0, .item = offset});
   }
 
   // They have times but no steps, and so get the step that training had reached.
   void read_stats(std::string_view stats) {
-    constexpr std::uint32_t kTime = 2, kItem = 3;
-    const double wall_time = seconds_in(field_in(stats, kTime).bytes);
-    for_each_item(stats, kItem, '.', [&](const std::string& key, std::string_view value) {
+    const double wall_time = seconds_in(field_in(stats, schema::Stats::kTimeFieldNumber).bytes);
+    for_each_item(stats, schema::Stats::kItemsFieldNumber, '.', [&](const std::string& key, std::string_view value) {
       if (const auto number = parse_number<double>(value)) {
         output_->add_scalar(output_->scalars("system/" + key), step_, wall_time, *number);
       }
@@ -88,27 +88,26 @@ class RecordParser {
   }
 
   void read_config(std::string_view config) {
-    constexpr std::uint32_t kUpdate = 1;
-    for_each_item(config, kUpdate, '.', [this](const std::string& key, std::string_view value) {
-      if (!key.starts_with("_wandb")) output_->hparam(key, value);
-    });
+    for_each_item(config, schema::Config::kUpdatesFieldNumber, '.',
+                  [this](const std::string& key, std::string_view value) {
+                    if (!key.starts_with("_wandb")) output_->hparam(key, value);
+                  });
   }
 
   void read_run(std::string_view run) {
-    constexpr std::uint32_t kId = 1, kProject = 3, kOwnConfig = 4, kGroup = 6, kName = 8;
-    const auto id = field_in(run, kId).bytes;
-    const auto name = field_in(run, kName).bytes;
+    const auto id = field_in(run, schema::Run::kIdFieldNumber).bytes;
+    const auto name = field_in(run, schema::Run::kNameFieldNumber).bytes;
     output_->attribute(RUNBOARD_JOB_ID, id);
     output_->attribute(RUNBOARD_LABEL, name.empty() ? id : name);
     output_->attribute(RUNBOARD_JOB_NAME, "./" + std::string(name.empty() ? id : name));
     output_->attribute(RUNBOARD_QUIET_SECONDS, kSecondsUnflushed);
-    output_->attribute("project", field_in(run, kProject).bytes);
-    output_->attribute("group", field_in(run, kGroup).bytes);
-    read_config(field_in(run, kOwnConfig).bytes);
+    output_->attribute("project", field_in(run, schema::Run::kProjectFieldNumber).bytes);
+    output_->attribute("group", field_in(run, schema::Run::kGroupFieldNumber).bytes);
+    read_config(field_in(run, schema::Run::kConfigFieldNumber).bytes);
   }
 
   void read_exit(std::string_view exit) {
-    const auto code = static_cast<std::int32_t>(field_in(exit, 1).integer());
+    const auto code = static_cast<std::int32_t>(field_in(exit, schema::Exit::kCodeFieldNumber).integer());
     output_->attribute("exit_code", std::to_string(code));
     output_->attribute(RUNBOARD_OUTCOME, code == 0 ? "finished" : "died");
   }

@@ -3,9 +3,9 @@
 #include "pills/pill.h"
 #include "runboard/detail/crc32c.h"
 #include "stream/event_stream.h"
-#include "tensors/health.h"
 #include "tensors/lists.h"
 #include "tensors/slicing.h"
+#include "tensors/tensor_stats.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace runboard::fuzz {
@@ -40,7 +40,7 @@ class RecordedCall : public rpc::IncomingCall {
 void use_tensor(const debugger::SentTensor& tensor) {
   Json json;
   json.object([&] { write_outline(json, tensor.value); });
-  if (debugger::Pill::health_in(tensor.key, tensor.value))
+  if (debugger::Pill::stats_in(tensor.key, tensor.value))
     std::ignore = debugger::Pill::decode(debugger::Pill::encode(tensor, 0));
   if (!tensor.value.is_readable()) return;
   if (const debugger::Slice all(tensor.value.shape, {}); all.cells() < kMostCells) write_list(json, tensor.value, all);

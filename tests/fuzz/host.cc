@@ -7,7 +7,7 @@
 #include "host/ingest/event_file.h"
 #include "host/ingest/tensor_conversion.h"
 #include "host/ingest/tensor_loader.h"
-#include "host/store/bucket_landmarks.h"
+#include "host/store/bin_landmarks.h"
 #include "host/store/run.h"
 #include "runboard/detail/archive.h"
 #include "runboard/fields.h"

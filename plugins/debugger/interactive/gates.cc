@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bounds.h"
-#include "runboard/event_writer.h"
 #include "runboard/http.h"
+#include "runboard/proto/debugger.pb.h"
 
 namespace runboard::debugger {
 
@@ -16,14 +16,15 @@ Gate parse_gate(std::string_view name) {
 }
 
 std::string encode_reply(const std::vector<GateChange>& changes) {
-  constexpr unsigned kChange = 1, kState = 1, kNode = 2, kSlot = 3, kDebugOp = 4;
-  std::string reply;
+  proto::EventReply reply;
   for (const auto& [key, gate] : changes) {
-    reply += wire::bytes_field(kChange, wire::integer_field(kState, static_cast<std::int64_t>(gate)) +
-                                            wire::bytes_field(kNode, key.node) + wire::integer_field(kSlot, key.slot) +
-                                            wire::bytes_field(kDebugOp, key.debug_op));
+    auto& change = *reply.add_changes();
+    change.set_state(static_cast<std::int32_t>(gate));
+    change.set_node(key.node);
+    change.set_slot(key.slot);
+    change.set_debug_op(key.debug_op);
   }
-  return reply;
+  return reply.SerializeAsString();
 }
 
 void Gates::ask_for(const std::vector<WatchKey>& keys, Gate gate, Lifting lifting) {

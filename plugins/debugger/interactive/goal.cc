@@ -11,15 +11,15 @@ namespace {
 struct Statistic {
   std::string_view name;
   const char* noun;
-  double (*measure)(const Health&);
+  double (*measure)(const TensorStats&);
 };
 
 constexpr std::array<Statistic, 5> kStatistics{{
-    {"min", "minimum", [](const Health& health) { return health[Health::kMin]; }},
-    {"max", "maximum", [](const Health& health) { return health[Health::kMax]; }},
-    {"range", "range", [](const Health& health) { return health[Health::kMax] - health[Health::kMin]; }},
-    {"mean", "mean", [](const Health& health) { return health[Health::kMean]; }},
-    {"std", "standard deviation", [](const Health& health) { return std::sqrt(health[Health::kVariance]); }},
+    {"min", "minimum", [](const TensorStats& stats) { return stats[TensorStats::kMin]; }},
+    {"max", "maximum", [](const TensorStats& stats) { return stats[TensorStats::kMax]; }},
+    {"range", "range", [](const TensorStats& stats) { return stats[TensorStats::kMax] - stats[TensorStats::kMin]; }},
+    {"mean", "mean", [](const TensorStats& stats) { return stats[TensorStats::kMean]; }},
+    {"std", "standard deviation", [](const TensorStats& stats) { return std::sqrt(stats[TensorStats::kVariance]); }},
 }};
 
 std::string short_text(double number) { return (std::ostringstream() << number).str(); }
@@ -62,19 +62,19 @@ std::optional<std::string> Goal::see_run_start() {
   return "Stopped after " + counted(runs_seen_, "run") + '.';
 }
 
-std::optional<std::string> Goal::see_tensor(const WatchKey& key, const Health& health) const {
+std::optional<std::string> Goal::see_tensor(const WatchKey& key, const TensorStats& stats) const {
   if (!only_key_.empty() && only_key_ != key.text()) return std::nullopt;
   const auto holds = [&](const std::string& what, double count) {
     return key.tensor_name() + " holds " + what + " in " + std::to_string(std::llround(count)) + " of " +
-           counted(static_cast<std::uint64_t>(health[Health::kCount]), "element") + '.';
+           counted(static_cast<std::uint64_t>(stats[TensorStats::kCount]), "element") + '.';
   };
-  if (seeks_nan_ && health.has_nan()) return holds("NaN", health[Health::kNan]);
-  if (seeks_infinity_ && health.has_infinity()) {
-    return holds("an infinity", health[Health::kNegativeInfinity] + health[Health::kPositiveInfinity]);
+  if (seeks_nan_ && stats.has_nan()) return holds("NaN", stats[TensorStats::kNan]);
+  if (seeks_infinity_ && stats.has_infinity()) {
+    return holds("an infinity", stats[TensorStats::kNegativeInfinity] + stats[TensorStats::kPositiveInfinity]);
   }
   // The statistics cover the finite values, so a tensor with none has none.
-  if (!threshold_ || health[Health::kMin] > health[Health::kMax]) return std::nullopt;
-  const double measured = threshold_->measure(health);
+  if (!threshold_ || stats[TensorStats::kMin] > stats[TensorStats::kMax]) return std::nullopt;
+  const double measured = threshold_->measure(stats);
   if (threshold_->is_above ? measured > threshold_->value : measured < threshold_->value) {
     return "The " + std::string(threshold_->noun) + " of " + key.tensor_name() + " is " + short_text(measured) +
            (threshold_->is_above ? ", above " : ", below ") + short_text(threshold_->value) + '.';

@@ -8,7 +8,7 @@
 #include "runboard/http.h"
 #include "runboard/json.h"
 #include "stream/watch_key.h"
-#include "tensors/health.h"
+#include "tensors/tensor_stats.h"
 
 namespace runboard::debugger {
 
@@ -19,7 +19,7 @@ class Goal {
 
   // Each says why the goal is reached, if it is.
   [[nodiscard]] std::optional<std::string> see_run_start();
-  [[nodiscard]] std::optional<std::string> see_tensor(const WatchKey& key, const Health& health) const;
+  [[nodiscard]] std::optional<std::string> see_tensor(const WatchKey& key, const TensorStats& stats) const;
 
   // Whether each run gets a breakpoint on every tensor.
   [[nodiscard]] bool looks_everywhere() const { return looks_everywhere_; }
@@ -29,7 +29,7 @@ class Goal {
  private:
   struct Threshold {
     const char* noun;
-    double (*measure)(const Health&);
+    double (*measure)(const TensorStats&);
     bool is_above;
     double value;
   };

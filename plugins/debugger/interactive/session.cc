@@ -58,13 +58,13 @@ class Conversation {
     if (is_lifted && wanted == Gate::kDisabled) return;
 
     auto message = message_of("tensor", tensor.micros, [&](Json& json) { write_tensor(json, tensor); });
-    auto health = Health::of(tensor.value);
+    auto stats = TensorStats::of(tensor.value);
     const bool is_breakpoint = is_awaited && !is_lifted;
     hold({.message = std::move(message),
           .run_key = run_key(),
           .key = tensor.key,
           .device = tensor.device,
-          .value = std::make_shared<const StoredValue>(StoredValue{std::move(tensor.value), std::move(health)}),
+          .value = std::make_shared<const StoredValue>(StoredValue{std::move(tensor.value), std::move(stats)}),
           .is_breakpoint = is_breakpoint});
     if (is_breakpoint) release(tensor.key);
   }

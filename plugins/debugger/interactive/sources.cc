@@ -3,50 +3,41 @@
 #include <utility>
 
 #include "bounds.h"
-#include "runboard/fields.h"
+#include "runboard/detail/parsed_message.h"
 #include "runboard/http.h"
+#include "runboard/proto/debugger.pb.h"
 #include "stream/stream_error.h"
 
 namespace runboard::debugger {
-namespace {
-
-constexpr unsigned kSourceFile = 1, kFilePath = 2, kFileLine = 5;
-constexpr unsigned kOpLog = 5, kLogEntry = 1, kLogString = 2, kStringId = 1, kStringText = 2;
-constexpr unsigned kOpName = 1, kOpCode = 4, kFrame = 1, kFrameLine = 2, kFrameFile = 6;
-
-}  // namespace
 
 void Sources::add_files(std::string_view message) {
+  const auto sent = detail::parsed_message<proto::DebuggedSources>(message);
   const std::scoped_lock lock(mutex_);
-  wire::for_each_in(message, kSourceFile, [this](std::string_view file) {
+  for (const auto& file : sent.files()) {
     constexpr std::size_t kOverhead = 200;
-    const std::string path(wire::field_in(file, kFilePath).bytes);
-    const auto known = files_.find(path);
-    const auto bytes =
-        file.size() + (known == files_.end() ? file_bytes_ + kOverhead : file_bytes_ - known->second.size());
+    const auto known = files_.find(file.path());
+    const bool is_new = known == files_.end();
+    auto packed = file.SerializeAsString();
+    const auto bytes = packed.size() + (is_new ? file_bytes_ + kOverhead : file_bytes_ - known->second.size());
     if (bytes > kMaxSourceBytes) throw OverLimit("the source files have too many bytes", kMaxSourceBytes);
     file_bytes_ = bytes;
-    if (files_.insert_or_assign(path, file).second) paths_.push_back(path);
+    files_[file.path()] = std::move(packed);
+    if (is_new) paths_.push_back(file.path());
     ++version_;
-  });
+  }
 }
 
 // A program sends all of them whenever its graph has grown. The latest count even if they are fewer, since they are
 // then a restarted program's.
 void Sources::replace_tracebacks(std::string_view message) {
   Tracebacks fresh;
-  const auto log = wire::field_in(message, kOpLog).bytes;
-  wire::for_each_in(log, kLogString, [&](std::string_view entry) {
-    fresh.strings[wire::field_in(entry, kStringId).integer()] = wire::field_in(entry, kStringText).bytes;
-  });
-  wire::for_each_in(log, kLogEntry, [&](std::string_view entry) {
+  const auto sent = detail::parsed_message<proto::CallTraceback>(message);
+  for (const auto& each : sent.op_log().strings()) fresh.strings[each.id()] = each.text();
+  for (const auto& op : sent.op_log().ops()) {
     std::vector<Frame> frames;
-    wire::for_each_in(wire::field_in(entry, kOpCode).bytes, kFrame, [&](std::string_view frame) {
-      frames.push_back(
-          {.file = wire::field_in(frame, kFrameFile).integer(), .line = wire::field_in(frame, kFrameLine).integer()});
-    });
-    fresh.of_op[std::string(wire::field_in(entry, kOpName).bytes)] = std::move(frames);
-  });
+    for (const auto& frame : op.code().frames()) frames.push_back({.file = frame.file_id(), .line = frame.line()});
+    fresh.of_op[op.name()] = std::move(frames);
+  }
   if (fresh.of_op.empty()) return;
   const std::scoped_lock lock(mutex_);
   tracebacks_ = std::move(fresh);
@@ -69,8 +60,8 @@ Json Sources::content(std::string_view path) const {
   const std::scoped_lock lock(mutex_);
   const auto file = files_.find(path);
   if (file == files_.end()) throw NotFound("the program has sent no source file " + in_quotes(path));
-  std::vector<std::string_view> lines;
-  wire::for_each_in(file->second, kFileLine, [&](std::string_view line) { lines.push_back(line); });
+  const auto source = detail::parsed_message<proto::DebuggedSources::File>(file->second);
+  const std::vector<std::string_view> lines(source.lines().begin(), source.lines().end());
 
   std::map<std::int64_t, std::vector<std::pair<std::string_view, std::size_t>>> uses;
   for (const auto& [op, frames] : tracebacks_.of_op) {

@@ -42,7 +42,7 @@ class Sources {
   std::atomic<std::uint64_t> version_ = 0;
   mutable std::mutex mutex_;
   std::vector<std::string> paths_;                         // In order of first arrival.
-  std::map<std::string, std::string, std::less<>> files_;  // Each as the message that it came in.
+  std::map<std::string, std::string, std::less<>> files_;  // Each as a message, which is compact.
   std::size_t file_bytes_ = 0;
   Tracebacks tracebacks_;
 };

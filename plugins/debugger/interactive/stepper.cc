@@ -32,8 +32,8 @@ void Stepper::check_goal(const Stop& stop) {
   std::optional<std::string> reason;
   if (!stop.key) {
     reason = goal_->see_run_start();
-  } else if (const auto& health = stop.value->health) {
-    reason = goal_->see_tensor(*stop.key, *health);
+  } else if (const auto& stats = stop.value->stats) {
+    reason = goal_->see_tensor(*stop.key, *stats);
   }
   if (!reason) return;
   outcome_ = {.text = *reason, .watch_key = stop.key ? std::optional(stop.key->text()) : std::nullopt};

@@ -13,11 +13,12 @@ namespace {
 
 struct Category {
   const char* name;
-  Health::Item item;
+  TensorStats::Item item;
 };
 
-constexpr std::array<Category, 3> kCategories{
-    {{"nan", Health::kNan}, {"neg_inf", Health::kNegativeInfinity}, {"pos_inf", Health::kPositiveInfinity}}};
+constexpr std::array<Category, 3> kCategories{{{"nan", TensorStats::kNan},
+                                               {"neg_inf", TensorStats::kNegativeInfinity},
+                                               {"pos_inf", TensorStats::kPositiveInfinity}}};
 
 // From [device, tensor, {category: [count, first, last]}].
 std::optional<Alert> parse_alert(const json::Value& entry) {
@@ -50,13 +51,13 @@ void Alert::write_fields(Json& json) const {
   }
 }
 
-bool Alerts::add(const std::string& device, const std::string& tensor, double micros, const Health& health) {
+bool Alerts::add(const std::string& device, const std::string& tensor, double micros, const TensorStats& stats) {
   const std::pair key(device, tensor);
-  if (!health.is_bad() || (alerts_.size() == kMaxAlertTensors && !alerts_.contains(key))) return false;
+  if (!stats.is_bad() || (alerts_.size() == kMaxAlertTensors && !alerts_.contains(key))) return false;
   if (!std::isfinite(micros)) micros = 0;
   Alert& alert = alerts_.try_emplace(key, Alert{.device = device, .tensor = tensor}).first->second;
   for (std::size_t index = 0; index < kCategories.size(); ++index) {
-    if (!(health[kCategories[index].item] > 0)) continue;
+    if (!(stats[kCategories[index].item] > 0)) continue;
     Alert::Tally& tally = alert.tallies[index];
     tally.first_micros = tally.count == 0 ? micros : std::min(tally.first_micros, micros);
     tally.last_micros = std::max(tally.last_micros, micros);

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "runboard/json.h"
-#include "tensors/health.h"
+#include "tensors/tensor_stats.h"
 
 namespace runboard::debugger {
 
@@ -32,7 +32,7 @@ struct Alert {
 class Alerts {
  public:
   // Returns whether anything changed. Once it is full, other tensors are ignored.
-  bool add(const std::string& device, const std::string& tensor, double micros, const Health& health);
+  bool add(const std::string& device, const std::string& tensor, double micros, const TensorStats& stats);
 
   // In the order they first fired.
   [[nodiscard]] std::vector<Alert> report() const;

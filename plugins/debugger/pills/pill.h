@@ -8,13 +8,13 @@
 
 #include "runboard/json.h"
 #include "stream/event_stream.h"
-#include "tensors/health.h"
+#include "tensors/tensor_stats.h"
 
 namespace runboard::debugger {
 
 struct Pill {
   // Nothing unless the tensor is a pill.
-  [[nodiscard]] static std::optional<Health> health_in(const WatchKey& key, const Value& value);
+  [[nodiscard]] static std::optional<TensorStats> stats_in(const WatchKey& key, const Value& value);
 
   // The event that keeps it.
   [[nodiscard]] static std::string encode(const SentTensor& tensor, std::int64_t step);
@@ -27,7 +27,7 @@ struct Pill {
   std::int64_t step;
   std::string device;
   WatchKey key;
-  Health health;
+  TensorStats stats;
 };
 
 }  // namespace runboard::debugger

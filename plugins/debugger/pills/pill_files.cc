@@ -7,6 +7,7 @@
 
 #include "pills/disk.h"
 #include "runboard/event_writer.h"
+#include "runboard/proto/event.pb.h"
 #include "stream/event.h"
 
 namespace runboard::debugger {
@@ -17,8 +18,8 @@ void PillFiles::append(std::string_view records) {
   if (needs_new_file()) begin_file();
   std::string header;
   if (size_ == 0) {
-    header = wire::record(wire::double_field(Event::kWallTime, EventWriter::now()) +
-                          wire::bytes_field(Event::kFileVersion, "brain.Event:2"));
+    header = wire::record(wire::double_field(proto::Event::kWallTimeFieldNumber, EventWriter::now()) +
+                          wire::bytes_field(proto::Event::kFileVersionFieldNumber, "brain.Event:2"));
   }
   try {
     write_all(file_, path_, header);

@@ -113,7 +113,7 @@ void PillIndex::note_program(const Pill& pill) {
   PillProgram& program = programs_.back();
   program.last_step = std::max(program.last_step, pill.step);
   program.last_micros = pill.micros;
-  if (pill.health.is_bad()) program.alerts.add(pill.device, pill.key.tensor_name(), pill.micros, pill.health);
+  if (pill.stats.is_bad()) program.alerts.add(pill.device, pill.key.tensor_name(), pill.micros, pill.stats);
 }
 
 void PillIndex::add(const Pill& pill, std::uint32_t file, std::uint64_t offset) {
@@ -127,13 +127,13 @@ void PillIndex::add(const Pill& pill, std::uint32_t file, std::uint64_t offset) 
       found != tracks.rend() ? *found : tracks.emplace_back(PillTrack{pill.device, pill.key.slot, program});
   const bool is_in_order =
       track.sorted_count == track.places.size() && (track.places.empty() || track.places.back().step <= pill.step);
-  track.places.push_back({.step = pill.step, .offset = offset, .file = file, .is_bad = pill.health.is_bad()});
+  track.places.push_back({.step = pill.step, .offset = offset, .file = file, .is_bad = pill.stats.is_bad()});
   if (is_in_order) {
     ++track.sorted_count;
   } else {
     has_unsorted_ = true;
   }
-  if (pill.health.is_bad() && !track.first_bad) track.first_bad = track.places.back();
+  if (pill.stats.is_bad() && !track.first_bad) track.first_bad = track.places.back();
 }
 
 void PillIndex::forget(std::uint32_t file) {

@@ -54,7 +54,7 @@ void Recorder::receive_run(EventStream& stream) {
   auto step = static_cast<std::int64_t>(EventWriter::now() * 1e6);  // For a worker that sends no metadata.
   while (const auto item = stream.next()) {
     if (const auto* tensor = std::get_if<SentTensor>(&*item)) {
-      if (const auto health = Pill::health_in(tensor->key, tensor->value)) take(*tensor, *health, step);
+      if (const auto stats = Pill::stats_in(tensor->key, tensor->value)) take(*tensor, *stats, step);
       continue;
     }
     if (const auto* start = std::get_if<RunStart>(&*item)) step = start->index.value_or(step);
@@ -64,10 +64,10 @@ void Recorder::receive_run(EventStream& stream) {
   flush();
 }
 
-void Recorder::take(const SentTensor& tensor, const Health& health, std::int64_t step) {
+void Recorder::take(const SentTensor& tensor, const TensorStats& stats, std::int64_t step) {
   const auto record = wire::record(Pill::encode(tensor, step));
   const std::scoped_lock lock(mutex_);
-  if (health.is_bad() && alerts_.add(tensor.device, tensor.key.tensor_name(), tensor.micros, health)) ++alert_version_;
+  if (stats.is_bad() && alerts_.add(tensor.device, tensor.key.tensor_name(), tensor.micros, stats)) ++alert_version_;
   unwritten_ += record;
   ++unwritten_count_;
   ++count_;

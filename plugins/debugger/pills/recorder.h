@@ -37,7 +37,7 @@ class Recorder : public Receiver {
 
  private:
   void restore_alerts();
-  void take(const SentTensor& tensor, const Health& health, std::int64_t step);
+  void take(const SentTensor& tensor, const TensorStats& stats, std::int64_t step);
   void flush_locked();
   void write_pills();
 

@@ -178,9 +178,9 @@ Response pill_tensors(PillStore& store, const Request& request) {
 Response pill_history(PillStore& store, const Request& request) {
   using Limits = std::numeric_limits<std::int64_t>;
   const auto node = request.required("node_name");
-  const auto buckets = request.number<std::size_t>("buckets").value_or(kMaxPillBuckets);
-  if (buckets == 0 || buckets > kMaxPillBuckets) {
-    throw BadRequest(R"(the parameter "buckets" must be from 1 to )" + std::to_string(kMaxPillBuckets));
+  const auto bins = request.number<std::size_t>("buckets").value_or(kMaxPillBins);
+  if (bins == 0 || bins > kMaxPillBins) {
+    throw BadRequest(R"(the parameter "buckets" must be from 1 to )" + std::to_string(kMaxPillBins));
   }
   return store.with_index(request.param("run").value_or(store.own_run()), [&](const PillIndex& index) {
     const auto* track =
@@ -191,7 +191,7 @@ Response pill_history(PillStore& store, const Request& request) {
                                        request.number<std::int64_t>("last_step").value_or(Limits::max()));
     Json json;
     json.object([&] {
-      write_pills(json.field("count", places.size()).key("pills"), index.load(representatives_of(places, buckets)));
+      write_pills(json.field("count", places.size()).key("pills"), index.load(representatives_of(places, bins)));
     });
     return json;
   });

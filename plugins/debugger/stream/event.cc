@@ -3,27 +3,30 @@
 #include "bounds.h"
 #include "runboard/fields.h"
 #include "runboard/json_reader.h"
+#include "runboard/proto/event.pb.h"
 #include "stream/stream_error.h"
 
 namespace runboard::debugger {
 
 Event::Event(std::string_view message) {
-  constexpr unsigned kLogText = 2, kSummaryValue = 1, kNodeName = 7, kTensor = 8, kMetadata = 9;
-  constexpr unsigned kPluginData = 1, kContent = 2;
   wire::for_each_field(message, [this](const wire::Field& field) {
-    if (field.number == kWallTime) micros = field.real();
-    if (field.number == kStep) step = field.integer();
-    if (field.number == kGraph) graph_chunk = field.bytes;
-    if (field.number == kSummary) summary = field.bytes;
-    if (field.number == kLogMessage) run_metadata = wire::field_in(field.bytes, kLogText).bytes;
+    if (field.number == proto::Event::kWallTimeFieldNumber) micros = field.real();
+    if (field.number == proto::Event::kStepFieldNumber) step = field.integer();
+    if (field.number == proto::Event::kGraphDefFieldNumber) graph_chunk = field.bytes;
+    if (field.number == proto::Event::kSummaryFieldNumber) summary = field.bytes;
+    if (field.number == proto::Event::kLogMessageFieldNumber)
+      run_metadata = wire::field_in(field.bytes, proto::LogMessage::kTextFieldNumber).bytes;
   });
   std::optional<std::string_view> first_value;
-  wire::for_each_in(summary, kSummaryValue, [&](std::string_view value) { first_value = first_value.value_or(value); });
+  wire::for_each_in(summary, proto::Summary::kValuesFieldNumber,
+                    [&](std::string_view value) { first_value = first_value.value_or(value); });
   wire::for_each_field(first_value.value_or(""), [this](const wire::Field& field) {
-    if (field.number == kNodeName) watch_key = field.bytes;
-    if (field.number == kTensor) tensor = field.bytes;
-    if (field.number == kMetadata) {
-      tensor_metadata = wire::field_in(wire::field_in(field.bytes, kPluginData).bytes, kContent).bytes;
+    if (field.number == proto::Value::kNodeNameFieldNumber) watch_key = field.bytes;
+    if (field.number == proto::Value::kTensorFieldNumber) tensor = field.bytes;
+    if (field.number == proto::Value::kMetadataFieldNumber) {
+      tensor_metadata = wire::field_in(wire::field_in(field.bytes, proto::Metadata::kPluginFieldNumber).bytes,
+                                       proto::Metadata::Plugin::kContentFieldNumber)
+                            .bytes;
     }
   });
 }

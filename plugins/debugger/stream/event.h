@@ -9,8 +9,6 @@
 namespace runboard::debugger {
 
 struct Event {
-  static constexpr unsigned kWallTime = 1, kStep = 2, kFileVersion = 3, kGraph = 4, kSummary = 5, kLogMessage = 6;
-
   // Throws wire::Malformed.
   explicit Event(std::string_view message);
 

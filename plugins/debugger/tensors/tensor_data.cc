@@ -93,8 +93,8 @@ void write_data(Json& json, const TensorStore& store, const Request& request) {
   // As in TensorBoard, several time indices give lists instead of pills. tensor_pills has those.
   if (mapping == "health-pill" && entries.size() <= 1) {
     return write_each(json, entries, [&](const StoredValue& stored) {
-      if (stored.health) {
-        json.value(stored.health->items());
+      if (stored.stats) {
+        json.value(stored.stats->items());
       } else {
         json.value(nullptr);
       }

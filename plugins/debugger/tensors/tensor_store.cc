@@ -19,9 +19,9 @@ std::size_t footprint_of(const Value& value) {
   return bytes;
 }
 
-void write_pill(Json& json, const std::optional<Health>& health) {
-  if (health) {
-    json.value(health->items());
+void write_pill(Json& json, const std::optional<TensorStats>& stats) {
+  if (stats) {
+    json.value(stats->items());
   } else {
     json.value(nullptr);
   }
@@ -44,7 +44,7 @@ void TensorStore::add(const WatchKey& key, const std::string& device, std::uint6
   watch.device = device;
   watch.position = position;
   watch.outline = outline.take();
-  watch.health = entry->health;
+  watch.stats = entry->stats;
   watch.sent_bytes += entry->value.sent_bytes;
   bytes_ += footprint_of(entry->value);
   watch.kept.push_back({.position = position, .entry = std::move(entry)});
@@ -104,7 +104,7 @@ Json TensorStore::recent_pills(std::string_view key) const {
   json.object([&] {
     json.field("first", watch.count - count).key("pills").array([&] {
       for (auto index = watch.kept.size() - count; index < watch.kept.size(); ++index) {
-        write_pill(json, watch.kept[index].entry->health);
+        write_pill(json, watch.kept[index].entry->stats);
       }
     });
   });
@@ -118,7 +118,7 @@ Json TensorStore::table() const {
     json.field("watch_key", watch.key.text()).field("device_name", watch.device);
     watch.key.write_fields(json);
     json.field("count", watch.count).field("first_kept", watch.count - watch.kept.size()).field("pos", watch.position);
-    write_pill(json.raw(watch.outline).key("pill"), watch.health);
+    write_pill(json.raw(watch.outline).key("pill"), watch.stats);
   };
   json.object([&] {
     json.key("tensors").array([&] {

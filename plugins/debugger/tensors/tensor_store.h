@@ -14,15 +14,15 @@
 
 #include "runboard/json.h"
 #include "stream/watch_key.h"
-#include "tensors/health.h"
 #include "tensors/slicing.h"
+#include "tensors/tensor_stats.h"
 #include "tensors/value.h"
 
 namespace runboard::debugger {
 
 struct StoredValue {
   Value value;
-  std::optional<Health> health;
+  std::optional<TensorStats> stats;
 };
 
 class TensorStore {
@@ -59,7 +59,7 @@ class TensorStore {
     // Of the latest value, which may itself be evicted.
     std::uint64_t position = 0;
     std::string outline{};
-    std::optional<Health> health{};
+    std::optional<TensorStats> stats{};
   };
 
   // Older values go before any watch's last one.

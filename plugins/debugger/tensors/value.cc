@@ -6,6 +6,7 @@
 
 #include "bounds.h"
 #include "runboard/fields.h"
+#include "runboard/proto/tensor.pb.h"
 #include "runboard/shaped.h"
 #include "runboard/tensor.h"
 #include "runboard/wire_shape.h"
@@ -14,8 +15,6 @@
 
 namespace runboard::debugger {
 namespace {
-
-constexpr unsigned kDtype = 1, kShape = 2, kContent = 4, kStrings = 8;
 
 // 0 for strings, and for types that we cannot show.
 std::size_t width_of(std::int32_t dtype) {
@@ -40,8 +39,8 @@ double Value::real_at(std::size_t index) const {
 }
 
 ValueBuilder::ValueBuilder(std::string_view name, std::string_view chunk)
-    : name_(name), encoded_shape_(wire::field_in(chunk, kShape).bytes) {
-  value_.dtype = static_cast<std::int32_t>(wire::field_in(chunk, kDtype).integer());
+    : name_(name), encoded_shape_(wire::field_in(chunk, proto::Tensor::kTensorShapeFieldNumber).bytes) {
+  value_.dtype = static_cast<std::int32_t>(wire::field_in(chunk, proto::Tensor::kDtypeFieldNumber).integer());
   auto shape = wire::shape_in(encoded_shape_, kMaxTensorRank);
   if (!shape) throw OverLimit(what() + " has too many dimensions", kMaxTensorRank);
   value_.shape = *std::move(shape);
@@ -58,13 +57,15 @@ ValueBuilder::ValueBuilder(std::string_view name, std::string_view chunk)
 
 void ValueBuilder::append(std::string_view chunk) {
   wire::for_each_field(chunk, [this](const wire::Field& field) {
-    if ((field.number == kDtype && field.integer() != value_.dtype) ||
-        (field.number == kShape && field.bytes != encoded_shape_)) {
+    if ((field.number == proto::Tensor::kDtypeFieldNumber && field.integer() != value_.dtype) ||
+        (field.number == proto::Tensor::kTensorShapeFieldNumber && field.bytes != encoded_shape_)) {
       throw ProtocolError("the chunks of " + what() + " disagree on its type or shape");
     }
-    if (field.number != kContent && field.number != kStrings) return;
+    if (field.number != proto::Tensor::kTensorContentFieldNumber &&
+        field.number != proto::Tensor::kStringValFieldNumber)
+      return;
     value_.sent_bytes += field.bytes.size();
-    if (field.number == kContent) {
+    if (field.number == proto::Tensor::kTensorContentFieldNumber) {
       value_.bytes += field.bytes;
     } else if (value_.strings.size() <= value_.count) {
       value_.strings.push_back(shown_string(field.bytes));

@@ -5,15 +5,13 @@
 #include <system_error>
 
 #include "capture/session_folder.h"
-#include "runboard/event_writer.h"
 #include "runboard/fields.h"
+#include "runboard/proto/profiler.pb.h"
 
 namespace runboard::profile {
 namespace {
 
 using std::chrono::milliseconds;
-using wire::bytes_field;
-using wire::integer_field;
 
 constexpr milliseconds kTimeToAnswer{60'000};  // Beyond twice the duration.
 constexpr milliseconds kRetryPause{500};
@@ -23,32 +21,32 @@ constexpr milliseconds kFileCheckInterval{50};
 
 constexpr std::string_view kXSpaceSuffix = "xplane.pb";
 
-// ProfileRequest, ProfileOptions, ProfileResponse, ProfileToolData and Trace.
-constexpr unsigned kDuration = 1, kTools = 3, kOptions = 4, kRepositoryRoot = 5, kSessionId = 6, kHostName = 7,
-                   kReturnXSpace = 9;
-constexpr unsigned kDatasetOps = 1, kHostLevel = 2, kDeviceLevel = 3, kPythonLevel = 4, kVersion = 5, kHloProto = 7,
-                   kOptionsDuration = 9;
-constexpr unsigned kLegacyTrace = 3, kToolData = 6, kEmptyTrace = 7, kXSpace = 8;
-constexpr unsigned kToolName = 1, kToolBytes = 2;
-constexpr unsigned kTraceEvents = 4;
+// A response may have gigabytes, so it is read in place.
+using Answer = proto::ProfileResponse;
 
 struct Failure {
   std::string reason;
   bool may_pass = false;  // Another attempt could succeed.
 };
 
-// TensorFlow 1 reads the outer duration, and later servers the inner one. Without a version they ignore the options.
 std::string request_to(const Address& worker, const CaptureOptions& options, const SessionFolder& folder) {
-  const auto profile_options = integer_field(kDatasetOps, options.includes_dataset_ops ? 1 : 0) +
-                               integer_field(kHostLevel, options.host_tracer_level) +
-                               integer_field(kDeviceLevel, options.device_tracer_level) +
-                               integer_field(kPythonLevel, options.python_tracer_level) + integer_field(kVersion, 1) +
-                               integer_field(kHloProto, 1) + integer_field(kOptionsDuration, options.duration.count());
-  return integer_field(kDuration, options.duration.count()) + bytes_field(kTools, "trace_viewer") +
-         bytes_field(kTools, kXSpaceSuffix) + bytes_field(kOptions, profile_options) +
-         bytes_field(kRepositoryRoot, folder.path().parent_path().string()) +
-         bytes_field(kSessionId, folder.path().filename().string()) + bytes_field(kHostName, worker.file_stem()) +
-         integer_field(kReturnXSpace, 1);
+  proto::ProfileRequest request;
+  request.set_duration_ms(options.duration.count());
+  request.add_tools("trace_viewer");
+  request.add_tools(std::string(kXSpaceSuffix));
+  request.set_repository_root(folder.path().parent_path().string());
+  request.set_session_id(folder.path().filename().string());
+  request.set_host_name(worker.file_stem());
+  request.set_returns_xspace(true);
+  auto& asked = *request.mutable_options();
+  asked.set_version(1);
+  asked.set_duration_ms(options.duration.count());
+  asked.set_includes_dataset_ops(options.includes_dataset_ops);
+  asked.set_includes_hlo(true);
+  asked.set_host_tracer_level(options.host_tracer_level);
+  asked.set_device_tracer_level(options.device_tracer_level);
+  asked.set_python_tracer_level(options.python_tracer_level);
+  return request.SerializeAsString();
 }
 
 Failure failure_of(const std::string& address, const rpc::Status& status) {
@@ -127,9 +125,9 @@ class Attempt {
 
   // TensorFlow 1 does not say so, and sends the devices' names alone.
   static bool is_empty(std::string_view response) {
-    const auto trace = wire::field_in(response, kLegacyTrace);
-    return wire::field_in(response, kEmptyTrace).bits != 0 ||
-           (trace.number != 0 && wire::field_in(trace.bytes, kTraceEvents).number == 0);
+    const auto trace = wire::field_in(response, Answer::kLegacyTraceFieldNumber);
+    return wire::field_in(response, Answer::kIsEmptyFieldNumber).bits != 0 ||
+           (trace.number != 0 && wire::field_in(trace.bytes, Answer::LegacyTrace::kEventsFieldNumber).number == 0);
   }
 
   int save_files(const Address& worker, std::string_view response) {
@@ -144,10 +142,11 @@ class Attempt {
       }
     };
     wire::for_each_field(response, [&](const wire::Field& field) {
-      if (field.number == kLegacyTrace) save("trace", field.bytes);
-      if (field.number == kXSpace) save(kXSpaceSuffix, field.bytes);
-      if (field.number == kToolData) {
-        save(wire::field_in(field.bytes, kToolName).bytes, wire::field_in(field.bytes, kToolBytes).bytes);
+      if (field.number == Answer::kLegacyTraceFieldNumber) save("trace", field.bytes);
+      if (field.number == Answer::kXspaceFieldNumber) save(kXSpaceSuffix, field.bytes);
+      if (field.number == Answer::kToolDataFieldNumber) {
+        save(wire::field_in(field.bytes, Answer::ToolData::kNameFieldNumber).bytes,
+             wire::field_in(field.bytes, Answer::ToolData::kContentFieldNumber).bytes);
       }
     });
     return count;

@@ -4,22 +4,15 @@
 
 #include "capture/address.h"
 #include "capture/calls.h"
-#include "runboard/event_writer.h"
-#include "runboard/fields.h"
+#include "runboard/detail/parsed_message.h"
+#include "runboard/proto/profiler.pb.h"
 #include "tools.h"
 
 namespace runboard::profile {
 namespace {
 
-using wire::bytes_field;
-
 constexpr std::uint16_t kMasterPort = 8466;
 constexpr std::chrono::seconds kTimeToAnalyse{120};
-
-// ProfileSessionDataRequest, a map's entry, and ProfileSessionDataResponse.
-constexpr unsigned kAskedRoot = 1, kAskedSession = 2, kAskedTool = 3, kAskedParameters = 4, kAskedHost = 5;
-constexpr unsigned kParameterName = 1, kParameterValue = 2;
-constexpr unsigned kErrorMessage = 1, kOutput = 3;
 
 std::string master_of(const Host& host) {
   const auto text = host.flag(kMasterChannel);
@@ -32,26 +25,28 @@ std::string master_of(const Host& host) {
 std::string request_for(const ProfileRun& run, std::string_view host, const Request& request) {
   if (host.ends_with('.')) host.remove_suffix(1);
   const auto root = run.folder.parent().text();
-  auto message = bytes_field(kAskedRoot, is_url(root) ? root : std::filesystem::absolute(root).string()) +
-                 bytes_field(kAskedSession, run.folder.name()) + bytes_field(kAskedTool, "trace_viewer") +
-                 bytes_field(kAskedHost, host);
-  for (const std::string_view name : {"resolution", "start_time_ms", "end_time_ms"}) {
+  proto::AnalysisRequest message;
+  message.set_repository_root(is_url(root) ? root : std::filesystem::absolute(root).string());
+  message.set_session_id(std::string(run.folder.name()));
+  message.set_tool("trace_viewer");
+  message.set_host_name(std::string(host));
+  for (const char* name : {"resolution", "start_time_ms", "end_time_ms"}) {
     if (!request.number<double>(name)) continue;
-    message += bytes_field(kAskedParameters,
-                           bytes_field(kParameterName, name) + bytes_field(kParameterValue, request.required(name)));
+    auto& parameter = *message.add_parameters();
+    parameter.set_name(name);
+    parameter.set_value(std::string(request.required(name)));
   }
-  return message;
+  return message.SerializeAsString();
 }
 
-std::string_view output_of(const Reply& reply, const std::string& address) try {
+std::string output_of(const Reply& reply, const std::string& address) try {
   if (reply.status.code == rpc::Code::kUnavailable) {
     throw HttpError(502, "Could not reach the TPU master at " + address + ". Check --" + kMasterChannel.name + '.');
   }
   const bool is_ok = reply.status.code == rpc::Code::kOk;
-  const auto complaint =
-      is_ok ? wire::field_in(reply.message, kErrorMessage).bytes : std::string_view(reply.status.message);
-  const auto output = wire::field_in(reply.message, kOutput).bytes;
-  if (is_ok && complaint.empty() && !output.empty()) return output;
+  auto response = detail::parsed_message<proto::AnalysisResponse>(reply.message);
+  const std::string& complaint = is_ok ? response.error_message() : reply.status.message;
+  if (is_ok && complaint.empty() && !response.output().empty()) return std::move(*response.mutable_output());
   throw HttpError(502, "The TPU master at " + address + " gave no trace" +
                            (complaint.empty() ? "" : ": " + quoted_words(complaint)) +
                            ". Check that it serves ProfileAnalysis, and can read the log directory.");
@@ -73,7 +68,7 @@ Response RemoteAnalysis::trace(const ProfileRun& run, std::string_view host, con
   const auto replies = call_all("/tensorflow.ProfileAnalysis/GetSessionToolData", calls, kTimeToAnalyse, [this] {
     if (host_.is_stopping()) throw HttpError(503, "runboard is stopping");
   });
-  return {kJsonType, std::string(output_of(replies.front(), address_))};
+  return {kJsonType, output_of(replies.front(), address_)};
 }
 
 }  // namespace runboard::profile

@@ -30,9 +30,10 @@ fs::path unused_folder_in(const fs::path& parent) {
   const auto stamp = time_stamp();
   auto path = parent / stamp;
   std::error_code ignored;
-  for (int number = 2; fs::exists(path, ignored) || !taken.insert(path).second; ++number) {
+  for (int number = 2; fs::exists(path, ignored) || taken.contains(path); ++number) {
     path = parent / (stamp + '_' + std::to_string(number));
   }
+  taken.insert(path);
   return path;
 }
 

@@ -1,4 +1,4 @@
-#include "tensors/health.h"
+#include "tensors/tensor_stats.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,16 +9,16 @@
 namespace runboard::debugger {
 namespace {
 
-Health::Item class_of(double number) {
-  if (std::isnan(number)) return Health::kNan;
-  if (std::isinf(number)) return number < 0 ? Health::kNegativeInfinity : Health::kPositiveInfinity;
-  if (number == 0) return Health::kZero;
-  return number < 0 ? Health::kNegative : Health::kPositive;
+TensorStats::Item class_of(double number) {
+  if (std::isnan(number)) return TensorStats::kNan;
+  if (std::isinf(number)) return number < 0 ? TensorStats::kNegativeInfinity : TensorStats::kPositiveInfinity;
+  if (number == 0) return TensorStats::kZero;
+  return number < 0 ? TensorStats::kNegative : TensorStats::kPositive;
 }
 
 }  // namespace
 
-std::optional<Health> Health::of(const Value& value) {
+std::optional<TensorStats> TensorStats::of(const Value& value) {
   if (!value.is_real()) return std::nullopt;
   std::vector<double> items(kFirstSize);
   items[kIsInitialized] = 1;
@@ -46,14 +46,14 @@ std::optional<Health> Health::of(const Value& value) {
   items[kDtype] = -1;
   items[kRank] = static_cast<double>(value.shape.size());
   for (const auto size : value.shape) items.push_back(static_cast<double>(size));
-  return Health(std::move(items));
+  return TensorStats(std::move(items));
 }
 
-std::optional<Health> Health::sent_as(const Value& value) {
+std::optional<TensorStats> TensorStats::sent_as(const Value& value) {
   if (value.dtype != RUNBOARD_FLOAT64 || value.shape.size() != 1 || value.count < kFirstSize) return std::nullopt;
   std::vector<double> items(value.count);
   for (std::size_t index = 0; index < items.size(); ++index) items[index] = value.real_at(index);
-  return Health(std::move(items));
+  return TensorStats(std::move(items));
 }
 
 }  // namespace runboard::debugger

@@ -9,7 +9,7 @@
 
 namespace runboard::debugger {
 
-class Health {
+class TensorStats {
  public:
   enum Item : std::uint8_t {
     kIsInitialized,
@@ -30,9 +30,9 @@ class Health {
   };
 
   // Of a whole tensor. Nothing unless its elements are real.
-  [[nodiscard]] static std::optional<Health> of(const Value& value);
+  [[nodiscard]] static std::optional<TensorStats> of(const Value& value);
   // Nothing unless the value is itself a pill.
-  [[nodiscard]] static std::optional<Health> sent_as(const Value& value);
+  [[nodiscard]] static std::optional<TensorStats> sent_as(const Value& value);
 
   [[nodiscard]] double operator[](Item item) const { return items_[item]; }
   [[nodiscard]] const std::vector<double>& items() const { return items_; }
@@ -43,7 +43,7 @@ class Health {
   [[nodiscard]] bool is_bad() const { return has_nan() || has_infinity(); }
 
  private:
-  explicit Health(std::vector<double> items) : items_(std::move(items)) {}
+  explicit TensorStats(std::vector<double> items) : items_(std::move(items)) {}
 
   std::vector<double> items_;
 };

@@ -1,4 +1,4 @@
-#include "health.h"
+#include "tensor_stats.h"
 
 #include <algorithm>
 #include <array>
@@ -8,6 +8,7 @@
 
 #include "dump_limits.h"
 #include "runboard/fields.h"
+#include "runboard/proto/tensor.pb.h"
 #include "runboard/tensor.h"
 #include "runboard/wire_shape.h"
 
@@ -17,19 +18,14 @@ namespace {
 using wire::Field;
 
 // The fields of a TensorProto.
-constexpr std::uint32_t kDtype = 1;
-constexpr std::uint32_t kShape = 2;
-constexpr std::uint32_t kContent = 4;
-constexpr std::uint32_t kFloats = 5;
-constexpr std::uint32_t kDoubles = 6;
 
 // The list that holds the elements where `tensor_content` does not.
 std::uint32_t list_field_of(std::int32_t dtype) {
   switch (dtype) {
     case RUNBOARD_FLOAT32:
-      return kFloats;
+      return proto::Tensor::kFloatValFieldNumber;
     case RUNBOARD_FLOAT64:
-      return kDoubles;
+      return proto::Tensor::kDoubleValFieldNumber;
     case RUNBOARD_INT64:
       return 10;
     case RUNBOARD_BOOL:
@@ -47,11 +43,11 @@ std::uint32_t list_field_of(std::int32_t dtype) {
 }
 
 std::int32_t dtype_of(std::string_view tensor) {
-  return static_cast<std::int32_t>(wire::field_in(tensor, kDtype).integer());
+  return static_cast<std::int32_t>(wire::field_in(tensor, proto::Tensor::kDtypeFieldNumber).integer());
 }
 
 std::vector<double> shape_of(std::string_view tensor) {
-  const auto shape = wire::shape_in(wire::field_in(tensor, kShape).bytes, kMaxRank);
+  const auto shape = wire::shape_in(wire::field_in(tensor, proto::Tensor::kTensorShapeFieldNumber).bytes, kMaxRank);
   if (!shape) throw BadRecord("a tensor's dimensions are not within the limit of " + std::to_string(kMaxRank));
   std::vector<double> sizes;
   for (const auto size : *shape) sizes.push_back(static_cast<double>(size));
@@ -66,8 +62,10 @@ void for_each_element(std::string_view tensor, std::int32_t dtype, const auto& v
     visit(element_to_double(dtype, std::bit_cast<std::array<char, sizeof bits>>(bits).data()));
   };
   wire::for_each_field(tensor, [&](const Field& field) {
-    if (field.number != kContent && field.number != list) return;
-    const bool is_fixed_width = field.number == kContent || list == kFloats || list == kDoubles;
+    if (field.number != proto::Tensor::kTensorContentFieldNumber && field.number != list) return;
+    const bool is_fixed_width = field.number == proto::Tensor::kTensorContentFieldNumber ||
+                                list == proto::Tensor::kFloatValFieldNumber ||
+                                list == proto::Tensor::kDoubleValFieldNumber;
     if (!is_fixed_width || field.bytes.data() == nullptr) return field.for_each_integer(visit_bits);
     if (field.bytes.size() % width != 0) throw BadRecord("a tensor's bytes do not fit its type");
     for (std::size_t at = 0; at < field.bytes.size(); at += width) visit(element_to_double(dtype, &field.bytes[at]));
@@ -89,14 +87,14 @@ class Tally {
 
   [[nodiscard]] double count() const { return count_; }
 
-  void report(Health& health) const {
-    health.is_finite = finite_ == count_;
-    health.non_finite = non_finite_;
-    health.signs = signs_;
+  void report(TensorStats& stats) const {
+    stats.is_finite = finite_ == count_;
+    stats.non_finite = non_finite_;
+    stats.signs = signs_;
     if (finite_ == 0) return;
     const double shift = sum_ / finite_;
     const double variance = std::max(0.0, (squares_ / finite_) - (shift * shift));
-    health.statistics = {.min = min_, .max = max_, .mean = origin_ + shift, .variance = variance};
+    stats.statistics = {.min = min_, .max = max_, .mean = origin_ + shift, .variance = variance};
   }
 
  private:
@@ -123,32 +121,33 @@ class Tally {
   double squares_ = 0;
 };
 
-Health health_of_whole(std::string_view tensor) {
-  Health health;
+TensorStats stats_of_whole(std::string_view tensor) {
+  TensorStats stats;
   const auto dtype = dtype_of(tensor);
-  if (dtype == 0) return health;
+  if (dtype == 0) return stats;
   const auto shape = shape_of(tensor);
   double size = 1;
   for (const double length : shape) size *= length;
-  health.dtype = dtype;
-  health.shape = shape;
-  health.rank = static_cast<double>(shape.size());
-  health.size = size;
-  if (element_size(dtype) == 0) return health;
+  stats.dtype = dtype;
+  stats.shape = shape;
+  stats.rank = static_cast<double>(shape.size());
+  stats.size = size;
+  if (element_size(dtype) == 0) return stats;
 
   Tally tally;
   double last = 0;
   for_each_element(tensor, dtype, [&](double value) {
     tally.add(last = value);
-    if (health.first_values.size() < kMaxListedValues) health.first_values.push_back(value);
+    if (stats.first_values.size() < kMaxListedValues) stats.first_values.push_back(value);
   });
   const double missing = size - tally.count();
-  if (missing < 0 || !std::isfinite(size) || (missing > 0 && !wire::field_in(tensor, kContent).bytes.empty())) {
+  if (missing < 0 || !std::isfinite(size) ||
+      (missing > 0 && !wire::field_in(tensor, proto::Tensor::kTensorContentFieldNumber).bytes.empty())) {
     throw BadRecord("a tensor's shape disagrees with its elements");
   }
   if (missing > 0) tally.add(last, missing);  // A short list repeats its last element.
-  tally.report(health);
-  return health;
+  tally.report(stats);
+  return stats;
 }
 
 std::size_t summary_length(Mode mode) {
@@ -167,10 +166,10 @@ std::size_t summary_length(Mode mode) {
 }
 
 // Reads four numbers: the size, and then the three counts.
-void read_counts(Health& health, const double* numbers) {
-  health.size = numbers[0];
-  health.non_finite = {.negative_infinity = numbers[1], .positive_infinity = numbers[2], .nan = numbers[3]};
-  health.is_finite = numbers[1] == 0 && numbers[2] == 0 && numbers[3] == 0;
+void read_counts(TensorStats& stats, const double* numbers) {
+  stats.size = numbers[0];
+  stats.non_finite = {.negative_infinity = numbers[1], .positive_infinity = numbers[2], .nan = numbers[3]};
+  stats.is_finite = numbers[1] == 0 && numbers[2] == 0 && numbers[3] == 0;
 }
 
 }  // namespace
@@ -192,53 +191,53 @@ std::optional<std::vector<double>> summary_of(Mode mode, std::string_view tensor
   return numbers;
 }
 
-Health health_of(Mode mode, std::string_view tensor) {
-  if (mode == Mode::kFullTensor) return health_of_whole(tensor);
-  Health health;
+TensorStats stats_of(Mode mode, std::string_view tensor) {
+  if (mode == Mode::kFullTensor) return stats_of_whole(tensor);
+  TensorStats stats;
   const auto summary = summary_of(mode, tensor);
-  if (!summary) return health;
+  if (!summary) return stats;
   const auto& numbers = *summary;  // The first is the tensor's id.
   if (mode == Mode::kCurtHealth) {
-    health.is_finite = numbers[1] == 0;
+    stats.is_finite = numbers[1] == 0;
   } else if (mode == Mode::kConciseHealth) {
-    read_counts(health, &numbers[1]);
+    read_counts(stats, &numbers[1]);
   } else if (mode == Mode::kFullHealth) {
-    health.dtype = numbers[2];
-    health.rank = numbers[3];
-    read_counts(health, &numbers[4]);
-    health.signs = {.negative = numbers[8], .zero = numbers[9], .positive = numbers[10]};
+    stats.dtype = numbers[2];
+    stats.rank = numbers[3];
+    read_counts(stats, &numbers[4]);
+    stats.signs = {.negative = numbers[8], .zero = numbers[9], .positive = numbers[10]};
   } else {
-    health.dtype = numbers[1];
-    health.rank = numbers[2];
-    health.size = numbers[3];
-    auto& shape = health.shape.emplace(numbers.begin() + 4, numbers.end());
+    stats.dtype = numbers[1];
+    stats.rank = numbers[2];
+    stats.size = numbers[3];
+    auto& shape = stats.shape.emplace(numbers.begin() + 4, numbers.end());
     while (!shape.empty() && static_cast<double>(shape.size()) > numbers[2]) shape.pop_back();
   }
-  return health;
+  return stats;
 }
 
-void write_health(Json& json, const Health& health) {
+void write_stats(Json& json, const TensorStats& stats) {
   const auto known = [&](std::string_view name, const auto& part) {
     if (part) json.field(name, *part);
   };
   json.object([&] {
-    known("finite", health.is_finite);
-    known("dtype", health.dtype);
-    known("rank", health.rank);
-    known("size", health.size);
-    known("shape", health.shape);
-    if (const auto& counts = health.non_finite) {
+    known("finite", stats.is_finite);
+    known("dtype", stats.dtype);
+    known("rank", stats.rank);
+    known("size", stats.size);
+    known("shape", stats.shape);
+    if (const auto& counts = stats.non_finite) {
       json.field("nan", counts->nan).field("negativeInfinity", counts->negative_infinity);
       json.field("positiveInfinity", counts->positive_infinity);
     }
-    if (const auto& signs = health.signs) {
+    if (const auto& signs = stats.signs) {
       json.field("negative", signs->negative).field("zero", signs->zero).field("positive", signs->positive);
     }
-    if (const auto& of = health.statistics) {
+    if (const auto& of = stats.statistics) {
       json.field("min", of->min).field("max", of->max).field("mean", of->mean);
       if (std::isfinite(of->variance)) json.field("variance", of->variance);
     }
-    if (!health.first_values.empty()) json.field("values", health.first_values);
+    if (!stats.first_values.empty()) json.field("values", stats.first_values);
   });
 }
 

@@ -33,7 +33,7 @@ struct Statistics {
 };
 
 // Each part is there only if the mode records it.
-struct Health {
+struct TensorStats {
   [[nodiscard]] bool is_alert() const { return is_finite == false; }
 
   std::optional<bool> is_finite;
@@ -48,12 +48,12 @@ struct Health {
 };
 
 // `tensor` is a TensorProto: a summary of the real tensor, or with Mode::kFullTensor the tensor itself.
-[[nodiscard]] Health health_of(Mode mode, std::string_view tensor);
+[[nodiscard]] TensorStats stats_of(Mode mode, std::string_view tensor);
 
 // The summary as it was written, if the mode has one and TensorFlow could make it.
 [[nodiscard]] std::optional<std::vector<double>> summary_of(Mode mode, std::string_view tensor);
 
 // An object with only the parts that are known, under the names that the kit's pill reads.
-void write_health(Json& json, const Health& health);
+void write_stats(Json& json, const TensorStats& stats);
 
 }  // namespace runboard::debugger_v2
