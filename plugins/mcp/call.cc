@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kFullAnswerBytes = 16'000;
 constexpr std::size_t kLongestText = 200;
 constexpr int kDigits = 6;
-constexpr int kStillLoading = 202;
+constexpr int kStillWorking = 202;
 constexpr std::chrono::milliseconds kAskAgainAfter{100};
 
 bool has_type(const json::Value& value, Parameter::Type type) {
@@ -77,7 +77,7 @@ rapidjson::Document Call::ask(std::string_view route, const RouteQuery& query) c
   auto target = "data/plugin/" + std::string(route) + '?';
   for (const auto& [name, value] : query) target += name + '=' + percent_encoded(value) + '&';
   RouteAnswer answer = host_.ask(target);
-  while (answer.code == kStillLoading) {
+  while (answer.code == kStillWorking) {
     std::this_thread::sleep_for(kAskAgainAfter);
     answer = host_.ask(target);
   }

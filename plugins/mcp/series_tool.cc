@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t kUsualPoints = 50;
 constexpr std::int64_t kFewestPoints = 5;
 constexpr std::int64_t kMostPoints = 500;
-constexpr std::uint64_t kOneBucket = std::uint64_t{1} << 63U;
+constexpr std::uint64_t kOneBin = std::uint64_t{1} << 63U;
 
 Series series_named(const Snapshot& snapshot, const std::string& job, const std::string& tag) {
   std::vector<std::string> tags;
@@ -38,7 +38,7 @@ std::vector<Point> extremes_of(const Series& series, std::uint64_t first, std::u
   for (std::uint64_t index = 0; index < stretches; ++index) {
     const auto begin = index * count / stretches;
     const auto end = (index + 1) * count / stretches;
-    auto landmarks = series.points({.first = first + begin, .count = end - begin, .bucket_steps = kOneBucket});
+    auto landmarks = series.points({.first = first + begin, .count = end - begin, .bucket_steps = kOneBin});
     const auto is_nonfinite = [](const Point& point) { return !std::isfinite(point.value); };
     if (const auto found = std::ranges::find_if(landmarks, is_nonfinite); found != landmarks.end() && !has_nonfinite) {
       keep(*found);

@@ -28,7 +28,7 @@ std::shared_ptr<const Profile> wait_for(Profiles& profiles, std::string_view run
   while (true) {
     try {
       return profiles.ready(run, host);
-    } catch (const StillLoading&) {
+    } catch (const StillWorking&) {
       exchange.throw_if_cancelled();
     }
   }

@@ -33,9 +33,9 @@ class Profiler {
     plugin.get("data", &Profiler::tool_data);
     plugin.action("GET,POST", "capture_profile", [](Profiler& self, Exchange& call) { self.capture_.answer(call); });
 
-    plugin.get("catalog", listed(&Listing::catalog)).get("about", with_progress(about));
-    plugin.get("timeline/*", with_progress(timeline::answer)).get("analysis/*", with_progress(analysis::answer));
-    plugin.get("hlo/*", with_progress(hlo::answer));
+    plugin.get("catalog", listed(&Listing::catalog)).get("about", on_profiles(about));
+    plugin.get("timeline/*", on_profiles(timeline::answer)).get("analysis/*", on_profiles(analysis::answer));
+    plugin.get("hlo/*", on_profiles(hlo::answer));
   }
 
   explicit Profiler(Host host) : Profiler(host, allowed_addresses(host)) {}
@@ -56,18 +56,8 @@ class Profiler {
   }
 
   // For the page's routes, which never wait for a trace.
-  static Handler with_progress(Response (*route)(Profiles&, const Request&)) {
-    return [route](Profiler& self, const Request& request) {
-      try {
-        return route(self.profiles_, request);
-      } catch (const StillLoading& loading) {
-        Json json;
-        json.object([&] { json.field("progress", loading.fraction); });
-        Response response(std::move(json));
-        response.code = 202;
-        return response;
-      }
-    };
+  static Handler on_profiles(Response (*route)(Profiles&, const Request&)) {
+    return [route](Profiler& self, const Request& request) { return route(self.profiles_, request); };
   }
 
   void tool_data(Exchange& exchange) {

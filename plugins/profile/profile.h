@@ -1,41 +1,27 @@
 // A parsed trace, with what the tools have worked out from it. Any thread may use it.
 #pragma once
 
-#include <map>
+#include <cstdint>
 #include <memory>
-#include <mutex>
-#include <typeindex>
+#include <typeinfo>
 #include <utility>
 
+#include "runboard/recent.h"
 #include "trace/trace.h"
 
 namespace runboard::profile {
 
-// Keeps one value of each type.
+// Keeps one value of each type, which is made as in Recent.
 class Memo {
  public:
-  // The first caller runs `make()`, and others of that type wait for it. If it throws, the next one tries again.
   template <typename Value>
   [[nodiscard]] std::shared_ptr<const Value> get(const auto& make) {
-    Slot& slot = slot_of(typeid(Value));
-    const std::scoped_lock lock(slot.mutex);
-    if (!slot.value) slot.value = std::make_shared<const Value>(make());
-    return std::static_pointer_cast<const Value>(slot.value);
+    const auto kept = values_.get(typeid(Value).name(), [&] { return std::make_shared<const Value>(make()); });
+    return std::static_pointer_cast<const Value>(kept);
   }
 
  private:
-  struct Slot {
-    std::mutex mutex;
-    std::shared_ptr<const void> value;
-  };
-
-  Slot& slot_of(std::type_index type) {
-    const std::scoped_lock lock(mutex_);
-    return slots_[type];
-  }
-
-  std::mutex mutex_;
-  std::map<std::type_index, Slot> slots_;
+  Recent<const void> values_{SIZE_MAX};
 };
 
 class Profile {

@@ -20,7 +20,7 @@ class Profiles {
   [[nodiscard]] Scanner& scanner() { return scanner_; }
   [[nodiscard]] std::shared_ptr<const Catalog> catalog() { return scanner_.current(); }
 
-  // Waits a moment at most, and then throws StillLoading, which the plugin answers with 202 and the progress.
+  // Waits a moment at most, and then throws StillWorking.
   // A damaged trace comes back with what was readable. Throws NotFound for unknown names.
   [[nodiscard]] std::shared_ptr<const Profile> ready(std::string_view run, std::string_view host) {
     return cache_.get(catalog()->trace(run, host));

@@ -43,14 +43,14 @@ std::shared_ptr<const Profile> TraceCache::get(const TraceFile& file) {
       ++parsers_;
     }
   }
-  loaded_.wait_for(lock, 300ms, [&] { return !entry->is_loading; });
+  loaded_.wait_for(lock, StillWorking::kMoment, [&] { return !entry->is_loading; });
   entry->last_use = ++uses_;
   if (entry->failure) {
     // Whoever goes through many files must get past this one for as long as the others take.
     if (parsers_ > 0) entry->failed_until = Clock::now() + kTimeToRetry;
     std::rethrow_exception(entry->failure);
   }
-  if (!entry->profile) throw StillLoading(entry->fraction);
+  if (!entry->profile) throw StillWorking("Reading the profile", entry->fraction);
   entry->awaited_until = {};
   return entry->profile;
 }

@@ -19,16 +19,11 @@
 
 namespace runboard::profile {
 
-struct StillLoading : std::exception {
-  explicit StillLoading(double done) : fraction(done) {}
-  double fraction;
-};
-
 class TraceCache {
  public:
   TraceCache(Host host, std::size_t budget) : host_(host), budget_(budget) {}
 
-  // A file that has changed is parsed again. Waits a moment at most, and then throws StillLoading.
+  // A file that has changed is parsed again. Waits a moment at most, and then throws StillWorking.
   // A failure is thrown again for some seconds, and then the file gets another try.
   [[nodiscard]] std::shared_ptr<const Profile> get(const TraceFile& file);
 

@@ -5,7 +5,7 @@ find_package(runboard REQUIRED COMPONENTS proto)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 
 runboard_add_plugin(projector
-  SOURCES catalog.cc checkpoint.cc config_paths.cc folders.cc hdf5.cc keras_layers.cc matrix.cc plugin.cc
+  SOURCES binary_answers.cc catalog.cc checkpoint.cc config_paths.cc folders.cc hdf5.cc keras_layers.cc matrix.cc plugin.cc
           space.cc tsv.cc vectors.cc
   WEB_ENTRY web/index.tsx
   WORKER_ENTRY web/umap-worker.ts

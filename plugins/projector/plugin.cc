@@ -3,8 +3,10 @@
 #include "runboard/plugin.h"
 
 #include <algorithm>
-#include <cstring>
+#include <functional>
+#include <future>
 
+#include "binary_answers.h"
 #include "folders.h"
 #include "runboard/media.h"
 #include "runboard/recent.h"
@@ -19,21 +21,9 @@ using namespace std::chrono_literals;
 constexpr std::uint64_t kMaxSpriteBytes = std::uint64_t{256} << 20U;
 constexpr std::uint64_t kMaxBookmarksBytes = std::uint64_t{256} << 20U;
 constexpr std::size_t kKeptEmbeddings = 2;  // Enough to go back and forth between two steps.
-constexpr std::size_t kShownComponents = 10;
+constexpr std::size_t kKeptAnswers = 4;
 constexpr std::size_t kMaxNeighbors = 1000;
 constexpr std::size_t kMaxUmapNeighbors = 100;
-constexpr std::size_t kMostUmapAnchors = 10'000;
-constexpr std::size_t kAnchorsOfOthers = 4;
-
-template <typename Value>
-void append_raw(std::string& bytes, std::span<const Value> values) {
-  bytes.resize(bytes.size() + values.size_bytes());
-  if (!values.empty()) std::memcpy(&bytes[bytes.size() - values.size_bytes()], values.data(), values.size_bytes());
-}
-
-void append_sizes(std::string& bytes, std::initializer_list<std::size_t> sizes) {
-  append_raw<std::uint32_t>(bytes, std::vector<std::uint32_t>(sizes.begin(), sizes.end()));
-}
 
 void write_info(Json& json, const Folder& folder, const Embedding& embedding) {
   const auto write_path = [&](std::string_view key, const std::string& path) {
@@ -74,7 +64,7 @@ class Projector {
     plugin.get("runs", &Projector::runs).get("info", &Projector::info).get("tensor", &Projector::tensor);
     plugin.get("metadata", &Projector::metadata).get("sprite_image", &Projector::sprite);
     plugin.get("bookmarks", &Projector::bookmarks);
-    plugin.get("index", &Projector::index).get("pca", &Projector::pca).get("progress", &Projector::progress);
+    plugin.get("index", &Projector::index).get("pca", &Projector::pca);
     plugin.get("neighbors", &Projector::neighbors).get("neighbor_graph", &Projector::neighbor_graph);
   }
 
@@ -147,12 +137,8 @@ class Projector {
   }
 
   [[nodiscard]] Response tensor(const Request& request) {
-    const auto held = chosen_vectors(request);
-    const Matrix& points = held->points();
-    const auto rows = std::min(request.number<std::size_t>("num_rows").value_or(points.rows), points.rows);
-    std::string bytes;
-    append_raw(bytes, std::span(points.values).first(rows * points.columns));
-    return {kUnknownType, std::move(bytes)};
+    const auto most_rows = request.number<std::size_t>("num_rows").value_or(SIZE_MAX);
+    return {kUnknownType, tensor_answer(*chosen_vectors(request), most_rows)};
   }
 
   [[nodiscard]] Response metadata(const Request& request) const {
@@ -193,43 +179,39 @@ class Projector {
     });
   }
 
-  [[nodiscard]] Json progress(const Request& request) {
-    const auto now = chosen_vectors(request)->progress();
-    Json json;
-    return json.object([&] { json.field("work", std::string_view(now.first)).field("share", now.second); });
-  }
-
-  // docs/projector.md has the layout of this answer, and of the graph's.
   [[nodiscard]] Response pca(const Request& request) {
-    const auto held = chosen_vectors(request);
-    const Components& found = held->components(request.param("sphere") == "1");
-    const auto shown = std::min(kShownComponents, found.scores.columns);
-    std::string bytes;
-    append_sizes(bytes, {found.scores.rows, held->points().columns, shown});
-    append_raw(bytes, std::span(found.variance).first(shown));
-    for (std::size_t row = 0; row < found.scores.rows; ++row) {
-      append_raw(bytes, std::span(found.scores.values).subspan(row * found.scores.columns, shown));
-    }
-    return {kUnknownType, std::move(bytes)};
+    const bool on_sphere = request.param("sphere") == "1";
+    return in_background(request, [on_sphere](Vectors& vectors) { return pca_answer(vectors, on_sphere); });
   }
 
-  // UMAP lays out the anchors, and every other point is set among the anchors nearest to it.
   [[nodiscard]] Response neighbor_graph(const Request& request) {
-    const auto wanted = request.number_between<std::size_t>("count", 2, kMaxUmapNeighbors);
-    const auto held = chosen_vectors(request);
-    const Matrix& points = held->components(request.param("sphere") == "1").scores;
-    const auto anchors = sample_of(points.rows, kMostUmapAnchors);
-    std::vector<std::uint32_t> others;
-    std::ranges::set_difference(sample_of(points.rows, points.rows), anchors, std::back_inserter(others));
-    const auto count = std::min(wanted, anchors.size());
-    std::string bytes;
-    append_sizes(bytes, {anchors.size(), count, others.size(), kAnchorsOfOthers});
-    append_raw<std::uint32_t>(bytes, anchors);
-    append_raw<std::uint32_t>(bytes, others);
-    append_raw<Neighbor>(bytes, nearest_among(points, anchors, anchors, count, held->begin("Finding neighbours")));
-    append_raw<Neighbor>(
-        bytes, nearest_among(points, others, anchors, kAnchorsOfOthers, held->begin("Placing the other points")));
-    return {kUnknownType, std::move(bytes)};
+    const auto count = request.number_between<std::size_t>("count", 2, kMaxUmapNeighbors);
+    const bool on_sphere = request.param("sphere") == "1";
+    return in_background(request, [=](Vectors& vectors) { return neighbor_graph_answer(vectors, on_sphere, count); });
+  }
+
+  // Throws StillWorking until `make` has the answer.
+  [[nodiscard]] Response in_background(const Request& request, const std::function<std::string(Vectors&)>& make) {
+    const auto vectors = chosen_vectors(request);
+    std::string key = vectors->version();
+    for (const auto part : {request.path(), request.param("sphere").value_or(""), request.param("count").value_or("")})
+      key.append(" ").append(part);
+    const auto answer = answers_.get(key, [&] {
+      const auto task = std::make_shared<std::packaged_task<std::string()>>([vectors, make] { return make(*vectors); });
+      auto result = std::make_shared<const std::shared_future<std::string>>(task->get_future());
+      host_.post(0ms, [task](Wake why) {
+        if (why != Wake::kStopping) (*task)();
+      });
+      return result;
+    });
+    if (answer->wait_for(StillWorking::kMoment) != std::future_status::ready)
+      throw StillWorking(vectors->work(), vectors->progress());
+    try {
+      return {kUnknownType, answer->get()};
+    } catch (...) {
+      answers_.forget(key);  // So that the next request tries again.
+      throw;
+    }
   }
 
   // [[point, distance], ...], in all of the embedding's dimensions.
@@ -251,6 +233,7 @@ class Projector {
   Host host_;
   std::atomic<bool> has_folders_ = false;
   Recent<Vectors> vectors_{kKeptEmbeddings};
+  Recent<const std::shared_future<std::string>> answers_{kKeptAnswers};
 };
 
 }  // namespace

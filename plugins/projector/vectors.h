@@ -28,8 +28,9 @@ struct Source {
 // Safe from any thread. Each result is made by the first who asks, and others wait for it.
 class Vectors {
  public:
-  explicit Vectors(Source source) : source_(std::move(source)) {}
+  explicit Vectors(Source source) : source_(std::move(source)), version_(source_.version()) {}
 
+  [[nodiscard]] const std::string& version() const { return version_; }
   [[nodiscard]] const Matrix& points();
   // Throws unless there are points, and all their numbers are finite.
   [[nodiscard]] const Matrix& finite_points();
@@ -37,10 +38,12 @@ class Vectors {
 
   // Names the work that begins, and returns where it is to report.
   Progress& begin(const char* work);
-  [[nodiscard]] std::pair<const char*, double> progress() const { return {work_, done_}; }
+  [[nodiscard]] const char* work() const { return work_; }
+  [[nodiscard]] double progress() const { return done_; }
 
  private:
   Source source_;
+  std::string version_;
   std::recursive_mutex mutex_;
   std::optional<Matrix> points_;
   bool is_checked_ = false;

@@ -2,6 +2,7 @@
 // only code that is built with runboard may use it.
 
 export { clamp } from "./chart/scale";
+export { onSlowWork, type SlowWork } from "./data/requests";
 export type { HealthKind } from "./debug/health";
 export { describeHealth, healthParts, nonFiniteCount, sumOfHealth } from "./debug/health";
 export { HealthLegend, HealthPill, healthColor } from "./debug/health-pill";

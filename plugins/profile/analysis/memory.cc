@@ -9,7 +9,7 @@
 namespace runboard::profile::analysis {
 namespace {
 
-constexpr std::size_t kBuckets = 1000;
+constexpr std::size_t kBins = 1000;
 constexpr std::size_t kLargestAllocations = 20;
 
 using Sample = MemoryUse::Sample;
@@ -64,8 +64,8 @@ struct Allocators {
 
 // The lowest, highest and last sample of each stretch of time, so that no spike is lost.
 std::vector<Sample> thinned(std::span<const Sample> samples) {
-  if (samples.size() <= 3 * kBuckets) return {samples.begin(), samples.end()};
-  const Time width = (samples.back().time - samples.front().time) / static_cast<Time>(kBuckets) + 1;
+  if (samples.size() <= 3 * kBins) return {samples.begin(), samples.end()};
+  const Time width = (samples.back().time - samples.front().time) / static_cast<Time>(kBins) + 1;
   std::vector<Sample> kept{samples.front()};
   for (auto first = samples.begin() + 1; first != samples.end();) {
     const auto end = std::ranges::lower_bound(first, samples.end(), first->time + width, {}, &Sample::time);

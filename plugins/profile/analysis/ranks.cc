@@ -134,9 +134,9 @@ void write_ranks(Json& json, Profiles& profiles, std::string_view run, std::stri
       } else {
         files.push_back({name, std::move(summary)});
       }
-    } catch (const StillLoading& loading) {
-      throw StillLoading((static_cast<double>(files.size() + left_out.size()) + loading.fraction) /
-                         static_cast<double>(hosts.size()));
+    } catch (const StillWorking& loading) {
+      throw StillWorking(loading.work, (static_cast<double>(files.size() + left_out.size()) + loading.progress) /
+                                           static_cast<double>(hosts.size()));
     } catch (const std::exception& failure) {
       if (name == host) throw;
       left_out.emplace_back(name, failure.what());

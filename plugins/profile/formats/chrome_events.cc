@@ -205,7 +205,8 @@ void ChromeEvents::move_threads_off_gpus() {
     const Index gpu = trace.tracks[track].process;
     if (trace.processes[gpu].hardware != Hardware::kGpu || gpu_tracks_.contains(track)) continue;
     const Index host = builder_->process(trace.processes[gpu].id + " (CPU)");
-    if (labels_.try_emplace(host, Labels{.gpu = "", .other = "CPU"}).second) {
+    const bool is_new = labels_.try_emplace(host, Labels{.gpu = "", .other = "CPU"}).second;
+    if (is_new) {
       trace.processes[host].name = trace.processes[gpu].name;
     }
     trace.tracks[track].process = host;

@@ -61,7 +61,8 @@ class Repairer {
 
   // An event's name may hold anything, and is all that comes before its pid.
   bool take_pasted_name() {
-    if (open_ != "{" || !json_.ends_with(R"("name":)") || std::exchange(has_name_, true)) return false;
+    if (open_ != "{" || !json_.ends_with(R"("name":)") || has_name_) return false;
+    has_name_ = true;
     const auto end = rest_.find(R"(", "pid":)", 1);
     if (end == kNowhere) return false;
     const auto name = rest_.substr(1, end - 1);

@@ -117,10 +117,6 @@ Response answer(Profiles& profiles, const Request& request) {
     if (question == "instructions") return instructions(*profile, request);
     const auto asked = asked_graph(*profile, request);
     return is_from_viewer ? graph::answer_viewer(request, *asked.excerpt) : centre(asked);
-  } catch (const StillLoading&) {
-    // The viewer would take the progress for its answer.
-    if (is_from_viewer) throw HttpError(503, "The profile is being read. Try again in a moment.");
-    throw;
   } catch (const wire::Malformed&) {
     throw HttpError(422,
                     "The HLO module " + in_quotes(request.required("module")) + " is damaged, and cannot be drawn.");

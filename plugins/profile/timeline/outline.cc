@@ -11,7 +11,7 @@
 namespace runboard::profile::timeline {
 namespace {
 
-constexpr std::size_t kActivityBuckets = 400;
+constexpr std::size_t kActivityBins = 400;
 // An outlier is this many times further from the middle half of the events than that half is long, and a minute at
 // least.
 constexpr double kOutlierFactor = 100;
@@ -58,11 +58,11 @@ Span busy_span(const Trace& trace) {
 
 // How many events start in each equal part of `span`.
 std::vector<Index> activity(const Events& events, Span span) {
-  std::vector<Index> counts(kActivityBuckets);
-  const double scale = kActivityBuckets / (static_cast<double>(span.to - span.from) + 1);
+  std::vector<Index> counts(kActivityBins);
+  const double scale = kActivityBins / (static_cast<double>(span.to - span.from) + 1);
   for (const Time start : events.start) {
     if (start < span.from || start > span.to) continue;
-    ++counts[std::min(static_cast<std::size_t>(static_cast<double>(start - span.from) * scale), kActivityBuckets - 1)];
+    ++counts[std::min(static_cast<std::size_t>(static_cast<double>(start - span.from) * scale), kActivityBins - 1)];
   }
   return counts;
 }

@@ -2,6 +2,7 @@
 
 import {
   compilePattern,
+  type detail,
   formatCount,
   formatInteger,
   getBytes,
@@ -17,7 +18,7 @@ import { type Coloring, coloringBy, MAX_CATEGORIES } from "./coloring";
 import { type Field, parseMetadata } from "./metadata";
 import { Inspector, Looks, NO_COLOR } from "./panel";
 import * as settings from "./settings";
-import { type Progress, useLayout } from "./use-layout";
+import { useLayout } from "./use-layout";
 import { type Address, type Components, type Embedding, loadNeighbors, loadSprites, ROUTES } from "./wire";
 
 const MAX_CAPTIONS = 200;
@@ -26,11 +27,11 @@ const LOST_LABELS =
   "Keras' files do not tell which layer some labels are for, so they are not shown. To show them, set each " +
   "tensor_name in projector_config.pbtxt to the name of its matrix here.";
 
-export function ProgressBar({ work, share }: Progress) {
+function ProgressBar({ work, progress }: detail.SlowWork) {
   return (
     <p class="rb-field" role="status">
       {work}
-      <progress aria-label={work} value={share} />
+      <progress aria-label={work} value={progress} />
     </p>
   );
 }
@@ -69,7 +70,7 @@ export function Explorer(props: {
   embedding: Embedding;
   query: Address & { sphere?: 1 };
   pca: Components;
-  reloading?: Progress;
+  reloading?: detail.SlowWork;
 }) {
   const { embedding, query, pca } = props;
   const { run, name, version, sprite_cell: cell } = embedding;
@@ -124,7 +125,7 @@ export function Explorer(props: {
     embedding.may_have_lost_labels ? LOST_LABELS : undefined,
     faultIn(sprites, "thumbnails"),
   ];
-  const progress = props.reloading ?? layout.progress;
+  const progress = props.reloading ?? layout.slow;
 
   return (
     <div class="projector">

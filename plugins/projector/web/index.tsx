@@ -4,7 +4,6 @@ import {
   Choice,
   Failed,
   getJson,
-  isPending,
   mountComponent,
   NothingLogged,
   Select,
@@ -15,9 +14,8 @@ import {
   useTicks,
   View,
 } from "runboard";
-import { Explorer, ProgressBar } from "./explorer";
+import { Explorer } from "./explorer";
 import { chosenName, chosenRun, method, onSphere, space } from "./settings";
-import { useServerProgress } from "./use-layout";
 import { type Embedding, loadComponents, ROUTES } from "./wire";
 import "./projector.css";
 
@@ -37,11 +35,9 @@ function Chosen({ embedding }: { embedding: Embedding }) {
   const { run, name, version } = embedding;
   const query = { run, name, sphere: onSphere.value ? (1 as const) : undefined };
   const loaded = useLive((signal) => loadComponents(query, signal), [query, version]);
-  const progress = useServerProgress(query, isPending(loaded));
-  if (loaded.state === "failed") return <Failed reason={loaded.reason} retry={loaded.retry} />;
-  if (loaded.state === "ready")
-    return <Explorer embedding={embedding} query={query} pca={loaded.value} reloading={progress} />;
-  return <div class="rb-state rb-loading">{progress && <ProgressBar {...progress} />}</div>;
+  if (loaded.state !== "ready") return <View of={loaded}>{() => null}</View>;
+  const reloading = loaded.stale ? (loaded.slow ?? { work: "Reading", progress: 0 }) : undefined;
+  return <Explorer embedding={embedding} query={query} pca={loaded.value} reloading={reloading} />;
 }
 
 function Embeddings({ all }: { all: readonly Embedding[] }) {

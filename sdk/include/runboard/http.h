@@ -2,6 +2,7 @@
 // takes the Exchange instead.
 #pragma once
 
+#include <chrono>
 #include <cmath>
 #include <concepts>
 #include <memory>
@@ -39,6 +40,17 @@ struct BadRequest : HttpError {
 
 struct NotFound : HttpError {
   explicit NotFound(const std::string& message) : HttpError(404, message) {}
+};
+
+// Ends a request whose answer is being made in the background, with 202 and {"work", "progress"}. The page shows both
+// and asks again at once, so wait a moment for the result before throwing it.
+struct StillWorking : std::exception {
+  static constexpr std::chrono::milliseconds kMoment{300};
+
+  StillWorking(const char* what_is_done, double share_done) : work(what_is_done), progress(share_done) {}
+
+  const char* work;  // Such as "Reading the profile". It must outlive the request.
+  double progress;   // From 0 to 1.
 };
 
 // For messages: the text in double quotes.
@@ -179,6 +191,8 @@ class Exchange {
   void guard(const auto& work) noexcept {
     try {
       work();
+    } catch (const StillWorking& slow) {
+      report(slow);
     } catch (const HttpError& error) {
       fail(error.code(), error.what());
     } catch (const OutOfBounds& error) {
@@ -192,6 +206,18 @@ class Exchange {
 
  private:
   struct Sending;
+
+  void report(const StillWorking& slow) noexcept {
+    try {
+      Json json;
+      json.object([&] { json.field("work", std::string_view(slow.work)).field("progress", slow.progress); });
+      Response response(std::move(json));
+      response.code = 202;
+      respond(response);
+    } catch (...) {
+      fail(500, current_exception_message());
+    }
+  }
 
   void begin(const Headers& headers) {
     const auto plain = as_pairs(headers);

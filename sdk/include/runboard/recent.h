@@ -39,6 +39,11 @@ class Recent {
     return found->second;
   }
 
+  void forget(const std::string& key) {
+    const std::scoped_lock lock(mutex_);
+    kept_.remove_if([&](const Kept& each) { return each.first == key; });
+  }
+
  private:
   using Kept = std::pair<std::string, Entry>;
 

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import type { Loaded } from "../data/live-request";
+import type { SlowWork } from "../data/requests";
 import { Icon } from "./icon";
 import "./states.css";
 
@@ -53,9 +54,19 @@ export function HowToLog({ examples }: { examples: Readonly<Record<string, strin
   );
 }
 
+function Working({ work, progress }: SlowWork) {
+  return (
+    <div class="rb-state rb-working" role="status">
+      <progress value={progress} aria-label={work} />
+      {work}… {Math.floor(progress * 100)}%
+    </div>
+  );
+}
+
 /** Shows a request's progress or failure, or once it is ready, what `children` makes of its value. */
 export function View<T>({ of, children }: { of: Loaded<T>; children: (value: T) => ComponentChildren }) {
-  if (of.state === "loading") return <Loading />;
   if (of.state === "failed") return <Failed reason={of.reason} retry={of.retry} />;
+  if (of.slow) return <Working {...of.slow} />;
+  if (of.state === "loading") return <Loading />;
   return <>{children(of.value)}</>;
 }

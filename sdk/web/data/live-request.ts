@@ -1,14 +1,17 @@
 // A request that is repeated as its data changes, one at a time.
 
 import { reasonOf } from "./reason";
-import { UnreachableError } from "./requests";
+import { onSlowWork, type SlowWork, UnreachableError } from "./requests";
 
-/** Every state a request can be in. Whether a ready value is empty is for its view to say. */
+/**
+ * Every state a request can be in. Whether a ready value is empty is for its view to say. `slow` is set while the
+ * server reports its progress with the answer.
+ */
 export type Loaded<T> =
-  | { state: "loading" }
+  | { state: "loading"; slow?: SlowWork }
   | { state: "failed"; reason: string; retry(): void }
   /** `stale`: the value answers an earlier question, and is shown until the new answer comes. */
-  | { state: "ready"; value: T; stale: boolean };
+  | { state: "ready"; value: T; stale: boolean; slow?: SlowWork };
 
 /** Whether the answer to the present question is still on its way. */
 export function isPending(loaded: Loaded<unknown>): boolean {
@@ -33,6 +36,10 @@ export class LiveRequest<T> {
   constructor(load: Load<T>, report: (loaded: Loaded<T>) => void) {
     this.#load = load;
     this.#report = report;
+    // An answer that is only being refreshed stays on screen.
+    onSlowWork(this.#stopper.signal, (slow) => {
+      if (this.#answer === undefined) report({ state: "loading", slow });
+    });
   }
 
   /** Asks again. A request under way is left to finish, or data that never stops changing would never show. */

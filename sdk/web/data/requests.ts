@@ -57,7 +57,7 @@ export function failureReason(status: number, body: string): string {
   return `The server answered with status ${status}${words ? `: ${words}` : "."}`;
 }
 
-async function fetchBytes(url: string, signal?: AbortSignal, init?: RequestInit): Promise<ArrayBuffer> {
+async function fetchAnswer(url: string, signal?: AbortSignal, init?: RequestInit) {
   const unreachable = (): never => {
     signal?.throwIfAborted();
     throw new UnreachableError();
@@ -65,14 +65,45 @@ async function fetchBytes(url: string, signal?: AbortSignal, init?: RequestInit)
   const response = await fetch(url, { ...init, signal }).catch(unreachable);
   const body = await response.arrayBuffer().catch(unreachable);
   if (!response.ok) throw new Error(failureReason(response.status, new TextDecoder().decode(body)));
-  return body;
+  return { status: response.status, body };
+}
+
+async function fetchBytes(url: string, signal?: AbortSignal, init?: RequestInit): Promise<ArrayBuffer> {
+  return (await fetchAnswer(url, signal, init)).body;
 }
 
 const parseJson = (body: ArrayBuffer) => JSON.parse(new TextDecoder().decode(body));
 
-/** Fetches a binary answer. A failure throws an Error with the server's own words. */
-export function getBytes(path: string, parameters?: Parameters, signal?: AbortSignal): Promise<ArrayBuffer> {
-  return inTurn(() => fetchBytes(urlOf(path, parameters), signal));
+/** What the server is doing for a request, and the share of it that is done. */
+export interface SlowWork {
+  work: string;
+  progress: number;
+}
+
+const slowWorkListeners = new WeakMap<AbortSignal, (slow: SlowWork) => void>();
+
+/** Tells `listener` of the server's progress with each request that is given this signal. */
+export function onSlowWork(signal: AbortSignal, listener: (slow: SlowWork) => void): void {
+  slowWorkListeners.set(signal, listener);
+}
+
+/** A plugin may use the status for something else. */
+function slowWorkIn(status: number, body: ArrayBuffer): SlowWork | undefined {
+  const isReport = status === 202 && new TextDecoder().decode(body).startsWith('{"work":');
+  return isReport ? parseJson(body) : undefined;
+}
+
+/**
+ * Fetches a binary answer. While the server says that it is still working, it asks again; the server sets the pace.
+ * A failure throws an Error with the server's own words.
+ */
+export async function getBytes(path: string, parameters?: Parameters, signal?: AbortSignal): Promise<ArrayBuffer> {
+  for (;;) {
+    const { status, body } = await inTurn(() => fetchAnswer(urlOf(path, parameters), signal));
+    const slow = slowWorkIn(status, body);
+    if (!slow) return body;
+    if (signal) slowWorkListeners.get(signal)?.(slow);
+  }
 }
 
 /** Fetches a JSON answer. A failure throws an Error with the server's own words. */

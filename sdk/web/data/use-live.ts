@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { server } from "../state/server";
 import { LiveRequest, type Load, type Loaded } from "./live-request";
+import type { SlowWork } from "./requests";
 
 /**
  * Loads something, and keeps it fresh while the component lives.
@@ -15,12 +16,14 @@ export function useLive<T>(load: Load<T>, question: unknown, revision?: unknown)
   const instance = server.instance.value;
   const key = JSON.stringify([instance, question]);
   const [answer, setAnswer] = useState<{ key: string; loaded: Loaded<T> }>();
+  const [working, setWorking] = useState<{ request: LiveRequest<T>; slow?: SlowWork }>();
 
-  const request = useMemo(
+  const request: LiveRequest<T> = useMemo(
     () =>
       new LiveRequest<T>(
         (signal, previous) => latestLoad.current(signal, previous),
-        (loaded) => setAnswer({ key, loaded }),
+        (loaded) =>
+          loaded.state === "loading" ? setWorking({ request, slow: loaded.slow }) : setAnswer({ key, loaded }),
       ),
     [key],
   );
@@ -30,5 +33,6 @@ export function useLive<T>(load: Load<T>, question: unknown, revision?: unknown)
   }, [request, revision]);
 
   if (answer?.key === key) return answer.loaded;
-  return answer?.loaded.state === "ready" ? { ...answer.loaded, stale: true } : { state: "loading" };
+  const slow = working?.request === request ? working.slow : undefined;
+  return answer?.loaded.state === "ready" ? { ...answer.loaded, stale: true, slow } : { state: "loading", slow };
 }

@@ -12,12 +12,12 @@ import {
   Table,
   textSetting,
   useMemo,
+  View,
 } from "runboard";
 import { formatMicros, formatShare } from "../format";
 import type { ProfileRun } from "../frame/catalog";
 import { inProfile, inTimeline, Link } from "../link";
 import { Picker } from "../picker";
-import { Ready } from "../ready";
 import { useProfile } from "../request";
 import { hostSetting, type ViewProps } from "../settings";
 import { countColumn, exactly, timeColumn } from "./columns";
@@ -190,7 +190,7 @@ function Differences({ query, comparison }: { query: Query; comparison: Comparis
 
 function Against({ query }: { query: Query }) {
   const loaded = useProfile<Comparison>("analysis/compare", query);
-  return <Ready of={loaded}>{(comparison) => <Differences query={query} comparison={comparison} />}</Ready>;
+  return <View of={loaded}>{(comparison) => <Differences query={query} comparison={comparison} />}</View>;
 }
 
 export function Compare({ run, host, runs }: ViewProps & { runs: readonly ProfileRun[] }) {

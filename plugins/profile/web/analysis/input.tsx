@@ -1,9 +1,8 @@
 // Whether the steps wait for data, and on which iterator.
 
-import { type Column, Empty, Table, useMemo } from "runboard";
+import { type Column, Empty, Table, useMemo, View } from "runboard";
 import { formatMicros, formatShare } from "../format";
 import { inTimeline, Link } from "../link";
-import { Ready } from "../ready";
 import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { countColumn, exactly, shareColumn, sumOf, timeColumn } from "./columns";
@@ -95,5 +94,5 @@ function Stages({ pipeline }: { pipeline: Pipeline }) {
 
 export function InputPipeline({ run, host }: ViewProps) {
   const loaded = useProfile<Pipeline>("analysis/input", { run, host });
-  return <Ready of={loaded}>{(pipeline) => <Stages pipeline={pipeline} />}</Ready>;
+  return <View of={loaded}>{(pipeline) => <Stages pipeline={pipeline} />}</View>;
 }

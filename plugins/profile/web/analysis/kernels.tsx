@@ -1,8 +1,7 @@
 // The table of a GPU's kernels.
 
-import { type Column, Empty, Table, useMemo } from "runboard";
+import { type Column, Empty, Table, useMemo, View } from "runboard";
 import { inTimeline, Link } from "../link";
-import { Ready } from "../ready";
 import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { countColumn, shareColumn, sumOf, timeColumn } from "./columns";
@@ -76,5 +75,5 @@ function Rows({ table: { rows, omitted } }: { table: KernelTable }) {
 
 export function Kernels({ run, host }: ViewProps) {
   const loaded = useProfile<KernelTable>("analysis/kernels", { run, host });
-  return <Ready of={loaded}>{(table) => <Rows table={table} />}</Ready>;
+  return <View of={loaded}>{(table) => <Rows table={table} />}</View>;
 }

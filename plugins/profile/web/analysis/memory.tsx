@@ -14,11 +14,11 @@ import {
   textSetting,
   theme,
   useMemo,
+  View,
 } from "runboard";
 import { formatMicros } from "../format";
 import { inTimeline, Link } from "../link";
 import { Picker } from "../picker";
-import { Ready } from "../ready";
 import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { timeColumn } from "./columns";
@@ -171,5 +171,5 @@ function Allocators({ all }: { all: readonly Allocator[] }) {
 export function Memory({ run, host }: ViewProps) {
   const window = zoom.value && { from: 1000 * zoom.value.min, to: 1000 * zoom.value.max };
   const loaded = useProfile<{ allocators: Allocator[] }>("analysis/memory", { run, host, ...window });
-  return <Ready of={loaded}>{({ allocators }) => <Allocators all={allocators} />}</Ready>;
+  return <View of={loaded}>{({ allocators }) => <Allocators all={allocators} />}</View>;
 }

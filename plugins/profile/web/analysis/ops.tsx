@@ -1,8 +1,7 @@
 // The table of ops, one by one or by category.
 
-import { Choice, type Column, choiceSetting, Empty, Table, useMemo } from "runboard";
+import { Choice, type Column, choiceSetting, Empty, Table, useMemo, View } from "runboard";
 import { inHlo, Link } from "../link";
-import { Ready } from "../ready";
 import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { countColumn, exactly, OpLink, shareColumn, sumOf, timeColumn } from "./columns";
@@ -104,5 +103,5 @@ function Rows({ table }: { table: OpTable }) {
 }
 
 export function Ops({ run, host }: ViewProps) {
-  return <Ready of={useProfile<OpTable>("analysis/ops", { run, host })}>{(table) => <Rows table={table} />}</Ready>;
+  return <View of={useProfile<OpTable>("analysis/ops", { run, host })}>{(table) => <Rows table={table} />}</View>;
 }

@@ -1,9 +1,8 @@
 // Where the time of a step goes, and what to do about it.
 
-import { type AddressChanges, Choice, choiceSetting, Empty, formatCount, formatInteger, Icon } from "runboard";
+import { type AddressChanges, Choice, choiceSetting, Empty, formatCount, formatInteger, Icon, View } from "runboard";
 import { formatMicros, formatShare } from "../format";
 import { inTimeline, Link } from "../link";
-import { Ready } from "../ready";
 import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { OpLink } from "./columns";
@@ -192,7 +191,7 @@ function TopOps({ summary: { are_ops, top_by, top_ops } }: { summary: Summary })
 
 export function Overview({ run, host, hosts }: ViewProps) {
   return (
-    <Ready of={useProfile<Summary>("analysis/overview", { run, host })}>
+    <View of={useProfile<Summary>("analysis/overview", { run, host })}>
       {(summary) =>
         summary.event_count === 0 ? (
           <Empty title="This trace has no events">Profile while the program is at work, or for longer.</Empty>
@@ -208,6 +207,6 @@ export function Overview({ run, host, hosts }: ViewProps) {
           </Sheet>
         )
       }
-    </Ready>
+    </View>
   );
 }

@@ -1,9 +1,8 @@
 // The ranks of a job side by side, and which one the others wait for.
 
-import { type Column, formatCount, formatInteger, Icon, Table, useMemo } from "runboard";
+import { type Column, formatCount, formatInteger, Icon, Table, useMemo, View } from "runboard";
 import { formatMicros } from "../format";
 import { inProfile, Link } from "../link";
-import { Ready } from "../ready";
 import { useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { countColumn, timeColumn } from "./columns";
@@ -126,6 +125,6 @@ function Comparison({ run, job }: { run: string; job: Job }) {
 
 export function Ranks({ run, host }: ViewProps) {
   return (
-    <Ready of={useProfile<Job>("analysis/ranks", { run, host })}>{(job) => <Comparison run={run} job={job} />}</Ready>
+    <View of={useProfile<Job>("analysis/ranks", { run, host })}>{(job) => <Comparison run={run} job={job} />}</View>
   );
 }

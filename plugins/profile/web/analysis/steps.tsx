@@ -1,8 +1,7 @@
 // The table of every step.
 
-import { type Column, Table } from "runboard";
+import { type Column, Table, View } from "runboard";
 import { inTimeline, Link } from "../link";
-import { Ready } from "../ready";
 import { useProfile } from "../request";
 import { timeColumn } from "./columns";
 import { type Step, splitColumns } from "./split";
@@ -20,8 +19,8 @@ const COLUMNS: Column<Step>[] = [
 
 export function StepTable({ run, host }: { run: string; host: string }) {
   return (
-    <Ready of={useProfile<{ rows: Step[] }>("analysis/steps", { run, host })}>
+    <View of={useProfile<{ rows: Step[] }>("analysis/steps", { run, host })}>
       {({ rows }) => <Table label="Steps" address="profile.steps" rows={rows} columns={COLUMNS} maxRows={12} />}
-    </Ready>
+    </View>
   );
 }

@@ -1,9 +1,8 @@
 // The graph of a compiled program: all of it, or what lies around one instruction.
 
-import { Choice, Empty, formatCount, GraphViewer, navigate, useMemo } from "runboard";
+import { Choice, Empty, formatCount, GraphViewer, navigate, useMemo, View } from "runboard";
 import { formatMicros } from "../format";
 import { inHlo, inTimeline, Link } from "../link";
-import { Ready } from "../ready";
 import { filesVersion, useProfile } from "../request";
 import type { ViewProps } from "../settings";
 import { InstructionList, type Measured } from "./instruction-list";
@@ -84,7 +83,7 @@ function Graph({ query, centre, measured }: { query: GraphQuery; centre: Centre;
 
 function Surroundings({ query, measured }: { query: GraphQuery; measured: readonly Measured[] }) {
   const centre = useProfile<Centre>("hlo/centre", query);
-  return <Ready of={centre}>{(value) => <Graph query={query} centre={value} measured={measured} />}</Ready>;
+  return <View of={centre}>{(value) => <Graph query={query} centre={value} measured={measured} />}</View>;
 }
 
 function Module({ query, modules }: { query: ModuleQuery; modules: readonly ModuleInfo[] }) {
@@ -110,9 +109,9 @@ function Module({ query, modules }: { query: ModuleQuery; modules: readonly Modu
         {rows && <InstructionList module={query.module} rows={rows} />}
       </aside>
       <div class="hlo-main">
-        <Ready of={measured}>
+        <View of={measured}>
           {(value) => <Surroundings key={JSON.stringify(graphQuery)} query={graphQuery} measured={value} />}
-        </Ready>
+        </View>
       </div>
     </div>
   );
@@ -121,7 +120,7 @@ function Module({ query, modules }: { query: ModuleQuery; modules: readonly Modu
 export function HloView({ run, host }: ViewProps) {
   const listed = useProfile<ModuleInfo[]>("hlo/modules", { run, host });
   return (
-    <Ready of={listed}>
+    <View of={listed}>
       {(unsorted) => {
         const modules = [...unsorted].sort((a, b) => b.total_us - a.total_us);
         const module = settings.module.value || modules[0]?.name;
@@ -133,6 +132,6 @@ export function HloView({ run, host }: ViewProps) {
           </Empty>
         );
       }}
-    </Ready>
+    </View>
   );
 }

@@ -1,7 +1,6 @@
 // The timeline of one host, or of several on one clock.
 
-import { Empty, reasonOf, useLive, useMemo, useRef, useState } from "runboard";
-import { Ready } from "../ready";
+import { Empty, reasonOf, useLive, useMemo, useRef, View } from "runboard";
 import { fetchProfile, filesVersion } from "../request";
 import type { ViewProps } from "../settings";
 import { AreaPanel } from "./area-panel";
@@ -26,10 +25,8 @@ interface Outlines {
 
 function useOutlines({ run, host, hosts }: ViewProps) {
   const others = hosts.filter((each) => each !== host && otherHosts.value.has(each));
-  const [progress, setProgress] = useState<number>();
   const load = async (signal: AbortSignal): Promise<Outlines> => {
-    const fetchOutline = (name: string) =>
-      fetchProfile<Outline>("timeline/outline", { run, host: name }, signal, setProgress);
+    const fetchOutline = (name: string) => fetchProfile<Outline>("timeline/outline", { run, host: name }, signal);
     const main = await fetchOutline(host);
     const all = [{ run, host, outline: main }];
     const faults: string[] = [];
@@ -41,12 +38,7 @@ function useOutlines({ run, host, hosts }: ViewProps) {
     }
     return { main, all: all.sort((a, b) => hosts.indexOf(a.host) - hosts.indexOf(b.host)), faults };
   };
-  const loaded = useLive(
-    (signal) => load(signal).finally(() => setProgress(undefined)),
-    [run, host, others],
-    filesVersion.value,
-  );
-  return { ...loaded, progress };
+  return useLive(load, [run, host, others], filesVersion.value);
 }
 
 function useSelectedEvent(scene: Scene) {
@@ -117,5 +109,5 @@ function Workspace({ outlines, ...view }: ViewProps & { outlines: Outlines }) {
 }
 
 export function Timeline(view: ViewProps) {
-  return <Ready of={useOutlines(view)}>{(outlines) => <Workspace {...view} outlines={outlines} />}</Ready>;
+  return <View of={useOutlines(view)}>{(outlines) => <Workspace {...view} outlines={outlines} />}</View>;
 }
