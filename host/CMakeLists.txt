@@ -18,14 +18,14 @@ runboard_host_part(base
 set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_VERSION="${PROJECT_VERSION}")
 
 runboard_host_part(store
-  SOURCES attempt_assembly.cc block.cc bucket_landmarks.cc catalog.cc column.cc copies.cc extent.cc file_contents.cc file_order.cc
+  SOURCES attempt_assembly.cc block.cc bin_landmarks.cc catalog.cc column.cc copies.cc extent.cc file_contents.cc file_order.cc
           history.cc job_course.cc merge.cc metadata.cc opening.cc overflow.cc packed_integers.cc renaming.cc
           rerun_evidence.cc reruns.cc resumes.cc run.cc run_list.cc series.cc store.cc stretches.cc track.cc written_order.cc
   USES platform)
 
 runboard_host_part(ingest
-  SOURCES cache.cc cache_folder.cc cached_log.cc claimed_file.cc derived_series.cc discovery.cc event_decoder.cc event_file.cc file_index.cc
-          file_index_archive.cc job_loader.cc load_status.cc loader.cc on_demand_jobs.cc reader_output.cc segment_writer.cc
+  SOURCES cache.cc cache_folder.cc cached_log.cc claimed_file.cc derived_series.cc discovery.cc event_decoder.cc event_file.cc
+          experiments.cc file_index.cc file_index_archive.cc job_loader.cc load_status.cc loader.cc on_demand_jobs.cc reader_output.cc segment_writer.cc
           remote_files.cc remote_lister.cc run_loader.cc source_loader.cc tensor_conversion.cc tensor_loader.cc
           track_builder.cc
   USES base store
@@ -37,13 +37,14 @@ runboard_host_part(flags
 
 runboard_host_part(modules
   SOURCES annotation_store.cc data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc
-          module_loader.cc on_demand_reads.cc process_table.cc registry.cc results_table.cc running_plugin.cc search_path.cc trial.cc trust.cc
+          module_loader.cc on_demand_reads.cc point_reads.cc process_table.cc registry.cc results_table.cc running_plugin.cc
+          search_path.cc trial.cc trust.cc
   USES base flags ingest store
   LIBRARIES Boost::headers rapidjson ${CMAKE_DL_LIBS})
 target_compile_definitions(runboard_modules PRIVATE BOOST_DLL_USE_STD_FS)
 
 runboard_host_part(http
-  SOURCES access.cc core_routes.cc experiments.cc gzip.cc http_table.cc listeners.cc local_request.cc
+  SOURCES access.cc core_routes.cc experiment_routes.cc gzip.cc http_table.cc listeners.cc local_request.cc
           negotiation.cc outbox.cc page.cc parameters.cc reply.cc router.cc server.cc spooled_body.cc
   USES base flags modules store
   LIBRARIES Boost::headers ZLIB::ZLIB)

@@ -9,7 +9,7 @@
 #include "host/base/startup_error.h"
 #include "host/http/http_table.h"
 #include "host/http/local_request.h"
-#include "host/ingest/names.h"
+#include "runboard/detail/names.h"
 #include "runboard/folder_walk.h"
 
 namespace runboard::host {
@@ -85,7 +85,7 @@ void Runtime::add_sources_beside() {
   for (auto& [plugin, setup] : found) {
     const auto last_part = setup.location().substr(setup.location().find_last_of("/:") + 1);
     setup.producer = kFirstSource + sources_.size();
-    if (!is_alone) setup.prefix = prefixes.take(last_part.empty() ? plugin : as_name(last_part));
+    if (!is_alone) setup.prefix = prefixes.take(last_part.empty() ? plugin : detail::as_name(last_part));
     sources_.push_back(std::move(setup));
   }
 }
@@ -123,7 +123,7 @@ void Runtime::prepare_to_follow(std::chrono::milliseconds reload_interval) {
   shared_.cache = &*cache_;
   loader_.emplace(options_->roots, reload_interval, *cache_, remote_files_, readers, logs_.store);
   Store& shown = *services().store;
-  for (const auto& setup : sources_) source_loaders_.emplace_back(setup, shown);
+  for (const auto& setup : sources_) source_loaders_.emplace_back(setup, shown, shared_.experiments);
   job_loader_.emplace([this] { return plugins_->groupers(); }, [this] { return plugins_->derivers(); }, shown);
 }
 

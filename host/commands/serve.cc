@@ -52,7 +52,7 @@ void serve(const Invocation& invocation, const Options& options, Registry& plugi
   const bool checks_user = address.reach == Reach::kMachine && token.empty() && !users.has_everyone();
   const AccessGuard guard(options, token, checks_host, checks_user ? std::optional(users) : std::nullopt);
   const CoreRoutes core(services, plugins, runtime.location());
-  const Router router(options.path_prefix, guard, core, plugins, *services.store);
+  const Router router(options.path_prefix, guard, core, plugins);
 
   if (std::ranges::count(plugins.modules(), ModuleState::kRunning, &Module::state) == 0) {
     log_warning(

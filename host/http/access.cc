@@ -11,15 +11,14 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 
 #include "host/base/limits.h"
 #include "host/base/log.h"
 #include "host/base/startup_error.h"
 #include "runboard/detail/crc32c.h"
-#include "runboard/detail/decoded_text.h"
 #include "runboard/detail/environment.h"
+#include "runboard/detail/secret_file.h"
 
 namespace runboard::host {
 namespace {
@@ -34,21 +33,18 @@ std::string make_token() {
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 
-// By a stream, so that it may be a pipe.
 std::string read_token(const std::string& path) {
   const auto refusal = [&](std::string_view fault) {
     return StartupError(ExitCode::kUnusableFlags, fmt::format("--auth_token_file {} {}", path, fault));
   };
-  std::string text(2 * kMaxTokenBytes, '\0');
-  std::ifstream file(path, std::ios::binary);
-  if (!file.is_open() || file.read(text.data(), std::ssize(text)).bad()) {
-    throw refusal("cannot be read: " + std::generic_category().message(errno));
+  std::string token;
+  try {
+    token = trim(detail::read_secret_file(path));
+  } catch (const std::runtime_error& error) {
+    throw refusal(error.what());
   }
-  text.resize(static_cast<std::size_t>(file.gcount()));
-  const auto token = trim(detail::without_byte_order_mark(text));
   if (token.empty()) throw refusal("is empty; `openssl rand -hex 24` makes a token");
-  if (token.size() > kMaxTokenBytes || !file.eof())
-    throw refusal(fmt::format("is over the limit of {} bytes", kMaxTokenBytes));
+  if (token.size() > kMaxTokenBytes) throw refusal(fmt::format("is over the limit of {} bytes", kMaxTokenBytes));
   if (!std::ranges::all_of(token, [](char character) { return character > ' ' && character <= '~'; })) {
     throw refusal("must hold one word of ASCII, with no spaces");
   }
@@ -57,7 +53,7 @@ std::string read_token(const std::string& path) {
       std::filesystem::perms::none) {
     log_warning(fmt::format("other users may be able to read the token; try chmod 600 {}", path));
   }
-  return std::string(token);
+  return token;
 }
 
 // It takes the same time wherever they differ.

@@ -10,7 +10,6 @@
 #include <random>
 
 #include "host/base/environment.h"
-#include "host/http/experiments.h"
 #include "host/modules/listing.h"
 #include "runboard/detail/id_ranges.h"
 
@@ -91,6 +90,7 @@ CoreRoutes::CoreRoutes(const Services& services, const Registry& plugins, std::s
       plugins_(&plugins),
       scheduler_(services.scheduler),
       annotations_(&services.shared->annotations),
+      experiments_(services.shared->experiments, *services.store),
       location_(std::move(location)),
       instance_(fmt::format("{:08x}", std::random_device()())) {}
 
@@ -112,22 +112,17 @@ CoreRoutes::Handler CoreRoutes::find(std::string_view path) {
 
 void CoreRoutes::runs(Exchange& exchange) const {
   const auto snapshot = store_->snapshot();
-  auto runs = snapshot->runs.all();
-  if (const Experiment* experiment = find_experiment(*snapshot, exchange.request().param("experiment").value_or(""))) {
-    std::erase_if(runs, [experiment](const StoredRun* run) { return !experiment->run_ids.contains(run->name); });
-  }
-  std::ranges::stable_sort(runs, {}, &StoredRun::start_time);
   Json json;
   json.array([&] {
-    for (const StoredRun* run : runs) json.value(run->name);
+    for (const StoredRun* run : experiments_.runs_of(exchange.request(), *snapshot)) json.value(run->name);
   });
   exchange.respond(std::move(json));
 }
 
-void CoreRoutes::experiments(Exchange& exchange) const { exchange.respond(list_experiments(*store_->snapshot())); }
+void CoreRoutes::experiments(Exchange& exchange) const { exchange.respond(experiments_.list()); }
 
 void CoreRoutes::experiment_runs(Exchange& exchange) const {
-  exchange.respond(list_experiment_runs(*store_->snapshot(), exchange.request().param("experiment").value_or("")));
+  exchange.respond(experiments_.list_runs(exchange.request()));
 }
 
 void CoreRoutes::environment(Exchange& exchange) const {

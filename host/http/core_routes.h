@@ -6,6 +6,7 @@
 
 #include "host/base/scheduler.h"
 #include "host/flags/options.h"
+#include "host/http/experiment_routes.h"
 #include "host/modules/registry.h"
 #include "host/store/store.h"
 #include "runboard/http.h"
@@ -18,6 +19,9 @@ class CoreRoutes {
 
   // `location` tells the user where the runs come from.
   CoreRoutes(const Services& services, const Registry& plugins, std::string location);
+
+  // Turns TensorBoard's other ways to address a route into the plain one.
+  void normalize(std::string_view& path, Parameters& parameters) const { experiments_.resolve(path, parameters); }
 
   // Null if `path` is no core route.
   [[nodiscard]] static Handler find(std::string_view path);
@@ -40,6 +44,7 @@ class CoreRoutes {
   const Registry* plugins_;
   Scheduler* scheduler_;
   AnnotationStore* annotations_;
+  ExperimentRoutes experiments_;
   std::string location_;
   std::string instance_;  // Tells a page that the server was restarted, and that ids and versions start anew.
 };

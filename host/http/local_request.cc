@@ -26,8 +26,8 @@ int ask_locally(const Services& services, const Registry& plugins, const std::st
   LocalClient client;
   const HttpRequest request{.method = "GET", .target = '/' + std::string(target), .headers = {}, .body = {}};
   const auto core = std::make_shared<const CoreRoutes>(services, plugins, location);
-  services.scheduler->post([core, &plugins, services, request, outbox = client.outbox] {
-    Router("", AccessGuard(), *core, plugins, *services.store).handle(request, outbox);
+  services.scheduler->post([core, &plugins, request, outbox = client.outbox] {
+    Router("", AccessGuard(), *core, plugins).handle(request, outbox);
   });
 
   int code = 200;

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <span>
 
-#include "host/http/experiments.h"
 #include "host/http/http_table.h"
 #include "host/http/page.h"
 
@@ -74,12 +73,11 @@ void Router::route(runboard_exchange& pending, Exchange& exchange) const {
   if (!consume(path, path_prefix_) || !(path.empty() || path.starts_with('/'))) {
     throw NotFound(fmt::format("there is nothing at {}; runboard is at {}/", whole_path, path_prefix_));
   }
-  const std::string experiment(consume(path, "/experiment/") ? take_segment(path) : "");
+  auto parameters = parse_parameters(pending.message);
+  core_->normalize(path, parameters);
   if (!consume(path, "/")) return exchange.respond(redirect_to_folder(target));
   while (consume(path, "/")) {  // Scripts append "/data/..." to the address that we print.
   }
-  auto parameters = parse_parameters(pending.message);
-  qualify_runs(parameters, experiment, *store_);
   if (consume(path, "data/plugin/")) return route_to_plugin(path, std::move(parameters), pending, exchange);
 
   pending.prepare(std::string(path), std::move(parameters));

@@ -16,13 +16,8 @@ namespace runboard::host {
 
 class Router {
  public:
-  Router(std::string path_prefix, AccessGuard guard, const CoreRoutes& core, const Registry& plugins,
-         const Store& store)
-      : path_prefix_(std::move(path_prefix)),
-        guard_(std::move(guard)),
-        core_(&core),
-        plugins_(&plugins),
-        store_(&store) {}
+  Router(std::string path_prefix, AccessGuard guard, const CoreRoutes& core, const Registry& plugins)
+      : path_prefix_(std::move(path_prefix)), guard_(std::move(guard)), core_(&core), plugins_(&plugins) {}
 
   // By its headers alone.
   [[nodiscard]] bool admits(const HttpRequest& request) const { return !guard_.intercept(request); }
@@ -39,7 +34,6 @@ class Router {
   AccessGuard guard_;
   const CoreRoutes* core_;
   const Registry* plugins_;
-  const Store* store_;
 };
 
 }  // namespace runboard::host

@@ -8,8 +8,8 @@
 #include <span>
 #include <utility>
 
-#include "host/ingest/names.h"
 #include "host/store/snapshot_handle.h"
+#include "runboard/detail/names.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -62,8 +62,8 @@ class DerivedSeries::Round {
     finish_series();
     if (attempt_ == nullptr) return false;
     const auto metadata = intern({.plugin = "scalars",
-                                  .tag = as_name(view(tag)),
-                                  .description = as_name(view(description)),
+                                  .tag = detail::as_name(view(tag)),
+                                  .description = detail::as_name(view(description)),
                                   .is_derived = true});
     Draft& draft = draft_.emplace(Draft{.metadata = metadata, .previous = known(metadata->tag)});
     const Track* before = draft.previous ? draft.previous->input().tracks.front().track.get() : nullptr;

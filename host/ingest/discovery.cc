@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "host/ingest/names.h"
+#include "runboard/detail/names.h"
 #include "runboard/folder_walk.h"
 
 namespace runboard::host {
@@ -188,7 +188,8 @@ class RunSearch {
     const auto [known, is_new] = names_.try_emplace({root, directory.text()});
     if (is_new) {
       const LogRoot& given = *roots_[root];
-      known->second = distinct_.take(as_name(folders.empty() ? given.own_name : run_name(given.prefix, folders)));
+      known->second =
+          distinct_.take(detail::as_name(folders.empty() ? given.own_name : run_name(given.prefix, folders)));
     }
     return {.name = known->second, .directory = std::move(directory), .is_alias = false, .depth = depth, .files = {}};
   }

@@ -8,8 +8,8 @@
 
 #include "host/base/limits.h"
 #include "host/ingest/legacy_forms.h"
-#include "host/ingest/names.h"
 #include "host/ingest/tensor_location.h"
+#include "runboard/detail/names.h"
 #include "runboard/proto/event.pb.h"
 
 namespace runboard::host {
@@ -20,12 +20,12 @@ std::uint64_t length_of(const Record& record) {
 }
 
 MetadataRef describe(const DecodedValue& value, std::string_view plugin, Kind kind) {
-  Metadata metadata{.plugin = as_name(plugin), .tag = as_name(value.tag), .kind = kind};
+  Metadata metadata{.plugin = detail::as_name(plugin), .tag = detail::as_name(value.tag), .kind = kind};
   if (value.metadata.empty()) return intern(std::move(metadata));
   if (proto::Metadata given; given.ParseFromArray(value.metadata.data(), static_cast<int>(value.metadata.size()))) {
     metadata.plugin_content = given.plugin().content();
-    metadata.display_name = as_name(given.display_name());
-    metadata.description = as_name(given.description());
+    metadata.display_name = detail::as_name(given.display_name());
+    metadata.description = detail::as_name(given.description());
   }
   return intern(std::move(metadata));
 }
@@ -190,7 +190,7 @@ bool FileIndex::Lane::expects(const DecodedValue& value) const {
 }
 
 void FileIndex::add_unlabelled(const DecodedValue& value, const Record& record) {
-  if (Lane* lane = find(as_name(value.tag), [](const Track& track) { return track.takes_unlabelled; })) {
+  if (Lane* lane = find(detail::as_name(value.tag), [](const Track& track) { return track.takes_unlabelled; })) {
     lane->usual_form = Form::kTensor;
     return append(*lane, value, record);
   }
@@ -227,7 +227,7 @@ void FileIndex::append(Lane& lane, const DecodedValue& value, const Record& reco
     entry.payload = std::bit_cast<std::uint64_t>(*number);
   } else {
     return add_damage(record.offset, length_of(record),
-                      "the scalar \"" + as_name(value.tag) + "\" is not a single real number");
+                      "the scalar \"" + detail::as_name(value.tag) + "\" is not a single real number");
   }
   if (metadata.kind == Kind::kScalars && !metadata.plugin.empty())
     lane.event_template.take_from(record.payload, event_);

@@ -9,9 +9,9 @@
 
 #include "host/base/sleep.h"
 #include "host/base/threads.h"
-#include "host/ingest/names.h"
 #include "host/platform/resources.h"
 #include "runboard/detail/backoff.h"
+#include "runboard/detail/names.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -44,9 +44,10 @@ class RunFacts {
 
   void ask(const runboard_grouper& grouper, Memberships& memberships) const {
     Visitor take([&](const runboard_membership* given) {
-      Membership membership{.job = as_name(view(given->job)), .renamings = {}};
+      Membership membership{.job = detail::as_name(view(given->job)), .renamings = {}};
       for (const runboard_renaming& each : std::span(given->renamings, given->renaming_count)) {
-        membership.renamings[std::string(view(each.tag))] = {as_name(view(each.new_tag)), each.keeps_chart != 0};
+        membership.renamings[std::string(view(each.tag))] = {detail::as_name(view(each.new_tag)),
+                                                             each.keeps_chart != 0};
       }
       if (!membership.job.empty()) memberships.try_emplace(std::string(view(given->run)), std::move(membership));
     });

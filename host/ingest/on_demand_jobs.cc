@@ -6,7 +6,7 @@
 #include <span>
 
 #include "host/base/limits.h"
-#include "host/ingest/names.h"
+#include "runboard/detail/names.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -49,13 +49,13 @@ std::shared_ptr<StoredSeries> stored_series_of(const runboard_on_demand_source& 
                         .contents = {}};
   for (const runboard_str content : std::span(given.contents, given.content_count))
     series.contents.emplace_back(view(content));
-  auto metadata = intern({.plugin = as_name(view(given.plugin)),
-                          .tag = as_name(view(given.tag)),
+  auto metadata = intern({.plugin = detail::as_name(view(given.plugin)),
+                          .tag = detail::as_name(view(given.tag)),
                           .kind = given.kind == RUNBOARD_SCALARS ? Kind::kScalars : Kind::kTensors,
                           .plugin_content = std::string(view(given.plugin_content)),
-                          .display_name = as_name(view(given.display_name)),
-                          .description = as_name(view(given.description)),
-                          .logged_tag = as_name(view(given.chart)),
+                          .display_name = detail::as_name(view(given.display_name)),
+                          .description = detail::as_name(view(given.description)),
+                          .logged_tag = detail::as_name(view(given.chart)),
                           .keeps_chart = given.chart.size > 0});
   return std::make_shared<StoredSeries>(std::move(metadata), std::move(series), previous);
 }
@@ -64,7 +64,7 @@ std::shared_ptr<StoredSeries> stored_series_of(const runboard_on_demand_source& 
 FileRef file_with_attributes_of(const runboard_on_demand_attempt& given) {
   auto attributes = std::make_shared<AttributeMap>();
   for (const runboard_pair& pair : std::span(given.attributes, given.attribute_count))
-    (*attributes)[as_name(view(pair.name))] = view(pair.value);
+    (*attributes)[detail::as_name(view(pair.name))] = view(pair.value);
   auto file = std::make_shared<FileContents>();
   file->attributes = std::move(attributes);
   return file;
@@ -73,12 +73,13 @@ FileRef file_with_attributes_of(const runboard_on_demand_attempt& given) {
 std::shared_ptr<const Resumes> stored_resumes_of(const runboard_on_demand_attempt& given) {
   auto resumes = std::make_shared<Resumes>();
   for (const runboard_resume& resume : std::span(given.resumes, given.resume_count)) {
-    resumes->push_back({.file = 0,
-                        .wall_time = resume.wall_time,
-                        .lead = intern({.plugin = as_name(view(resume.plugin)), .tag = as_name(view(resume.tag))}),
-                        .step = resume.step,
-                        .first_abandoned = resume.step,
-                        .reach = 0});
+    resumes->push_back(
+        {.file = 0,
+         .wall_time = resume.wall_time,
+         .lead = intern({.plugin = detail::as_name(view(resume.plugin)), .tag = detail::as_name(view(resume.tag))}),
+         .step = resume.step,
+         .first_abandoned = resume.step,
+         .reach = 0});
   }
   return resumes;
 }
@@ -152,7 +153,7 @@ runboard_status OnDemandJobs::update(const std::stop_token& stop, runboard_error
 }
 
 void OnDemandJobs::put(const runboard_on_demand_job& job) {
-  RunDraft draft{.run = {.name = name_below(prefix_, view(job.name)), .directory = "", .is_on_demand = true}};
+  RunDraft draft{.run = {.name = detail::name_below(prefix_, view(job.name)), .directory = "", .is_on_demand = true}};
   StoredRun& run = draft.run;
   RunRef& published = published_[run.name];
   // If an attempt has gone, a tag may fall back to an earlier one's series, whose old version would hide the change.
@@ -168,16 +169,16 @@ void OnDemandJobs::put(const runboard_on_demand_job& job) {
   if (run.attempts.size() > 1) join_attempts(run, nullptr);
   run.damage_count = job.damage_count;
   for (const runboard_damage& damage : std::span(job.damage, std::min(job.damage_count, kMaxListedDamage))) {
-    run.damage.push_back({.file = as_name(view(damage.file)),
+    run.damage.push_back({.file = detail::as_name(view(damage.file)),
                           .offset = damage.offset,
                           .length = damage.length,
-                          .reason = as_name(view(damage.reason))});
+                          .reason = detail::as_name(view(damage.reason))});
   }
   published = store_->publish(std::move(draft));
 }
 
 void OnDemandJobs::remove(std::string_view name) {
-  const auto full_name = name_below(prefix_, name);
+  const auto full_name = detail::name_below(prefix_, name);
   if (published_.erase(full_name) != 0) store_->remove(full_name);
 }
 

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "host/base/limits.h"
-#include "host/ingest/names.h"
 #include "host/ingest/tensor_location.h"
+#include "runboard/detail/names.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -46,7 +46,7 @@ ReaderOutput::Draft& ReaderOutput::draft() {
   return drafts_[run_] = {.contents = known != results_.runs.end() ? *known->second : blank_};
 }
 
-void ReaderOutput::begin_run(runboard_str name) { run_ = as_name(view(name)); }
+void ReaderOutput::begin_run(runboard_str name) { run_ = detail::as_name(view(name)); }
 
 void ReaderOutput::find_series(runboard_str plugin, runboard_str tag, std::int32_t kind, std::uint32_t* id) {
   Draft& run = draft();
@@ -55,8 +55,8 @@ void ReaderOutput::find_series(runboard_str plugin, runboard_str tag, std::int32
     return;
   }
   if (plugin.size == 0) throw std::invalid_argument("its reader gave a series without a plugin's name");
-  Metadata metadata{.plugin = as_name(view(plugin)),
-                    .tag = as_name(view(tag)),
+  Metadata metadata{.plugin = detail::as_name(view(plugin)),
+                    .tag = detail::as_name(view(tag)),
                     .kind = kind == RUNBOARD_SCALARS ? Kind::kScalars : Kind::kTensors};
   const Track* known = run.contents.find(metadata);
   if (known == nullptr && series_.size() + run.contents.tracks.size() >= kMaxSeriesInFile) {
@@ -88,7 +88,7 @@ void ReaderOutput::add_points(const std::uint32_t* ids, const runboard_point* po
 
 void ReaderOutput::set_attribute(runboard_str key, runboard_str value) {
   Draft& run = draft();
-  const auto name = as_name(view(key));
+  const auto name = detail::as_name(view(key));
   if (value.size + key.size > kMaxAttributeBytes) return;
   if (run.contents.attribute(name) == view(value)) return;
   if (!run.attributes) {
@@ -109,7 +109,7 @@ void ReaderOutput::add_damage(std::uint64_t offset, std::uint64_t length, runboa
   run.contents.damage.push_back({.file = std::get<FileOrigin>(*origin_).path.text(),
                                  .offset = offset,
                                  .length = length,
-                                 .reason = as_name(view(reason))});
+                                 .reason = detail::as_name(view(reason))});
 }
 
 void ReaderOutput::keep(runboard_str state) { results_.state = view(state); }

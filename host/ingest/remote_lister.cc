@@ -24,7 +24,9 @@ RemoteLister::RemoteLister(std::span<const LogRoot> roots, std::chrono::millisec
     : reload_interval_(reload_interval), remote_(&remote), on_news_(std::move(on_news)) {
   std::set<std::string> urls;
   for (const LogRoot& root : roots) {
-    if (is_url(root.path) && urls.insert(root.path).second) due_.emplace(Clock::now(), root.path);
+    if (!is_url(root.path) || urls.contains(root.path)) continue;
+    urls.insert(root.path);
+    due_.emplace(Clock::now(), root.path);
   }
   if (!due_.empty()) thread_ = start_thread([this](const std::stop_token& stop) { follow(stop); });
 }

@@ -12,10 +12,10 @@
 #include "host/ingest/cached_log.h"
 #include "host/ingest/claimed_file.h"
 #include "host/ingest/event_file.h"
-#include "host/ingest/names.h"
 #include "host/ingest/tensor_location.h"
 #include "host/platform/resources.h"
 #include "host/store/overflow.h"
+#include "runboard/detail/names.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -182,7 +182,9 @@ void RunLoader::forget(FollowedFile& file) {
 }
 
 std::map<std::string, std::vector<FileRef>> RunLoader::files_by_run() const {
-  const auto below = [this](const std::string& name) { return (name_ == "." ? "" : name_ + '/') + as_name(name); };
+  const auto below = [this](const std::string& name) {
+    return (name_ == "." ? "" : name_ + '/') + detail::as_name(name);
+  };
   const auto stands_alone = [](const auto& entry) {
     const FollowedFile& file = *entry.second;
     return file.found.claim.stands_alone != 0 && file.contents && makes_run(*file.contents);

@@ -15,9 +15,9 @@
 #include "host/base/log.h"
 #include "host/base/sleep.h"
 #include "host/base/threads.h"
-#include "host/ingest/names.h"
 #include "host/ingest/track_builder.h"
 #include "runboard/detail/backoff.h"
+#include "runboard/detail/names.h"
 #include "runboard/folder_walk.h"
 #include "runboard/interop.h"
 
@@ -31,12 +31,12 @@ constexpr Clock::duration kWaitForLogs = 10ms;
 constexpr detail::Throttle kUpdates{.factor = 4, .shortest = 250ms, .longest = 30s};
 
 MetadataRef metadata_of(const runboard_source_series& series) {
-  return intern(Metadata{.plugin = as_name(view(series.plugin)),
-                         .tag = as_name(view(series.tag)),
+  return intern(Metadata{.plugin = detail::as_name(view(series.plugin)),
+                         .tag = detail::as_name(view(series.tag)),
                          .kind = series.kind == RUNBOARD_SCALARS ? Kind::kScalars : Kind::kTensors,
                          .plugin_content = std::string(view(series.plugin_content)),
-                         .display_name = as_name(view(series.display_name)),
-                         .description = as_name(view(series.description))});
+                         .display_name = detail::as_name(view(series.display_name)),
+                         .description = detail::as_name(view(series.description))});
 }
 
 }  // namespace
@@ -59,10 +59,9 @@ class SourceLoader::Update {
     for (const std::string& name : std::exchange(loader_->published_names_, names)) {
       if (!names.contains(name)) loader_->store_->remove(name);
     }
-    Experiments experiments;
+    Experiments::List experiments;
     for (auto& [id, experiment] : experiments_) experiments.push_back(std::move(experiment));
-    std::ranges::stable_sort(experiments, {}, [](const Experiment& one) { return std::tie(one.start_time, one.name); });
-    loader_->store_->set_experiments(loader_->setup_.producer, std::move(experiments));
+    loader_->experiments_->replace(loader_->setup_.producer, std::move(experiments));
   }
 
  private:
@@ -91,14 +90,15 @@ class SourceLoader::Update {
   // These return whether it came in a proper place.
   bool add(const runboard_source_experiment* given) {
     const double start_time = std::isfinite(given->start_time) ? given->start_time : 0;
-    return experiments_.try_emplace(given->id, given->id, as_name(view(given->name)), start_time).second;
+    return experiments_.try_emplace(given->id, given->id, detail::as_name(view(given->name)), start_time).second;
   }
 
   bool add(const runboard_source_run* run) {
     publish_run();
-    if (!run_ids_.insert(run->id).second) return false;
+    const bool is_new = run_ids_.insert(run->id).second;
+    if (!is_new) return false;
     draft_ = {.known = &loader_->runs_[run->id],
-              .name = names_.take(name_below(loader_->setup_.prefix, view(run->name))),
+              .name = names_.take(detail::name_below(loader_->setup_.prefix, view(run->name))),
               .start_time = run->start_time};
     if (const auto found = experiments_.find(run->experiment_id); found != experiments_.end()) {
       found->second.run_ids.emplace(draft_->name, run->id);
@@ -108,7 +108,8 @@ class SourceLoader::Update {
 
   bool add(const runboard_source_series* series) {
     if (!draft_ || draft_->tracks.contains(series->id) || series->plugin.size == 0) return false;
-    if (!draft_->keys.emplace(view(series->plugin), view(series->tag)).second) return false;
+    const bool is_new = draft_->keys.emplace(view(series->plugin), view(series->tag)).second;
+    if (!is_new) return false;
     finish_series(*draft_);
     if (auto known = draft_->known->tracks.extract(series->id); known && series->continues != 0) {
       draft_->latest = &draft_->tracks.insert(std::move(known)).position->second;
@@ -139,10 +140,10 @@ class SourceLoader::Update {
     if (!draft_) return false;
     ++draft_->contents.damage_count;
     if (draft_->contents.damage_count > kMaxListedDamage) return true;
-    draft_->contents.damage.push_back({.file = as_name(view(damage->file)),
+    draft_->contents.damage.push_back({.file = detail::as_name(view(damage->file)),
                                        .offset = damage->offset,
                                        .length = damage->length,
-                                       .reason = as_name(view(damage->reason))});
+                                       .reason = detail::as_name(view(damage->reason))});
     return true;
   }
 
@@ -188,7 +189,8 @@ class SourceLoader::Update {
   std::optional<Draft> draft_;
 };
 
-SourceLoader::SourceLoader(Setup setup, Store& store) : setup_(std::move(setup)), store_(&store) {
+SourceLoader::SourceLoader(Setup setup, Store& store, Experiments& experiments)
+    : setup_(std::move(setup)), store_(&store), experiments_(&experiments) {
   if (setup_.on_demand != nullptr) on_demand_.emplace(*setup_.on_demand, setup_.prefix, store);
   store.set_progress(setup_.producer, Progress());
   thread_ = start_thread([this](const std::stop_token& stop) { follow(stop); });

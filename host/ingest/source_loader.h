@@ -8,6 +8,7 @@
 #include <string>
 #include <thread>
 
+#include "host/ingest/experiments.h"
 #include "host/ingest/on_demand_jobs.h"
 #include "runboard/interop.h"
 
@@ -29,7 +30,7 @@ class SourceLoader {
     const Store* replaced = nullptr;
   };
 
-  SourceLoader(Setup setup, Store& store);
+  SourceLoader(Setup setup, Store& store, Experiments& experiments);
 
   void request_stop() { thread_.request_stop(); }
 
@@ -47,6 +48,7 @@ class SourceLoader {
 
   Setup setup_;
   Store* store_;
+  Experiments* experiments_;
   std::map<std::int64_t, KnownRun> runs_;
   std::set<std::string> published_names_;
   std::optional<OnDemandJobs> on_demand_;

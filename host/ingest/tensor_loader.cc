@@ -10,9 +10,9 @@
 #include "host/base/limits.h"
 #include "host/ingest/event_decoder.h"
 #include "host/ingest/legacy_forms.h"
-#include "host/ingest/names.h"
 #include "host/ingest/tensor_conversion.h"
 #include "host/ingest/tensor_location.h"
+#include "runboard/detail/names.h"
 #include "runboard/file.h"
 #include "runboard/proto/event.pb.h"
 #include "runboard/record_reader.h"
@@ -26,8 +26,9 @@ constexpr const char* kRecordIsGone = "the file has changed since it was read";
 // The place of the series' value among those of the event. If it is there twice, the later one is current.
 std::size_t find_value(const DecodedEvent& event, const Metadata& metadata) {
   for (auto index = event.values.size(); index-- > 0;) {
-    const auto plugin = as_name(plugin_of(event.values[index]));
-    if (as_name(event.values[index].tag) == metadata.tag && (plugin.empty() || plugin == metadata.plugin)) return index;
+    const auto plugin = detail::as_name(plugin_of(event.values[index]));
+    if (detail::as_name(event.values[index].tag) == metadata.tag && (plugin.empty() || plugin == metadata.plugin))
+      return index;
   }
   throw std::runtime_error(kRecordIsGone);
 }

@@ -8,7 +8,4 @@ namespace runboard::host {
 [[nodiscard]] const runboard_data& data_table();
 [[nodiscard]] const runboard_attempts& attempts_table();
 
-class StoredSeries;
-[[nodiscard]] const StoredSeries& series_behind(const runboard_series_handle* handle);
-
 }  // namespace runboard::host

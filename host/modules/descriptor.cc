@@ -186,7 +186,8 @@ std::vector<Route> read_routes(std::span<const runboard_route> declared) {
     for (const auto method : split(methods, ',')) route.methods.emplace_back(trim(method));
     check_route(route);
     for (const auto& method : route.methods) {
-      if (!taken.emplace(method, route.path).second) {
+      const bool is_new = taken.emplace(method, route.path).second;
+      if (!is_new) {
         throw Refusal(fmt::format("it declares the route {} \"{}\" twice", method, route.path));
       }
     }

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "host/ingest/cache.h"
-#include "host/modules/data_table.h"
 #include "host/modules/running_plugin.h"
+#include "host/modules/series_handle.h"
 #include "runboard/interop.h"
 
 namespace runboard::host {
@@ -46,7 +46,7 @@ void save_result(const runboard_host* host, const runboard_series_handle* handle
   std::ignore = status_of(&unread, [&] {
     const RunningPlugin& plugin = RunningPlugin::of(host);
     Cache* cache = plugin.services().shared->cache;
-    const StoredSeries& series = series_behind(handle);
+    const StoredSeries& series = *listed(handle);
     const auto paths = paths_of_result(cache, plugin, series, view(name));
     if (!paths) return RUNBOARD_OK;
     const auto fingerprint = fingerprint_of(series, count);
@@ -66,7 +66,7 @@ runboard_status load_result(const runboard_host* host, const runboard_series_han
   std::string saved;
   try {
     const RunningPlugin& plugin = RunningPlugin::of(host);
-    const StoredSeries& series = series_behind(handle);
+    const StoredSeries& series = *listed(handle);
     const auto paths = paths_of_result(plugin.services().shared->cache, plugin, series, view(name));
     const auto is_of_these_points = [&](ArchiveReader& archive) {
       std::uint64_t fingerprint = 0;

@@ -15,6 +15,7 @@
 #include "host/base/scheduler.h"
 #include "host/flags/options.h"
 #include "host/ingest/discovery.h"
+#include "host/ingest/experiments.h"
 #include "host/ingest/remote_files.h"
 #include "host/modules/annotation_store.h"
 #include "host/modules/descriptor.h"
@@ -33,6 +34,7 @@ struct SharedServices {
   std::function<RouteAnswer(std::string_view target)> ask;
   AnnotationStore annotations;
   std::string page_url;
+  Experiments experiments{};
   std::string location{};  // It is set before `has_started` is.
   std::atomic<bool> has_started = false;
   std::atomic<Cache*> cache = nullptr;  // While logs are being followed.

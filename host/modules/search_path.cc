@@ -64,7 +64,10 @@ std::vector<ModuleFile> SearchPath::files() const {
     for (const auto& path : modules_in(folder)) {
       // A dead link is listed too, so that it gets a refusal instead of silence.
       struct stat status{};
-      if (::stat(path.c_str(), &status) == 0 && !seen.emplace(status.st_dev, status.st_ino).second) continue;
+      if (::stat(path.c_str(), &status) == 0) {
+        const bool is_new = seen.emplace(status.st_dev, status.st_ino).second;
+        if (!is_new) continue;
+      }
       files.push_back({.path = path,
                        .stamp = FileStamp::of(status),
                        .folder_permissions = permissions,

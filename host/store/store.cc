@@ -92,10 +92,7 @@ std::shared_ptr<const StoreSnapshot> Store::snapshot() const {
   std::shared_ptr<const StoreSnapshot> outdated;  // Freed after the lock is released.
   const std::scoped_lock lock(mutex_);
   if (snapshot_ && snapshot_->version == version_) return snapshot_;
-  StoreSnapshot made{.version = version_,
-                     .catalog_version = catalog_version_,
-                     .parting_version = parting_version_,
-                     .experiments = experiments_};
+  StoreSnapshot made{.version = version_, .catalog_version = catalog_version_, .parting_version = parting_version_};
   list_runs(made);
   if (!progress_.empty()) made.progress = progress_.begin()->second;
   for (const auto& [producer, problems] : problems_) {
@@ -248,17 +245,6 @@ void Store::set_problems(Producer producer, std::vector<Problem> problems) {
   change([&](std::uint64_t /*version*/) {
     std::swap(problems_[producer], problems);
     return problems_[producer] != problems;
-  });
-}
-
-void Store::set_experiments(Producer producer, Experiments experiments) {
-  change([&](std::uint64_t /*version*/) {
-    if (own_experiments_[producer] == experiments) return false;
-    own_experiments_[producer] = std::move(experiments);
-    Experiments all;
-    for (const auto& [each, own] : own_experiments_) all.insert(all.end(), own.begin(), own.end());
-    experiments_ = std::make_shared<const Experiments>(std::move(all));
-    return true;
   });
 }
 

@@ -39,18 +39,6 @@ struct Problem {
   std::string message;
 };
 
-// A group of runs. Only a plugin's source has any.
-struct Experiment {
-  bool operator==(const Experiment&) const = default;
-
-  std::int64_t id;
-  std::string name;
-  double start_time;
-  std::map<std::string, std::int64_t, std::less<>> run_ids{};  // The source's, by name.
-};
-
-using Experiments = std::vector<Experiment>;
-
 // Whatever fills the store: the log directories, the joining of jobs, derivers, and from kFirstSource on each source.
 using Producer = std::size_t;
 inline constexpr Producer kLogDirectories = 0, kJobs = 1, kDerivers = 2, kFirstSource = 3;
@@ -76,7 +64,6 @@ struct StoreSnapshot {
   std::shared_ptr<Catalog> catalog{};
   std::optional<Progress> progress{};
   std::vector<Problem> problems{};
-  std::shared_ptr<const Experiments> experiments{};
 };
 
 class Store {
@@ -97,7 +84,6 @@ class Store {
 
   void set_progress(Producer producer, const std::optional<Progress>& progress);
   void set_problems(Producer producer, std::vector<Problem> problems);
-  void set_experiments(Producer producer, Experiments experiments);
   [[nodiscard]] bool is_loading() const;
   [[nodiscard]] bool is_loading_but_for(Producer producer) const;
 
@@ -130,8 +116,6 @@ class Store {
   RunsByName jobs_;  // Only those that join runs.
   std::map<Producer, Progress> progress_;
   std::map<Producer, std::vector<Problem>> problems_;
-  std::map<Producer, Experiments> own_experiments_;
-  std::shared_ptr<const Experiments> experiments_ = std::make_shared<const Experiments>();
   // Made on demand, as most versions are never looked at. So it may be of an earlier one.
   mutable std::shared_ptr<const StoreSnapshot> snapshot_;
   // Since then: the runs that have only grown, and whether any has changed in another way.

@@ -1,4 +1,4 @@
-// Reduces a column to the Landmarks of its buckets, at a cost by the bucket and not by the entry.
+// Reduces a column to the Landmarks of its bins, at a cost by the bin and not by the entry.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace runboard::host {
 
-// Visits the Landmarks of each bucket of `bucket_steps` steps, for as long as `visit` returns true. Steps must not
+// Visits the Landmarks of each bin of `bucket_steps` steps, for as long as `visit` returns true. Steps must not
 // descend.
 void for_each_landmark(const Column& column, std::uint64_t bucket_steps,
                        const std::function<bool(const Entry&)>& visit);

@@ -1,4 +1,4 @@
-#include "host/store/bucket_landmarks.h"
+#include "host/store/bin_landmarks.h"
 
 #include <algorithm>
 #include <limits>
@@ -8,9 +8,9 @@
 namespace runboard::host {
 namespace {
 
-std::int64_t last_step_of_bucket(std::int64_t step, std::uint64_t width) {
+std::int64_t last_step_of_bin(std::int64_t step, std::uint64_t width) {
   const auto bits = static_cast<std::uint64_t>(step);
-  const auto steps_left = width - 1 - (bits - (static_cast<std::uint64_t>(bucket_of_step(step, width)) * width));
+  const auto steps_left = width - 1 - (bits - (static_cast<std::uint64_t>(bin_of_step(step, width)) * width));
   constexpr auto kHighest = std::numeric_limits<std::int64_t>::max();
   return steps_left > static_cast<std::uint64_t>(kHighest) - bits ? kHighest
                                                                   : static_cast<std::int64_t>(bits + steps_left);
@@ -29,16 +29,16 @@ struct Piece {
   Entry entry{};
 };
 
-// Takes the extents in their order. A bucket's whole extents and blocks are read only if they hold a landmark.
+// Takes the extents in their order. A bin's whole extents and blocks are read only if they hold a landmark.
 class LandmarkWalk {
  public:
   LandmarkWalk(std::uint64_t bucket_steps, const std::function<bool(const Entry&)>& visit)
-      : bucket_steps_(bucket_steps), visit_(&visit) {}
+      : bin_steps_(bucket_steps), visit_(&visit) {}
 
   // Returns whether the visitor wants more.
   bool add(const Extent& extent, std::size_t begin, std::size_t end) {
     const Extent::Summary& summary = extent.summary();
-    if (begin == 0) enter_bucket_of(summary.first.step);
+    if (begin == 0) enter_bin_of(summary.first.step);
     if (end - begin == extent.size() && summary.last.step <= last_step_) {
       pieces_.push_back({.values = summary.values, .extent = &extent});
       return is_wanted_;
@@ -57,7 +57,7 @@ class LandmarkWalk {
     return is_wanted_;
   }
 
-  void finish_bucket() {
+  void finish_bin() {
     while (std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.extent != nullptr; })) refine();
     Landmarks landmarks;
     for (std::size_t index = 0; index < pieces_.size(); ++index) landmarks.add(index, pieces_[index].entry.value());
@@ -66,16 +66,16 @@ class LandmarkWalk {
   }
 
  private:
-  void enter_bucket_of(std::int64_t step) {
+  void enter_bin_of(std::int64_t step) {
     if (has_begun_ && step <= last_step_) return;
-    finish_bucket();
+    finish_bin();
     has_begun_ = true;
-    last_step_ = last_step_of_bucket(step, bucket_steps_);
+    last_step_ = last_step_of_bin(step, bin_steps_);
   }
 
-  // As many entries as lie in the bucket of the first. Returns where they end.
+  // As many entries as lie in the bin of the first. Returns where they end.
   std::size_t add_from(const Block& block, std::size_t begin, std::size_t end) {
-    enter_bucket_of(block.step(begin));
+    enter_bin_of(block.step(begin));
     if (last_step_ != INT64_MAX) end = block.seek(last_step_ + 1, begin + 1, end);
     if (end - begin == block.size()) {
       add_landmarks_of(block);
@@ -119,11 +119,11 @@ class LandmarkWalk {
       pieces_.push_back({.values = refining_->about(number).values, .extent = piece.extent, .block = number});
   }
 
-  std::uint64_t bucket_steps_;
+  std::uint64_t bin_steps_;
   const std::function<bool(const Entry&)>* visit_;
   bool is_wanted_ = true;
   bool has_begun_ = false;
-  std::int64_t last_step_ = 0;  // Of the bucket.
+  std::int64_t last_step_ = 0;  // Of the bin.
   std::vector<Piece> pieces_;   // They hold its landmarks.
   std::vector<Piece> coarse_;
   std::optional<ExtentReader> refining_;
@@ -136,7 +136,7 @@ void for_each_landmark(const Column& column, std::uint64_t bucket_steps,
   LandmarkWalk walk(bucket_steps, visit);
   column.for_each_part(
       [&](const ExtentRef& extent, std::size_t begin, std::size_t end) { return walk.add(*extent, begin, end); });
-  walk.finish_bucket();
+  walk.finish_bin();
 }
 
 }  // namespace runboard::host

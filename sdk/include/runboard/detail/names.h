@@ -6,7 +6,7 @@
 
 #include "runboard/text.h"
 
-namespace runboard::host {
+namespace runboard::detail {
 
 // Spells each byte that is not UTF-8 as \xNN, so that the name can be shown, told from others, and asked for.
 [[nodiscard]] inline std::string as_name(std::string_view bytes) {
@@ -30,4 +30,4 @@ namespace runboard::host {
   return bytes == "." ? prefix : prefix + '/' + as_name(bytes);
 }
 
-}  // namespace runboard::host
+}  // namespace runboard::detail
