@@ -1,12 +1,11 @@
 // A team's jobs in ClickHouse: `runboard push` sends them there, and --source serves them.
 #include "runboard/plugin.h"
 
-#include <fstream>
 #include <memory>
 
 #include "push/command.h"
-#include "runboard/detail/decoded_text.h"
 #include "runboard/detail/environment.h"
+#include "runboard/detail/secret_file.h"
 #include "runboard/job_table.h"
 #include "serve/source.h"
 
@@ -26,23 +25,15 @@ constexpr Flag<std::filesystem::path> kCaFile{
     .default_value = nullptr,
     .help = "For clickhouses://, the certificates to trust in place of the system's."};
 
-constexpr std::size_t kMaxPasswordFileBytes = 4096;
-
-// By a stream, so that it may be a pipe. A password may begin or end with a space, but not with a line's end.
+// A password may begin or end with a space, but not with a line's end.
 std::string read_password(const std::filesystem::path& path) try {
-  std::string bytes(kMaxPasswordFileBytes + 1, '\0');
-  std::ifstream file(path, std::ios::binary);
-  if (!file.is_open() || file.read(bytes.data(), std::ssize(bytes)).bad())
-    throw std::runtime_error(std::generic_category().message(errno));
-  if (!file.eof()) throw std::runtime_error("it is over the limit of 4 KiB");
-  bytes.resize(static_cast<std::size_t>(file.gcount()));
-  const auto text = replace_all(detail::decoded_text(bytes), "\r", "\n");
+  const auto text = replace_all(detail::read_secret_file(path), "\r", "\n");
   auto lines = split(text, '\n');
   std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });
-  if (lines.size() != 1) throw std::runtime_error("it must have the password on one line, and nothing else");
+  if (lines.size() != 1) throw std::runtime_error("must have the password on one line, and nothing else");
   return std::string(lines.front());
 } catch (const std::runtime_error& error) {
-  throw FlagError(kPasswordFile, "cannot use " + path.string() + ": " + error.what());
+  throw FlagError(kPasswordFile, path.string() + ' ' + error.what());
 }
 
 // Throws std::invalid_argument or FlagError.

@@ -81,9 +81,13 @@ struct ClusterName {
 };
 
 struct Replica {
-  static void fields(auto& self, const auto& visit) { visit("toUInt32(replica_num)", self.number); }
+  static void fields(auto& self, const auto& visit) {
+    visit("toUInt32(replica_num)", self.number);
+    visit("toUInt32(shard_weight)", self.shard_weight);
+  }
 
   std::uint32_t number = 0;
+  std::uint32_t shard_weight = 0;
 };
 
 std::set<std::string> tables_in(Database& database, const std::string& name, std::optional<std::size_t> node) {
@@ -92,6 +96,10 @@ std::set<std::string> tables_in(Database& database, const std::string& name, std
        database.select<Name>("system.tables WHERE database = '" + name + '\'', Database::kForCatalog, node))
     names.insert(std::move(each.name));
   return names;
+}
+
+std::vector<Replica> replicas_of(Database& database, const std::string& cluster, std::optional<std::size_t> node) {
+  return database.select<Replica>("system.clusters WHERE cluster = '" + cluster + '\'', Database::kForCatalog, node);
 }
 
 void check_version(Database& database, std::optional<std::size_t> node) {
@@ -124,8 +132,7 @@ class Definitions {
   Definitions(Database& database, std::string cluster, std::size_t node)
       : database_(&database), cluster_(std::move(cluster)) {
     if (cluster_.empty()) return;
-    const auto replicas =
-        database.select<Replica>("system.clusters WHERE cluster = '" + cluster_ + '\'', Database::kForCatalog, node);
+    const auto replicas = replicas_of(database, cluster_, node);
     if (replicas.empty())
       throw DatabaseError(
           database.address().nodes[node] + " knows no cluster " + cluster_ + "; system.clusters lists them", true);
@@ -163,7 +170,8 @@ class Definitions {
     if (cluster_.empty()) return;
     create("TABLE", name,
            "AS " + database_->table(on_shard(name)) + " ENGINE = Distributed('" + cluster_ + "', '" +
-               database_->address().database + "', '" + on_shard(name) + "', job_id)");
+               database_->address().database + "', '" + on_shard(name) + "', job_id % " +
+               std::to_string(Shards::kKeys) + ')');
   }
 
   template <typename Row>
@@ -250,6 +258,16 @@ void create_schema(Database& database, const std::string& cluster) {
                             "clickhouse://A:8123,B:8123/DATABASE",
                         true);
   }
+}
+
+Shards::Shards(Database& database) {
+  const auto cluster = cluster_of_node(database, {}).value_or("");
+  if (!is_plain_name(cluster)) return;
+  std::uint64_t total = 0;
+  for (const Replica& replica : replicas_of(database, cluster, {})) {
+    if (replica.number == 1) total += replica.shard_weight;
+  }
+  weight_ = std::clamp<std::uint64_t>(total, 1, kKeys);
 }
 
 }  // namespace runboard::clickhouse

@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(runboard_hparams LANGUAGES CXX)
 
-find_package(runboard REQUIRED)
+find_package(runboard REQUIRED COMPONENTS proto)
 find_package(yaml-cpp REQUIRED)
 
 runboard_add_plugin(hparams
@@ -10,4 +10,4 @@ runboard_add_plugin(hparams
           standings.cc table_routes.cc yaml_settings.cc
   WEB_ENTRY web/index.tsx
   RUN_LIST_ENTRY web/run-list.tsx
-  LIBRARIES re2 yaml-cpp $<TARGET_NAME_IF_EXISTS:protozero> $<TARGET_NAME_IF_EXISTS:rapidjson>)
+  LIBRARIES runboard::proto re2 yaml-cpp $<TARGET_NAME_IF_EXISTS:protozero> $<TARGET_NAME_IF_EXISTS:rapidjson>)

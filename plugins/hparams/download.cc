@@ -14,7 +14,8 @@ std::vector<Cells> rows_of(const SessionGroups& groups, std::span<const json::Va
   std::vector<Cells> rows(groups.slice.size() + 1);
   std::size_t column = 0;
   const auto add_column = [&](const std::string& title, const std::string& name, const auto& cell_of) {
-    if (const auto index = column++; index < visible.size() && visible[index].IsFalse()) return;
+    const auto index = column++;
+    if (index < visible.size() && visible[index].IsFalse()) return;
     rows.front().emplace_back(title.empty() ? name : title);
     for (std::size_t row = 1; row < rows.size(); ++row) rows[row].push_back(cell_of(groups.slice[row - 1]));
   };

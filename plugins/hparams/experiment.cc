@@ -114,7 +114,8 @@ Experiment united_experiment(const Snapshot& snapshot, const Sessions& sessions)
       }
     }
     for (const MetricInfo& info : each.metrics) {
-      if (metrics.emplace(info.name.group, info.name.tag).second) united.metrics.push_back(info);
+      const bool is_new = metrics.emplace(info.name.group, info.name.tag).second;
+      if (is_new) united.metrics.push_back(info);
     }
   }
   std::ranges::for_each(united.hparams, settle_domain);

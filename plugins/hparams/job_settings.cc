@@ -57,6 +57,10 @@ void read_attributes(const Attributes& attributes, Values& values) {
 
 }  // namespace
 
+bool is_settings_text(std::string_view plugin, std::string_view tag) {
+  return plugin == "text" && std::ranges::count(kSettingsTexts, tag) != 0;
+}
+
 SettingsRef JobSettings::of(const Snapshot& snapshot, const Attempt& attempt) {
   const std::scoped_lock lock(mutex_);
   // Looking takes some ten calls for each job, which among thousands would be most of a table's cost.

@@ -18,6 +18,9 @@ namespace runboard::hparams {
 using SettingsRef = std::shared_ptr<const Values>;  // Never null.
 using FindSettings = std::function<SettingsRef(const Attempt&)>;
 
+// Whether hyperparameters are read from the texts of this tag.
+[[nodiscard]] bool is_settings_text(std::string_view plugin, std::string_view tag);
+
 // Reads each attempt's once, and again when they may have changed. Any thread may call it.
 class JobSettings {
  public:

@@ -1,17 +1,9 @@
 #include "jobs.h"
 
 #include "condition.h"
+#include "settings_text.h"
 
 namespace runboard::hparams {
-namespace {
-
-// As Python writes it, so that read_json_settings() gives the same value back.
-std::string json_text_of(const Value& value) {
-  if (const auto* text = std::get_if<std::string>(&value)) return Json().value(*text).take();
-  return replace_all(text_of(value), "inf", "Infinity");
-}
-
-}  // namespace
 
 RunTable Jobs::table(const Snapshot& snapshot, std::uint64_t since) {
   return {snapshot, since, [&](const Attempt& attempt) { return settings_.of(snapshot, attempt); },
@@ -86,6 +78,16 @@ runboard_status Jobs::give_settings(void* self, const runboard_snapshot* lent, r
       if (const auto status = visit(context, &setting); status != RUNBOARD_OK) return status;
     }
     return RUNBOARD_OK;
+  });
+}
+
+runboard_status Jobs::mask(void* /*self*/, runboard_str plugin, runboard_str tag, runboard_str bytes,
+                           runboard_status (*visit)(void*, runboard_str), void* context, runboard_error* error) {
+  return status_of(error, [&]() -> runboard_status {
+    std::optional<std::string> shown;
+    if (view(plugin) == kName) shown = masked_metadata(view(bytes));
+    if (is_settings_text(view(plugin), view(tag))) shown = masked_settings_text(view(bytes));
+    return shown ? visit(context, str(*shown)) : RUNBOARD_OK;
   });
 }
 

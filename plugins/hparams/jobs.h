@@ -32,12 +32,18 @@ class Jobs {
   static runboard_status give_settings(void* self, const runboard_snapshot* lent, runboard_str attempt,
                                        runboard_status (*visit)(void*, const runboard_pair*), void* context,
                                        runboard_error* error);
+  static runboard_status mask(void* self, runboard_str plugin, runboard_str tag, runboard_str bytes,
+                              runboard_status (*visit)(void*, runboard_str), void* context, runboard_error* error);
 
   Host host_;
   JobSettings settings_;
   Standings standings_{settings_};
-  JobTableFunctions functions_{
-      .self = this, .standings = give_standings, .select = select, .hparam = give_hparam, .settings = give_settings};
+  JobTableFunctions functions_{.self = this,
+                               .standings = give_standings,
+                               .select = select,
+                               .hparam = give_hparam,
+                               .settings = give_settings,
+                               .mask = mask};
 };
 
 }  // namespace runboard::hparams

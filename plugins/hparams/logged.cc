@@ -1,115 +1,105 @@
 #include "logged.h"
 
 #include "credentials.h"
-#include "runboard/fields.h"
+#include "runboard/detail/parsed_message.h"
+#include "runboard/proto/hparams.pb.h"
 #include "runboard/scalar_routes.h"
 
 namespace runboard::hparams {
 namespace {
 
-using wire::Field;
-using wire::field_in;
-using wire::for_each_field;
-using wire::for_each_in;
+using Content = proto::HparamsContent;
 
-constexpr std::uint32_t kExperiment = 2, kSessionStart = 3, kSessionEnd = 4;
-
-// A google.protobuf.Value. No writer logs lists or structures.
-std::optional<Value> parse_value(std::string_view message) {
-  constexpr std::uint32_t kNull = 1, kNumber = 2, kString = 3, kBool = 4;
-  std::optional<Value> value;
-  for_each_field(message, [&](const Field& field) {
-    if (field.number == kNull) value = std::string("None");
-    if (field.number == kNumber) value = std::isnan(field.real()) ? Value(std::string("NaN")) : Value(field.real());
-    if (field.number == kString) value = std::string(field.bytes);
-    if (field.number == kBool) value = field.bits != 0;
-  });
-  return value;
+// Whatever is garbled counts as far as it can be read.
+Content content_in(std::string_view bytes) {
+  Content content;
+  std::ignore = detail::parse_into(content, bytes);
+  return content;
 }
 
-void parse_start(std::string_view message, Session& session) {
-  constexpr std::uint32_t kHparam = 1, kModelUri = 2, kMonitorUrl = 3, kGroup = 4, kTime = 5, kKey = 1, kValue = 2;
-  for_each_field(message, [&](const Field& field) {
-    if (field.number == kModelUri) session.model_uri = field.bytes;
-    if (field.number == kMonitorUrl) session.monitor_url = field.bytes;
-    if (field.number == kGroup) session.group = field.bytes;
-    if (field.number == kTime) session.start_time = field.real();
-    if (field.number != kHparam) return;
-    if (auto value = parse_value(field_in(field.bytes, kValue).bytes)) {
-      const auto name = field_in(field.bytes, kKey).bytes;
-      session.hparams[std::string(name)] = masked(name, *std::move(value));
-    }
-  });
+std::optional<Value> value_of(const Content::Value& logged) {
+  if (logged.has_none()) return std::string("None");
+  if (logged.has_number()) return std::isnan(logged.number()) ? Value(std::string("NaN")) : Value(logged.number());
+  if (logged.has_text()) return logged.text();
+  if (logged.has_truth()) return logged.truth();
+  return std::nullopt;
 }
 
-void parse_end(std::string_view message, Session& session) {
-  constexpr std::uint32_t kStatus = 1, kTime = 2;
-  const auto status = field_in(message, kStatus).bits;
-  session.status = kStatusNames.at(status < kStatusNames.size() ? status : 0);
-  session.end_time = field_in(message, kTime).real();
+// Returns whether it was, or held, a credential.
+bool mask_value(std::string_view name, Content::Value& logged) {
+  const auto value = value_of(logged);
+  if (!value) return false;
+  const Value shown = masked(name, *value);
+  if (shown == *value) return false;
+  logged.set_text(text_of(shown));
+  return true;
+}
+
+void add_start(const Content::SessionStart& start, Session& session) {
+  if (!start.model_uri().empty()) session.model_uri = start.model_uri();
+  if (!start.monitor_url().empty()) session.monitor_url = start.monitor_url();
+  if (!start.group().empty()) session.group = start.group();
+  if (start.time() != 0) session.start_time = start.time();
+  for (const auto& hparam : start.hparams()) {
+    if (auto value = value_of(hparam.value()))
+      session.hparams[hparam.name()] = masked(hparam.name(), *std::move(value));
+  }
+}
+
+void add_end(const Content::SessionEnd& end, Session& session) {
+  session.status = kStatusNames.at(end.status() < kStatusNames.size() ? end.status() : 0);
+  session.end_time = end.time();
   session.has_ended = true;
 }
 
-HparamInfo parse_hparam(std::string_view message) {
-  constexpr std::uint32_t kOwnName = 1, kDisplayName = 2, kDescription = 3, kType = 4, kChoices = 5, kInterval = 6;
+HparamInfo info_of(const Content::HparamInfo& logged) {
   HparamInfo info;
-  for_each_field(message, [&](const Field& field) {
-    if (field.number == kOwnName) info.name = field.bytes;
-    if (field.number == kDisplayName) info.display_name = field.bytes;
-    if (field.number == kDescription) info.description = field.bytes;
-    if (field.number == kType && field.bits <= 3) info.type = static_cast<Type>(field.bits);
-    if (field.number == kInterval) info.interval = {field_in(field.bytes, 1).real(), field_in(field.bytes, 2).real()};
-    if (field.number != kChoices) return;
-    for_each_in(field.bytes, 1, [&choices = info.choices.emplace()](std::string_view choice) {
-      if (auto value = parse_value(choice)) choices.push_back(*std::move(value));
-    });
-  });
-  if (info.choices) {
-    for (Value& choice : *info.choices) choice = masked(info.name, std::move(choice));
+  info.name = logged.name();
+  info.display_name = logged.display_name();
+  info.description = logged.description();
+  if (logged.type() <= static_cast<std::uint32_t>(Type::kNumber)) info.type = static_cast<Type>(logged.type());
+  if (logged.has_interval()) info.interval = {logged.interval().low(), logged.interval().high()};
+  if (!logged.has_choices()) return info;
+  auto& choices = info.choices.emplace();
+  for (const auto& choice : logged.choices().values()) {
+    if (auto value = value_of(choice)) choices.push_back(masked(info.name, *std::move(value)));
   }
   return info;
 }
 
-MetricInfo parse_metric(std::string_view message) {
-  constexpr std::uint32_t kOwnName = 1, kDisplayName = 3, kDescription = 4, kDataset = 5, kGroup = 1, kTag = 2;
-  const auto name = field_in(message, kOwnName).bytes;
-  return {.name = {std::string(field_in(name, kGroup).bytes), std::string(field_in(name, kTag).bytes)},
-          .display_name = std::string(field_in(message, kDisplayName).bytes),
-          .description = std::string(field_in(message, kDescription).bytes),
-          .dataset = field_in(message, kDataset).bits};
+Experiment experiment_of(const Content::Experiment& logged) {
+  Experiment experiment;
+  experiment.name = logged.name();
+  experiment.description = logged.description();
+  experiment.user = logged.user();
+  experiment.created = logged.created();
+  for (const auto& hparam : logged.hparams()) experiment.hparams.push_back(info_of(hparam));
+  for (const auto& metric : logged.metrics()) {
+    experiment.metrics.push_back({.name = {metric.name().group(), metric.name().tag()},
+                                  .display_name = metric.display_name(),
+                                  .description = metric.description(),
+                                  .dataset = metric.dataset()});
+  }
+  return experiment;
 }
 
-void parse_experiment(std::string_view message, Experiment& experiment) {
-  constexpr std::uint32_t kDescription = 1, kUser = 2, kCreated = 3, kHparam = 4, kMetric = 5, kOwnName = 6;
-  for_each_field(message, [&](const Field& field) {
-    if (field.number == kOwnName) experiment.name = field.bytes;
-    if (field.number == kDescription) experiment.description = field.bytes;
-    if (field.number == kUser) experiment.user = field.bytes;
-    if (field.number == kCreated) experiment.created = field.real();
-    if (field.number == kHparam) experiment.hparams.push_back(parse_hparam(field.bytes));
-    if (field.number == kMetric) experiment.metrics.push_back(parse_metric(field.bytes));
-  });
-}
-
-// Calls `visit(name, message)` for each logged message of one kind, the latest of each attempt or run last.
-void for_each_logged(const std::vector<Series>& all, std::uint32_t kind, const auto& visit) {
+// Calls `visit(name, const Content&)` for each that was logged, the latest of each attempt or run last.
+void for_each_logged(const std::vector<Series>& all, const auto& visit) {
   for (const Series& series : all) {
-    for (const auto content : series.plugin_contents()) {
-      try {
-        for_each_in(content, kind, [&](std::string_view message) { visit(series.run(), message); });
-      } catch (const wire::Malformed&) {
-        continue;
-      }
-    }
+    for (const auto bytes : series.plugin_contents()) visit(series.run(), content_in(bytes));
   }
 }
 
 Sessions sessions_in(const std::vector<Series>& all) {
   Sessions sessions;
-  for_each_logged(all, kSessionStart, [&](auto name, auto message) { parse_start(message, sessions[name]); });
-  for_each_logged(all, kSessionEnd, [&](auto name, auto message) {
-    if (sessions.contains(name)) parse_end(message, sessions[name]);
+  std::map<std::string_view, Content::SessionEnd> ends;
+  for_each_logged(all, [&](std::string_view name, const Content& content) {
+    if (content.has_session_start()) add_start(content.session_start(), sessions[name]);
+    if (content.has_session_end()) ends[name] = content.session_end();
   });
+  for (const auto& [name, end] : ends) {
+    if (sessions.contains(name)) add_end(end, sessions[name]);
+  }
   return sessions;
 }
 
@@ -130,9 +120,26 @@ Sessions logged_sessions(const Snapshot& snapshot) {
 
 std::vector<Experiment> logged_experiments(const Snapshot& snapshot) {
   std::vector<Experiment> experiments;
-  for_each_logged(snapshot.series({.plugin = kName, .each_attempt = true}), kExperiment,
-                  [&](auto /*name*/, auto message) { parse_experiment(message, experiments.emplace_back()); });
+  for_each_logged(snapshot.series({.plugin = kName, .each_attempt = true}), [&](auto /*name*/, const Content& content) {
+    if (content.has_experiment()) experiments.push_back(experiment_of(content.experiment()));
+  });
   return experiments;
+}
+
+std::optional<std::string> masked_metadata(std::string_view bytes) {
+  Content content;
+  bool has_changed = !detail::parse_into(content, bytes);  // What cannot be read may hide a credential.
+  if (content.has_session_start()) {
+    for (auto& hparam : *content.mutable_session_start()->mutable_hparams())
+      has_changed |= mask_value(hparam.name(), *hparam.mutable_value());
+  }
+  if (content.has_experiment()) {
+    for (auto& info : *content.mutable_experiment()->mutable_hparams()) {
+      if (!info.has_choices()) continue;
+      for (auto& choice : *info.mutable_choices()->mutable_values()) has_changed |= mask_value(info.name(), choice);
+    }
+  }
+  return has_changed ? std::optional(content.SerializeAsString()) : std::nullopt;
 }
 
 std::optional<Series> scalars_of(const Snapshot& snapshot, std::string_view attempt, std::string_view tag) {

@@ -74,6 +74,9 @@ using Sessions = std::map<std::string_view, Session>;
 [[nodiscard]] Sessions logged_sessions(const Snapshot& snapshot);
 [[nodiscard]] std::vector<Experiment> logged_experiments(const Snapshot& snapshot);
 
+// The metadata of one of the three tags, with its credentials masked. Nothing if it has none.
+[[nodiscard]] std::optional<std::string> masked_metadata(std::string_view bytes);
+
 // The attempt's own, and never an earlier one's, whose hyperparameters may have been others.
 [[nodiscard]] std::optional<Series> scalars_of(const Snapshot& snapshot, std::string_view attempt,
                                                std::string_view tag);

@@ -277,7 +277,7 @@ std::optional<double> RunTable::measure(const Row& row, const Metric& metric) co
   const auto series = series_of(row, metric.tag);
   if (!series || series->size() == 0) return std::nullopt;
   if (metric.kind == Metric::Kind::kLast) return series->at(series->size() - 1).value;
-  // One bucket for all steps: the store has its extremes ready.
+  // One bin for all steps: the store has its extremes ready.
   double extreme = std::numeric_limits<double>::quiet_NaN();
   series->for_each({.bucket_steps = std::uint64_t{1} << 63U}, [&](const Point& point) {
     if (!std::isfinite(point.value)) return;

@@ -47,7 +47,60 @@ void add_json(const json::Value& value, std::string path, Values& values, int de
 }
 // NOLINTEND(misc-no-recursion)
 
+// Without spaces or line ends. `has_changed` is set if anything is masked.
+// NOLINTNEXTLINE(misc-no-recursion): bounded by json::kMaxDepth.
+std::string masked_json(const json::Value& value, const std::string& path, bool& has_changed, int depth) {
+  Json out;
+  if (value.IsObject() && depth < json::kMaxDepth) {
+    for (const auto& each : value.GetObject()) {
+      const auto name = path + '.' + std::string(json::text(each.name));
+      out.key(json::text(each.name)).raw(masked_json(each.value, name, has_changed, depth + 1));
+    }
+    return '{' + out.take() + '}';
+  }
+  if (value.IsArray() && depth < json::kMaxDepth) {
+    for (const json::Value& item : json::items(value)) out.raw(masked_json(item, path, has_changed, depth + 1));
+    return '[' + out.take() + ']';
+  }
+  if (value.IsNumber() && std::isnan(value.GetDouble())) return "NaN";
+  const Value logged = value_of_leaf(value);
+  const Value shown = masked(path, logged);
+  has_changed = has_changed || shown != logged;
+  return value.IsNull() ? "null" : json_text_of(shown);
+}
+
+// The name and the value in a row of two cells.
+std::optional<std::pair<std::string_view, std::string_view>> cells_of(std::string_view line) {
+  line = trim(line);
+  const auto middle = line.find('|', 1);
+  if (!line.starts_with('|') || !line.ends_with('|') || middle >= line.size() - 1) return std::nullopt;
+  return std::pair(trim(line.substr(1, middle - 1)), trim(line.substr(middle + 1, line.size() - middle - 2)));
+}
+
+// The rows are masked by their names, and then the whole text by the forms that credentials have.
+std::string masked_table(std::string_view text) {
+  std::string result;
+  const char* copied_to = text.begin();
+  for (const auto line : split(text, '\n')) {
+    const auto cells = cells_of(line);
+    if (!cells) continue;
+    const auto& [name, cell] = *cells;
+    if (masked(name, value_of_plain_text(cell)) != Value(std::string(kMask))) continue;
+    result.append(copied_to, cell.begin()).append(kMask);
+    copied_to = cell.end();
+  }
+  return text_of(masked("", result.append(copied_to, text.end())));
+}
+
 }  // namespace
+
+std::string masked_settings_text(std::string_view text) {
+  const auto parsed = json::parse(text);
+  if (!parsed.IsObject()) return masked_table(text);
+  bool has_changed = false;
+  auto written = masked_json(parsed, "", has_changed, 0);
+  return has_changed ? written : std::string(text);
+}
 
 void put_setting(Values& values, std::string_view name, Value value) {
   if (name.empty() || name.size() > kMaxSettingBytes || is_class_list(name)) return;
@@ -74,15 +127,11 @@ void read_json_settings(std::string_view text, std::string_view name, Values& va
 
 void read_table_settings(std::string_view text, Values& values) {
   bool is_below_rule = false;
-  for (auto line : split(text, '\n')) {
-    line = trim(line);
-    const auto middle = line.find('|', 1);
-    if (!line.starts_with('|') || !line.ends_with('|') || middle >= line.size() - 1) continue;
-    if (is_below_rule) {
-      put_setting(values, trim(line.substr(1, middle - 1)),
-                  value_of_plain_text(trim(line.substr(middle + 1, line.size() - middle - 2))));
-    }
-    is_below_rule = is_below_rule || line.find_first_not_of("|-: ") == std::string_view::npos;
+  for (const auto line : split(text, '\n')) {
+    const auto cells = cells_of(line);
+    if (!cells) continue;
+    if (is_below_rule) put_setting(values, cells->first, value_of_plain_text(cells->second));
+    is_below_rule = is_below_rule || trim(line).find_first_not_of("|-: ") == std::string_view::npos;
   }
 }
 

@@ -28,6 +28,9 @@ void read_yaml_settings(std::string_view text, Values& values);
 // A Markdown table of two columns, as CleanRL logs.
 void read_table_settings(std::string_view text, Values& values);
 
+// The JSON or the table, with its credentials masked. One that has none stays as it is.
+[[nodiscard]] std::string masked_settings_text(std::string_view text);
+
 // A number or a truth value if it is plainly one, as Python or YAML print them.
 [[nodiscard]] Value value_of_plain_text(std::string_view text);
 

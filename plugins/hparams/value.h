@@ -42,4 +42,10 @@ inline void write_values(Json& json, const Values& values) {
   return text;
 }
 
+// As Python writes it, so that read_json_settings() gives the same value back.
+[[nodiscard]] inline std::string json_text_of(const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) return Json().value(*text).take();
+  return replace_all(text_of(value), "inf", "Infinity");
+}
+
 }  // namespace runboard::hparams

@@ -56,7 +56,7 @@ class Node:
         self.process: subprocess.Popen[bytes] | None = None
 
     def configure(self, shards: list["Node"]) -> None:
-        self.folder.mkdir(parents=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         listed = "".join(SHARD.format(shard.native) for shard in shards)
         tls = TLS.format(port=self.https, folder=self.folder.parent)
         (self.folder / "config.xml").write_text(
@@ -80,6 +80,11 @@ class Node:
             except OSError:
                 time.sleep(0.05)
         raise RuntimeError(f"ClickHouse has ended: {(self.folder / 'errors').read_text()}")
+
+    def stop(self) -> None:
+        if self.process:
+            self.process.terminate()
+            self.process.wait()
 
     def kill(self) -> None:
         if self.process:
@@ -108,6 +113,13 @@ class Cluster:
     def __exit__(self, *_: object) -> None:
         for node in self.nodes:
             node.kill()
+
+    def add_shard(self) -> None:
+        self.nodes.append(Node(self.certificate.parent / f"shard{len(self.nodes)}"))
+        for node in self.nodes:
+            node.stop()
+            node.configure(self.nodes)
+            node.start()
 
     def url(self, database: str) -> str:
         return f"clickhouse://{','.join(f'127.0.0.1:{node.http}' for node in self.nodes)}/{database}"

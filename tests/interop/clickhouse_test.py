@@ -86,6 +86,16 @@ class Engine:
         self.push(logdir, "live")
         self.assert_same_answers(logdir, "live")
 
+    def test_a_job_stays_whole_when_its_earlier_files_are_deleted(self):
+        logdir, whole = self.folder / "pruned", self.folder / "unpruned"
+        for opened, steps in ((0, range(3000)), (5000, range(2000, 4000)), (9000, range(4000, 6000))):
+            for each in (logdir, whole):
+                hard_logs.append(each / "a", opened, steps)
+            if opened == 9000:
+                (logdir / "a/events.out.tfevents.1700000000.node").unlink()
+            self.push(logdir, "pruned")
+        self.assert_same_answers(whole, "pruned")
+
     def test_the_views_answer_by_name(self):
         logdir = self.folder / "views"
         hard_logs.append(logdir / "a", 0, range(150))
@@ -167,6 +177,25 @@ class TwoShards(Engine, unittest.TestCase):
         self.push(self.logdir, "half")
         with_dead_node = first.replace("//", f"//127.0.0.1:{viewer.free_port()},")
         self.assertEqual(run("push", f"--logdir={self.logdir}", with_dead_node).returncode, 0)
+
+
+class GrowingCluster(unittest.TestCase):
+    def test_jobs_stay_on_their_shards_when_one_is_added(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.enterContext(mock.patch.dict(os.environ, XDG_CACHE_HOME=str(folder / "cache"), no_proxy="*"))
+        cluster = self.enterContext(clickhouse.Cluster(folder))
+        logs = f"--logdir={folder / 'logs'}"
+        for turn, job_count in enumerate((12, 36)):
+            if turn == 1:
+                cluster.add_shard()
+            for job in range(job_count):
+                hard_logs.append(folder / f"logs/job{job}", job, range(50 * turn, 50 * turn + 50))
+            done = run("push", logs, f"--to={cluster.url('grown')}", f"--cluster={clickhouse.CLUSTER}")
+            self.assertEqual(done.returncode, 0, done.stderr)
+        jobs = [clickhouse.ask(node.http, "SELECT job FROM grown.jobs_local").split() for node in cluster.nodes]
+        self.assertTrue(all(jobs))
+        self.assertEqual(sum(map(len, jobs)), 36)
+        self.assertEqual(run("export", f"--source={cluster.url('grown')}").stdout, run("export", logs).stdout)
 
 
 class Current(Engine, unittest.TestCase):

@@ -1,25 +1,21 @@
 """`runboard push` and --source against a server that fails."""
 
-import contextlib
 import itertools
 import json
 import os
 import shutil
+import struct
 import subprocess
 import time
-from pathlib import Path
-from unittest import mock
 
 import hard_logs
 from answers import answers_from, first_difference, run
-from clickhouse_mock import Mock, no_fault
+from clickhouse_case import FIXTURES, RUNBOARD, ClickHouseCase
+from clickhouse_mock import no_fault
 
 import viewer
-from logs import LogsTest
-from records import scalar
+from records import field, scalar, summary
 
-RUNBOARD = os.environ["RUNBOARD_BINARY"]
-FIXTURES = Path(__file__).parent.parent / "fixtures"
 LASTING_ERROR = 500, b"Code: 497. DB::Exception: Not enough privileges. (ACCESS_DENIED) (version 25.1)"
 LATE_ERROR = b"Code: 241. DB::Exception: Memory limit exceeded. (MEMORY_LIMIT_EXCEEDED) (version 25.1)\n"
 
@@ -32,41 +28,7 @@ def fails_from_insert(number):
     )
 
 
-class ClickHouseTest(LogsTest):
-    def setUp(self):
-        super().setUp()
-        self.enterContext(mock.patch.dict(os.environ, no_proxy="*", CLICKHOUSE_PASSWORD="", CLICKHOUSE_USER=""))
-        self.engine = self.enterContext(Mock())
-        self.source = f"--source={self.engine.url}"
-
-    def try_push(self, *flags, logdir=None):
-        return run("push", f"--logdir={logdir or self.logdir}", f"--to={self.engine.url}", *flags)
-
-    def push(self, *flags, logdir=None):
-        done = self.try_push(*flags, logdir=logdir)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stderr
-
-    def assert_holds_the_logs(self):
-        for command in ("export", "check"):
-            self.assertEqual(run(command, self.source).stdout, run(command, f"--logdir={self.logdir}").stdout)
-
-    def points_by_job(self, *flags):
-        rows = [json.loads(line) for line in run("export", "--format=jsonl", self.source, *flags).stdout.splitlines()]
-        return {job: len(list(own)) for job, own in itertools.groupby(rows, lambda row: row["run"])}
-
-    def writes(self):
-        return [sql for sql, _ in self.engine.requests if not sql.startswith("SELECT")]
-
-    @contextlib.contextmanager
-    def follower(self):
-        command = [RUNBOARD, "push", "--follow", f"--logdir={self.logdir}", f"--to={self.engine.url}"]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-            try:
-                yield process
-            finally:
-                process.kill()
-
+class ClickHouseTest(ClickHouseCase):
     def test_all_answers_are_those_of_the_files(self):
         hard_logs.write_all(self.logdir, 300)
         shutil.copytree(FIXTURES / "logs/torch_media", self.logdir / "media")
@@ -77,6 +39,63 @@ class ClickHouseTest(LogsTest):
         stored = b"".join(raw["attempts_attributes"] for _, raw in self.engine.tables["job_rows"].rows.values())
         self.assertIn(b"api_key", stored)
         self.assertNotIn(b"hunter2", stored)
+
+    def test_credentials_among_hyperparameters_stay_on_the_machine(self):
+        def logged(tag, plugin, content=b"", text=b""):
+            tensor = field(1, 7) + field(8, text)
+            return summary(
+                0, field(1, tag) + field(8, tensor) + field(9, field(1, field(1, plugin) + field(2, content)))
+            )
+
+        def hparam(name, value):
+            return field(1, field(1, name) + field(2, value))
+
+        session = hparam(b"api_key", field(3, b"hunter1")) + hparam(b"lr", b"\x11" + struct.pack("<d", 0.25))
+        domain = field(4, field(1, b"hub_token") + field(5, field(1, field(3, b"hunter2"))))
+        nested = {
+            "secrets": {"a": "hunter3"},
+            "db": ["pg://me:hunter4@host"],
+            "clip": float("inf"),
+            "eos_token": "</s>",
+        }
+        table = b"|param|value|\n|-|-|\n|wandb_api_key|hunter5|\n|cmd|run --token=hunter6|\n|seed|1|"
+        jobs = {
+            "session": [
+                logged(b"_hparams_/session_start_info", b"hparams", field(3, session)),
+                logged(b"_hparams_/experiment", b"hparams", field(2, domain)),
+            ],
+            "json": [logged(b"args/text_summary", b"text", text=json.dumps(nested, indent=2).encode())],
+            "table": [logged(b"hyperparameters/text_summary", b"text", text=table)],
+            "plain": [logged(b"args/text_summary", b"text", text=b'{\n  "seed": 1\n}')],
+        }
+        for name, records in jobs.items():
+            self.put_events(name, *records, scalar(1, 1))
+        self.push()
+        tables = [table for table in self.engine.tables.values() if table]
+        stored = b"".join(column for table in tables for _, raw in table.rows.values() for column in raw.values())
+        self.assertNotIn(b"hunter", stored)
+        self.assertIn(b'{\n  "seed": 1\n}', stored)
+        from_files = run("runs", "--format=json", f"--logdir={self.logdir}").stdout
+        self.assertEqual(run("runs", "--format=json", self.source).stdout, from_files)
+        self.assertIn("</s>", from_files)
+
+    def test_watch_alerts_on_what_is_pushed(self):
+        self.put_events("a", *(scalar(step, 1) for step in range(50)))
+        self.push()
+        told = self.home / "told"
+        flags = [self.source, f"--alert_command=cat >> {told}", "--alert_when=max(loss) > 5"]
+        with subprocess.Popen(
+            [RUNBOARD, "watch", *flags], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        ) as watch:
+            try:
+                watching = viewer.Viewer(watch, 0)
+                watching.wait_until(lambda: list(self.home.glob("DATA/runboard/alerts/*.json")))
+                self.put_events("a", *(scalar(step, 1 if step < 50 else 9) for step in range(51)))
+                self.push()
+                watching.wait_until(lambda: told.exists() and '"kind":"condition"' in told.read_text())
+            finally:
+                watch.terminate()
+        self.assertIn('"run":"a"', told.read_text())
 
     def test_only_what_is_missing_is_sent(self):
         hard_logs.append(self.logdir / "a", 0, range(1000))
@@ -192,41 +211,6 @@ class ClickHouseTest(LogsTest):
                 self.assertNotIn(b"s3cret", server.fetch(f"/data/{route}"))
         self.assertFalse([each for each in self.engine.requests if "s3cret" in str(each)])
 
-    def test_another_job_of_the_same_name_replaces_none(self):
-        for opened, length in ((0, 10), (5000, 20)):
-            shutil.rmtree(self.logdir)
-            hard_logs.append(self.logdir / "a", opened, range(length))
-            self.put("b/metrics.csv", "step,loss\n" + "".join(f"{step},{length}\n" for step in range(length)))
-            self.push()
-        self.push("--as=gpu7/")
-        self.assertEqual(self.points_by_job(), {"a": 10, "a (2)": 20, "b": 10, "b (2)": 20, "gpu7/a": 20, "gpu7/b": 20})
-
-    def test_jobs_that_begin_alike_and_then_differ_are_both_kept(self):
-        for value, length in ((1, 500), (2, 110), (3, 600), (1, 500)):
-            self.put_events("a", *(scalar(step, 0 if step < 100 else value) for step in range(length)))
-            self.put("b/metrics.csv", f"step,epoch,metric{value}\n0,0,1\n")
-            self.push()
-        self.assertEqual(self.points_by_job(), {"a": 500, "a (2)": 110, "a (3)": 600, "b": 2, "b (2)": 2, "b (3)": 2})
-
-    def test_files_that_are_deleted_take_nothing_away(self):
-        for part in range(3):
-            hard_logs.append(self.logdir / "a", 1000 * part, range(100 * part, 100 * part + 100))
-        hard_logs.append(self.logdir / "b", 0, range(10))
-        hard_logs.append(self.logdir / "b", 1, range(7), "accuracy")
-        self.put("b/hparams.yaml", "lr: 0.25")
-        self.push()
-        for lost in (
-            "a/events.out.tfevents.1700001000.node",
-            "b/events.out.tfevents.1700000001.node",
-            "b/hparams.yaml",
-        ):
-            (self.logdir / lost).unlink()
-        hard_logs.append(self.logdir / "a", 2000, range(300, 450))
-        hard_logs.append(self.logdir / "b", 0, range(10, 12))
-        self.push()
-        self.assertEqual(self.points_by_job(), {"a": 300, "a (2)": 350, "b": 19})
-        self.assertIn("0.25", run("runs", "--format=json", self.source).stdout)
-
     def test_the_last_round_has_what_came_just_before_the_signal(self):
         hard_logs.append(self.logdir / "a", 0, range(10))
         with self.follower() as pusher:
@@ -236,23 +220,6 @@ class ClickHouseTest(LogsTest):
             pusher.terminate()
             self.assertEqual(pusher.wait(), 0)
         self.assertEqual(self.points_by_job(), {"a": 10, "b": 5})
-
-    def test_an_older_copy_takes_nothing_away(self):
-        hard_logs.append(self.logdir / "a", 0, range(10))
-        shutil.copytree(self.logdir, self.home / "copy")
-        hard_logs.append(self.logdir / "a", 0, range(10, 30))
-        self.push()
-        self.assertIn("has more of", self.push(logdir=self.home / "copy"))
-        self.assert_holds_the_logs()
-
-    def test_a_run_that_joins_a_job_is_not_counted_twice(self):
-        hard_logs.append(self.logdir / "a/Loss_train", 1, range(10), "Loss")
-        self.push()
-        shutil.copytree(self.logdir, self.home / "copy")
-        hard_logs.append(self.logdir / "a", 0, range(5))
-        for logdir in (self.logdir, self.home / "copy"):
-            self.push(logdir=logdir)
-            self.assertEqual(self.points_by_job(), {"a": 15})
 
     def test_a_served_database_follows_pushes_and_outages_beside_local_jobs(self):
         hard_logs.append(self.logdir / "a", 0, range(100))

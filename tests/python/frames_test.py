@@ -13,6 +13,8 @@ import unittest
 import warnings
 from unittest import mock
 
+from clickhouse_mock import Mock
+
 from logs import LogsTest
 from records import field, scalar, tensor
 from runboard_viewer import RunboardError, RunboardWarning, program, read, runs, serve
@@ -141,6 +143,14 @@ class FramesTest(LogsTest):
                 read(server, tags="(")
         with self.assertRaisesRegex(RunboardError, "cannot read from http://localhost.*refused"):
             read(server)
+
+    def test_a_database_gives_the_same(self):
+        with Mock() as engine, mock.patch.dict(os.environ, no_proxy="*"):
+            subprocess.run(
+                [program(), "push", f"--logdir={self.logdir}", f"--to={engine.url}"], check=True, capture_output=True
+            )
+            self.assertTrue(read(engine.url).equals(read(self.logdir)))
+            self.assertEqual(list(runs(engine.url)["run"]), list(runs(self.logdir)["run"]))
 
     def test_faults_are_exceptions_and_damage_is_a_warning(self):
         with self.assertRaisesRegex(RunboardError, "none does not exist"):

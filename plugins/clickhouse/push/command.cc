@@ -31,32 +31,32 @@ std::string prefix_in(const Request& request) {
 
 class PushCommand {
  public:
-  PushCommand(const Host& host, const Address& address, const Request& request, JobTable table)
+  PushCommand(const Host& host, const Address& address, const Request& request)
       : host_(host),
         follows_(request.param("follow") == "true"),
         database_(address, {.access = Database::Access::kWrite,
                             .should_abort = [this] { return is_out_of_time(); },
-                            .wait_to_retry = [this](const auto&... failure) { return wait_to_retry(failure...); }}),
-        pusher_(host, table, database_, prefix_in(request)) {}
+                            .wait_to_retry = [this](const auto&... failure) { return wait_to_retry(failure...); }}) {}
 
-  void run(const std::string& cluster) {
+  void run(JobTable table, const std::string& cluster, std::string prefix) {
     // Until then, jobs may seem to end early, or not be joined yet.
     while (host_.load_state(host_.snapshot()) == LoadState::kLoading && !host_.is_stopping()) pause(kLookForStop);
     if (host_.is_stopping()) throw std::runtime_error("it was stopped while the logs were loading");
     const auto snapshot = host_.snapshot();
     if (!follows_ && snapshot.attempts().empty()) throw std::runtime_error("there are no logs in the log directory");
     create_schema(database_, cluster);
-    if (follows_) return follow();
-    push_with_progress();
+    Pusher pusher(host_, table, database_, Shards(database_), std::move(prefix));
+    if (follows_) return follow(pusher);
+    push_with_progress(pusher);
     if (host_.load_state(host_.snapshot()) == LoadState::kIncomplete)
       throw std::runtime_error("some logs could not be read");
   }
 
  private:
-  void push_with_progress() {
+  void push_with_progress(Pusher& pusher) {
     const auto began = Clock::now();
     auto next_line = began + kBetweenProgressLines;
-    const PushProgress sent = pusher_.push([&](const PushProgress& progress) {
+    const PushProgress sent = pusher.push([&](const PushProgress& progress) {
       if (is_out_of_time()) throw DatabaseError("it was stopped", true);
       if (Clock::now() < next_line) return;
       next_line = Clock::now() + kBetweenProgressLines;
@@ -70,28 +70,28 @@ class PushCommand {
   }
 
   // A job's last points come just before the signal that ends its allocation, so one more round follows that.
-  void follow() {
-    try_round([this] { push_with_progress(); });
+  void follow(Pusher& pusher) {
+    try_round([&] { push_with_progress(pusher); });
     std::uint64_t untold = 0;
     auto next_line = Clock::now() + kBetweenFollowingLines;
     while (!host_.is_stopping()) {
       const auto began = Clock::now();
-      try_round([&] { untold += push_quietly(); });
+      try_round([&] { untold += push_quietly(pusher); });
       if (Clock::now() > next_line) {
         tell_of(std::exchange(untold, 0));
-        pusher_.compare_all_next();
+        pusher.compare_all_next();
         next_line = Clock::now() + kBetweenFollowingLines;
       }
       const auto work = Clock::now() - began;
       pause(std::max(kBetweenRounds - work, work));
     }
     std::this_thread::sleep_for(kTimeToReadLastPoints);
-    pusher_.compare_all_next();
-    tell_of(untold + push_quietly());
+    pusher.compare_all_next();
+    tell_of(untold + push_quietly(pusher));
   }
 
-  [[nodiscard]] std::uint64_t push_quietly() {
-    return pusher_.push([](const PushProgress& /*progress*/) {}).points;
+  [[nodiscard]] static std::uint64_t push_quietly(Pusher& pusher) {
+    return pusher.push([](const PushProgress& /*progress*/) {}).points;
   }
 
   // Logs that are out of reach may be back by the next round. The database's failures have been tried again already.
@@ -143,7 +143,6 @@ class PushCommand {
   Clock::time_point next_warning_;
   Clock::time_point deadline_ = Clock::time_point::max();
   Database database_;
-  Pusher pusher_;
 };
 
 }  // namespace
@@ -155,7 +154,7 @@ int run_push(const Host& host, const Address& address, const Request& request) {
   const auto table = JobTable::find(host);
   if (!table) throw std::runtime_error("push needs the plugin hparams, which is not running");
   try {
-    PushCommand(host, address, request, *table).run(cluster);
+    PushCommand(host, address, request).run(*table, cluster, prefix_in(request));
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(address.location() + " is not up to date: " + error.what());
   }

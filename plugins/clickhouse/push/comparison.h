@@ -1,11 +1,9 @@
-// Tells whether a job in the logs is one that the database has.
+// Tells whether a job in the logs is one that the database has, and what the logs lack of it.
 //
-// A name is not enough: two machines may both have a folder "version_0", a folder may be emptied and used again, and a
-// job may be copied and go on in two places. So the points decide. Two are the same job if, for each tag, one side has
-// all the points of the other. Only then is anything replaced, so a push never costs a point that was pushed before.
-//
-// A tag is judged by its count, and by a sample: the landmarks of the database's lists, and the last points of the
-// logs.
+// A name is not enough: two machines may both have a folder "version_0", and a folder may be emptied and used again.
+// So the points decide. Two are the same job if one side has all the points of the other. If each has points of its
+// own, they must share a point with its time, and must not have logged different values for a step at the same time.
+// What only the database has is always kept, so a push never costs a point that was pushed before.
 #pragma once
 
 #include <cstdint>
@@ -13,6 +11,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "push/logged_job.h"
 #include "push/series_sender.h"
@@ -22,20 +21,24 @@ namespace runboard::clickhouse {
 struct PushedJob {
   JobRow row;
   std::map<std::uint64_t, PushedSeries> series{};
+  // What compare() has fetched, by the id of the series and the checksums of the list.
+  std::map<std::pair<std::uint64_t, std::string>, std::vector<ListedPoint>> fetched_lists{};
 };
 
 using TagKey = std::pair<std::string, std::string>;  // With its plugin first.
 
 struct Comparison {
-  [[nodiscard]] bool has_all_pushed() const { return is_same_job && behind.empty(); }
-  [[nodiscard]] bool is_older_copy() const { return is_same_job && !behind.empty() && !is_ahead; }
+  [[nodiscard]] bool lacks_points() const { return !left_alone.empty() || !lost.empty(); }
+  [[nodiscard]] bool has_all_pushed() const { return is_same_job && !lacks_points(); }
+  [[nodiscard]] bool is_older_copy() const { return is_same_job && lacks_points() && !is_ahead; }
 
   bool is_same_job = false;
-  bool is_ahead = false;      // The logs have more of some tag.
-  std::set<TagKey> behind{};  // The database has more of these.
+  bool is_ahead = false;                       // The logs have points that the database lacks.
+  std::set<TagKey> left_alone{};               // The database has more of these, and the logs have nothing to add.
+  std::map<std::uint64_t, LostPoints> lost{};  // Of the other tags, by the id of the series.
 };
 
-// It asks the database only if the logs lack some of its points.
-[[nodiscard]] Comparison compare(const LoggedJob& logged, const PushedJob& pushed, Database& database);
+// It asks the database only for points that the checksums do not show to be in the logs.
+[[nodiscard]] Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& database);
 
 }  // namespace runboard::clickhouse

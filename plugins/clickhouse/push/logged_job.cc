@@ -6,14 +6,10 @@
 
 #include "push/ids.h"
 #include "runboard/detail/environment.h"
+#include "runboard/detail/names.h"
 
 namespace runboard::clickhouse {
 namespace {
-
-std::string prefixed(const std::string& prefix, std::string_view name) {
-  if (prefix.empty()) return std::string(name);
-  return name == "." ? prefix : prefix + '/' + std::string(name);
-}
 
 std::string origin_of(const Run& run) {
   const bool is_local = !run.directory.empty() && run.directory.find("://") == std::string_view::npos;
@@ -25,13 +21,14 @@ std::string origin_of(const Run& run) {
 
 LoggedJob::LoggedJob(const Snapshot& snapshot, std::vector<Attempt> its_attempts, const std::string& prefix)
     : attempts(std::move(its_attempts)) {
-  name = prefixed(prefix, run().name);
+  name = detail::name_below(prefix, run().name);
   origin = origin_of(run());
   for (const Attempt& attempt : attempts) {
     series.push_back(snapshot.series({.run = attempt.name, .each_attempt = true}));
     std::erase_if(series.back(), [](const Series& each) { return each.is_derived() || each.total_count() == 0; });
   }
-  for (const Run& part : snapshot.parts(run().name)) run_ids.push_back(Hash().add(prefixed(prefix, part.name)).id());
+  for (const Run& part : snapshot.parts(run().name))
+    run_ids.push_back(Hash().add(detail::name_below(prefix, part.name)).id());
 }
 
 std::uint64_t LoggedJob::new_id() const {

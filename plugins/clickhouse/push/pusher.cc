@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "push/ids.h"
+#include "push/job_row.h"
 #include "runboard/detail/format.h"
 #include "runboard/http.h"
 #include "schema.h"
@@ -22,64 +23,35 @@ std::uint64_t latest_revision_of(const PushedJob& job) {
   return latest;
 }
 
-// The server cannot see a job's files of hyperparameters, so all that the run table has read travels as attributes.
-AttemptTuple tuple_of(const Snapshot& snapshot, const JobTable& table, const Attempt& attempt) {
-  AttemptTuple tuple{.start_time = attempt.start_time, .last_time = attempt.last_time};
-  for (const auto& [key, value] : snapshot.attributes(attempt.name)) {
-    if (!key.starts_with(RUNBOARD_HPARAM_PREFIX)) tuple.attributes.push_back({std::string(key), std::string(value)});
-  }
-  for (const auto& [name, value] : table.settings(snapshot, attempt.name))
-    tuple.attributes.push_back({RUNBOARD_HPARAM_PREFIX + name, value});
-  for (const Resume& resume : snapshot.resumes(attempt.name))
-    tuple.resumes.push_back({std::string(resume.plugin), std::string(resume.tag), resume.step, resume.wall_time});
-  return tuple;
-}
-
-JobRow row_of(const Snapshot& snapshot, const JobTable& table, const LoggedJob& job) {
-  JobRow row{.job = job.name,
-             .name_hash = Hash().add(job.name).id(),
-             .origin = job.origin,
-             .start_time = job.run().start_time,
-             .last_time = job.run().last_time,
-             .run_ids = job.run_ids};
-  for (const Attempt& attempt : job.attempts) row.attempts.push_back(tuple_of(snapshot, table, attempt));
-  for (const Damage& each : snapshot.damage(job.run().name))
-    row.damage.push_back({std::string(each.file), std::string(each.reason), each.offset, each.length});
-  return row;
-}
-
-// A copy of the logs may have come without its files of hyperparameters.
-void keep_lost_hparams(JobRow& row, const JobRow& stored) {
-  if (row.attempts.size() != stored.attempts.size()) return;
-  const auto is_hparam = [](const Attribute& each) { return each.key.starts_with(RUNBOARD_HPARAM_PREFIX); };
-  auto& attributes = row.attempts.back().attributes;
-  if (std::ranges::none_of(attributes, is_hparam))
-    std::ranges::copy_if(stored.attempts.back().attributes, std::back_inserter(attributes), is_hparam);
-}
-
 bool shares_a_run(const LoggedJob& logged, const JobRow& pushed) {
   return std::ranges::find_first_of(logged.run_ids, pushed.run_ids) != logged.run_ids.end();
 }
 
-void send_all_series(const LoggedJob& job, PushedJob& pushed, const std::set<TagKey>& left_alone,
-                     std::uint64_t revision, Batch& batch) {
+void send_all_series(const LoggedJob& job, PushedJob& pushed, const Comparison& found,
+                     const std::vector<std::uint32_t>& numbers, const SeriesSender& sender) {
   std::set<std::uint64_t> logged;
-  for (std::uint32_t attempt = 1; attempt <= job.series.size(); ++attempt) {
-    for (const Series& series : job.series[attempt - 1]) {
-      if (left_alone.contains(TagKey(series.plugin(), series.tag()))) continue;
-      const auto id = series_id_of(pushed.row.job_id, attempt, series);
-      const PushedSeries unsent{.row = {.job_id = pushed.row.job_id, .series_id = id, .attempt = attempt}};
-      send_series(series, pushed.series.try_emplace(id, unsent).first->second, revision, batch);
+  for (std::size_t index = 0; index < job.series.size(); ++index) {
+    for (const Series& series : job.series[index]) {
+      if (found.left_alone.contains(TagKey(series.plugin(), series.tag()))) continue;
+      const auto id = series_id_of(pushed.row.job_id, numbers[index], series);
+      const PushedSeries unsent{.row = {.job_id = pushed.row.job_id, .series_id = id, .attempt = numbers[index]}};
+      PushedSeries& stored = pushed.series.try_emplace(id, unsent).first->second;
       logged.insert(id);
+      if (const auto lost = found.lost.find(id); lost != found.lost.end()) {
+        sender.send_merged(series, lost->second, stored);
+      } else {
+        sender.send(series, stored);
+      }
     }
   }
-  for (auto& [id, series] : pushed.series) {
-    if (logged.contains(id) || series.row.is_removed || left_alone.contains({series.row.plugin, series.row.tag}))
+  for (auto& [id, stored] : pushed.series) {
+    if (logged.contains(id) || stored.row.is_removed || found.left_alone.contains({stored.row.plugin, stored.row.tag}))
       continue;
-    series = {.row = std::move(series.row)};
-    series.row.is_removed = true;
-    series.row.revision = revision;
-    batch.add(series.row);
+    if (const auto lost = found.lost.find(id); lost != found.lost.end()) {
+      sender.keep_only(lost->second, stored);
+    } else {
+      sender.remove(stored);
+    }
   }
 }
 
@@ -102,8 +74,8 @@ struct Pusher::Round {
 struct Pusher::Plan {
   std::uint64_t job_id = 0;
   bool is_new = false;
-  std::set<TagKey> behind{};
-  // Pushed under other names, before they were renamed or joined into this job, as when Keras begins to validate.
+  Comparison found{};
+  // Those whose points are all in this job now: they were renamed or joined, as when Keras begins to validate.
   std::vector<PushedJob*> replaced{};
 };
 
@@ -173,7 +145,8 @@ void Pusher::push_some(std::span<const LoggedJob> jobs, Round& round) {
     const LoggedJob& job = jobs[index];
     if (const auto& plan = plans[index]) {
       push_job(job, *plan, round);
-    } else if (told_behind_.insert(job.name).second) {
+    } else if (!told_behind_.contains(job.name)) {
+      told_behind_.insert(job.name);
       host_.info("the database has more of " + in_quotes(job.name) + " than these logs do, and keeps that");
     }
     round.on_compared();
@@ -200,6 +173,9 @@ std::vector<PushedJob*> Pusher::related_jobs(std::span<const LoggedJob> jobs, co
     job = {.row = std::move(row)};
   }
   load_series(unknown);
+  // Where two of them would do, all pushers choose the same.
+  std::ranges::sort(related, {},
+                    [](const PushedJob* job) { return std::pair(job->row.first_revision, job->row.job_id); });
   return related;
 }
 
@@ -216,7 +192,7 @@ void Pusher::load_series(std::span<const std::uint64_t> job_ids) {
 
 // Nothing if the logs are an older copy of a job that has been pushed.
 std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<PushedJob* const> related) {
-  Plan plan{.job_id = job.new_id(), .is_new = true};
+  Plan plan{.job_id = shards_.place(job.new_id()), .is_new = true};
   bool is_current = false;  // It has all of a job that is shown under its name.
   bool is_older_copy = false;
   for (PushedJob* pushed : related) {
@@ -224,18 +200,20 @@ std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<Pus
     if (!has_its_name && (pushed->row.is_removed || !shares_a_run(job, pushed->row))) continue;
     Comparison found = compare(job, *pushed, *database_);
     is_older_copy = is_older_copy || found.is_older_copy();
-    if (!has_its_name && (found.has_all_pushed() || pushed->series.empty())) plan.replaced.push_back(pushed);
+    const bool is_redundant = has_its_name ? is_current && found.has_all_pushed() && !pushed->row.is_removed
+                                           : found.has_all_pushed() || pushed->series.empty();
+    if (is_redundant) plan.replaced.push_back(pushed);
     if (!has_its_name || !found.is_same_job || is_current) continue;
     is_current = found.has_all_pushed() && !pushed->row.is_removed;
     plan.job_id = pushed->row.job_id;
     plan.is_new = false;
-    plan.behind = std::move(found.behind);
+    plan.found = std::move(found);
   }
   if (is_older_copy && !is_current) return std::nullopt;
   const auto is_taken = [&] {
     return std::ranges::any_of(related, [&](const PushedJob* each) { return each->row.job_id == plan.job_id; });
   };
-  while (plan.is_new && is_taken()) plan.job_id = Hash(plan.job_id).add(job.origin).id();
+  while (plan.is_new && is_taken()) plan.job_id = shards_.place(Hash(plan.job_id).add(job.origin).id());
   return plan;
 }
 
@@ -247,13 +225,14 @@ void Pusher::push_job(const LoggedJob& job, const Plan& plan, Round& round) {
   };
   PushedJob& pushed = pushed_[plan.job_id];
   const auto revision = round.revision_for(pushed);
-  send_all_series(job, pushed, plan.behind, revision, round.batch);
+  const auto numbers = attempt_numbers(job, pushed.row, plan.found);
+  send_all_series(job, pushed, plan.found, numbers, SeriesSender(table_, revision, round.batch));
   JobRow row = row_of(round.snapshot, table_, job);
   row.job_id = plan.job_id;
   row.first_revision = plan.is_new ? revision : pushed.row.first_revision;
   row.series_count = pushed.series.size();
   row.revision = pushed.row.revision;
-  keep_lost_hparams(row, pushed.row);
+  keep_what_logs_lack(row, pushed, plan.found, numbers);
   if (as_binary(row) != as_binary(pushed.row) || latest_revision_of(pushed) > row.revision) {
     pushed.row = std::move(row);
     store(pushed, revision);

@@ -15,6 +15,7 @@
 #include "push/comparison.h"
 #include "runboard/host.h"
 #include "runboard/job_table.h"
+#include "schema.h"
 
 namespace runboard::clickhouse {
 
@@ -27,8 +28,8 @@ struct PushProgress {
 
 class Pusher {
  public:
-  Pusher(Host host, JobTable table, Database& database, std::string prefix)
-      : host_(host), table_(table), database_(&database), prefix_(std::move(prefix)) {}
+  Pusher(Host host, JobTable table, Database& database, Shards shards, std::string prefix)
+      : host_(host), table_(table), database_(&database), shards_(shards), prefix_(std::move(prefix)) {}
 
   using OnProgress = std::function<void(const PushProgress&)>;
 
@@ -55,6 +56,7 @@ class Pusher {
   Host host_;
   JobTable table_;
   Database* database_;
+  Shards shards_;
   std::string prefix_;
   std::uint64_t version_ = 0;                            // Of the last round's snapshot.
   std::map<std::uint64_t, std::uint64_t> job_versions_;  // By the host's id, at the job's last push.

@@ -100,10 +100,7 @@ void Catalog::put(const std::string& name, const JobRow& job, std::vector<Series
   for (const SeriesRow& row : series) {
     if (!row.is_sound() || row.attempt == 0)
       throw OutOfReach("the row of " + in_quotes(row.tag) + " in the job " + in_quotes(name) + " contradicts itself");
-    std::vector<List> lists = row.lists;
-    for (List& list : lists) list.checksums = std::vector<Checksum>();  // Only a pusher needs them.
-    known.series.push_back(std::make_shared<const ListedSeries>(
-        ListedSeries{job.job_id, row.series_id, row.revision, row.largest_tensor, std::move(lists)}));
+    known.series.push_back(listed_series_of(row));
   }
   {
     // The host may ask for points as soon as it has the job.

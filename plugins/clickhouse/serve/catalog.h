@@ -9,22 +9,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "database.h"
-#include "rows.h"
+#include "range_query.h"
 #include "runboard/on_demand_source.h"
 
 namespace runboard::clickhouse {
-
-// As much of a series' row as reading its points takes. The host has the rest.
-struct ListedSeries {
-  std::uint64_t job_id;
-  std::uint64_t id;
-  std::uint64_t revision;
-  std::uint64_t largest_tensor;
-  std::vector<List> lists;
-};
-
-using SeriesRef = std::shared_ptr<const ListedSeries>;
 
 class Catalog {
  public:

@@ -9,7 +9,7 @@
 #include <tuple>
 #include <vector>
 
-#include "serve/range_query.h"
+#include "range_query.h"
 
 namespace runboard::clickhouse {
 

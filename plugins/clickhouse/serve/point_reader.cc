@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint64_t kBlockPoints = 4096;  // What a small read fetches from within a list.
 constexpr std::uint64_t kLeastTailPoints = 16;
 constexpr std::uint64_t kPointsPerQuery = 65'536;
-constexpr std::uint64_t kPointsWorthBuckets = 1024;  // Fewer are sooner fetched than reduced by the engine.
+constexpr std::uint64_t kPointsWorthBins = 1024;  // Fewer are sooner fetched than reduced by the engine.
 
 std::span<const ListedPoint> part_of(const std::vector<ListedPoint>& stretch, const Range& range) {
   return std::span(stretch).subspan(range.first - stretch.front().position, range.count);
@@ -71,10 +71,10 @@ std::uint64_t PointReader::seek(std::uint64_t series_id, std::int64_t step) {
 }
 
 void PointReader::read(std::span<const runboard_on_demand_read> reads, const OnDemandSource::Deliver& deliver) {
-  std::vector<BucketedRange> wanted;
+  std::vector<BinnedRange> wanted;
   std::vector<std::size_t> places;
   for (std::size_t index = 0; index < reads.size(); ++index) {
-    BucketedRange range = range_of(reads[index]);
+    BinnedRange range = range_of(reads[index]);
     if (const auto points = at_hand(range)) {
       deliver_by_role(index, *points, deliver);
     } else {
@@ -82,9 +82,9 @@ void PointReader::read(std::span<const runboard_on_demand_read> reads, const OnD
       places.push_back(index);
     }
   }
-  const auto is_bucketed = [](const BucketedRange& each) { return each.bucket_steps != 0; };
-  const auto is_long = [](const BucketedRange& each) { return each.range.count > kPointsWorthBuckets; };
-  if (std::ranges::all_of(wanted, is_bucketed) && std::ranges::any_of(wanted, is_long)) {
+  const auto is_binned = [](const BinnedRange& each) { return each.bucket_steps != 0; };
+  const auto is_long = [](const BinnedRange& each) { return each.range.count > kPointsWorthBins; };
+  if (std::ranges::all_of(wanted, is_binned) && std::ranges::any_of(wanted, is_long)) {
     const auto landmarks = fetch_landmarks(*database_, wanted);
     for (std::size_t index = 0; index < wanted.size(); ++index)
       deliver_by_role(places[index], landmarks[index], deliver);
@@ -94,14 +94,14 @@ void PointReader::read(std::span<const runboard_on_demand_read> reads, const OnD
     });
   } else {
     std::vector<Range> ranges;
-    for (const BucketedRange& each : wanted) ranges.push_back(each.range);
+    for (const BinnedRange& each : wanted) ranges.push_back(each.range);
     const auto points = fetch_ranges(*database_, ranges);
     for (std::size_t index = 0; index < wanted.size(); ++index)
       deliver_by_role(places[index], as_wanted(points[index], wanted[index].bucket_steps), deliver);
   }
 }
 
-BucketedRange PointReader::range_of(const runboard_on_demand_read& read) const {
+BinnedRange PointReader::range_of(const runboard_on_demand_read& read) const {
   const runboard_selection& selection = read.selection;
   Range range{.series = catalog_->series(read.series_id),
               .list = list_of(static_cast<Points>(selection.points)),
@@ -115,11 +115,11 @@ BucketedRange PointReader::range_of(const runboard_on_demand_read& read) const {
   return {.range = std::move(range), .bucket_steps = selection.bucket_steps};
 }
 
-std::optional<std::vector<ListedPoint>> PointReader::at_hand(const BucketedRange& wanted) const {
+std::optional<std::vector<ListedPoint>> PointReader::at_hand(const BinnedRange& wanted) const {
   const auto& [range, bucket_steps] = wanted;
   const auto& landmarks = range.about().landmarks;
   if (range.count == range.about().count && bucket_steps != 0 &&
-      bucket_of_step(landmarks.front().step, bucket_steps) == bucket_of_step(landmarks.back().step, bucket_steps))
+      bin_of_step(landmarks.front().step, bucket_steps) == bin_of_step(landmarks.back().step, bucket_steps))
     return landmarks_of(landmarks, bucket_steps);
   const std::span from_first(std::ranges::find(landmarks, range.first, &ListedPoint::position), landmarks.end());
   if (range.count <= from_first.size() && from_first[range.count - 1].position + 1 == range.end())

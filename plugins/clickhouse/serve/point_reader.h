@@ -1,6 +1,6 @@
 // Answers the host's reads with few queries. Any thread may call it, and each method throws OutOfReach.
 //
-// The catalog has each list's ends and extremes, and needs no query. Buckets are the engine's work. Other small reads
+// The catalog has each list's ends and extremes, and needs no query. Bins are the engine's work. Other small reads
 // fetch more than they need, since their neighbours are usually next.
 #pragma once
 
@@ -8,7 +8,8 @@
 #include <optional>
 #include <span>
 
-#include "serve/bucket_query.h"
+#include "serve/bin_query.h"
+#include "serve/catalog.h"
 #include "serve/point_cache.h"
 
 namespace runboard::clickhouse {
@@ -23,8 +24,8 @@ class PointReader {
  private:
   using Take = std::function<void(std::span<const ListedPoint>)>;
 
-  [[nodiscard]] BucketedRange range_of(const runboard_on_demand_read& read) const;
-  [[nodiscard]] std::optional<std::vector<ListedPoint>> at_hand(const BucketedRange& wanted) const;
+  [[nodiscard]] BinnedRange range_of(const runboard_on_demand_read& read) const;
+  [[nodiscard]] std::optional<std::vector<ListedPoint>> at_hand(const BinnedRange& wanted) const;
   void read_alone(const Range& range, const Take& take);
   [[nodiscard]] PointCache::Stretch stretch_around(const Range& range);
   [[nodiscard]] std::vector<Range> with_other_tails(const Range& tail, std::uint64_t length) const;

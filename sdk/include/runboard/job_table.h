@@ -61,6 +61,11 @@ struct JobTableFunctions {
   runboard_status (*settings)(void* self, const runboard_snapshot* snapshot, runboard_str attempt,
                               runboard_status (*visit)(void* context, const runboard_pair* setting), void* context,
                               runboard_error* error);
+  // Takes a series' plugin_content, or a string of one of its tensors. If hyperparameters are read from that, it may
+  // visit the same with its credentials masked.
+  runboard_status (*mask)(void* self, runboard_str plugin, runboard_str tag, runboard_str bytes,
+                          runboard_status (*visit)(void* context, runboard_str masked), void* context,
+                          runboard_error* error);
 };
 
 [[nodiscard]] inline std::string_view name_of(JobStatus status) {
@@ -133,6 +138,16 @@ class JobTable {
     visitor.rethrow();
     check(status, error);
     return all;
+  }
+
+  // For whoever passes a series on: `bytes` are its plugin_content(), or a string of one of its tensors.
+  void mask_credentials(const Series& series, std::string& bytes) const {
+    Visitor visitor([&](runboard_str masked) { bytes = view(masked); });
+    runboard_error error{};
+    const auto status = table_->mask(table_->self, str(series.plugin()), str(series.tag()), str(bytes),
+                                     &decltype(visitor)::call, &visitor, &error);
+    visitor.rethrow();
+    check(status, error);
   }
 
  private:

@@ -2,13 +2,28 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "serve/catalog.h"
+#include "database.h"
+#include "rows.h"
 
 namespace runboard::clickhouse {
+
+// As much of a series' row as reading its points takes.
+struct ListedSeries {
+  std::uint64_t job_id;
+  std::uint64_t id;
+  std::uint64_t revision;
+  std::uint64_t largest_tensor;
+  std::vector<List> lists;
+};
+
+using SeriesRef = std::shared_ptr<const ListedSeries>;
+
+[[nodiscard]] SeriesRef listed_series_of(const SeriesRow& row);
 
 // Positions of one list. It is never empty.
 struct Range {

@@ -1,22 +1,22 @@
-// Has the engine reduce ranges of points to the landmarks of their buckets, many ranges in one query.
+// Has the engine reduce ranges of points to the landmarks of their bins, many ranges in one query.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
-#include "serve/range_query.h"
+#include "range_query.h"
 
 namespace runboard::clickhouse {
 
-struct BucketedRange {
+struct BinnedRange {
   Range range;  // Its steps do not descend.
   std::uint64_t bucket_steps = 0;
 };
 
 // By position. Throws OutOfReach if any points are missing.
 [[nodiscard]] std::vector<std::vector<ListedPoint>> fetch_landmarks(Database& database,
-                                                                    std::span<const BucketedRange> ranges);
+                                                                    std::span<const BinnedRange> ranges);
 
 // The same for points that are at hand.
 [[nodiscard]] std::vector<ListedPoint> landmarks_of(std::span<const ListedPoint> points, std::uint64_t bucket_steps);

@@ -1,4 +1,4 @@
-#include "serve/bucket_query.h"
+#include "serve/bin_query.h"
 
 #include <algorithm>
 #include <map>
@@ -10,10 +10,10 @@ namespace runboard::clickhouse {
 namespace {
 
 // Each range adds up to sixteen numbers to the query.
-constexpr std::size_t kMostBucketedRanges = 700;
+constexpr std::size_t kMostBinnedRanges = 700;
 
-// The finite points of a bucket, or the others.
-struct BucketRow {
+// The finite points of a bin, or the others.
+struct BinRow {
   static void fields(auto& self, const auto& visit) {
     visit("series_id", self.series_id);
     visit("count()", self.count);
@@ -44,10 +44,10 @@ struct BucketRow {
 };
 
 // Of one list, and each of another series.
-using BucketBatch = std::map<std::uint64_t, const BucketedRange*>;
+using BinBatch = std::map<std::uint64_t, const BinnedRange*>;
 
 // SQL for a number that may differ from series to series.
-std::string per_series(const BucketBatch& batch, const auto& number_of) {
+std::string per_series(const BinBatch& batch, const auto& number_of) {
   std::vector<std::uint64_t> numbers;
   for (const auto& [id, each] : batch) numbers.push_back(number_of(*each));
   auto common = "toUInt64(" + std::to_string(numbers.front()) + ')';
@@ -55,21 +55,20 @@ std::string per_series(const BucketBatch& batch, const auto& number_of) {
   return "transform(series_id, [" + listed(batch | std::views::keys) + "], [" + listed(numbers) + "], " + common + ')';
 }
 
-std::string source_of_buckets(const Database& database, const BucketBatch& batch) {
+std::string source_of_bins(const Database& database, const BinBatch& batch) {
   std::vector<const Range*> ranges;
   for (const auto& [id, each] : batch) ranges.push_back(&each->range);
-  const auto first = per_series(batch, [](const BucketedRange& each) { return each.range.first; });
-  const auto end = per_series(batch, [](const BucketedRange& each) { return each.range.end(); });
-  const auto width = per_series(batch, [](const BucketedRange& each) { return each.bucket_steps; });
+  const auto first = per_series(batch, [](const BinnedRange& each) { return each.range.first; });
+  const auto end = per_series(batch, [](const BinnedRange& each) { return each.range.end(); });
+  const auto width = per_series(batch, [](const BinnedRange& each) { return each.bucket_steps; });
   const auto of_list = [&](auto member) {
-    return per_series(batch, [member](const BucketedRange& each) { return each.range.about().*member; });
+    return per_series(batch, [member](const BinnedRange& each) { return each.range.about().*member; });
   };
   const auto slot = "if(position < " + of_list(&List::split) + ", " + of_list(&List::head_slot) + ", " +
                     of_list(&List::tail_slot) + ')';
-  // intDiv rounds towards zero. This many whole buckets lift a negative step above it.
-  const auto lift = per_series(batch, [](const BucketedRange& each) {
-    return (std::uint64_t{1} << 63U) / each.bucket_steps * each.bucket_steps;
-  });
+  // intDiv rounds towards zero. This many whole bins lift a negative step above it.
+  const auto lift = per_series(
+      batch, [](const BinnedRange& each) { return (std::uint64_t{1} << 63U) / each.bucket_steps * each.bucket_steps; });
   return database.table(PointRow::kTable) + " FINAL WHERE " + condition_around(ranges) + " AND position >= " + first +
          " AND position < " + end + " AND slot = " + slot + " GROUP BY series_id, intDiv(toUInt64(step) + " + lift +
          ", " + width + "), isFinite(value)";
@@ -77,17 +76,17 @@ std::string source_of_buckets(const Database& database, const BucketBatch& batch
 
 }  // namespace
 
-std::vector<std::vector<ListedPoint>> fetch_landmarks(Database& database, std::span<const BucketedRange> ranges) {
+std::vector<std::vector<ListedPoint>> fetch_landmarks(Database& database, std::span<const BinnedRange> ranges) {
   std::vector<std::vector<ListedPoint>> points(ranges.size());
   std::vector<std::uint64_t> counts(ranges.size());
   for (std::size_t next = 0; next < ranges.size();) {
-    BucketBatch batch;
+    BinBatch batch;
     for (const auto list = ranges[next].range.list; next < ranges.size(); ++next) {
       const Range& range = ranges[next].range;
-      if (batch.size() == kMostBucketedRanges || range.list != list || batch.contains(range.series->id)) break;
+      if (batch.size() == kMostBinnedRanges || range.list != list || batch.contains(range.series->id)) break;
       batch.emplace(range.series->id, &ranges[next]);
     }
-    for (const BucketRow& row : database.select<BucketRow>(source_of_buckets(database, batch), Database::kForPoints)) {
+    for (const BinRow& row : database.select<BinRow>(source_of_bins(database, batch), Database::kForPoints)) {
       const auto index = static_cast<std::size_t>(batch.at(row.series_id) - ranges.data());
       counts[index] += row.count;
       points[index].insert(points[index].end(), {row.first, row.last});
@@ -108,10 +107,10 @@ std::vector<std::vector<ListedPoint>> fetch_landmarks(Database& database, std::s
 std::vector<ListedPoint> landmarks_of(std::span<const ListedPoint> points, std::uint64_t bucket_steps) {
   std::vector<ListedPoint> kept;
   Landmarks landmarks;
-  const auto bucket_at = [&](std::size_t index) { return bucket_of_step(points[index].step, bucket_steps); };
+  const auto bin_at = [&](std::size_t index) { return bin_of_step(points[index].step, bucket_steps); };
   for (std::size_t index = 0; index < points.size(); ++index) {
     landmarks.add(index, points[index].value);
-    if (index + 1 == points.size() || bucket_at(index + 1) != bucket_at(index))
+    if (index + 1 == points.size() || bin_at(index + 1) != bin_at(index))
       landmarks.drain([&](std::uint64_t each) { kept.push_back(points[each]); });
   }
   return kept;

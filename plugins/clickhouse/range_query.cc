@@ -1,4 +1,4 @@
-#include "serve/range_query.h"
+#include "range_query.h"
 
 #include <algorithm>
 #include <bit>
@@ -68,6 +68,13 @@ void fetch_into(Database& database, std::span<const Range> ranges, std::span<std
 }
 
 }  // namespace
+
+SeriesRef listed_series_of(const SeriesRow& row) {
+  std::vector<List> lists = row.lists;
+  for (List& list : lists) list.checksums = std::vector<Checksum>();
+  return std::make_shared<const ListedSeries>(
+      ListedSeries{row.job_id, row.series_id, row.revision, row.largest_tensor, std::move(lists)});
+}
 
 std::vector<std::vector<ListedPoint>> fetch_ranges(Database& database, std::span<const Range> ranges) {
   std::vector<std::vector<ListedPoint>> points(ranges.size());

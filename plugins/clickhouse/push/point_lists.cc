@@ -1,0 +1,63 @@
+#include "push/point_lists.h"
+
+#include <algorithm>
+#include <iterator>
+#include <numeric>
+#include <optional>
+
+#include "push/ids.h"
+
+namespace runboard::clickhouse {
+namespace {
+
+bool ascends_from(const Series& series, std::uint64_t index) {
+  bool ascends = true;
+  std::optional<std::int64_t> last;
+  const auto take = [&](const Point& point) {
+    ascends = ascends && last < point.step;
+    last = point.step;
+  };
+  series.for_each({.points = Points::kWritten, .first = std::max<std::uint64_t>(index, 1) - 1}, take);
+  return ascends;
+}
+
+}  // namespace
+
+ListedPoint as_listed(const Series& series, std::uint64_t series_id, const Point& point, Points role) {
+  const auto item =
+      series.holds_scalars() ? 0 : Hash(series_id).add(point.step).add(point.wall_time).add(point.item).id();
+  return {.step = point.step, .wall_time = point.wall_time, .value = point.value, .item = item, .role = list_of(role)};
+}
+
+LoggedLists::LoggedLists(const Series& series, std::uint64_t series_id, std::uint64_t in_order)
+    : series_(&series),
+      series_id_(series_id),
+      counts_{series.size(), series.superseded_count(), series.repeated_count()} {
+  if (series.total_count() == series.size() && ascends_from(series, in_order)) return;
+  std::ranges::copy(series.file_counts(), std::back_inserter(counts_));
+}
+
+void LoggedLists::for_each(std::uint32_t list, std::uint64_t first, std::uint64_t end, const Visit& visit) const {
+  auto position = first;
+  const auto take = [&](const Point& point, Points role) {
+    ListedPoint listed = as_listed(*series_, series_id_, point, role);
+    listed.position = position++;
+    visit(listed, &point);
+  };
+  if (list < kFirstFileList) {
+    series_->for_each({.points = role_of(list), .first = first, .count = end - first},
+                      [&](const Point& point) { take(point, role_of(list)); });
+    return;
+  }
+  const auto before = std::accumulate(counts_.begin() + kFirstFileList, counts_.begin() + list, std::uint64_t{0});
+  series_->for_each_with_role(take, before + first, end - first);
+}
+
+std::vector<RestartTuple> LoggedLists::restarts() const {
+  std::vector<RestartTuple> restarts;
+  for (const Restart& each : series_->restarts())
+    restarts.push_back({each.step, each.wall_time, each.first, each.count});
+  return restarts;
+}
+
+}  // namespace runboard::clickhouse

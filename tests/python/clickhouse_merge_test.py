@@ -1,0 +1,184 @@
+"""A push never costs a point that was pushed before, and counts none twice, whatever has become of the logs."""
+
+import json
+import random
+import shutil
+
+import hard_logs
+from answers import answers_from, first_difference, run
+from clickhouse_case import RUNBOARD, ClickHouseCase
+
+import viewer
+from records import field, scalar, summary
+
+
+def points_in(flag):
+    rows = map(json.loads, run("export", "--format=jsonl", flag).stdout.splitlines())
+    return sorted((row["run"], row["tag"], row["step"], row["wall_time"], str(row["value"])) for row in rows)
+
+
+class MergeTest(ClickHouseCase):
+    def setUp(self):
+        super().setUp()
+        self.whole = self.home / "whole"  # The logs, had no file been deleted.
+
+    def append(self, *arguments, **keywords):
+        for logdir in (self.logdir, self.whole):
+            hard_logs.append(logdir / "a", *arguments, **keywords)
+
+    def delete(self, opened, host="node"):
+        (self.logdir / f"a/events.out.tfevents.{1_700_000_000 + opened}.{host}").unlink()
+
+    def assert_holds_the_whole(self):
+        self.assertEqual(first_difference(answers_from(self.source), answers_from(f"--logdir={self.whole}")), "")
+        self.assertIn("sent 0 points", self.push())
+
+    def test_a_job_goes_on_after_its_earlier_attempt_is_deleted(self):
+        self.append(0, range(100))
+        self.append(5000, range(40))
+        self.push()
+        self.delete(0)
+        self.append(5000, range(40, 70))
+        self.assertIn("sent 30 points", self.push())
+        self.assert_holds_the_whole()
+        self.append(9000, range(20))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_a_resumed_job_goes_on_after_its_first_file_is_deleted(self):
+        self.append(0, range(300))
+        self.append(1000, range(200, 260))
+        self.push()
+        self.delete(0)
+        self.append(1000, range(260, 400))
+        self.push()
+        self.assert_holds_the_whole()
+        self.append(2000, range(350, 380))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_images_and_texts_of_a_deleted_file_stay(self):
+        def texts(*steps):
+            metadata = field(9, field(1, field(1, b"text")))
+            tensors = (field(8, field(1, 7) + field(8, b"at %d" % step)) for step in steps)
+            return b"".join(
+                summary(step, field(1, b"note") + tensor + metadata) + scalar(step, 1)
+                for step, tensor in zip(steps, tensors, strict=True)
+            )
+
+        for logdir in (self.logdir, self.whole):
+            (logdir / "a").mkdir(parents=True)
+            (logdir / "a/events.out.tfevents.1700000000.node").write_bytes(texts(0, 1, 2))
+            (logdir / "a/events.out.tfevents.1700000003.node").write_bytes(texts(3, 4))
+        self.push()
+        self.delete(0)
+        for logdir in (self.logdir, self.whole):
+            (logdir / "a/events.out.tfevents.1700000003.node").write_bytes(texts(3, 4, 5))
+        self.push()
+        with viewer.start([RUNBOARD, self.source], None) as server:
+            server.wait_until_loaded()
+            entries = server.ask("/data/plugin/text/text?run=a&tag=note&markdown=false")
+        self.assertEqual([each["text"] for each in entries], [f"at {step}" for step in range(6)])
+
+    def test_followers_that_each_see_more_of_another_rank_push_one_job(self):
+        views = [self.logdir, self.home / "other"]
+        for turn in range(4):
+            for view, logdir in enumerate(views):
+                shutil.rmtree(logdir, ignore_errors=True)
+                for rank in range(2):
+                    length = 100 * turn + (60 if rank == view else 40)
+                    hard_logs.append(logdir / "a", rank / 10, range(length), host=f"rank{rank}")
+                self.push(logdir=logdir)
+            self.assertEqual(self.points_by_job(), {"a": 2 * (100 * turn + 60)})
+        hard_logs.append(self.whole / "a", 0, range(400), host="rank0")
+        hard_logs.append(self.whole / "a", 0.1, range(400), host="rank1")
+        self.push(logdir=self.whole)
+        self.assert_holds_the_whole()
+
+    def test_ranks_that_were_pushed_apart_become_one_job(self):
+        for rank in range(2):
+            hard_logs.append(self.home / f"view{rank}/a", rank / 10, range(50), host=f"rank{rank}")
+            self.push(logdir=self.home / f"view{rank}")
+            self.append(rank / 10, range(60), host=f"rank{rank}")
+        self.assertEqual(self.points_by_job(), {"a": 50, "a (2)": 50})
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_a_change_to_any_one_point_overwrites_nothing(self):
+        for changed in (None, 137):
+            self.put_events("a", *(scalar(step, 299.5 if step == changed else step) for step in range(400)))
+            self.push()
+        values = {point[4] for point in points_in(self.source) if point[2] == 137}
+        self.assertEqual(values, {"137.0", "299.5"})
+
+    def test_any_history_with_deletions_keeps_each_point_once(self):
+        for seed in range(4):
+            with self.subTest(seed=seed):
+                self.engine.tables.clear()
+                for logdir in (self.logdir, self.whole):
+                    shutil.rmtree(logdir, ignore_errors=True)
+                chance = random.Random(seed)
+                files, step = [0], 0
+                for turn in range(1, 10):
+                    for tag in ("loss", "accuracy"):
+                        self.append(files[-1], range(step, step + 40), tag)
+                    step += 40
+                    self.push()
+                    if len(files) > 1 and chance.random() < 0.6:
+                        self.delete(files.pop(chance.randrange(len(files) - 1)))
+                    if chance.random() < 0.6:
+                        files.append(1000 * turn)
+                        step = chance.choice([0, step, step - 25])
+                self.assertEqual(points_in(self.source), points_in(f"--logdir={self.whole}"))
+
+    def test_another_job_of_the_same_name_replaces_none(self):
+        for opened, length in ((0, 10), (5000, 20)):
+            shutil.rmtree(self.logdir)
+            hard_logs.append(self.logdir / "a", opened, range(length))
+            self.put("b/metrics.csv", "step,loss\n" + "".join(f"{step},{length}\n" for step in range(length)))
+            self.push()
+        self.push("--as=gpu7/")
+        self.assertEqual(self.points_by_job(), {"a": 10, "a (2)": 20, "b": 10, "b (2)": 20, "gpu7/a": 20, "gpu7/b": 20})
+
+    def test_jobs_that_begin_alike_and_then_differ_are_both_kept(self):
+        for value, length in ((1, 500), (2, 110), (3, 600), (1, 500)):
+            self.put_events("a", *(scalar(step, 0 if step < 100 else value) for step in range(length)))
+            self.put("b/metrics.csv", f"step,epoch,metric{value}\n0,0,1\n")
+            self.push()
+        self.assertEqual(self.points_by_job(), {"a": 500, "a (2)": 110, "a (3)": 600, "b": 2, "b (2)": 2, "b (3)": 2})
+
+    def test_files_that_are_deleted_take_nothing_away(self):
+        for part in range(3):
+            hard_logs.append(self.logdir / "a", 1000 * part, range(100 * part, 100 * part + 100))
+        hard_logs.append(self.logdir / "b", 0, range(10))
+        hard_logs.append(self.logdir / "b", 1, range(7), "accuracy")
+        self.put("b/hparams.yaml", "lr: 0.25")
+        self.push()
+        for lost in (
+            "a/events.out.tfevents.1700001000.node",
+            "b/events.out.tfevents.1700000001.node",
+            "b/hparams.yaml",
+        ):
+            (self.logdir / lost).unlink()
+        hard_logs.append(self.logdir / "a", 2000, range(300, 450))
+        hard_logs.append(self.logdir / "b", 0, range(10, 12))
+        self.push()
+        self.assertEqual(self.points_by_job(), {"a": 450, "b": 19})
+        self.assertIn("0.25", run("runs", "--format=json", self.source).stdout)
+
+    def test_an_older_copy_takes_nothing_away(self):
+        hard_logs.append(self.logdir / "a", 0, range(10))
+        shutil.copytree(self.logdir, self.home / "copy")
+        hard_logs.append(self.logdir / "a", 0, range(10, 30))
+        self.push()
+        self.assertIn("has more of", self.push(logdir=self.home / "copy"))
+        self.assert_holds_the_logs()
+
+    def test_a_run_that_joins_a_job_is_not_counted_twice(self):
+        hard_logs.append(self.logdir / "a/Loss_train", 1, range(10), "Loss")
+        self.push()
+        shutil.copytree(self.logdir, self.home / "copy")
+        hard_logs.append(self.logdir / "a", 0, range(5))
+        for logdir in (self.logdir, self.home / "copy"):
+            self.push(logdir=logdir)
+            self.assertEqual(self.points_by_job(), {"a": 15})
