@@ -1,4 +1,4 @@
-"""Writers, clients, new plugins, mishaps to the cache and kill -9, all at once. Then every point must be served."""
+"""Writers, clients, new plugins, notes, alerts, mishaps to the cache and kill -9, all at once. Then every point must be served."""
 
 import argparse
 import asyncio
@@ -19,67 +19,17 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import records
+from soak_promises import Alerts, Notes
+from soak_writers import FORMATS, SCALARS, Writer
+
 import viewer
 
 WRITERS = 50
 CLIENTS = 200
-FIRST_POINTS = 1000  # Enough for the file to get an entry in the cache.
-EVENT_FILE = "events.out.tfevents.1700000000.soak"
 MOST_GROWTH = 1.15  # From the middle third of the calm half to its last.
 LOST = b"the cache has lost some points"
 WRONG = "wrong series"
-SCALARS = "/data/plugin/scalars/"
-
-
-class Writer:
-    """One run. Its value at a step is that step plus a number that each replacement raises."""
-
-    def __init__(self, folder: Path, chance: random.Random, counts: Counter[str]) -> None:
-        self.file = folder / EVENT_FILE
-        self.chance = chance
-        self.counts = counts
-        self.shift = 0
-        self.size = 0
-        self.replace()
-
-    def points(self, count: int) -> bytes:
-        steps = range(self.size, self.size + count)
-        self.size += count
-        self.counts["points"] += count
-        return b"".join(records.scalar(step, step + self.shift) for step in steps)
-
-    def replace(self) -> None:
-        self.shift, self.size = self.shift + 1, 0
-        self.file.parent.mkdir(exist_ok=True)
-        draft = self.file.with_name("draft")
-        draft.write_bytes(self.points(FIRST_POINTS))
-        if self.chance.randrange(2):
-            draft.replace(self.file)
-        else:
-            shutil.copyfile(draft, self.file)
-
-    async def append(self) -> None:
-        data = self.points(self.chance.randint(1, 10))
-        cut = self.chance.randrange(len(data))
-        with self.file.open("ab", buffering=0) as file:
-            file.write(data[:cut])
-            await asyncio.sleep(self.chance.uniform(0, 0.2))
-            file.write(data[cut:])
-
-    async def work(self, until: float) -> None:
-        while time.monotonic() < until:
-            action = self.chance.choices(["appends", "replacements", "deletions"], [98, 1, 1])[0]
-            self.counts[action] += 1
-            if action == "deletions":
-                shutil.rmtree(self.file.parent)
-                await asyncio.sleep(self.chance.uniform(0, 1))
-            await self.append() if action == "appends" else self.replace()
-            await asyncio.sleep(self.chance.uniform(0, 0.2))
-
-    def is_served_by(self, running: viewer.Viewer) -> bool:
-        served = running.ask(f"{SCALARS}scalars?tag=loss&run={self.file.parent.name}") or []
-        return [point[1:] for point in served] == [[step, step + self.shift] for step in range(self.size)]
+ALERT_PATIENCE_SECONDS = 90  # Beyond five messages in a minute, the rest wait for its end.
 
 
 async def visit(port: int, manner: str, chance: random.Random, counts: Counter[str]) -> None:
@@ -136,7 +86,14 @@ class Server:
         self.process = self.start()
 
     def start(self) -> subprocess.Popen[bytes]:
-        return subprocess.Popen(self.command, stderr=subprocess.DEVNULL, env=os.environ | {"TMPDIR": str(self.folder)})
+        own = {"TMPDIR": str(self.folder), "XDG_DATA_HOME": str(self.folder / "data"), "no_proxy": "*"}
+        return subprocess.Popen(self.command, stderr=subprocess.DEVNULL, env=os.environ | own)
+
+    def running(self) -> viewer.Viewer:
+        return viewer.Viewer(self.process, self.port)
+
+    def limit_files_to(self, most_bytes: int) -> None:
+        resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (most_bytes, resource.RLIM_INFINITY))
 
     def kill(self) -> None:
         if (code := self.process.poll()) is not None:
@@ -167,8 +124,7 @@ def harm_cache(server: Server, chance: random.Random) -> str:
     """Returns what it did."""
     mishap = chance.choice(["deleted", "cut short", "overwritten", "filled up", "given room"])
     if mishap in {"filled up", "given room"}:
-        most_bytes = 0 if mishap == "filled up" else resource.RLIM_INFINITY
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most_bytes, resource.RLIM_INFINITY))
+        server.limit_files_to(0 if mishap == "filled up" else resource.RLIM_INFINITY)
         return mishap
     if mishap == "deleted":
         shutil.rmtree(server.folder / "cache_dir", ignore_errors=True)
@@ -190,7 +146,7 @@ async def check_points(server: Server, counts: Counter[str]) -> None:
         await asyncio.sleep(0.05)
         target = f"{SCALARS}scalars?tag=loss&run=run{chance.randrange(WRITERS)}"
         with contextlib.suppress(http.client.HTTPException):  # It may be killed while it answers.
-            served = await asyncio.to_thread(viewer.Viewer(server.process, server.port).ask, target) or []
+            served = await asyncio.to_thread(server.running().ask, target) or []
             is_sound = all(point[1:] == [step, step + served[0][2]] for step, point in enumerate(served))
             counts["sound series" if is_sound else WRONG] += 1
 
@@ -206,6 +162,7 @@ async def disturb(server: Server, build: Path, seconds: float, counts: Counter[s
             (server.folder / "plugin_dir" / name).write_bytes(content)
             counts["plugins dropped in"] += 1
         if elapsed >= seconds / 2:
+            server.limit_files_to(resource.RLIM_INFINITY)
             samples.append(server.usage())
         elif chance.randrange(4) == 0:
             await asyncio.sleep(chance.random())
@@ -217,15 +174,27 @@ async def disturb(server: Server, build: Path, seconds: float, counts: Counter[s
     return samples
 
 
-def report(writers: list[Writer], server: Server, samples: list[tuple[float, int]], counts: Counter[str]) -> None:
-    running, deadline = viewer.Viewer(server.process, server.port), time.monotonic() + 30
+def broken_promises(notes: Notes, alerts: Alerts, server: Server) -> list[str]:
+    deadline = time.monotonic() + ALERT_PATIENCE_SECONDS
+    while alerts.due - alerts.told and time.monotonic() < deadline:
+        time.sleep(0.5)
+    lost, untold = notes.lost_by(server.running()), sorted(alerts.due - alerts.told)
+    print(f"{len(notes.confirmed) - len(lost)} of {len(notes.confirmed)} confirmed notes are kept")
+    print(f"{len(alerts.due) - len(untold)} of {len(alerts.due)} jobs that diverged were alerted")
+    faults = [] if notes.confirmed else ["no note was confirmed"]
+    return faults + [f"the note on {key} is lost" for key in lost] + [f"{job} was not alerted" for job in untold]
+
+
+def report(writers: list[Writer], server: Server, samples: list[tuple[float, int]], counts: Counter[str]) -> list[str]:
+    """Returns the faults."""
+    running, deadline = server.running(), time.monotonic() + 30
     while (wrong := [each for each in writers if not each.is_served_by(running)]) and time.monotonic() < deadline:
         time.sleep(0.5)
     time.sleep(3)
     print(", ".join(f"{count:,} {name}" for name, count in sorted(counts.items())))
     points = sum(each.size for each in writers)
     print(f"{len(writers) - len(wrong)} of {len(writers)} runs are served whole, of {points:,} points")
-    faults = [f"{each.file.parent.name} is served wrongly" for each in wrong]
+    faults = [f"{each.folder.name} is served wrongly" for each in wrong]
     faults += [f"there were answers of {name}" for name in counts if name.startswith("status 5")]
     faults += [f"there were {WRONG}"] if counts[WRONG] else []
     third = len(samples) // 3
@@ -234,8 +203,7 @@ def report(writers: list[Writer], server: Server, samples: list[tuple[float, int
         listed = ", ".join(f"{median:.0f}" for median in thirds)
         print(f"{name} in each third after the kills: {listed}; at rest {server.usage()[index]:.0f}")
         faults += [f"{name} has not levelled off"] if thirds[2] > MOST_GROWTH * thirds[1] + 5 else []
-    if faults:
-        raise SystemExit("; ".join(faults))
+    return faults
 
 
 async def soak(build: Path, folder: Path, seconds: float, beside: Path) -> None:
@@ -243,19 +211,27 @@ async def soak(build: Path, folder: Path, seconds: float, beside: Path) -> None:
     for name in ("logdir", "plugin_dir"):
         (folder / name).mkdir()
     counts: Counter[str] = Counter()
-    writers = [Writer(folder / f"logdir/run{number}", random.Random(number), counts) for number in range(WRITERS)]
-    server = Server(build / "bin/runboard", folder, "--memory_bytes=1000000")
+    writers = [
+        Writer(folder / f"logdir/run{number}", FORMATS[number % len(FORMATS)], random.Random(number), counts)
+        for number in range(WRITERS)
+    ]
+    notes, alerts = Notes(), Alerts()
+    server = Server(build / "bin/runboard", folder, "--memory_bytes=1000000", f"--alert_webhook={alerts.url}")
     neighbour = Server(beside, folder)
     try:
+        # Nothing fires for what is in the logs before a receiver has its record.
+        server.running().wait_until(lambda: list(folder.glob("data/runboard/alerts/*.json")))
         clients = [asyncio.create_task(client(server.port, number, counts)) for number in range(CLIENTS)]
         clients += [asyncio.create_task(check_points(each, counts)) for each in (server, neighbour)]
+        clients += map(asyncio.create_task, (notes.write(server.running), alerts.cause(folder / "logdir")))
         writing = asyncio.gather(*(writer.work(time.monotonic() + seconds) for writer in writers))
         samples = await disturb(server, build, seconds, counts)
         await writing
         for task in clients:
             task.cancel()
         await asyncio.gather(*clients, return_exceptions=True)
-        report(writers, server, samples, counts)
+        if faults := report(writers, server, samples, counts) + broken_promises(notes, alerts, server):
+            raise SystemExit("; ".join(faults))
     finally:
         try:
             server.kill()
