@@ -99,7 +99,8 @@ void add_restarts(const Snapshot& snapshot, const Attempt& attempt, std::span<co
         snapshot.series({.plugin = resume.plugin, .run = attempt.name, .tag = resume.tag, .each_attempt = true});
     if (lead.empty() || !lead.front().holds_scalars()) continue;
     const auto abandoned = count_abandoned(lead.front(), resume.step);
-    if (abandoned == 0 || !steps.insert(resume.step).second) continue;
+    if (abandoned == 0 || steps.contains(resume.step)) continue;
+    steps.insert(resume.step);
     // A loss is the chart that people would look at.
     const auto loss = std::ranges::find_if(all, [&](const Series& series) {
       return nature_of(series.tag()) == Nature::kLoss &&

@@ -96,7 +96,7 @@ std::optional<Divergence> DivergenceWatch::verdict(const Series& series, double 
   const double magnitude = std::max(-best_, std::abs(first_));
   if (best_ < 0 && level < std::max(kFactorWithoutScale, least_factor) * magnitude) return std::nullopt;
   if (level < kLeastRise * noise() * best_ || level < least_factor * first_) return std::nullopt;
-  // A new fold or stage also begins high, but soon falls.
+  // A new stage, or the next split of a cross-validation, also begins high, but soon falls.
   const bool may_be_new_start = level < kClearlyAboveStart * first_;
   if (may_be_new_start && points_high_ < std::max(kLeastPointsBackAtStart, usable_ / 10)) return std::nullopt;
   return Divergence{.onset = onset_before(series, first_high_), .best = best_, .level = level};

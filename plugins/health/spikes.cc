@@ -52,7 +52,10 @@ void SpikeFinder::take_as_usual(double value) {
   if (newer_.count == kStretchPoints) older_ = std::exchange(newer_, {});
   newer_.low = std::min(newer_.low, value);
   newer_.high = std::max(newer_.high, value);
-  if (older_.count + newer_.count > 0 && value != previous_) ++(value > previous_ ? newer_.rises : newer_.falls);
+  if (older_.count + newer_.count > 0 && value != previous_) {
+    auto& moves = value > previous_ ? newer_.rises : newer_.falls;
+    ++moves;
+  }
   ++newer_.count;
   previous_ = value;
 }
@@ -69,7 +72,7 @@ void SpikeFinder::keep(const Spike& spike) {
 void SpikeFinder::add(std::int64_t step, double wall_time, double value, Nature nature) {
   ++count_;
   const Stretch usual = recent();
-  // A series that mostly stands still, such as a flag or a sparse count, has no range to measure by. A loss that has
+  // A series that mostly stands still, such as a boolean or a sparse count, has no range to measure by. A loss that has
   // settled away from 0 has its level.
   const bool has_level = nature == Nature::kLoss && (usual.low > 0 || usual.high < 0);
   const bool is_lively =

@@ -17,9 +17,9 @@ namespace runboard::report {
 namespace {
 
 constexpr std::size_t kMostCharts = 60;
-constexpr std::size_t kMostBuckets = 512;
-constexpr std::size_t kFewestBuckets = 32;
-constexpr std::size_t kBucketsOfAllLines = 4096;
+constexpr std::size_t kMostBins = 512;
+constexpr std::size_t kFewestBins = 32;
+constexpr std::size_t kBinsOfAllLines = 4096;
 constexpr std::size_t kMostFamilyLines = 32;
 constexpr std::size_t kFamilyColumns = 128;
 constexpr std::size_t kFamilyRows = 64;
@@ -143,7 +143,7 @@ class Gatherer {
     const auto axis = plan.axis.empty() ? "step" : plan.axis;
     const auto zoom = view_->one("scalars.zoom." + axis + '.' + plan.title);
     std::string query =
-        parameter("width", std::to_string(std::clamp(kBucketsOfAllLines / lines.size(), kFewestBuckets, kMostBuckets)));
+        parameter("width", std::to_string(std::clamp(kBinsOfAllLines / lines.size(), kFewestBins, kMostBins)));
     query += axis.starts_with("tag:") ? "&axis=tag" + parameter("x_tag", axis.substr(4)) : parameter("axis", axis);
     if (const auto ends = split(zoom, ','); ends.size() >= 2 && !ends[0].empty())
       query += parameter("from", ends[0]) + parameter("to", ends[1]);

@@ -98,10 +98,10 @@ std::vector<ChartPlan> View::charts(const std::vector<ChartPlan>& cards) const {
     plans.push_back(plan);
     if (plan.tags == std::vector{plan.title}) continue;
     // As in the page, a tag on a shared chart gets its own when the view asks for it.
-    const bool is_unfolded = lists("scalars.unfold", plan.title);
+    const bool is_expanded = lists("scalars.unfold", plan.title);
     const bool is_filtered = !matches(plan.title);
     for (const std::string& tag : plan.tags) {
-      const bool is_wanted = is_unfolded || tag == full || lists("scalars.pin", tag) || (is_filtered && matches(tag));
+      const bool is_wanted = is_expanded || tag == full || lists("scalars.pin", tag) || (is_filtered && matches(tag));
       if (is_wanted && tag != plan.title) plans.push_back({tag, {tag}, axis_of(tag, ""), false, plan.is_less_better});
     }
   }

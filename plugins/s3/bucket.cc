@@ -85,7 +85,8 @@ void Bucket::list(const std::string& prefix, const std::function<void(const Obje
   }
   std::set<std::string> tokens;
   for (ListingPage page{.objects = {}, .is_truncated = true, .next_token = {}}; page.is_truncated;) {
-    if (!tokens.insert(page.next_token).second) {
+    const bool is_new = tokens.insert(page.next_token).second;
+    if (!is_new) {
       throw std::runtime_error(
           "the server does not page its listing as ListObjectsV2 should, so some files would be missing");
     }

@@ -35,7 +35,7 @@ std::vector<FamilyMember> members_of(const Snapshot& snapshot, const Request& re
   return members;
 }
 
-// Buckets of one width for all members, aligned at 0 as the store's are.
+// Bins of one width for all members, aligned at 0 as the store's are.
 class Columns {
  public:
   Columns(std::span<const FamilyMember> members, const Request& request) {

@@ -1,4 +1,4 @@
-// The cards of the Scalars tab: each tag with what its name means, and the family that it folds into.
+// The cards of the Scalars tab: each tag with what its name means, and the family that it belongs to.
 #pragma once
 
 #include "runboard/data.h"

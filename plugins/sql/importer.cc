@@ -147,7 +147,9 @@ void Importer::write_point(std::int64_t tag_id, const Series& series, const Poin
 }
 
 void Importer::warn_once(const std::string& message) {
-  if (warnings_.size() < kMaxWarnings && warnings_.insert(message).second) host_.warn(message);
+  if (warnings_.size() >= kMaxWarnings || warnings_.contains(message)) return;
+  warnings_.insert(message);
+  host_.warn(message);
 }
 
 void Importer::pace(std::size_t bytes) {

@@ -128,13 +128,15 @@ class ModelBuilder {
   };
 
   void note(const std::string& wording, std::string_view name) {
-    if (Oddity& oddity = oddities_[wording]; oddity.count++ == 0) oddity.first = name.substr(0, 200);
+    Oddity& oddity = oddities_[wording];
+    if (oddity.count == 0) oddity.first = name.substr(0, 200);
+    ++oddity.count;
   }
 
   // Inputs find it under `name`, which lies in the definition.
   Index add_named(std::string_view name, Node node, const proto::Node* origin, Body& body) {
-    if (!body.names.emplace(name, model_.nodes.size()).second)
-      note("Some names are used twice, and inputs lead to the first", name);
+    const bool is_new = body.names.emplace(name, model_.nodes.size()).second;
+    if (!is_new) note("Some names are used twice, and inputs lead to the first", name);
     return add(std::move(node), origin, body);
   }
 

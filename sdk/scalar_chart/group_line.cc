@@ -49,12 +49,12 @@ class GroupSoFar {
  public:
   std::vector<GroupRow> rows(std::span<const Member> members, GroupWalk& walk) {
     const std::scoped_lock lock(mutex_);
-    const double changed = walk.bucket_width() == bucket_width_ ? first_changed_x(members) : -HUGE_VAL;
-    const double bucket = std::isfinite(changed) ? walk.bucket_of(changed) : changed;
+    const double changed = walk.bin_width() == bin_width_ ? first_changed_x(members) : -HUGE_VAL;
+    const double bin = std::isfinite(changed) ? walk.bin_of(changed) : changed;
     seen_.clear();  // In case the walk throws.
-    std::erase_if(rows_, [&](const GroupRow& row) { return walk.bucket_of(row.x) >= bucket; });
-    for (walk.start_at(bucket); walk.next_bucket();) std::ranges::copy(walk.landmark_rows(), std::back_inserter(rows_));
-    bucket_width_ = walk.bucket_width();
+    std::erase_if(rows_, [&](const GroupRow& row) { return walk.bin_of(row.x) >= bin; });
+    for (walk.start_at(bin); walk.next_bin();) std::ranges::copy(walk.landmark_rows(), std::back_inserter(rows_));
+    bin_width_ = walk.bin_width();
     for (const Member& member : members)
       seen_.push_back({member.series().run_id(), SeenSeries::of(member.series()), member.first_zeroed()});
     return rows_;
@@ -85,7 +85,7 @@ class GroupSoFar {
 
   std::mutex mutex_;
   std::vector<SeenMember> seen_;
-  double bucket_width_ = 0;
+  double bin_width_ = 0;
   std::vector<GroupRow> rows_;
 };
 
@@ -117,23 +117,23 @@ Band requested_band(const Request& request) {
 
 GroupWalk::GroupWalk(std::span<Member> members, const ChartView& view, Center center, Band band)
     : members_(members), view_(view), center_(center), band_(band), extent_(extent_of_all(members, view.range)) {
-  if (extent_.low <= extent_.high) bucket_width_ = view.bucket_width(view.place_of(view.range.value_or(extent_)));
+  if (extent_.low <= extent_.high) bin_width_ = view.bin_width(view.place_of(view.range.value_or(extent_)));
 }
 
-void GroupWalk::start_at(double bucket) {
-  const auto is_left_out = [&](double x) { return x < extent_.low || bucket_of(x) < bucket; };
+void GroupWalk::start_at(double bin) {
+  const auto is_left_out = [&](double x) { return x < extent_.low || bin_of(x) < bin; };
   for (Member& member : members_) {
     const bool has_some = member.size() > 0 && is_left_out(member.x_at(0));
     member.start_at(has_some ? member.count_while(is_left_out) : 0);
   }
 }
 
-bool GroupWalk::next_bucket() {
+bool GroupWalk::next_bin() {
   double first = HUGE_VAL;
   for (const Member& member : members_) first = std::min(first, member.next_x());
   if (first > extent_.high) return false;
-  const auto is_in_it = [&, bucket = bucket_of(first)](double x) {
-    return x <= first || (x <= extent_.high && bucket_of(x) <= bucket);
+  const auto is_in_it = [&, bin = bin_of(first)](double x) {
+    return x <= first || (x <= extent_.high && bin_of(x) <= bin);
   };
   windows_.clear();
   for (Member& member : members_) windows_.push_back(member.take_while(is_in_it));

@@ -27,18 +27,18 @@ struct GroupRow {
 // Of the members' last values that are finite. Where runs end at different steps, the line ends with the longest alone.
 [[nodiscard]] std::optional<double> last_value_of(std::span<const Member> members, Center center);
 
-// The group at each x in view, and the nearest beyond each end, a bucket at a time. It takes the members' places.
+// The group at each x in view, and the nearest beyond each end, a bin at a time. It takes the members' places.
 class GroupWalk {
  public:
   GroupWalk(std::span<Member> members, const ChartView& view, Center center, Band band);
 
-  [[nodiscard]] double bucket_width() const { return bucket_width_; }
-  [[nodiscard]] double bucket_of(double x) const { return std::floor(view_.place_of(x) / bucket_width_); }
+  [[nodiscard]] double bin_width() const { return bin_width_; }
+  [[nodiscard]] double bin_of(double x) const { return std::floor(view_.place_of(x) / bin_width_); }
 
-  // Call it once, first. It leaves out the buckets before that one.
-  void start_at(double bucket = -HUGE_VAL);
+  // Call it once, first. It leaves out the bins before that one.
+  void start_at(double bin = -HUGE_VAL);
   // Returns false after the last.
-  [[nodiscard]] bool next_bucket();
+  [[nodiscard]] bool next_bin();
   [[nodiscard]] std::vector<GroupRow> all_rows();
   // Those in which the line or an edge of the band is at an extreme.
   [[nodiscard]] std::vector<GroupRow> landmark_rows();
@@ -52,7 +52,7 @@ class GroupWalk {
   Center center_;
   Band band_;
   Interval extent_;  // Reversed if there are no places.
-  double bucket_width_ = 1;
+  double bin_width_ = 1;
   std::vector<Window> windows_;
   std::vector<double> values_;
 };
@@ -62,7 +62,7 @@ class GroupWalk {
 [[nodiscard]] Band requested_band(const Request& request);
 
 // Worked out on all points, and then reduced to what the chart's width can show. Along the steps, a group that was
-// asked for lately under the same `name` costs only the buckets that have changed.
+// asked for lately under the same `name` costs only the bins that have changed.
 [[nodiscard]] std::vector<GroupRow> group_line(const std::string& name, std::span<Member> members,
                                                const ChartView& view, Center center, Band band);
 

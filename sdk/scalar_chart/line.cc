@@ -40,30 +40,30 @@ void keep_landmarks(std::vector<Row>& rows) {
   rows.resize(distinct);
 }
 
-// Takes rows at any x, since clocks go back, and needs memory for its buckets only.
-class Buckets {
+// Takes rows at any x, since clocks go back, and needs memory for its bins only.
+class Bins {
  public:
-  Buckets(Interval extent, double width)
+  Bins(Interval extent, double width)
       : extent_(extent),
         per_unit_(1 / width),
         first_(std::floor(extent.low * per_unit_)),
-        buckets_(as_index(std::floor(extent.high * per_unit_) - first_) + 1) {}
+        bins_(as_index(std::floor(extent.high * per_unit_) - first_) + 1) {}
 
   void add(const Row& row, double x) {
     if (x < extent_.low) return below_.offer(extent_.low - x, row);
     if (x > extent_.high) return above_.offer(x - extent_.high, row);
     const double place = std::floor(x * per_unit_) - first_;
-    auto& bucket = buckets_[std::min(as_index(place), buckets_.size() - 1)];
-    bucket.push_back(row);
-    if (bucket.size() == kRowsBeforeReducing) keep_landmarks(bucket);
+    auto& bin = bins_[std::min(as_index(place), bins_.size() - 1)];
+    bin.push_back(row);
+    if (bin.size() == kRowsBeforeReducing) keep_landmarks(bin);
   }
 
   std::vector<Row> rows() && {
     std::vector<Row> rows;
     if (below_.row) rows.push_back(*below_.row);
-    for (auto& bucket : buckets_) {
-      keep_landmarks(bucket);
-      rows.insert(rows.end(), bucket.begin(), bucket.end());
+    for (auto& bin : bins_) {
+      keep_landmarks(bin);
+      rows.insert(rows.end(), bin.begin(), bin.end());
     }
     if (above_.row) rows.push_back(*above_.row);
     if (!std::ranges::is_sorted(rows, {}, &Row::index)) std::ranges::sort(rows, {}, &Row::index);
@@ -71,12 +71,12 @@ class Buckets {
   }
 
  private:
-  static constexpr double kMostBuckets = 1 << 16;
+  static constexpr double kMostBins = 1 << 16;
   static constexpr std::size_t kRowsBeforeReducing = 128;
 
   // Absurd times make NaN or infinity of a place.
   static std::size_t as_index(double place) {
-    return place > 0 ? static_cast<std::size_t>(std::min(place, kMostBuckets)) : 0;
+    return place > 0 ? static_cast<std::size_t>(std::min(place, kMostBins)) : 0;
   }
 
   struct Neighbour {
@@ -92,7 +92,7 @@ class Buckets {
   Interval extent_;
   double per_unit_;
   double first_;
-  std::vector<std::vector<Row>> buckets_;
+  std::vector<std::vector<Row>> bins_;
   Neighbour below_;
   Neighbour above_;
 };
@@ -114,7 +114,7 @@ Interval extent_of(SeriesOnAxis& plotted, const Selection& selection, Axis axis)
 }
 
 // The first row gets `index`.
-std::vector<Row> scan(SeriesOnAxis& plotted, const Selection& selection, const ChartView& view, Buckets buckets,
+std::vector<Row> scan(SeriesOnAxis& plotted, const Selection& selection, const ChartView& view, Bins bins,
                       Smoother& smoother, std::uint64_t index = 0) {
   plotted.series().for_each(selection, [&](const Point& point) {
     const Row row{.index = index,
@@ -123,19 +123,19 @@ std::vector<Row> scan(SeriesOnAxis& plotted, const Selection& selection, const C
                   .value = point.value,
                   .smoothed = smoother.next(point.value),
                   .x = plotted.x_of(point, index)};
-    if (std::isfinite(row.x) || view.axis != Axis::kTag) buckets.add(row, view.place_of(row.x));
+    if (std::isfinite(row.x) || view.axis != Axis::kTag) bins.add(row, view.place_of(row.x));
     ++index;
   });
-  return std::move(buckets).rows();
+  return std::move(bins).rows();
 }
 
 std::vector<Row> scan(SeriesOnAxis& plotted, const Selection& selection, const ChartView& view) {
   const Interval extent = view.place_of(view.range ? *view.range : extent_of(plotted, selection, view.axis));
   Smoother smoother(view.smoothing);
-  return scan(plotted, selection, view, Buckets(extent, view.bucket_width(extent)), smoother);
+  return scan(plotted, selection, view, Bins(extent, view.bin_width(extent)), smoother);
 }
 
-// The rows of a line's first points, from which a longer line goes on. Buckets only ever merge as it grows, and the
+// The rows of a line's first points, from which a longer line goes on. Bins only ever merge as it grows, and the
 // landmarks of a merged one are among those of its parts, so the result is that of a scan of all points.
 class LineSoFar {
  public:
@@ -166,9 +166,9 @@ class LineSoFar {
     if (done_.count > 0)
       next.extent = {std::min(next.extent.low, done_.extent.low), std::max(next.extent.high, done_.extent.high)};
     const Interval extent = view.place_of(next.extent);
-    Buckets buckets(extent, view.bucket_width(extent));
-    for (const Row& row : done_.rows) buckets.add(row, view.place_of(row.x));
-    next.rows = scan(plotted, added, view, std::move(buckets), next.smoother, added.first);
+    Bins bins(extent, view.bin_width(extent));
+    for (const Row& row : done_.rows) bins.add(row, view.place_of(row.x));
+    next.rows = scan(plotted, added, view, std::move(bins), next.smoother, added.first);
     return next;
   }
 
@@ -216,21 +216,21 @@ Selection select_steps(const Series& series, Selection among, const std::optiona
   return {.points = among.points, .first = among.first + first, .count = last - first};
 }
 
-Selection in_buckets(Selection selection, double bucket_width) {
-  selection.bucket_steps = static_cast<std::uint64_t>(std::min(bucket_width, kTwoTo63));
+Selection in_bins(Selection selection, double bin_width) {
+  selection.bucket_steps = static_cast<std::uint64_t>(std::min(bin_width, kTwoTo63));
   return selection;
 }
 
 bool needs_every_point(const ChartView& view) { return view.axis != Axis::kStep || view.smoothing > 0 || view.log_x; }
 
 // The series must have current points.
-Selection buckets_in_view(const Series& series, const ChartView& view) {
+Selection bins_in_view(const Series& series, const ChartView& view) {
   const auto step_at = [&](std::uint64_t index) { return static_cast<double>(series.at(index).step); };
   const Interval extent = view.range ? *view.range : Interval{.low = step_at(0), .high = step_at(series.size() - 1)};
-  return in_buckets(select_steps(series, view.range), view.bucket_width(extent));
+  return in_bins(select_steps(series, view.range), view.bin_width(extent));
 }
 
-// The store answers for buckets from its summaries, so this costs by the pixel and not by the point.
+// The store answers for bins from its summaries, so this costs by the pixel and not by the point.
 std::vector<Row> summarised(SeriesOnAxis& plotted, const Selection& selection) {
   std::vector<Row> rows;
   plotted.series().for_each(selection, [&](const Point& point) {
@@ -250,20 +250,20 @@ std::vector<Row> current_line(SeriesOnAxis& plotted, const ChartView& view) {
   if (plotted.all().count == 0) return {};
   if (view.sends_x()) return scan(plotted, plotted.all(), view);
   if (view.axis != Axis::kStep) return scan_first(plotted, plotted.all().count, view);
-  if (!needs_every_point(view)) return summarised(plotted, buckets_in_view(plotted.series(), view));
+  if (!needs_every_point(view)) return summarised(plotted, bins_in_view(plotted.series(), view));
   const Selection shown = select_steps(plotted.series(), view.range);
   return scan_first(plotted, shown.first + shown.count, view);
 }
 
 std::optional<Selection> selection_of_line(const Series& series, const ChartView& view) {
   if (series.size() == 0 || view.axis == Axis::kOrder) return std::nullopt;
-  if (!needs_every_point(view)) return buckets_in_view(series, view);
+  if (!needs_every_point(view)) return bins_in_view(series, view);
   return series.size() < kPointsWorthKeeping ? std::optional(Selection{.count = series.size()}) : std::nullopt;
 }
 
 OtherPoints::OtherPoints(SeriesOnAxis& plotted, const ChartView& view, std::span<const Row> line)
     : plotted_(&plotted), view_(view) {
-  view_.log_x = false;  // The page lays the spread over buckets of one width.
+  view_.log_x = false;  // The page lays the spread over bins of one width.
   const Series& series = plotted.series();
   Interval extent{.low = kInfinity, .high = -kInfinity};
   const auto include = [&](double x) {
@@ -281,21 +281,20 @@ OtherPoints::OtherPoints(SeriesOnAxis& plotted, const ChartView& view, std::span
     }
   }
   if (extent.low > extent.high) extent = {.low = 0, .high = 0};
-  bucket_width_ = view_.bucket_width(view.range.value_or(extent));
+  bin_width_ = view_.bin_width(view.range.value_or(extent));
 }
 
 std::vector<Row> OtherPoints::reduced(Selection selection, Smoother smoother) const {
   if (view_.axis == Axis::kOrder || selection.count == 0) return {};
   const Interval extent = view_.range ? *view_.range : extent_of(*plotted_, selection, view_.axis);
-  return scan(*plotted_, selection, view_, Buckets(extent, std::max(bucket_width_, view_.bucket_width(extent))),
-              smoother);
+  return scan(*plotted_, selection, view_, Bins(extent, std::max(bin_width_, view_.bin_width(extent))), smoother);
 }
 
 std::vector<Row> OtherPoints::abandoned_line(const Restart& restart) const {
   const Series& series = plotted_->series();
   const Selection selection{.points = Points::kSuperseded, .first = restart.first, .count = restart.count};
   if (view_.axis == Axis::kStep && view_.smoothing == 0) {
-    return summarised(*plotted_, in_buckets(select_steps(series, selection, view_.range), bucket_width_));
+    return summarised(*plotted_, in_bins(select_steps(series, selection, view_.range), bin_width_));
   }
   Smoother smoother(view_.smoothing);
   const auto before = series.seek(restart.step);
@@ -309,7 +308,7 @@ std::vector<Row> OtherPoints::spread(std::uint64_t abandoned_count) const {
   const Series& series = plotted_->series();
   const Selection repeats{.points = Points::kRepeated, .count = series.repeated_count()};
   auto rows = view_.axis == Axis::kStep
-                  ? summarised(*plotted_, in_buckets(select_steps(series, repeats, view_.range), bucket_width_))
+                  ? summarised(*plotted_, in_bins(select_steps(series, repeats, view_.range), bin_width_))
                   : reduced(repeats, Smoother(0));
   std::ranges::copy(reduced({.points = Points::kSuperseded, .count = abandoned_count}, Smoother(0)),
                     std::back_inserter(rows));

@@ -1,5 +1,5 @@
 // Reduces a series to the rows that a chart of some width needs. Smoothing runs over all points first, and every
-// bucket keeps its extremes, so a spike shows at any zoom.
+// bin keeps its extremes, so a spike shows at any zoom.
 #pragma once
 
 #include <cstdint>
@@ -29,10 +29,10 @@ struct Row {
 // The points of a series that are not on its main line. Along the order of writing there are none: that line has all.
 class OtherPoints {
  public:
-  // `line` is the current one, whose buckets these share.
+  // `line` is the current one, whose bins these share.
   OtherPoints(SeriesOnAxis& plotted, const ChartView& view, std::span<const Row> line);
 
-  [[nodiscard]] double bucket_width() const { return bucket_width_; }
+  [[nodiscard]] double bin_width() const { return bin_width_; }
 
   // What a restart abandoned, smoothed as if the line had gone on that way.
   [[nodiscard]] std::vector<Row> abandoned_line(const Restart& restart) const;
@@ -45,7 +45,7 @@ class OtherPoints {
 
   SeriesOnAxis* plotted_;
   ChartView view_;
-  double bucket_width_;
+  double bin_width_;
 };
 
 }  // namespace runboard::scalar_chart

@@ -13,12 +13,12 @@ namespace runboard::scalar_chart {
 namespace {
 
 constexpr std::size_t kMaxListedRestarts = 200;  // For each series: the latest. The others join its spread.
-constexpr std::size_t kMostRowsInBucket = 8;
+constexpr std::size_t kMostRowsInBin = 8;
 
 // The rows of a line that an append would leave alone, by their checksum.
 struct SettledRows {
   static SettledRows of(std::span<const Row> rows) {
-    const auto settled = rows.size() - std::min(rows.size(), kMostRowsInBucket);
+    const auto settled = rows.size() - std::min(rows.size(), kMostRowsInBin);
     return {.count = settled, .checksum = checksum_of(rows.first(settled))};
   }
 
@@ -103,7 +103,7 @@ class ChartWriter {
     if (series.repeated_count() + unlisted > 0) {
       const auto kept = held.spread.still_valid_in(spread);
       header.key("spread").object([&] {
-        header.field("count", series.repeated_count()).field("bucket", others.bucket_width()).field("keep", kept);
+        header.field("count", series.repeated_count()).field("bucket", others.bin_width()).field("keep", kept);
         write_line(header, extras_, std::span(spread).subspan(kept), false);
       });
     }

@@ -81,7 +81,7 @@ Parts points_of_group(ChartPoints chart, std::vector<Member> members, std::strin
   ChartView in_parts = chart.view;
   in_parts.width = kPartsOfGroup;
   GroupWalk walk(members, in_parts, chart.center, chart.band);
-  for (walk.start_at(); walk.next_bucket();) {
+  for (walk.start_at(); walk.next_bin();) {
     std::string text;
     for (const GroupRow& row : walk.all_rows()) {
       if (chart.is_in_view(row.x)) chart.append_group_row(text, name, tag, row);

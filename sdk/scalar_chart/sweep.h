@@ -1,4 +1,4 @@
-// Finds where a group's line and band reach their extremes in a bucket, when its runs log at different xs.
+// Finds where a group's line and band reach their extremes in a bin, when its runs log at different xs.
 //
 // Working the group out at each x would cost places times runs. But between two of its places a run is a straight line,
 // so the sums over all runs are polynomials that each place changes by one run's term. They round worse than a direct

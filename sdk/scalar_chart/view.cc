@@ -57,7 +57,7 @@ std::string ChartView::key() const {
   return text;
 }
 
-double ChartView::bucket_width(Interval extent) const {
+double ChartView::bin_width(Interval extent) const {
   const bool counts = !log_x && (axis == Axis::kStep || axis == Axis::kOrder);
   const double finest = counts ? 1 : axis == Axis::kTag ? 0x1p-200 : 0x1p-20;
   const double even = (extent.high / width) - (extent.low / width);

@@ -26,11 +26,11 @@ struct ChartView {
   // Throws BadRequest. One that is not drawn needs no width.
   static ChartView of(const Request& request, bool is_drawn = true);
 
-  // A power of two, so that buckets stay where they are while a line grows, and a refresh changes only the last one.
+  // A power of two, so that bins stay where they are while a line grows, and a refresh changes only the last one.
   // It is in the unit of place_of(), as `extent` is.
-  [[nodiscard]] double bucket_width(Interval extent) const;
+  [[nodiscard]] double bin_width(Interval extent) const;
 
-  // Where x lies on the axis, which is what buckets divide. A logarithmic one has all else at its left end.
+  // Where x lies on the axis, which is what bins divide. A logarithmic one has all else at its left end.
   [[nodiscard]] double place_of(double x) const { return log_x ? std::log2(std::max(x, kLeastLogX)) : x; }
   [[nodiscard]] Interval place_of(Interval extent) const { return {place_of(extent.low), place_of(extent.high)}; }
 
@@ -42,8 +42,8 @@ struct ChartView {
 
   Axis axis = Axis::kStep;
   std::string_view x_tag{};         // For Axis::kTag.
-  std::optional<Interval> range{};  // In the axis's unit. Without one, each line gets all the buckets.
-  std::uint32_t width = 1;          // The most buckets.
+  std::optional<Interval> range{};  // In the axis's unit. Without one, each line gets all the bins.
+  std::uint32_t width = 1;          // The most bins.
   double smoothing = 0;             // The weight of the past in an exponential moving average, below 1.
   bool log_x = false;
 

@@ -226,7 +226,7 @@ typedef struct runboard_selection {
   int32_t points;  // One of the three above.
   uint64_t first;
   uint64_t count;  // May reach past the end.
-  // For current scalars only. If not 0, they go into buckets of this many steps, aligned at 0. Each gives its first,
+  // For current scalars only. If not 0, they go into bins of this many steps, aligned at 0. Each gives its first,
   // lowest, highest and last finite point, and its first and last non-finite one, in their order.
   uint64_t bucket_steps;
 } runboard_selection;
@@ -340,7 +340,7 @@ typedef struct runboard_attempts {
   runboard_status (*series)(const runboard_snapshot* snapshot, const runboard_query* query,
                             runboard_status (*visit)(void* context, const runboard_series* series), void* context);
   runboard_status (*census)(const runboard_series_handle* series, runboard_census* census);
-  // As read() in runboard_data. It also takes RUNBOARD_REPEATED, and buckets of those or of one restart's points.
+  // As read() in runboard_data. It also takes RUNBOARD_REPEATED, and bins of those or of one restart's points.
   runboard_status (*read)(const runboard_series_handle* series, const runboard_selection* selection,
                           runboard_status (*visit)(void* context, const runboard_point* points, size_t count),
                           void* context);

@@ -354,12 +354,12 @@ class Snapshot {
   }
 
   // Calls `visit(const Series&)` for each series, with one query for many of those that are on demand. For such a one,
-  // `selection_of(const Series&)` gives the current points that `visit` will read, or nothing. If they are in buckets,
-  // there are about `bucket_count` of those.
-  void for_each_prefetched(std::span<const Series> all, std::uint64_t bucket_count, const auto& selection_of,
+  // `selection_of(const Series&)` gives the current points that `visit` will read, or nothing. If they are in bins,
+  // there are about `bin_count` of those.
+  void for_each_prefetched(std::span<const Series> all, std::uint64_t bin_count, const auto& selection_of,
                            const auto& visit) const {
     constexpr std::uint64_t kMostPoints = 400'000;
-    constexpr std::uint64_t kPointsInBucket = 4;
+    constexpr std::uint64_t kPointsInBin = 4;
     while (!all.empty()) {
       std::vector<const runboard_series_handle*> handles;
       std::vector<runboard_selection> selections;
@@ -369,7 +369,7 @@ class Snapshot {
         if (!wanted) continue;
         handles.push_back(all[taken].handle());
         selections.push_back(wanted->plain());
-        points += std::min(wanted->count, wanted->bucket_steps == 0 ? kMostPoints : kPointsInBucket * bucket_count);
+        points += std::min(wanted->count, wanted->bucket_steps == 0 ? kMostPoints : kPointsInBin * bin_count);
       }
       Visitor visitor([&] { std::ranges::for_each(all.first(taken), visit); });
       const auto status =

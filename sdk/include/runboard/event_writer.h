@@ -104,7 +104,8 @@ class EventWriter {
   // Every value names its plugin, so that damage to one record costs no other.
   std::string metadata(std::string_view plugin, const SummaryInfo& info) {
     const auto name = wire::bytes_field(kPluginName, plugin);
-    if (!described_.emplace(plugin, info.tag).second) return wire::bytes_field(kMetadataPlugin, name);
+    const bool is_new = described_.emplace(plugin, info.tag).second;
+    if (!is_new) return wire::bytes_field(kMetadataPlugin, name);
     return wire::bytes_field(kMetadataPlugin, name + wire::bytes_field(kPluginContent, info.plugin_content)) +
            wire::bytes_field(kMetadataDisplayName, info.display_name) +
            wire::bytes_field(kMetadataDescription, info.description);

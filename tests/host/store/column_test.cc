@@ -1,6 +1,6 @@
 #include "host/store/column.h"
 
-#include "host/store/bucket_landmarks.h"
+#include "host/store/bin_landmarks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,13 +30,13 @@ Column column_of(const std::vector<Entry>& entries) {
 
 // The definition, with no summaries.
 Steps plain_landmarks(std::span<const Entry> entries, std::uint64_t width) {
-  std::map<std::int64_t, std::array<std::vector<Entry>, 2>> buckets;
+  std::map<std::int64_t, std::array<std::vector<Entry>, 2>> bins;
   for (const Entry& entry : entries) {
-    const auto bucket = std::floor(static_cast<double>(entry.step) / static_cast<double>(width));
-    buckets[static_cast<std::int64_t>(bucket)][std::isfinite(entry.value()) ? 0 : 1].push_back(entry);
+    const auto bin = std::floor(static_cast<double>(entry.step) / static_cast<double>(width));
+    bins[static_cast<std::int64_t>(bin)][std::isfinite(entry.value()) ? 0 : 1].push_back(entry);
   }
   std::set<std::int64_t> steps;
-  for (const auto& [bucket, kinds] : buckets) {
+  for (const auto& [bin, kinds] : bins) {
     for (const auto& kind : kinds) {
       if (!kind.empty()) steps.insert({kind.front().step, kind.back().step});
     }
@@ -119,7 +119,7 @@ BOOST_AUTO_TEST_CASE(a_column_does_not_change_whatever_goes_on_from_it_or_from_i
   }
 }
 
-BOOST_AUTO_TEST_CASE(buckets_keep_the_true_extremes) {
+BOOST_AUTO_TEST_CASE(bins_keep_the_true_extremes) {
   std::mt19937_64 random(3);
   for (int round = 0; round < 60; ++round) {
     std::vector<Entry> entries;
@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(buckets_keep_the_true_extremes) {
   }
 }
 
-BOOST_AUTO_TEST_CASE(buckets_reach_both_ends_of_the_steps) {
+BOOST_AUTO_TEST_CASE(bins_reach_both_ends_of_the_steps) {
   constexpr auto kLowest = std::numeric_limits<std::int64_t>::min();
   constexpr auto kHighest = std::numeric_limits<std::int64_t>::max();
   const Column column = column_of(

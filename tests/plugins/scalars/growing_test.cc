@@ -95,12 +95,12 @@ BOOST_AUTO_TEST_CASE(a_group_is_smoothed_across_long_stretches_of_nan) {
   BOOST_TEST(last_row("&from=990&to=1000") == last_row(""), kEach);
 }
 
-BOOST_AUTO_TEST_CASE(a_group_with_unaligned_steps_keeps_each_buckets_extremes) {
-  constexpr std::int64_t kBucketSteps = 1024;
+BOOST_AUTO_TEST_CASE(a_group_with_unaligned_steps_keeps_each_bins_extremes) {
+  constexpr std::int64_t kBinSteps = 1024;
   for (int run = 0; run < 12; ++run) grow(run, 1500);
   using Extremes = std::map<std::int64_t, std::pair<double, double>>;
   const auto include = [](Extremes& extremes, std::int64_t step, double value) {
-    auto& [lowest, highest] = extremes.try_emplace(step / kBucketSteps, value, value).first->second;
+    auto& [lowest, highest] = extremes.try_emplace(step / kBinSteps, value, value).first->second;
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
   };
@@ -114,9 +114,9 @@ BOOST_AUTO_TEST_CASE(a_group_with_unaligned_steps_keeps_each_buckets_extremes) {
          board.json("/data/plugin/scalars/groups?tag=loss&group=0-11&width=20&center=" + center).at(0)["rows"].items())
       include(drawn, static_cast<std::int64_t>(row.at(0).number()), row.at(2).number());
     BOOST_TEST_REQUIRE(drawn.size() == wanted.size());
-    for (const auto& [bucket, extremes] : wanted) {
-      BOOST_TEST(drawn[bucket].first == extremes.first, boost::test_tools::tolerance(1e-6));
-      BOOST_TEST(drawn[bucket].second == extremes.second, boost::test_tools::tolerance(1e-6));
+    for (const auto& [bin, extremes] : wanted) {
+      BOOST_TEST(drawn[bin].first == extremes.first, boost::test_tools::tolerance(1e-6));
+      BOOST_TEST(drawn[bin].second == extremes.second, boost::test_tools::tolerance(1e-6));
     }
   }
 }

@@ -10,8 +10,8 @@
 
 namespace runboard {
 
-// The bucket of a step, where buckets are `width` steps wide and start at multiples of that.
-[[nodiscard]] constexpr std::int64_t bucket_of_step(std::int64_t step, std::uint64_t width) {
+// The bin of a step, where bins are `width` steps wide and start at multiples of that.
+[[nodiscard]] constexpr std::int64_t bin_of_step(std::int64_t step, std::uint64_t width) {
   // Complementing rounds negative steps down, and cannot overflow.
   const auto quotient = static_cast<std::int64_t>(static_cast<std::uint64_t>(step < 0 ? ~step : step) / width);
   return step < 0 ? ~quotient : quotient;

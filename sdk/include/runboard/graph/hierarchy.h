@@ -96,8 +96,8 @@ class Hierarchy {
       for (const Index child : tree_[parent].children) {
         const Item& item = tree_[child];
         if (item.is_aside || item.children.empty() || item.kind == Kind::kRange) continue;
-        // A block stands for all that its fold holds.
-        closed.emplace(tree_[parent].kind == Kind::kFold ? weight : ops_in_flow[child], child);
+        // A block stands for all that its stack holds.
+        closed.emplace(tree_[parent].kind == Kind::kStack ? weight : ops_in_flow[child], child);
       }
     };
     for (show(Tree::kRoot, 0); !closed.empty() && boxes < kEnough;) {
@@ -106,7 +106,10 @@ class Hierarchy {
       const auto percent = 100 * weight / std::max<std::uint64_t>(ops_in_flow[Tree::kRoot], 1);
       const bool is_worth_it = percent >= (boxes_in(heaviest) > 1 ? 15 : 30) && boxes + boxes_in(heaviest) <= kTooMany;
       if (boxes > 1 && !is_worth_it) continue;
-      if (tree_[heaviest].parent != Tree::kRoot && !shown_structures.insert(structures_[heaviest]).second) continue;
+      if (tree_[heaviest].parent != Tree::kRoot) {
+        const bool is_new = shown_structures.insert(structures_[heaviest]).second;
+        if (!is_new) continue;
+      }
       opened.push_back(heaviest);
       --boxes;
       show(heaviest, weight);
@@ -137,8 +140,10 @@ class Hierarchy {
       const Item& item = tree_[index];
       if (item.node != kNone) {
         const Node& node = model_.nodes[item.node];
-        const bool is_new_device = !node.device.empty() && numbers.emplace(node.device, devices_.size()).second;
-        if (is_new_device) devices_.push_back(node.device);
+        if (!node.device.empty() && !numbers.contains(node.device)) {
+          numbers.emplace(node.device, devices_.size());
+          devices_.push_back(node.device);
+        }
         add(totals_[index], {.ops = 1,
                              .device = node.device.empty() ? Totals::kNoDevice : numbers.at(node.device),
                              .micros = node.micros,

@@ -211,7 +211,7 @@ class Answers {
     json.field("id", item.id).field("label", item.label).field("kind", kind_of(item)).field("op", node_of(item).op);
     json.field("opens", !item.children.empty())
         .field("size", totals.ops)
-        .field("repeats", item.kind == Kind::kFold ? repeats_in(index) : 1);
+        .field("repeats", item.kind == Kind::kStack ? repeats_in(index) : 1);
     json.field("structure", graph_->structure(index) >> 33U)
         .field("device", totals.device)
         .field("aside", item.is_aside);
@@ -219,10 +219,10 @@ class Answers {
     json.field("missing", node_of(item).is_missing).field("micros", totals.micros).field("bytes", totals.bytes);
   }
 
-  // Most of a fold's blocks lie in ranges.
-  [[nodiscard]] std::size_t repeats_in(Index fold) const {
+  // Most of a stack's blocks lie in ranges.
+  [[nodiscard]] std::size_t repeats_in(Index stack) const {
     std::size_t count = 0;
-    for (auto pending = (*tree_)[fold].children; !pending.empty();) {
+    for (auto pending = (*tree_)[stack].children; !pending.empty();) {
       const Item& item = (*tree_)[pending.back()];
       pending.pop_back();
       if (item.kind == Kind::kRange) pending.insert(pending.end(), item.children.begin(), item.children.end());

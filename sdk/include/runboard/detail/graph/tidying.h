@@ -1,4 +1,5 @@
-// What makes a level readable: constants and bookkeeping go aside, identical blocks fold, and a long level is cut up.
+// What makes a level readable: constants and bookkeeping go aside, identical blocks are stacked, and a long level is
+// cut up.
 #pragma once
 
 #include <algorithm>
@@ -62,8 +63,8 @@ class Level {
     }
   }
 
-  // Folds blocks that follow each other or stand side by side. Others would draw as a cycle that is not there.
-  void fold_repeats(const std::vector<std::uint64_t>& structures) {
+  // Stacks blocks that follow each other or stand side by side. Others would draw as a cycle that is not there.
+  void stack_repeats(const std::vector<std::uint64_t>& structures) {
     std::map<std::pair<std::uint64_t, std::string>, std::vector<std::vector<Index>>> runs;
     for (const Index child : flow_order()) {
       const Item& item = (*tree_)[child];
@@ -75,12 +76,12 @@ class Level {
     const auto in_flow = std::ranges::count_if(children(), [this](Index child) { return !(*tree_)[child].is_aside; });
     for (const auto& [kind, alike] : runs) {
       for (const auto& members : alike) {
-        // A fold that is all there is to see would only cost a click.
+        // A stack that is all there is to see would only cost a click.
         if (members.size() < 2 || (std::ssize(members) == in_flow && in_flow < 4)) continue;
-        const Index fold = tree_->wrap(members, Kind::kFold, (*tree_)[members.front()].id + "*", kind.second);
-        // Whoever opens a fold wants to see one block, not a column of them.
+        const Index stack = tree_->wrap(members, Kind::kStack, (*tree_)[members.front()].id + "*", kind.second);
+        // Whoever opens a stack wants to see one block, not a column of them.
         if (members.size() > 4) add_range({members.begin() + 1, members.end()});
-        tree_->prune(fold);
+        tree_->prune(stack);
       }
     }
     tree_->prune(parent_);
@@ -136,7 +137,7 @@ class Level {
     const Around& first = around_[earlier];
     const Around& second = around_[later];
     const bool is_unconnected = first.previous.empty() && first.next.empty();
-    // A second way onwards, as around a residual branch, would leave the fold and come back into it.
+    // A second way onwards, as around a residual branch, would leave the stack and come back into it.
     const auto is_no_detour = [&](Index next) {
       return next == later || (*tree_)[next].is_aside || around_[next].next.empty();
     };
@@ -157,10 +158,13 @@ class Level {
         if (path.back().second == previous.size()) {
           order.push_back(path.back().first);
           path.pop_back();
-        } else if (const Index feeder = previous[path.back().second++];
-                   !(*tree_)[feeder].is_aside && !std::exchange(is_seen[feeder], true)) {
-          path.emplace_back(feeder, 0);
+          continue;
         }
+        const Index feeder = previous[path.back().second];
+        ++path.back().second;
+        if ((*tree_)[feeder].is_aside || is_seen[feeder]) continue;
+        is_seen[feeder] = true;
+        path.emplace_back(feeder, 0);
       }
     }
     return order;
@@ -208,7 +212,7 @@ inline void gather_constants(Tree& tree, const std::vector<bool>& is_constant) {
   }
 }
 
-// Most levels are a few plain ops, with nothing to set aside or to fold.
+// Most levels are a few plain ops, with nothing to set aside or to stack.
 [[nodiscard]] inline bool is_plain(const Tree& tree, const Item& level) {
   const auto is_leaf_or_aside = [&](Index child) { return tree[child].children.empty() || tree[child].is_aside; };
   return std::ssize(level.edges) < kHubDegree && std::ranges::none_of(level.edges, &Edge::is_control) &&
@@ -226,7 +230,7 @@ inline void tidy(Tree& tree, const Model& model) {
     if (tree[parent].edges.empty() || tree[parent].is_tucked || is_plain(tree, tree[parent])) continue;
     Level level(tree, parent);
     level.set_hubs_aside(model);
-    level.fold_repeats(structures);
+    level.stack_repeats(structures);
   }
   tree.connect(model);
   const auto size_before = tree.size();

@@ -18,7 +18,7 @@ namespace runboard::graph {
 // Scopes below this depth stay part of their nodes' labels.
 inline constexpr Index kMaxScopeDepth = 64;
 
-enum class Kind : std::uint8_t { kOp, kScope, kFold, kRange, kConstants };
+enum class Kind : std::uint8_t { kOp, kScope, kStack, kRange, kConstants };
 
 // All that goes from one child of an item to another.
 struct Edge {
