@@ -80,6 +80,20 @@ suite("the Projector tab", (test) => {
     await view(page, "words").getByText("<w17>").waitFor();
   });
 
+  test("shows the server's progress, and asks again until it has the components", async (bench) => {
+    writeClusters(bench, 300);
+    const page = await bench.open("tab=scalars");
+    let isSlow = true;
+    await page.route(/projector\/pca/, async (route) => {
+      await new Promise((resolve) => setTimeout(resolve, 50));
+      await (isSlow ? route.fulfill({ status: 202, json: { work: "Reading", progress: 0.25 } }) : route.continue());
+    });
+    await page.evaluate(() => location.assign("#tab=projector"));
+    await page.getByText("Reading… 25%").waitFor();
+    isSlow = false;
+    await page.getByText("300 points, 5 dimensions").waitFor();
+  });
+
   test("UMAP lays out in a worker, and keeps the classes apart", async (bench) => {
     writeClusters(bench, 300);
     const page = await bench.open("tab=projector&projector.space=2d");

@@ -29,7 +29,7 @@ struct Sketch {
     Strings labels;
     for (const Index child : tree[tree.find(id)].children) {
       const auto& item = tree[child];
-      const auto label = item.kind == graph::Kind::kFold
+      const auto label = item.kind == graph::Kind::kStack
                              ? item.label + " of " + std::to_string(hierarchy.totals(child).ops)
                              : item.label;
       labels.push_back(item.is_aside ? '[' + label + ']' : label);
@@ -45,7 +45,7 @@ struct Sketch {
 
 BOOST_FIXTURE_TEST_SUITE(hierarchy_test, Sketch)
 
-BOOST_AUTO_TEST_CASE(a_chain_of_identical_blocks_folds_and_the_first_view_reaches_it) {
+BOOST_AUTO_TEST_CASE(a_chain_of_identical_blocks_is_stacked_and_the_first_view_reaches_it) {
   Index flow = add("x", "Input");
   for (int number = 0; number < 12; ++number) flow = block("model/layer_" + std::to_string(number), flow);
   add("model/layer_12/other", "Tanh", {flow});
@@ -57,7 +57,7 @@ BOOST_AUTO_TEST_CASE(a_chain_of_identical_blocks_folds_and_the_first_view_reache
   BOOST_TEST(level("model/layer_0/*") == (Strings{"layer_0", "layer_1 … layer_11"}), kEach);
 }
 
-BOOST_AUTO_TEST_CASE(parallel_blocks_fold_but_those_with_something_between_do_not) {
+BOOST_AUTO_TEST_CASE(parallel_blocks_are_stacked_but_not_those_with_something_between) {
   const Index first = block("norm_1", add("x", "Input"));
   const Index joined = add("join", "Concat", {block("head_1", first), block("head_2", first), block("head_3", first)});
   block("norm_2", joined);
@@ -82,7 +82,7 @@ BOOST_AUTO_TEST_CASE(a_model_with_many_inputs_stays_in_the_flow_and_its_gradient
   BOOST_TEST(level("") == (Strings{"[gradients_1]", "concat", "in", "net"}), kEach);
 }
 
-BOOST_AUTO_TEST_CASE(blocks_with_a_residual_branch_between_them_do_not_fold) {
+BOOST_AUTO_TEST_CASE(blocks_with_a_residual_branch_between_them_are_not_stacked) {
   Index flow = block("norm_0", add("x", "Input"));
   for (const std::string number : {"1", "2"}) {
     const Index branch = add("ffn" + number, "Dense", {flow});

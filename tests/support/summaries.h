@@ -30,7 +30,10 @@ struct PluginBoard : Board {
   explicit PluginBoard(std::string name, const Launch& launch = {}) : Board(launch), plugin(std::move(name)) {}
 
   [[nodiscard]] Answer fetch(const std::string& route, const Headers& parameters = {}) const {
-    return get("/data/plugin/" + plugin + '/' + route + '?' + form_of(parameters));
+    const auto target = "/data/plugin/" + plugin + '/' + route + '?' + form_of(parameters);
+    Answer answer = get(target);
+    while (answer.status == 202) answer = get(target);
+    return answer;
   }
   [[nodiscard]] Parsed ask(const std::string& route, const Headers& parameters = {}) const {
     return Parsed(fetch(route, parameters).body);

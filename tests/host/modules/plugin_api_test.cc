@@ -66,6 +66,12 @@ BOOST_FIXTURE_TEST_CASE(a_handler_that_throws_or_forgets_gives_500, ExerciserBoa
   BOOST_TEST(get(route("poll?ms=soon")).status == 400);
 }
 
+BOOST_FIXTURE_TEST_CASE(slow_work_is_reported_with_202, ExerciserBoard) {
+  const auto answer = get(route("slow"));
+  BOOST_TEST(answer.status == 202);
+  BOOST_TEST(answer.body == R"({"work":"Baking","progress":0.25})");
+}
+
 BOOST_FIXTURE_TEST_CASE(a_long_poll_times_out, ExerciserBoard) {
   BOOST_TEST(get(route("poll?ms=20")).body == "not changed");
 }
