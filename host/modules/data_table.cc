@@ -256,11 +256,14 @@ runboard_status contents(const runboard_series_handle* handle, Visit<runboard_st
   return status;
 }
 
-runboard_status file_counts(const runboard_series_handle* handle, runboard_status (*visit)(void*, std::uint64_t),
-                            void* context) noexcept {
+runboard_status files(const runboard_series_handle* handle,
+                      runboard_status (*visit)(void*, std::uint64_t, std::int32_t), void* context) noexcept {
   return guarded([&]() -> runboard_status {
-    for (const auto count : listed(handle)->file_counts()) {
-      if (const auto status = visit(context, count); status != RUNBOARD_OK) return status;
+    const StoredSeries& series = *listed(handle);
+    const auto counts = series.file_counts();
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+      const auto precedence = series.on_demand() != nullptr ? 0 : series.input().tracks[index].precedence;
+      if (const auto status = visit(context, counts[index], precedence); status != RUNBOARD_OK) return status;
     }
     return RUNBOARD_OK;
   });
@@ -303,7 +306,7 @@ const runboard_attempts& attempts_table() {
                                             .with_id = attempt_with_id,
                                             .catalog_version = catalog_version,
                                             .failure = failure,
-                                            .file_counts = file_counts,
+                                            .files = files,
                                             .is_on_demand = is_on_demand,
                                             .prefetch = point_reads::prefetch};
   return kTable;

@@ -12,6 +12,7 @@ struct TrackChange {
   const MetadataRef* series;
   const TrackRef* track;
   std::uint32_t file;
+  std::int32_t precedence;
   bool is_gained;
 };
 
@@ -27,11 +28,12 @@ const MetadataRef* series_of(const Track& track, const Labels& labels) {
   return own.kind == Kind::kScalars || labels.contains({own.tag, Kind::kScalars}) ? nullptr : &track.metadata;
 }
 
-void add_changes(std::span<const TrackRef> before, std::span<const TrackRef> now, std::size_t file,
-                 const Labels& labels, std::vector<TrackChange>& changes) {
+void add_changes(std::span<const TrackRef> before, const FileContents& contents, std::size_t file, const Labels& labels,
+                 std::vector<TrackChange>& changes) {
+  std::span<const TrackRef> now = contents.tracks;
   const auto take = [&](std::span<const TrackRef>& tracks, bool is_gained) {
     if (const MetadataRef* series = series_of(*tracks.front(), labels)) {
-      changes.push_back({series, &tracks.front(), static_cast<std::uint32_t>(file), is_gained});
+      changes.push_back({series, &tracks.front(), static_cast<std::uint32_t>(file), contents.precedence, is_gained});
     }
     tracks = tracks.subspan(1);
   };
@@ -68,7 +70,8 @@ std::vector<FileTrack> changed_tracks(const StoredSeries* before, std::span<cons
   std::vector<const Track*> lost;
   for (const TrackChanges& group : groups) {
     for (const TrackChange& change : group) {
-      if (change.is_gained) gained.push_back({.track = *change.track, .file = change.file});
+      if (change.is_gained)
+        gained.push_back({.track = *change.track, .file = change.file, .precedence = change.precedence});
       if (!change.is_gained) lost.push_back(change.track->get());
     }
   }
@@ -145,7 +148,7 @@ void add_series(StoredAttempt& attempt, const StoredAttempt* previous, RunDraft&
     const FileContents* before =
         previous != nullptr && file < previous->files.size() ? previous->files[file].get() : nullptr;
     if (before == attempt.files[file].get()) continue;
-    add_changes(before != nullptr ? before->tracks : std::span<const TrackRef>(), attempt.files[file]->tracks, file,
+    add_changes(before != nullptr ? before->tracks : std::span<const TrackRef>(), *attempt.files[file], file,
                 draft.run.labels, changes);
   }
   const auto groups = sorted_by_series(changes);

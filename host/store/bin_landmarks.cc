@@ -32,8 +32,8 @@ struct Piece {
 // Takes the extents in their order. A bin's whole extents and blocks are read only if they hold a landmark.
 class LandmarkWalk {
  public:
-  LandmarkWalk(std::uint64_t bucket_steps, const std::function<bool(const Entry&)>& visit)
-      : bin_steps_(bucket_steps), visit_(&visit) {}
+  LandmarkWalk(std::uint64_t bin_steps, const std::function<bool(const Entry&)>& visit)
+      : bin_steps_(bin_steps), visit_(&visit) {}
 
   // Returns whether the visitor wants more.
   bool add(const Extent& extent, std::size_t begin, std::size_t end) {
@@ -131,9 +131,8 @@ class LandmarkWalk {
 
 }  // namespace
 
-void for_each_landmark(const Column& column, std::uint64_t bucket_steps,
-                       const std::function<bool(const Entry&)>& visit) {
-  LandmarkWalk walk(bucket_steps, visit);
+void for_each_landmark(const Column& column, std::uint64_t bin_steps, const std::function<bool(const Entry&)>& visit) {
+  LandmarkWalk walk(bin_steps, visit);
   column.for_each_part(
       [&](const ExtentRef& extent, std::size_t begin, std::size_t end) { return walk.add(*extent, begin, end); });
   walk.finish_bin();

@@ -8,9 +8,8 @@
 
 namespace runboard::host {
 
-// Visits the Landmarks of each bin of `bucket_steps` steps, for as long as `visit` returns true. Steps must not
+// Visits the Landmarks of each bin of `bin_steps` steps, for as long as `visit` returns true. Steps must not
 // descend.
-void for_each_landmark(const Column& column, std::uint64_t bucket_steps,
-                       const std::function<bool(const Entry&)>& visit);
+void for_each_landmark(const Column& column, std::uint64_t bin_steps, const std::function<bool(const Entry&)>& visit);
 
 }  // namespace runboard::host

@@ -1,31 +1,21 @@
 #include "host/store/copies.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <tuple>
 #include <utility>
 
 #include "host/store/renaming.h"
-#include "runboard/text.h"
+#include "runboard/detail/copy_rule.h"
 
 namespace runboard::host {
 namespace {
 
-// Event files hold floats, and some text formats round to four places.
-constexpr double kRelativeTolerance = 1e-3;
-constexpr double kAbsoluteTolerance = 1e-4;
 constexpr std::uint64_t kProbes = 8;
 // Two formats of one attempt are last written within this time of each other.
 constexpr double kSecondsBetweenFormats = 600;
 // Beyond so many pairs of tags, a copy is known only by its own tag.
 constexpr std::size_t kMostPairs = 250'000;
-
-bool is_about_equal(double left, double right) {
-  if (left == right || (std::isnan(left) && std::isnan(right))) return true;
-  return std::abs(left - right) <=
-         kAbsoluteTolerance + (kRelativeTolerance * std::min(std::abs(left), std::abs(right)));
-}
 
 // Calls `visit` with each part of the track whose steps do not descend.
 void for_each_stretch(const Track& track, const auto& visit) {
@@ -67,7 +57,7 @@ class Original {
     bool found = false;
     for (const Column& each : stretches_) {
       each.slice(each.count_before(entry.step), each.count_up_to(entry.step)).for_each([&](const Entry& own) {
-        found = found || is_about_equal(own.value(), entry.value());
+        found = found || detail::is_about_equal(own.value(), entry.value());
         return !found;
       });
     }
@@ -94,43 +84,26 @@ Originals originals_of(const AttemptFiles& attempt) {
   return originals;
 }
 
-// How a few scalars compare, at steps that both sides have.
-struct Comparison {
-  Comparison(const Track& track, const Original& original) {
-    if (track.metadata->kind != Kind::kScalars) return;
-    const Column shared = original.within_range(track.first_stretch());
-    const auto count = std::min(shared.size(), kProbes);
-    for (std::uint64_t probe = 0; probe < count; ++probe) {
-      const Entry entry = shared.at(count == 1 ? 0 : probe * (shared.size() - 1) / (count - 1));
-      if (!original.has_step(entry.step)) continue;
-      ++(original.has_point(entry) ? agreeing : differing);
-      varies = varies || !is_about_equal(entry.value(), shared.front().value());
-    }
+detail::Agreement agreement_of(const Track& track, const Original& original) {
+  detail::Agreement agreement;
+  if (track.metadata->kind != Kind::kScalars) return agreement;
+  const Column shared = original.within_range(track.first_stretch());
+  const auto count = std::min(shared.size(), kProbes);
+  for (std::uint64_t probe = 0; probe < count; ++probe) {
+    const Entry entry = shared.at(count == 1 ? 0 : probe * (shared.size() - 1) / (count - 1));
+    if (original.has_step(entry.step)) agreement.add(entry.value(), shared.front().value(), original.has_point(entry));
   }
-
-  [[nodiscard]] bool agrees() const { return agreeing > 0 && differing == 0; }
-  [[nodiscard]] bool differs() const { return differing > agreeing; }
-
-  int agreeing = 0;
-  int differing = 0;
-  bool varies = false;
-};
-
-// "loss" of "train/loss", "eval_loss" and "val.loss".
-std::string last_word(std::string_view tag) { return lower_case(tag.substr(tag.find_last_of("/_.") + 1)); }
+  return agreement;
+}
 
 // The same tag, or else one with the same values under another name, as "ray/tune/loss" for "loss".
 const Original* original_of(const Track& track, const Originals& originals, bool compares_all) {
   if (const auto same = originals.find(track.metadata->key()); same != originals.end()) return &same->second;
   if (!compares_all) return nullptr;
-  const auto word = last_word(track.metadata->tag);
   for (const auto& [key, original] : originals) {
     const auto& [plugin, tag, kind] = key;
     if (plugin != track.metadata->plugin || kind != Kind::kScalars) continue;
-    const Comparison comparison(track, original);
-    if (comparison.agrees() && (last_word(tag) == word || (comparison.varies && comparison.agreeing > 2))) {
-      return &original;
-    }
+    if (agreement_of(track, original).shows_a_copy(track.metadata->tag, tag)) return &original;
   }
   return nullptr;
 }
@@ -166,7 +139,7 @@ FileRef supplement(const FileContents& file, const Originals& originals) {
   TracksByKey kept;
   for (TrackRef track : file.tracks) {
     const Original* original = track->entries.empty() ? nullptr : original_of(*track, originals, compares_all);
-    if (original != nullptr && Comparison(*track, *original).differs()) {
+    if (original != nullptr && agreement_of(*track, *original).differs()) {
       // Another quantity of the same name, or the same against another counter.
       track = renamed(*track, {.tag = tag_apart(*track)});
     } else if (original != nullptr) {
@@ -197,9 +170,9 @@ Votes votes_on(std::span<const FileRef> files, const Originals& originals) {
     for (const TrackRef& track : file->tracks) {
       const Original* original = track->entries.empty() ? nullptr : original_of(*track, originals, compares_all);
       if (original == nullptr) continue;
-      const Comparison comparison(*track, *original);
-      if (comparison.agrees()) ++votes.agreeing;
-      if (comparison.differs()) ++votes.differing;
+      const auto agreement = agreement_of(*track, *original);
+      if (agreement.agrees()) ++votes.agreeing;
+      if (agreement.differs()) ++votes.differing;
     }
   }
   return votes;

@@ -96,7 +96,7 @@ void merge_abandoned(std::span<const Abandoned> all, std::span<const Abandoned> 
 void count_tracks(const SeriesInput& input, History& history) {
   history.own_repeats = 0;
   history.longest_track = 0;
-  for (const auto& [track, file] : input.tracks) {
+  for (const auto& [track, file, precedence] : input.tracks) {
     history.own_repeats += track->details().repeats;
     history.longest_track = std::max(history.longest_track, track->entries.size());
   }

@@ -40,7 +40,8 @@ std::vector<FileRef> Renamer::rename(std::span<const FileRef> files) {
       by_key.emplace(track->metadata->key(), track);
     }
     const auto known = known_files.find(file);
-    result.push_back(files_[file] = known != known_files.end() ? known->second : with_tracks(*file, by_key));
+    result.push_back(known != known_files.end() ? known->second : with_tracks(*file, by_key));
+    files_[file] = result.back();
   }
   return result;
 }

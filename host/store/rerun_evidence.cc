@@ -15,8 +15,8 @@ constexpr double kPacesBetweenRanks = 10;
 constexpr double kSecondsBetweenRanks = 30;
 // No script is run twice within this time, but its ranks open their writers.
 constexpr double kSecondsOfRanksOpening = 5;
-// Evaluating is at least this many times quicker than training. An overlap this many times shorter than the job is
-// the fault of a clock.
+// Two things count as brief if they are this many times shorter than the job: a launch, which is then taken for an
+// evaluation, and an overlap of two launches, which is then taken for a difference between their clocks.
 constexpr double kMuchShorter = 4;
 
 class Evidence {
@@ -73,15 +73,16 @@ class Evidence {
     return overlap > 0 && !is_rounded;
   }
 
-  // The most telling tag that has several steps on both sides. Of two that are logged as often, the one that counts
-  // epochs: Keras counts its iterations on through a second fit(), and anew after compile().
+  // The tag by which to judge the file. It has several steps both in the job and in the file, and if possible its
+  // steps do not cycle. Of two tags that are logged as often, the one with the lower steps counts epochs, and is taken:
+  // Keras's count of iterations says little, since it goes on through a second fit() but restarts after compile().
   [[nodiscard]] const Sequel* shared_curve() const {
     const Sequel* found = nullptr;
     for (const Sequel& sequel : sequels_) {
       if (!sequel.is_curve() || !sequel.course->is_curve()) continue;
       if (found == nullptr || (found->course->is_cyclic && !sequel.course->is_cyclic)) found = &sequel;
-      const bool is_twin = !sequel.course->is_cyclic && sequel.course->count == found->course->count;
-      if (is_twin && sequel.course->highest_step < found->course->highest_step) found = &sequel;
+      const bool is_as_frequent = !sequel.course->is_cyclic && sequel.course->count == found->course->count;
+      if (is_as_frequent && sequel.course->highest_step < found->course->highest_step) found = &sequel;
     }
     return found;
   }
@@ -108,8 +109,8 @@ class Evidence {
     return is_on_grid && (sequel.opening.size() > 2 || scale * kOtherUnitFactor < 1);
   }
 
-  // Whether the file lacks a curve of which the job had this `moment` by that time, as the training loss is lacking in
-  // a validation.
+  // Whether the file lacks one of the job's curves, as a validation lacks the training loss. A curve counts only if
+  // its `moment`, such as when it began, was no later than `time`.
   [[nodiscard]] bool lacks_curve(double TagCourse::* moment, double time) const {
     return std::ranges::any_of(job_->tags(), [&](const TagCourse& tag) {
       const bool has_ended = tag.closed <= file_->opened() + 1;
@@ -158,7 +159,8 @@ class Evidence {
     const auto is_new = [&](const Track* sample) {
       return holds_scalars(sample) && sample->entries.front().step <= step && !job_->knows(*sample->metadata);
     };
-    // A brief trial may end, and log, before the usual first step. Step 0 there is a counter that was not restored.
+    // A brief trial may end before the step at which the job first logs, and log its one point there. That does not
+    // hold for step 0, which is the sign of a resume that has not restored its counter yet.
     const auto begins_alike = [](const Sequel& sequel) {
       const auto usual = sequel.course->opening[0];
       return sequel.opening[0] == usual || (!sequel.is_curve() && sequel.opening[0] > 0 && sequel.opening[0] < usual);

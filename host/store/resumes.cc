@@ -102,7 +102,8 @@ class ResumeFinder {
     ++file_;
   }
 
-  // Every rank gives the same Start. Where one of them logs, that one has shown what it means.
+  // All ranks write the same SessionLog.START, but often only one logs points. Where that one's steps have confirmed a
+  // resume, the other ranks' copies of it are dropped.
   Resumes finish() && {
     for (const auto index : std::views::reverse(unconfirmed_)) {
       if (confirmed_steps_.contains(resumes_[index].step))

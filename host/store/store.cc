@@ -125,7 +125,11 @@ void Store::list_runs(StoreSnapshot& snapshot) const {
   for (const auto& [name, run] : runs_) {
     const auto job = job_of_run.find(run->id);
     const bool is_joined = job != job_of_run.end();
-    (is_joined && job->second->precedence < run->precedence ? copies : runs).push_back(run);
+    if (is_joined && job->second->precedence < run->precedence) {
+      copies.push_back(run);
+    } else {
+      runs.push_back(run);
+    }
     if (!is_joined && !run->is_alias && !jobs_.contains(name)) jobs.push_back(run);
   }
   std::ranges::inplace_merge(jobs, jobs.begin() + std::ssize(jobs_), {}, name_of);
@@ -145,7 +149,8 @@ RunRef Store::publish(RunDraft draft) {
   auto run = std::make_shared<StoredRun>(std::move(draft.run));
   RunRef replaced;
   change([&](std::uint64_t version) {
-    replaced = std::exchange((run->parts.empty() ? runs_ : jobs_)[run->name], run);
+    RunsByName& listed = run->parts.empty() ? runs_ : jobs_;
+    replaced = std::exchange(listed[run->name], run);
     run->id = replaced ? replaced->id : next_run_id_++;
     run->version = version;
     name_attempts(*run, replaced.get());

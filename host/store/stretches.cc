@@ -14,7 +14,7 @@
 namespace runboard::host {
 namespace {
 
-// Stretches, of which those that reach the highest steps are at hand.
+// A heap of stretches by their last steps, since a restart cuts those that reach the highest.
 class StretchHeap {
  public:
   [[nodiscard]] std::optional<std::int64_t> top() const {
@@ -153,7 +153,8 @@ class StretchSorter {
     const auto top = std::max(ended_.top(), own_.top());
     if (!top || static_cast<double>(*top) > resume.reach) return;
     if (*top >= resume.first_abandoned) return note(resume.step, resume.first_abandoned, resume.wall_time);
-    // The tag may count epochs. If all of it came that late, it is rather a result.
+    // A tag whose steps lie below the resume's may count epochs, and then loses the points that were written after the
+    // checkpoint. If those are all of its points, it is taken for a final result, and keeps them.
     const auto lost =
         last_track_ != nullptr && *top < resume.step ? first_lost_step(resume, *last_track_) : std::nullopt;
     if (lost && *lost > first_step_) note(*lost, *lost, resume.wall_time);
@@ -229,8 +230,8 @@ bool only_appends(const SeriesInput& now, const SeriesInput& before) {
     highest = std::max(highest, earlier.track->highest_step);
   }
 
-  const auto& [grown, file] = now.tracks[known - 1];
-  const auto& [old, old_file] = before.tracks.back();
+  const auto& [grown, file, old_precedence] = now.tracks[known - 1];
+  const auto& [old, old_file, precedence] = before.tracks.back();
   if (file != old_file || (grown != old && !grows_plainly(*grown, *old, highest))) return false;
   const auto may_abandon_new_entries = [&](const Resume& resume) {
     if (resume.file != now.tracks[known - 1].file) return resume.file > now.tracks[known - 1].file;

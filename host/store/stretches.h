@@ -19,7 +19,8 @@ struct FileTrack {
   bool operator==(const FileTrack&) const = default;
 
   TrackRef track;
-  std::size_t file;  // Its place among the attempt's.
+  std::uint32_t file;           // Its place among the attempt's.
+  std::int32_t precedence = 0;  // Of that file's format.
 };
 
 // All that a series is computed from.

@@ -158,6 +158,17 @@ struct Rewrite {
   std::uint64_t first = 0;
 };
 
+// Points that follow each other in the order of writing, and come from one format.
+struct FormatRun {
+  static void fields(auto& self, const auto& visit) {
+    visit("count", self.count);
+    visit("precedence", self.precedence);
+  }
+
+  std::uint64_t count = 0;
+  std::int32_t precedence = 0;  // See runboard_claim.
+};
+
 struct SeriesRow {
   static constexpr const char* kTable = "series_rows";
 
@@ -167,7 +178,23 @@ struct SeriesRow {
       if (list.landmarks.empty()) return list.count == 0;
       return list.landmarks.front().position == 0 && list.landmarks.back().position + 1 == list.count;
     };
-    return lists.size() >= kFirstFileList && std::ranges::all_of(lists, has_its_ends);
+    if (lists.size() < kFirstFileList || !std::ranges::all_of(lists, has_its_ends)) return false;
+    std::uint64_t written = 0;
+    for (const FormatRun& run : formats) written += run.count;
+    return written == total_count();
+  }
+
+  [[nodiscard]] std::uint64_t total_count() const {
+    return lists[kMainList].count + lists[kSupersededList].count + lists[kRepeatedList].count;
+  }
+
+  // By a position in the order of writing.
+  [[nodiscard]] std::int32_t precedence_at(std::uint64_t position) const {
+    for (const FormatRun& run : formats) {
+      if (position < run.count) return run.precedence;
+      position -= run.count;
+    }
+    return 0;
   }
 
   static void fields(auto& self, const auto& visit) {
@@ -186,6 +213,7 @@ struct SeriesRow {
     visit("largest_tensor", self.largest_tensor);
     visit("restarts", self.restarts);
     visit("lists", self.lists);
+    visit("formats", self.formats);
     visit("rewrites", self.rewrites);
     visit("is_removed", self.is_removed);
     visit("revision", self.revision);
@@ -206,6 +234,7 @@ struct SeriesRow {
   std::uint64_t largest_tensor = 0;  // In bytes.
   std::vector<RestartTuple> restarts{};
   std::vector<List> lists{};
+  std::vector<FormatRun> formats{};
   std::vector<Rewrite> rewrites{};
   bool is_removed = false;
   std::uint64_t revision = 0;

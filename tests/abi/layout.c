@@ -299,7 +299,7 @@ FIELD(runboard_attempts, changed, 96, 8);
 FIELD(runboard_attempts, with_id, 104, 8);
 FIELD(runboard_attempts, catalog_version, 112, 8);
 FIELD(runboard_attempts, failure, 120, 8);
-FIELD(runboard_attempts, file_counts, 128, 8);
+FIELD(runboard_attempts, files, 128, 8);
 FIELD(runboard_attempts, is_on_demand, 136, 8);
 FIELD(runboard_attempts, prefetch, 144, 8);
 

@@ -111,6 +111,65 @@ class MergeTest(ClickHouseCase):
         values = {point[4] for point in points_in(self.source) if point[2] == 137}
         self.assertEqual(values, {"137.0", "299.5"})
 
+    def put_schedule(self, logdir, opened, steps):
+        """Its values depend on the step alone, so they are the same in every attempt and on every machine."""
+        path = logdir / f"a/events.out.tfevents.{1_700_000_000 + int(opened)}.node"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"".join(scalar(step, 1 / (step + 3), b"train/lr", opened + step) for step in steps))
+
+    def test_equal_values_in_a_later_attempt_replace_none(self):
+        for opened in (0, 1000, 2000):
+            for logdir in (self.logdir, self.whole):
+                self.put_schedule(logdir, opened, range(30))
+            if opened == 2000:
+                self.delete(0)
+            self.push()
+        self.assert_holds_the_whole()
+
+    def test_concurrent_jobs_with_the_same_values_stay_apart(self):
+        for machine, (opened, length) in enumerate(((0, 30), (3.3, 60))):
+            self.put_schedule(self.home / f"machine{machine}", opened, range(length))
+            self.push(logdir=self.home / f"machine{machine}")
+        self.assertEqual(self.points_by_job(), {"a": 30, "a (2)": 60})
+
+    def test_a_lesser_format_that_is_ahead_is_replaced_by_the_event_file(self):
+        def as_csv(tag, steps):
+            return f"step,{tag}\n" + "".join(f"{step},{1 / (step + 3):.4f}\n" for step in steps)
+
+        def as_json_lines(tag, steps):
+            rows = ({"step": step, "timestamp": 1.7e9 + step + 0.01, tag: round(1 / (step + 3), 4)} for step in steps)
+            return "".join(json.dumps(row) + "\n" for row in rows)
+
+        for name, text_of in (("metrics.csv", as_csv), ("metrics.jsonl", as_json_lines)):
+            for tag in ("train/lr", "lr", "rate"):
+                with self.subTest(name=name, tag=tag):
+                    self.engine.tables.clear()
+                    shutil.rmtree(self.logdir)
+                    for in_events, in_text in ((0, 5), (10, 20), (30, 30)):
+                        self.put(f"a/{name}", text_of(tag, range(in_text)))
+                        if in_events:
+                            self.put_schedule(self.logdir, 0, range(in_events))
+                        self.push()
+                    self.assertEqual(points_in(self.source), points_in(f"--logdir={self.logdir}"))
+
+    def test_a_lesser_format_does_not_replace_a_deleted_event_file(self):
+        for logdir, length in ((self.logdir, 20), (self.whole, 25)):
+            self.put_schedule(logdir, 0, range(20))
+            (logdir / "a/metrics.csv").write_text(
+                "step,train/lr\n" + "".join(f"{n},{1 / (n + 3)}\n" for n in range(length))
+            )
+        self.push()
+        self.delete(0)
+        shutil.copy(self.whole / "a/metrics.csv", self.logdir / "a")
+        self.push()
+        self.assertEqual(run("export", self.source).stdout, run("export", f"--logdir={self.whole}").stdout)
+
+    def test_a_log_without_times_that_is_written_over_from_some_step_on_stays_one_job(self):
+        for shift, length in ((0, 20), (100, 30)):
+            self.put("a/metrics.csv", "step,loss\n" + "".join(f"{n},{n + shift * (n >= 10)}\n" for n in range(length)))
+            self.push()
+        self.assertEqual(self.points_by_job(), {"a": 40})
+
     def test_any_history_with_deletions_keeps_each_point_once(self):
         for seed in range(4):
             with self.subTest(seed=seed):

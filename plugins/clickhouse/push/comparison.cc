@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "push/ids.h"
 #include "push/tag_comparison.h"
 #include "range_query.h"
 
@@ -16,15 +17,24 @@ constexpr std::uint64_t kPointsPerFetch = 250'000;
 std::map<TagKey, PushedTag> tags_of(PushedJob& job) {
   std::map<TagKey, PushedTag> tags;
   for (auto& [id, series] : job.series) {
-    if (!series.row.is_removed) tags[{series.row.plugin, series.row.tag}].push_back(&series);
+    if (series.row.is_removed) continue;
+    // The series of a new attempt are stored before the job's row tells of it.
+    Period period{.start = HUGE_VAL, .last = -HUGE_VAL};
+    if (series.row.attempt - 1 < job.row.attempts.size()) {
+      const AttemptTuple& attempt = job.row.attempts[series.row.attempt - 1];
+      period = {.start = attempt.start_time, .last = attempt.last_time};
+    }
+    tags[{series.row.plugin, series.row.tag}].push_back({&series, period});
   }
   return tags;
 }
 
 std::map<TagKey, LoggedTag> tags_of(const LoggedJob& job) {
   std::map<TagKey, LoggedTag> tags;
-  for (const auto& of_attempt : job.series) {
-    for (const Series& series : of_attempt) tags[TagKey(series.plugin(), series.tag())].push_back(series);
+  for (std::size_t index = 0; index < job.attempts.size(); ++index) {
+    const Period period{.start = job.attempts[index].start_time, .last = job.attempts[index].last_time};
+    for (const Series& series : job.series[index])
+      tags[TagKey(series.plugin(), series.tag())].push_back({series, period});
   }
   return tags;
 }
@@ -39,8 +49,15 @@ struct TagPair {
   TagKey pushed;
   TagKey logged;
   TagComparison comparison;
+  bool has_former_name = false;  // The logs are from before their run joined the job.
   std::vector<Remainder> remainders{};
 };
+
+bool may_be_copy(const PushedTag& pushed) {
+  return std::ranges::any_of(pushed, [](const StoredSeries& each) {
+    return each.series->row.holds_scalars && each.series->row.precedence_at(0) > 0;
+  });
+}
 
 // With the logged tag that has its points, which is usually that of the same name.
 std::optional<TagPair> pair_up(const TagKey& key, const PushedTag& pushed, const std::map<TagKey, LoggedTag>& logged) {
@@ -49,13 +66,17 @@ std::optional<TagPair> pair_up(const TagKey& key, const PushedTag& pushed, const
   if (by_name && by_name->comparison.begins_alike()) return by_name;
   for (const auto& [other_key, other] : logged) {
     if (!may_be_renamed(key, other_key) && !may_be_renamed(other_key, key)) continue;
-    TagPair renamed{key, other_key, {other, pushed}};
+    TagPair renamed{key, other_key, {other, pushed}, may_be_renamed(other_key, key)};
     if (renamed.comparison.begins_alike()) return renamed;
   }
-  return by_name;
+  if (by_name || !may_be_copy(pushed)) return by_name;
+  for (const auto& [other_key, other] : logged) {
+    if (other_key.first != key.first) continue;
+    TagPair copied{key, other_key, {other, pushed}};
+    if (copied.comparison.is_superseded_by_copy()) return copied;
+  }
+  return std::nullopt;
 }
-
-const List& list_of(const Remainder& remainder) { return remainder.series->row.lists[remainder.list]; }
 
 void fetch(const std::vector<Remainder*>& remainders, Database& database) {
   std::vector<Range> ranges;
@@ -64,14 +85,14 @@ void fetch(const std::vector<Remainder*>& remainders, Database& database) {
   const auto flush = [&] {
     const auto fetched = fetch_ranges(database, ranges);
     for (std::size_t index = 0; index < fetched.size(); ++index)
-      std::ranges::copy(fetched[index], std::back_inserter(owners[index]->points));
+      std::ranges::copy(fetched[index], std::back_inserter(owners[index]->file.points));
     ranges.clear();
     owners.clear();
     waiting = 0;
   };
   for (Remainder* remainder : remainders) {
-    const SeriesRef series = listed_series_of(remainder->series->row);
-    const auto end = list_of(*remainder).count;
+    const SeriesRef series = listed_series_of(remainder->stored.series->row);
+    const auto end = remainder->first + remainder->count;
     for (auto first = remainder->first; first < end; first += kPointsPerFetch) {
       ranges.push_back({series, remainder->list, first, std::min(kPointsPerFetch, end - first)});
       owners.push_back(remainder);
@@ -82,47 +103,52 @@ void fetch(const std::vector<Remainder*>& remainders, Database& database) {
   flush();
 }
 
-// A follower needs the points of a deleted file in every round, so whole lists are kept from one round to the next.
+// A follower needs the points of a deleted file in every round, so they are kept from one round to the next.
 void fill_remainders(std::vector<TagPair>& pairs, PushedJob& pushed, Database& database) {
   const auto key_of = [](const Remainder& remainder) {
-    return std::pair(remainder.series->row.series_id, as_binary(list_of(remainder).checksums));
+    const SeriesRow& row = remainder.stored.series->row;
+    const auto checksums = as_binary(row.lists[remainder.list].checksums);
+    return Hash(row.series_id).add(checksums).add(remainder.first).add(remainder.count).state();
   };
-  std::vector<Remainder*> whole;
+  auto known = std::exchange(pushed.fetched, {});
   std::vector<Remainder*> unknown;
   for (TagPair& pair : pairs) {
     for (Remainder& remainder : pair.remainders) {
-      if (remainder.first == 0) {
-        whole.push_back(&remainder);
-        remainder.points = std::exchange(pushed.fetched_lists[key_of(remainder)], {});
-      }
-      if (remainder.points.empty()) unknown.push_back(&remainder);
+      remainder.file.points = std::exchange(known[key_of(remainder)], {});
+      if (remainder.file.points.empty()) unknown.push_back(&remainder);
     }
   }
-  pushed.fetched_lists.clear();
   fetch(unknown, database);
-  for (const Remainder* remainder : whole) pushed.fetched_lists[key_of(*remainder)] = remainder->points;
+  for (const TagPair& pair : pairs) {
+    for (const Remainder& remainder : pair.remainders) pushed.fetched[key_of(remainder)] = remainder.file.points;
+  }
 }
 
 void note_outcome(TagPair& pair, Comparison& result) {
-  std::erase_if(pair.remainders, [](const Remainder& remainder) { return remainder.points.empty(); });
-  const bool has_former_name = may_be_renamed(pair.logged, pair.pushed);
-  if (!pair.comparison.has_new_points() && (!pair.remainders.empty() || has_former_name)) {
+  std::erase_if(pair.remainders, [](const Remainder& remainder) { return remainder.file.points.empty(); });
+  if (!pair.comparison.has_new_points() && (!pair.remainders.empty() || pair.has_former_name)) {
     result.left_alone.insert({pair.pushed, pair.logged});
     return;
   }
   for (Remainder& remainder : pair.remainders)
-    result.lost[remainder.series->row.series_id].push_back(std::move(remainder.points));
+    result.lost[remainder.stored.series->row.series_id].push_back(std::move(remainder.file));
 }
 
-bool are_of_other_times(const Run& logged, const JobRow& pushed) {
-  return has_times(logged.start_time) && has_times(pushed.start_time) &&
-         (logged.start_time > pushed.last_time || pushed.start_time > logged.last_time);
+// Each side has points that the other lacks. Without a shared time, only the folder can show that they are one job.
+bool can_be_merged(const std::vector<TagPair>& pairs, std::size_t pushed_tags, bool is_from_same_folder) {
+  if (std::ranges::any_of(pairs, [](const TagPair& pair) { return pair.comparison.shares_a_timed_point(); }))
+    return true;
+  const auto shared =
+      std::ranges::count_if(pairs, [](const TagPair& pair) { return pair.comparison.shares_a_point(); });
+  return is_from_same_folder && 2 * static_cast<std::size_t>(shared) > pushed_tags;
 }
 
 }  // namespace
 
 Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& database) {
-  if (are_of_other_times(logged.run(), pushed.row)) return {};
+  const Period period{.start = logged.run().start_time, .last = logged.run().last_time};
+  if (!period.meets({.start = pushed.row.start_time, .last = pushed.row.last_time})) return {};
+  const bool is_from_same_folder = logged.origin == pushed.row.origin;
   const auto in_logs = tags_of(logged);
   const auto in_database = tags_of(pushed);
   Comparison result;
@@ -131,7 +157,7 @@ Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& databas
     auto pair = pair_up(key, tag, in_logs);
     if (!pair) {
       result.left_alone.insert(key);
-    } else if (pair->comparison.is_contradicted(has_times(logged.run().start_time))) {
+    } else if (pair->comparison.is_contradicted(is_from_same_folder)) {
       return {};
     } else {
       pairs.push_back(*std::move(pair));
@@ -140,23 +166,22 @@ Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& databas
   for (TagPair& pair : pairs) pair.remainders = pair.comparison.check_sums();
   fill_remainders(pairs, pushed, database);
 
-  bool shares_a_point = false;
-  bool shares_a_timed_point = false;
   std::set<TagKey> without_news;
   for (TagPair& pair : pairs) {
     if (!pair.remainders.empty()) pair.comparison.settle(pair.remainders);
-    shares_a_point = shares_a_point || pair.comparison.shares_a_point();
-    shares_a_timed_point = shares_a_timed_point || pair.comparison.shares_a_timed_point();
     if (!pair.comparison.has_new_points()) without_news.insert(pair.logged);
     note_outcome(pair, result);
   }
   result.is_ahead = without_news.size() < in_logs.size();
   if (in_logs.empty() || in_database.empty()) {
-    result.is_same_job = logged.origin == pushed.row.origin;
+    result.is_same_job = is_from_same_folder;
+  } else if (result.is_ahead && result.lacks_points()) {
+    result.is_same_job = can_be_merged(pairs, in_database.size(), is_from_same_folder);
   } else {
-    result.is_same_job = result.is_ahead && result.lacks_points() ? shares_a_timed_point : shares_a_point;
+    result.is_same_job =
+        std::ranges::any_of(pairs, [](const TagPair& pair) { return pair.comparison.shares_a_point(); });
   }
-  if (!result.is_same_job || result.lost.empty()) pushed.fetched_lists.clear();
+  if (!result.is_same_job || result.lost.empty()) pushed.fetched.clear();
   return result;
 }
 

@@ -2,8 +2,9 @@
 //
 // A name is not enough: two machines may both have a folder "version_0", and a folder may be emptied and used again.
 // So the points decide. Two are the same job if one side has all the points of the other. If each has points of its
-// own, they must share a point with its time, and must not have logged different values for a step at the same time.
-// What only the database has is always kept, so a push never costs a point that was pushed before.
+// own, they must share a point with its time, or else their folder and most tags' points, and must not have logged
+// different points for a step at the same time. What only the database has is always kept, so a push never costs a
+// point that was pushed before.
 #pragma once
 
 #include <cstdint>
@@ -21,8 +22,7 @@ namespace runboard::clickhouse {
 struct PushedJob {
   JobRow row;
   std::map<std::uint64_t, PushedSeries> series{};
-  // What compare() has fetched, by the id of the series and the checksums of the list.
-  std::map<std::pair<std::uint64_t, std::string>, std::vector<ListedPoint>> fetched_lists{};
+  std::map<std::uint64_t, std::vector<ListedPoint>> fetched{};  // By compare(), for its next call.
 };
 
 using TagKey = std::pair<std::string, std::string>;  // With its plugin first.

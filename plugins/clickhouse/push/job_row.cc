@@ -77,7 +77,7 @@ std::vector<std::uint32_t> attempt_numbers(const LoggedJob& job, const JobRow& s
   std::vector<std::uint32_t> numbers;
   std::uint32_t before = 0;
   for (const Attempt& attempt : job.attempts) {
-    if (found.lacks_points() && has_times(attempt.start_time)) {
+    if (found.lacks_points() && std::isfinite(attempt.start_time)) {
       while (before < stored.attempts.size() && stored.attempts[before].last_time < attempt.start_time) ++before;
     }
     ++before;

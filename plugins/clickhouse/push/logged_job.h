@@ -1,7 +1,6 @@
 // A job in the logs, and the ids that it gets in a database.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -9,8 +8,6 @@
 #include "runboard/data.h"
 
 namespace runboard::clickhouse {
-
-[[nodiscard]] inline bool has_times(double start_time) { return std::isfinite(start_time); }
 
 // It is valid while its snapshot is.
 struct LoggedJob {

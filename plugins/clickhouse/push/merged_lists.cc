@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <span>
 #include <utility>
+
+#include "runboard/detail/copy_rule.h"
 
 namespace runboard::clickhouse {
 namespace {
@@ -17,34 +20,50 @@ bool abandons(const RestartTuple& restart, const ListedPoint& point) {
   return point.step > restart.step || (point.step == restart.step && point.role == kSupersededList);
 }
 
+// Their values, by step.
+std::multimap<std::int64_t, double> points_of_better_formats(const LostPoints& lost, std::int32_t precedence) {
+  std::multimap<std::int64_t, double> points;
+  for (const LostFile& file : lost) {
+    if (file.precedence >= precedence) continue;
+    for (const ListedPoint& point : file.points) points.emplace(point.step, point.value);
+  }
+  return points;
+}
+
 }  // namespace
 
 MergedLists::MergedLists(const Series* series, const SeriesRow& stored, const LostPoints& lost)
     : restarts_(stored.restarts) {
-  for (const auto& file : lost) {
-    auto& entries = files_.emplace_back();
-    for (const ListedPoint& point : file) entries.push_back({.point = point});
+  for (const LostFile& file : lost) {
+    files_.push_back({.precedence = file.precedence});
+    for (const ListedPoint& point : file.points) files_.back().entries.push_back({.point = point});
   }
-  if (series != nullptr) add_logged(*series, stored.series_id);
-  std::erase_if(files_, [](const auto& file) { return file.empty(); });
-  std::ranges::stable_sort(files_, {}, [](const auto& file) { return sortable(file.front().point.wall_time); });
-  for (auto& file : files_) {
+  if (series != nullptr) add_logged(*series, stored.series_id, lost);
+  std::erase_if(files_, [](const File& file) { return file.entries.empty(); });
+  std::ranges::stable_sort(files_, {}, [](const File& file) {
+    return std::pair(file.precedence, sortable(file.entries.front().point.wall_time));
+  });
+  for (File& file : files_) {
     auto& list = lists_.emplace_back();
-    for (Entry& entry : file) list.push_back(&entry);
+    for (Entry& entry : file.entries) list.push_back(&entry);
   }
   sort_by_step(take_abandoned());
   for (const auto& list : lists_) counts_.push_back(list.size());
 }
 
-void MergedLists::add_logged(const Series& series, std::uint64_t series_id) {
+void MergedLists::add_logged(const Series& series, std::uint64_t series_id, const LostPoints& lost) {
   std::uint64_t first = 0;
-  for (const auto count : series.file_counts()) {
-    auto& entries = files_.emplace_back();
+  for (const SeriesFile& file : series.files()) {
+    const auto better = points_of_better_formats(lost, file.precedence);
+    files_.push_back({.precedence = file.precedence});
     const auto take = [&](const Point& point, Points role) {
-      entries.push_back({.point = as_listed(series, series_id, point, role), .logged_item = point.item});
+      const auto [original, end] = better.equal_range(point.step);
+      const auto is_original = [&](const auto& each) { return detail::is_about_equal(each.second, point.value); };
+      if (std::any_of(original, end, is_original)) return;
+      files_.back().entries.push_back({.point = as_listed(series, series_id, point, role), .logged_item = point.item});
     };
-    series.for_each_with_role(take, first, count);
-    first += count;
+    series.for_each_with_role(take, first, file.count);
+    first += file.count;
   }
   for (const Restart& each : series.restarts()) restarts_.push_back({.step = each.step, .wall_time = each.wall_time});
 }
@@ -78,6 +97,13 @@ void MergedLists::sort_by_step(std::vector<Entry*> remaining) {
     point.role = is_last ? kMainList : kRepeatedList;
     lists_[point.role].push_back(remaining[index]);
   }
+}
+
+std::vector<SeriesFile> MergedLists::files() const {
+  std::vector<SeriesFile> files;
+  files.reserve(files_.size());
+  for (const File& file : files_) files.push_back({.count = file.entries.size(), .precedence = file.precedence});
+  return files;
 }
 
 void MergedLists::for_each(std::uint32_t list, std::uint64_t first, std::uint64_t end, const Visit& visit) const {

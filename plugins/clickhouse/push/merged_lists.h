@@ -11,8 +11,13 @@
 
 namespace runboard::clickhouse {
 
-// The points of a series that only the database has, file by file.
-using LostPoints = std::vector<std::vector<ListedPoint>>;
+// Points that only the database has.
+struct LostFile {
+  std::int32_t precedence = 0;
+  std::vector<ListedPoint> points{};
+};
+
+using LostPoints = std::vector<LostFile>;  // Of one series.
 
 class MergedLists final : public PointLists {
  public:
@@ -22,6 +27,7 @@ class MergedLists final : public PointLists {
   [[nodiscard]] const std::vector<std::uint64_t>& counts() const override { return counts_; }
   void for_each(std::uint32_t list, std::uint64_t first, std::uint64_t end, const Visit& visit) const override;
   [[nodiscard]] std::vector<RestartTuple> restarts() const override { return restarts_; }
+  [[nodiscard]] std::vector<SeriesFile> files() const override;
 
  private:
   struct Entry {
@@ -29,11 +35,16 @@ class MergedLists final : public PointLists {
     std::optional<std::uint64_t> logged_item{};
   };
 
-  void add_logged(const Series& series, std::uint64_t series_id);
+  struct File {
+    std::int32_t precedence;
+    std::vector<Entry> entries{};
+  };
+
+  void add_logged(const Series& series, std::uint64_t series_id, const LostPoints& lost);
   [[nodiscard]] std::vector<Entry*> take_abandoned();
   void sort_by_step(std::vector<Entry*> remaining);
 
-  std::vector<std::vector<Entry>> files_;
+  std::vector<File> files_;
   std::vector<RestartTuple> restarts_;
   std::vector<std::vector<Entry*>> lists_{kFirstFileList};
   std::vector<std::uint64_t> counts_;

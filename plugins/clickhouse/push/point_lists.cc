@@ -1,7 +1,6 @@
 #include "push/point_lists.h"
 
 #include <algorithm>
-#include <iterator>
 #include <numeric>
 #include <optional>
 
@@ -34,7 +33,7 @@ LoggedLists::LoggedLists(const Series& series, std::uint64_t series_id, std::uin
       series_id_(series_id),
       counts_{series.size(), series.superseded_count(), series.repeated_count()} {
   if (series.total_count() == series.size() && ascends_from(series, in_order)) return;
-  std::ranges::copy(series.file_counts(), std::back_inserter(counts_));
+  for (const SeriesFile& file : series.files()) counts_.push_back(file.count);
 }
 
 void LoggedLists::for_each(std::uint32_t list, std::uint64_t first, std::uint64_t end, const Visit& visit) const {

@@ -27,6 +27,8 @@ class PointLists {
   // Visits the positions from `first` up to `end`.
   virtual void for_each(std::uint32_t list, std::uint64_t first, std::uint64_t end, const Visit& visit) const = 0;
   [[nodiscard]] virtual std::vector<RestartTuple> restarts() const = 0;
+  // In the order of writing.
+  [[nodiscard]] virtual std::vector<SeriesFile> files() const = 0;
 };
 
 // The lists of a series whose points are all in the logs.
@@ -38,6 +40,7 @@ class LoggedLists final : public PointLists {
   [[nodiscard]] const std::vector<std::uint64_t>& counts() const override { return counts_; }
   void for_each(std::uint32_t list, std::uint64_t first, std::uint64_t end, const Visit& visit) const override;
   [[nodiscard]] std::vector<RestartTuple> restarts() const override;
+  [[nodiscard]] std::vector<SeriesFile> files() const override { return series_->files(); }
 
  private:
   const Series* series_;

@@ -27,6 +27,11 @@ bool shares_a_run(const LoggedJob& logged, const JobRow& pushed) {
   return std::ranges::find_first_of(logged.run_ids, pushed.run_ids) != logged.run_ids.end();
 }
 
+bool has_all_runs(const LoggedJob& logged, const JobRow& pushed) {
+  return std::ranges::all_of(pushed.run_ids,
+                             [&](std::uint64_t id) { return std::ranges::count(logged.run_ids, id) != 0; });
+}
+
 void send_all_series(const LoggedJob& job, PushedJob& pushed, const Comparison& found,
                      const std::vector<std::uint32_t>& numbers, const SeriesSender& sender) {
   std::set<std::uint64_t> logged;
@@ -195,19 +200,24 @@ std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<Pus
   Plan plan{.job_id = shards_.place(job.new_id()), .is_new = true};
   bool is_current = false;  // It has all of a job that is shown under its name.
   bool is_older_copy = false;
+  const auto go_on_with = [&plan](const PushedJob& pushed, Comparison found) {
+    plan.job_id = pushed.row.job_id;
+    plan.is_new = false;
+    plan.found = std::move(found);
+  };
   for (PushedJob* pushed : related) {
     const bool has_its_name = pushed->row.job == job.name;
     if (!has_its_name && (pushed->row.is_removed || !shares_a_run(job, pushed->row))) continue;
     Comparison found = compare(job, *pushed, *database_);
     is_older_copy = is_older_copy || found.is_older_copy();
-    const bool is_redundant = has_its_name ? is_current && found.has_all_pushed() && !pushed->row.is_removed
-                                           : found.has_all_pushed() || pushed->series.empty();
-    if (is_redundant) plan.replaced.push_back(pushed);
-    if (!has_its_name || !found.is_same_job || is_current) continue;
-    is_current = found.has_all_pushed() && !pushed->row.is_removed;
-    plan.job_id = pushed->row.job_id;
-    plan.is_new = false;
-    plan.found = std::move(found);
+    if (has_its_name && found.is_same_job && !is_current) {
+      is_current = found.has_all_pushed() && !pushed->row.is_removed;
+      go_on_with(*pushed, std::move(found));
+    } else if (!pushed->row.is_removed && (found.has_all_pushed() || (!has_its_name && pushed->series.empty()))) {
+      plan.replaced.push_back(pushed);
+    } else if (plan.is_new && found.is_same_job && found.is_ahead && has_all_runs(job, pushed->row)) {
+      go_on_with(*pushed, std::move(found));  // It was renamed, and only the database has some of its points.
+    }
   }
   if (is_older_copy && !is_current) return std::nullopt;
   const auto is_taken = [&] {

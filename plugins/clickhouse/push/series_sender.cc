@@ -73,9 +73,8 @@ void SeriesSender::keep_only(const LostPoints& lost, PushedSeries& pushed) const
   pushed = {.row = std::move(pushed.row)};
   SeriesRow& row = pushed.row;
   std::uint64_t lost_count = 0;
-  for (const auto& file : lost) lost_count += file.size();
-  if (lost_count == row.lists[kMainList].count + row.lists[kSupersededList].count + row.lists[kRepeatedList].count)
-    return;
+  for (const LostFile& file : lost) lost_count += file.points.size();
+  if (lost_count == row.total_count()) return;
   const auto before = as_binary(row);
   send_lists(MergedLists(nullptr, row, lost), nullptr, false, row);
   store_if_changed(row, before);
@@ -105,6 +104,12 @@ void SeriesSender::send_lists(const PointLists& lists, const Series* series, boo
     send_list(lists, list, shared, series, row);
   }
   row.restarts = lists.restarts();
+  row.formats.clear();
+  for (const SeriesFile& file : lists.files()) {
+    if (row.formats.empty() || row.formats.back().precedence != file.precedence)
+      row.formats.push_back({.precedence = file.precedence});
+    row.formats.back().count += file.count;
+  }
 }
 
 // The database has the list's first `shared` points.

@@ -2,10 +2,13 @@
 //
 // A tag is taken over all attempts, since a later look at the logs may divide them differently. The checksums vouch
 // for the beginning of each file, and usually for all of it. What remains is fetched, and compared point by point.
+//
+// Two points are the same if their steps, values and times are. Points without times must also be of one attempt.
+// Besides, a point of a lesser format is a copy of a better format's that has its step and about its value, and the
+// better one takes its place, as it does in the host.
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,15 +17,36 @@
 
 namespace runboard::clickhouse {
 
-using LoggedTag = std::vector<Series>;
-using PushedTag = std::vector<PushedSeries*>;
+// When a job or an attempt was logging. It begins at infinity if its logs have no times.
+struct Period {
+  [[nodiscard]] bool has_times() const;
+  // Without times, it may meet any.
+  [[nodiscard]] bool meets(const Period& other) const;
 
-// The points of a list in the database, from `first` to its end.
-struct Remainder {
+  double start;
+  double last;
+};
+
+struct LoggedSeries {
+  Series series;
+  Period attempt;
+};
+
+struct StoredSeries {
   PushedSeries* series;
+  Period attempt;
+};
+
+using LoggedTag = std::vector<LoggedSeries>;
+using PushedTag = std::vector<StoredSeries>;
+
+// Points of one format that the checksums do not vouch for.
+struct Remainder {
+  StoredSeries stored;
   std::uint32_t list;
   std::uint64_t first;
-  std::vector<ListedPoint> points{};
+  std::uint64_t count;
+  LostFile file;
 };
 
 class TagComparison {
@@ -31,11 +55,14 @@ class TagComparison {
 
   // Whether a file begins with the very point that one in the database does.
   [[nodiscard]] bool begins_alike() const;
-  // Whether the two sides logged different values for a step at the same time, and so are different jobs. It looks
-  // only at the landmarks, which spares fetching a stranger's points.
-  [[nodiscard]] bool is_contradicted(bool has_times) const;
+  // Whether a better format in the logs has the database's values, under this other name.
+  [[nodiscard]] bool is_superseded_by_copy() const;
+  // Whether the two sides logged different points for a step at the same time, and so are different jobs. It looks
+  // only at the landmarks, which spares fetching a stranger's points. Logs that are from the folder of the last push
+  // may have been written over from some step on.
+  [[nodiscard]] bool is_contradicted(bool is_from_same_folder) const;
 
-  // What the checksums do not vouch for. Call it once, fill in the points, and hand them to settle().
+  // Call it once, fill in the points, and hand them to settle().
   [[nodiscard]] std::vector<Remainder> check_sums();
   // Leaves in the remainders only the points that the logs lack.
   void settle(std::span<Remainder> remainders);
@@ -47,22 +74,27 @@ class TagComparison {
 
  private:
   struct File {
-    const Series* series;
+    const LoggedSeries* logged;
     std::uint64_t first;  // In the series' order of writing.
     std::uint64_t count;
+    std::int32_t precedence;
     std::uint64_t vouched = 0;  // The checksums show that the database has this many of its first points.
   };
 
   // A list that has points in the order of writing.
   struct WrittenList {
-    [[nodiscard]] const List& about() const { return series->row.lists[list]; }
+    [[nodiscard]] const List& about() const { return stored.series->row.lists[list]; }
 
-    PushedSeries* series;
+    StoredSeries stored;
     std::uint32_t list;
+    std::vector<FormatRun> formats;
     std::optional<std::size_t> file{};  // The one that begins with the same point.
   };
 
+  class Unmatched;
+
   void match_files();
+  [[nodiscard]] bool has_one_format() const;
   [[nodiscard]] std::vector<Point> rivals_of(const WrittenList& list, const ListedPoint& landmark) const;
   [[nodiscard]] std::uint64_t vouch_for(const WrittenList& list, std::size_t file);
 

@@ -60,7 +60,7 @@ std::string source_of_bins(const Database& database, const BinBatch& batch) {
   for (const auto& [id, each] : batch) ranges.push_back(&each->range);
   const auto first = per_series(batch, [](const BinnedRange& each) { return each.range.first; });
   const auto end = per_series(batch, [](const BinnedRange& each) { return each.range.end(); });
-  const auto width = per_series(batch, [](const BinnedRange& each) { return each.bucket_steps; });
+  const auto width = per_series(batch, [](const BinnedRange& each) { return each.bin_steps; });
   const auto of_list = [&](auto member) {
     return per_series(batch, [member](const BinnedRange& each) { return each.range.about().*member; });
   };
@@ -68,7 +68,7 @@ std::string source_of_bins(const Database& database, const BinBatch& batch) {
                     of_list(&List::tail_slot) + ')';
   // intDiv rounds towards zero. This many whole bins lift a negative step above it.
   const auto lift = per_series(
-      batch, [](const BinnedRange& each) { return (std::uint64_t{1} << 63U) / each.bucket_steps * each.bucket_steps; });
+      batch, [](const BinnedRange& each) { return (std::uint64_t{1} << 63U) / each.bin_steps * each.bin_steps; });
   return database.table(PointRow::kTable) + " FINAL WHERE " + condition_around(ranges) + " AND position >= " + first +
          " AND position < " + end + " AND slot = " + slot + " GROUP BY series_id, intDiv(toUInt64(step) + " + lift +
          ", " + width + "), isFinite(value)";
@@ -99,15 +99,15 @@ std::vector<std::vector<ListedPoint>> fetch_landmarks(Database& database, std::s
     points[index].erase(std::ranges::unique(points[index], {}, &ListedPoint::position).begin(), points[index].end());
     for (ListedPoint& point : points[index]) point.role = static_cast<std::uint8_t>(ranges[index].range.list);
     // Of equal extremes the engine may give any, and this prefers the first point.
-    points[index] = landmarks_of(points[index], ranges[index].bucket_steps);
+    points[index] = landmarks_of(points[index], ranges[index].bin_steps);
   }
   return points;
 }
 
-std::vector<ListedPoint> landmarks_of(std::span<const ListedPoint> points, std::uint64_t bucket_steps) {
+std::vector<ListedPoint> landmarks_of(std::span<const ListedPoint> points, std::uint64_t bin_steps) {
   std::vector<ListedPoint> kept;
   Landmarks landmarks;
-  const auto bin_at = [&](std::size_t index) { return bin_of_step(points[index].step, bucket_steps); };
+  const auto bin_at = [&](std::size_t index) { return bin_of_step(points[index].step, bin_steps); };
   for (std::size_t index = 0; index < points.size(); ++index) {
     landmarks.add(index, points[index].value);
     if (index + 1 == points.size() || bin_at(index + 1) != bin_at(index))

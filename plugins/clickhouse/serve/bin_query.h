@@ -11,7 +11,7 @@ namespace runboard::clickhouse {
 
 struct BinnedRange {
   Range range;  // Its steps do not descend.
-  std::uint64_t bucket_steps = 0;
+  std::uint64_t bin_steps = 0;
 };
 
 // By position. Throws OutOfReach if any points are missing.
@@ -19,6 +19,6 @@ struct BinnedRange {
                                                                     std::span<const BinnedRange> ranges);
 
 // The same for points that are at hand.
-[[nodiscard]] std::vector<ListedPoint> landmarks_of(std::span<const ListedPoint> points, std::uint64_t bucket_steps);
+[[nodiscard]] std::vector<ListedPoint> landmarks_of(std::span<const ListedPoint> points, std::uint64_t bin_steps);
 
 }  // namespace runboard::clickhouse

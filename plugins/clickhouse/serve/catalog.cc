@@ -4,7 +4,7 @@
 #include <ranges>
 #include <tuple>
 
-#include "runboard/folder_walk.h"
+#include "runboard/detail/names.h"
 #include "runboard/http.h"
 #include "schema.h"
 #include "serve/job_description.h"
@@ -74,7 +74,7 @@ void Catalog::update(const JobSink& sink) {
 Catalog::Jobs Catalog::list_jobs() {
   auto heads = database_->select<JobHead>(database_->table(JobRow::kTable) + " FINAL WHERE NOT is_removed");
   std::ranges::sort(heads, {}, [](const JobHead& head) { return std::tie(head.name, head.first_revision, head.id); });
-  DistinctNames names;
+  detail::DistinctNames names;
   Jobs jobs;
   for (const JobHead& head : heads) jobs[names.take(head.name)] = {.id = head.id, .revision = head.revision};
   return jobs;

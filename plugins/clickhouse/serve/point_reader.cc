@@ -17,8 +17,8 @@ std::span<const ListedPoint> part_of(const std::vector<ListedPoint>& stretch, co
   return std::span(stretch).subspan(range.first - stretch.front().position, range.count);
 }
 
-std::vector<ListedPoint> as_wanted(std::span<const ListedPoint> points, std::uint64_t bucket_steps) {
-  return bucket_steps == 0 ? std::vector(points.begin(), points.end()) : landmarks_of(points, bucket_steps);
+std::vector<ListedPoint> as_wanted(std::span<const ListedPoint> points, std::uint64_t bin_steps) {
+  return bin_steps == 0 ? std::vector(points.begin(), points.end()) : landmarks_of(points, bin_steps);
 }
 
 Range tail_of(const SeriesRef& series, std::uint32_t list, std::uint64_t length) {
@@ -64,7 +64,11 @@ std::uint64_t PointReader::seek(std::uint64_t series_id, std::int64_t step) {
     const auto stretch = stretch_around({.series = series, .first = below.position + 1 + offset, .count = 1});
     for (const ListedPoint& point : *stretch) {
       if (point.position <= below.position || point.position >= above.position) continue;
-      (point.step < step ? below : above) = point;
+      if (point.step < step) {
+        below = point;
+      } else {
+        above = point;
+      }
     }
   }
   return above.position;
@@ -82,7 +86,7 @@ void PointReader::read(std::span<const runboard_on_demand_read> reads, const OnD
       places.push_back(index);
     }
   }
-  const auto is_binned = [](const BinnedRange& each) { return each.bucket_steps != 0; };
+  const auto is_binned = [](const BinnedRange& each) { return each.bin_steps != 0; };
   const auto is_long = [](const BinnedRange& each) { return each.range.count > kPointsWorthBins; };
   if (std::ranges::all_of(wanted, is_binned) && std::ranges::any_of(wanted, is_long)) {
     const auto landmarks = fetch_landmarks(*database_, wanted);
@@ -90,14 +94,14 @@ void PointReader::read(std::span<const runboard_on_demand_read> reads, const OnD
       deliver_by_role(places[index], landmarks[index], deliver);
   } else if (reads.size() == 1 && wanted.size() == 1) {
     read_alone(wanted.front().range, [&](std::span<const ListedPoint> points) {
-      deliver_by_role(0, as_wanted(points, wanted.front().bucket_steps), deliver);
+      deliver_by_role(0, as_wanted(points, wanted.front().bin_steps), deliver);
     });
   } else {
     std::vector<Range> ranges;
     for (const BinnedRange& each : wanted) ranges.push_back(each.range);
     const auto points = fetch_ranges(*database_, ranges);
     for (std::size_t index = 0; index < wanted.size(); ++index)
-      deliver_by_role(places[index], as_wanted(points[index], wanted[index].bucket_steps), deliver);
+      deliver_by_role(places[index], as_wanted(points[index], wanted[index].bin_steps), deliver);
   }
 }
 
@@ -112,19 +116,19 @@ BinnedRange PointReader::range_of(const runboard_on_demand_read& read) const {
     range.list = static_cast<std::uint32_t>(kFirstFileList + read.file);
   if (range.list >= list_count || range.end() > range.about().count)
     throw OutOfReach("a push has just changed these points; try again");
-  return {.range = std::move(range), .bucket_steps = selection.bucket_steps};
+  return {.range = std::move(range), .bin_steps = selection.bucket_steps};
 }
 
 std::optional<std::vector<ListedPoint>> PointReader::at_hand(const BinnedRange& wanted) const {
-  const auto& [range, bucket_steps] = wanted;
+  const auto& [range, bin_steps] = wanted;
   const auto& landmarks = range.about().landmarks;
-  if (range.count == range.about().count && bucket_steps != 0 &&
-      bin_of_step(landmarks.front().step, bucket_steps) == bin_of_step(landmarks.back().step, bucket_steps))
-    return landmarks_of(landmarks, bucket_steps);
+  if (range.count == range.about().count && bin_steps != 0 &&
+      bin_of_step(landmarks.front().step, bin_steps) == bin_of_step(landmarks.back().step, bin_steps))
+    return landmarks_of(landmarks, bin_steps);
   const std::span from_first(std::ranges::find(landmarks, range.first, &ListedPoint::position), landmarks.end());
   if (range.count <= from_first.size() && from_first[range.count - 1].position + 1 == range.end())
-    return as_wanted(from_first.first(range.count), bucket_steps);
-  if (const auto stretch = cache_.find(range)) return as_wanted(part_of(*stretch, range), bucket_steps);
+    return as_wanted(from_first.first(range.count), bin_steps);
+  if (const auto stretch = cache_.find(range)) return as_wanted(part_of(*stretch, range), bin_steps);
   return std::nullopt;
 }
 

@@ -378,9 +378,10 @@ typedef struct runboard_attempts {
   uint64_t (*catalog_version)(const runboard_snapshot* snapshot);
   // Why this thread's last call of either table gave RUNBOARD_FAILED. The points may be in reach at another try.
   runboard_str (*failure)(void);
-  // Gives how many of one attempt's points each file has. In the order of writing, they come file after file.
-  runboard_status (*file_counts)(const runboard_series_handle* series,
-                                 runboard_status (*visit)(void* context, uint64_t count), void* context);
+  // Gives how many of one attempt's points each file has, and its format's precedence, as in runboard_claim. In the
+  // order of writing, the points come file after file.
+  runboard_status (*files)(const runboard_series_handle* series,
+                           runboard_status (*visit)(void* context, uint64_t count, int32_t precedence), void* context);
   // Non-zero if a runboard_on_demand_source has its points, so that each read may cost a query.
   int32_t (*is_on_demand)(const runboard_series_handle* series);
   // Fetches selection i of the current points of series i, all in one go, and then calls `then`. Until that returns,
@@ -512,7 +513,7 @@ typedef struct runboard_on_demand_series {
   runboard_str description;
   const runboard_str* contents;  // See runboard_attempts.
   size_t content_count;
-  const uint64_t* file_counts;  // See runboard_attempts. Their sum is that of the three roles' counts, and is not 0.
+  const uint64_t* file_counts;  // See files(). Their sum is that of the three roles' counts, and is not 0.
   size_t file_count;
   const runboard_rewrite*
       rewrites;  // Every other change only appends. One may stand for several, by their lowest `first`.

@@ -64,6 +64,12 @@ struct Damage {
   std::uint64_t length;
 };
 
+// What one file adds to a series.
+struct SeriesFile {
+  std::uint64_t count;
+  std::int32_t precedence;  // Of its format. Event files have 0, and lesser formats more.
+};
+
 // Each field that is set narrows the search.
 struct Query {
   std::optional<std::string_view> plugin{};
@@ -171,11 +177,11 @@ class Series {
     check(status);
   }
 
-  // How many of one attempt's points each file has. In the order of writing, they come file after file.
-  [[nodiscard]] std::vector<std::uint64_t> file_counts() const {
-    std::vector<std::uint64_t> result;
-    Visitor visitor([&](std::uint64_t count) { result.push_back(count); });
-    attempts_->file_counts(series_.handle, &decltype(visitor)::call, &visitor);
+  // Of one attempt. In the order of writing, its points come file after file.
+  [[nodiscard]] std::vector<SeriesFile> files() const {
+    std::vector<SeriesFile> result;
+    Visitor visitor([&](std::uint64_t count, std::int32_t precedence) { result.push_back({count, precedence}); });
+    attempts_->files(series_.handle, &decltype(visitor)::call, &visitor);
     visitor.rethrow();
     return result;
   }
