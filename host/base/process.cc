@@ -42,8 +42,8 @@ void await_termination(sigset_t signals, std::optional<pid_t> parent, std::promi
   }
   show_status("");
   termination.set_value();
-  while ((received = ::sigtimedwait(&signals, nullptr, &kGracePeriod)) < 0 && errno == EINTR) {
-  }
+  received = ::sigtimedwait(&signals, nullptr, &kGracePeriod);
+  while (received < 0 && errno == EINTR) received = ::sigtimedwait(&signals, nullptr, &kGracePeriod);
   if (received < 0) log_warning("some work did not stop in time");
   std::_Exit(EXIT_SUCCESS);
 }

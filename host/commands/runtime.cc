@@ -81,7 +81,7 @@ void Runtime::add_sources_beside() {
   for (const auto& [module, source] : plugins_->provided<runboard_on_demand_source>(RUNBOARD_ON_DEMAND_SOURCE_ID))
     found.emplace_back(module->name(), SourceLoader::Setup{.on_demand = source});
   const bool is_alone = found.size() == 1 && options_->roots.empty() && !sourced_;
-  DistinctNames prefixes;
+  detail::DistinctNames prefixes;
   for (auto& [plugin, setup] : found) {
     const auto last_part = setup.location().substr(setup.location().find_last_of("/:") + 1);
     setup.producer = kFirstSource + sources_.size();

@@ -168,7 +168,8 @@ void DerivedSeries::publish(std::uint64_t attempt_id, const OfAttempt& derived) 
 void DerivedSeries::withdraw(const runboard_deriver* deriver) {
   seen_versions_.erase(deriver);
   for (auto& [id, derived] : attempts_) {
-    if (derived.by_deriver.erase(deriver) != 0) publish(id, derived);
+    const bool had_any = derived.by_deriver.erase(deriver) != 0;
+    if (had_any) publish(id, derived);
   }
 }
 

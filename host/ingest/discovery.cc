@@ -25,7 +25,7 @@ std::string with_slash(const std::string& folder) { return folder.ends_with('/')
 // A link may be dead or circular, and anything may vanish between being listed and being looked at.
 bool means_absent(int error) { return error == ENOENT || error == ENOTDIR || error == ELOOP; }
 
-bool is_among_tools(const WalkedFolder& folder) { return std::ranges::any_of(folder.names, is_tool_folder); }
+bool is_among_tools(const WalkedFolder& folder) { return std::ranges::any_of(folder.names, detail::is_tool_folder); }
 
 // The logs among a folder's files, without their stamps.
 std::vector<FoundLog> logs_in(const WalkedFolder& folder, const Readers& readers) {
@@ -225,7 +225,7 @@ class RunSearch {
   std::set<std::string> with_event_files_;
   std::map<Place, FoundRun> with_files_below_;
   std::map<Place, std::string> names_;
-  DistinctNames distinct_;
+  detail::DistinctNames distinct_;
   Discovery result_;
 };
 

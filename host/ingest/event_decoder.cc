@@ -2,10 +2,13 @@
 
 #include <protozero/pbf_reader.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
 #include "host/ingest/legacy_forms.h"
+#include "runboard/proto/event.pb.h"
+#include "runboard/proto/hparams.pb.h"
 #include "runboard/tensor.h"
 
 namespace runboard::host {
@@ -42,10 +45,10 @@ void decode_metadata(DecodedValue& value) {
   constexpr std::int32_t kScalarClass = 1;
   for (auto metadata = open(value.metadata); metadata.next();) {
     switch (metadata.tag_and_type()) {
-      case bytes(1):
-        value.plugin = bytes_field(metadata.get_message(), 1);
+      case bytes(proto::Metadata::kPluginFieldNumber):
+        value.plugin = bytes_field(metadata.get_message(), proto::Metadata::Plugin::kNameFieldNumber);
         break;
-      case varint(4):
+      case varint(proto::Metadata::kDataClassFieldNumber):
         value.declares_scalar = metadata.get_int32() == kScalarClass;
         break;
       default:
@@ -62,31 +65,31 @@ void decode_value(pbf_reader message, DecodedValue& value) {
   };
   while (message.next()) {
     switch (message.tag_and_type()) {
-      case bytes(1):
+      case bytes(proto::Value::kTagFieldNumber):
         value.tag = take_bytes(message);
         break;
-      case fixed32(2):
+      case fixed32(proto::Value::kSimpleValueFieldNumber):
         value.form = Form::kSimpleValue;
         value.simple_value_at = message.data().data();
         value.simple_value = message.get_float();
         break;
-      case bytes(4):
+      case bytes(proto::Value::kImageFieldNumber):
         skip_as(Form::kImage);
         break;
-      case bytes(5):
+      case bytes(proto::Value::kHistogramFieldNumber):
         skip_as(Form::kHistogram);
         break;
-      case bytes(6):
+      case bytes(proto::Value::kAudioFieldNumber):
         skip_as(Form::kAudio);
         break;
-      case bytes(7):
+      case bytes(proto::Value::kNodeNameFieldNumber):
         node_name = take_bytes(message);
         break;
-      case bytes(8):
+      case bytes(proto::Value::kTensorFieldNumber):
         value.form = Form::kTensor;
         value.tensor = take_bytes(message);
         break;
-      case bytes(9):
+      case bytes(proto::Value::kMetadataFieldNumber):
         value.metadata = take_bytes(message);
         decode_metadata(value);
         break;
@@ -101,28 +104,30 @@ void decode_fields(pbf_reader message, DecodedEvent& event) {
   constexpr std::int64_t kStartStatus = 1;
   while (message.next()) {
     switch (message.tag_and_type()) {
-      case fixed64(1):
+      case fixed64(proto::Event::kWallTimeFieldNumber):
         event.wall_time = message.get_double();
         break;
-      case varint(2):
+      case varint(proto::Event::kStepFieldNumber):
         event.step = message.get_int64();
         break;
-      case bytes(4):
+      case bytes(proto::Event::kGraphDefFieldNumber):
         event.values.push_back({.form = Form::kGraph, .tag = kGraphTag});
         message.skip();
         break;
-      case bytes(5):
-        for (auto summary = message.get_message(); summary.next(1, Wire::length_delimited);) {
+      case bytes(proto::Event::kSummaryFieldNumber):
+        for (auto summary = message.get_message();
+             summary.next(proto::Summary::kValuesFieldNumber, Wire::length_delimited);) {
           decode_value(summary.get_message(), event.values.emplace_back());
         }
         break;
-      case bytes(7):
-        event.is_start = integer_field(message.get_message(), 1) == kStartStatus;
+      case bytes(proto::Event::kSessionLogFieldNumber):
+        event.is_start = integer_field(message.get_message(), proto::SessionLog::kStatusFieldNumber) == kStartStatus;
         break;
-      case bytes(8):
-        event.values.push_back({.form = Form::kRunMetadata, .tag = bytes_field(message.get_message(), 1)});
+      case bytes(proto::Event::kTaggedRunMetadataFieldNumber):
+        event.values.push_back({.form = Form::kRunMetadata,
+                                .tag = bytes_field(message.get_message(), proto::TaggedRunMetadata::kTagFieldNumber)});
         break;
-      case bytes(9):
+      case bytes(proto::Event::kMetaGraphDefFieldNumber):
         event.values.push_back({.form = Form::kMetaGraph, .tag = kMetaGraphTag});
         message.skip();
         break;
@@ -133,8 +138,8 @@ void decode_fields(pbf_reader message, DecodedEvent& event) {
 }
 
 bool has_one_element(pbf_reader shape) {
-  while (shape.next(2, Wire::length_delimited)) {
-    if (integer_field(shape.get_message(), 1) != 1) return false;
+  while (shape.next(proto::Shape::kDimFieldNumber, Wire::length_delimited)) {
+    if (integer_field(shape.get_message(), proto::Shape::Dimension::kSizeFieldNumber) != 1) return false;
   }
   return true;
 }
@@ -142,8 +147,6 @@ bool has_one_element(pbf_reader shape) {
 // The bits of the first element in one of a tensor's typed lists, packed or not. Narrow integers are written as
 // int32, so their own bits are the low ones.
 std::uint64_t take_listed_element(pbf_reader& tensor) {
-  constexpr std::uint32_t kFloats = 5;
-  constexpr std::uint32_t kDoubles = 6;
   const auto first_of = [](const auto& list) -> std::uint64_t { return list.empty() ? 0 : list.front(); };
   switch (tensor.wire_type()) {
     case Wire::fixed32:
@@ -153,14 +156,18 @@ std::uint64_t take_listed_element(pbf_reader& tensor) {
     case Wire::varint:
       return tensor.get_uint64();
     default:
-      if (tensor.tag() == kFloats) return first_of(tensor.get_packed_fixed32());
-      if (tensor.tag() == kDoubles) return first_of(tensor.get_packed_fixed64());
+      if (tensor.tag() == proto::Tensor::kFloatValFieldNumber) return first_of(tensor.get_packed_fixed32());
+      if (tensor.tag() == proto::Tensor::kDoubleValFieldNumber) return first_of(tensor.get_packed_fixed64());
       return first_of(tensor.get_packed_uint64());
   }
 }
 
 constexpr bool is_list_of_numbers(std::uint32_t field) {
-  return (field >= 5 && field <= 7) || field == 10 || field == 11 || field == 13 || field == 16 || field == 17;
+  constexpr std::array<std::uint32_t, 8> kLists{
+      proto::Tensor::kFloatValFieldNumber,  proto::Tensor::kDoubleValFieldNumber, proto::Tensor::kIntValFieldNumber,
+      proto::Tensor::kInt64ValFieldNumber,  proto::Tensor::kBoolValFieldNumber,   proto::Tensor::kHalfValFieldNumber,
+      proto::Tensor::kUint32ValFieldNumber, proto::Tensor::kUint64ValFieldNumber};
+  return std::ranges::find(kLists, field) != kLists.end();
 }
 
 std::optional<double> decode_number(pbf_reader tensor) {
@@ -168,11 +175,11 @@ std::optional<double> decode_number(pbf_reader tensor) {
   std::string_view content;
   std::uint64_t listed = 0;  // Which is also what an empty list means.
   while (tensor.next()) {
-    if (tensor.tag_and_type() == varint(1)) {
+    if (tensor.tag_and_type() == varint(proto::Tensor::kDtypeFieldNumber)) {
       dtype = tensor.get_int32();
-    } else if (tensor.tag_and_type() == bytes(2)) {
+    } else if (tensor.tag_and_type() == bytes(proto::Tensor::kTensorShapeFieldNumber)) {
       if (!has_one_element(tensor.get_message())) return std::nullopt;
-    } else if (tensor.tag_and_type() == bytes(4)) {
+    } else if (tensor.tag_and_type() == bytes(proto::Tensor::kTensorContentFieldNumber)) {
       content = take_bytes(tensor);
     } else if (is_list_of_numbers(tensor.tag())) {
       listed = take_listed_element(tensor);
@@ -211,12 +218,14 @@ std::optional<double> decode_number(pbf_reader tensor) {
 }
 
 std::vector<std::pair<std::string_view, std::string_view>> decode_hparams(std::string_view content) {
-  constexpr std::uint32_t kSessionStart = 3, kHparam = 1, kName = 1, kValue = 2;
+  using Session = proto::HparamsContent::SessionStart;
   std::vector<std::pair<std::string_view, std::string_view>> hparams;
   try {
-    for (auto start = open(bytes_field(open(content), kSessionStart)); start.next(kHparam, Wire::length_delimited);) {
+    auto start = open(bytes_field(open(content), proto::HparamsContent::kSessionStartFieldNumber));
+    while (start.next(Session::kHparamsFieldNumber, Wire::length_delimited)) {
       const auto hparam = start.get_message();
-      hparams.emplace_back(bytes_field(hparam, kName), bytes_field(hparam, kValue));
+      hparams.emplace_back(bytes_field(hparam, Session::Hparam::kNameFieldNumber),
+                           bytes_field(hparam, Session::Hparam::kValueFieldNumber));
     }
   } catch (const protozero::exception&) {
     return hparams;
@@ -225,16 +234,17 @@ std::vector<std::pair<std::string_view, std::string_view>> decode_hparams(std::s
 }
 
 const char* find_float32(const DecodedValue& value) {
-  constexpr std::uint32_t kDtype = 1, kShape = 2, kContent = 4, kFloats = 5;
   if (value.form == Form::kSimpleValue) return value.simple_value_at;
   if (value.form != Form::kTensor || !decode_single_number(value.tensor)) return nullptr;
-  if (integer_field(open(value.tensor), kDtype) != RUNBOARD_FLOAT32) return nullptr;
+  if (integer_field(open(value.tensor), proto::Tensor::kDtypeFieldNumber) != RUNBOARD_FLOAT32) return nullptr;
   std::string_view number;
   for (auto tensor = open(value.tensor); tensor.next();) {
-    const bool holds_numbers = tensor.tag_and_type() == bytes(kContent) || tensor.tag_and_type() == bytes(kFloats);
+    const bool holds_numbers = tensor.tag_and_type() == bytes(proto::Tensor::kTensorContentFieldNumber) ||
+                               tensor.tag_and_type() == bytes(proto::Tensor::kFloatValFieldNumber);
     if (holds_numbers && number.empty()) {
       number = take_bytes(tensor);
-    } else if (tensor.tag() == kDtype || tensor.tag() == kShape) {
+    } else if (tensor.tag() == proto::Tensor::kDtypeFieldNumber ||
+               tensor.tag() == proto::Tensor::kTensorShapeFieldNumber) {
       tensor.skip();
     } else {
       return nullptr;
@@ -245,7 +255,7 @@ const char* find_float32(const DecodedValue& value) {
 
 bool is_one_summary(std::string_view fields) {
   auto event = open(fields);
-  if (!event.next() || event.tag_and_type() != bytes(5)) return false;
+  if (!event.next() || event.tag_and_type() != bytes(proto::Event::kSummaryFieldNumber)) return false;
   event.skip();
   return !event.next();
 }

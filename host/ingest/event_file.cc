@@ -51,7 +51,8 @@ EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   if (recheck_) recheck(file, *recheck_, budget);
   if (file.is_remote()) {
     // The wait is for the network, so the helpers' share goes into a longer read, whose parts come side by side.
-    budget = std::min(budget, kRemoteSliceBytes) * (1 + std::min(std::exchange(helpers, 0), kMostRemoteHelpers));
+    budget = std::min(budget, kRemoteSliceBytes) * (1 + std::min(helpers, kMostRemoteHelpers));
+    helpers = 0;
     const bool is_all_known = now == position_.stamp && position_.offset == now.size;
     const auto start =
         position_.offset -
@@ -76,7 +77,8 @@ EventFile::Reading EventFile::read(std::uint64_t budget, std::size_t helpers) {
   const bool is_catching_up = !is_at_end && position_.offset < former_offset_;
   if (is_catching_up) return {.is_at_end = false, .contents = nullptr};
   former_offset_ = 0;
-  return {.is_at_end = is_at_end && !recheck_, .contents = std::exchange(has_news_, false) ? contents() : nullptr};
+  const bool had_news = std::exchange(has_news_, false);
+  return {.is_at_end = is_at_end && !recheck_, .contents = had_news ? contents() : nullptr};
 }
 
 void EventFile::recheck(const File& file, Recheck& pass, std::uint64_t budget) {

@@ -179,7 +179,8 @@ void OnDemandJobs::put(const runboard_on_demand_job& job) {
 
 void OnDemandJobs::remove(std::string_view name) {
   const auto full_name = detail::name_below(prefix_, name);
-  if (published_.erase(full_name) != 0) store_->remove(full_name);
+  const bool was_published = published_.erase(full_name) != 0;
+  if (was_published) store_->remove(full_name);
 }
 
 }  // namespace runboard::host

@@ -124,9 +124,10 @@ RunLoader::FollowedRef RunLoader::follow(const FoundLog& log) {
   auto file = std::make_shared<FollowedFile>();
   // The number follows from the names, because the tensors in the cache have it, and a job may join several folders.
   file->number = crc32c(directory_.name() + log.name) % TensorLocation::kFileNumbers;
-  while (!file_numbers_.insert(file->number).second && file_numbers_.size() < TensorLocation::kFileNumbers) {
+  while (file_numbers_.contains(file->number) && file_numbers_.size() < TensorLocation::kFileNumbers) {
     file->number = (file->number + 1) % TensorLocation::kFileNumbers;
   }
+  file_numbers_.insert(file->number);
   FileOrigin origin{.path = directory_ / log.name, .number = file->number};
   file->found = log;
   file->path = origin.path.text();
@@ -238,8 +239,8 @@ LogFile::Reading RunLoader::read_on(FollowedFile& file, std::uint64_t budget, st
   const auto helpers = budget > kFirstSliceBytes ? context_.readers->spare_threads_per_job() : 0;
   budget = std::min(budget, std::max(memory_left / (helpers + 1), kMiB));
   auto reading = with_real_size([&] { return file.reader->read(budget, helpers); });
-  // Looking for what to spill costs a glance at each extent, which an append must not. And unless memory is short, the
-  // end of a file is saved after all are loaded.
+  // Spilling looks at every extent of the file, which is too costly after each small append. So it happens between the
+  // slices of a long read. The last slice is saved once all files are loaded, or at once if memory is short.
   const auto bytes_read = file.reader->state().offset - std::min(offset_before, file.reader->state().offset);
   const bool is_due = overflow::is_due() ? bytes_read >= kSmallestCachedBytes : bytes_read > 0 && !reading.is_at_end;
   if (file.cache && is_due) file.cache->spill(reading.all_contents(), !reading.is_at_end);
@@ -271,7 +272,7 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
         fmt::format("The file {} cannot be loaded: {}.", file->path, with_memory_limit(current_exception_message()));
   }
 
-  // What only its ending makes a candidate may be any file, and must not keep a command from printing the logs.
+  // A file that is claimed only by its extension may be no log at all, so failing to read it must not fail a command.
   const bool is_skipped = !reading.skipped.empty() || file->found.claim.stands_alone != 0;
   if (!reading.skipped.empty()) problem = fmt::format("The file {} is passed over: {}.", file->path, reading.skipped);
 
@@ -305,7 +306,8 @@ void RunLoader::read_slice(const FollowedRef& file, std::uint64_t budget) {
 
 void RunLoader::offer_to_cache(const FollowedRef& file) {
   const LogFile::State now = file->reader->state();
-  const bool is_cached = std::exchange(file->cached, now) == now && !file->missed_cache;
+  const bool is_cached = file->cached == now && !file->missed_cache;
+  file->cached = now;
   file->missed_cache = false;
   if (is_cached || !file->cache || !is_worth_caching(now.offset)) return;
   context_.cache->offer(file->cache->key(), [self = shared_from_this(), file] {

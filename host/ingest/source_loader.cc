@@ -185,7 +185,7 @@ class SourceLoader::Update {
   std::stop_token stop_;
   std::map<std::int64_t, Experiment> experiments_;
   std::set<std::int64_t> run_ids_;
-  DistinctNames names_;
+  detail::DistinctNames names_;
   std::optional<Draft> draft_;
 };
 

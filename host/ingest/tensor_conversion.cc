@@ -92,7 +92,7 @@ Tensor from_tensor(proto::Tensor& given) {
   return tensor;
 }
 
-// The outer edges of the legacy form are infinite for all purposes, so empty outer buckets go, and the smallest and
+// The outer edges of the legacy form are infinite for all purposes, so empty outer bins go, and the smallest and
 // largest value bound the rest.
 Tensor from_histogram(const proto::Histogram& histogram) {
   if (histogram.counts_size() != histogram.right_edges_size()) {
@@ -105,10 +105,10 @@ Tensor from_histogram(const proto::Histogram& histogram) {
   while (first < last && histogram.counts(last - 1) == 0) --last;
 
   Tensor tensor{.dtype = RUNBOARD_FLOAT64, .shape = {last - first, 3}, .bytes = {}, .strings = {}};
-  for (int bucket = first; bucket < last; ++bucket) {
-    append_element(tensor.bytes, bucket == first ? histogram.min() : histogram.right_edges(bucket - 1));
-    append_element(tensor.bytes, bucket == last - 1 ? histogram.max() : histogram.right_edges(bucket));
-    append_element(tensor.bytes, histogram.counts(bucket));
+  for (int bin = first; bin < last; ++bin) {
+    append_element(tensor.bytes, bin == first ? histogram.min() : histogram.right_edges(bin - 1));
+    append_element(tensor.bytes, bin == last - 1 ? histogram.max() : histogram.right_edges(bin));
+    append_element(tensor.bytes, histogram.counts(bin));
   }
   return tensor;
 }

@@ -47,7 +47,11 @@ const void* find(const runboard_host* host, const char* id) noexcept {
 
 void log(const runboard_host* host, std::int32_t level, runboard_str message) noexcept {
   const auto line = fmt::format("{}: {}", RunningPlugin::of(host).descriptor().name, view(message));
-  (level >= RUNBOARD_LOG_WARNING ? log_warning : log_note)(line);
+  if (level >= RUNBOARD_LOG_WARNING) {
+    log_warning(line);
+  } else {
+    log_note(line);
+  }
 }
 
 void post(const runboard_host* host, std::uint32_t delay_ms, runboard_once job) noexcept {

@@ -8,6 +8,7 @@
 
 #include "debug_event.h"
 #include "dump_limits.h"
+#include "runboard/detail/names.h"
 #include "runboard/record_reader.h"
 
 namespace runboard::debugger_v2 {
@@ -86,7 +87,7 @@ std::vector<FoundDump> DumpFinder::find(std::size_t depth) {
     return folder.names.size() < depth;
   });
   std::ranges::stable_sort(folders, {}, [](const Folder& folder) { return std::pair(folder.root, folder.depth); });
-  DistinctNames names;
+  detail::DistinctNames names;
   for (Folder& folder : folders) {
     folder.name = names.take(folder.name);
     add_dumps(found, std::move(folder));

@@ -146,7 +146,11 @@ Json step_details(const Dump& dump, const Request& request) {
   Json json;
   json.object([&] {
     json.field("timeline", request.required("timeline")).field("index", index);
-    (is_trace ? write_trace : write_execution)(json, dump, static_cast<StepIndex>(index));
+    if (is_trace) {
+      write_trace(json, dump, static_cast<StepIndex>(index));
+    } else {
+      write_execution(json, dump, static_cast<StepIndex>(index));
+    }
   });
   return json;
 }

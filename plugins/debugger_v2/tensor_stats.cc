@@ -78,8 +78,10 @@ class Tally {
     count_ += times;
     if (std::isnan(value)) {
       non_finite_.nan += times;
-    } else if (std::isinf(value)) {
-      (value < 0 ? non_finite_.negative_infinity : non_finite_.positive_infinity) += times;
+    } else if (value == -HUGE_VAL) {
+      non_finite_.negative_infinity += times;
+    } else if (value == HUGE_VAL) {
+      non_finite_.positive_infinity += times;
     } else {
       add_finite(value, times);
     }

@@ -165,8 +165,8 @@ class Derive : public Deriver {
   [[nodiscard]] Json check(const Request& request) const {
     const std::string name(request.param("name").value_or(""));
     const auto snapshot = host().snapshot();
-    const auto namesakes = snapshot.series({.plugin = kScalarType, .tag = name, .each_attempt = true});
-    if (!std::ranges::all_of(namesakes, &Series::is_derived))
+    const auto same_named = snapshot.series({.plugin = kScalarType, .tag = name, .each_attempt = true});
+    if (!std::ranges::all_of(same_named, &Series::is_derived))
       throw BadRequest(in_quotes(name) + " is a logged tag; choose another name");
     if (given_.contains(name)) throw BadRequest(in_quotes(name) + " is given by --derive; choose another name");
     Definitions all = definitions();

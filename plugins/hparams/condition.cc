@@ -25,7 +25,7 @@ struct Token {
 
 std::vector<Token> tokens_of(std::string_view text) {
   std::vector<Token> tokens;
-  while (!(text = trim(text)).empty()) {
+  for (text = trim(text); !text.empty(); text = trim(text)) {
     auto length = std::min(text.find_first_of(kWordEnds), text.size());
     const bool is_quoted = text[0] == '"' || text[0] == '\'';
     if (is_quoted) {

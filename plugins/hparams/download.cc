@@ -60,7 +60,11 @@ std::string as_csv(std::span<const Cells> rows) {
       if (&cell != cells.data()) text += ',';
       if (!cell) continue;
       const auto* number = std::get_if<double>(&*cell);
-      number != nullptr ? append_csv_number(text, *number) : append_csv_text(text, text_of(*cell));
+      if (number != nullptr) {
+        append_csv_number(text, *number);
+      } else {
+        append_csv_text(text, text_of(*cell));
+      }
     }
     text += "\r\n";
   }

@@ -190,7 +190,11 @@ std::vector<std::string_view> RunTable::all_but_seed() const {
     });
     const bool is_each_ones_own = std::holds_alternative<std::string>(*values.begin()) && std::ssize(values) >= holders;
     if (has_match(name, kSeed) || is_named_like_a_place(name) || (is_each_ones_own && holders > 2)) continue;
-    (values.size() > 1 ? differing : others).push_back(name);
+    if (values.size() > 1) {
+      differing.push_back(name);
+    } else {
+      others.push_back(name);
+    }
   }
   if (differing.empty() && !others.empty()) differing.push_back(others.front());
   return differing;

@@ -19,19 +19,19 @@ constexpr double kSecondsBetweenTurns = 300;
 constexpr double kSlackOfLength = 0.03;
 
 // What siblings have in common: a place, a depth below it, a lead tag, and the settings that decide their length.
-using Family = std::tuple<std::string, std::ptrdiff_t, std::string_view, std::string_view>;
+using SiblingKey = std::tuple<std::string, std::ptrdiff_t, std::string_view, std::string_view>;
 
-Family family_in(std::string place, const Runner& runner) {
-  return {std::move(place), std::ranges::count(runner.attempt->name, '/'), runner.course->lead_tag,
-          runner.course->length_settings};
+SiblingKey sibling_key(std::string place, const Candidate& candidate) {
+  return {std::move(place), std::ranges::count(candidate.attempt->name, '/'), candidate.course->lead_tag,
+          candidate.course->length_settings};
 }
 
 using JobCounts = std::map<std::string_view, int>;
 
-JobCounts count_jobs_below_folders(std::span<const Runner> runners) {
+JobCounts count_jobs_below_folders(std::span<const Candidate> candidates) {
   JobCounts counts;
-  for (const Runner& runner : runners) {
-    for (auto folder = parent_of(runner.attempt->name); folder; folder = parent_of(*folder)) ++counts[*folder];
+  for (const Candidate& candidate : candidates) {
+    for (auto folder = parent_of(candidate.attempt->name); folder; folder = parent_of(*folder)) ++counts[*folder];
   }
   return counts;
 }
@@ -49,7 +49,7 @@ std::string without_digits(std::string_view job) {
   return rest;
 }
 
-// The lower median of steps that come and go.
+// A running median, to which steps can be added and from which they can be removed. Of two, it is the lower.
 class Median {
  public:
   [[nodiscard]] bool is_empty() const { return lower_.empty(); }
@@ -83,40 +83,40 @@ struct Moment {
 
   double time;
   Kind kind;
-  std::size_t runner;
+  std::size_t candidate;
 };
 
-std::vector<Moment> moments_of(std::span<const Runner> family) {
+std::vector<Moment> moments_of(std::span<const Candidate> group) {
   std::vector<Moment> moments;
-  for (std::size_t index = 0; index < family.size(); ++index) {
-    const auto& [attempt, course] = family[index];
+  for (std::size_t index = 0; index < group.size(); ++index) {
+    const auto& [attempt, course] = group[index];
     // A log without times has an infinite start, so nothing says that it ran beside another.
     if (attempt->start_time < attempt->last_time) {
-      moments.push_back({.time = attempt->start_time, .kind = Moment::Kind::kBegan, .runner = index});
-      moments.push_back({.time = attempt->last_time, .kind = Moment::Kind::kEnded, .runner = index});
+      moments.push_back({.time = attempt->start_time, .kind = Moment::Kind::kBegan, .candidate = index});
+      moments.push_back({.time = attempt->last_time, .kind = Moment::Kind::kEnded, .candidate = index});
     }
     const double overdue =
         attempt->last_time + std::max(kLeastSilentSeconds, kSilentPoints * course->seconds_per_point);
-    if (!std::isnan(overdue)) moments.push_back({.time = overdue, .kind = Moment::Kind::kOverdue, .runner = index});
+    if (!std::isnan(overdue)) moments.push_back({.time = overdue, .kind = Moment::Kind::kOverdue, .candidate = index});
   }
   std::ranges::sort(moments, {}, [](const Moment& moment) { return std::pair(moment.time, moment.kind); });
   return moments;
 }
 
-// For each of the family, in one pass through time.
-std::vector<std::optional<WentOn>> siblings_that_went_on(std::span<const Runner> family) {
-  std::vector<std::optional<WentOn>> found(family.size());
+// For each job of the group, in one pass through time.
+std::vector<std::optional<WentOn>> siblings_that_went_on(std::span<const Candidate> group) {
+  std::vector<std::optional<WentOn>> found(group.size());
   Median steps;
   double latest = std::numeric_limits<double>::lowest();
-  for (const Moment& moment : moments_of(family)) {
-    const auto& [attempt, course] = family[moment.runner];
+  for (const Moment& moment : moments_of(group)) {
+    const auto& [attempt, course] = group[moment.candidate];
     if (moment.kind == Moment::Kind::kBegan) {
       steps.add(course->lead_step);
       latest = std::max(latest, attempt->last_time);
     } else if (moment.kind == Moment::Kind::kEnded) {
       steps.remove(course->lead_step);
     } else if (!steps.is_empty()) {
-      found[moment.runner] = WentOn{.median_step = steps.value(), .last_time = latest};
+      found[moment.candidate] = WentOn{.median_step = steps.value(), .last_time = latest};
     }
   }
   return found;
@@ -132,55 +132,56 @@ bool ran_in_turn(const Attempt& job, const std::set<double>& starts, const std::
 }
 
 // Jobs that ran one after another are measured against the step at which most of them ended.
-void compare_in_turn(std::span<const Runner> family, const std::map<std::int64_t, int>& ended_at, const auto& judge) {
+void compare_in_turn(std::span<const Candidate> group, const std::map<std::int64_t, int>& ended_at, const auto& judge) {
   const auto [usual_step, count] =
       *std::ranges::max_element(ended_at, {}, [](const auto& each) { return each.second; });
-  if (count < 2 || 2 * count <= std::ssize(family)) return;
+  if (count < 2 || 2 * count <= std::ssize(group)) return;
   std::set<double> starts;
   std::set<double> ends;
-  for (const auto& [attempt, course] : family) {
+  for (const auto& [attempt, course] : group) {
     if (course->lead_step != usual_step || !std::isfinite(attempt->start_time)) continue;
     starts.insert(attempt->start_time);
     ends.insert(attempt->last_time);
   }
-  for (const Runner& runner : family) {
-    if (!runner.course->ends_with_validation && !ends.empty() && ran_in_turn(*runner.attempt, starts, ends))
-      judge(runner, WentOn{.median_step = usual_step, .last_time = *ends.rbegin()});
+  for (const Candidate& candidate : group) {
+    if (!candidate.course->ends_with_validation && !ends.empty() && ran_in_turn(*candidate.attempt, starts, ends))
+      judge(candidate, WentOn{.median_step = usual_step, .last_time = *ends.rbegin()});
   }
 }
 
-// Calls `judge(runner, siblings)` for each runner that has some, where `place_of(name)` makes the families.
-void compare_within(std::span<const Runner> runners, const auto& place_of, const auto& judge) {
-  std::map<Family, std::vector<Runner>> families;
-  for (const Runner& runner : runners) families[family_in(place_of(runner.attempt->name), runner)].push_back(runner);
-  for (const auto& [key, family] : families) {
+// Calls `judge(candidate, siblings)` for each candidate that has some, where `place_of(name)` makes the groups.
+void compare_within(std::span<const Candidate> candidates, const auto& place_of, const auto& judge) {
+  std::map<SiblingKey, std::vector<Candidate>> groups;
+  for (const Candidate& candidate : candidates)
+    groups[sibling_key(place_of(candidate.attempt->name), candidate)].push_back(candidate);
+  for (const auto& [key, group] : groups) {
     std::map<std::int64_t, int> ended_at;
-    for (const Runner& runner : family) ++ended_at[runner.course->lead_step];
-    const auto went_on = siblings_that_went_on(family);
-    for (std::size_t index = 0; index < family.size(); ++index) {
-      const auto step = family[index].course->lead_step;
+    for (const Candidate& candidate : group) ++ended_at[candidate.course->lead_step];
+    const auto went_on = siblings_that_went_on(group);
+    for (std::size_t index = 0; index < group.size(); ++index) {
+      const auto step = group[index].course->lead_step;
       // Two jobs that end at the very same step were meant to.
-      if (ended_at[step] > 1) judge(family[index], WentOn{.median_step = step, .last_time = 0});
-      if (const auto& siblings = went_on[index]) judge(family[index], *siblings);
+      if (ended_at[step] > 1) judge(group[index], WentOn{.median_step = step, .last_time = 0});
+      if (const auto& siblings = went_on[index]) judge(group[index], *siblings);
     }
-    compare_in_turn(family, ended_at, judge);
+    compare_in_turn(group, ended_at, judge);
   }
 }
 
 }  // namespace
 
-std::map<std::uint64_t, WentOn> find_left_behind(std::span<const Runner> runners) {
+std::map<std::uint64_t, WentOn> find_left_behind(std::span<const Candidate> candidates) {
   std::map<std::uint64_t, WentOn> found;
   std::set<std::uint64_t> judged;
-  const auto judge = [&](const Runner& runner, const WentOn& siblings) {
-    const bool is_first_verdict = judged.insert(runner.attempt->id).second;
+  const auto judge = [&](const Candidate& candidate, const WentOn& siblings) {
+    const bool is_first_verdict = judged.insert(candidate.attempt->id).second;
     const auto goal = static_cast<double>(siblings.median_step);
-    const bool is_short = static_cast<double>(runner.course->lead_step) < goal - (kSlackOfLength * std::abs(goal));
-    if (is_first_verdict && is_short) found.emplace(runner.attempt->id, siblings);
+    const bool is_short = static_cast<double>(candidate.course->lead_step) < goal - (kSlackOfLength * std::abs(goal));
+    if (is_first_verdict && is_short) found.emplace(candidate.attempt->id, siblings);
   };
-  const JobCounts counts = count_jobs_below_folders(runners);
-  compare_within(runners, [&](std::string_view job) { return nearest_shared_folder(job, counts); }, judge);
-  compare_within(runners, without_digits, judge);
+  const JobCounts counts = count_jobs_below_folders(candidates);
+  compare_within(candidates, [&](std::string_view job) { return nearest_shared_folder(job, counts); }, judge);
+  compare_within(candidates, without_digits, judge);
   return found;
 }
 

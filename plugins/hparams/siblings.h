@@ -9,7 +9,8 @@
 
 namespace runboard::hparams {
 
-struct Runner {
+// A job that may be compared with its siblings.
+struct Candidate {
   const Attempt* attempt;
   const Course* course;
 };
@@ -20,7 +21,7 @@ struct WentOn {
   double last_time;
 };
 
-// By the id of the attempt that they left behind. `runners` are the latest attempts that have scalars.
-[[nodiscard]] std::map<std::uint64_t, WentOn> find_left_behind(std::span<const Runner> runners);
+// By the id of the attempt that they left behind. `candidates` are the latest attempts that have scalars.
+[[nodiscard]] std::map<std::uint64_t, WentOn> find_left_behind(std::span<const Candidate> candidates);
 
 }  // namespace runboard::hparams

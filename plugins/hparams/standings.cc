@@ -52,9 +52,9 @@ JobStanding judge(const Course& course, double silence) {
   return standing;
 }
 
-void judge_by_siblings(std::span<const Runner> runners, double now, StandingsById& standings) {
-  const auto left_behind = find_left_behind(runners);
-  for (const auto& [attempt, course] : runners) {
+void judge_by_siblings(std::span<const Candidate> candidates, double now, StandingsById& standings) {
+  const auto left_behind = find_left_behind(candidates);
+  for (const auto& [attempt, course] : candidates) {
     const auto siblings = left_behind.find(attempt->id);
     if (siblings == left_behind.end()) continue;
     JobStanding& standing = standings.at(attempt->id);
@@ -90,12 +90,12 @@ void Standings::judge_all(const Snapshot& snapshot, double now) {
   const auto attempts = snapshot.attempts();
   catalog_version_ = 0;  // In case this throws.
   standings_.clear();
-  std::vector<Runner> runners;
+  std::vector<Candidate> candidates;
   for (const Attempt& attempt : attempts) {
     const Course& course = judge_alone(snapshot, attempt, now).course;
-    if (!course.lead_tag.empty() && attempt.is_latest()) runners.push_back({&attempt, &course});
+    if (!course.lead_tag.empty() && attempt.is_latest()) candidates.push_back({&attempt, &course});
   }
-  judge_by_siblings(runners, now, standings_);
+  judge_by_siblings(candidates, now, standings_);
   std::erase_if(known_, [&](const auto& each) { return !standings_.contains(each.first); });
   dead_.clear();
   for (const auto& [id, standing] : standings_) {

@@ -1,3 +1,4 @@
+// Joins the folders that a framework makes for one training, which it knows by their names and tags.
 #include <fnmatch.h>
 
 #include <algorithm>

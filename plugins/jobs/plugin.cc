@@ -24,7 +24,7 @@ class Jobs : public Grouper {
     Plan plan(runs, snapshot);
     name_tracked_runs(plan);
     join_layouts(plan);
-    join_twins(plan);
+    join_format_copies(plan);
     return std::move(plan).memberships();
   }
 

@@ -12,6 +12,6 @@ void name_tracked_runs(Plan& plan);
 void join_layouts(Plan& plan);
 
 // Runs in different folders and formats that hold the same training.
-void join_twins(Plan& plan);
+void join_format_copies(Plan& plan);
 
 }  // namespace runboard::jobs

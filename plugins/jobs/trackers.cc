@@ -1,3 +1,4 @@
+// Names the runs of W&B and MLflow as their trackers do, and joins those that have one id.
 #include <map>
 #include <set>
 
@@ -34,8 +35,8 @@ void name_tracked_runs(Plan& plan) {
   std::set<std::string> taken;
   for (const auto& [id, runs] : by_id) {
     auto name = wanted_name(*runs.back());
-    const Facts* namesake = plan.find(name);
-    if (uses[name] > 1 || (namesake != nullptr && std::ranges::count(runs, namesake) == 0)) {
+    const Facts* same_named = plan.find(name);
+    if (uses[name] > 1 || (same_named != nullptr && std::ranges::count(runs, same_named) == 0)) {
       const auto with = [&name](std::string_view suffix) { return name + " (" + std::string(suffix) + ')'; };
       const auto brief = with(id.substr(0, kShortIdLength));
       name = taken.insert(brief).second ? brief : with(id);

@@ -105,12 +105,15 @@ void Call::members(Json& json, std::string_view key, const json::Value& object, 
     if (!object.IsObject()) return;
     for (const auto& each : object.GetObject()) {
       if (!is_wanted(json::text(each.name))) continue;
-      const bool fits = count < most && has_room(json);
-      if (fits) write_brief(json.key(detail::shortened(json::text(each.name), kLongestText)), each.value);
-      ++(fits ? count : rest);
+      if (count < most && has_room(json)) {
+        write_brief(json.key(detail::shortened(json::text(each.name), kLongestText)), each.value);
+        ++count;
+      } else {
+        ++rest;
+      }
     }
   });
-  note_rest(key, rest, cure);
+  note_omitted(key, rest, cure);
 }
 
 void Call::write_brief(Json& json, const json::Value& value) {
@@ -128,7 +131,7 @@ void Call::leave_out(std::string sentence) {
 
 bool Call::has_room(const Json& json) { return json.text().size() < kFullAnswerBytes; }
 
-void Call::note_rest(std::string_view key, std::size_t count, std::string_view cure) {
+void Call::note_omitted(std::string_view key, std::size_t count, std::string_view cure) {
   if (count > 0) leave_out(std::to_string(count) + " more in " + in_quotes(key) + ": " + std::string(cure) + '.');
 }
 

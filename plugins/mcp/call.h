@@ -75,7 +75,7 @@ class Call {
         ++count;
       }
     });
-    note_rest(key, std::ranges::size(items) - count, cure);
+    note_omitted(key, std::ranges::size(items) - count, cure);
   }
 
   // The same for the part that `limit` and `offset` ask for.
@@ -100,7 +100,7 @@ class Call {
 
  private:
   [[nodiscard]] static bool has_room(const Json& json);
-  void note_rest(std::string_view key, std::size_t count, std::string_view cure);
+  void note_omitted(std::string_view key, std::size_t count, std::string_view cure);
 
   Host host_;
   const json::Value* arguments_;

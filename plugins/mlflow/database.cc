@@ -109,7 +109,7 @@ std::size_t parse_database(const Chunk& chunk, Output& output) try {
   output.keep(cursors.text());
   return count * kBytesPerRow;
 } catch (const sqlite::SqliteError& error) {
-  if (std::string_view(error.what()) == "file is not a database") throw NotALog("it is no SQLite database");
+  if (error.code == SQLITE_NOTADB) throw NotALog("it is no SQLite database");
   throw;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "runboard/detail/names.h"
 #include "runboard/folder_walk.h"
 #include "runboard/http.h"
 #include "tools.h"
@@ -95,7 +96,7 @@ void add_folder(const WalkedFolder& folder, TraceSniffer& sniffer, const auto& r
 
 Catalog::Catalog(const Host& host, TraceSniffer& sniffer) {
   const auto roots = host.log_directories();
-  DistinctNames distinct;
+  detail::DistinctNames distinct;
   std::map<std::pair<std::size_t, std::string>, std::string> names;  // By log directory and the name that it has there.
   FolderWalk::run(host, [&](const WalkedFolder& folder) {
     add_folder(folder, sniffer, [&]() -> ProfileRun& {

@@ -24,7 +24,9 @@ class Samples : public SummaryTab {
 
   // Telling takes a look at the disk, which is done in the background.
   [[nodiscard]] bool is_active() {
-    if (!has_tables_ && host().snapshot().version() != searched_version_ && !is_searching_.exchange(true)) {
+    if (has_tables_ || host().snapshot().version() == searched_version_) return has_tables_;
+    const bool was_searching = is_searching_.exchange(true);
+    if (!was_searching) {
       host().post({}, [this](Wake why) {
         const auto snapshot = host().snapshot();
         const bool has_new_texts =

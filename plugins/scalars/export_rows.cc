@@ -163,7 +163,11 @@ class ParquetRows final : public RowWriter {
   void integer(std::string_view /*column*/, std::int64_t value) override { file_.cell().add_number(value); }
 
   void text(std::string_view /*column*/, std::optional<std::string_view> value) override {
-    value ? file_.cell().add_text(*value) : file_.cell().add_null();
+    if (value) {
+      file_.cell().add_text(*value);
+    } else {
+      file_.cell().add_null();
+    }
   }
 
   void end_row(bool is_main) override {

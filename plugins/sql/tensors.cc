@@ -6,15 +6,13 @@
 #include <stdexcept>
 #include <string>
 
+#include "runboard/proto/graph.pb.h"
 #include "runboard/text.h"
 #include "runboard/wire.h"
 #include "schema.h"
 
 namespace runboard::sql {
 namespace {
-
-constexpr unsigned kGraphNode = 1;
-constexpr unsigned kNodeName = 1, kNodeOp = 2, kNodeInput = 3, kNodeDevice = 4;
 
 std::vector<std::int64_t> parse_shape(std::string_view text) {
   std::vector<std::int64_t> shape;
@@ -47,7 +45,7 @@ std::map<std::int64_t, std::string> read_inputs(Database& database, std::int64_t
   while (rows.next()) {
     auto name = (rows.integer(3) != 0 ? "^" : "") + std::string(rows.bytes(1));
     if (rows.integer(2) != 0) name += ':' + std::to_string(rows.integer(2));
-    inputs[rows.integer(0)] += wire::bytes_field(kNodeInput, name);
+    inputs[rows.integer(0)] += wire::bytes_field(proto::Node::kInputFieldNumber, name);
   }
   return inputs;
 }
@@ -88,10 +86,10 @@ Tensor read_graph(Database& database, std::int64_t graph_id) {
   Rows nodes = database.query(
       "SELECT node_id, node_name, op, device, node_def FROM Nodes WHERE graph_id = ? ORDER BY node_id", graph_id);
   while (nodes.next()) {
-    const auto node = wire::bytes_field(kNodeName, nodes.bytes(1)) + wire::bytes_field(kNodeOp, nodes.bytes(2)) +
-                      inputs[nodes.integer(0)] + wire::bytes_field(kNodeDevice, nodes.bytes(3)) +
-                      std::string(nodes.bytes(4));
-    message += wire::bytes_field(kGraphNode, node);
+    const auto node = wire::bytes_field(proto::Node::kNameFieldNumber, nodes.bytes(1)) +
+                      wire::bytes_field(proto::Node::kOpFieldNumber, nodes.bytes(2)) + inputs[nodes.integer(0)] +
+                      wire::bytes_field(proto::Node::kDeviceFieldNumber, nodes.bytes(3)) + std::string(nodes.bytes(4));
+    message += wire::bytes_field(proto::Graph::kNodeFieldNumber, node);
   }
   return {.dtype = RUNBOARD_STRING, .shape = {1}, .bytes = {}, .strings = {std::move(message)}};
 }

@@ -7,6 +7,7 @@
 #include "cells.h"
 #include "csv_rows.h"
 #include "runboard/detail/decoded_text.h"
+#include "runboard/detail/names.h"
 #include "runboard/folder_walk.h"
 
 namespace runboard::tables {
@@ -94,7 +95,7 @@ std::optional<CsvLayout> read_header(CsvRows& rows, const StepNames& steps, Trus
 }  // namespace
 
 void CsvLayout::set_header(std::vector<std::string> header, std::size_t step_column) {
-  DistinctNames distinct;
+  detail::DistinctNames distinct;
   for (std::string& name : header) {
     if (!name.empty()) name = distinct.take(name);
   }

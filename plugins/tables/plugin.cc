@@ -5,6 +5,7 @@
 #include "file_names.h"
 #include "json_log.h"
 #include "rollouts.h"
+#include "runboard/detail/decoded_text.h"
 #include "runboard/reader.h"
 #include "trainer_state.h"
 
@@ -33,8 +34,7 @@ class Tables : public Reader {
 
   [[nodiscard]] std::size_t parse(const Chunk& chunk, Output& output) const override {
     const FileKind kind = names_.kind_at(chunk.path);
-    const bool is_utf16 = chunk.bytes.starts_with("\xFF\xFE") || chunk.bytes.starts_with("\xFE\xFF");
-    if (chunk.offset == 0 && is_utf16) {
+    if (chunk.offset == 0 && detail::has_utf16_mark(chunk.bytes)) {
       throw NotALog(kind.format == Format::kEither ? "" : "it is saved as UTF-16; save it as UTF-8");
     }
     if (kind.format == Format::kTrainerState) return parse_trainer_state(chunk, output);

@@ -113,7 +113,8 @@ class Workspace : public Annotator {
 
   void announce_news() {
     const auto contents = file_.current();
-    if (announced_revision_.exchange(contents->revision) == contents->revision) return;
+    const auto announced = announced_revision_.exchange(contents->revision);
+    if (announced == contents->revision) return;
     host().set_problem(contents->fault);
     if (contents->revision > 1) host().announce();
   }

@@ -32,7 +32,8 @@ void keep_both(detail::WorkspaceEntries& entries, std::string_view section, cons
   if (is_new || entry->second == value) return;
   if (section == "views" || section == "formulas") {
     auto other = key + " (former)";
-    while (!entries.emplace(other, entry->second).second) other += '*';
+    while (entries.contains(other)) other += '*';
+    entries.emplace(other, entry->second);
     entry->second = value;
   } else {
     entry->second += (section == "notes" ? "\n\n" : ", ") + value;

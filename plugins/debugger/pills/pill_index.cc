@@ -65,7 +65,8 @@ void PillIndex::refresh(const std::function<bool()>& is_stopping) {
   auto unknown = debugger_files_in(folder_);
   std::vector<std::uint32_t> stale;
   for (const auto& [number, known] : files_) {
-    if (unknown.erase(known.path) == 0) stale.push_back(number);
+    const bool is_listed = unknown.erase(known.path) != 0;
+    if (!is_listed) stale.push_back(number);
   }
   for (const auto number : stale) forget(number);
   for (const auto& path : unknown) files_.emplace(next_number_++, Known{.path = path});

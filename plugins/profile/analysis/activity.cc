@@ -27,7 +27,11 @@ void add_track(Work& work, const Trace& trace, const Roles& roles, Index track) 
     const Role role = roles.of(track, event);
     const Interval interval = interval_of(trace, event);
     if (role == Role::kOther) continue;
-    (role == Role::kCompute ? compute : others).push_back(interval);
+    if (role == Role::kCompute) {
+      compute.push_back(interval);
+    } else {
+      others.push_back(interval);
+    }
     if (role == Role::kCollective) work.collectives.push_back(event);
     if (role == Role::kCollective || role == Role::kTransfer) work.communication.push_back(interval);
     if (role == Role::kCopyIn) work.copying.push_back(interval);

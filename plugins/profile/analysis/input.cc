@@ -39,7 +39,8 @@ struct Iterators {
         ++row.count;
         row.total_us += duration;
         row.longest_us = std::max(row.longest_us, duration);
-        (is_wait(nested.outermost) ? row.waited_us : row.background_us) += as_micros(nested.self);
+        auto& total_us = is_wait(nested.outermost) ? row.waited_us : row.background_us;
+        total_us += as_micros(nested.self);
       });
     }
     for (const auto& [name, row] : by_name) rows.push_back(row);

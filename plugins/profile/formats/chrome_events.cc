@@ -151,7 +151,11 @@ void ChromeEvents::add_metadata(const ChromeFields& event, std::string_view json
     const auto text = arguments.text("labels");
     Labels& labels = labels_[builder_->process(event.pid)];
     const bool is_device = is_among(text.substr(0, text.find(' ')), {"GPU", "XPU", "MTIA", "HPU", "NPU"});
-    (is_device ? labels.gpu : labels.other) = text;
+    if (is_device) {
+      labels.gpu = text;
+    } else {
+      labels.other = text;
+    }
   } else if (event.name.starts_with("process_")) {
     const Index process = builder_->process(event.pid);
     describe(builder_->trace().processes[process]);
@@ -243,8 +247,10 @@ void ChromeEvents::pair_halves() {
     if (!open.empty() && open.back().scope != half.scope) close_all();
     if (half.kind != kNone) {
       open.push_back(half);
+    } else if (open.empty()) {
+      builder_->note("Ends of events that never began");
     } else {
-      open.empty() ? builder_->note("Ends of events that never began") : close(half.time);
+      close(half.time);
     }
   }
   close_all();

@@ -41,7 +41,11 @@ class LegacyReader {
           .field("tid", wire::field_in(event, kEventResource).bits);
       json.field("name", wire::field_in(event, kEventName).bytes).field("ph", duration == 0 ? "i" : "X");
       json.key("ts").raw(micros_text(wire::field_in(event, kEventTime).bits, kPicosPerMicro));
-      duration == 0 ? json.field("s", "t") : json.key("dur").raw(micros_text(duration, kPicosPerMicro));
+      if (duration == 0) {
+        json.field("s", "t");
+      } else {
+        json.key("dur").raw(micros_text(duration, kPicosPerMicro));
+      }
       if (arguments.empty()) return;
       json.key("args").object([&] {
         for (const auto& [name, value] : arguments) json.field(name, value);

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "formats/text_window.h"
+#include "runboard/detail/decoded_text.h"
 
 namespace runboard::profile {
 
@@ -11,14 +12,14 @@ bool is_chrome_trace(const File& file) {
   constexpr std::size_t kHeadBytes = std::size_t{16} * 1024;
   constexpr std::size_t kLongHeadBytes = std::size_t{1024} * 1024;
   static const RE2 hint("(?i)profil|trace", RE2::Latin1);
-  static const RE2 beginning(R"re(^(?:\xEF\xBB\xBF)?\s*(?:)re"
+  static const RE2 beginning(R"re(^\s*(?:)re"
                              R"re(\{(?:(?s:.*)[,\s])?"traceEvents"\s*:\s*\[\s*\{|)re"
                              R"re(\{\s*"schemaVersion"(?s:.*)"(?:deviceProperties|distributedInfo)"\s*:|)re"
                              R"re(\[\s*\{(?:(?s:.*)[,\s])?"ph"\s*:\s*"\w"))re",
                              RE2::Latin1);
   TextWindow window(file, 0);
   const auto begins_so = [&window](const RE2& pattern, std::size_t bytes) {
-    const auto head = window.ahead(bytes);
+    const auto head = detail::without_byte_order_mark(window.ahead(bytes));
     return RE2::PartialMatch({head.data(), head.size()}, pattern);
   };
   return begins_so(beginning, begins_so(hint, kHeadBytes) ? kLongHeadBytes : kHeadBytes);

@@ -80,7 +80,11 @@ void Stat::write(Json& json) const {
 void KnownStats::add(const Stat& stat) {
   if (stat.role == StatRole::kOther) return;
   const auto known = std::ranges::find(stats_, stat.role, &Stat::role);
-  (known == stats_.end() ? stats_.emplace_back() : *known) = stat;
+  if (known == stats_.end()) {
+    stats_.push_back(stat);
+  } else {
+    *known = stat;
+  }
 }
 
 const Stat& KnownStats::operator[](StatRole role) const {

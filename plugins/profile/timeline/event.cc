@@ -35,7 +35,7 @@ class EventWriter {
       });
     }
     write_relatives(json);
-    write_totals_by_name(json.key("namesakes"));
+    write_totals_by_name(json.key("same_name"));
     write_flows(json.key("flows_in"), layout_.flows_by_arrival, &Flow::to, &Flow::from);
     write_flows(json.key("flows_out"), std::views::iota(Index{0}, static_cast<Index>(trace.flows.size())), &Flow::from,
                 &Flow::to);

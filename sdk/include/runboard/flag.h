@@ -35,6 +35,8 @@ class FlagError : public std::runtime_error {
       : std::runtime_error("--" + std::string(flag.name) + ": " + fault) {}
 };
 
+namespace detail {
+
 // How a Value is declared to the host, and made from the texts that the host has checked.
 template <typename Value>
 struct FlagTraits {
@@ -79,13 +81,15 @@ struct FlagTraits<std::vector<Value>> : FlagTraits<Value> {
   }
 };
 
+}  // namespace detail
+
 template <typename Value>
 [[nodiscard]] constexpr runboard_flag declare(const Flag<Value>& flag) {
   return {.name = flag.name,
           .default_value = flag.default_value,
           .help = flag.help,
-          .type = FlagTraits<Value>::kType,
-          .is_repeated = FlagTraits<Value>::kIsRepeated};
+          .type = detail::FlagTraits<Value>::kType,
+          .is_repeated = detail::FlagTraits<Value>::kIsRepeated};
 }
 
 }  // namespace runboard

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "runboard/detail/exclusions.h"
+#include "runboard/detail/names.h"
 #include "runboard/host.h"
 #include "runboard/path.h"
 #include "runboard/text.h"
@@ -40,29 +41,6 @@ struct WalkedFolder {
   std::string name(prefix);
   for (const auto& part : names) (name += part) += '/';
   return name.empty() ? "." : name.substr(0, name.size() - 1);
-}
-
-// Two log directories may hold runs of one name. The second gets a number, as in "train (2)".
-class DistinctNames {
- public:
-  [[nodiscard]] std::string take(const std::string& name) {
-    auto candidate = name;
-    for (int& number = repeats_[name]; !taken_.insert(candidate).second;) {
-      candidate = name + " (" + std::to_string(++number + 1) + ')';
-    }
-    return candidate;
-  }
-
- private:
-  std::set<std::string> taken_;
-  std::map<std::string, int> repeats_;
-};
-
-// Whether a folder of this name holds installed code or a repository's history, where logs are not to be expected.
-[[nodiscard]] inline bool is_tool_folder(std::string_view name) {
-  static constexpr std::array<std::string_view, 8> kNames{
-      ".git", ".venv", "venv", "site-packages", "node_modules", "__pycache__", ".ipynb_checkpoints", ".cache"};
-  return std::ranges::count(kNames, name) != 0;
 }
 
 // Visits each folder of a log directory once, and before those below it. Plain folders come first, in name order; then
@@ -168,7 +146,7 @@ class FolderWalk {
     constexpr off_t kLargeFolderBytes = off_t{256} * 1024;  // Most file systems give a folder the size of its entries.
     const auto lowered = lower_case(name);
     return lowered.find("checkpoint") != std::string::npos || lowered.find("ckpt") != std::string::npos ||
-           is_tool_folder(name) || status.st_size > kLargeFolderBytes;
+           detail::is_tool_folder(name) || status.st_size > kLargeFolderBytes;
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): bounded by kMaxDepth.

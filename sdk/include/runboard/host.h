@@ -52,7 +52,7 @@ class Host {
     for (const auto& pair : std::span(host_->flags, host_->flag_count)) {
       if (view(pair.name) == flag.name) texts.push_back(view(pair.value));
     }
-    return FlagTraits<Value>::from(texts);
+    return detail::FlagTraits<Value>::from(texts);
   }
 
   [[nodiscard]] std::vector<LogDirectory> log_directories() const {

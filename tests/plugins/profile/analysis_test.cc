@@ -262,9 +262,9 @@ BOOST_AUTO_TEST_CASE(gloos_ops_have_no_self_time_and_take_none_from_others) {
 BOOST_AUTO_TEST_CASE(a_kernel_is_not_compared_with_the_host_call_of_its_name) {
   load(host_op("fused", 0, 900) + kStream.span("kernel", "fused", 1000, 1010) +
        kStream.span("kernel", "fused", 1020, 1050));
-  const Parsed kernel(wait_for(route("timeline/event?run=.&host=h&id=1"), "namesakes").body);
-  BOOST_TEST(kernel["namesakes"]["count"].integer() == 2);
-  BOOST_TEST(kernel["namesakes"]["longest"]["duration"].integer() == 30'000);
+  const Parsed kernel(wait_for(route("timeline/event?run=.&host=h&id=1"), "same_name").body);
+  BOOST_TEST(kernel["same_name"]["count"].integer() == 2);
+  BOOST_TEST(kernel["same_name"]["longest"]["duration"].integer() == 30'000);
 }
 
 BOOST_AUTO_TEST_CASE(several_gpus_are_averaged_and_listed) {

@@ -290,10 +290,10 @@ BOOST_AUTO_TEST_CASE(a_flow_belongs_to_the_deepest_event_and_those_not_listed_ar
 
 BOOST_AUTO_TEST_CASE(an_event_is_compared_with_those_of_its_name_and_place) {
   load(one_step());
-  const auto namesakes = ask("event", {{"id", "3"}})["namesakes"];
-  BOOST_TEST(namesakes["count"].integer() == 2);
-  BOOST_TEST(namesakes["total"].number() == 40 * kMicro);
-  BOOST_TEST(namesakes["longest"]["id"].integer() == 1);
+  const auto same_name = ask("event", {{"id", "3"}})["same_name"];
+  BOOST_TEST(same_name["count"].integer() == 2);
+  BOOST_TEST(same_name["total"].number() == 40 * kMicro);
+  BOOST_TEST(same_name["longest"]["id"].integer() == 1);
 }
 
 BOOST_AUTO_TEST_CASE(an_xla_op_names_its_instruction) {

@@ -69,7 +69,8 @@ function replay(events: readonly Fields[], buffers: Map<number, Buffer>, onEvent
     if (buffer && kind === "ALLOC" && !live.has(buffer)) {
       live.add(buffer);
       change = buffer.bytes;
-    } else if (buffer && kind === "FREE" && live.delete(buffer)) {
+    } else if (buffer && kind === "FREE" && live.has(buffer)) {
+      live.delete(buffer);
       change = -buffer.bytes;
     }
     onEvent?.(change);

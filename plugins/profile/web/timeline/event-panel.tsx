@@ -40,7 +40,7 @@ function Facts({ camera, event }: { camera: Camera; event: Located<EventDetails>
     ];
   const share =
     place.duration > 0 && `${formatMoment(place.self)} (${Math.round((place.self / place.duration) * 100)}%)`;
-  const { count, total, longest } = place.namesakes;
+  const { count, total, longest } = place.same_name;
   const args = Object.entries(place.args);
   return (
     <div class="timeline-facts">

@@ -61,7 +61,7 @@ export interface EventDetails extends Place {
   previous?: Place;
   next?: Place;
   /** All events of its name, itself among them. */
-  namesakes: { count: number; total: number; longest: Place };
+  same_name: { count: number; total: number; longest: Place };
   flows_in: FlowEnds;
   flows_out: FlowEnds;
   args: Record<string, unknown>;

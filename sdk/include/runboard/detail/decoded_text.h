@@ -19,6 +19,10 @@ namespace runboard::detail {
   return bytes.substr(bytes.starts_with(kMark) ? kMark.size() : 0);
 }
 
+[[nodiscard]] constexpr bool has_utf16_mark(std::string_view bytes) {
+  return bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+}
+
 // A file is UTF-8, unless it begins with the mark of UTF-16, as those of PowerShell and Excel do.
 class TextDecoder {
  public:
@@ -27,7 +31,7 @@ class TextDecoder {
   void append_to(std::string& text, std::string_view bytes) {
     if (!has_begun_) {
       has_begun_ = true;
-      if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) open_utf16();
+      if (has_utf16_mark(bytes)) open_utf16();
       bytes = without_byte_order_mark(bytes);
     }
     if (!utf16_) {

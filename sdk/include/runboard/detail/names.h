@@ -1,6 +1,10 @@
-// Folders and tags are named by bytes, but the page and JSON need text.
+// The names of folders, runs and tags. On disk they are bytes, but the page and JSON need text.
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -28,6 +32,32 @@ namespace runboard::detail {
 [[nodiscard]] inline std::string name_below(const std::string& prefix, std::string_view bytes) {
   if (prefix.empty()) return as_name(bytes);
   return bytes == "." ? prefix : prefix + '/' + as_name(bytes);
+}
+
+// Two log directories may hold runs of one name. The second gets a number, as in "train (2)".
+class DistinctNames {
+ public:
+  [[nodiscard]] std::string take(const std::string& name) {
+    auto candidate = name;
+    int& repeats = repeats_[name];
+    while (taken_.contains(candidate)) {
+      ++repeats;
+      candidate = name + " (" + std::to_string(repeats + 1) + ')';
+    }
+    taken_.insert(candidate);
+    return candidate;
+  }
+
+ private:
+  std::set<std::string> taken_;
+  std::map<std::string, int> repeats_;
+};
+
+// Whether a folder of this name holds installed code or a repository's history, where logs are not to be expected.
+[[nodiscard]] inline bool is_tool_folder(std::string_view name) {
+  static constexpr std::array<std::string_view, 8> kNames{
+      ".git", ".venv", "venv", "site-packages", "node_modules", "__pycache__", ".ipynb_checkpoints", ".cache"};
+  return std::ranges::count(kNames, name) != 0;
 }
 
 }  // namespace runboard::detail

@@ -21,7 +21,10 @@
 namespace runboard::sqlite {
 
 struct SqliteError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+  explicit SqliteError(const std::string& message, int its_code = SQLITE_ERROR)
+      : std::runtime_error(message), code(its_code) {}
+
+  int code;
 };
 
 struct Blob {
@@ -131,7 +134,7 @@ inline constexpr int kBusyMilliseconds = 2000;  // After that the update fails, 
     throw SqliteError("its writer died in a transaction, which reading cannot undo; open it once with sqlite3");
   }
   const int error = (code & 0xFF) == SQLITE_CANTOPEN ? sqlite3_system_errno(connection) : 0;
-  throw SqliteError(error != 0 ? std::generic_category().message(error) : sqlite3_errmsg(connection));
+  throw SqliteError(error != 0 ? std::generic_category().message(error) : sqlite3_errmsg(connection), code);
 }
 
 // To SQLite, no pointer means NULL.

@@ -187,7 +187,7 @@ class Level {
 }
 
 // TensorFlow names the last op of a scope as the scope itself. The two belong in one box.
-inline void nest_namesakes(Tree& tree, const std::vector<bool>& is_constant) {
+inline void nest_ops_in_their_scopes(Tree& tree, const std::vector<bool>& is_constant) {
   for (const Index parent : tree.descend()) {
     for (const Index scope : tree[parent].children) {
       if (tree[scope].kind != Kind::kScope || is_constant[scope]) continue;
@@ -222,7 +222,7 @@ inline void gather_constants(Tree& tree, const std::vector<bool>& is_constant) {
 // Leaves the tree connected.
 inline void tidy(Tree& tree, const Model& model) {
   const auto is_constant = find_constants(tree, model);
-  nest_namesakes(tree, is_constant);
+  nest_ops_in_their_scopes(tree, is_constant);
   gather_constants(tree, is_constant);
   tree.connect(model);
   const auto structures = structures_of(tree, model);

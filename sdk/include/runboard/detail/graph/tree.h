@@ -130,7 +130,8 @@ class Tree {
   Index add(Item item) {
     const Index index = size();
     // A node may be named like anything, the ids that we make up included.
-    while (!by_id_.emplace(item.id, index).second) item.id += '~' + std::to_string(index);
+    while (by_id_.contains(item.id)) item.id += '~' + std::to_string(index);
+    by_id_.emplace(item.id, index);
     if (item.parent != kNone) items_[item.parent].children.push_back(index);
     items_.push_back(std::move(item));
     return index;

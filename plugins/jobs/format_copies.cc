@@ -1,3 +1,4 @@
+// Joins runs in different folders that hold one training in different formats, as their first points show.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -64,15 +65,15 @@ bool ran_together(const Facts& one, const Facts& other) {
          lies_below(name_of(one), name_of(other)) || lies_below(name_of(other), name_of(one));
 }
 
-class TwinFinder {
+class OriginalFinder {
  public:
-  explicit TwinFinder(Plan& plan) : plan_(&plan) {
+  explicit OriginalFinder(Plan& plan) : plan_(&plan) {
     for (const Facts& run : plan.runs()) formats_[plan.job_of(name_of(run))].insert(run.precedence);
   }
 
   // Runs come with the best formats first.
   void add(const Facts& run) {
-    const Facts* twin = nullptr;
+    const Facts* original = nullptr;
     std::size_t curves = 0;
     for (const Series& series : plan_->series_of(run, "scalars")) {
       const auto opening = curves < kMostCurves && tells_trainings_apart(series) ? opening_of(series) : std::nullopt;
@@ -80,12 +81,13 @@ class TwinFinder {
       ++curves;
       auto& alike = curves_[*opening];
       for (const Curve& other : alike) {
-        if (is_twin(run, series, other) && (twin == nullptr || distance(run, *other.run) < distance(run, *twin)))
-          twin = other.run;
+        if (is_copy(run, series, other) &&
+            (original == nullptr || distance(run, *other.run) < distance(run, *original)))
+          original = other.run;
       }
       alike.push_back({&run, series});
     }
-    if (twin != nullptr) join(run, *twin);
+    if (original != nullptr) join(run, *original);
   }
 
  private:
@@ -93,7 +95,7 @@ class TwinFinder {
     return std::abs(one.run.last_time - other.run.last_time);
   }
 
-  bool is_twin(const Facts& run, const Series& series, const Curve& other) {
+  bool is_copy(const Facts& run, const Series& series, const Curve& other) {
     if (other.run->precedence >= run.precedence || !ran_together(run, *other.run)) return false;
     // A job has each format once, unless that was resumed into a further run.
     const auto job = plan_->job_of(name_of(*other.run));
@@ -104,10 +106,10 @@ class TwinFinder {
   }
 
   // The job keeps the name of the better format's, unless the other's folder holds both.
-  void join(const Facts& run, const Facts& twin) {
-    taken_.emplace(&twin, run.precedence);
+  void join(const Facts& run, const Facts& original) {
+    taken_.emplace(&original, run.precedence);
     auto from = plan_->job_of(name_of(run));
-    auto to = plan_->job_of(name_of(twin));
+    auto to = plan_->job_of(name_of(original));
     if (lies_below(to, from)) std::swap(from, to);
     plan_->join(from, to);
     formats_[to].merge(formats_[from]);
@@ -121,12 +123,12 @@ class TwinFinder {
 
 }  // namespace
 
-void join_twins(Plan& plan) {
+void join_format_copies(Plan& plan) {
   std::vector<const Facts*> runs;
   for (const Facts& run : plan.runs()) runs.push_back(&run);
   std::ranges::stable_sort(runs, {}, &Facts::precedence);
   if (runs.empty() || runs.front()->precedence == runs.back()->precedence) return;
-  TwinFinder finder(plan);
+  OriginalFinder finder(plan);
   for (const Facts* run : runs) finder.add(*run);
 }
 
