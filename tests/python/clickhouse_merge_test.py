@@ -126,6 +126,13 @@ class MergeTest(ClickHouseCase):
             self.push()
         self.assert_holds_the_whole()
 
+    def test_a_rerun_that_writes_over_a_table_takes_nothing_from_the_earlier_attempt(self):
+        for opened in (0, 29.2):
+            hard_logs.append(self.logdir / "a", opened, range(59))
+            self.put("a/progress.csv", "step,iterations\n" + "".join(f"{n},{n}\n" for n in range(59)))
+            self.push()
+        self.assertEqual(self.points_by_job(), {"a": 4 * 59})
+
     def test_concurrent_jobs_with_the_same_values_stay_apart(self):
         for machine, (opened, length) in enumerate(((0, 30), (3.3, 60))):
             self.put_schedule(self.home / f"machine{machine}", opened, range(length))

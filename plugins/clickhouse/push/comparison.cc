@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "push/ids.h"
-#include "push/tag_comparison.h"
 #include "range_query.h"
 
 namespace runboard::clickhouse {
@@ -16,14 +15,11 @@ constexpr std::uint64_t kPointsPerFetch = 250'000;
 
 std::map<TagKey, PushedTag> tags_of(PushedJob& job) {
   std::map<TagKey, PushedTag> tags;
+  const auto periods = periods_of(job);
   for (auto& [id, series] : job.series) {
     if (series.row.is_removed) continue;
     // The series of a new attempt are stored before the job's row tells of it.
-    Period period{.start = HUGE_VAL, .last = -HUGE_VAL};
-    if (series.row.attempt - 1 < job.row.attempts.size()) {
-      const AttemptTuple& attempt = job.row.attempts[series.row.attempt - 1];
-      period = {.start = attempt.start_time, .last = attempt.last_time};
-    }
+    const Period period = series.row.attempt - 1 < periods.size() ? periods[series.row.attempt - 1] : Period();
     tags[{series.row.plugin, series.row.tag}].push_back({&series, period});
   }
   return tags;
@@ -145,9 +141,24 @@ bool can_be_merged(const std::vector<TagPair>& pairs, std::size_t pushed_tags, b
 
 }  // namespace
 
+std::vector<Period> periods_of(const PushedJob& job) {
+  std::vector<Period> periods;
+  periods.reserve(job.row.attempts.size());
+  for (const AttemptTuple& each : job.row.attempts)
+    periods.push_back({.start = each.start_time, .last = each.start_time});
+  for (const auto& [id, series] : job.series) {
+    if (series.row.is_removed || series.row.attempt - 1 >= periods.size()) continue;
+    double& last = periods[series.row.attempt - 1].last;
+    for (const List& list : series.row.lists) {
+      for (const ListedPoint& point : list.landmarks) last = std::fmax(last, point.wall_time);
+    }
+  }
+  return periods;
+}
+
 Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& database) {
   const Period period{.start = logged.run().start_time, .last = logged.run().last_time};
-  if (!period.meets({.start = pushed.row.start_time, .last = pushed.row.last_time})) return {};
+  if (!period.widened().meets({.start = pushed.row.start_time, .last = pushed.row.last_time})) return {};
   const bool is_from_same_folder = logged.origin == pushed.row.origin;
   const auto in_logs = tags_of(logged);
   const auto in_database = tags_of(pushed);

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "push/logged_job.h"
-#include "push/series_sender.h"
+#include "push/tag_comparison.h"
 
 namespace runboard::clickhouse {
 
@@ -24,6 +24,9 @@ struct PushedJob {
   std::map<std::uint64_t, PushedSeries> series{};
   std::map<std::uint64_t, std::vector<ListedPoint>> fetched{};  // By compare(), for its next call.
 };
+
+// Of its attempts. They end with their last points, since an attempt's last_time may be when a file was copied.
+[[nodiscard]] std::vector<Period> periods_of(const PushedJob& job);
 
 using TagKey = std::pair<std::string, std::string>;  // With its plugin first.
 

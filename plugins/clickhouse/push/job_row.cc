@@ -73,12 +73,13 @@ JobRow row_of(const Snapshot& snapshot, const JobTable& table, const LoggedJob& 
   return row;
 }
 
-std::vector<std::uint32_t> attempt_numbers(const LoggedJob& job, const JobRow& stored, const Comparison& found) {
+std::vector<std::uint32_t> attempt_numbers(const LoggedJob& job, const PushedJob& pushed, const Comparison& found) {
+  const auto stored = periods_of(pushed);
   std::vector<std::uint32_t> numbers;
   std::uint32_t before = 0;
   for (const Attempt& attempt : job.attempts) {
     if (found.lacks_points() && std::isfinite(attempt.start_time)) {
-      while (before < stored.attempts.size() && stored.attempts[before].last_time < attempt.start_time) ++before;
+      while (before < stored.size() && stored[before].last < attempt.start_time) ++before;
     }
     ++before;
     numbers.push_back(before);

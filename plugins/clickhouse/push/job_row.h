@@ -13,7 +13,7 @@ namespace runboard::clickhouse {
 [[nodiscard]] JobRow row_of(const Snapshot& snapshot, const JobTable& table, const LoggedJob& job);
 
 // The number that each logged attempt has in the database. Attempts whose files were deleted keep theirs.
-[[nodiscard]] std::vector<std::uint32_t> attempt_numbers(const LoggedJob& job, const JobRow& stored,
+[[nodiscard]] std::vector<std::uint32_t> attempt_numbers(const LoggedJob& job, const PushedJob& pushed,
                                                          const Comparison& found);
 
 // Adds to the row of the logs what only the database still knows. `pushed` must have its new series.

@@ -235,7 +235,7 @@ void Pusher::push_job(const LoggedJob& job, const Plan& plan, Round& round) {
   };
   PushedJob& pushed = pushed_[plan.job_id];
   const auto revision = round.revision_for(pushed);
-  const auto numbers = attempt_numbers(job, pushed.row, plan.found);
+  const auto numbers = attempt_numbers(job, pushed, plan.found);
   send_all_series(job, pushed, plan.found, numbers, SeriesSender(table_, revision, round.batch));
   JobRow row = row_of(round.snapshot, table_, job);
   row.job_id = plan.job_id;

@@ -10,9 +10,6 @@
 
 namespace runboard::clickhouse {
 
-// Two formats note the time of one point within this time, and no script is run again as quickly.
-constexpr double kSecondsBetweenCopies = 0.5;
-
 // By its bits, so that NaN equals NaN.
 struct PointKey {
   explicit PointKey(const Point& point)
@@ -31,7 +28,7 @@ bool Period::has_times() const { return std::isfinite(start); }
 
 bool Period::meets(const Period& other) const {
   if (!has_times() || !other.has_times()) return true;
-  return start <= other.last + kSecondsBetweenCopies && other.start <= last + kSecondsBetweenCopies;
+  return start <= other.last && other.start <= last;
 }
 
 // The logged points for which the database has shown no counterpart yet. Each is taken once.
@@ -48,13 +45,14 @@ class TagComparison::Unmatched {
   }
 
   bool take_copy(const ListedPoint& point, const Period& attempt, const auto& is_of_format) {
+    const Period period = std::isfinite(point.wall_time) ? attempt.widened() : attempt;
     PointKey key(point.point());
     key.value = key.time = 0;
     const auto first = points_.lower_bound(key);
     key.value = key.time = UINT64_MAX;
     return take(first, points_.upper_bound(key), [&](const auto& each) {
       const auto& [logged, file] = each;
-      return is_of_format(file->precedence) && file->logged->attempt.meets(attempt) &&
+      return is_of_format(file->precedence) && file->logged->attempt.meets(period) &&
              detail::is_about_equal(std::bit_cast<double>(logged.value), point.value);
     });
   }

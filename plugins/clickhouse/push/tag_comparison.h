@@ -8,6 +8,7 @@
 // better one takes its place, as it does in the host.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -20,11 +21,13 @@ namespace runboard::clickhouse {
 // When a job or an attempt was logging. It begins at infinity if its logs have no times.
 struct Period {
   [[nodiscard]] bool has_times() const;
-  // Without times, it may meet any.
+  // One without times meets any.
   [[nodiscard]] bool meets(const Period& other) const;
+  // Two formats note slightly different times for one point.
+  [[nodiscard]] Period widened() const { return {.start = start - 1, .last = last + 1}; }
 
-  double start;
-  double last;
+  double start = HUGE_VAL;
+  double last = -HUGE_VAL;
 };
 
 struct LoggedSeries {
