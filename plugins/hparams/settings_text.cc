@@ -64,7 +64,9 @@ std::string masked_json(const json::Value& value, const std::string& path, bool&
   }
   if (value.IsNumber() && std::isnan(value.GetDouble())) return "NaN";
   const Value logged = value_of_leaf(value);
-  const Value shown = masked(path, logged);
+  // Hugging Face has put "<HUB_TOKEN>" in the token's place already.
+  const bool is_placeholder = json::text(value).starts_with('<') && json::text(value).ends_with("_TOKEN>");
+  const Value shown = is_placeholder ? logged : masked(path, logged);
   has_changed = has_changed || shown != logged;
   return value.IsNull() ? "null" : json_text_of(shown);
 }

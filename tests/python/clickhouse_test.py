@@ -33,6 +33,7 @@ class ClickHouseTest(ClickHouseCase):
         hard_logs.write_all(self.logdir, 300)
         shutil.copytree(FIXTURES / "logs/torch_media", self.logdir / "media")
         shutil.copytree(FIXTURES / "logs/keras_fit", self.logdir / "keras")
+        shutil.copytree(FIXTURES / "trainers/hf/resumed", self.logdir / "hf")
         self.push()
         self.assertEqual(first_difference(answers_from(self.source), answers_from(f"--logdir={self.logdir}")), "")
         self.assertFalse([sql for sql, _ in self.engine.requests if "brien" in sql or "loss" in sql])
