@@ -276,7 +276,6 @@ awaitable<void> accept_clients(Acceptor acceptor, Clients* clients) {
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): descriptors or memory may be back after a pause.
     }
-    error_code error;
     pause.expires_after(20ms);
     co_await pause.async_wait(use_awaitable);
   }

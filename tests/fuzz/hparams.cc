@@ -1,4 +1,5 @@
 #include "condition.h"
+#include "logged.h"
 #include "runboard/wire.h"
 #include "settings_text.h"
 #include "tests/fuzz/fuzz.h"
@@ -83,6 +84,11 @@ auto settings_target(const auto& read) {
 
 void read_json(std::string_view text, hparams::Values& values) { hparams::read_json_settings(text, "", values); }
 
+void mask(std::string_view input) {
+  std::ignore = hparams::masked_settings_text(input);
+  std::ignore = hparams::masked_metadata(input);
+}
+
 }  // namespace
 
 std::vector<Target> targets() {
@@ -95,6 +101,7 @@ std::vector<Target> targets() {
           {"json_settings",
            settings_target(&read_json),
            {R"({"a": {"api_key": "x"}, "b": [[1], {"c": NaN}], "u": "s3://a:b@c"})"}},
+          {"masking", mask, {session_start(), R"({"a": {"api_key": ["x"]}, "b": NaN})", "|a|b|\n|-|-|\n|token|x|"}},
           {"table_settings", settings_target(&hparams::read_table_settings), {"|param|value|\n|-|-|\n|gamma|0.99|"}}};
 }
 
