@@ -21,6 +21,8 @@ std::string place_of(const Event& event) {
   return event.kind == kEnded ? step : step + ' ' + as_utf8(event.tag.value_or(""));
 }
 
+bool is_end(const Event& event) { return event.kind == kEnded || event.kind == "stall"; }
+
 }  // namespace
 
 Ledger Ledger::parse(std::string_view text) {
@@ -67,8 +69,11 @@ std::vector<const Event*> Ledger::take_news(const Survey& survey, std::string_vi
     return event.source == "alerts" && event.kind == kCondition && event.topic == condition;
   };
   std::map<std::string, std::set<std::string>> present;
+  const auto were_over = std::exchange(over_, {});
   for (const Event& event : survey.events) {
-    if (is_alert(event)) present[subject_of(event)].insert(place_of(event));
+    if (!is_alert(event)) continue;
+    present[subject_of(event)].insert(place_of(event));
+    if (is_end(event)) over_.insert(event.launch);
   }
 
   std::vector<const Event*> news;
@@ -81,10 +86,13 @@ std::vector<const Event*> Ledger::take_news(const Survey& survey, std::string_vi
     const bool has_only_moved = std::ranges::any_of(records, [&](const auto& record) {
       return !present[subject].contains(record.first) && event.onset <= record.second && event.horizon >= record.second;
     });
+    // Logs that are being copied, or whose clock is behind, grow without ever looking live. They end only once.
+    const bool is_same_end = is_end(event) && !records.empty() && were_over.contains(event.launch);
+    if (is_same_end) records.clear();
     records.emplace(place_of(event), event.horizon);
     has_changed_ = true;
     const bool is_fresh = event.wall_time >= start_time && event.wall_time <= detail::seconds_since_1970();
-    if (!has_only_moved && (has_begun_ || is_fresh)) news.push_back(&event);
+    if (!has_only_moved && !is_same_end && (has_begun_ || is_fresh)) news.push_back(&event);
   }
 
   has_changed_ = has_changed_ || !has_begun_;

@@ -36,6 +36,7 @@ class Ledger {
   bool has_begun_ = false;
   bool has_changed_ = false;
   std::map<std::string, Records> told_;  // By launch and topic.
+  std::set<std::string> over_;           // The launches that had ended or died at the last survey.
 };
 
 }  // namespace runboard::alerts

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from soak_promises import Alerts, Notes
-from soak_writers import FORMATS, SCALARS, Writer
+from soak_writers import FORMATS, SCALARS, Writer, run_name
 
 import viewer
 
@@ -33,8 +33,8 @@ ALERT_PATIENCE_SECONDS = 90  # Beyond five messages in a minute, the rest wait f
 
 
 async def visit(port: int, manner: str, chance: random.Random, counts: Counter[str]) -> None:
-    targets = ["/", "/data/changes", "/data/runs", f"{SCALARS}tags", f"{SCALARS}export?run=run1", "/static/kit.js"]
-    targets += [f"{SCALARS}scalars?tag=loss&run=run{chance.randrange(WRITERS)}", "/data/plugin/health/findings"]
+    targets = ["/", "/data/changes", "/data/runs", f"{SCALARS}tags", f"{SCALARS}export?run=1.$", "/static/kit.js"]
+    targets += [f"{SCALARS}scalars?tag=loss&run={run_name(chance.randrange(WRITERS))}", "/data/plugin/health/findings"]
     targets += [f"{SCALARS}chart?tag=loss&width=500&smoothing=0.6&runs=0-20", "/data/plugin/hello/greeting"]
     reader, writer = await asyncio.open_connection("127.0.0.1", port, limit=1024)
     try:
@@ -140,14 +140,14 @@ def harm_cache(server: Server, chance: random.Random) -> str:
 
 
 async def check_points(server: Server, counts: Counter[str]) -> None:
-    """Whatever state of a run is served, each of its values is its step plus one and the same number."""
+    """Whatever state of a run is served, each of its values is one and the same number less its step."""
     chance = random.Random(0)
     while True:
         await asyncio.sleep(0.05)
-        target = f"{SCALARS}scalars?tag=loss&run=run{chance.randrange(WRITERS)}"
+        target = f"{SCALARS}scalars?tag=loss&run={run_name(chance.randrange(WRITERS))}"
         with contextlib.suppress(http.client.HTTPException):  # It may be killed while it answers.
             served = await asyncio.to_thread(server.running().ask, target) or []
-            is_sound = all(point[1:] == [step, step + served[0][2]] for step, point in enumerate(served))
+            is_sound = all(point[1:] == [step, served[0][2] - step] for step, point in enumerate(served))
             counts["sound series" if is_sound else WRONG] += 1
 
 
@@ -181,6 +181,7 @@ def broken_promises(notes: Notes, alerts: Alerts, server: Server) -> list[str]:
     lost, untold = notes.lost_by(server.running()), sorted(alerts.due - alerts.told)
     print(f"{len(notes.confirmed) - len(lost)} of {len(notes.confirmed)} confirmed notes are kept")
     print(f"{len(alerts.due) - len(untold)} of {len(alerts.due)} jobs that diverged were alerted")
+    print(f"{len(alerts.unlisted)} messages came, which left {sum(alerts.unlisted)} alerts unlisted")
     faults = [] if notes.confirmed else ["no note was confirmed"]
     return faults + [f"the note on {key} is lost" for key in lost] + [f"{job} was not alerted" for job in untold]
 
@@ -206,15 +207,17 @@ def report(writers: list[Writer], server: Server, samples: list[tuple[float, int
     return faults
 
 
+def writer_for(number: int, logdir: Path, counts: Counter[str]) -> Writer:
+    first_value = 100_000 * (number + 1)  # Runs with about the same values in two formats would be one job.
+    return Writer(logdir / run_name(number), FORMATS[number % len(FORMATS)], first_value, random.Random(number), counts)
+
+
 async def soak(build: Path, folder: Path, seconds: float, beside: Path) -> None:
     os.umask(0o077)  # Or the plugins would be refused.
     for name in ("logdir", "plugin_dir"):
         (folder / name).mkdir()
     counts: Counter[str] = Counter()
-    writers = [
-        Writer(folder / f"logdir/run{number}", FORMATS[number % len(FORMATS)], random.Random(number), counts)
-        for number in range(WRITERS)
-    ]
+    writers = [writer_for(number, folder / "logdir", counts) for number in range(WRITERS)]
     notes, alerts = Notes(), Alerts()
     server = Server(build / "bin/runboard", folder, "--memory_bytes=1000000", f"--alert_webhook={alerts.url}")
     neighbour = Server(beside, folder)

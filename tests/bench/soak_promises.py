@@ -40,12 +40,14 @@ class Alerts(http.server.ThreadingHTTPServer):
     def __init__(self) -> None:
         self.due: set[str] = set()
         self.told: set[str] = set()
-        told = self.told
+        self.unlisted: list[int] = []  # For each message, how many alerts it only counted.
+        told, unlisted = self.told, self.unlisted
 
         class Handler(http.server.BaseHTTPRequestHandler):
             def do_POST(self) -> None:
                 message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 told.update(alert["run"] for alert in message["alerts"] if alert["kind"] == "nonfinite")
+                unlisted.append(message["count"] - len(message["alerts"]))
                 self.send_response(204)
                 self.end_headers()
 

@@ -52,16 +52,23 @@ FORMATS = [
 ]
 
 
-class Writer:
-    """One run. Its value at a step is that step plus a number that each replacement raises."""
+def run_name(number: int) -> str:
+    """As MLflow names its folders."""
+    return f"{number:032x}"
 
-    def __init__(self, folder: Path, form: Format, chance: random.Random, counts: Counter[str]) -> None:
+
+class Writer:
+    """One run. Its value at a step is a number that each replacement raises, less that step."""
+
+    def __init__(
+        self, folder: Path, form: Format, first_value: int, chance: random.Random, counts: Counter[str]
+    ) -> None:
         self.folder = folder
         self.form = form
         self.file = folder / form.file
         self.chance = chance
         self.counts = counts
-        self.shift = 0
+        self.shift = first_value
         self.size = 0
         self.offset = 0
         self.replace()
@@ -72,7 +79,7 @@ class Writer:
         self.counts["points"] += count
         rows = []
         for step in steps:
-            rows.append(self.form.row(step, step + self.shift, self.offset))
+            rows.append(self.form.row(step, self.shift - step, self.offset))
             self.offset += len(rows[-1])
         return b"".join(rows)
 
@@ -111,4 +118,4 @@ class Writer:
 
     def is_served_by(self, running: viewer.Viewer) -> bool:
         served = running.ask(f"{SCALARS}scalars?tag=loss&run={self.folder.name}") or []
-        return [point[1:] for point in served] == [[step, step + self.shift] for step in range(self.size)]
+        return [point[1:] for point in served] == [[step, self.shift - step] for step in range(self.size)]

@@ -133,6 +133,15 @@ BOOST_AUTO_TEST_CASE(an_end_and_a_condition_fire_too) {
   BOOST_TEST(all_told() == (Strings{"condition r", "ended r"}), kEach);
 }
 
+BOOST_AUTO_TEST_CASE(logs_that_grow_with_old_times_end_only_once) {
+  start();
+  for (int step = 0; step < 4; ++step) {
+    append_file(logs / "late" / kEventFile, scalar("loss", step, 1, kEpoch + step));
+    wait_until("the survey", [&] { return contains(read_file(ledger()), '"' + std::to_string(step) + "\":"); });
+  }
+  BOOST_TEST(all_told() == Strings{"ended late"}, kEach);
+}
+
 BOOST_AUTO_TEST_CASE(a_burst_is_one_message) {
   start();
   board.reset();
