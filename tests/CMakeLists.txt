@@ -96,6 +96,9 @@ target_link_libraries(runboard_tests PRIVATE
 runboard_set_sanitizer_options(runboard_tests)
 set_target_properties(runboard_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 9)
 set_source_files_properties(support/events.cc support/json.cc support/main.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(RUNBOARD_SANITIZER)
+  set_source_files_properties(host/staying_up_test.cc PROPERTIES COMPILE_DEFINITIONS RUNBOARD_IS_SANITIZED)
+endif()
 set_source_files_properties(package/install_test.cc PROPERTIES
   COMPILE_DEFINITIONS
   "RUNBOARD_SANITIZER=\"${RUNBOARD_SANITIZER}\";RUNBOARD_USES_SYSTEM_LIBRARIES=$<NOT:$<BOOL:${RUNBOARD_LIBRARIES}>>")
@@ -105,3 +108,5 @@ foreach(file IN LISTS suites)
   add_test(NAME ${suite} COMMAND runboard_tests --run_test=${suite} --report_level=short)
   set_tests_properties(${suite} PROPERTIES ENVIRONMENT RUNBOARD_BINARY=$<TARGET_FILE:runboard::host>)
 endforeach()
+# With that option, ThreadSanitizer stops at the jump out of the handler of SIGBUS. Only gRPC needs it.
+set_property(TEST cache_test APPEND PROPERTY ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=0)

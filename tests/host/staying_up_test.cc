@@ -63,7 +63,7 @@ BOOST_FIXTURE_TEST_CASE(a_request_that_runs_out_of_memory_names_the_limit, Exerc
 }
 
 // A sanitizer reports crashes itself, and cannot run in a small address space.
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#ifndef RUNBOARD_IS_SANITIZED
 
 BOOST_AUTO_TEST_CASE(a_crash_names_the_plugin_on_whichever_thread) {
   for (const std::string route : {"crash", "crash_apart"}) {

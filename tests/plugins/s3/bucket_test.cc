@@ -387,12 +387,12 @@ BOOST_AUTO_TEST_CASE(an_object_that_is_stored_compressed_is_read_whole) {
   write_file(home / "plain", plain);
   const auto packed = run_command({"gzip", "--stdout", home / "plain"}).output;
   put(key_of("run"), packed);
-  const Spoiler as_amazon = [&](const Request& request, const std::string& right) {
+  const Spoiler as_amazon = [packed](const Request& request, const std::string& right) {
     if (request.is_listing()) return right;
     if (request.header("range").empty()) return answer(200, packed, "Content-Encoding: gzip\r\n");
     return replace_all(right, "Connection: close\r\n", "Connection: close\r\nContent-Encoding: gzip\r\n");
   };
-  const Spoiler as_google = [&](const Request& request, const std::string& right) {
+  const Spoiler as_google = [plain](const Request& request, const std::string& right) {
     return request.is_listing() ? right : answer(200, plain, "x-goog-stored-content-encoding: gzip\r\n");
   };
   for (const Spoiler& store : {as_amazon, as_google}) {

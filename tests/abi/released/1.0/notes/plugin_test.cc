@@ -20,7 +20,7 @@ void reads_a_resumed_job() {
   const Server server;
   log_losses(server, 1.7e9, 0, 6);
   log_losses(server, 1.8e9, 3, 5);
-  expect_equal(server.wait_for(route("rows"), R"("last":4)").body,
+  expect_equal(server.wait_for(route("rows"), R"("sum":10)").body,
                R"([{"run":"sweep/first","tag":"loss","last":4.0,"sum":10.0}])");
   expect_equal(server.wait_for(route("series?run=sweep/first&tag=loss&step=2"), R"("written":8)").body,
                R"({"current":[0,1,2,3,4],"some":[1,2],"buckets":[0,4],"superseded":[3,4,5],"written":8,)"
