@@ -1,4 +1,4 @@
-"""Writers, clients, new plugins, notes, alerts, mishaps to the cache and kill -9, all at once. Then every point must be served."""
+"""Writers, clients, plugins, notes, alerts, mishaps to the cache and kill -9, all at once. Nothing may be lost."""
 
 import argparse
 import asyncio

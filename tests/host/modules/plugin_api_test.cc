@@ -41,7 +41,8 @@ BOOST_AUTO_TEST_CASE(a_plugin_that_declines_or_fails_leaves_the_rest_running) {
 }
 
 BOOST_AUTO_TEST_CASE(no_callback_runs_after_the_constructor_has_thrown) {
-  Board board({.flags = {with_exerciser(), "--exerciser_fail"}});
+  // Only running a callback frees it, so these two are leaked on purpose.
+  Board board({.flags = {with_exerciser(), "--exerciser_fail"}, .environment = {"ASAN_OPTIONS=detect_leaks=0"}});
   BOOST_TEST(board.process().stop() == 0);
   BOOST_TEST(!contains(board.process().errors(), "called back"));
 }
