@@ -21,6 +21,11 @@ std::string place_of(const Event& event) {
   return event.kind == kEnded ? step : step + ' ' + as_utf8(event.tag.value_or(""));
 }
 
+bool is_alert(const Event& event, std::string_view condition) {
+  if (condition.empty()) return event.is_serious() || (event.source == "alerts" && event.kind == kEnded);
+  return event.source == "alerts" && event.kind == kCondition && event.topic == condition;
+}
+
 bool is_end(const Event& event) { return event.kind == kEnded || event.kind == "stall"; }
 
 }  // namespace
@@ -64,21 +69,17 @@ std::string Ledger::text() const {
 std::vector<const Event*> Ledger::take_news(const Survey& survey, std::string_view condition, double start_time) {
   // Old logs that are read later must not pass for news.
   if (!has_begun_ && (!survey.is_whole || (survey.is_incomplete && survey.job_count == 0))) return {};
-  const auto is_alert = [condition](const Event& event) {
-    if (condition.empty()) return event.is_serious() || (event.source == "alerts" && event.kind == kEnded);
-    return event.source == "alerts" && event.kind == kCondition && event.topic == condition;
-  };
   std::map<std::string, std::set<std::string>> present;
   const auto were_over = std::exchange(over_, {});
   for (const Event& event : survey.events) {
-    if (!is_alert(event)) continue;
+    if (!is_alert(event, condition)) continue;
     present[subject_of(event)].insert(place_of(event));
     if (is_end(event)) over_.insert(event.launch);
   }
 
   std::vector<const Event*> news;
   for (const Event& event : survey.events) {
-    if (!is_alert(event)) continue;
+    if (!is_alert(event, condition)) continue;
     const auto subject = subject_of(event);
     Records& records = told_[subject];
     if (records.contains(place_of(event))) continue;
