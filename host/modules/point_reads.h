@@ -1,4 +1,4 @@
-// The functions of the data tables that read a series' points. abi.h has their contracts.
+// The functions of the data tables that read a series' points. Their contracts are in runboard/abi/.
 #pragma once
 
 #include <cstddef>
