@@ -24,6 +24,14 @@ constexpr std::string_view kEscapedCharacters = "\"\\\n\r";
   throw StartupError(ExitCode::kUnreadableFlag, origin.heading() + message);
 }
 
+std::string decode(std::string_view bytes, const Origin& origin) {
+  try {
+    return detail::decoded_text(bytes);
+  } catch (const std::runtime_error& fault) {
+    throw StartupError(ExitCode::kUnreadableFlag, fmt::format("{}: {}", origin.file.string(), fault.what()));
+  }
+}
+
 bool is_comment(std::string_view text) { return text.empty() || text.starts_with('#') || text.starts_with("//"); }
 
 // A # starts a comment only after a blank, and not in "run #3" or as the start of a value such as "#fff".
@@ -96,14 +104,16 @@ Setting parse_line(std::string_view line, const Origin& origin) {
 
 }  // namespace
 
-std::vector<Setting> parse_flags_file(std::string_view text, Origin origin) {
+std::vector<Setting> parse_flags_file(std::string_view bytes, Origin origin) {
+  const std::string decoded = decode(bytes, origin);
+  std::string_view text = decoded;
   std::vector<Setting> settings;
   for (origin.line = 1; !text.empty(); ++origin.line) {
     const auto end = std::min(text.find_first_of("\r\n"), text.size());
     auto line = text.substr(0, end);
     text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
 
-    if (line.find('\0') != kNowhere) refuse_line(origin, "this is not UTF-8 text; if it is UTF-16, save it as UTF-8");
+    if (line.find('\0') != kNowhere) refuse_line(origin, "this is not text; save the file as UTF-8");
     // Files that were joined have a mark in the middle.
     line = detail::without_byte_order_mark(line);
     if (line = trim(line); !is_comment(line)) settings.push_back(parse_line(line, origin));

@@ -10,7 +10,7 @@
 namespace runboard::host {
 
 // `origin` names the file. Throws StartupError, with file and line.
-[[nodiscard]] std::vector<Setting> parse_flags_file(std::string_view text, Origin origin);
+[[nodiscard]] std::vector<Setting> parse_flags_file(std::string_view bytes, Origin origin);
 
 // Writes a value so that it reads back the same.
 [[nodiscard]] std::string quote_flag_value(std::string_view value);

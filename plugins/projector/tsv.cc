@@ -43,8 +43,7 @@ void for_each_line(const Path& path, Progress& done, const auto& visit) {
   TextFile file(path);
   std::string text;
   bool has_more = file.append_to(text);
-  // In a file that has line feeds, a lone carriage return is part of a label.
-  const char line_end = text.find('\n') == std::string::npos && text.find('\r') != std::string::npos ? '\r' : '\n';
+  const char line_end = detail::line_end_of(text);
   const auto visit_bare = [&](std::string_view line) { visit(line.substr(0, line.find_last_not_of('\r') + 1)); };
   for (; has_more; has_more = file.append_to(text)) {
     std::size_t start = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <cstring>
+#include <ctime>
 #include <string>
 
 namespace runboard::tables {
@@ -63,6 +65,18 @@ std::optional<double> unusual_number_in(std::string_view cell, char decimal_mark
   if (text.empty() || end != text.data() + text.size()) return std::nullopt;
   if (error == std::errc::result_out_of_range) number = std::strtod(text.c_str(), nullptr);
   return is_percent ? number / 100 : number;
+}
+
+std::optional<double> date_in(std::string_view cell) {
+  const auto text = replace_all(replace_all(std::string(trim(cell)), "T", " "), ",", ".");
+  std::tm parts{};
+  const char* rest = ::strptime(text.c_str(), "%Y-%m-%d %H:%M:%S", &parts);
+  if (rest == nullptr) return std::nullopt;
+  const std::string_view fraction(rest, std::strspn(rest, ".0123456789"));
+  rest = ::strptime(rest + fraction.size(), "%z", &parts);
+  if (rest == nullptr || *rest != '\0') return std::nullopt;
+  const auto ahead_of_utc = parts.tm_gmtoff;  // timegm() clears it.
+  return static_cast<double>(::timegm(&parts) - ahead_of_utc) + parse_number<double>(fraction).value_or(0);
 }
 
 bool is_blank(std::string_view cell) {

@@ -1,4 +1,4 @@
-// Numbers as programs and spreadsheets write them into cells.
+// Numbers and dates as programs and spreadsheets write them into cells.
 #pragma once
 
 #include <optional>
@@ -20,6 +20,9 @@ namespace runboard::tables {
   }
   return unusual_number_in(cell, decimal_mark);
 }
+
+// Seconds since 1970, for a time in ISO 8601 with its zone, such as "2026-03-01T12:00:00.5+01:00".
+[[nodiscard]] std::optional<double> date_in(std::string_view cell);
 
 // Whether it is a way to say that there is no value, such as "None" or "#N/A".
 [[nodiscard]] bool is_blank(std::string_view cell);

@@ -125,11 +125,10 @@ CsvLayout CsvLayout::restore(std::string_view state) {
   return layout;
 }
 
-std::optional<std::pair<CsvLayout, std::size_t>> find_layout(const Chunk& chunk, const StepNames& steps, Trust trust) {
-  const auto skipped = chunk.bytes.size() - detail::without_byte_order_mark(chunk.bytes).size();
-  const auto text = chunk.bytes.substr(skipped);
-  const bool has_only_returns = text.find('\n') == std::string_view::npos && text.find('\r') < text.size() - 1;
-  const char line_end = has_only_returns ? '\r' : '\n';
+std::optional<std::pair<CsvLayout, std::size_t>> find_layout(const TextChunk& chunk, const StepNames& steps,
+                                                             Trust trust) {
+  const auto text = chunk.bytes;
+  const char line_end = detail::line_end_of(text);
   const bool has_seen_enough = chunk.is_final || text.size() >= kMaxHeaderBytes ||
                                static_cast<std::size_t>(std::ranges::count(text, line_end)) > 2 * kMostLinesOfTitle;
   std::vector<std::string> seen;
@@ -139,7 +138,7 @@ std::optional<std::pair<CsvLayout, std::size_t>> find_layout(const Chunk& chunk,
     if (!layout) continue;
     layout->separator = separator;
     layout->line_end = line_end;
-    const auto header_end = skipped + rows.end();
+    const auto header_end = rows.end();
     const Sample sample = sample_rows(rows, *layout);
     if (sample.rows == 0 && text.size() < kMaxHeaderBytes) return std::nullopt;
     const bool is_log = looks_like_a_log(layout->names, sample.longest_text, trust) && !is_an_export(layout->names);

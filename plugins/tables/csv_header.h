@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "columns.h"
-#include "runboard/reader.h"
+#include "text_chunk.h"
 
 namespace runboard::tables {
 
@@ -31,7 +31,7 @@ struct CsvLayout {
 
 // Finds the header below any title. Returns the layout and where the rows begin, or nothing until a row has been
 // written. Throws NotALog.
-[[nodiscard]] std::optional<std::pair<CsvLayout, std::size_t>> find_layout(const Chunk& chunk, const StepNames& steps,
-                                                                           Trust trust);
+[[nodiscard]] std::optional<std::pair<CsvLayout, std::size_t>> find_layout(const TextChunk& chunk,
+                                                                           const StepNames& steps, Trust trust);
 
 }  // namespace runboard::tables

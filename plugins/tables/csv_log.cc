@@ -13,8 +13,9 @@ namespace {
 
 class CsvParser {
  public:
-  CsvParser(const Chunk& chunk, std::size_t start, CsvLayout layout, Output& output, const StepNames& steps)
-      : offset_(chunk.offset + start),
+  CsvParser(const TextChunk& chunk, std::size_t start, CsvLayout layout, Output& output, const StepNames& steps)
+      : chunk_(&chunk),
+        start_(start),
         layout_(std::move(layout)),
         rows_(chunk.bytes.substr(start), layout_.separator, layout_.line_end, chunk.is_final),
         columns_(layout_.names.begin(), layout_.names.end()),
@@ -33,8 +34,8 @@ class CsvParser {
       layout_.lines += rows_.lines();
       used = rows_.end();
     }
-    output_->keep(layout_.save());
-    return used;
+    chunk_->keep(*output_, layout_.save());
+    return chunk_->used_by(start_ + used);
   }
 
  private:
@@ -44,7 +45,8 @@ class CsvParser {
   }
 
   void report(const std::string& fault) const {
-    output_->damage(offset_ + rows_.begin(), rows_.end() - rows_.begin(),
+    const auto begin = chunk_->offset_of(start_ + rows_.begin());
+    output_->damage(begin, chunk_->offset_of(start_ + rows_.end()) - begin,
                     "line " + std::to_string(layout_.lines + 1) + ' ' + fault);
   }
 
@@ -104,7 +106,8 @@ class CsvParser {
     }
   }
 
-  std::uint64_t offset_;
+  const TextChunk* chunk_;
+  std::size_t start_;  // Of the rows, in its text.
   CsvLayout layout_;
   CsvRows rows_;
   std::vector<Column> columns_;
@@ -115,11 +118,11 @@ class CsvParser {
 
 }  // namespace
 
-std::size_t parse_csv(const Chunk& chunk, Output& output, const StepNames& steps, Trust trust) {
+std::size_t parse_csv(const TextChunk& chunk, Output& output, const StepNames& steps, Trust trust) {
   if (chunk.offset != 0) return CsvParser(chunk, 0, CsvLayout::restore(chunk.state), output, steps).read_all();
   auto found = find_layout(chunk, steps, trust);
   if (!found) return 0;
-  return found->second + CsvParser(chunk, found->second, std::move(found->first), output, steps).read_all();
+  return CsvParser(chunk, found->second, std::move(found->first), output, steps).read_all();
 }
 
 }  // namespace runboard::tables

@@ -25,12 +25,12 @@ std::string_view first_line(std::string_view text) {
 bool has_end(std::string_view line) { return line.ends_with('\n') || line.ends_with('\r'); }
 
 // A data set may have a key "step" too.
-bool may_be_rollouts(const Chunk& chunk, Trust trust) {
+bool may_be_rollouts(const TextChunk& chunk, Trust trust) {
   return trust != Trust::kEndingOnly || is_named_like_rollouts(tag_of_rollouts(chunk.path));
 }
 
 // Returns false if too little has been written to tell. Throws NotALog.
-bool begins_like_a_log(const Chunk& chunk, const StepNames& steps, Trust trust) {
+bool begins_like_a_log(const TextChunk& chunk, const StepNames& steps, Trust trust) {
   if (trust == Trust::kKnown && trim(chunk.bytes).starts_with('[')) {
     throw NotALog("it is one JSON array; write one object on each line");
   }
@@ -141,7 +141,7 @@ class JsonParser {
 
 }  // namespace
 
-std::size_t parse_json_lines(const Chunk& chunk, Output& output, const StepNames& steps, Trust trust) {
+std::size_t parse_json_lines(const TextChunk& chunk, Output& output, const StepNames& steps, Trust trust) {
   if (chunk.offset == 0 && !begins_like_a_log(chunk, steps, trust)) return 0;
   JsonParser parser(output, steps);
   parser.has_rows = chunk.offset != 0;
@@ -162,7 +162,7 @@ std::size_t parse_json_lines(const Chunk& chunk, Output& output, const StepNames
         step && step != sample_step) {
       sample_step = step;
       output.add(output.tensors("text", tag_of_rollouts(chunk.path)),
-                 {.step = *step, .wall_time = kNoTime, .value = 0, .item = chunk.offset + used});
+                 {.step = *step, .wall_time = kNoTime, .value = 0, .item = chunk.offset_of(used)});
     }
     if (!fault.IsError()) {
       complaint = parser.read_row(row);
@@ -170,13 +170,15 @@ std::size_t parse_json_lines(const Chunk& chunk, Output& output, const StepNames
       complaint = "is not JSON, at byte " + std::to_string(fault.Offset() + 1) + " of the line";
     }
     if (!complaint.empty()) {
-      output.damage(chunk.offset + used, line.size(), "line " + std::to_string(lines + 1) + ' ' + complaint);
+      const auto begin = chunk.offset_of(used);
+      output.damage(begin, chunk.offset_of(used + line.size()) - begin,
+                    "line " + std::to_string(lines + 1) + ' ' + complaint);
     }
     lines += line.ends_with('\n') ? 1 : 0;
     used += line.size();
   }
-  output.keep(std::to_string(lines) + (sample_step ? ' ' + std::to_string(*sample_step) : ""));
-  return used;
+  chunk.keep(output, std::to_string(lines) + (sample_step ? ' ' + std::to_string(*sample_step) : ""));
+  return chunk.used_by(used);
 }
 
 }  // namespace runboard::tables

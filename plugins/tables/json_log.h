@@ -2,11 +2,11 @@
 #pragma once
 
 #include "columns.h"
-#include "runboard/reader.h"
+#include "text_chunk.h"
 
 namespace runboard::tables {
 
 // As Reader::parse().
-[[nodiscard]] std::size_t parse_json_lines(const Chunk& chunk, Output& output, const StepNames& steps, Trust trust);
+[[nodiscard]] std::size_t parse_json_lines(const TextChunk& chunk, Output& output, const StepNames& steps, Trust trust);
 
 }  // namespace runboard::tables

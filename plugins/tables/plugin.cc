@@ -5,7 +5,6 @@
 #include "file_names.h"
 #include "json_log.h"
 #include "rollouts.h"
-#include "runboard/detail/decoded_text.h"
 #include "runboard/reader.h"
 #include "trainer_state.h"
 
@@ -32,11 +31,9 @@ class Tables : public Reader {
 
   [[nodiscard]] std::optional<Claim> claim(const Candidate& file) const override { return names_.claim(file); }
 
-  [[nodiscard]] std::size_t parse(const Chunk& chunk, Output& output) const override {
-    const FileKind kind = names_.kind_at(chunk.path);
-    if (chunk.offset == 0 && detail::has_utf16_mark(chunk.bytes)) {
-      throw NotALog(kind.format == Format::kEither ? "" : "it is saved as UTF-16; save it as UTF-8");
-    }
+  [[nodiscard]] std::size_t parse(const Chunk& raw, Output& output) const override {
+    const FileKind kind = names_.kind_at(raw.path);
+    const TextChunk chunk(raw);
     if (kind.format == Format::kTrainerState) return parse_trainer_state(chunk, output);
     if (is_json(kind.format, chunk)) return parse_json_lines(chunk, output, steps_, kind.trust);
     return parse_csv(chunk, output, steps_, kind.trust);

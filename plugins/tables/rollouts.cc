@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "runboard/detail/decoded_text.h"
 #include "runboard/detail/json_table.h"
 
 namespace runboard::tables {
@@ -90,10 +91,12 @@ Tensor load_rollouts(const Path& path, const runboard_point& point, const StepNa
   const File file(path);
   SampleTable table;
   std::string unread;
+  detail::TextDecoder decoder;
+  if (const auto mark = file.read(0, 2); detail::has_utf16_mark(mark)) decoder.append_to(unread, mark);
   for (auto offset = point.item; offset - point.item < kMaxStepBytes; offset += kReadBytes) {
     const auto more = file.read(offset, kReadBytes);
     const bool is_last = more.size() < kReadBytes;
-    unread += more;
+    decoder.append_to(unread, more);
     const auto whole = is_last ? unread.size() : unread.rfind('\n') + 1;
     for (const auto line : split(std::string_view(unread).substr(0, whole), '\n')) {
       const auto row = json::parse(line);

@@ -1,5 +1,6 @@
 #include "row_writer.h"
 
+#include "cells.h"
 #include "runboard/json.h"
 
 namespace runboard::tables {
@@ -30,6 +31,7 @@ void RowWriter::add_special(Column& column, double number) {
 }
 
 void RowWriter::add(const Column& column, std::string_view text) {
+  if (column.role == Role::kTime) wall_time_ = date_in(text).value_or(wall_time_);
   if (column.role == Role::kPhase) phase_ = text;
   if (column.role == Role::kTag) tag_ = text;
   if (column.role == Role::kDone) output_->attribute(RUNBOARD_OUTCOME, lower_case(text) == "true" ? "finished" : "");

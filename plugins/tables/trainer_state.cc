@@ -30,7 +30,7 @@ std::optional<std::int64_t> planned_steps(const json::Value& state, std::int64_t
 
 }  // namespace
 
-std::size_t parse_trainer_state(const Chunk& chunk, Output& output) {
+std::size_t parse_trainer_state(const TextChunk& chunk, Output& output) {
   rapidjson::ParseResult fault;
   const auto state = json::parse(chunk.bytes, &fault);
   if (fault.IsError() && !chunk.is_final) return 0;
@@ -57,7 +57,7 @@ std::size_t parse_trainer_state(const Chunk& chunk, Output& output) {
   // 0 hides what an earlier checkpoint has planned.
   output.attribute(RUNBOARD_PLANNED_STEPS, std::to_string(planned_steps(state, last_logged).value_or(0)));
   output.attribute(RUNBOARD_QUIET_SECONDS, kSecondsBetweenCheckpoints);
-  return chunk.bytes.size();
+  return chunk.used_by(chunk.bytes.size());
 }
 
 }  // namespace runboard::tables

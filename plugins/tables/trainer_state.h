@@ -2,11 +2,11 @@
 // Trainer gives them in event files.
 #pragma once
 
-#include "runboard/reader.h"
+#include "text_chunk.h"
 
 namespace runboard::tables {
 
 // As Reader::parse().
-[[nodiscard]] std::size_t parse_trainer_state(const Chunk& chunk, Output& output);
+[[nodiscard]] std::size_t parse_trainer_state(const TextChunk& chunk, Output& output);
 
 }  // namespace runboard::tables

@@ -33,6 +33,13 @@ inline constexpr boost::test_tools::per_element kEach;
   return result;
 }
 
+// The bytes of a file as PowerShell writes it: a byte order mark, then little-endian units.
+[[nodiscard]] inline std::string as_utf16(std::u16string_view text) {
+  std::string bytes = "\xFF\xFE";
+  for (const char16_t unit : text) bytes += {static_cast<char>(unit & 0xFFU), static_cast<char>(unit >> 8U)};
+  return bytes;
+}
+
 // The message of what `work` throws, or "nothing was thrown".
 [[nodiscard]] std::string thrown_by(const auto& work) {
   try {

@@ -33,7 +33,8 @@ struct LogFolder {
     for (const auto line : split(outcome.output, '\n')) {
       const Parsed row(line);
       const auto series = row["run"].text() + ' ' + row["tag"].text();
-      if (std::exchange(latest, series) != series) text += (text.empty() ? "" : "\n") + series;
+      if (series != latest) text += (text.empty() ? "" : "\n") + series;
+      latest = series;
       const auto value = line.substr(line.find("\"value\":") + 8);
       auto number = replace_all(std::string(value.substr(0, value.find(','))), "\"", "");
       if (number.ends_with(".0")) number.resize(number.size() - 2);

@@ -56,7 +56,12 @@ BOOST_AUTO_TEST_CASE(a_fault_is_given_with_file_and_line) {
   BOOST_TEST(contains(fault_in("--logdir runs \\"), "put one flag on each line"));
   BOOST_TEST(contains(fault_in("--title=\u201CMy runs\u201D"), "curly quotes"));
   BOOST_TEST(contains(fault_in("= 3"), "expected --name=value"));
-  BOOST_TEST(contains(fault_in({"\xFF\xFE-\0-\0", 6}), "UTF-16"));
+  BOOST_TEST(contains(fault_in({"-\0-\0", 4}), "my.flags:1: this is not text"));
+  BOOST_TEST(contains(fault_in("\xFF\xFE\xDC\xDC"), "my.flags: the file begins as UTF-16"));
+}
+
+BOOST_AUTO_TEST_CASE(a_file_from_powershell_is_read) {
+  BOOST_TEST(read(as_utf16(u"--title=Größe 🙂\r\n--port 0\r\n")) == (Strings{"title<Größe 🙂>", "port<0>"}), kEach);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

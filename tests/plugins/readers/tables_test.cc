@@ -41,6 +41,7 @@ BOOST_AUTO_TEST_CASE(a_file_as_a_spreadsheet_saves_it_reads_like_a_clean_one) {
                       "sep=;\nStep;loss\n1;50%\n1\u00A0000;1,23425E+03\n",
                       "Results of March,\n,\n\nstep,loss\n,\n1,0.5\n\n1000,1234.25\n,\n",
                       "\"step\",\"loss\",\"note\"\n\"1\",\"0.5\",\"two\nlines, \"\"quoted\"\"\"\n1000.0,1234.25,\n",
+                      as_utf16(u"step\tloss\r\n1\t0.5\r\n1000\t1234.25\r\n"),
                       "step,loss,,\n1,0.5,,\n1000,1234.25,,\n",
                       "step,loss\n1,tensor(0.5)\nstep,loss\n1000,\"tensor(1234.25, device='cuda:0')\"\n"};
   for (std::size_t index = 0; index < saved.size(); ++index)
@@ -67,13 +68,13 @@ BOOST_AUTO_TEST_CASE(a_bad_row_costs_that_row_and_is_reported_with_its_line) {
 }
 
 BOOST_AUTO_TEST_CASE(what_looks_like_a_log_and_is_not_read_is_named_with_the_cause) {
-  put("a/metrics.csv", std::string("\xFF\xFEs\0t\0e\0p\0", 10));
+  put("a/metrics.csv", "\xFF\xFE\xDC\xDC");
   put("b/metrics.csv", "tick,loss\n1,2\n");
   put("c/metrics.jsonl", "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n");
   put("d/metrics.json", R"([{"step": 1, "loss": 2}])");
   const Outcome outcome = command({"runs"});
   BOOST_TEST(outcome.code == 0);
-  for (const char* cause : {"saved as UTF-16", "one JSON array", "no column of steps", "Git LFS pointer"})
+  for (const char* cause : {"begins as UTF-16", "one JSON array", "no column of steps", "Git LFS pointer"})
     BOOST_TEST(contains(outcome.errors, cause));
 }
 
@@ -126,6 +127,17 @@ BOOST_AUTO_TEST_CASE(only_a_date_is_a_wall_time) {
       "run,tag,step,wall_time,value,attempt,main\ntimed,loss,1,1700000000.5,1.0,1,true\nuntimed,loss,1,,1.0,1,true\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_written_date_is_a_wall_time_if_it_has_a_zone) {
+  put("zoned/metrics.csv",
+      "step,timestamp,loss\n1,2023-11-14T22:13:19Z,1\n2,2023-11-14 23:13:21.250000+01:00,1\n"
+      "3,2023-11-14T17:13:22-0500,1\n");
+  put("zoneless/metrics.csv", "step,timestamp,loss\n1,2023-11-14 22:13:20,1\n");
+  BOOST_TEST(command({"export"}).output ==
+             "run,tag,step,wall_time,value,attempt,main\nzoned,loss,1,1699999999.0,1.0,1,true\n"
+             "zoned,loss,2,1700000001.25,1.0,1,true\nzoned,loss,3,1700000002.0,1.0,1,true\n"
+             "zoneless,loss,1,,1.0,1,true\n");
+}
+
 BOOST_AUTO_TEST_CASE(the_highest_checkpoint_that_is_whole_has_the_job) {
   put("job/checkpoint-9/trainer_state.json", trainer_state(9, R"({"step": 9, "loss": 3})"));
   put("job/checkpoint-10/trainer_state.json",
@@ -162,6 +174,25 @@ BOOST_AUTO_TEST_CASE(a_half_written_line_is_waited_for_and_a_rewritten_file_is_r
   board.wait_for_steps("run", {7});
   std::filesystem::remove(file);
   board.wait_for("/data/runs", "[]");
+}
+
+BOOST_AUTO_TEST_CASE(a_log_in_utf16_is_followed_even_when_a_write_ends_within_a_character) {
+  const Board board;
+  const auto csv = as_utf16(u"step,loss,größe\r\n1,9,🙂\r\n2,8,🙂\r\nx,1,\r\n3,7,\r\n");
+  const auto lines =
+      as_utf16(u"{\"step\":1,\"loss\":9,\"prompt\":\"猫\"}\n{\"step\":2,\"loss\":8,\"prompt\":\"🙂\"}\n");
+  for (const auto& [run, name, bytes] : {std::tuple("csv", "metrics.csv", csv), {"json", "metrics.jsonl", lines}}) {
+    const auto cut = bytes.rfind("\x3D\xD8") + 3;
+    write_file(board.logdir() / run / name, bytes.substr(0, cut));
+    board.wait_for_steps(run, {1});
+    append_file(board.logdir() / run / name, bytes.substr(cut));
+  }
+  board.wait_for_steps("csv", {1, 2, 3});
+  board.wait_for_steps("json", {1, 2});
+  BOOST_TEST(contains(board.get("/data/changes").body, "\"offset\":" + std::to_string(csv.find('x')) + ','));
+  const auto samples = board.get("/data/plugin/text/text?run=json&tag=metrics").body;
+  BOOST_TEST(contains(samples, "猫"));
+  BOOST_TEST(contains(samples, "🙂"));
 }
 
 BOOST_AUTO_TEST_CASE(a_long_file_reads_the_same_across_chunks) {

@@ -69,4 +69,10 @@ class TextDecoder {
   return text;
 }
 
+// Old Macs end lines with a carriage return alone. One at the very end may still get its line feed, and in a text that
+// has line feeds, a lone one is part of a cell.
+[[nodiscard]] constexpr char line_end_of(std::string_view start) {
+  return start.find('\n') == std::string_view::npos && start.find('\r') < start.size() - 1 ? '\r' : '\n';
+}
+
 }  // namespace runboard::detail
