@@ -1,7 +1,7 @@
 #include "jobs.h"
 
-#include "condition.h"
-#include "settings_text.h"
+#include "settings/settings_text.h"
+#include "table/condition.h"
 
 namespace runboard::hparams {
 

@@ -1,8 +1,8 @@
 // All that the plugin remembers about jobs, and the table through which other plugins ask. Any thread may call it.
 #pragma once
 
-#include "run_table.h"
 #include "runboard/job_table.h"
+#include "table/run_table.h"
 
 namespace runboard::hparams {
 
@@ -37,7 +37,7 @@ class Jobs {
 
   Host host_;
   JobSettings settings_;
-  Standings standings_{settings_};
+  Standings standings_{host_, settings_};
   JobTableFunctions functions_{.self = this,
                                .standings = give_standings,
                                .select = select,

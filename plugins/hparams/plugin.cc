@@ -6,14 +6,14 @@
 
 #include <atomic>
 
-#include "download.h"
 #include "jobs.h"
-#include "request.h"
 #include "runboard/annotations.h"
 #include "runboard/scalar_routes.h"
-#include "runs_command.h"
-#include "session_groups.h"
-#include "table_routes.h"
+#include "table/runs_command.h"
+#include "table/table_routes.h"
+#include "tensorboard/download.h"
+#include "tensorboard/request.h"
+#include "tensorboard/session_groups.h"
 
 namespace runboard::hparams {
 namespace {

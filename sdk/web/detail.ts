@@ -3,9 +3,10 @@
 
 export { clamp } from "./chart/scale";
 export { onSlowWork, type SlowWork } from "./data/requests";
-export type { HealthKind } from "./debug/health";
-export { describeHealth, healthParts, nonFiniteCount, sumOfHealth } from "./debug/health";
-export { HealthLegend, HealthPill, healthColor } from "./debug/health-pill";
+export { sleep } from "./data/sleep";
+export type { ElementKind } from "./debug/element-counts";
+export { describeElements, nonFiniteCount, pillParts, sumOfCounts } from "./debug/element-counts";
+export { HealthPill, PillLegend, pillColor } from "./debug/health-pill";
 export { SourceView } from "./debug/source-view";
 export { askExtensions, BrokenExtension, drawExtensions, ExtensionGuard, extensions } from "./extensions";
 export { Bars } from "./scalars/bars";

@@ -51,7 +51,7 @@ export type { Parameters } from "./data/requests";
 export { getBytes, getJson, pollJson, postBytes, postForm, urlOf } from "./data/requests";
 export { useLive } from "./data/use-live";
 export { useTicks, whileVisible } from "./data/visibility";
-export type { Health } from "./debug/health";
+export type { Health } from "./debug/element-counts";
 export * as detail from "./detail";
 export type { ChartMark, ExtraCard, JobDescription, JobSection, RunListExtension } from "./extensions";
 export { formatBytes, formatCount, formatDuration, formatInteger, formatTime, formatValue } from "./format";

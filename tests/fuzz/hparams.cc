@@ -1,7 +1,7 @@
-#include "condition.h"
-#include "logged.h"
 #include "runboard/wire.h"
-#include "settings_text.h"
+#include "settings/logged.h"
+#include "settings/settings_text.h"
+#include "table/condition.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace runboard::fuzz {

@@ -2,19 +2,19 @@ import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { axesOf, usualSlicing } from "../../plugins/debugger/web/cards/slicing";
 import { buildTree, counterOf, rowsOf } from "../../plugins/debugger/web/interactive/tree";
-import { describeHealth, healthParts } from "../../sdk/web/debug/health";
+import { describeElements, pillParts } from "../../sdk/web/debug/element-counts";
 
 describe("a health pill", () => {
   const health = { size: 1e6, nan: 1, negativeInfinity: 0, positiveInfinity: 0 };
 
   it("keeps one NaN among a million visible", () => {
-    const [nan, finite] = healthParts(health);
+    const [nan, finite] = pillParts(health);
     assert.deepEqual([nan?.kind, finite?.kind], ["nan", "finite"]);
     assert.ok(nan && nan.share > 0.05 && finite?.start === nan.share);
   });
 
   it("gives no statistics where nothing is finite", () => {
-    assert.equal(describeHealth({ ...health, size: 1, min: Infinity }), "1 element: 1 NaN");
+    assert.equal(describeElements({ ...health, size: 1, min: Infinity }), "1 element: 1 NaN");
   });
 });
 

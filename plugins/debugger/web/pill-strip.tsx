@@ -30,10 +30,10 @@ function scaleOf({ first, last }: StripProps): (at: number) => number {
 }
 
 /** One outline for each kind, with the non-finite kinds last so that nothing covers them. */
-function outlinesOf(props: StripProps): [detail.HealthKind, string][] {
+function outlinesOf(props: StripProps): [detail.ElementKind, string][] {
   const { moments, last, until = last } = props;
   const xOf = scaleOf(props);
-  const order: detail.HealthKind[] = [
+  const order: detail.ElementKind[] = [
     "negative",
     "zero",
     "positive",
@@ -46,7 +46,7 @@ function outlinesOf(props: StripProps): [detail.HealthKind, string][] {
   moments.forEach(({ at, health }, index) => {
     const width = Math.max(xOf(moments[index + 1]?.at ?? until + 1) - xOf(at), MIN_COLUMN);
     const x = Math.min(xOf(at), WIDTH - width);
-    for (const { kind, start, share } of detail.healthParts(health, MIN_NON_FINITE_SHARE)) {
+    for (const { kind, start, share } of detail.pillParts(health, MIN_NON_FINITE_SHARE)) {
       outlines.set(kind, `${outlines.get(kind)}M${x} ${1 - start}h${width}v${-share}h${-width}z`);
     }
   });
@@ -86,13 +86,13 @@ export function PillStrip(props: StripProps) {
   return (
     <div
       class="debugger-strip"
-      title={hovered && `${unit} ${formatInteger(hovered.at)}\n${detail.describeHealth(hovered.health)}`}
+      title={hovered && `${unit} ${formatInteger(hovered.at)}\n${detail.describeElements(hovered.health)}`}
       onPointerMove={(event) => setHovered(momentUnder(event))}
       {...asSlider}
     >
       <svg viewBox={`0 0 ${WIDTH} 1`} preserveAspectRatio="none" aria-hidden="true">
         {outlinesOf(props).map(([kind, outline]) => (
-          <path key={kind} data-kind={kind} d={outline} fill={detail.healthColor(kind)} />
+          <path key={kind} data-kind={kind} d={outline} fill={detail.pillColor(kind)} />
         ))}
       </svg>
       {picked !== undefined && picked >= first && picked <= last && (

@@ -1,6 +1,6 @@
 // Follows the debugger's state with a long poll.
 
-import { type Loaded, pollJson, reasonOf, server, useEffect, useState, whileVisible } from "runboard";
+import { detail, type Loaded, pollJson, reasonOf, server, useEffect, useState, whileVisible } from "runboard";
 import { ROUTE, type Status } from "./wire";
 
 /** A running program changes the state thousands of times a second; a user who steps should not wait. */
@@ -22,7 +22,7 @@ async function poll(signal: AbortSignal, accept: (status: Status) => void, fail:
       fail(reasonOf(error));
     }
     const pace = !known ? "failed" : known.session && !known.session.continuing ? "stepping" : "running";
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS[pace]));
+    await detail.sleep(PAUSE_MS[pace]);
   }
 }
 

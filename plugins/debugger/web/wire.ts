@@ -7,7 +7,7 @@ export const ROUTE = "data/plugin/debugger";
 /** A number, or one of "NaN", "Infinity" and "-Infinity". */
 export type Real = number | string;
 
-/** TensorFlow's numeric summary. `healthOf` names its items. */
+/** TensorFlow's numeric summary. `countsOf` names its items. */
 export type Pill = readonly Real[];
 
 /** A run's feeds, fetches and targets, each joined by commas. */
@@ -79,7 +79,7 @@ export const shortDevice = (device: string) => device.replace(/^\/job:localhost\
 
 export const formatShape = (shape: readonly number[]) => (shape.length === 0 ? "scalar" : shape.join(" × "));
 
-export function healthOf(pill: Pill): Health {
+export function countsOf(pill: Pill): Health {
   const at = (index: number) => Number(pill[index]);
   return {
     size: at(1),

@@ -131,7 +131,7 @@ function Op({ step, overview }: { step: Step; overview: Overview }) {
           <TensorRows title="Feeds" tensors={step.consumers} step={step} />
         </table>
       </div>
-      {step.outputs.listed.some(({ health }) => health?.nan !== undefined) && <detail.HealthLegend signs={hasSigns} />}
+      {step.outputs.listed.some(({ health }) => health?.nan !== undefined) && <detail.PillLegend signs={hasSigns} />}
     </section>
   );
 }

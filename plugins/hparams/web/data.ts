@@ -83,7 +83,7 @@ export const titleOf = (metric: string) =>
 /** As of the latest columns. */
 export const lessIsBetter = (metric: string) => costs.has(tagOf(metric));
 
-export const isSpoilt = (run: string) => annotations.seriousOf(run).length > 0;
+export const hasSeriousFinding = (run: string) => annotations.seriousOf(run).length > 0;
 
 /** The chosen metrics; or else those that the runs declare, or that results are usually judged by. */
 export const metricsFor = ({ usual_tags: usual }: Columns): readonly string[] =>

@@ -14,7 +14,7 @@ import {
   useLive,
   View,
 } from "runboard";
-import { isSpoilt, knownColumns, lessIsBetter, minutes, ROUTES, type Value } from "./data";
+import { hasSeriousFinding, knownColumns, lessIsBetter, minutes, ROUTES, type Value } from "./data";
 
 const MAX_RESULTS = 200;
 const FEW_SETTINGS = 12;
@@ -85,7 +85,7 @@ export function Results({ job }: { job: Run }) {
         name,
         own: formatValue(value),
         base: baseResults?.has(name) ? formatValue(other) : "–",
-        isBetter: isJudged && !isSpoilt(job.name) ? value < other === lessIsBetter(`last:${name}`) : undefined,
+        isBetter: isJudged && !hasSeriousFinding(job.name) ? value < other === lessIsBetter(`last:${name}`) : undefined,
       };
     });
     return (

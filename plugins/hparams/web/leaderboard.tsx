@@ -14,9 +14,9 @@ import {
   Table,
   useMemo,
 } from "runboard";
-import { type Columns, type Group, isSpoilt, lessIsBetter, titleOf } from "./data";
+import { type Columns, type Group, hasSeriousFinding, lessIsBetter, titleOf } from "./data";
 import { sortedByBest, widthFor } from "./runs-table";
-import { Spoilt } from "./spoilt";
+import { SeriousSign } from "./serious-sign";
 import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
 
 function Count({ count = 0, nonfinite = [] }: Partial<Group["results"][number]>) {
@@ -36,8 +36,8 @@ function Count({ count = 0, nonfinite = [] }: Partial<Group["results"][number]>)
 function columnsOf(groups: readonly Group[], metrics: readonly string[]): Column<Group>[] {
   const members = runsOf(groups);
   const membersOf = new Map(groups.map((group, index) => [group, members[index] ?? []]));
-  const spoiltShare = new Map(
-    [...membersOf].map(([group, runs]) => [group, runs.filter(isSpoilt).length / group.size]),
+  const seriousShare = new Map(
+    [...membersOf].map(([group, runs]) => [group, runs.filter(hasSeriousFinding).length / group.size]),
   );
   const results = metrics.flatMap((metric, index): Column<Group>[] => {
     const title = titleOf(metric);
@@ -49,7 +49,7 @@ function columnsOf(groups: readonly Group[], metrics: readonly string[]): Column
         value: ({ results }) => results[index]?.mean,
         numeric: true,
         smallestFirst: lessIsBetter(metric),
-        penalty: (group) => spoiltShare.get(group) ?? 0,
+        penalty: (group) => seriousShare.get(group) ?? 0,
         width: widthFor([title], 56),
       },
       {
@@ -76,7 +76,7 @@ function columnsOf(groups: readonly Group[], metrics: readonly string[]): Column
     <span class="hparams-run">
       <Swatch color={groupColors.value.get(group.name)} />
       <span class="rb-name">{group.name}</span>
-      <Spoilt runs={membersOf.get(group) ?? []} />
+      <SeriousSign runs={membersOf.get(group) ?? []} />
     </span>
   );
   const width = widthFor(

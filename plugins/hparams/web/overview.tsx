@@ -7,6 +7,7 @@ import {
   Card,
   type CardPlace,
   type ComponentChildren,
+  detail,
   Empty,
   formatIdRanges,
   formatInteger,
@@ -24,7 +25,17 @@ import {
   View,
   VirtualRows,
 } from "runboard";
-import { isSpoilt, knownColumns, lessIsBetter, metricOf, metricsFor, minutes, ROUTES, type Row, titleOf } from "./data";
+import {
+  hasSeriousFinding,
+  knownColumns,
+  lessIsBetter,
+  metricOf,
+  metricsFor,
+  minutes,
+  ROUTES,
+  type Row,
+  titleOf,
+} from "./data";
 
 const PAUSE_MS = 1500;
 const RANK_HEIGHT = 26;
@@ -41,7 +52,7 @@ function useSelectedRows(metrics: readonly string[]) {
   const query = { metric: metrics, hparams: 0, runs: formatIdRanges(selected.map(({ id }) => id)) };
   const load = async (abort: AbortSignal, previous: unknown) => {
     // Charts come first.
-    if (previous) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    if (previous) await detail.sleep(PAUSE_MS);
     return { metrics, rows: await getJson<Row[]>(`${ROUTES}/table`, query, abort) };
   };
   return useLive(load, query, `${revisionOf(selected)}/${minutes.value}`);
@@ -72,7 +83,7 @@ function Ranking({ rows, metrics }: { rows: readonly Row[]; metrics: readonly st
   const measured = rows.filter(
     (row) => metricOf(row, index) !== undefined && !(resultOf(row) === 0 && /loss/i.test(metric)),
   );
-  const ranked = measured.filter((row) => Number.isFinite(resultOf(row)) && !isSpoilt(row.run));
+  const ranked = measured.filter((row) => Number.isFinite(resultOf(row)) && !hasSeriousFinding(row.run));
   ranked.sort((a, b) => sign * (resultOf(a) - resultOf(b)));
   const labels = labelsByName(rows);
   const reasons = [
@@ -112,7 +123,7 @@ export function BestCard({ info, place }: Props) {
 function News({ rows }: { rows: readonly Row[] }) {
   const labels = labelsByName(rows);
   const troubled = rows.flatMap(({ run }) => annotations.seriousOf(run).slice(0, 1));
-  const live = rows.filter(({ run, status }) => status === "live" && !isSpoilt(run));
+  const live = rows.filter(({ run, status }) => status === "live" && !hasSeriousFinding(run));
   const notices = rows.flatMap(({ run }) =>
     annotations
       .of(run)

@@ -22,9 +22,18 @@ import {
   Toggle,
   useMemo,
 } from "runboard";
-import { type Columns, hparamOf, hparamsIn, isSpoilt, lessIsBetter, metricOf, type Row, titleOf } from "./data";
+import {
+  type Columns,
+  hasSeriousFinding,
+  hparamOf,
+  hparamsIn,
+  lessIsBetter,
+  metricOf,
+  type Row,
+  titleOf,
+} from "./data";
+import { SeriousSign } from "./serious-sign";
 import { chosenMetrics, onlyDiffering } from "./settings";
-import { Spoilt } from "./spoilt";
 import { ConditionInput, MetricMenu, SelectTop } from "./table-tools";
 
 // That of a digit, since run names are full of them.
@@ -73,7 +82,7 @@ function RunCell({ row, label, isNested }: { row: Row; label: string; isNested: 
           {label}
         </a>
       )}
-      <Spoilt runs={[run]} />
+      <SeriousSign runs={[run]} />
       <IconButton
         icon="pin"
         label={`Keep ${run} in view as the baseline`}
@@ -175,7 +184,7 @@ function columnsOf(
       ),
       numeric: true,
       smallestFirst: lessIsBetter(metric),
-      penalty: ({ run }) => Number(isSpoilt(run)),
+      penalty: ({ run }) => Number(hasSeriousFinding(run)),
       width: Math.max(widthFor([titleOf(metric)]), baseline ? 140 : 0),
     }),
   );

@@ -2,6 +2,7 @@
 
 import { reasonOf } from "./reason";
 import { onSlowWork, type SlowWork, UnreachableError } from "./requests";
+import { sleep } from "./sleep";
 
 /**
  * Every state a request can be in. Whether a ready value is empty is for its view to say. `slow` is set while the
@@ -57,7 +58,7 @@ export class LiveRequest<T> {
     while (this.#outdated && !this.#stopper.signal.aborted) {
       this.#outdated = false;
       const backOffMs = await this.#ask();
-      await new Promise((resolve) => setTimeout(resolve, backOffMs));
+      await sleep(backOffMs);
     }
     this.#busy = false;
   }

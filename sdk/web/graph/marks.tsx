@@ -1,8 +1,8 @@
 // What a debugger draws over a scene.
 
 import { useMemo } from "preact/hooks";
-import { describeHealth, type Health, healthParts, sumOfHealth } from "../debug/health";
-import { healthColor } from "../debug/health-pill";
+import { describeElements, type Health, pillParts, sumOfCounts } from "../debug/element-counts";
+import { pillColor } from "../debug/health-pill";
 import type { Scene } from "./scene";
 import type { Details } from "./wire";
 
@@ -35,7 +35,7 @@ function withScopes(health: ReadonlyMap<string, Health>): ReadonlyMap<string, He
   for (const [id, own] of health) {
     for (const slash of id.matchAll(/\//g)) {
       const scope = id.slice(0, slash.index + 1);
-      all.set(scope, sumOfHealth(own, all.get(scope)));
+      all.set(scope, sumOfCounts(own, all.get(scope)));
     }
   }
   return all;
@@ -52,16 +52,16 @@ export function Pills({ scene, health }: { scene: Scene; health: ReadonlyMap<str
         const place = `translate(${x + (width - PILL.width) / 2} ${y + height - PILL.height / 2})`;
         return (
           <g key={id} data-pill={id} transform={place}>
-            <title>{describeHealth(own)}</title>
+            <title>{describeElements(own)}</title>
             <rect class="rb-graph-pill" {...PILL} fill="none" stroke-width={2} />
-            {healthParts(own, MIN_NON_FINITE_SHARE).map(({ kind, start, share }) => (
+            {pillParts(own, MIN_NON_FINITE_SHARE).map(({ kind, start, share }) => (
               <rect
                 key={kind}
                 data-kind={kind}
                 x={start * PILL.width}
                 width={share * PILL.width}
                 height={PILL.height}
-                fill={healthColor(kind)}
+                fill={pillColor(kind)}
               />
             ))}
           </g>

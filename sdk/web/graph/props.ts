@@ -1,6 +1,6 @@
 // What a caller gives `GraphViewer`.
 
-import type { Health } from "../debug/health";
+import type { Health } from "../debug/element-counts";
 import type { Setting } from "../state/address";
 import type { GraphColoring } from "./paint";
 import type { GraphSource } from "./wire";

@@ -3,6 +3,7 @@
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { LiveRequest, type Loaded } from "../data/live-request";
 import { getJson } from "../data/requests";
+import { sleep } from "../data/sleep";
 import { jobs } from "./jobs";
 import { server } from "./server";
 
@@ -63,7 +64,7 @@ export const annotations = {
 };
 
 async function load(abort: AbortSignal, previous: Answer | undefined): Promise<Answer> {
-  if (previous) await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  if (previous) await sleep(PAUSE_MS);
   const answer = await getJson<Answer>("data/annotations", { known: previous?.revision }, abort);
   if (previous?.revision === answer.revision) return { ...answer, annotations: previous.annotations };
   const attempts = new Map(jobs.peek().map((job) => [job.name, job.attempts]));

@@ -4,6 +4,7 @@ import { batch, computed, signal } from "@preact/signals";
 import { parseIdRanges } from "../data/id-ranges";
 import { reasonOf } from "../data/reason";
 import { pollJson, UnreachableError } from "../data/requests";
+import { sleep } from "../data/sleep";
 import { whileVisible } from "../data/visibility";
 import { sortByName } from "../names";
 import { type Changes, mergeRuns, type Run } from "./changes";
@@ -62,7 +63,7 @@ async function poll(signal: AbortSignal): Promise<void> {
     if (signal.aborted) return;
     if (changes) accept(changes);
     const pace = changes ? (changes.loading ? "loading" : "live") : "unreachable";
-    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS[pace]));
+    await sleep(PAUSE_MS[pace]);
   }
 }
 

@@ -133,13 +133,31 @@ BOOST_AUTO_TEST_CASE(an_end_and_a_condition_fire_too) {
   BOOST_TEST(all_told() == (Strings{"condition r", "ended r"}), kEach);
 }
 
-BOOST_AUTO_TEST_CASE(logs_that_grow_with_old_times_end_only_once) {
+BOOST_AUTO_TEST_CASE(old_logs_that_are_copied_in_end_only_once) {
   start();
-  for (int step = 0; step < 4; ++step) {
-    append_file(logs / "late" / kEventFile, scalar("loss", step, 1, kEpoch + step));
+  for (int step = 1; step < 8; step += 2) {
+    const auto time = kEpoch + (3600 * step);
+    append_file(logs / "late" / kEventFile, scalar("loss", step - 1, 1, time - 1800) + scalar("loss", step, 1, time));
     wait_until("the survey", [&] { return contains(read_file(ledger()), '"' + std::to_string(step) + "\":"); });
   }
   BOOST_TEST(all_told() == Strings{"ended late"}, kEach);
+}
+
+BOOST_AUTO_TEST_CASE(a_job_whose_clock_is_behind_is_live_while_it_logs_and_after_a_restart) {
+  const auto cache = "--cache_dir=" + (scratch / "cache").string();
+  const auto is_live = [&] {
+    return contains(board->get("/data/plugin/hparams/runs?format=json").body, R"("status":"live")");
+  };
+  start({cache});
+  std::int64_t step = 0;
+  wait_until("the job to be live", [&] {
+    append_file(logs / "late" / kEventFile, scalar("loss", ++step, 1, detail::seconds_since_1970() - 7200));
+    return is_live();
+  });
+  BOOST_TEST(board->process().stop() == 0);
+  start({cache});
+  BOOST_TEST(is_live());
+  BOOST_TEST(all_told().empty());
 }
 
 BOOST_AUTO_TEST_CASE(a_burst_is_one_message) {

@@ -45,6 +45,13 @@ BOOST_AUTO_TEST_CASE(files_beside_the_logs_are_read_flat) {
              R"("model.tied":true,"opt.lr":0.001,"opt.wd":0.1,"resume":"None","seed":3.0,"version":"3.10"})");
 }
 
+BOOST_AUTO_TEST_CASE(files_from_powershell_are_read) {
+  job("run");
+  put("run/config.json", as_utf16(u"{\"größe\": 2}\r\n"));
+  put("run/args.yaml", as_utf16(u"lr: 0.5\r\n"));
+  BOOST_TEST(hparams("run") == R"({"größe":2.0,"lr":0.5})");
+}
+
 BOOST_AUTO_TEST_CASE(texts_of_hugging_face_and_cleanrl_are_read) {
   const auto text = [&](const std::string& run, const char* tag, const char* content) {
     EventWriter(logs / run, kEpoch).add_tensor("text", {.tag = tag}, 0, string_tensor({1}, {content}), kEpoch);

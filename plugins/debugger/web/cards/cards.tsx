@@ -4,7 +4,7 @@ import { Choice, Empty, Failed, IconButton, showing, TailName, useLive, useMemo,
 import { Figures, TextField } from "../fields";
 import { PillStrip } from "../pill-strip";
 import { cardSettings, node, pinned } from "../settings";
-import { ask, formatShape, healthOf, nameOf, type Pill, type Tensor } from "../wire";
+import { ask, countsOf, formatShape, nameOf, type Pill, type Tensor } from "../wire";
 import { Drawing } from "./drawing";
 import { fetchShown, KINDS, kindsOf, requestOf } from "./slab";
 import { bracketed, usualSlicing } from "./slicing";
@@ -22,7 +22,7 @@ function History({ tensor, time, pick }: { tensor: Tensor; time: number; pick(ti
         { watch_key },
         signal,
       );
-      const moments = pills.flatMap((pill, place) => (pill ? [{ at: first + place, health: healthOf(pill) }] : []));
+      const moments = pills.flatMap((pill, place) => (pill ? [{ at: first + place, health: countsOf(pill) }] : []));
       return { moments, first, last: first + pills.length - 1 };
     },
     watch_key,

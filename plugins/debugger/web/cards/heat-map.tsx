@@ -29,11 +29,8 @@ function finiteRange({ rows }: Slab): { min: number; max: number } {
 function shader(reach: number): (value: number) => Color {
   const scale = SCALES[theme.value];
   const [below, zero, above] = [colorOf(scale.below), colorOf(scale.zero), colorOf(scale.above)];
-  const nan = colorOf(detail.healthColor("nan"));
-  const [low, high] = [
-    colorOf(detail.healthColor("negativeInfinity")),
-    colorOf(detail.healthColor("positiveInfinity")),
-  ];
+  const nan = colorOf(detail.pillColor("nan"));
+  const [low, high] = [colorOf(detail.pillColor("negativeInfinity")), colorOf(detail.pillColor("positiveInfinity"))];
   return (value) => {
     if (!Number.isFinite(value)) return value > 0 ? high : value < 0 ? low : nan;
     const [end, share] = [value < 0 ? below : above, Math.abs(value) / (reach || 1)];

@@ -3,7 +3,7 @@
 import { type ComponentChildren, detail, formatCount, type Parameters, useState } from "runboard";
 import { Figures, Picker } from "../fields";
 import { pane, select } from "../settings";
-import { healthOf, nameOf, type Session, type Status, type Tensor } from "../wire";
+import { countsOf, nameOf, type Session, type Status, type Tensor } from "../wire";
 import { pause, resume, step } from "./commands";
 import { describeRun } from "./runs";
 
@@ -135,8 +135,8 @@ function Place({ status, session, tensors }: { status: Status; session: Session;
       >
         {nameOf(stop)}
       </button>
-      {pill && <detail.HealthPill health={healthOf(pill)} />}
-      {pill && <Figures health={healthOf(pill)} />}
+      {pill && <detail.HealthPill health={countsOf(pill)} />}
+      {pill && <Figures health={countsOf(pill)} />}
     </>
   );
 }

@@ -16,7 +16,7 @@ import { Cards } from "../cards/cards";
 import { Connection, StreamErrors, Waiting } from "../connection";
 import { Picker } from "../fields";
 import * as settings from "../settings";
-import { askExactly, healthOf, ROUTE, type Session, type Status, type Stop, shortDevice, type Tensor } from "../wire";
+import { askExactly, countsOf, ROUTE, type Session, type Status, type Stop, shortDevice, type Tensor } from "../wire";
 import { commandFailure } from "./commands";
 import { Controls, Position } from "./controls";
 import { NodeTree } from "./node-tree";
@@ -57,7 +57,7 @@ function Graph(props: { session: Session; runKey: string; device: string; tensor
     for (const { node_name, device_name, pill } of tensors) {
       if (!pill || device_name !== device) continue;
       const other = byNode.get(node_name);
-      byNode.set(node_name, other ? detail.sumOfHealth(healthOf(pill), other) : healthOf(pill));
+      byNode.set(node_name, other ? detail.sumOfCounts(countsOf(pill), other) : countsOf(pill));
     }
     return byNode;
   }, [tensors, device]);

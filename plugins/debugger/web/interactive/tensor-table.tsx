@@ -13,7 +13,7 @@ import {
 } from "runboard";
 import { previewOf } from "../cards/cells";
 import { order, select, tableFilter } from "../settings";
-import { formatShape, healthOf, nameOf, type Tensor } from "../wire";
+import { countsOf, formatShape, nameOf, type Tensor } from "../wire";
 
 const ROW_HEIGHT = 24;
 const ORDERS = { newest: "Newest", first: "First seen", unhealthy: "NaN or ∞" };
@@ -21,14 +21,14 @@ const ORDERS = { newest: "Newest", first: "First seen", unhealthy: "NaN or ∞" 
 function arranged(tensors: readonly Tensor[], how: keyof typeof ORDERS): readonly Tensor[] {
   if (how === "first") return tensors;
   if (how === "newest") return [...tensors].sort((a, b) => b.pos - a.pos);
-  return tensors.filter(({ pill }) => pill && detail.nonFiniteCount(healthOf(pill)) > 0).sort((a, b) => a.pos - b.pos);
+  return tensors.filter(({ pill }) => pill && detail.nonFiniteCount(countsOf(pill)) > 0).sort((a, b) => a.pos - b.pos);
 }
 
 /** The values of a small tensor, or the range of a larger one. */
 function summaryOf(tensor: Tensor): string {
   if (typeof tensor.shape === "string") return "";
   if (tensor.values !== null) return previewOf(tensor.values, tensor.shape.length, tensor.dtype);
-  const { min = Number.NaN, max = Number.NaN } = tensor.pill ? healthOf(tensor.pill) : {};
+  const { min = Number.NaN, max = Number.NaN } = tensor.pill ? countsOf(tensor.pill) : {};
   return min <= max ? `${formatValue(min, 3)} … ${formatValue(max, 3)}` : "";
 }
 
@@ -55,7 +55,7 @@ export function TensorTable({ tensors, selected, pos, onSelect }: TableProps) {
         </h2>
         <FilterInput label="Filter" setting={tableFilter} />
         <Choice label="Order" options={ORDERS} setting={order} />
-        <detail.HealthLegend />
+        <detail.PillLegend />
       </div>
       <div class="debugger-tensor debugger-heading">
         {["Tensor", "Health", "Type", "Shape", "Value", "Count"].map((heading) => (
@@ -82,7 +82,7 @@ export function TensorTable({ tensors, selected, pos, onSelect }: TableProps) {
             }}
           >
             <TailName name={nameOf(tensor)} />
-            <span>{tensor.pill && <detail.HealthPill health={healthOf(tensor.pill)} />}</span>
+            <span>{tensor.pill && <detail.HealthPill health={countsOf(tensor.pill)} />}</span>
             <span class="rb-name">{tensor.dtype}</span>
             <span class="rb-name">{typeof tensor.shape === "string" ? "" : formatShape(tensor.shape)}</span>
             <span class="rb-name">{summaryOf(tensor)}</span>

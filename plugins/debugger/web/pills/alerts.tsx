@@ -15,7 +15,7 @@ function Counts({ alert }: { alert: Alert }) {
     ([kind, name, count]) =>
       count > 0 && (
         <span key={kind} title={`${name} in ${formatCount(count, "pill")}`}>
-          <Swatch color={detail.healthColor(kind)} /> {name} × {formatInteger(count)}{" "}
+          <Swatch color={detail.pillColor(kind)} /> {name} × {formatInteger(count)}{" "}
         </span>
       ),
   );

@@ -147,7 +147,7 @@ function Overview({ status, progress }: { status: Status; progress: NonNullable<
             />
           )}
           {listing && listing.program_count > 1 && <ProgramPicker listing={listing} />}
-          <detail.HealthLegend />
+          <detail.PillLegend />
         </div>
         <View of={loaded}>{(value) => <Strips key={value.program} listing={value} selected={selected} />}</View>
       </section>

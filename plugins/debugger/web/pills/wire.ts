@@ -1,7 +1,7 @@
 // What the routes of health-pill mode answer.
 
 import { program } from "../settings";
-import { ask, healthOf, type Pill, type TensorName } from "../wire";
+import { ask, countsOf, type Pill, type TensorName } from "../wire";
 
 export interface Alert extends TensorName {
   /** In microseconds. */
@@ -47,5 +47,5 @@ export async function fetchHistory(
     { run, program: program.value || undefined, node_name, device_name, output_slot, ...span },
     signal,
   );
-  return { count, moments: pills.map((pill) => ({ ...pill, at: pill.step, health: healthOf(pill.value) })) };
+  return { count, moments: pills.map((pill) => ({ ...pill, at: pill.step, health: countsOf(pill.value) })) };
 }

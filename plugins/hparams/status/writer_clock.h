@@ -1,0 +1,36 @@
+// The clock of the machine that writes a log, which may be hours off ours.
+#pragma once
+
+#include <cmath>
+
+#include "runboard/host.h"
+
+namespace runboard::hparams {
+
+// Old times at the end of a log mean that the job has stopped, that its log has just been copied here, or that its
+// clock is behind. Only in the last case does the log grow, and by about as many seconds as pass meanwhile.
+//
+// All times are seconds since 1970. `now` is by our clock, and `logged` is the log's latest time.
+class WriterClock {
+ public:
+  void observe(double now, double logged);
+
+  // How far it is behind ours. It is 0 until the log has shown otherwise.
+  [[nodiscard]] double lag() const { return lag_; }
+
+  // A lag that matters is kept in the cache with one of the job's series, for the next start and for commands.
+  // Looking there costs a file access, which is not spent on logs that ended days ago.
+  [[nodiscard]] static bool may_have_been_saved(double age_of_log);
+  [[nodiscard]] bool has_news() const;
+  void load(const Host& host, const Series& series);
+  void save(const Host& host, const Series& series);
+
+ private:
+  double lag_ = 0;
+  double saved_lag_ = 0;
+  // The observation that the next is compared with.
+  double earlier_now_ = NAN;
+  double earlier_logged_ = NAN;
+};
+
+}  // namespace runboard::hparams
