@@ -1,5 +1,5 @@
 # One shared library holds every schema: protobuf aborts the process if two modules each bring a copy.
-set(schemas debugger dump event graph hparams profiler projector run_metadata summaries tensor wandb)
+set(schemas debugger dump event graph hlo hparams profiler projector run_metadata summaries tensor traces wandb)
 
 foreach(schema IN LISTS schemas)
   set(stem ${CMAKE_CURRENT_BINARY_DIR}/runboard/proto/${schema})

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "runboard/detail/backoff.h"
 #include "runboard/file_system.h"
 #include "runboard/http.h"
 #include "runboard/text.h"
@@ -21,7 +22,7 @@ using namespace std::chrono_literals;
 
 constexpr auto kOnAThreadIfAny = std::launch::async | std::launch::deferred;
 constexpr int kAttempts = 6;
-constexpr auto kFirstPause = 100ms;  // It doubles each time.
+constexpr auto kFirstPause = 100ms;
 constexpr auto kLongestPause = 10s;
 constexpr std::size_t kSmallestPartBytes = std::size_t{2} << 20U;
 constexpr std::size_t kMostParts = 8;
@@ -173,6 +174,7 @@ HttpAnswer Bucket::get(const std::string& target, std::optional<Range> range, co
   const auto settings = settings_;
   auto region = found_region_.value_or(settings->region.empty() ? "us-east-1" : settings->region);
   lock.unlock();
+  detail::Backoff backoff(kFirstPause, kLongestPause);
   for (int attempt = 1;; ++attempt) {
     HttpAnswer answer = http_->get({origin(*settings, region) + target, range, settings.get(), region, decode_into});
     const bool is_absent =
@@ -188,7 +190,7 @@ HttpAnswer Bucket::get(const std::string& target, std::optional<Range> range, co
       const std::scoped_lock noting(mutex_);
       found_region_ = region = *elsewhere;
     } else {
-      pause_before(attempt, answer);
+      pause_before(backoff.next(), answer);
     }
   }
 }
@@ -228,11 +230,10 @@ std::string Bucket::explain(const HttpAnswer& answer, const Settings& settings, 
 }
 
 // The pause is partly random, so that readers who were refused together do not come back together.
-void Bucket::pause_before(int attempt, const HttpAnswer& refusal) const {
+void Bucket::pause_before(std::chrono::milliseconds usual, const HttpAnswer& refusal) const {
   thread_local std::minstd_rand random(std::random_device{}());
   const std::chrono::duration<double> asked(parse_number<unsigned>(refusal.header("retry-after")).value_or(0));
-  const auto own =
-      kFirstPause * (1U << static_cast<unsigned>(attempt - 1)) * std::uniform_real_distribution(0.5, 1.5)(random);
+  const auto own = usual * std::uniform_real_distribution(0.5, 1.5)(random);
   const auto end =
       std::chrono::steady_clock::now() + std::clamp<std::chrono::duration<double>>(asked, own, kLongestPause);
   while (std::chrono::steady_clock::now() < end) {

@@ -1,6 +1,7 @@
 // S3's two requests that we need, retried, with each refusal put into plain words. Any thread may call it.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -52,7 +53,7 @@ class Bucket {
   [[nodiscard]] std::string origin(const Settings& settings, const std::string& region) const;
   [[nodiscard]] std::string explain(const HttpAnswer& answer, const Settings& settings,
                                     const std::string& region) const;
-  void pause_before(int attempt, const HttpAnswer& refusal) const;
+  void pause_before(std::chrono::milliseconds usual, const HttpAnswer& refusal) const;
 
   Host host_;
   HttpClient* http_;

@@ -7,6 +7,7 @@
 #include "capture/session_folder.h"
 #include "runboard/fields.h"
 #include "runboard/proto/profiler.pb.h"
+#include "runboard/proto/traces.pb.h"
 
 namespace runboard::profile {
 namespace {
@@ -127,7 +128,8 @@ class Attempt {
   static bool is_empty(std::string_view response) {
     const auto trace = wire::field_in(response, Answer::kLegacyTraceFieldNumber);
     return wire::field_in(response, Answer::kIsEmptyFieldNumber).bits != 0 ||
-           (trace.number != 0 && wire::field_in(trace.bytes, Answer::LegacyTrace::kEventsFieldNumber).number == 0);
+           (trace.number != 0 &&
+            wire::field_in(trace.bytes, proto::traces::LegacyTrace::kEventsFieldNumber).number == 0);
   }
 
   int save_files(const Address& worker, std::string_view response) {

@@ -6,14 +6,13 @@
 #include "formats/readers.h"
 #include "formats/wire_file.h"
 #include "runboard/json.h"
+#include "runboard/proto/traces.pb.h"
 
 namespace runboard::profile {
 namespace {
 
-constexpr unsigned kDevices = 1, kEvents = 4;
-constexpr unsigned kKey = 1, kValue = 2, kName = 1, kResources = 3;
-constexpr unsigned kEventDevice = 1, kEventResource = 2, kEventName = 3, kEventTime = 9, kEventLength = 10,
-                   kEventArgs = 11;
+namespace traces = proto::traces;
+
 constexpr std::uint64_t kPicosPerMicro = 1'000'000;
 
 class LegacyReader {
@@ -21,26 +20,31 @@ class LegacyReader {
   explicit LegacyReader(TraceBuilder& builder) : events_(builder) {}
 
   void read_device(std::string_view entry) {
-    const auto pid = wire::field_in(entry, kKey).bits;
-    const auto device = wire::field_in(entry, kValue).bytes;
-    describe("process", pid, std::nullopt, wire::field_in(device, kName).bytes);
-    wire::for_each_in(device, kResources, [&](std::string_view resource) {
-      describe("thread", pid, wire::field_in(resource, kKey).bits,
-               wire::field_in(wire::field_in(resource, kValue).bytes, kName).bytes);
+    const auto pid = wire::field_in(entry, traces::Entry::kKeyFieldNumber).bits;
+    const auto device = wire::field_in(entry, traces::Entry::kValueFieldNumber).bytes;
+    describe("process", pid, std::nullopt, wire::field_in(device, traces::LegacyDevice::kNameFieldNumber).bytes);
+    wire::for_each_in(device, traces::LegacyDevice::kResourcesFieldNumber, [&](std::string_view resource) {
+      describe("thread", pid, wire::field_in(resource, traces::Entry::kKeyFieldNumber).bits,
+               wire::field_in(wire::field_in(resource, traces::Entry::kValueFieldNumber).bytes,
+                              traces::LegacyResource::kNameFieldNumber)
+                   .bytes);
     });
   }
 
   void read_event(std::string_view event) {
     std::map<std::string_view, std::string_view> arguments;
-    wire::for_each_in(event, kEventArgs, [&](std::string_view entry) {
-      arguments[wire::field_in(entry, kKey).bytes] = wire::field_in(entry, kValue).bytes;
+    wire::for_each_in(event, traces::LegacyEvent::kArgumentsFieldNumber, [&](std::string_view entry) {
+      arguments[wire::field_in(entry, traces::Entry::kKeyFieldNumber).bytes] =
+          wire::field_in(entry, traces::Entry::kValueFieldNumber).bytes;
     });
-    const auto duration = wire::field_in(event, kEventLength).bits;
+    const auto duration = wire::field_in(event, traces::LegacyEvent::kDurationPsFieldNumber).bits;
     add([&](Json& json) {
-      json.field("pid", wire::field_in(event, kEventDevice).bits)
-          .field("tid", wire::field_in(event, kEventResource).bits);
-      json.field("name", wire::field_in(event, kEventName).bytes).field("ph", duration == 0 ? "i" : "X");
-      json.key("ts").raw(micros_text(wire::field_in(event, kEventTime).bits, kPicosPerMicro));
+      json.field("pid", wire::field_in(event, traces::LegacyEvent::kDeviceIdFieldNumber).bits)
+          .field("tid", wire::field_in(event, traces::LegacyEvent::kResourceIdFieldNumber).bits);
+      json.field("name", wire::field_in(event, traces::LegacyEvent::kNameFieldNumber).bytes)
+          .field("ph", duration == 0 ? "i" : "X");
+      json.key("ts").raw(
+          micros_text(wire::field_in(event, traces::LegacyEvent::kStartPsFieldNumber).bits, kPicosPerMicro));
       if (duration == 0) {
         json.field("s", "t");
       } else {
@@ -85,8 +89,10 @@ void read_legacy_trace(const File& file, TraceBuilder& builder) {
   WireFile wire(file, builder, 1);
   wire.read_with([&] {
     wire.for_each_field(wire.whole(), [&](const FieldInFile& field) {
-      if (field.number == kDevices) wire.with_bytes(field.content, [&](auto bytes) { reader.read_device(bytes); });
-      if (field.number == kEvents) wire.with_bytes(field.content, [&](auto bytes) { reader.read_event(bytes); });
+      if (field.number == traces::LegacyTrace::kDevicesFieldNumber)
+        wire.with_bytes(field.content, [&](auto bytes) { reader.read_device(bytes); });
+      if (field.number == traces::LegacyTrace::kEventsFieldNumber)
+        wire.with_bytes(field.content, [&](auto bytes) { reader.read_event(bytes); });
     });
   });
 }

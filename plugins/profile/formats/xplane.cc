@@ -3,16 +3,23 @@
 #include <algorithm>
 #include <array>
 
+#include "runboard/proto/traces.pb.h"
 #include "runboard/text.h"
 
 namespace runboard::profile {
 namespace {
 
-constexpr unsigned kPlaneName = 2, kLines = 3, kEventMetadata = 4, kStatMetadata = 5, kPlaneStats = 6;
-constexpr unsigned kMapKey = 1, kMapValue = 2, kMetadataName = 2, kDisplayName = 4, kMetadataStats = 5;
-constexpr unsigned kStatId = 1, kReal = 2, kUnsigned = 3, kSigned = 4, kText = 5, kBytes = 6, kReference = 7;
+namespace traces = proto::traces;
 
 constexpr std::size_t kMetadataBytes = 100;  // Beside its text.
+
+Stat::Type type_of_value(unsigned field) {
+  if (field == traces::XStat::kRealFieldNumber) return Stat::Type::kReal;
+  if (field == traces::XStat::kNaturalFieldNumber) return Stat::Type::kUnsigned;
+  if (field == traces::XStat::kIntegerFieldNumber) return Stat::Type::kSigned;
+  if (field == traces::XStat::kTextFieldNumber) return Stat::Type::kText;
+  return field == traces::XStat::kBlobFieldNumber ? Stat::Type::kBytes : Stat::Type::kAbsent;
+}
 
 // In the order of StatRole.
 constexpr std::array<std::string_view, static_cast<std::size_t>(StatRole::kOther)> kRoleNames{"hlo_op",
@@ -96,31 +103,36 @@ const Stat& KnownStats::operator[](StatRole role) const {
 XPlane::XPlane(WireFile& file, Stretch stretch, TraceBuilder& builder) {
   builder.spend(sizeof(XPlane));
   file.for_each_field(stretch, [&](const FieldInFile& field) {
-    const bool is_kept = field.number != kLines && !field.content.is_cut && field.content.size <= kMaxValueBytes;
+    const bool is_kept = field.number != traces::XPlane::kLinesFieldNumber && !field.content.is_cut &&
+                         field.content.size <= kMaxValueBytes;
     builder.spend(kMetadataBytes + (is_kept ? field.content.size : 0));
-    if (field.number == kPlaneName) name = file.text(field.content);
-    if (field.number == kLines) lines.push_back(field.content);
-    if (field.number == kEventMetadata)
+    if (field.number == traces::XPlane::kNameFieldNumber) name = file.text(field.content);
+    if (field.number == traces::XPlane::kLinesFieldNumber) lines.push_back(field.content);
+    if (field.number == traces::XPlane::kEventMetadataFieldNumber)
       file.with_bytes(field.content, [this](auto entry) { add_event_metadata(entry); });
-    if (field.number == kStatMetadata) file.with_bytes(field.content, [this](auto entry) { add_stat_metadata(entry); });
-    if (field.number == kPlaneStats)
+    if (field.number == traces::XPlane::kStatMetadataFieldNumber)
+      file.with_bytes(field.content, [this](auto entry) { add_stat_metadata(entry); });
+    if (field.number == traces::XPlane::kStatsFieldNumber)
       file.with_bytes(field.content, [this](auto stat) { stats.push_back(checked(stat)); });
   });
 }
 
 void XPlane::add_event_metadata(std::string_view entry) {
-  EventMetadata& metadata = events[wire::field_in(entry, kMapKey).bits];
-  wire::for_each_field(wire::field_in(entry, kMapValue).bytes, [&](const wire::Field& field) {
-    if (field.number == kMetadataName) metadata.name = field.bytes;
-    if (field.number == kDisplayName) metadata.display_name = field.bytes;
-    if (field.number == kMetadataStats) metadata.stats.push_back(checked(field.bytes));
+  EventMetadata& metadata = events[wire::field_in(entry, traces::Entry::kKeyFieldNumber).bits];
+  wire::for_each_field(wire::field_in(entry, traces::Entry::kValueFieldNumber).bytes, [&](const wire::Field& field) {
+    if (field.number == traces::XMetadata::kNameFieldNumber) metadata.name = field.bytes;
+    if (field.number == traces::XMetadata::kDisplayNameFieldNumber) metadata.display_name = field.bytes;
+    if (field.number == traces::XMetadata::kStatsFieldNumber) metadata.stats.push_back(checked(field.bytes));
   });
 }
 
 void XPlane::add_stat_metadata(std::string_view entry) {
-  const auto stat_name = wire::field_in(wire::field_in(entry, kMapValue).bytes, kMetadataName).bytes;
+  const auto stat_name =
+      wire::field_in(wire::field_in(entry, traces::Entry::kValueFieldNumber).bytes, traces::XMetadata::kNameFieldNumber)
+          .bytes;
   const auto role = static_cast<StatRole>(std::ranges::find(kRoleNames, stat_name) - kRoleNames.begin());
-  stat_metadata_[wire::field_in(entry, kMapKey).bits] = {.name = std::string(stat_name), .role = role};
+  stat_metadata_[wire::field_in(entry, traces::Entry::kKeyFieldNumber).bits] = {.name = std::string(stat_name),
+                                                                                .role = role};
 }
 
 Stat XPlane::decode(std::string_view encoded) const {
@@ -129,16 +141,14 @@ Stat XPlane::decode(std::string_view encoded) const {
     const auto found = stat_metadata_.find(id);
     return found == stat_metadata_.end() ? unknown : found->second;
   };
-  constexpr std::array kTypes{Stat::Type::kReal, Stat::Type::kUnsigned, Stat::Type::kSigned, Stat::Type::kText,
-                              Stat::Type::kBytes};
-  static_assert(kUnsigned == kReal + 1 && kSigned == kReal + 2 && kText == kReal + 3 && kBytes == kReal + 4);
   Stat stat;
   std::uint64_t id = 0;
   wire::for_each_field(encoded, [&](const wire::Field& field) {
-    if (field.number == kStatId) id = field.bits;
-    if (field.number == kReference) stat = {.type = Stat::Type::kText, .text = metadata_of(field.bits).name};
-    if (field.number >= kReal && field.number <= kBytes) {
-      stat = {.type = kTypes.at(field.number - kReal), .bits = field.bits, .text = field.bytes};
+    if (field.number == traces::XStat::kMetadataIdFieldNumber) id = field.bits;
+    if (field.number == traces::XStat::kReferenceFieldNumber)
+      stat = {.type = Stat::Type::kText, .text = metadata_of(field.bits).name};
+    if (const auto type = type_of_value(field.number); type != Stat::Type::kAbsent) {
+      stat = {.type = type, .bits = field.bits, .text = field.bytes};
     }
   });
   const StatMetadata& metadata = metadata_of(id);

@@ -4,13 +4,13 @@
 
 #include "formats/readers.h"
 #include "formats/xspace_kinds.h"
+#include "runboard/proto/traces.pb.h"
 
 namespace runboard::profile {
 namespace {
 
-constexpr unsigned kPlanes = 1, kErrors = 2, kWarnings = 3;
-constexpr unsigned kLineName = 2, kLineTime = 3, kLineEvents = 4, kLineDisplayName = 11;
-constexpr unsigned kEventMetadataId = 1, kEventOffset = 2, kEventDuration = 3, kEventStats = 4;
+namespace traces = proto::traces;
+
 constexpr std::size_t kMaxWriterNotes = 20;
 // An event's offset and duration, being picoseconds, take it less far than this from its line's time.
 constexpr Time kEventReach = kMaxTime / 250;
@@ -29,16 +29,17 @@ class PlaneReader {
     Time time = 0;
     // The display name comes after the events.
     file.for_each_field(stretch, [&](const FieldInFile& field) {
-      if (field.number == kLineName) line_.name = file.text(field.content);
-      if (field.number == kLineDisplayName) line_.display_name = file.text(field.content);
-      if (field.number == kLineTime) time = static_cast<Time>(field.bits);
+      if (field.number == traces::XLine::kNameFieldNumber) line_.name = file.text(field.content);
+      if (field.number == traces::XLine::kDisplayNameFieldNumber) line_.display_name = file.text(field.content);
+      if (field.number == traces::XLine::kStartNsFieldNumber) time = static_cast<Time>(field.bits);
     });
     line_.time = std::clamp(time, kMinTime + kEventReach, kMaxTime - kEventReach);
     if (line_.time != time)
       builder_->note("Threads or streams whose time is out of range, which are drawn at its edge");
     line_.gives_steps = !kinds_.is_host() && line_.name == "Steps" && device_steps_->empty();
     file.for_each_field(stretch, [&](const FieldInFile& field) {
-      if (field.number == kLineEvents) file.with_bytes(field.content, [this](auto event) { read_event(event); });
+      if (field.number == traces::XLine::kEventsFieldNumber)
+        file.with_bytes(field.content, [this](auto event) { read_event(event); });
     });
   }
 
@@ -75,10 +76,11 @@ class PlaneReader {
     std::int64_t picos = 0;
     own_stats_.clear();
     wire::for_each_field(event, [&](const wire::Field& field) {
-      if (field.number == kEventMetadataId) id = field.bits;
-      if (field.number == kEventOffset) offset = field.integer();
-      if (field.number == kEventDuration) picos = std::clamp<std::int64_t>(field.integer(), 0, kMaxPicos);
-      if (field.number == kEventStats) own_stats_.push_back(plane_->decode(field.bytes));
+      if (field.number == traces::XEvent::kMetadataIdFieldNumber) id = field.bits;
+      if (field.number == traces::XEvent::kOffsetPsFieldNumber) offset = field.integer();
+      if (field.number == traces::XEvent::kDurationPsFieldNumber)
+        picos = std::clamp<std::int64_t>(field.integer(), 0, kMaxPicos);
+      if (field.number == traces::XEvent::kStatsFieldNumber) own_stats_.push_back(plane_->decode(field.bytes));
     });
     const auto& base = kinds_.base_of(id);
     stats_ = base.stats;
@@ -170,8 +172,10 @@ std::deque<XPlane> read_planes(WireFile& file, TraceBuilder& builder) {
   Trace& trace = builder.trace();
   std::deque<XPlane> planes;
   file.for_each_field(file.whole(), [&](const FieldInFile& field) {
-    if (field.number == kPlanes && field.content.size != 0) planes.emplace_back(file, field.content, builder);
-    if ((field.number == kErrors || field.number == kWarnings) && trace.notes.size() < kMaxWriterNotes) {
+    if (field.number == traces::XSpace::kPlanesFieldNumber && field.content.size != 0)
+      planes.emplace_back(file, field.content, builder);
+    if ((field.number == traces::XSpace::kErrorsFieldNumber || field.number == traces::XSpace::kWarningsFieldNumber) &&
+        trace.notes.size() < kMaxWriterNotes) {
       trace.notes.push_back("The profiler reported: " + file.text(field.content).substr(0, 1000));
     }
   });

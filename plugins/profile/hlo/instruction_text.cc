@@ -4,6 +4,7 @@
 
 #include "hlo/module.h"
 #include "runboard/fields.h"
+#include "runboard/proto/hlo.pb.h"
 #include "runboard/text.h"
 
 namespace runboard::profile::hlo {
@@ -13,13 +14,7 @@ using wire::field_in;
 
 constexpr std::size_t kMaxShapeLength = 400;
 
-// HloInstructionProto, ShapeProto, OpMetadata, StackFrameIndexProto, and its StackFrame and FileLocation.
-constexpr unsigned kShape = 3, kMetadata = 7, kParameterNumber = 9, kFusionKind = 11, kTupleIndex = 13,
-                   kDimensions = 14, kChannelId = 26, kCustomCallTarget = 28, kComparisonDirection = 63;
-constexpr unsigned kElementType = 2, kSizes = 3, kTupleShapes = 4;
-constexpr unsigned kOpType = 1, kOpName = 2, kSourceFile = 3, kSourceLine = 4, kStackFrameId = 15;
-constexpr unsigned kFileNames = 1, kFileLocations = 3, kStackFrames = 4;
-constexpr unsigned kFileLocationId = 1, kFileNameId = 1, kLine = 3;
+namespace schema = proto::hlo;
 
 // By PrimitiveType.
 constexpr std::array kTypeNames{
@@ -41,15 +36,15 @@ std::string integers_in(std::string_view message, unsigned number) {
 // NOLINTBEGIN(misc-no-recursion): each level adds to the text, whose length is limited.
 void append_shape(std::string& text, std::string_view shape) {
   if (text.size() > kMaxShapeLength) return;
-  const auto type = field_in(shape, kElementType).bits;
+  const auto type = field_in(shape, schema::Shape::kElementTypeFieldNumber).bits;
   if (type != kTuple) {
     text += type < kTypeNames.size() ? kTypeNames.at(type) : "type" + std::to_string(type);
-    text += '[' + integers_in(shape, kSizes) + ']';
+    text += '[' + integers_in(shape, schema::Shape::kSizesFieldNumber) + ']';
     return;
   }
   text += '(';
   std::vector<std::string_view> parts;
-  wire::for_each_in(shape, kTupleShapes, [&](std::string_view part) { parts.push_back(part); });
+  wire::for_each_in(shape, schema::Shape::kPartsFieldNumber, [&](std::string_view part) { parts.push_back(part); });
   for (const auto part : parts) {
     if (!text.ends_with('(')) text += ", ";
     append_shape(text, part);
@@ -73,18 +68,21 @@ std::string_view entry_in(std::string_view index, unsigned list, std::uint64_t i
 
 std::string Module::shape_of(Index instruction) const {
   std::string text;
-  append_shape(text, field_in(instructions_[instruction].proto, kShape).bytes);
+  append_shape(text, field_in(instructions_[instruction].proto, schema::Instruction::kShapeFieldNumber).bytes);
   return text.size() > kMaxShapeLength ? text.substr(0, kMaxShapeLength) + "…" : text;
 }
 
 std::string Module::source_of(std::string_view metadata) const {
-  auto file = field_in(metadata, kSourceFile).bytes;
-  auto line = field_in(metadata, kSourceLine).integer();
+  auto file = field_in(metadata, schema::Metadata::kFileFieldNumber).bytes;
+  auto line = field_in(metadata, schema::Metadata::kLineFieldNumber).integer();
   if (file.empty()) {
-    const auto frame = entry_in(stack_frames_, kStackFrames, field_in(metadata, kStackFrameId).bits);
-    const auto location = entry_in(stack_frames_, kFileLocations, field_in(frame, kFileLocationId).bits);
-    file = entry_in(stack_frames_, kFileNames, field_in(location, kFileNameId).bits);
-    line = field_in(location, kLine).integer();
+    const auto frame = entry_in(stack_frames_, schema::StackIndex::kFramesFieldNumber,
+                                field_in(metadata, schema::Metadata::kFrameIdFieldNumber).bits);
+    const auto location = entry_in(stack_frames_, schema::StackIndex::kLocationsFieldNumber,
+                                   field_in(frame, schema::StackIndex::Frame::kLocationIdFieldNumber).bits);
+    file = entry_in(stack_frames_, schema::StackIndex::kFilesFieldNumber,
+                    field_in(location, schema::StackIndex::Location::kFileIdFieldNumber).bits);
+    line = field_in(location, schema::StackIndex::Location::kLineFieldNumber).integer();
   }
   return file.empty() ? "" : std::string(file) + ':' + std::to_string(line);
 }
@@ -92,7 +90,7 @@ std::string Module::source_of(std::string_view metadata) const {
 graph::Attributes Module::attributes_of(Index instruction) const {
   const Instruction& described = instructions_[instruction];
   const Computation& computation = computations_[described.computation];
-  const auto metadata = field_in(described.proto, kMetadata).bytes;
+  const auto metadata = field_in(described.proto, schema::Instruction::kMetadataFieldNumber).bytes;
   const auto text_of = [&](unsigned number) { return field_in(described.proto, number).bytes; };
   graph::Attributes attributes;
   const auto add = [&](std::string name, std::string_view value) {
@@ -102,17 +100,17 @@ graph::Attributes Module::attributes_of(Index instruction) const {
   const auto add_number_of = [&](std::string_view opcode, std::string name, unsigned number) {
     if (described.opcode == opcode) add(std::move(name), std::to_string(field_in(described.proto, number).integer()));
   };
-  add("op_name", field_in(metadata, kOpName).bytes);
-  add("op_type", field_in(metadata, kOpType).bytes);
+  add("op_name", field_in(metadata, schema::Metadata::kOpNameFieldNumber).bytes);
+  add("op_type", field_in(metadata, schema::Metadata::kOpTypeFieldNumber).bytes);
   add("source", source_of(metadata));
   add(computation.root == instruction ? "root of" : "computation", computation.name);
-  add("kind", text_of(kFusionKind));
-  add("target", text_of(kCustomCallTarget));
-  add("direction", text_of(kComparisonDirection));
-  add("dimensions", integers_in(described.proto, kDimensions));
-  add("channel", integers_in(described.proto, kChannelId));
-  add_number_of("parameter", "number", kParameterNumber);
-  add_number_of("get-tuple-element", "index", kTupleIndex);
+  add("kind", text_of(schema::Instruction::kFusionKindFieldNumber));
+  add("target", text_of(schema::Instruction::kCallTargetFieldNumber));
+  add("direction", text_of(schema::Instruction::kComparisonFieldNumber));
+  add("dimensions", integers_in(described.proto, schema::Instruction::kDimensionsFieldNumber));
+  add("channel", integers_in(described.proto, schema::Instruction::kChannelIdFieldNumber));
+  add_number_of("parameter", "number", schema::Instruction::kParameterNumberFieldNumber);
+  add_number_of("get-tuple-element", "index", schema::Instruction::kTupleIndexFieldNumber);
   return attributes;
 }
 

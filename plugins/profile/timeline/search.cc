@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "runboard/pattern.h"
+#include "runboard/text.h"
 #include "timeline/event.h"
 
 namespace runboard::profile::timeline {
@@ -52,17 +53,14 @@ Matches::Matches(const Layout& layout, const Query& query) {
   }
 }
 
+Searches::Searches(const Profile& profile)
+    : layout_(profile.derived<Layout>()), recent_(std::make_unique<Recent<const Matches>>(kKeptSearches)) {}
+
 std::shared_ptr<const Matches> Searches::find(const Query& query) const {
-  const std::scoped_lock lock(recent_->mutex);
-  auto& searches = recent_->searches;
-  const auto known = std::ranges::find_if(searches, [&](const auto& search) { return search.first == query; });
-  if (known != searches.end()) {
-    searches.splice(searches.begin(), searches, known);
-  } else {
-    searches.emplace_front(query, std::make_shared<const Matches>(layout_, query));
-    if (searches.size() > kKeptSearches) searches.pop_back();
-  }
-  return searches.front().second;
+  std::string key;
+  for (const std::string& part : {query.pattern, query.op, query.op_category, query.kernel})
+    key += percent_encoded(part) + ' ';
+  return recent_->get(key, [&] { return std::make_shared<const Matches>(layout_, query); });
 }
 
 Json matches_json(const Layout& layout, const Matches& matches, Cursor cursor) {
@@ -74,7 +72,8 @@ Json matches_json(const Layout& layout, const Matches& matches, Cursor cursor) {
       const Index event = layout.tracks[track].all()[place];
       const Cursor match{layout.trace.events.start[event], event};
       all.add(match);
-      if (match != cursor) (match < cursor ? before : after).add(match);
+      if (match < cursor) before.add(match);
+      if (match > cursor) after.add(match);
     }
   }
   Json json;

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <list>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <utility>
@@ -12,6 +10,7 @@
 
 #include "profile.h"
 #include "runboard/json.h"
+#include "runboard/recent.h"
 #include "timeline/layout.h"
 
 namespace runboard::profile::timeline {
@@ -41,18 +40,13 @@ class Matches {
 // Keeps the latest searches, so that a pan does not search again. Any thread may use it.
 class Searches {
  public:
-  explicit Searches(const Profile& profile) : layout_(profile.derived<Layout>()) {}
+  explicit Searches(const Profile& profile);
 
   [[nodiscard]] std::shared_ptr<const Matches> find(const Query& query) const;
 
  private:
-  struct Recent {
-    std::mutex mutex;
-    std::list<std::pair<Query, std::shared_ptr<const Matches>>> searches;  // The latest first.
-  };
-
   const Layout& layout_;
-  std::unique_ptr<Recent> recent_ = std::make_unique<Recent>();
+  std::unique_ptr<Recent<const Matches>> recent_;
 };
 
 // A place in the order of matches: by start, and then by event.

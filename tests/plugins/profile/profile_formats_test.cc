@@ -92,7 +92,7 @@ BOOST_AUTO_TEST_CASE(repairs_the_invalid_json_of_pytorch) {
              1);
 }
 
-BOOST_AUTO_TEST_CASE(self_time_leaves_out_children_and_a_lone_namesake_is_not_counted) {
+BOOST_AUTO_TEST_CASE(self_time_leaves_out_children_and_a_lone_child_of_the_same_name_is_not_counted) {
   add("a", trace_of(op("child", 20, 30) + ',' + op("parent", 0, 100) + ',' + op("parent", 10, 80)));
   const auto parent = row_of(data("op_stats", "a"), "parent");
   BOOST_TEST(parent["count"].integer() == 1);

@@ -147,7 +147,9 @@ BOOST_AUTO_TEST_CASE(a_long_file_is_read_in_parts_side_by_side) {
   std::atomic<int> started = 0;
   std::atomic<bool> was_alone = false;
   spoil([&](const Request& request, std::string answer) {
-    if (request.last - request.first < (1U << 20U) || started++ != 0) return answer;
+    if (request.last - request.first < (1U << 20U)) return answer;
+    const int earlier = started++;
+    if (earlier != 0) return answer;
     was_alone = thrown_by([&] { wait_until("another part", [&] { return started > 1; }); }) != "nothing was thrown";
     return answer;
   });
@@ -285,7 +287,8 @@ BOOST_AUTO_TEST_CASE(reading_ends_when_the_client_has_left) {
   std::promise<void> released;
   spoil([&reads, release = released.get_future().share()](const Request& request, const std::string& right) {
     if (request.is_listing()) return right;
-    if (++reads > 1) return error(403, "AccessDenied");
+    const int earlier = reads++;
+    if (earlier > 0) return error(403, "AccessDenied");
     release.wait();
     return right;
   });
