@@ -248,3 +248,15 @@ class MergeTest(ClickHouseCase):
         for logdir in (self.logdir, self.home / "copy"):
             self.push(logdir=logdir)
             self.assertEqual(self.points_by_job(), {"a": 15})
+
+    def test_a_run_that_is_renamed_in_mlflow_stays_one_job(self):
+        folder = self.logdir / "mlruns/7" / ("a" * 32)
+        (folder / "metrics").mkdir(parents=True)
+        for step, name in enumerate(("owl", "best", "elk", "owl")):
+            (folder / "meta.yaml").write_text(
+                f"run_id: {folder.name}\nlifecycle_stage: active\nrun_name: {name}\nstatus: 1\n"
+            )
+            with (folder / "metrics/loss").open("a") as metric:
+                metric.write(f"{1_700_000_000_000 + step * 1000} {9 - step} {step}\n")
+            self.push()
+            self.assertEqual(self.points_by_job(), {f"mlruns/7/{name}": step + 1})
