@@ -158,7 +158,8 @@ void train(const Trial& trial, const fs::path& run, std::span<const Example> val
   std::vector<double> pitches;
   for (int step = 0; step <= kSteps; ++step) {
     if (step == kCheckpointStep) checkpoint = network;
-    if (step == kCrashStep && std::exchange(will_crash, false)) {
+    if (step == kCrashStep && will_crash) {
+      will_crash = false;
       writer.emplace(run, time += 20);
       network = checkpoint;
       step = kCheckpointStep;

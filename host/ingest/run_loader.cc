@@ -113,16 +113,20 @@ bool RunLoader::note_stamp(const FollowedRef& file, const FileStamp& stamp) {
     file->changed_while_queued = file->changed_while_queued || has_changed;
   } else if (file->reader->is_due(stamp)) {
     queue(file, stamp.size);
-  } else if (file->cache && file->cache->take_news_of_damage()) {
-    file->missed_cache = true;
-    offer_to_cache(file);
+  } else if (file->cache) {
+    const bool is_damaged = file->cache->take_news_of_damage();
+    if (is_damaged) {
+      file->missed_cache = true;
+      offer_to_cache(file);
+    }
   }
   return has_changed;
 }
 
 RunLoader::FollowedRef RunLoader::follow(const FoundLog& log) {
   auto file = std::make_shared<FollowedFile>();
-  // The number follows from the names, because the tensors in the cache have it, and a job may join several folders.
+  // Tensors in the cache refer to their file by this number, so it must be the same at every start. The folder's name
+  // is part of it because a job may join files of several folders.
   file->number = crc32c(directory_.name() + log.name) % TensorLocation::kFileNumbers;
   while (file_numbers_.contains(file->number) && file_numbers_.size() < TensorLocation::kFileNumbers) {
     file->number = (file->number + 1) % TensorLocation::kFileNumbers;

@@ -1,3 +1,4 @@
+// The exceptions by which the loader refuses a module.
 #pragma once
 
 #include <stdexcept>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <utility>
 
 #include "host/base/log.h"
@@ -32,17 +33,25 @@ bool is_chosen_at_start(std::string_view id) {
          id == RUNBOARD_REPLACING_SOURCE_ID;
 }
 
+using FindTable = const void* (*)(const Services& services);
+
+const std::map<std::string_view, FindTable>& own_tables() {
+  static const std::map<std::string_view, FindTable> kTables{
+      {RUNBOARD_HTTP_ID, [](const Services& services) -> const void* { return services.http; }},
+      {RUNBOARD_PACING_ID, [](const Services& services) -> const void* { return services.pacing; }},
+      {RUNBOARD_FILES_ID, [](const Services& services) -> const void* { return &services.remote_files->table(); }},
+      {RUNBOARD_DATA_ID, [](const Services&) -> const void* { return &data_table(); }},
+      {RUNBOARD_ATTEMPTS_ID, [](const Services&) -> const void* { return &attempts_table(); }},
+      {RUNBOARD_ANNOTATIONS_ID, [](const Services&) -> const void* { return &annotations_table(); }},
+      {RUNBOARD_RESULTS_ID, [](const Services&) -> const void* { return &results_table(); }},
+      {RUNBOARD_PROCESS_ID, [](const Services&) -> const void* { return &process_table(); }}};
+  return kTables;
+}
+
 const void* find(const runboard_host* host, const char* id) noexcept {
-  const std::string_view wanted = id;
-  if (wanted == RUNBOARD_HTTP_ID) return RunningPlugin::of(host).services().http;
-  if (wanted == RUNBOARD_PACING_ID) return RunningPlugin::of(host).services().pacing;
-  if (wanted == RUNBOARD_DATA_ID) return &data_table();
-  if (wanted == RUNBOARD_ATTEMPTS_ID) return &attempts_table();
-  if (wanted == RUNBOARD_ANNOTATIONS_ID) return &annotations_table();
-  if (wanted == RUNBOARD_RESULTS_ID) return &results_table();
-  if (wanted == RUNBOARD_PROCESS_ID) return &process_table();
-  if (wanted == RUNBOARD_FILES_ID) return &RunningPlugin::of(host).services().remote_files->table();
-  return RunningPlugin::of(host).services().shared->find_table(wanted);
+  const Services& services = RunningPlugin::of(host).services();
+  const auto own = own_tables().find(id);
+  return own != own_tables().end() ? own->second(services) : services.shared->find_table(id);
 }
 
 void log(const runboard_host* host, std::int32_t level, runboard_str message) noexcept {
@@ -68,11 +77,7 @@ std::int32_t is_stopping(const runboard_host* host) noexcept {
 
 }  // namespace
 
-bool has_table(std::string_view id) {
-  return id == RUNBOARD_HTTP_ID || id == RUNBOARD_PACING_ID || id == RUNBOARD_DATA_ID || id == RUNBOARD_ATTEMPTS_ID ||
-         id == RUNBOARD_FILES_ID || id == RUNBOARD_ANNOTATIONS_ID || id == RUNBOARD_PROCESS_ID ||
-         id == RUNBOARD_RESULTS_ID;
-}
+bool has_table(std::string_view id) { return own_tables().contains(id); }
 
 RunningPlugin::RunningPlugin(PluginDescriptor descriptor, const FlagValues& own_flags, Services services)
     : descriptor_(std::move(descriptor)),

@@ -28,7 +28,7 @@ struct StepRange {
   std::int64_t high = INT64_MIN;
 };
 
-// Equal for stretches of two states of a series that begin with the same entry, and ordered as they were written.
+// A key that identifies a stretch in two versions of a series, by its first entry. Keys sort in the order of writing.
 auto place_of(const Stretch& stretch) {
   const Track& track = *stretch.owner->track;
   return std::tuple(stretch.owner->file, !track.metadata->plugin.empty(), stretch.first, track.origin.get());
@@ -70,7 +70,8 @@ bool has_same_entries(const Abandoned& one, const Abandoned& other) {
   });
 }
 
-// `history.abandoned` has the entries of `known`, which are kept as far as they are the same.
+// `history.abandoned` holds the entries of the restarts in `known`. The leading restarts that `all` shares with `known`
+// are reused, and the others are merged again.
 void merge_abandoned(std::span<const Abandoned> all, std::span<const Abandoned> known, History& history) {
   const auto same = static_cast<std::size_t>(std::ranges::mismatch(all, known, has_same_entries).in1 - all.begin());
   history.restarts.clear();

@@ -25,19 +25,20 @@ bool outgrows_trial(const TagCourse& course, const Opening& opening) {
          steps_between(course.first_step, opening[0]) < pace && steps_between(course.top, opening[0]) > course.pace;
 }
 
-Sequel::Way way_of(const TagCourse& course, const Column& stretch, const Opening& opening) {
+Continuation::Kind kind_of_continuation(const TagCourse& course, const Column& stretch, const Opening& opening) {
   if (opening[0] > course.top)
-    return outgrows_trial(course, opening) ? Sequel::Way::kBeginsAgain : Sequel::Way::kGoesOn;
-  if (opening.size() == 1) return opening[0] == course.opening[0] ? Sequel::Way::kBeginsAgain : Sequel::Way::kStrays;
+    return outgrows_trial(course, opening) ? Continuation::Kind::kBeginsAgain : Continuation::Kind::kGoesOn;
+  if (opening.size() == 1)
+    return opening[0] == course.opening[0] ? Continuation::Kind::kBeginsAgain : Continuation::Kind::kStrays;
   const double pace = opening.size() > 2 ? opening.pace() : course.pace;
   if (course.is_curve() && leaps_past(stretch.slice(stretch.count_before(opening[0])), course.top, pace)) {
-    return Sequel::Way::kGoesOn;
+    return Continuation::Kind::kGoesOn;
   }
   const double skipped = steps_between(course.first_step, opening[0]);
   const bool are_uneven = !opening.is_evenly_spaced() && !course.opening.is_evenly_spaced();
   const bool is_early = are_uneven && skipped < kPacesOfUnevenBeginning * std::max(opening.pace(), course.pace) &&
                         skipped < steps_between(opening[0], course.top);
-  return skipped < opening.pace() || is_early ? Sequel::Way::kBeginsAgain : Sequel::Way::kGoesBack;
+  return skipped < opening.pace() || is_early ? Continuation::Kind::kBeginsAgain : Continuation::Kind::kGoesBack;
 }
 
 void follow(TagCourse& course, const Track& track, const FileContents& file) {
@@ -90,13 +91,13 @@ bool is_cyclic(const Track& track) {
   return false;
 }
 
-Sequel::Sequel(const TagCourse& known, const Track& later)
+Continuation::Continuation(const TagCourse& known, const Track& later)
     : course(&known), track(&later), opening(later.first_stretch()) {
   if (has_stray(known, opening)) opening = opening.without_first();
-  way = way_of(known, later.first_stretch(), opening);
+  kind = kind_of_continuation(known, later.first_stretch(), opening);
 }
 
-bool Sequel::keeps_time(double paces, double least_seconds) const {
+bool Continuation::keeps_time(double paces, double least_seconds) const {
   const Column earlier = course->latest->first_stretch();
   const Column own = track->first_stretch();
   const auto time_at = [this](const Column& stretch) {
@@ -129,12 +130,12 @@ void JobCourse::add(const FileContents& file) {
   closed_ = std::max(closed_, file.closed());
 }
 
-std::vector<Sequel> JobCourse::sequels_in(const FileContents& file) const {
-  std::vector<Sequel> sequels;
+std::vector<Continuation> JobCourse::continuations_in(const FileContents& file) const {
+  std::vector<Continuation> continuations;
   for (const TagCourse& tag : tags_) {
-    if (const Track* track = file.find(tag.metadata())) sequels.emplace_back(tag, *track);
+    if (const Track* track = file.find(tag.metadata())) continuations.emplace_back(tag, *track);
   }
-  return sequels;
+  return continuations;
 }
 
 bool JobCourse::has_scalar_curve() const {

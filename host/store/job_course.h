@@ -17,28 +17,28 @@ struct TagCourse {
   [[nodiscard]] bool is_curve() const { return highest_step > first_step; }
 
   const Track* latest;  // In the last file that has it.
-  Opening opening;      // In the first.
+  Opening opening;      // In the first file that has it.
   std::int64_t first_step;
   std::int64_t highest_step;
   std::int64_t top;  // The end of its main line.
   double pace;       // 0 while it has one step.
   std::uint64_t count = 0;
   double began;                     // The time of its first entry.
-  double moved_on = kAfterAllTime;  // That of the first at a later step.
-  double closed = kBeforeAllTime;   // That of the last event in any file that has it.
+  double moved_on = kAfterAllTime;  // The time of its first entry at a later step.
+  double closed = kBeforeAllTime;   // The time of the last event in any file that has it.
   bool is_cyclic = false;           // Its counter is reset again and again, as at each epoch.
 };
 
 // How a further file takes up such a tag.
-struct Sequel {
-  enum class Way : std::uint8_t {
+struct Continuation {
+  enum class Kind : std::uint8_t {
     kBeginsAgain,  // With about the step that the tag began with.
     kGoesBack,     // To a later step than that, and on from there.
     kGoesOn,       // After the end of the main line.
     kStrays,       // It has one step, somewhere else.
   };
 
-  Sequel(const TagCourse& known, const Track& later);
+  Continuation(const TagCourse& known, const Track& later);
 
   [[nodiscard]] bool is_curve() const { return opening.size() > 1; }
   // Whether the earlier file logged this one's first step at about the same time, within `paces` of its own entries.
@@ -47,7 +47,7 @@ struct Sequel {
   const TagCourse* course;
   const Track* track;
   Opening opening;  // Without a stray first step.
-  Way way = Way::kGoesOn;
+  Kind kind = Kind::kGoesOn;
 };
 
 // The files must outlive it.
@@ -57,7 +57,7 @@ class JobCourse {
 
   // The most telling first.
   [[nodiscard]] std::span<const TagCourse> tags() const { return tags_; }
-  [[nodiscard]] std::vector<Sequel> sequels_in(const FileContents& file) const;
+  [[nodiscard]] std::vector<Continuation> continuations_in(const FileContents& file) const;
 
   // Whether it has come to train: it has a scalar with several steps.
   [[nodiscard]] bool has_scalar_curve() const;

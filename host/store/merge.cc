@@ -90,7 +90,11 @@ void merge_by_step(std::span<const Column> stretches, ColumnBuilder& line, Colum
   while (!heap.empty()) {
     std::ranges::pop_heap(heap, comes_after);
     MergeCursor& cursor = *heap.back();
-    if (held) (held->step == cursor.step() ? repeats : line).append(*held);
+    if (held && held->step == cursor.step()) {
+      repeats.append(*held);
+    } else if (held) {
+      line.append(*held);
+    }
     held.reset();
 
     const Extent::Summary* extent = cursor.whole_extent();

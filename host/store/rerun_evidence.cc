@@ -6,7 +6,7 @@
 namespace runboard::host {
 namespace {
 
-using Way = Sequel::Way;
+using Kind = Continuation::Kind;
 
 // Two tags count the same thing unless one reaches this many times as far.
 constexpr double kOtherUnitFactor = 4;
@@ -21,11 +21,12 @@ constexpr double kMuchShorter = 4;
 
 class Evidence {
  public:
-  Evidence(const JobCourse& job, const FileContents& file) : job_(&job), file_(&file), sequels_(job.sequels_in(file)) {}
+  Evidence(const JobCourse& job, const FileContents& file)
+      : job_(&job), file_(&file), continuations_(job.continuations_in(file)) {}
 
   [[nodiscard]] bool shows_rerun() const {
     if (job_->tags().empty() || file_->samples.empty()) return false;
-    const Sequel* lead = shared_curve();
+    const Continuation* lead = shared_curve();
     const bool has_other_settings = job_->has_other_settings_than(*file_);
     if (is_side_by_side()) {
       return lead != nullptr && starts_over(*lead) && !lead->keeps_time(kPacesBetweenRanks, kSecondsBetweenRanks) &&
@@ -38,7 +39,7 @@ class Evidence {
   }
 
   [[nodiscard]] bool shows_resume(const JobCourse& since) const {
-    const Sequel* lead = shared_curve();
+    const Continuation* lead = shared_curve();
     return lead != nullptr && !starts_over(*lead) && std::ranges::none_of(since.tags(), [&](const TagCourse& tag) {
              return tag.metadata().key() == lead->course->metadata().key() &&
                     tag.first_step == lead->course->first_step;
@@ -48,9 +49,9 @@ class Evidence {
  private:
   // When the files that logged the same tags fell silent. A monitor beside them may write on through many attempts.
   [[nodiscard]] double predecessors_closed() const {
-    if (sequels_.empty()) return job_->closed();
+    if (continuations_.empty()) return job_->closed();
     double closed = kBeforeAllTime;
-    for (const Sequel& sequel : sequels_) closed = std::max(closed, sequel.course->closed);
+    for (const Continuation& later : continuations_) closed = std::max(closed, later.course->closed);
     return closed;
   }
 
@@ -76,37 +77,38 @@ class Evidence {
   // The tag by which to judge the file. It has several steps both in the job and in the file, and if possible its
   // steps do not cycle. Of two tags that are logged as often, the one with the lower steps counts epochs, and is taken:
   // Keras's count of iterations says little, since it goes on through a second fit() but restarts after compile().
-  [[nodiscard]] const Sequel* shared_curve() const {
-    const Sequel* found = nullptr;
-    for (const Sequel& sequel : sequels_) {
-      if (!sequel.is_curve() || !sequel.course->is_curve()) continue;
-      if (found == nullptr || (found->course->is_cyclic && !sequel.course->is_cyclic)) found = &sequel;
-      const bool is_as_frequent = !sequel.course->is_cyclic && sequel.course->count == found->course->count;
-      if (is_as_frequent && sequel.course->highest_step < found->course->highest_step) found = &sequel;
+  [[nodiscard]] const Continuation* shared_curve() const {
+    const Continuation* found = nullptr;
+    for (const Continuation& later : continuations_) {
+      if (!later.is_curve() || !later.course->is_curve()) continue;
+      if (found == nullptr || (found->course->is_cyclic && !later.course->is_cyclic)) found = &later;
+      const bool is_as_frequent = !later.course->is_cyclic && later.course->count == found->course->count;
+      if (is_as_frequent && later.course->highest_step < found->course->highest_step) found = &later;
     }
     return found;
   }
 
-  [[nodiscard]] bool starts_over(const Sequel& lead) const {
-    return lead.way == Way::kBeginsAgain &&
-           std::ranges::none_of(sequels_, [&](const Sequel& other) { return was_restored(other, *lead.course); });
+  [[nodiscard]] bool starts_over(const Continuation& lead) const {
+    return lead.kind == Kind::kBeginsAgain && std::ranges::none_of(continuations_, [&](const Continuation& other) {
+             return was_restored(other, *lead.course);
+           });
   }
 
   // Whether a rarer tag shows a restored counter, as Keras' epochs do while its batches count from zero. A tag that is
   // logged at uneven steps, such as a new best score, may begin anywhere and shows nothing.
-  static bool was_restored(const Sequel& sequel, const TagCourse& lead) {
-    const TagCourse& course = *sequel.course;
-    if (sequel.opening[0] <= course.first_step || course.count == lead.count) return false;
-    const double from_top = steps_between(course.top, sequel.opening[0]);
+  static bool was_restored(const Continuation& later, const TagCourse& lead) {
+    const TagCourse& course = *later.course;
+    if (later.opening[0] <= course.first_step || course.count == lead.count) return false;
+    const double from_top = steps_between(course.top, later.opening[0]);
     const double scale =
         static_cast<double>(course.highest_step) / std::max(1.0, static_cast<double>(lead.highest_step));
-    if (scale > kOtherUnitFactor) return steps_between(course.first_step, sequel.opening[0]) > -from_top;
-    if (!course.opening.is_evenly_spaced() || !sequel.opening.is_evenly_spaced()) return false;
-    const double pace = sequel.is_curve() ? sequel.opening.pace() : std::max(course.pace, 1.0);
+    if (scale > kOtherUnitFactor) return steps_between(course.first_step, later.opening[0]) > -from_top;
+    if (!course.opening.is_evenly_spaced() || !later.opening.is_evenly_spaced()) return false;
+    const double pace = later.is_curve() ? later.opening.pace() : std::max(course.pace, 1.0);
     if (course.is_curve() && pace != course.pace) return false;
     if (from_top == pace) return true;
     const bool is_on_grid = from_top < 0 && std::fmod(from_top, pace) == 0;
-    return is_on_grid && (sequel.opening.size() > 2 || scale * kOtherUnitFactor < 1);
+    return is_on_grid && (later.opening.size() > 2 || scale * kOtherUnitFactor < 1);
   }
 
   // Whether the file lacks one of the job's curves, as a validation lacks the training loss. A curve counts only if
@@ -120,7 +122,7 @@ class Evidence {
   }
 
   // Validation and tests may count their own batches from zero. They are brief, and log only a part of the tags.
-  [[nodiscard]] bool only_evaluates(const Sequel& lead, bool has_other_settings) const {
+  [[nodiscard]] bool only_evaluates(const Continuation& lead, bool has_other_settings) const {
     const bool is_brief = 2 * (file_->closed() - file_->opened()) < job_->closed() - job_->opened();
     if (!is_brief || !job_->knows(*file_->samples.front()->metadata)) return false;
     if (lacks_curve(&TagCourse::moved_on, lead.course->began)) return true;
@@ -131,9 +133,9 @@ class Evidence {
   }
 
   [[nodiscard]] bool goes_on() const {
-    return std::ranges::any_of(sequels_, [](const Sequel& sequel) {
-      const double skipped = steps_between(sequel.course->first_step, sequel.opening[0]);
-      return sequel.way == Way::kGoesOn && skipped >= sequel.opening.pace();
+    return std::ranges::any_of(continuations_, [](const Continuation& later) {
+      const double skipped = steps_between(later.course->first_step, later.opening[0]);
+      return later.kind == Kind::kGoesOn && skipped >= later.opening.pace();
     });
   }
 
@@ -142,9 +144,9 @@ class Evidence {
     const Track& lead = *file_->samples.front();
     if (lead.highest_step > lead.entries.front().step || !lacks_curve(&TagCourse::began, kAfterAllTime)) return false;
     return std::ranges::any_of(file_->samples, [this](const Track* sample) {
-      const auto sequel = std::ranges::find(sequels_, sample, &Sequel::track);
+      const auto later = std::ranges::find(continuations_, sample, &Continuation::track);
       if (!holds_scalars(sample)) return false;
-      return sequel == sequels_.end() ? !job_->knows(*sample->metadata) : sequel->way != Way::kBeginsAgain;
+      return later == continuations_.end() ? !job_->knows(*sample->metadata) : later->kind != Kind::kBeginsAgain;
     });
   }
 
@@ -161,19 +163,20 @@ class Evidence {
     };
     // A brief trial may end before the step at which the job first logs, and log its one point there. That does not
     // hold for step 0, which is the sign of a resume that has not restored its counter yet.
-    const auto begins_alike = [](const Sequel& sequel) {
-      const auto usual = sequel.course->opening[0];
-      return sequel.opening[0] == usual || (!sequel.is_curve() && sequel.opening[0] > 0 && sequel.opening[0] < usual);
+    const auto begins_alike = [](const Continuation& later) {
+      const auto usual = later.course->opening[0];
+      return later.opening[0] == usual || (!later.is_curve() && later.opening[0] > 0 && later.opening[0] < usual);
     };
     const bool has_all_tags = std::ranges::none_of(job_->tags(), is_missing) || has_a_file_for_each_value();
-    return has_all_tags && std::ranges::none_of(file_->samples, is_new) && std::ranges::all_of(sequels_, begins_alike);
+    return has_all_tags && std::ranges::none_of(file_->samples, is_new) &&
+           std::ranges::all_of(continuations_, begins_alike);
   }
 
   // Some scripts open a writer for each value, so that no file has all their tags.
   [[nodiscard]] bool has_a_file_for_each_value() const {
     const auto has_one_value = [](const TagCourse& tag) { return tag.latest->entries.size() == 1; };
-    const auto was_curve = [](const Sequel& sequel) { return sequel.course->is_curve(); };
-    return std::ranges::all_of(job_->tags(), has_one_value) && std::ranges::any_of(sequels_, was_curve);
+    const auto was_curve = [](const Continuation& later) { return later.course->is_curve(); };
+    return std::ranges::all_of(job_->tags(), has_one_value) && std::ranges::any_of(continuations_, was_curve);
   }
 
   // A script may write its graph or its settings with one writer, and at once again with the one that it trains with.
@@ -182,20 +185,21 @@ class Evidence {
            std::ranges::any_of(file_->samples, holds_scalars) && file_->opened() - job_->closed() < kSecondsOfLaunch;
   }
 
-  // Settings are also logged as a text before training. This file has another one, and came no further.
+  // Scripts also log their settings as a text before training. Whether this file has no scalars yet, and logs such a
+  // text with other content.
   [[nodiscard]] bool rewrites_preamble() const {
     const double training_began = job_->tags().front().began;
-    const auto differs = [&](const Sequel& sequel) {
-      const TagCourse& course = *sequel.course;
-      return sequel.way == Way::kBeginsAgain && !course.is_curve() && course.began < training_began &&
-             course.latest->fingerprint != sequel.track->fingerprint;
+    const auto differs = [&](const Continuation& later) {
+      const TagCourse& course = *later.course;
+      return later.kind == Kind::kBeginsAgain && !course.is_curve() && course.began < training_began &&
+             course.latest->fingerprint != later.track->fingerprint;
     };
-    return std::ranges::none_of(file_->samples, holds_scalars) && std::ranges::any_of(sequels_, differs);
+    return std::ranges::none_of(file_->samples, holds_scalars) && std::ranges::any_of(continuations_, differs);
   }
 
   const JobCourse* job_;
   const FileContents* file_;
-  std::vector<Sequel> sequels_;
+  std::vector<Continuation> continuations_;
 };
 
 }  // namespace

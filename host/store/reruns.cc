@@ -20,8 +20,8 @@ bool is_of_same_launch(const FileContents& file, const FileContents& first, doub
 
 // When the files that logged the curves of `file` fell silent.
 double curves_closed(const JobCourse& job, const FileContents& file) {
-  const auto sequels = job.sequels_in(file);
-  return sequels.empty() ? job.closed() : sequels.front().course->closed;
+  const auto continuations = job.continuations_in(file);
+  return continuations.empty() ? job.closed() : continuations.front().course->closed;
 }
 
 class AttemptSplitter {

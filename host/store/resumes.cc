@@ -52,11 +52,11 @@ bool is_meant(const Start& start, const Lead& lead) {
 
 // A writer that joins others in mid-course keeps time with them. One that takes up their steps at another time, at
 // their pace, has resumed on a machine whose clock is behind.
-bool has_slow_clock(const Sequel& sequel) {
-  const TagCourse& course = *sequel.course;
-  const double pace = sequel.opening.pace();
-  return steps_between(course.latest->entries.front().step, sequel.opening[0]) > kPacesApart * pace &&
-         pace <= 2 * course.pace && course.pace <= 2 * pace && !sequel.keeps_time(kPacesApart, kSecondsApart);
+bool has_slow_clock(const Continuation& later) {
+  const TagCourse& course = *later.course;
+  const double pace = later.opening.pace();
+  return steps_between(course.latest->entries.front().step, later.opening[0]) > kPacesApart * pace &&
+         pace <= 2 * course.pace && course.pace <= 2 * pace && !later.keeps_time(kPacesApart, kSecondsApart);
 }
 
 void note_lost_time(Resume& resume, const TagCourse& course) {
@@ -69,29 +69,29 @@ void note_lost_time(Resume& resume, const TagCourse& course) {
 class ResumeFinder {
  public:
   void add(const FileContents& file) {
-    const auto sequels = job_.sequels_in(file);
-    const auto shared = std::ranges::find_if(sequels, [](const Sequel& sequel) {
-      return sequel.course->is_curve() && sequel.way != Sequel::Way::kBeginsAgain;
+    const auto continuations = job_.continuations_in(file);
+    const auto shared = std::ranges::find_if(continuations, [](const Continuation& later) {
+      return later.course->is_curve() && later.kind != Continuation::Kind::kBeginsAgain;
     });
-    const Sequel* sequel = shared != sequels.end() ? &*shared : nullptr;
+    const Continuation* later = shared != continuations.end() ? &*shared : nullptr;
     const auto own = std::ranges::find_if(file.samples, [](const Track* track) { return !is_cyclic(*track); });
     const Track* track = own != file.samples.end() ? *own : nullptr;
 
     const auto first = resumes_.size();
-    auto taken_over = sequel != nullptr ? takeover(*sequel) : std::nullopt;
+    auto taken_over = later != nullptr ? takeover(*later) : std::nullopt;
     std::set<std::uint64_t> announced;  // The positions in `track` at which a Start was meant.
     for (std::size_t index = 0; index < file.starts.size(); ++index) {
       const auto position = track != nullptr ? track->position_at_start(index) : 0;
-      const auto lead = position > 0 ? lead_within(*track, position) : lead_at_opening(sequel);
-      if (!sequels.empty()) confirmed_steps_.insert(file.starts[index].step);
+      const auto lead = position > 0 ? lead_within(*track, position) : lead_at_opening(later);
+      if (!continuations.empty()) confirmed_steps_.insert(file.starts[index].step);
       if (!lead || !is_meant(file.starts[index], *lead)) continue;
       add_start(file, index, *lead);
       if (position == 0 && taken_over) {
         resumes_.back().overrules_clocks = taken_over->overrules_clocks;
         resumes_.back().wall_time = taken_over->wall_time;
-        note_lost_time(resumes_.back(), *sequel->course);
+        note_lost_time(resumes_.back(), *later->course);
       }
-      if (position == 0 && sequels.empty()) unconfirmed_.push_back(resumes_.size() - 1);
+      if (position == 0 && continuations.empty()) unconfirmed_.push_back(resumes_.size() - 1);
       announced.insert(position);
     }
     if (taken_over && !announced.contains(0)) {
@@ -118,11 +118,11 @@ class ResumeFinder {
         .metadata = course.latest->metadata, .first_step = course.first_step, .top = course.top, .pace = course.pace};
   }
 
-  [[nodiscard]] std::optional<Lead> lead_at_opening(const Sequel* sequel) const {
-    if (sequel == nullptr) return job_.tags().empty() ? std::nullopt : std::optional(lead_of(job_.tags().front()));
-    Lead lead = lead_of(*sequel->course);
-    lead.pace = std::max(lead.pace, sequel->opening.pace());
-    lead.next = sequel->opening[0];
+  [[nodiscard]] std::optional<Lead> lead_at_opening(const Continuation* later) const {
+    if (later == nullptr) return job_.tags().empty() ? std::nullopt : std::optional(lead_of(job_.tags().front()));
+    Lead lead = lead_of(*later->course);
+    lead.pace = std::max(lead.pace, later->opening.pace());
+    lead.next = later->opening[0];
     return lead;
   }
 
@@ -139,13 +139,13 @@ class ResumeFinder {
     return lead;
   }
 
-  [[nodiscard]] std::optional<Resume> takeover(const Sequel& sequel) const {
-    const TagCourse& course = *sequel.course;
-    if (sequel.way != Sequel::Way::kGoesBack || sequel.opening[1] > course.top) return std::nullopt;
-    const double wall_time = sequel.track->entries.front().wall_time;
+  [[nodiscard]] std::optional<Resume> takeover(const Continuation& later) const {
+    const TagCourse& course = *later.course;
+    if (later.kind != Continuation::Kind::kGoesBack || later.opening[1] > course.top) return std::nullopt;
+    const double wall_time = later.track->entries.front().wall_time;
     const bool is_after = in_seconds(wall_time) > in_seconds(course.latest->entries.back().wall_time);
-    if (!is_after && !has_slow_clock(sequel)) return std::nullopt;
-    Resume resume = implied_resume(file_, wall_time, lead_of(course), sequel.opening[0]);
+    if (!is_after && !has_slow_clock(later)) return std::nullopt;
+    Resume resume = implied_resume(file_, wall_time, lead_of(course), later.opening[0]);
     resume.overrules_clocks = !is_after;
     note_lost_time(resume, course);
     return resume;

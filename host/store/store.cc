@@ -151,7 +151,11 @@ RunRef Store::publish(RunDraft draft) {
   change([&](std::uint64_t version) {
     RunsByName& listed = run->parts.empty() ? runs_ : jobs_;
     replaced = std::exchange(listed[run->name], run);
-    run->id = replaced ? replaced->id : next_run_id_++;
+    if (replaced) {
+      run->id = replaced->id;
+    } else {
+      run->id = next_run_id_++;
+    }
     run->version = version;
     name_attempts(*run, replaced.get());
     if (replaced) keep_derived(*run, *replaced);
@@ -195,8 +199,11 @@ void Store::publish_derived(const std::string& job, std::uint64_t attempt_id, Se
 void Store::name_attempts(StoredRun& run, const StoredRun* replaced) {
   for (std::size_t number = 1; number < run.attempts.size(); ++number) {
     NamedAttempt& attempt = run.attempts[number - 1];
-    const bool is_known = replaced != nullptr && number < replaced->attempts.size();
-    attempt.id = is_known ? replaced->attempts[number - 1].id : next_run_id_++;
+    if (replaced != nullptr && number < replaced->attempts.size()) {
+      attempt.id = replaced->attempts[number - 1].id;
+    } else {
+      attempt.id = next_run_id_++;
+    }
     attempt.name = run.name + std::string(kAttemptInfix) + std::to_string(number) + ')';
     while (runs_.contains(attempt.name)) attempt.name += '\'';
   }

@@ -197,7 +197,8 @@ class StretchSorter {
   Stretches result_;
 };
 
-// Whether the entries that `now` has beyond `before` rise from above all that the series had, and change no verdict.
+// Whether `now` is `before` with entries appended, at steps above every step that the series had. Such growth cannot
+// change which entries are abandoned.
 bool grows_plainly(const Track& now, const Track& before, std::int64_t highest_of_others) {
   const auto old_size = before.entries.size();
   if (now.origin != before.origin || now.metadata->plugin != before.metadata->plugin) return false;

@@ -56,8 +56,8 @@ struct Stretches {
 // Of stretches of one input.
 [[nodiscard]] bool was_written_before(const Stretch& left, const Stretch& right);
 
-// Whether `now` abandons what `before` does, and keeps what that keeps followed by entries at ever higher steps. It may
-// say no where that holds, but never yes where it does not.
+// Whether `now` only extends `before`: it abandons the same entries, and adds kept ones at ever higher steps. The test
+// is conservative. It may miss a true extension, but never takes anything else for one.
 [[nodiscard]] bool only_appends(const SeriesInput& now, const SeriesInput& before);
 
 }  // namespace runboard::host

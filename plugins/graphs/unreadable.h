@@ -1,3 +1,4 @@
+// The error for a graph that cannot be read.
 #pragma once
 
 #include <string>

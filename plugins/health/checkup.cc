@@ -22,7 +22,7 @@ struct Setting {
     for (const Series& series : all) {
       is_reinforcement = is_reinforcement || is_episode_return(series.tag());
       has_reward = has_reward || is_reward(series.tag());
-      if (nature_of(series.tag()) != Nature::kLoss || series.size() == 0) continue;
+      if (tag_kind_of(series.tag()) != TagKind::kLoss || series.size() == 0) continue;
       if (auto name = training_loss_name(series.tag()); !name.empty()) training_losses.insert(std::move(name));
       const double last = series.at(series.size() - 1).value;
       trains = trains || (std::isfinite(last) && last != 0);
@@ -42,8 +42,8 @@ struct Setting {
     return loss_kind_of(tag) == LossKind::kHeldOut && !has_reward ? 10 : 1000;
   }
 
-  [[nodiscard]] std::optional<Divergence> verdict(const Series& series, const DivergenceWatch& watch) const {
-    const auto found = watch.verdict(series, least_factor(series.tag()));
+  [[nodiscard]] std::optional<Divergence> verdict(const Series& series, const DivergenceDetector& detectors) const {
+    const auto found = detectors.verdict(series, least_factor(series.tag()));
     // A policy's loss may begin at next to nothing.
     return found && has_reward && found->level < 1 ? std::nullopt : found;
   }
@@ -103,10 +103,10 @@ void add_restarts(const Snapshot& snapshot, const Attempt& attempt, std::span<co
     steps.insert(resume.step);
     // A loss is the chart that people would look at.
     const auto loss = std::ranges::find_if(all, [&](const Series& series) {
-      return nature_of(series.tag()) == Nature::kLoss &&
+      return tag_kind_of(series.tag()) == TagKind::kLoss &&
              std::ranges::count(series.restarts(), resume.step, &Restart::step) != 0;
     });
-    const Series& shown = nature_of(resume.tag) == Nature::kLoss || loss == all.end() ? lead.front() : *loss;
+    const Series& shown = tag_kind_of(resume.tag) == TagKind::kLoss || loss == all.end() ? lead.front() : *loss;
     findings.push_back(restart_finding(shown, resume, count_abandoned(shown, resume.step)));
   }
 }
@@ -133,14 +133,14 @@ auto death_of(std::uint64_t id, const std::map<std::uint64_t, JobStanding>& dead
 
 }  // namespace
 
-void Examiner::Watch::add(const Point& point, Nature nature) {
+void Examiner::Detectors::add(const Point& point, TagKind tag_kind) {
   nonfinite.add(point);
-  if (nature == Nature::kLoss) divergence.add(point.value);
-  if (nature != Nature::kErratic && std::isfinite(point.value))
-    spikes.add(point.step, point.wall_time, point.value, nature);
+  if (tag_kind == TagKind::kLoss) divergence.add(point.value);
+  if (tag_kind != TagKind::kErratic && std::isfinite(point.value))
+    spikes.add(point.step, point.wall_time, point.value, tag_kind);
 }
 
-std::string Examiner::Watch::saved() const {
+std::string Examiner::Detectors::saved() const {
   std::string bytes;
   detail::ArchiveWriter writer([&](std::string_view part) { bytes += part; });
   writer(nonfinite, divergence);
@@ -149,7 +149,7 @@ std::string Examiner::Watch::saved() const {
   return bytes;
 }
 
-bool Examiner::Watch::restore(std::string_view bytes) try {
+bool Examiner::Detectors::restore(std::string_view bytes) try {
   detail::ArchiveReader reader([&] { return std::exchange(bytes, {}); });
   reader(nonfinite, divergence);
   SpikeFinder::visit_fields(spikes, reader);
@@ -159,13 +159,13 @@ bool Examiner::Watch::restore(std::string_view bytes) try {
 }
 
 // Most jobs of a sweep never change, and the state of a short series is larger than its points.
-Examiner::Watch Examiner::watch_of(const Series& series, Nature nature) {
-  const auto add = [nature](Watch& watch, const Point& point) { watch.add(point, nature); };
+Examiner::Detectors Examiner::detectors_of(const Series& series, TagKind tag_kind) {
+  const auto add = [tag_kind](Detectors& detectors, const Point& point) { detectors.add(point, tag_kind); };
   if (series.size() > kShortSeriesPoints || examined_.contains(series.run_id()))
-    return watches_.with(series, add, std::identity());
-  Watch watch;
-  series.for_each({}, [&](const Point& point) { add(watch, point); });
-  return watch;
+    return detectors_.with(series, add, std::identity());
+  Detectors detectors;
+  series.for_each({}, [&](const Point& point) { add(detectors, point); });
+  return detectors;
 }
 
 std::vector<Annotation> Examiner::examine_values(std::span<const Series> all) {
@@ -175,14 +175,14 @@ std::vector<Annotation> Examiner::examine_values(std::span<const Series> all) {
   std::optional<std::pair<const Series*, Point>> zeroed;
   std::vector<std::pair<const Series*, Spike>> spikes;
   for (const Series& series : all) {
-    const Nature nature = nature_of(series.tag());
-    const Watch watch = watch_of(series, nature);
-    add_nonfinite(series, watch.nonfinite, setting.trains, nonfinite);
-    for (const Spike& spike : watch.spikes.spikes(nature)) spikes.emplace_back(&series, spike);
-    if (nature != Nature::kLoss) continue;
-    if (const auto zero = watch.divergence.fall_to_zero(series); zero && setting.is_objective(series.tag()))
+    const TagKind tag_kind = tag_kind_of(series.tag());
+    const Detectors detectors = detectors_of(series, tag_kind);
+    add_nonfinite(series, detectors.nonfinite, setting.trains, nonfinite);
+    for (const Spike& spike : detectors.spikes.spikes(tag_kind)) spikes.emplace_back(&series, spike);
+    if (tag_kind != TagKind::kLoss) continue;
+    if (const auto zero = detectors.divergence.fall_to_zero(series); zero && setting.is_objective(series.tag()))
       zeroed = zeroed.value_or(std::pair(&series, *zero));
-    const auto found = setting.verdict(series, watch.divergence);
+    const auto found = setting.verdict(series, detectors.divergence);
     if (found && (!diverged || comes_after(diverged->divergence.onset, found->onset))) diverged = {&series, *found};
   }
 
@@ -236,7 +236,7 @@ void Examiner::update(const Snapshot& snapshot, std::uint64_t since, const Annot
     }
   }
   for (const auto& [id, attempt] : with_news) sink.replace(attempt.name, annotate(snapshot, attempt));
-  if (snapshot.catalog_version() > since) watches_.drop_removed(snapshot);
+  if (snapshot.catalog_version() > since) detectors_.drop_removed(snapshot);
 }
 
 }  // namespace runboard::health

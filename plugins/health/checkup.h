@@ -20,27 +20,27 @@ namespace runboard::health {
 // Remembers each series, so that a job that has grown costs only its new points.
 class Examiner : public Annotator {
  public:
-  // Raise the number with any change to what a Watch holds, or to how it is worked out.
-  explicit Examiner(Host host) : Annotator(host), watches_(host, "watch/1") {}
+  // Raise the number with any change to what the detectors hold, or to how they work.
+  explicit Examiner(Host host) : Annotator(host), detectors_(host, "watch/1") {}
 
   void update(const Snapshot& snapshot, std::uint64_t since, const AnnotationSink& sink) override;
   [[nodiscard]] std::vector<Annotation> annotate(const Snapshot& snapshot, const Attempt& attempt) override;
 
  private:
-  struct Watch {
-    void add(const Point& point, Nature nature);
+  struct Detectors {
+    void add(const Point& point, TagKind tag_kind);
     [[nodiscard]] std::string saved() const;
     [[nodiscard]] bool restore(std::string_view bytes);
 
-    NonfiniteWatch nonfinite;
+    NonfiniteDetector nonfinite;
     SpikeFinder spikes;
-    DivergenceWatch divergence;
+    DivergenceDetector divergence;
   };
 
-  [[nodiscard]] Watch watch_of(const Series& series, Nature nature);
+  [[nodiscard]] Detectors detectors_of(const Series& series, TagKind tag_kind);
   [[nodiscard]] std::vector<Annotation> examine_values(std::span<const Series> all);
 
-  SeriesFolds<Watch, Checkpoint::kKept> watches_;
+  SeriesFolds<Detectors, Checkpoint::kKept> detectors_;
   std::set<std::uint64_t> examined_;           // The ids of the attempts that have been examined before.
   std::map<std::uint64_t, JobStanding> dead_;  // By the attempt's id, as of the latest update.
 };

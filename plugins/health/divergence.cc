@@ -39,21 +39,21 @@ Point onset_before(const Series& series, std::uint64_t first_high) {
 }  // namespace
 
 // Of the last `count` values, the one with `rank` smaller ones.
-double DivergenceWatch::recent(std::size_t count, std::size_t rank) const {
+double DivergenceDetector::recent(std::size_t count, std::size_t rank) const {
   auto values = recent_;
   std::fill_n(values.begin(), kRecent - count, std::numeric_limits<double>::infinity());
   std::ranges::sort(values);
   return values.at(rank);
 }
 
-double DivergenceWatch::noise() const { return std::exp(kFallsOfNoise * usual_fall_); }
+double DivergenceDetector::noise() const { return std::exp(kFallsOfNoise * usual_fall_); }
 
-std::optional<Point> DivergenceWatch::fall_to_zero(const Series& series) const {
+std::optional<Point> DivergenceDetector::fall_to_zero(const Series& series) const {
   if (zeros_ < kRecent || usable_ < 2 || has_had_zeros_ || best_ < detail::kLeastLossBeforeZero) return std::nullopt;
   return series.at(points_ - zeros_);
 }
 
-void DivergenceWatch::add(double value) {
+void DivergenceDetector::add(double value) {
   ++points_;
   has_had_zeros_ = has_had_zeros_ || (zeros_ > 0 && usable_ > 0 && value != 0);
   zeros_ = value == 0 ? zeros_ + 1 : 0;
@@ -86,7 +86,7 @@ void DivergenceWatch::add(double value) {
   }
 }
 
-std::optional<Divergence> DivergenceWatch::verdict(const Series& series, double least_factor) const {
+std::optional<Divergence> DivergenceDetector::verdict(const Series& series, double least_factor) const {
   const auto lasting = std::clamp<std::uint64_t>(usable_ / 4, 2, kRecent);
   if (points_high_ < lasting) return std::nullopt;
   const double level = recent(lasting, 0);

@@ -16,7 +16,7 @@ struct Divergence {
   double level;  // Where it is now.
 };
 
-class DivergenceWatch {
+class DivergenceDetector {
  public:
   // Takes every point of the main line, by ascending step.
   void add(double value);

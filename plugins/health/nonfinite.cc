@@ -21,7 +21,7 @@ std::vector<Point> nonfinite_among(const Series& series, Selection selection) {
   return found;
 }
 
-bool is_loss(const Series& series) { return nature_of(series.tag()) == Nature::kLoss; }
+bool is_loss(const Series& series) { return tag_kind_of(series.tag()) == TagKind::kLoss; }
 
 // Another rank's NaN, or the one that a job was rolled back for, is not on the main line.
 void add_other_nonfinite(const Series& series, std::vector<Nonfinite>& all) {
@@ -40,7 +40,7 @@ void add_other_nonfinite(const Series& series, std::vector<Nonfinite>& all) {
 
 }  // namespace
 
-void NonfiniteWatch::add(const Point& point) {
+void NonfiniteDetector::add(const Point& point) {
   if (std::isfinite(point.value)) {
     has_been_finite = true;
     longest_passed = std::max(longest_passed, std::exchange(points_since, 0));
@@ -52,15 +52,15 @@ void NonfiniteWatch::add(const Point& point) {
   ++points_since;
 }
 
-void add_nonfinite(const Series& series, const NonfiniteWatch& watch, bool trains, std::vector<Nonfinite>& all) {
-  if (watch.since) {
-    const bool is_unusual = watch.points_since > 2 * watch.longest_passed;
-    const bool is_long = is_loss(series) || watch.points_since >= kLeastPointsToLast;
-    const bool is_lasting = watch.has_been_finite ? is_unusual && is_long : is_loss(series) && !trains;
-    all.push_back({.series = &series, .point = *watch.since, .is_lasting = is_lasting});
+void add_nonfinite(const Series& series, const NonfiniteDetector& detector, bool trains, std::vector<Nonfinite>& all) {
+  if (detector.since) {
+    const bool is_unusual = detector.points_since > 2 * detector.longest_passed;
+    const bool is_long = is_loss(series) || detector.points_since >= kLeastPointsToLast;
+    const bool is_lasting = detector.has_been_finite ? is_unusual && is_long : is_loss(series) && !trains;
+    all.push_back({.series = &series, .point = *detector.since, .is_lasting = is_lasting});
   }
-  if (watch.first && watch.longest_passed > 0)
-    all.push_back({.series = &series, .point = *watch.first, .has_recovered = true});
+  if (detector.first && detector.longest_passed > 0)
+    all.push_back({.series = &series, .point = *detector.first, .has_recovered = true});
   if (series.total_count() > series.size()) add_other_nonfinite(series, all);
 }
 

@@ -10,7 +10,7 @@
 namespace runboard::health {
 
 // Takes every point of a main line, by ascending step.
-struct NonfiniteWatch {
+struct NonfiniteDetector {
   void add(const Point& point);
 
   std::optional<Point> first;
@@ -29,7 +29,7 @@ struct Nonfinite {
 };
 
 // Appends those of one series. `trains` says that some loss of the attempt ends at a real value.
-void add_nonfinite(const Series& series, const NonfiniteWatch& watch, bool trains, std::vector<Nonfinite>& all);
+void add_nonfinite(const Series& series, const NonfiniteDetector& detector, bool trains, std::vector<Nonfinite>& all);
 
 // Sorts them by which went bad first.
 void sort_by_onset(std::vector<Nonfinite>& all);

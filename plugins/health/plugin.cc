@@ -23,14 +23,14 @@ Json findings_as_json(std::span<const JobAnnotation> findings) {
 std::string findings_as_text(std::vector<JobAnnotation> findings, std::size_t job_count) {
   std::ranges::stable_sort(findings, {}, &JobAnnotation::severity);
   std::string text;
-  std::set<std::string_view> spoilt;
+  std::set<std::string_view> affected;
   for (const JobAnnotation& finding : findings) {
     text += detail::line_of(finding);
-    if (finding.is_serious()) spoilt.insert(finding.job);
+    if (finding.is_serious()) affected.insert(finding.job);
   }
   const auto jobs = detail::count_of(job_count, "job");
-  if (spoilt.empty()) return text + "Nothing serious in " + jobs + ".\n";
-  return text + "Serious findings in " + std::to_string(spoilt.size()) + " of " + jobs + ".\n";
+  if (affected.empty()) return text + "Nothing serious in " + jobs + ".\n";
+  return text + "Serious findings in " + std::to_string(affected.size()) + " of " + jobs + ".\n";
 }
 
 class Health {

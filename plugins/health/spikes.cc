@@ -44,8 +44,8 @@ SpikeFinder::Stretch SpikeFinder::recent() const {
 }
 
 // A schedule that is named like a loss has no noise, so it only ever moved one way.
-bool SpikeFinder::may_stay_away(Nature nature) const {
-  return nature == Nature::kLoss && recent().rises > 0 && recent().falls > 0;
+bool SpikeFinder::may_stay_away(TagKind tag_kind) const {
+  return tag_kind == TagKind::kLoss && recent().rises > 0 && recent().falls > 0;
 }
 
 void SpikeFinder::take_as_usual(double value) {
@@ -69,16 +69,16 @@ void SpikeFinder::keep(const Spike& spike) {
   }
 }
 
-void SpikeFinder::add(std::int64_t step, double wall_time, double value, Nature nature) {
+void SpikeFinder::add(std::int64_t step, double wall_time, double value, TagKind tag_kind) {
   ++count_;
   const Stretch usual = recent();
   // A series that mostly stands still, such as a boolean or a sparse count, has no range to measure by. A loss that has
   // settled away from 0 has its level.
-  const bool has_level = nature == Nature::kLoss && (usual.low > 0 || usual.high < 0);
+  const bool has_level = tag_kind == TagKind::kLoss && (usual.low > 0 || usual.high < 0);
   const bool is_lively =
       usual.count >= kLeastUsualPoints && (has_level || 2 * (usual.rises + usual.falls) >= usual.count);
   const double range = std::max(usual.high - usual.low, has_level ? kLeastRangeOfLevel * std::abs(usual.high) : 0);
-  const double beyond = std::max(value - usual.high, nature == Nature::kLoss ? 0 : usual.low - value);
+  const double beyond = std::max(value - usual.high, tag_kind == TagKind::kLoss ? 0 : usual.low - value);
   const double move = std::abs(value - std::exchange(latest_, value));
   if (!is_lively || beyond <= kLeavingScore * range) {
     if (peak_) keep(*peak_);
@@ -98,18 +98,18 @@ void SpikeFinder::add(std::int64_t step, double wall_time, double value, Nature 
   ++points_away_;
   if (points_away_ <= kMostPointsAway) return;
   // It has moved to another level, which is usual from now on.
-  if (may_stay_away(nature) && peak_->score >= kSpikeScore) keep(*peak_);
+  if (may_stay_away(tag_kind) && peak_->score >= kSpikeScore) keep(*peak_);
   peak_.reset();
   older_ = newer_ = {};
   points_away_ = 0;
 }
 
-std::vector<Spike> SpikeFinder::spikes(Nature nature) const {
+std::vector<Spike> SpikeFinder::spikes(TagKind tag_kind) const {
   auto spikes = found_;
-  if (peak_ && may_stay_away(nature)) spikes.push_back(*peak_);
+  if (peak_ && may_stay_away(tag_kind)) spikes.push_back(*peak_);
   // Heavy tails give many near misses, and then it takes more to stand out. A loss gets the benefit of the doubt.
   const double per_thousand = 1000.0 * near_misses_ / static_cast<double>(std::max<std::uint64_t>(count_, 1));
-  const double least_score = kSpikeScore * (1 + (per_thousand * (nature == Nature::kLoss ? 0.25 : 2)));
+  const double least_score = kSpikeScore * (1 + (per_thousand * (tag_kind == TagKind::kLoss ? 0.25 : 2)));
   std::erase_if(spikes,
                 [&](const Spike& spike) { return spike.score < least_score || is_rounding(spike) || is_ramp(spike); });
   const auto dropped = std::ranges::count_if(dropped_scores_, [&](double score) { return score >= least_score; });

@@ -22,10 +22,10 @@ struct Spike {
 class SpikeFinder {
  public:
   // Takes finite values, by ascending step.
-  void add(std::int64_t step, double wall_time, double value, Nature nature);
+  void add(std::int64_t step, double wall_time, double value, TagKind tag_kind);
 
   // A later point may change the verdict on an earlier one, by showing that the series is wilder than it seemed.
-  [[nodiscard]] std::vector<Spike> spikes(Nature nature) const;
+  [[nodiscard]] std::vector<Spike> spikes(TagKind tag_kind) const;
 
   // For an ArchiveWriter or an ArchiveReader.
   static void visit_fields(auto& self, auto& visit) {
@@ -43,7 +43,7 @@ class SpikeFinder {
   };
 
   [[nodiscard]] Stretch recent() const;
-  [[nodiscard]] bool may_stay_away(Nature nature) const;
+  [[nodiscard]] bool may_stay_away(TagKind tag_kind) const;
   void take_as_usual(double value);
   void keep(const Spike& spike);
 

@@ -44,16 +44,17 @@ auto is_among(List known) {
 
 }  // namespace
 
-Nature nature_of(std::string_view tag) {
-  if (tag.starts_with("system/")) return Nature::kErratic;  // Trackers' samples of the machine.
+TagKind tag_kind_of(std::string_view tag) {
+  if (tag.starts_with("system/")) return TagKind::kErratic;  // Trackers' samples of the machine.
   const auto words = words_in(tag);
   // The last telling word decides: "reward_loss" is a loss, and "loss_scale" is not.
   for (const std::string& word : std::views::reverse(words)) {
-    if (word == "loss" || word == "losses" || word == "perplexity" || word == "ppl") return Nature::kLoss;
-    if (word == "nll" || word == "crossentropy" || (word == "cross" && words.back() == "entropy")) return Nature::kLoss;
-    if (std::ranges::count(kErraticWords, word) > 0) return Nature::kErratic;
+    if (word == "loss" || word == "losses" || word == "perplexity" || word == "ppl") return TagKind::kLoss;
+    if (word == "nll" || word == "crossentropy" || (word == "cross" && words.back() == "entropy"))
+      return TagKind::kLoss;
+    if (std::ranges::count(kErraticWords, word) > 0) return TagKind::kErratic;
   }
-  return Nature::kOrdinary;
+  return TagKind::kOrdinary;
 }
 
 LossKind loss_kind_of(std::string_view tag) {
@@ -74,12 +75,12 @@ bool is_episode_return(std::string_view tag) {
 bool is_reward(std::string_view tag) {
   const auto words = words_in(tag);
   const bool is_of_preferences = std::ranges::any_of(words, is_among({"chosen", "rejected", "margins", "accuracies"}));
-  return std::ranges::any_of(words, is_among(kRewards)) && !is_of_preferences && nature_of(tag) != Nature::kLoss;
+  return std::ranges::any_of(words, is_among(kRewards)) && !is_of_preferences && tag_kind_of(tag) != TagKind::kLoss;
 }
 
 std::string training_loss_name(std::string_view tag) {
   auto words = words_in(tag);
-  if (nature_of(tag) != Nature::kLoss || std::ranges::any_of(words, is_among(kHeldOut))) return "";
+  if (tag_kind_of(tag) != TagKind::kLoss || std::ranges::any_of(words, is_among(kHeldOut))) return "";
   std::erase_if(words, is_among({"step", "epoch", "batch", "iter"}));
   std::string name;
   for (const std::string& word : words) name += word;

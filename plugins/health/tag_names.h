@@ -8,13 +8,13 @@
 namespace runboard::health {
 
 // What a tag's name says about its jumps.
-enum class Nature : std::uint8_t {
+enum class TagKind : std::uint8_t {
   kOrdinary,  // A jump either way is a spike if the series comes back.
   kLoss,      // Only a jump up is, but it need not come back.
   kErratic,   // Rewards, timings and schedules jump all the time, or on purpose.
 };
 
-[[nodiscard]] Nature nature_of(std::string_view tag);
+[[nodiscard]] TagKind tag_kind_of(std::string_view tag);
 
 enum class LossKind : std::uint8_t {
   kTraining,  // The whole objective, as in "train/loss".
@@ -22,7 +22,7 @@ enum class LossKind : std::uint8_t {
   kTerm,      // One part of it, which may rise while the whole falls.
 };
 
-// Of a tag whose nature is that of a loss.
+// Of a tag that is a loss.
 [[nodiscard]] LossKind loss_kind_of(std::string_view tag);
 
 // The mark of reinforcement learning, where the data changes with the model, and losses rise and jump in a healthy job.

@@ -99,10 +99,10 @@ class OriginalFinder {
     if (other.run->precedence >= run.precedence || !ran_together(run, *other.run)) return false;
     // A job has each format once, unless that was resumed into a further run.
     const auto job = plan_->job_of(name_of(*other.run));
-    const bool is_placed = *formats_[plan_->job_of(name_of(run))].begin() < run.precedence;
+    const bool has_better_format = *formats_[plan_->job_of(name_of(run))].begin() < run.precedence;
     const bool is_taken = taken_.contains({other.run, run.precedence}) ||
                           (!std::isfinite(run.run.start_time) && formats_[job].contains(run.precedence));
-    return !is_placed && !is_taken && end_alike(series, other.series);
+    return !has_better_format && !is_taken && end_alike(series, other.series);
   }
 
   // The job keeps the name of the better format's, unless the other's folder holds both.

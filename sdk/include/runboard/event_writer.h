@@ -75,6 +75,7 @@ class EventWriter {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
+  // As in event.proto and tensor.proto. This header must do without generated code.
   static constexpr unsigned kEventWallTime = 1, kEventStep = 2, kEventFileVersion = 3, kEventSummary = 5;
   static constexpr unsigned kSummaryValue = 1, kValueTag = 1, kValueTensor = 8, kValueMetadata = 9;
   static constexpr unsigned kMetadataPlugin = 1, kMetadataDisplayName = 2, kMetadataDescription = 3;

@@ -40,20 +40,20 @@ class SeriesFolds {
   // Calls `add(State&, const Point&)` for each current point that the state has not had, and returns
   // `read(const State&)`. If points that it has had have changed, the state starts afresh.
   auto with(const Series& series, const auto& add, const auto& read) {
-    const auto fold = fold_of(series);
-    const std::scoped_lock lock(fold->mutex);
+    const auto slot = slot_of(series);
+    const std::scoped_lock lock(slot->mutex);
     // A request with an older snapshot may see fewer points than the state has had.
-    const auto sound = fold->epoch == series.epoch() ? series.size() : series.unchanged_since(fold->version);
-    fold->epoch = series.epoch();
-    fold->version = series.version();
-    if (fold->checkpoint && sound < fold->checkpoint->count) fold->checkpoint.reset();
-    if (sound < fold->latest.count) fold->go_back(series, sound, add);
+    const auto sound = slot->epoch == series.epoch() ? series.size() : series.unchanged_since(slot->version);
+    slot->epoch = series.epoch();
+    slot->version = series.version();
+    if (slot->checkpoint && sound < slot->checkpoint->count) slot->checkpoint.reset();
+    if (sound < slot->latest.count) slot->go_back(series, sound, add);
     if constexpr (Saveable<State>) {
-      if (fold->latest.count == 0) load(series, *fold);
+      if (slot->latest.count == 0) load(series, *slot);
     }
-    fold->latest.advance(series, series.size(), add);
-    if constexpr (Saveable<State>) save(series, *fold);
-    return read(std::as_const(fold->latest.state));
+    slot->latest.advance(series, series.size(), add);
+    if constexpr (Saveable<State>) save(series, *slot);
+    return read(std::as_const(slot->latest.state));
   }
 
   // Frees the states of runs that are gone.
@@ -78,7 +78,7 @@ class SeriesFolds {
     State state{};
   };
 
-  struct Fold {
+  struct Slot {
     // To a state that has had at most the first `sound` points.
     void go_back(const Series& series, std::uint64_t sound, const auto& add) {
       const auto depth = std::exchange(latest, {}).count - sound;
@@ -103,38 +103,38 @@ class SeriesFolds {
   // Fewer points are read sooner than a file is.
   static constexpr std::uint64_t kPointsWorthSaving = 8192;
 
-  void load(const Series& series, Fold& fold) const {
-    fold.saved_count = 0;
+  void load(const Series& series, Slot& slot) const {
+    slot.saved_count = 0;
     if (!host_ || series.size() < kPointsWorthSaving) return;
     Visitor take([&](std::uint64_t count, runboard_str bytes) {
       Progress saved{.count = count};
-      if (saved.state.restore(view(bytes))) fold.latest = std::move(saved);
+      if (saved.state.restore(view(bytes))) slot.latest = std::move(saved);
     });
     host_->table<runboard_results>(RUNBOARD_RESULTS_ID)
         .load(host_->handle(), series.handle(), str(name_), &decltype(take)::call, &take);
     take.rethrow();
-    fold.saved_count = fold.latest.count;
+    slot.saved_count = slot.latest.count;
   }
 
-  void save(const Series& series, Fold& fold) const {
-    if (!host_ || fold.latest.count < fold.saved_count + kPointsWorthSaving) return;
-    fold.saved_count = fold.latest.count;
+  void save(const Series& series, Slot& slot) const {
+    if (!host_ || slot.latest.count < slot.saved_count + kPointsWorthSaving) return;
+    slot.saved_count = slot.latest.count;
     host_->table<runboard_results>(RUNBOARD_RESULTS_ID)
-        .save(host_->handle(), series.handle(), str(name_), fold.saved_count, str(fold.latest.state.saved()));
+        .save(host_->handle(), series.handle(), str(name_), slot.saved_count, str(slot.latest.state.saved()));
   }
 
-  std::shared_ptr<Fold> fold_of(const Series& series) {
+  std::shared_ptr<Slot> slot_of(const Series& series) {
     const std::scoped_lock lock(mutex_);
-    auto& fold = runs_[series.run_id()][{std::string(series.plugin()), std::string(series.tag())}];
-    if (!fold) fold = std::make_shared<Fold>();
-    return fold;
+    auto& slot = runs_[series.run_id()][{std::string(series.plugin()), std::string(series.tag())}];
+    if (!slot) slot = std::make_shared<Slot>();
+    return slot;
   }
 
   std::optional<Host> host_;
   std::string name_;
   std::mutex mutex_;
   // By run, then by plugin and tag.
-  std::map<std::uint64_t, std::map<std::pair<std::string, std::string>, std::shared_ptr<Fold>>> runs_;
+  std::map<std::uint64_t, std::map<std::pair<std::string, std::string>, std::shared_ptr<Slot>>> runs_;
 };
 
 }  // namespace runboard

@@ -13,6 +13,7 @@ namespace runboard::wire {
 
 // The sizes in a TensorShapeProto, which may be negative. Nothing if they are more than `max_rank`. Throws Malformed.
 [[nodiscard]] inline std::optional<std::vector<std::int64_t>> shape_in(std::string_view message, std::size_t max_rank) {
+  // As in tensor.proto. This header must do without generated code.
   constexpr std::uint32_t kDimension = 2, kSize = 1;
   std::vector<std::int64_t> shape;
   for_each_in(message, kDimension, [&](std::string_view dimension) {

@@ -34,7 +34,7 @@ export function Footer({ tag, drawn, summaries, byOrder, toggleOrder }: Props) {
   const groups = drawn.groups.map((line) => ({ ...line, run: line.run ?? "" }));
   const latest = [...groups, ...summaries.filter((_, index) => !drawn.singles[index]?.isEarlier)];
   const all = [...groups, ...summaries];
-  // Earlier attempts give way where they would crowd the latest ones out.
+  // Earlier attempts are left out where they would crowd the latest ones out.
   const ends = all.length > MAX_ENTRIES && latest.length > 0 ? latest : all;
   const entries: LegendEntry[] = ends.map(({ run, label, color, last }, index) => ({
     run,

@@ -112,7 +112,7 @@ BOOST_AUTO_TEST_CASE(disabling_a_name_that_no_plugin_has_gets_the_nearest) {
   BOOST_TEST(contains(run_host({"plugins", "list", "--disable_plugin=scalar"}).errors, "did you mean scalars?"));
 }
 
-BOOST_AUTO_TEST_CASE(a_copy_that_clashes_with_its_namesake_is_only_shadowed) {
+BOOST_AUTO_TEST_CASE(a_copy_that_clashes_with_a_plugin_of_its_name_is_only_shadowed) {
   drop("sound", "a.so");
   drop("clashes_in_protobuf");
   BOOST_TEST(listed(Board({.flags = {flag()}}))["state"].text() == "shadowed");
