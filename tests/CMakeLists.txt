@@ -56,6 +56,7 @@ set(suites
   plugins/health/health_test.cc
   plugins/hparams/hparams_test.cc
   plugins/hparams/settings_test.cc
+  plugins/hparams/writer_clock_test.cc
   plugins/links_test.cc
   plugins/media/batches_test.cc
   plugins/media/tensors_test.cc
@@ -84,6 +85,9 @@ set(suites
   sdk/hierarchy_test.cc)
 
 add_executable(runboard_tests support/events.cc support/json.cc support/main.cc ${suites})
+set(writer_clock ${PROJECT_SOURCE_DIR}/plugins/hparams/status/writer_clock.cc)
+target_sources(runboard_tests PRIVATE ${writer_clock})
+set_source_files_properties(${writer_clock} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/plugins/hparams)
 target_compile_definitions(runboard_tests PRIVATE
   BOOST_TEST_DYN_LINK
   RUNBOARD_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

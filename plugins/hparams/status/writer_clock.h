@@ -8,14 +8,15 @@
 namespace runboard::hparams {
 
 // Old times at the end of a log mean that the job has stopped, that its log has just been copied here, or that its
-// clock is behind. Only in the last case does the log grow, and by about as many seconds as pass meanwhile.
+// clock is behind. Only in the last case does the log grow while the age of its end stays about the same.
 //
 // All times are seconds since 1970. `now` is by our clock, and `logged` is the log's latest time.
 class WriterClock {
  public:
+  // Call it when the log has changed.
   void observe(double now, double logged);
 
-  // How far it is behind ours. It is 0 until the log has shown otherwise.
+  // How far it is behind ours, or if negative, ahead. It is 0 until the log has shown otherwise.
   [[nodiscard]] double lag() const { return lag_; }
 
   // A lag that matters is kept in the cache with one of the job's series, for the next start and for commands.
