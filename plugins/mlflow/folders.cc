@@ -7,6 +7,7 @@
 
 #include "run_record.h"
 #include "runboard/file.h"
+#include "runboard/text.h"
 #include "tables.h"
 
 namespace runboard::mlflow {

@@ -1,6 +1,7 @@
 #include "view.h"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 #include <utility>
 

@@ -4,6 +4,8 @@
 #include <array>
 #include <map>
 
+#include "runboard/text.h"
+
 namespace runboard::tables {
 namespace {
 
