@@ -19,7 +19,7 @@ set_source_files_properties(base/environment.cc PROPERTIES COMPILE_DEFINITIONS R
 
 runboard_host_part(store
   SOURCES attempt_assembly.cc block.cc bin_landmarks.cc catalog.cc column.cc copies.cc extent.cc file_contents.cc file_order.cc
-          history.cc job_course.cc merge.cc metadata.cc opening.cc overflow.cc packed_integers.cc renaming.cc
+          history.cc job_course.cc lost_files.cc merge.cc metadata.cc opening.cc overflow.cc packed_integers.cc renaming.cc
           rerun_evidence.cc reruns.cc resumes.cc run.cc run_list.cc series.cc store.cc stretches.cc track.cc written_order.cc
   USES platform)
 
@@ -36,7 +36,7 @@ runboard_host_part(flags
   USES base)
 
 runboard_host_part(modules
-  SOURCES annotation_store.cc data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc
+  SOURCES annotation_store.cc data_table.cc descriptor.cc elf_check.cc known_flags.cc library.cc listing.cc log_files_table.cc
           module_loader.cc on_demand_reads.cc point_reads.cc process_table.cc registry.cc results_table.cc running_plugin.cc
           search_path.cc trial.cc trust.cc
   USES base flags ingest store

@@ -39,11 +39,22 @@ std::string node_in(std::string_view file_name) {
 
 }  // namespace
 
+void add_settings(std::string_view plugin_content, std::vector<SettingDigest>& settings) {
+  for (const auto& [name, encoded] : decode_hparams(plugin_content)) {
+    const bool is_masked = encoded.find(RUNBOARD_MASK) != std::string_view::npos;
+    if (!is_masked) settings.push_back({.name = crc32c(name), .value = crc32c(encoded)});
+  }
+  std::ranges::stable_sort(settings, {}, &SettingDigest::name);
+  const auto outdated = std::ranges::unique(std::views::reverse(settings), {}, &SettingDigest::name);
+  settings.erase(settings.begin(), settings.begin() + std::ssize(outdated));
+}
+
 FileIndex::FileIndex(FileOrigin origin)
     : FileIndex(std::make_shared<const TrackOrigin>(std::move(origin)), std::make_shared<const FileContents>()) {}
 
 FileIndex::FileIndex(std::shared_ptr<const TrackOrigin> origin, FileRef known)
     : origin_(std::move(origin)), known_(std::move(known)) {
+  facts_.origin = origin_;
   facts_.node = node_in(file().path.name());
 }
 
@@ -201,13 +212,7 @@ void FileIndex::add_unlabelled(const DecodedValue& value, const Record& record) 
 
 void FileIndex::note_hparams(Lane& lane, const DecodedValue& value) {
   const MetadataRef metadata = describe(value, kHparamsPlugin, Kind::kTensors);
-  auto& settings = facts_.settings;
-  for (const auto& [name, encoded] : decode_hparams(metadata->plugin_content)) {
-    settings.push_back({.name = crc32c(name), .value = crc32c(encoded)});
-  }
-  std::ranges::stable_sort(settings, {}, &SettingDigest::name);
-  const auto outdated = std::ranges::unique(std::views::reverse(settings), {}, &SettingDigest::name);
-  settings.erase(settings.begin(), settings.begin() + std::ssize(outdated));
+  add_settings(metadata->plugin_content, facts_.settings);
   lane.builder.revise(metadata);
 }
 

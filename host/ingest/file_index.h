@@ -20,6 +20,9 @@ namespace runboard::host {
 using detail::ArchiveReader;
 using detail::ArchiveWriter;
 
+// Adds the hyperparameters of a summary of TensorBoard's, each in place of an earlier value.
+void add_settings(std::string_view plugin_content, std::vector<SettingDigest>& settings);
+
 class FileIndex {
  public:
   explicit FileIndex(FileOrigin origin);

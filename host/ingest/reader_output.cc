@@ -123,11 +123,11 @@ ReaderResults ReaderOutput::finish() && {
     if (!run.has_changed && !grown.contains(&run)) continue;
     FileContents& contents = run.contents;
     contents.put(packed(std::move(grown[&run])));
+    contents.origin = origin_;
     contents.modified = blank_.modified;
     // Without times, the file's own says when the job was last heard of, and which of two files came first.
-    const bool has_times = std::isfinite(contents.earliest_time);
-    if (!has_times) contents.latest_time = contents.modified;
-    contents.first_event_time = has_times ? contents.earliest_time : contents.modified;
+    if (!contents.has_times()) contents.latest_time = contents.modified;
+    contents.first_event_time = contents.has_times() ? contents.earliest_time : contents.modified;
     contents.last_event_time = contents.latest_time;
     results_.runs[name] = std::make_shared<const FileContents>(std::move(contents));
   }

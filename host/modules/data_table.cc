@@ -256,14 +256,17 @@ runboard_status contents(const runboard_series_handle* handle, Visit<runboard_st
   return status;
 }
 
-runboard_status files(const runboard_series_handle* handle,
-                      runboard_status (*visit)(void*, std::uint64_t, std::int32_t), void* context) noexcept {
+runboard_status files(const runboard_series_handle* handle, Visit<runboard_series_file> visit, void* context) noexcept {
   return guarded([&]() -> runboard_status {
     const StoredSeries& series = *listed(handle);
     const auto counts = series.file_counts();
     for (std::size_t index = 0; index < counts.size(); ++index) {
-      const auto precedence = series.on_demand() != nullptr ? 0 : series.input().tracks[index].precedence;
-      if (const auto status = visit(context, counts[index], precedence); status != RUNBOARD_OK) return status;
+      runboard_series_file shown{.count = counts[index], .precedence = 0, .file = 0, .fingerprint = 0};
+      if (series.on_demand() == nullptr) {
+        const auto& [track, file, precedence] = series.input().tracks[index];
+        shown = {.count = counts[index], .precedence = precedence, .file = file, .fingerprint = track->fingerprint};
+      }
+      if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
     }
     return RUNBOARD_OK;
   });

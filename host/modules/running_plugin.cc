@@ -10,6 +10,7 @@
 #include "host/base/log.h"
 #include "host/base/threads.h"
 #include "host/modules/data_table.h"
+#include "host/modules/log_files_table.h"
 #include "host/modules/process_table.h"
 #include "host/modules/results_table.h"
 #include "runboard/http.h"
@@ -42,6 +43,7 @@ const std::map<std::string_view, FindTable>& own_tables() {
       {RUNBOARD_FILES_ID, [](const Services& services) -> const void* { return &services.remote_files->table(); }},
       {RUNBOARD_DATA_ID, [](const Services&) -> const void* { return &data_table(); }},
       {RUNBOARD_ATTEMPTS_ID, [](const Services&) -> const void* { return &attempts_table(); }},
+      {RUNBOARD_LOG_FILES_ID, [](const Services&) -> const void* { return &log_files_table(); }},
       {RUNBOARD_ANNOTATIONS_ID, [](const Services&) -> const void* { return &annotations_table(); }},
       {RUNBOARD_RESULTS_ID, [](const Services&) -> const void* { return &results_table(); }},
       {RUNBOARD_PROCESS_ID, [](const Services&) -> const void* { return &process_table(); }}};

@@ -214,4 +214,14 @@ void add_lesser_format(std::vector<AttemptFiles>& attempts, std::span<const File
   for (const FileRef& file : files) attempts[best].push_back(supplement(*file, originals));
 }
 
+void insert_supplement(AttemptFiles& attempt, const FileContents& file) {
+  const FileRef added = supplement(file, {});
+  const Originals originals = originals_of({added});
+  for (FileRef& other : attempt) {
+    if (other->precedence > file.precedence) other = supplement(*other, originals);
+  }
+  const auto is_no_better = [&](const FileRef& other) { return other->precedence >= file.precedence; };
+  attempt.insert(std::ranges::find_if(attempt, is_no_better), added);
+}
+
 }  // namespace runboard::host

@@ -15,4 +15,8 @@ using AttemptFiles = std::vector<FileRef>;  // In the order of writing.
 // files that are added have no samples, and so no say in where the job was resumed.
 void add_lesser_format(std::vector<AttemptFiles>& attempts, std::span<const FileRef> files);
 
+// Adds a file that holds only what the better formats lack. It goes before the others of its format, which may have
+// written it over. Lesser formats lose their copies of its points.
+void insert_supplement(AttemptFiles& attempt, const FileContents& file);
+
 }  // namespace runboard::host

@@ -74,17 +74,22 @@ const Track* FileContents::find(const Metadata& metadata) const {
   return nullptr;
 }
 
+const Path& FileContents::path() const {
+  static const Path kNone;
+  const auto* file = std::get_if<FileOrigin>(origin.get());
+  return file != nullptr ? file->path : kNone;
+}
+
 double last_time_of(std::span<const FileRef> files) {
-  const auto has_times = [](const FileRef& file) { return file->earliest_time != kAfterAllTime; };
   const auto is_copy = [&](const FileContents& file) {
     return !file.samples.empty() && std::ranges::any_of(files, [&](const FileRef& other) {
-      return other->precedence < file.precedence && has_times(other) &&
+      return other->precedence < file.precedence && other->has_times() &&
              other->find(*file.samples.front()->metadata) != nullptr;
     });
   };
   double last = kBeforeAllTime;
   for (const FileRef& file : files) {
-    if (has_times(file) || !is_copy(*file)) last = std::max(last, file->latest_time);
+    if (file->has_times() || !is_copy(*file)) last = std::max(last, file->latest_time);
   }
   return last;
 }

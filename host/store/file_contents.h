@@ -5,12 +5,14 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "host/store/track.h"
+#include "runboard/abi.h"
 
 namespace runboard::host {
 
@@ -20,11 +22,7 @@ inline constexpr double kAfterAllTime = std::numeric_limits<double>::infinity();
 // For comparing wall times, which some writers give in milliseconds or less. What is no time at all gives 0.
 [[nodiscard]] double in_seconds(double wall_time);
 
-// The job said that it starts, or starts again, at `step`.
-struct Start {
-  std::int64_t step;
-  double wall_time;
-};
+using Start = runboard_start;
 
 // A hyperparameter, as checksums. The store only needs to know whether it has changed.
 struct SettingDigest {
@@ -37,6 +35,13 @@ struct DamagedStretch {
   std::uint64_t offset;
   std::uint64_t length;
   std::string reason;
+};
+
+// Of a file that is gone, and that a plugin has put back. See runboard_lost_file.
+struct Restored {
+  std::uint64_t id;
+  std::int32_t placement;
+  std::size_t attempt;
 };
 
 // See runboard_output.
@@ -53,6 +58,9 @@ struct FileContents {
   // Empty if it has none of this key.
   [[nodiscard]] std::string_view attribute(std::string_view key) const;
 
+  // Empty for a source's run.
+  [[nodiscard]] const Path& path() const;
+  [[nodiscard]] bool has_times() const { return earliest_time != kAfterAllTime; }
   [[nodiscard]] double opened() const { return in_seconds(first_event_time); }
   [[nodiscard]] double closed() const { return std::max(opened(), in_seconds(last_event_time)); }
 
@@ -62,6 +70,8 @@ struct FileContents {
   std::vector<const Track*> samples;
   bool has_unlabelled = false;
 
+  std::shared_ptr<const TrackOrigin> origin;  // Null for a source's run.
+  std::optional<Restored> restored;
   std::int32_t precedence = 0;  // See runboard_claim.
   bool is_snapshot = false;
   double modified = 0;                             // In seconds since 1970.

@@ -7,6 +7,7 @@
 #include "host/store/attempt_assembly.h"
 #include "host/store/copies.h"
 #include "host/store/file_order.h"
+#include "host/store/lost_files.h"
 #include "host/store/reruns.h"
 #include "runboard/interop.h"
 
@@ -62,7 +63,9 @@ SeriesList laid_over(const SeriesList& earlier, const SeriesList& latest) {
 
 std::vector<AttemptFiles> attempts_in(std::span<const FileRef> files) {
   std::map<std::int32_t, std::vector<FileRef>> by_precedence;
-  for (const FileRef& file : files) by_precedence[file->precedence].push_back(file);
+  for (const FileRef& file : files) {
+    if (!is_pinned(file)) by_precedence[file->precedence].push_back(file);
+  }
   std::vector<AttemptFiles> attempts;
   for (const auto& [precedence, of_format] : by_precedence) {
     const bool is_best = attempts.empty();
@@ -76,6 +79,7 @@ std::vector<AttemptFiles> attempts_in(std::span<const FileRef> files) {
     }
   }
   if (attempts.empty()) attempts.emplace_back();
+  add_pinned_files(attempts, files);
   return attempts;
 }
 

@@ -71,6 +71,8 @@ class Store {
   // `on_change` is called with each new version, on the thread that made it.
   explicit Store(std::function<void(std::uint64_t)> on_change = [](std::uint64_t) {})
       : on_change_(std::move(on_change)) {}
+  // Its versions begin after this one.
+  explicit Store(std::uint64_t version) : Store() { version_ = version; }
 
   [[nodiscard]] std::shared_ptr<const StoreSnapshot> snapshot() const;
 

@@ -8,7 +8,8 @@ find_package(CURL 7.75 REQUIRED)
 runboard_add_plugin(clickhouse
   SOURCES address.cc database.cc http_client.cc plugin.cc range_query.cc schema.cc
           push/batch.cc push/command.cc push/comparison.cc push/job_row.cc push/list_summary.cc push/logged_job.cc
-          push/merged_lists.cc push/point_lists.cc push/pusher.cc push/series_sender.cc push/tag_comparison.cc
+          push/lost_files.cc push/point_lists.cc push/pusher.cc push/restorer.cc push/resumption.cc push/series_sender.cc
+          push/tag_comparison.cc
           serve/bin_query.cc serve/catalog.cc serve/job_description.cc serve/point_cache.cc serve/point_reader.cc
           serve/tensor_reader.cc
   LIBRARIES ${CMAKE_DL_LIBS})

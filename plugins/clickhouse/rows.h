@@ -7,6 +7,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -158,15 +159,19 @@ struct Rewrite {
   std::uint64_t first = 0;
 };
 
-// Points that follow each other in the order of writing, and come from one format.
-struct FormatRun {
+// The points that a series has from one file. They follow each other in the order of writing.
+struct FilePart {
   static void fields(auto& self, const auto& visit) {
+    visit("file_id", self.file_id);
     visit("count", self.count);
     visit("precedence", self.precedence);
+    visit("fingerprint", self.fingerprint);
   }
 
+  std::uint64_t file_id = 0;
   std::uint64_t count = 0;
-  std::int32_t precedence = 0;  // See runboard_claim.
+  std::int32_t precedence = 0;  // These two are as in runboard_series_file.
+  std::uint32_t fingerprint = 0;
 };
 
 struct SeriesRow {
@@ -179,22 +184,14 @@ struct SeriesRow {
       return list.landmarks.front().position == 0 && list.landmarks.back().position + 1 == list.count;
     };
     if (lists.size() < kFirstFileList || !std::ranges::all_of(lists, has_its_ends)) return false;
+    if (lists.size() > kFirstFileList && lists.size() != kFirstFileList + parts.size()) return false;
     std::uint64_t written = 0;
-    for (const FormatRun& run : formats) written += run.count;
+    for (const FilePart& part : parts) written += part.count;
     return written == total_count();
   }
 
   [[nodiscard]] std::uint64_t total_count() const {
     return lists[kMainList].count + lists[kSupersededList].count + lists[kRepeatedList].count;
-  }
-
-  // By a position in the order of writing.
-  [[nodiscard]] std::int32_t precedence_at(std::uint64_t position) const {
-    for (const FormatRun& run : formats) {
-      if (position < run.count) return run.precedence;
-      position -= run.count;
-    }
-    return 0;
   }
 
   static void fields(auto& self, const auto& visit) {
@@ -213,7 +210,7 @@ struct SeriesRow {
     visit("largest_tensor", self.largest_tensor);
     visit("restarts", self.restarts);
     visit("lists", self.lists);
-    visit("formats", self.formats);
+    visit("parts", self.parts);
     visit("rewrites", self.rewrites);
     visit("is_removed", self.is_removed);
     visit("revision", self.revision);
@@ -234,7 +231,7 @@ struct SeriesRow {
   std::uint64_t largest_tensor = 0;  // In bytes.
   std::vector<RestartTuple> restarts{};
   std::vector<List> lists{};
-  std::vector<FormatRun> formats{};
+  std::vector<FilePart> parts{};
   std::vector<Rewrite> rewrites{};
   bool is_removed = false;
   std::uint64_t revision = 0;
@@ -292,6 +289,35 @@ struct DamageTuple {
   std::uint64_t length = 0;
 };
 
+struct StartTuple {
+  static void fields(auto& self, const auto& visit) {
+    visit("step", self.step);
+    visit("wall_time", self.wall_time);
+  }
+
+  std::int64_t step = 0;
+  double wall_time = 0;
+};
+
+// What the host needs, besides the points, to put a file back once it is gone. See runboard_log_file.
+struct FileTuple {
+  static void fields(auto& self, const auto& visit) {
+    visit("id", self.id);
+    visit("name", self.name);
+    visit("node", self.node);
+    visit("opened", self.opened);
+    visit("closed", self.closed);
+    visit("starts", self.starts);
+  }
+
+  std::uint64_t id = 0;
+  std::string name{};
+  std::string node{};
+  double opened = NAN;
+  double closed = NAN;
+  std::vector<StartTuple> starts{};
+};
+
 struct JobRow {
   static constexpr const char* kTable = "job_rows";
 
@@ -304,6 +330,7 @@ struct JobRow {
     visit("last_time", self.last_time);
     visit("run_ids", self.run_ids);
     visit("attempts", self.attempts);
+    visit("files", self.files);
     visit("damage", self.damage);
     visit("first_revision", self.first_revision);
     visit("series_count", self.series_count);
@@ -319,6 +346,7 @@ struct JobRow {
   double last_time = 0;
   std::vector<std::uint64_t> run_ids{};  // The hashes of the names of its runs.
   std::vector<AttemptTuple> attempts{};
+  std::vector<FileTuple> files{};  // Those with times.
   std::vector<DamageTuple> damage{};
   std::uint64_t first_revision = 0;  // Of jobs with one name, the first keeps it.
   std::uint64_t series_count = 0;    // With the removed ones, so it never falls.

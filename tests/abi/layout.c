@@ -303,6 +303,52 @@ FIELD(runboard_attempts, files, 128, 8);
 FIELD(runboard_attempts, is_on_demand, 136, 8);
 FIELD(runboard_attempts, prefetch, 144, 8);
 
+SIZE(runboard_series_file, 24);
+FIELD(runboard_series_file, count, 0, 8);
+FIELD(runboard_series_file, precedence, 8, 4);
+FIELD(runboard_series_file, file, 12, 4);
+FIELD(runboard_series_file, fingerprint, 16, 4);
+
+SIZE(runboard_start, 16);
+FIELD(runboard_start, step, 0, 8);
+FIELD(runboard_start, wall_time, 8, 8);
+
+SIZE(runboard_log_file, 80);
+FIELD(runboard_log_file, path, 0, 16);
+FIELD(runboard_log_file, node, 16, 16);
+FIELD(runboard_log_file, opened, 32, 8);
+FIELD(runboard_log_file, closed, 40, 8);
+FIELD(runboard_log_file, starts, 48, 8);
+FIELD(runboard_log_file, start_count, 56, 8);
+FIELD(runboard_log_file, lost_id, 64, 8);
+FIELD(runboard_log_file, precedence, 72, 4);
+
+SIZE(runboard_lost_series, 120);
+FIELD(runboard_lost_series, plugin, 0, 16);
+FIELD(runboard_lost_series, tag, 16, 16);
+FIELD(runboard_lost_series, plugin_content, 32, 16);
+FIELD(runboard_lost_series, display_name, 48, 16);
+FIELD(runboard_lost_series, description, 64, 16);
+FIELD(runboard_lost_series, chart, 80, 16);
+FIELD(runboard_lost_series, points, 96, 8);
+FIELD(runboard_lost_series, count, 104, 8);
+FIELD(runboard_lost_series, kind, 112, 4);
+FIELD(runboard_lost_series, fingerprint, 116, 4);
+
+SIZE(runboard_lost_file, 104);
+FIELD(runboard_lost_file, file, 0, 80);
+FIELD(runboard_lost_file, series, 80, 8);
+FIELD(runboard_lost_file, series_count, 88, 8);
+FIELD(runboard_lost_file, placement, 96, 4);
+FIELD(runboard_lost_file, attempt, 100, 4);
+NUMBER(RUNBOARD_BY_ITS_POINTS, 0);
+NUMBER(RUNBOARD_JOINS_ATTEMPT, 1);
+NUMBER(RUNBOARD_FORMS_ATTEMPT, 2);
+
+SIZE(runboard_log_files, 16);
+FIELD(runboard_log_files, list, 0, 8);
+FIELD(runboard_log_files, restore, 8, 8);
+
 SIZE(runboard_results, 16);
 FIELD(runboard_results, save, 0, 8);
 FIELD(runboard_results, load, 8, 8);

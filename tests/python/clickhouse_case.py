@@ -8,13 +8,19 @@ import subprocess
 from pathlib import Path
 from unittest import mock
 
-from answers import run
+import hard_logs
+from answers import answers_from, first_difference, run
 from clickhouse_mock import Mock
 
 from logs import LogsTest
 
 RUNBOARD = os.environ["RUNBOARD_BINARY"]
 FIXTURES = Path(__file__).parent.parent / "fixtures"
+
+
+def points_in(flag):
+    rows = map(json.loads, run("export", "--format=jsonl", flag).stdout.splitlines())
+    return sorted((row["run"], row["tag"], row["step"], row["wall_time"], str(row["value"])) for row in rows)
 
 
 class ClickHouseCase(LogsTest):
@@ -51,3 +57,22 @@ class ClickHouseCase(LogsTest):
                 yield process
             finally:
                 process.kill()
+
+
+class PartialLogsCase(ClickHouseCase):
+    """For a job "a" whose logs lack some of what has been pushed."""
+
+    def setUp(self):
+        super().setUp()
+        self.whole = self.home / "whole"  # The logs, had no file been deleted.
+
+    def append(self, *arguments, **keywords):
+        for logdir in (self.logdir, self.whole):
+            hard_logs.append(logdir / "a", *arguments, **keywords)
+
+    def delete(self, opened, host="node"):
+        (self.logdir / f"a/events.out.tfevents.{1_700_000_000 + opened}.{host}").unlink()
+
+    def assert_holds_the_whole(self):
+        self.assertEqual(first_difference(answers_from(self.source), answers_from(f"--logdir={self.whole}")), "")
+        self.assertIn("sent 0 points", self.push())

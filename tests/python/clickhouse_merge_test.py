@@ -1,85 +1,16 @@
 """A push never costs a point that was pushed before, and counts none twice, whatever has become of the logs."""
 
 import json
-import random
 import shutil
 
 import hard_logs
-from answers import answers_from, first_difference, run
-from clickhouse_case import RUNBOARD, ClickHouseCase
+from answers import run
+from clickhouse_case import PartialLogsCase, points_in
 
-import viewer
-from records import field, scalar, summary
-
-
-def points_in(flag):
-    rows = map(json.loads, run("export", "--format=jsonl", flag).stdout.splitlines())
-    return sorted((row["run"], row["tag"], row["step"], row["wall_time"], str(row["value"])) for row in rows)
+from records import scalar
 
 
-class MergeTest(ClickHouseCase):
-    def setUp(self):
-        super().setUp()
-        self.whole = self.home / "whole"  # The logs, had no file been deleted.
-
-    def append(self, *arguments, **keywords):
-        for logdir in (self.logdir, self.whole):
-            hard_logs.append(logdir / "a", *arguments, **keywords)
-
-    def delete(self, opened, host="node"):
-        (self.logdir / f"a/events.out.tfevents.{1_700_000_000 + opened}.{host}").unlink()
-
-    def assert_holds_the_whole(self):
-        self.assertEqual(first_difference(answers_from(self.source), answers_from(f"--logdir={self.whole}")), "")
-        self.assertIn("sent 0 points", self.push())
-
-    def test_a_job_goes_on_after_its_earlier_attempt_is_deleted(self):
-        self.append(0, range(100))
-        self.append(5000, range(40))
-        self.push()
-        self.delete(0)
-        self.append(5000, range(40, 70))
-        self.assertIn("sent 30 points", self.push())
-        self.assert_holds_the_whole()
-        self.append(9000, range(20))
-        self.push()
-        self.assert_holds_the_whole()
-
-    def test_a_resumed_job_goes_on_after_its_first_file_is_deleted(self):
-        self.append(0, range(300))
-        self.append(1000, range(200, 260))
-        self.push()
-        self.delete(0)
-        self.append(1000, range(260, 400))
-        self.push()
-        self.assert_holds_the_whole()
-        self.append(2000, range(350, 380))
-        self.push()
-        self.assert_holds_the_whole()
-
-    def test_images_and_texts_of_a_deleted_file_stay(self):
-        def texts(*steps):
-            metadata = field(9, field(1, field(1, b"text")))
-            tensors = (field(8, field(1, 7) + field(8, b"at %d" % step)) for step in steps)
-            return b"".join(
-                summary(step, field(1, b"note") + tensor + metadata) + scalar(step, 1)
-                for step, tensor in zip(steps, tensors, strict=True)
-            )
-
-        for logdir in (self.logdir, self.whole):
-            (logdir / "a").mkdir(parents=True)
-            (logdir / "a/events.out.tfevents.1700000000.node").write_bytes(texts(0, 1, 2))
-            (logdir / "a/events.out.tfevents.1700000003.node").write_bytes(texts(3, 4))
-        self.push()
-        self.delete(0)
-        for logdir in (self.logdir, self.whole):
-            (logdir / "a/events.out.tfevents.1700000003.node").write_bytes(texts(3, 4, 5))
-        self.push()
-        with viewer.start([RUNBOARD, self.source], None) as server:
-            server.wait_until_loaded()
-            entries = server.ask("/data/plugin/text/text?run=a&tag=note&markdown=false")
-        self.assertEqual([each["text"] for each in entries], [f"at {step}" for step in range(6)])
-
+class MergeTest(PartialLogsCase):
     def test_followers_that_each_see_more_of_another_rank_push_one_job(self):
         views = [self.logdir, self.home / "other"]
         for turn in range(4):
@@ -176,26 +107,6 @@ class MergeTest(ClickHouseCase):
             self.put("a/metrics.csv", "step,loss\n" + "".join(f"{n},{n + shift * (n >= 10)}\n" for n in range(length)))
             self.push()
         self.assertEqual(self.points_by_job(), {"a": 40})
-
-    def test_any_history_with_deletions_keeps_each_point_once(self):
-        for seed in range(4):
-            with self.subTest(seed=seed):
-                self.engine.tables.clear()
-                for logdir in (self.logdir, self.whole):
-                    shutil.rmtree(logdir, ignore_errors=True)
-                chance = random.Random(seed)
-                files, step = [0], 0
-                for turn in range(1, 10):
-                    for tag in ("loss", "accuracy"):
-                        self.append(files[-1], range(step, step + 40), tag)
-                    step += 40
-                    self.push()
-                    if len(files) > 1 and chance.random() < 0.6:
-                        self.delete(files.pop(chance.randrange(len(files) - 1)))
-                    if chance.random() < 0.6:
-                        files.append(1000 * turn)
-                        step = chance.choice([0, step, step - 25])
-                self.assertEqual(points_in(self.source), points_in(f"--logdir={self.whole}"))
 
     def test_another_job_of_the_same_name_replaces_none(self):
         for opened, length in ((0, 10), (5000, 20)):

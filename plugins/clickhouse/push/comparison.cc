@@ -2,16 +2,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 #include <vector>
 
-#include "push/ids.h"
 #include "range_query.h"
 
 namespace runboard::clickhouse {
 namespace {
 
 constexpr std::uint64_t kPointsPerFetch = 250'000;
+
+// Of its attempts. They end with their last points, since an attempt's last_time may be when a file was copied.
+std::vector<Period> periods_of(const PushedJob& job) {
+  std::vector<Period> periods;
+  periods.reserve(job.row.attempts.size());
+  for (const AttemptTuple& each : job.row.attempts)
+    periods.push_back({.start = each.start_time, .last = each.start_time});
+  for (const auto& [id, series] : job.series) {
+    if (series.row.is_removed || series.row.attempt - 1 >= periods.size()) continue;
+    double& last = periods[series.row.attempt - 1].last;
+    for (const List& list : series.row.lists) {
+      for (const ListedPoint& point : list.landmarks) last = std::fmax(last, point.wall_time);
+    }
+  }
+  return periods;
+}
 
 std::map<TagKey, PushedTag> tags_of(PushedJob& job) {
   std::map<TagKey, PushedTag> tags;
@@ -27,10 +43,10 @@ std::map<TagKey, PushedTag> tags_of(PushedJob& job) {
 
 std::map<TagKey, LoggedTag> tags_of(const LoggedJob& job) {
   std::map<TagKey, LoggedTag> tags;
-  for (std::size_t index = 0; index < job.attempts.size(); ++index) {
-    const Period period{.start = job.attempts[index].start_time, .last = job.attempts[index].last_time};
-    for (const Series& series : job.series[index])
-      tags[TagKey(series.plugin(), series.tag())].push_back({series, period});
+  for (const LoggedAttempt& attempt : job.attempts) {
+    const Period period{.start = attempt.about.start_time, .last = attempt.about.last_time};
+    for (const Series& series : attempt.series)
+      tags[TagKey(series.plugin(), series.tag())].push_back({&job, series, period});
   }
   return tags;
 }
@@ -46,12 +62,11 @@ struct TagPair {
   TagKey logged;
   TagComparison comparison;
   bool has_former_name = false;  // The logs are from before their run joined the job.
-  std::vector<Remainder> remainders{};
 };
 
 bool may_be_copy(const PushedTag& pushed) {
   return std::ranges::any_of(pushed, [](const StoredSeries& each) {
-    return each.series->row.holds_scalars && each.series->row.precedence_at(0) > 0;
+    return each.series->row.holds_scalars && each.series->row.parts.front().precedence > 0;
   });
 }
 
@@ -74,126 +89,128 @@ std::optional<TagPair> pair_up(const TagKey& key, const PushedTag& pushed, const
   return std::nullopt;
 }
 
-void fetch(const std::vector<Remainder*>& remainders, Database& database) {
+// An event file's name and first time are its writer's own. The database may know it from before its first point.
+bool shares_an_event_file(const LoggedJob& logged, const JobRow& pushed) {
+  const auto is_pushed = [&](const LoggedFile& file) {
+    return file.precedence == 0 && std::ranges::count(pushed.files, file.facts.id, &FileTuple::id) != 0;
+  };
+  return std::ranges::any_of(logged.attempts,
+                             [&](const LoggedAttempt& each) { return std::ranges::any_of(each.files, is_pushed); });
+}
+
+// The tags of the two sides, in pairs.
+class JobComparison {
+ public:
+  JobComparison(const LoggedJob& logged, PushedJob& pushed) : in_logs_(tags_of(logged)), in_database_(tags_of(pushed)) {
+    for (const auto& [key, tag] : in_database_) {
+      if (auto pair = pair_up(key, tag, in_logs_)) {
+        pairs_.push_back(*std::move(pair));
+      } else {
+        std::ranges::move(TagComparison({}, tag).check_sums(), std::back_inserter(result_.lost));
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_contradicted(bool is_from_same_folder) const {
+    return std::ranges::any_of(
+        pairs_, [&](const TagPair& pair) { return pair.comparison.is_contradicted(is_from_same_folder); });
+  }
+
+  // Call it once, and before the two below.
+  void find_lost_points(Database& database) {
+    std::vector<Remainder> remainders;
+    std::vector<std::size_t> ends;
+    for (TagPair& pair : pairs_) {
+      std::ranges::move(pair.comparison.check_sums(), std::back_inserter(remainders));
+      ends.push_back(remainders.size());
+    }
+    fetch_points(remainders, database);
+    std::set<TagKey> without_news;
+    for (std::size_t index = 0, first = 0; index < pairs_.size(); first = ends[index++]) {
+      TagPair& pair = pairs_[index];
+      settle(pair, std::span(remainders).subspan(first, ends[index] - first));
+      if (!pair.comparison.has_new_points()) without_news.insert(pair.logged);
+    }
+    result_.is_ahead = without_news.size() < in_logs_.size();
+  }
+
+  [[nodiscard]] bool shows_same_job(bool is_from_same_folder) const {
+    if (in_logs_.empty() || in_database_.empty()) return is_from_same_folder;
+    const auto sharing = [this](bool (TagComparison::*shares)() const) {
+      return std::ranges::count_if(pairs_, shares, &TagPair::comparison);
+    };
+    if (!result_.is_ahead || !result_.lacks_points()) return sharing(&TagComparison::shares_a_point) > 0;
+    // Each side has points that the other lacks. Without a shared time, only the folder can show that they are one job.
+    if (sharing(&TagComparison::shares_a_timed_point) > 0) return true;
+    return is_from_same_folder && 2 * sharing(&TagComparison::shares_a_point) > std::ssize(in_database_);
+  }
+
+  [[nodiscard]] Comparison as_same_job() && {
+    result_.is_same_job = true;
+    return std::move(result_);
+  }
+
+ private:
+  void settle(TagPair& pair, std::span<Remainder> remainders) {
+    if (!remainders.empty()) pair.comparison.settle(remainders);
+    if (pair.has_former_name && !pair.comparison.has_new_points()) {
+      result_.left_alone.insert({pair.pushed, pair.logged});
+      return;
+    }
+    for (Remainder& remainder : remainders) {
+      if (!remainder.points.empty()) result_.lost.push_back(std::move(remainder));
+    }
+  }
+
+  std::map<TagKey, LoggedTag> in_logs_;
+  std::map<TagKey, PushedTag> in_database_;
+  std::vector<TagPair> pairs_;
+  Comparison result_;
+};
+
+}  // namespace
+
+Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& database) {
+  const Period period{.start = logged.run().start_time, .last = logged.run().last_time};
+  if (!period.widened().meets({.start = pushed.row.start_time, .last = pushed.row.last_time})) return {};
+  const bool is_from_same_folder = logged.origin == pushed.row.origin;
+  JobComparison comparison(logged, pushed);
+  if (comparison.is_contradicted(is_from_same_folder)) return {};
+  comparison.find_lost_points(database);
+  const bool is_same_job = shares_an_event_file(logged, pushed.row) || comparison.shows_same_job(is_from_same_folder);
+  return is_same_job ? std::move(comparison).as_same_job() : Comparison();
+}
+
+Comparison compare_points(const LoggedJob& logged, PushedJob& pushed, Database& database) {
+  JobComparison comparison(logged, pushed);
+  comparison.find_lost_points(database);
+  return std::move(comparison).as_same_job();
+}
+
+void fetch_points(std::span<Remainder> remainders, Database& database) {
   std::vector<Range> ranges;
   std::vector<Remainder*> owners;
   std::uint64_t waiting = 0;
   const auto flush = [&] {
     const auto fetched = fetch_ranges(database, ranges);
     for (std::size_t index = 0; index < fetched.size(); ++index)
-      std::ranges::copy(fetched[index], std::back_inserter(owners[index]->file.points));
+      std::ranges::copy(fetched[index], std::back_inserter(owners[index]->points));
     ranges.clear();
     owners.clear();
     waiting = 0;
   };
-  for (Remainder* remainder : remainders) {
-    const SeriesRef series = listed_series_of(remainder->stored.series->row);
-    const auto end = remainder->first + remainder->count;
-    for (auto first = remainder->first; first < end; first += kPointsPerFetch) {
-      ranges.push_back({series, remainder->list, first, std::min(kPointsPerFetch, end - first)});
-      owners.push_back(remainder);
+  for (Remainder& remainder : remainders) {
+    if (!remainder.points.empty()) continue;
+    const SeriesRef series = listed_series_of(remainder.stored.series->row);
+    const auto end = remainder.first + remainder.count;
+    for (auto first = remainder.first; first < end; first += kPointsPerFetch) {
+      ranges.push_back({series, remainder.list, first, std::min(kPointsPerFetch, end - first)});
+      owners.push_back(&remainder);
       waiting += ranges.back().count;
       if (waiting >= kPointsPerFetch) flush();
     }
   }
   flush();
-}
-
-// A follower needs the points of a deleted file in every round, so they are kept from one round to the next.
-void fill_remainders(std::vector<TagPair>& pairs, PushedJob& pushed, Database& database) {
-  const auto key_of = [](const Remainder& remainder) {
-    const SeriesRow& row = remainder.stored.series->row;
-    const auto checksums = as_binary(row.lists[remainder.list].checksums);
-    return Hash(row.series_id).add(checksums).add(remainder.first).add(remainder.count).state();
-  };
-  auto known = std::exchange(pushed.fetched, {});
-  std::vector<Remainder*> unknown;
-  for (TagPair& pair : pairs) {
-    for (Remainder& remainder : pair.remainders) {
-      remainder.file.points = std::exchange(known[key_of(remainder)], {});
-      if (remainder.file.points.empty()) unknown.push_back(&remainder);
-    }
-  }
-  fetch(unknown, database);
-  for (const TagPair& pair : pairs) {
-    for (const Remainder& remainder : pair.remainders) pushed.fetched[key_of(remainder)] = remainder.file.points;
-  }
-}
-
-void note_outcome(TagPair& pair, Comparison& result) {
-  std::erase_if(pair.remainders, [](const Remainder& remainder) { return remainder.file.points.empty(); });
-  if (!pair.comparison.has_new_points() && (!pair.remainders.empty() || pair.has_former_name)) {
-    result.left_alone.insert({pair.pushed, pair.logged});
-    return;
-  }
-  for (Remainder& remainder : pair.remainders)
-    result.lost[remainder.stored.series->row.series_id].push_back(std::move(remainder.file));
-}
-
-// Each side has points that the other lacks. Without a shared time, only the folder can show that they are one job.
-bool can_be_merged(const std::vector<TagPair>& pairs, std::size_t pushed_tags, bool is_from_same_folder) {
-  if (std::ranges::any_of(pairs, [](const TagPair& pair) { return pair.comparison.shares_a_timed_point(); }))
-    return true;
-  const auto shared =
-      std::ranges::count_if(pairs, [](const TagPair& pair) { return pair.comparison.shares_a_point(); });
-  return is_from_same_folder && 2 * static_cast<std::size_t>(shared) > pushed_tags;
-}
-
-}  // namespace
-
-std::vector<Period> periods_of(const PushedJob& job) {
-  std::vector<Period> periods;
-  periods.reserve(job.row.attempts.size());
-  for (const AttemptTuple& each : job.row.attempts)
-    periods.push_back({.start = each.start_time, .last = each.start_time});
-  for (const auto& [id, series] : job.series) {
-    if (series.row.is_removed || series.row.attempt - 1 >= periods.size()) continue;
-    double& last = periods[series.row.attempt - 1].last;
-    for (const List& list : series.row.lists) {
-      for (const ListedPoint& point : list.landmarks) last = std::fmax(last, point.wall_time);
-    }
-  }
-  return periods;
-}
-
-Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& database) {
-  const Period period{.start = logged.run().start_time, .last = logged.run().last_time};
-  if (!period.widened().meets({.start = pushed.row.start_time, .last = pushed.row.last_time})) return {};
-  const bool is_from_same_folder = logged.origin == pushed.row.origin;
-  const auto in_logs = tags_of(logged);
-  const auto in_database = tags_of(pushed);
-  Comparison result;
-  std::vector<TagPair> pairs;
-  for (const auto& [key, tag] : in_database) {
-    auto pair = pair_up(key, tag, in_logs);
-    if (!pair) {
-      result.left_alone.insert(key);
-    } else if (pair->comparison.is_contradicted(is_from_same_folder)) {
-      return {};
-    } else {
-      pairs.push_back(*std::move(pair));
-    }
-  }
-  for (TagPair& pair : pairs) pair.remainders = pair.comparison.check_sums();
-  fill_remainders(pairs, pushed, database);
-
-  std::set<TagKey> without_news;
-  for (TagPair& pair : pairs) {
-    if (!pair.remainders.empty()) pair.comparison.settle(pair.remainders);
-    if (!pair.comparison.has_new_points()) without_news.insert(pair.logged);
-    note_outcome(pair, result);
-  }
-  result.is_ahead = without_news.size() < in_logs.size();
-  if (in_logs.empty() || in_database.empty()) {
-    result.is_same_job = is_from_same_folder;
-  } else if (result.is_ahead && result.lacks_points()) {
-    result.is_same_job = can_be_merged(pairs, in_database.size(), is_from_same_folder);
-  } else {
-    result.is_same_job =
-        std::ranges::any_of(pairs, [](const TagPair& pair) { return pair.comparison.shares_a_point(); });
-  }
-  if (!result.is_same_job || result.lost.empty()) pushed.fetched.clear();
-  return result;
 }
 
 }  // namespace runboard::clickhouse

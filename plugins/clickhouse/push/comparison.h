@@ -2,14 +2,15 @@
 //
 // A name is not enough: two machines may both have a folder "version_0", and a folder may be emptied and used again.
 // So the points decide. Two are the same job if one side has all the points of the other. If each has points of its
-// own, they must share a point with its time, or else their folder and most tags' points, and must not have logged
-// different points for a step at the same time. What only the database has is always kept, so a push never costs a
-// point that was pushed before.
+// own, they must share an event file or a point with its time, or else their folder and most tags' points, and must not
+// have logged different points for a step at the same time. What only the database has is always kept, so a push never
+// costs a point that was pushed before.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,11 +23,7 @@ namespace runboard::clickhouse {
 struct PushedJob {
   JobRow row;
   std::map<std::uint64_t, PushedSeries> series{};
-  std::map<std::uint64_t, std::vector<ListedPoint>> fetched{};  // By compare(), for its next call.
 };
-
-// Of its attempts. They end with their last points, since an attempt's last_time may be when a file was copied.
-[[nodiscard]] std::vector<Period> periods_of(const PushedJob& job);
 
 using TagKey = std::pair<std::string, std::string>;  // With its plugin first.
 
@@ -36,12 +33,17 @@ struct Comparison {
   [[nodiscard]] bool is_older_copy() const { return is_same_job && lacks_points() && !is_ahead; }
 
   bool is_same_job = false;
-  bool is_ahead = false;                       // The logs have points that the database lacks.
-  std::set<TagKey> left_alone{};               // The database has more of these, and the logs have nothing to add.
-  std::map<std::uint64_t, LostPoints> lost{};  // Of the other tags, by the id of the series.
+  bool is_ahead = false;          // The logs have points that the database lacks.
+  std::set<TagKey> left_alone{};  // The logs have these under a former name, with nothing to add.
+  std::vector<Remainder> lost{};  // Those of a tag that the logs lack altogether are not fetched yet.
 };
 
-// It asks the database only for points that the checksums do not show to be in the logs.
+// These two ask the database only for points that the checksums do not show to be in the logs.
 [[nodiscard]] Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& database);
+// For two that are known to be the same job.
+[[nodiscard]] Comparison compare_points(const LoggedJob& logged, PushedJob& pushed, Database& database);
+
+// Fills in the points of those that have none.
+void fetch_points(std::span<Remainder> remainders, Database& database);
 
 }  // namespace runboard::clickhouse

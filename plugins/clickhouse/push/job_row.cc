@@ -2,106 +2,128 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <iterator>
+#include <utility>
 
 #include "push/ids.h"
 
 namespace runboard::clickhouse {
 namespace {
 
-// The server cannot see a job's files of hyperparameters, so all that the run table has read travels as attributes.
-AttemptTuple tuple_of(const Snapshot& snapshot, const JobTable& table, const Attempt& attempt) {
+bool is_hparam(const Attribute& attribute) { return attribute.key.starts_with(RUNBOARD_HPARAM_PREFIX); }
+
+// Without its hyperparameters.
+AttemptTuple tuple_of(const Snapshot& snapshot, const Attempt& attempt) {
   AttemptTuple tuple{.start_time = attempt.start_time, .last_time = attempt.last_time};
   for (const auto& [key, value] : snapshot.attributes(attempt.name)) {
     if (!key.starts_with(RUNBOARD_HPARAM_PREFIX)) tuple.attributes.push_back({std::string(key), std::string(value)});
   }
-  for (const auto& [name, value] : table.settings(snapshot, attempt.name))
-    tuple.attributes.push_back({RUNBOARD_HPARAM_PREFIX + name, value});
   for (const Resume& resume : snapshot.resumes(attempt.name))
     tuple.resumes.push_back({std::string(resume.plugin), std::string(resume.tag), resume.step, resume.wall_time});
   return tuple;
 }
 
-// A copy of the logs may have come without its files of hyperparameters.
-void keep_lost_hparams(AttemptTuple& attempt, const AttemptTuple& stored) {
-  const auto is_hparam = [](const Attribute& each) { return each.key.starts_with(RUNBOARD_HPARAM_PREFIX); };
-  if (std::ranges::none_of(attempt.attributes, is_hparam))
-    std::ranges::copy_if(stored.attributes, std::back_inserter(attempt.attributes), is_hparam);
+// The server cannot see a job's files of hyperparameters, so all that the run table has read travels as attributes.
+void add_hparams(AttemptTuple& tuple, const JobTable& table, const Snapshot& snapshot, const Attempt& attempt) {
+  for (const auto& [name, value] : table.settings(snapshot, attempt.name))
+    tuple.attributes.push_back({RUNBOARD_HPARAM_PREFIX + name, value});
 }
 
 // What is logged takes the place of what is stored under the same key.
-template <typename Item>
-void merge_into(std::vector<Item>& stored, const std::vector<Item>& logged, const auto& key_of) {
-  for (const Item& item : logged) {
-    const auto known = std::ranges::find(stored, std::invoke(key_of, item), key_of);
-    if (known == stored.end()) {
-      stored.push_back(item);
+void keep_stored(AttemptTuple& attempt, const AttemptTuple& stored) {
+  attempt.start_time = std::min(attempt.start_time, stored.start_time);
+  attempt.last_time = std::max(attempt.last_time, stored.last_time);
+  for (Attribute& logged : std::exchange(attempt.attributes, stored.attributes)) {
+    const auto known = std::ranges::find(attempt.attributes, logged.key, &Attribute::key);
+    if (known == attempt.attributes.end()) {
+      attempt.attributes.push_back(std::move(logged));
     } else {
-      *known = item;
+      *known = std::move(logged);
     }
   }
 }
 
-void merge_into(AttemptTuple& stored, const AttemptTuple& logged) {
-  stored.start_time = std::min(stored.start_time, logged.start_time);
-  stored.last_time = std::max(stored.last_time, logged.last_time);
-  merge_into(stored.attributes, logged.attributes, &Attribute::key);
-  merge_into(stored.resumes, logged.resumes, &ResumeTuple::wall_time);
+// The one that has the first of its files that are not lost. Null if all are.
+const LoggedAttempt* attempt_in_logs(const LoggedAttempt& restored, const LoggedJob& logged) {
+  const auto file = std::ranges::find(restored.files, false, &LoggedFile::is_lost);
+  if (file == restored.files.end()) return nullptr;
+  const auto found = std::ranges::find_if(logged.attempts, [&](const LoggedAttempt& attempt) {
+    return std::ranges::any_of(attempt.files, [&](const LoggedFile& each) { return each.facts.id == file->facts.id; });
+  });
+  return found != logged.attempts.end() ? &*found : nullptr;
 }
 
-std::uint32_t last_attempt_with_points(const PushedJob& job) {
-  std::uint32_t last = 0;
-  for (const auto& [id, series] : job.series) {
-    if (!series.row.is_removed) last = std::max(last, series.row.attempt);
+AttemptTuple restored_tuple(const JobTable& table, const LoggedJob& logged, const LoggedJob& restored,
+                            const LoggedAttempt& attempt, const AttemptTuple& stored) {
+  AttemptTuple tuple = tuple_of(restored.snapshot, attempt.about);
+  const LoggedAttempt* in_logs = attempt_in_logs(attempt, logged);
+  const auto logged_files = std::ranges::count(attempt.files, false, &LoggedFile::is_lost);
+  // Without the lost files, the logs may take several attempts for one, and mix their hyperparameters.
+  const bool is_mixed = in_logs != nullptr && logged_files < std::ssize(in_logs->files);
+  if (in_logs != nullptr && (!is_mixed || std::ranges::none_of(stored.attributes, is_hparam)))
+    add_hparams(tuple, table, logged.snapshot, in_logs->about);
+  if (is_mixed || logged_files < std::ssize(attempt.files)) keep_stored(tuple, stored);
+  return tuple;
+}
+
+void add_logged_attempts(JobRow& row, const JobTable& table, const LoggedJob& logged, const JobRow& stored) {
+  for (const LoggedAttempt& attempt : logged.attempts) {
+    row.attempts.push_back(tuple_of(logged.snapshot, attempt.about));
+    add_hparams(row.attempts.back(), table, logged.snapshot, attempt.about);
   }
-  return last;
+  // A copy of the logs may have come without its files of hyperparameters.
+  auto& latest = row.attempts.back().attributes;
+  if (row.attempts.size() == stored.attempts.size() && std::ranges::none_of(latest, is_hparam))
+    std::ranges::copy_if(stored.attempts.back().attributes, std::back_inserter(latest), is_hparam);
+}
+
+void add_restored_attempts(JobRow& row, const JobTable& table, const LoggedJob& logged, const LoggedJob& restored,
+                           const PushedJob& pushed) {
+  const auto stored_at = [&stored = pushed.row.attempts](std::size_t index) {
+    return index < stored.size() ? stored[index] : AttemptTuple{.start_time = HUGE_VAL, .last_time = -HUGE_VAL};
+  };
+  for (const LoggedAttempt& attempt : restored.attempts)
+    row.attempts.push_back(restored_tuple(table, logged, restored, attempt, stored_at(row.attempts.size())));
+  // A tag that was left alone may be all that an attempt has.
+  for (const auto& [id, series] : pushed.series) {
+    while (!series.row.is_removed && row.attempts.size() < series.row.attempt)
+      row.attempts.push_back(stored_at(row.attempts.size()));
+  }
+  row.start_time = std::min(row.start_time, pushed.row.start_time);
+  row.last_time = std::max(row.last_time, pushed.row.last_time);
+}
+
+// Of two copies of a file, the longer counts.
+void add_files(JobRow& row, const LoggedJob& logged, const std::vector<FileTuple>& stored) {
+  row.files = stored;
+  for (const LoggedAttempt& attempt : logged.attempts) {
+    for (const LoggedFile& file : attempt.files) {
+      if (std::isfinite(file.facts.opened)) row.files.push_back(file.facts);
+    }
+  }
+  std::ranges::sort(row.files, {}, [](const FileTuple& file) { return std::pair(file.id, -file.closed); });
+  row.files.erase(std::ranges::unique(row.files, {}, &FileTuple::id).begin(), row.files.end());
 }
 
 }  // namespace
 
-JobRow row_of(const Snapshot& snapshot, const JobTable& table, const LoggedJob& job) {
-  JobRow row{.job = job.name,
-             .name_hash = Hash().add(job.name).id(),
-             .origin = job.origin,
-             .start_time = job.run().start_time,
-             .last_time = job.run().last_time,
-             .run_ids = job.run_ids};
-  for (const Attempt& attempt : job.attempts) row.attempts.push_back(tuple_of(snapshot, table, attempt));
-  for (const Damage& each : snapshot.damage(job.run().name))
+JobRow row_of(const JobTable& table, const LoggedJob& logged, const LoggedJob* restored, const PushedJob& pushed) {
+  JobRow row{.job = logged.name,
+             .name_hash = Hash().add(logged.name).id(),
+             .origin = logged.origin,
+             .start_time = logged.run().start_time,
+             .last_time = logged.run().last_time,
+             .run_ids = logged.run_ids};
+  if (restored != nullptr) {
+    add_restored_attempts(row, table, logged, *restored, pushed);
+    add_files(row, logged, pushed.row.files);
+  } else {
+    add_logged_attempts(row, table, logged, pushed.row);
+    add_files(row, logged, {});
+  }
+  for (const Damage& each : logged.snapshot.damage(logged.run().name))
     row.damage.push_back({std::string(each.file), std::string(each.reason), each.offset, each.length});
   return row;
-}
-
-std::vector<std::uint32_t> attempt_numbers(const LoggedJob& job, const PushedJob& pushed, const Comparison& found) {
-  const auto stored = periods_of(pushed);
-  std::vector<std::uint32_t> numbers;
-  std::uint32_t before = 0;
-  for (const Attempt& attempt : job.attempts) {
-    if (found.lacks_points() && std::isfinite(attempt.start_time)) {
-      while (before < stored.size() && stored[before].last < attempt.start_time) ++before;
-    }
-    ++before;
-    numbers.push_back(before);
-  }
-  return numbers;
-}
-
-void keep_what_logs_lack(JobRow& row, const PushedJob& pushed, const Comparison& found,
-                         const std::vector<std::uint32_t>& numbers) {
-  const JobRow& stored = pushed.row;
-  if (!found.lacks_points()) {
-    if (row.attempts.size() == stored.attempts.size()) keep_lost_hparams(row.attempts.back(), stored.attempts.back());
-    return;
-  }
-  auto attempts = stored.attempts;
-  const AttemptTuple blank{.start_time = HUGE_VAL, .last_time = -HUGE_VAL};
-  attempts.resize(std::max(numbers.back(), last_attempt_with_points(pushed)), blank);
-  for (std::size_t index = 0; index < numbers.size(); ++index)
-    merge_into(attempts[numbers[index] - 1], row.attempts[index]);
-  row.attempts = std::move(attempts);
-  row.start_time = std::min(row.start_time, stored.start_time);
-  row.last_time = std::max(row.last_time, stored.last_time);
 }
 
 }  // namespace runboard::clickhouse

@@ -22,26 +22,30 @@ bool ascends_from(const Series& series, std::uint64_t index) {
 
 }  // namespace
 
-ListedPoint as_listed(const Series& series, std::uint64_t series_id, const Point& point, Points role) {
-  const auto item =
-      series.holds_scalars() ? 0 : Hash(series_id).add(point.step).add(point.wall_time).add(point.item).id();
-  return {.step = point.step, .wall_time = point.wall_time, .value = point.value, .item = item, .role = list_of(role)};
+ListedPoint as_listed(const LoggedJob& job, const Series& series, std::uint64_t series_id, const Point& point,
+                      Points role) {
+  ListedPoint listed{.step = point.step, .wall_time = point.wall_time, .value = point.value, .role = list_of(role)};
+  if (series.holds_scalars()) return listed;
+  const bool is_stored = job.lost_tensors->contains(point.item);
+  listed.item = is_stored ? point.item : Hash(series_id).add(point.step).add(point.wall_time).add(point.item).id();
+  return listed;
 }
 
-LoggedLists::LoggedLists(const Series& series, std::uint64_t series_id, std::uint64_t in_order)
-    : series_(&series),
+PointLists::PointLists(const LoggedJob& job, const Series& series, std::uint64_t series_id, std::uint64_t in_order)
+    : job_(&job),
+      series_(&series),
       series_id_(series_id),
       counts_{series.size(), series.superseded_count(), series.repeated_count()} {
   if (series.total_count() == series.size() && ascends_from(series, in_order)) return;
   for (const SeriesFile& file : series.files()) counts_.push_back(file.count);
 }
 
-void LoggedLists::for_each(std::uint32_t list, std::uint64_t first, std::uint64_t end, const Visit& visit) const {
+void PointLists::for_each(std::uint32_t list, std::uint64_t first, std::uint64_t end, const Visit& visit) const {
   auto position = first;
   const auto take = [&](const Point& point, Points role) {
-    ListedPoint listed = as_listed(*series_, series_id_, point, role);
+    ListedPoint listed = as_listed(*job_, *series_, series_id_, point, role);
     listed.position = position++;
-    visit(listed, &point);
+    visit(listed, point);
   };
   if (list < kFirstFileList) {
     series_->for_each({.points = role_of(list), .first = first, .count = end - first},
@@ -50,13 +54,6 @@ void LoggedLists::for_each(std::uint32_t list, std::uint64_t first, std::uint64_
   }
   const auto before = std::accumulate(counts_.begin() + kFirstFileList, counts_.begin() + list, std::uint64_t{0});
   series_->for_each_with_role(take, before + first, end - first);
-}
-
-std::vector<RestartTuple> LoggedLists::restarts() const {
-  std::vector<RestartTuple> restarts;
-  for (const Restart& each : series_->restarts())
-    restarts.push_back({each.step, each.wall_time, each.first, each.count});
-  return restarts;
 }
 
 }  // namespace runboard::clickhouse

@@ -6,6 +6,7 @@
 
 #include "push/ids.h"
 #include "push/job_row.h"
+#include "push/resumption.h"
 #include "runboard/detail/format.h"
 #include "runboard/http.h"
 #include "schema.h"
@@ -32,31 +33,22 @@ bool has_all_runs(const LoggedJob& logged, const JobRow& pushed) {
                              [&](std::uint64_t id) { return std::ranges::count(logged.run_ids, id) != 0; });
 }
 
-void send_all_series(const LoggedJob& job, PushedJob& pushed, const Comparison& found,
-                     const std::vector<std::uint32_t>& numbers, const SeriesSender& sender) {
+void send_all_series(const LoggedJob& job, PushedJob& pushed, const std::set<TagKey>& left_alone,
+                     const SeriesSender& sender) {
   std::set<std::uint64_t> logged;
-  for (std::size_t index = 0; index < job.series.size(); ++index) {
-    for (const Series& series : job.series[index]) {
-      if (found.left_alone.contains(TagKey(series.plugin(), series.tag()))) continue;
-      const auto id = series_id_of(pushed.row.job_id, numbers[index], series);
-      const PushedSeries unsent{.row = {.job_id = pushed.row.job_id, .series_id = id, .attempt = numbers[index]}};
-      PushedSeries& stored = pushed.series.try_emplace(id, unsent).first->second;
+  for (const LoggedAttempt& attempt : job.attempts) {
+    const auto number = static_cast<std::uint32_t>(attempt.about.number);
+    for (const Series& series : attempt.series) {
+      if (left_alone.contains(TagKey(series.plugin(), series.tag()))) continue;
+      const auto id = series_id_of(pushed.row.job_id, number, series);
+      const PushedSeries unsent{.row = {.job_id = pushed.row.job_id, .series_id = id, .attempt = number}};
+      sender.send(attempt, series, pushed.series.try_emplace(id, unsent).first->second);
       logged.insert(id);
-      if (const auto lost = found.lost.find(id); lost != found.lost.end()) {
-        sender.send_merged(series, lost->second, stored);
-      } else {
-        sender.send(series, stored);
-      }
     }
   }
   for (auto& [id, stored] : pushed.series) {
-    if (logged.contains(id) || stored.row.is_removed || found.left_alone.contains({stored.row.plugin, stored.row.tag}))
-      continue;
-    if (const auto lost = found.lost.find(id); lost != found.lost.end()) {
-      sender.keep_only(lost->second, stored);
-    } else {
-      sender.remove(stored);
-    }
+    const bool stays = logged.contains(id) || left_alone.contains({stored.row.plugin, stored.row.tag});
+    if (!stays && !stored.row.is_removed) sender.remove(stored);
   }
 }
 
@@ -99,14 +91,14 @@ PushProgress Pusher::push(const OnProgress& on_progress) try {
               .snapshot = host_.snapshot(),
               .batch = Batch(*database_, on_stored),
               .on_compared = on_compared};
-  auto changed = changed_jobs(round.snapshot);
+  const auto changed = changed_jobs(round.snapshot);
   if (changed.empty()) return progress;
   check_schema(*database_);
   progress.jobs_to_compare = changed.size();
   for (std::size_t first = 0; first < changed.size(); first += kJobsPerLookup) {
     std::vector<LoggedJob> jobs;
-    for (auto& attempts : std::span(changed).subspan(first, std::min(kJobsPerLookup, changed.size() - first)))
-      jobs.emplace_back(round.snapshot, std::move(attempts), prefix_);
+    for (const auto& attempts : std::span(changed).subspan(first, std::min(kJobsPerLookup, changed.size() - first)))
+      jobs.emplace_back(host_, round.snapshot, attempts, prefix_);
     push_some(jobs, round);
   }
   round.batch.finish();
@@ -148,8 +140,8 @@ void Pusher::push_some(std::span<const LoggedJob> jobs, Round& round) {
   load_series(new_ids);  // A push that was ended may have stored some, before their job.
   for (std::size_t index = 0; index < jobs.size(); ++index) {
     const LoggedJob& job = jobs[index];
-    if (const auto& plan = plans[index]) {
-      push_job(job, *plan, round);
+    if (auto& plan = plans[index]) {
+      push_job(job, *std::move(plan), round);
     } else if (!told_behind_.contains(job.name)) {
       told_behind_.insert(job.name);
       host_.info("the database has more of " + in_quotes(job.name) + " than these logs do, and keeps that");
@@ -195,10 +187,17 @@ void Pusher::load_series(std::span<const std::uint64_t> job_ids) {
   }
 }
 
+// With `may_go_on`, the job will be pushed onto this one if they are the same, and so may be taken for it unseen.
+Comparison Pusher::compare_with(const LoggedJob& job, PushedJob& pushed, bool may_go_on, bool is_resumed) {
+  if (may_go_on && restorer_.knows(job, pushed)) return {.is_same_job = true, .is_ahead = true};
+  return may_go_on && is_resumed ? compare_points(job, pushed, *database_) : compare(job, pushed, *database_);
+}
+
 // Nothing if the logs are an older copy of a job that has been pushed.
 std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<PushedJob* const> related) {
   Plan plan{.job_id = shards_.place(job.new_id()), .is_new = true};
-  bool is_current = false;  // It has all of a job that is shown under its name.
+  const PushedJob* resumed = job_resumed_by(job, related);
+  bool is_current = false;  // It has all of a job that is shown under its name, or adds to one.
   bool is_older_copy = false;
   const auto go_on_with = [&plan](const PushedJob& pushed, Comparison found) {
     plan.job_id = pushed.row.job_id;
@@ -208,10 +207,10 @@ std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<Pus
   for (PushedJob* pushed : related) {
     const bool has_its_name = pushed->row.job == job.name;
     if (!has_its_name && (pushed->row.is_removed || !shares_a_run(job, pushed->row))) continue;
-    Comparison found = compare(job, *pushed, *database_);
+    Comparison found = compare_with(job, *pushed, has_its_name && !is_current, pushed == resumed);
     is_older_copy = is_older_copy || found.is_older_copy();
     if (has_its_name && found.is_same_job && !is_current) {
-      is_current = found.has_all_pushed() && !pushed->row.is_removed;
+      is_current = !found.is_older_copy() && !pushed->row.is_removed;
       go_on_with(*pushed, std::move(found));
     } else if (!pushed->row.is_removed && (found.has_all_pushed() || (!has_its_name && pushed->series.empty()))) {
       plan.replaced.push_back(pushed);
@@ -227,7 +226,7 @@ std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<Pus
   return plan;
 }
 
-void Pusher::push_job(const LoggedJob& job, const Plan& plan, Round& round) {
+void Pusher::push_job(const LoggedJob& job, Plan plan, Round& round) {
   const auto store = [&round](PushedJob& pushed, std::uint64_t revision) {
     pushed.row.revision = revision;
     round.batch.add(pushed.row);
@@ -235,14 +234,14 @@ void Pusher::push_job(const LoggedJob& job, const Plan& plan, Round& round) {
   };
   PushedJob& pushed = pushed_[plan.job_id];
   const auto revision = round.revision_for(pushed);
-  const auto numbers = attempt_numbers(job, pushed, plan.found);
-  send_all_series(job, pushed, plan.found, numbers, SeriesSender(table_, revision, round.batch));
-  JobRow row = row_of(round.snapshot, table_, job);
+  const auto restored = restorer_.restore(job, pushed, plan.found);
+  const LoggedJob& whole = restored ? *restored : job;
+  send_all_series(whole, pushed, plan.found.left_alone, SeriesSender(whole, table_, *database_, revision, round.batch));
+  JobRow row = row_of(table_, job, restored ? &*restored : nullptr, pushed);
   row.job_id = plan.job_id;
   row.first_revision = plan.is_new ? revision : pushed.row.first_revision;
   row.series_count = pushed.series.size();
   row.revision = pushed.row.revision;
-  keep_what_logs_lack(row, pushed, plan.found, numbers);
   if (as_binary(row) != as_binary(pushed.row) || latest_revision_of(pushed) > row.revision) {
     pushed.row = std::move(row);
     store(pushed, revision);

@@ -13,6 +13,7 @@
 #include <string>
 
 #include "push/comparison.h"
+#include "push/restorer.h"
 #include "runboard/host.h"
 #include "runboard/job_table.h"
 #include "schema.h"
@@ -29,7 +30,12 @@ struct PushProgress {
 class Pusher {
  public:
   Pusher(Host host, JobTable table, Database& database, Shards shards, std::string prefix)
-      : host_(host), table_(table), database_(&database), shards_(shards), prefix_(std::move(prefix)) {}
+      : host_(host),
+        table_(table),
+        database_(&database),
+        shards_(shards),
+        prefix_(std::move(prefix)),
+        restorer_(host, database) {}
 
   using OnProgress = std::function<void(const PushProgress&)>;
 
@@ -50,14 +56,16 @@ class Pusher {
   void push_some(std::span<const LoggedJob> jobs, Round& round);
   [[nodiscard]] std::vector<PushedJob*> related_jobs(std::span<const LoggedJob> jobs, const Round& round);
   void load_series(std::span<const std::uint64_t> job_ids);
+  [[nodiscard]] Comparison compare_with(const LoggedJob& job, PushedJob& pushed, bool may_go_on, bool is_resumed);
   [[nodiscard]] std::optional<Plan> plan_for(const LoggedJob& job, std::span<PushedJob* const> related);
-  void push_job(const LoggedJob& job, const Plan& plan, Round& round);
+  void push_job(const LoggedJob& job, Plan plan, Round& round);
 
   Host host_;
   JobTable table_;
   Database* database_;
   Shards shards_;
   std::string prefix_;
+  Restorer restorer_;
   std::uint64_t version_ = 0;                            // Of the last round's snapshot.
   std::map<std::uint64_t, std::uint64_t> job_versions_;  // By the host's id, at the job's last push.
   std::map<std::uint64_t, PushedJob> pushed_;            // By the database's id.

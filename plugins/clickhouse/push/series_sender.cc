@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "push/list_summary.h"
+#include "range_query.h"
 
 namespace runboard::clickhouse {
 namespace {
@@ -40,44 +41,19 @@ std::uint64_t make_room(List& list, std::uint64_t shared) {
 
 }  // namespace
 
-void SeriesSender::send(const Series& series, PushedSeries& pushed) const {
-  if (pushed.version == series.version() && pushed.epoch != 0) return;
+void SeriesSender::send(const LoggedAttempt& attempt, const Series& series, PushedSeries& pushed) const {
+  if (pushed.version == series.version()) return;
   SeriesRow& row = pushed.row;
   const auto before = as_binary(row);
   const bool only_grows = pushed.epoch == series.epoch();
   const bool was_in_order = only_grows && row.lists.size() == kFirstFileList;
-  send_lists(LoggedLists(series, row.series_id, was_in_order ? row.lists[kMainList].count : 0), &series, only_grows,
-             row);
-  describe(series, row);
+  send_lists(PointLists(*job_, series, row.series_id, was_in_order ? row.lists[kMainList].count : 0), only_grows, row);
+  describe(attempt, series, row);
   pushed.version = series.version();
   pushed.epoch = series.epoch();
-  store_if_changed(row, before);
-}
-
-void SeriesSender::send_merged(const Series& series, const LostPoints& lost, PushedSeries& pushed) const {
-  if (pushed.version == series.version()) return;
-  SeriesRow& row = pushed.row;
-  const auto before = as_binary(row);
-  send_lists(MergedLists(&series, row, lost), &series, false, row);
-  // Each file may have given the tag other metadata, as with hyperparameters.
-  auto lost_contents = row.contents;
-  describe(series, row);
-  std::erase_if(lost_contents, [&](const std::string& each) { return std::ranges::count(row.contents, each) != 0; });
-  row.contents.insert(row.contents.begin(), lost_contents.begin(), lost_contents.end());
-  pushed.version = series.version();
-  pushed.epoch = 0;
-  store_if_changed(row, before);
-}
-
-void SeriesSender::keep_only(const LostPoints& lost, PushedSeries& pushed) const {
-  pushed = {.row = std::move(pushed.row)};
-  SeriesRow& row = pushed.row;
-  std::uint64_t lost_count = 0;
-  for (const LostFile& file : lost) lost_count += file.points.size();
-  if (lost_count == row.total_count()) return;
-  const auto before = as_binary(row);
-  send_lists(MergedLists(nullptr, row, lost), nullptr, false, row);
-  store_if_changed(row, before);
+  if (as_binary(row) == before) return;
+  row.revision = revision_;
+  batch_->add(row);
 }
 
 void SeriesSender::remove(PushedSeries& pushed) const {
@@ -87,44 +63,36 @@ void SeriesSender::remove(PushedSeries& pushed) const {
   batch_->add(pushed.row);
 }
 
-void SeriesSender::send_lists(const PointLists& lists, const Series* series, bool only_grows, SeriesRow& row) const {
+void SeriesSender::send_lists(const PointLists& lists, bool only_grows, SeriesRow& row) const {
   const auto& counts = lists.counts();
   const bool is_new = row.lists.empty();
   row.lists.resize(counts.size());
   for (std::uint32_t list = 0; list < counts.size(); ++list) {
     const auto add_points = [&](Hash& hash, std::uint64_t first, std::uint64_t end) {
       lists.for_each(list, first, end,
-                     [&](const ListedPoint& point, const Point* /*logged*/) { add_to_checksum(hash, point); });
+                     [&](const ListedPoint& point, const Point& /*logged*/) { add_to_checksum(hash, point); });
     };
     const List& stored = row.lists[list];
     const auto shared =
         only_grows && stored.count <= counts[list] ? stored.count : count_shared(stored, counts[list], add_points);
     if (list == kMainList && (is_new || shared < stored.count))
       note_rewrite(row.rewrites, {.revision = revision_, .first = shared});
-    send_list(lists, list, shared, series, row);
-  }
-  row.restarts = lists.restarts();
-  row.formats.clear();
-  for (const SeriesFile& file : lists.files()) {
-    if (row.formats.empty() || row.formats.back().precedence != file.precedence)
-      row.formats.push_back({.precedence = file.precedence});
-    row.formats.back().count += file.count;
+    send_list(lists, list, shared, row);
   }
 }
 
 // The database has the list's first `shared` points.
-void SeriesSender::send_list(const PointLists& lists, std::uint32_t list, std::uint64_t shared, const Series* series,
-                             SeriesRow& row) const {
+void SeriesSender::send_list(const PointLists& lists, std::uint32_t list, std::uint64_t shared, SeriesRow& row) const {
   List& stored = row.lists[list];
   const bool only_grows = shared == stored.count;
   const auto first_sent = only_grows ? shared : make_room(stored, shared);
   if (!only_grows) stored = {.split = stored.split, .head_slot = stored.head_slot, .tail_slot = stored.tail_slot};
   const auto slot = stored.tail_slot;
   ListSummary summary(stored);
-  const bool has_tensors = series != nullptr && !series->holds_scalars() && list < kFirstFileList;
-  lists.for_each(list, stored.count, lists.counts()[list], [&](const ListedPoint& point, const Point* logged) {
+  const bool has_tensors = !lists.series().holds_scalars() && list < kFirstFileList;
+  lists.for_each(list, stored.count, lists.counts()[list], [&](const ListedPoint& point, const Point& logged) {
     summary.add(point);
-    if (has_tensors && logged != nullptr && point.position >= shared) send_tensor(*series, point, *logged, row);
+    if (has_tensors && point.position >= shared) send_tensor(lists.series(), point, logged, row);
     if (point.position >= first_sent) batch_->add(PointRow{row.job_id, row.series_id, list, slot, point, revision_});
   });
   stored = std::move(summary).finish();
@@ -132,48 +100,76 @@ void SeriesSender::send_list(const PointLists& lists, std::uint32_t list, std::u
 
 void SeriesSender::send_tensor(const Series& series, const ListedPoint& point, const Point& logged,
                                SeriesRow& row) const {
-  TensorRow tensor{
-      .job_id = row.job_id, .series_id = row.series_id, .step = point.step, .item = point.item, .revision = revision_};
-  try {
-    Tensor loaded = series.load(logged);
-    tensor.dtype = loaded.dtype;
-    tensor.shape = std::move(loaded.shape);
-    tensor.bytes = std::move(loaded.bytes);
-    tensor.strings = std::move(loaded.strings);
-  } catch (const OutOfReach&) {
-    throw;
-  } catch (const std::runtime_error& error) {
-    tensor.fault = error.what();
-  }
+  const auto lost = job_->lost_tensors->find(point.item);
+  const bool is_lost = lost != job_->lost_tensors->end();
+  // A lost tensor is sent again only if its file now belongs to another attempt.
+  if (is_lost && lost->second == row.series_id) return;
+  TensorRow tensor = is_lost ? tensor_in_database(row.job_id, lost->second, logged) : tensor_in_logs(series, logged);
+  tensor.job_id = row.job_id;
+  tensor.series_id = row.series_id;
+  tensor.step = point.step;
+  tensor.item = point.item;
+  tensor.revision = revision_;
   auto size = tensor.bytes.size();
-  for (std::string& each : tensor.strings) {
-    table_.mask_credentials(series, each);
-    size += sizeof(std::string) + each.size();
-  }
+  for (const std::string& each : tensor.strings) size += sizeof(std::string) + each.size();
   row.largest_tensor = std::max<std::uint64_t>(row.largest_tensor, size);
   batch_->add(tensor);
 }
 
-void SeriesSender::describe(const Series& series, SeriesRow& row) const {
+TensorRow SeriesSender::tensor_in_logs(const Series& series, const Point& logged) const {
+  Tensor loaded;
+  try {
+    loaded = series.load(logged);
+  } catch (const OutOfReach&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    return {.fault = error.what()};
+  }
+  for (std::string& each : loaded.strings) table_.mask_credentials(series, each);
+  return {.dtype = loaded.dtype,
+          .shape = std::move(loaded.shape),
+          .bytes = std::move(loaded.bytes),
+          .strings = std::move(loaded.strings)};
+}
+
+TensorRow SeriesSender::tensor_in_database(std::uint64_t job_id, std::uint64_t series_id, const Point& lost) const {
+  auto rows = database_->select_where<TensorRow>(
+      "job_id IN (" + std::to_string(job_id) + ") AND series_id IN (" + std::to_string(series_id) +
+      ") AND step = " + std::to_string(lost.step) + " AND item = " + std::to_string(lost.item));
+  check_count(rows.size(), 1);
+  return std::move(rows.front());
+}
+
+void SeriesSender::describe(const LoggedAttempt& attempt, const Series& series, SeriesRow& row) const {
   row.plugin = series.plugin();
   row.tag = series.tag();
   row.chart = series.chart() == series.tag() ? "" : series.chart();
   row.display_name = series.display_name();
   row.description = series.description();
   row.plugin_content = series.plugin_content();
-  const auto contents = series.plugin_contents();
-  row.contents.assign(contents.begin(), contents.end());
   table_.mask_credentials(series, row.plugin_content);
-  for (std::string& content : row.contents) table_.mask_credentials(series, content);
   row.holds_scalars = series.holds_scalars();
   row.goes_by_order = series.goes_by_order();
   row.is_removed = false;
-}
 
-void SeriesSender::store_if_changed(SeriesRow& row, const std::string& before) const {
-  if (as_binary(row) == before) return;
-  row.revision = revision_;
-  batch_->add(row);
+  row.restarts.clear();
+  for (const Restart& each : series.restarts())
+    row.restarts.push_back({each.step, each.wall_time, each.first, each.count});
+  row.parts.clear();
+  bool has_lost_file = false;
+  for (const SeriesFile& part : series.files()) {
+    const LoggedFile& file = attempt.files.at(part.file);
+    row.parts.push_back({file.facts.id, part.count, part.precedence, part.fingerprint});
+    has_lost_file = has_lost_file || file.is_lost;
+  }
+
+  // Each file may have given the tag other metadata, as with hyperparameters. Only the row knows what a lost one gave.
+  if (!has_lost_file) row.contents.clear();
+  for (const std::string_view logged : series.plugin_contents()) {
+    std::string content(logged);
+    table_.mask_credentials(series, content);
+    if (!has_lost_file || std::ranges::count(row.contents, content) == 0) row.contents.push_back(std::move(content));
+  }
 }
 
 }  // namespace runboard::clickhouse

@@ -3,8 +3,9 @@
 
 #include <cstdint>
 
+#include "database.h"
 #include "push/batch.h"
-#include "push/merged_lists.h"
+#include "push/point_lists.h"
 #include "runboard/job_table.h"
 
 namespace runboard::clickhouse {
@@ -12,34 +13,32 @@ namespace runboard::clickhouse {
 // The row that a series has in the database, and what this process knows of the logs that it came from.
 struct PushedSeries {
   SeriesRow row;
-  std::uint64_t version = 0;  // 0 unless this process has compared the row with the logs.
-  std::uint64_t epoch = 0;    // 0 unless it has found all of the row's points there.
+  std::uint64_t version = 0;  // These two are 0 unless this process has sent the series.
+  std::uint64_t epoch = 0;
 };
 
 // Each method adds what differs to the batch, and updates `pushed`, whose row must have its ids and its attempt.
 // They throw OutOfReach.
 class SeriesSender {
  public:
-  SeriesSender(JobTable table, std::uint64_t revision, Batch& batch)
-      : table_(table), revision_(revision), batch_(&batch) {}
+  SeriesSender(const LoggedJob& job, JobTable table, Database& database, std::uint64_t revision, Batch& batch)
+      : job_(&job), table_(table), database_(&database), revision_(revision), batch_(&batch) {}
 
-  void send(const Series& series, PushedSeries& pushed) const;
-  // For a series of which the logs lack these points.
-  void send_merged(const Series& series, const LostPoints& lost, PushedSeries& pushed) const;
-  // For a series whose other points now belong to another attempt or tag.
-  void keep_only(const LostPoints& lost, PushedSeries& pushed) const;
+  void send(const LoggedAttempt& attempt, const Series& series, PushedSeries& pushed) const;
   void remove(PushedSeries& pushed) const;
 
  private:
-  // `series` has the tensors of the logged points. With `only_grows`, the stored lists are known to begin the new ones.
-  void send_lists(const PointLists& lists, const Series* series, bool only_grows, SeriesRow& row) const;
-  void send_list(const PointLists& lists, std::uint32_t list, std::uint64_t shared, const Series* series,
-                 SeriesRow& row) const;
+  // With `only_grows`, the stored lists are known to begin the new ones.
+  void send_lists(const PointLists& lists, bool only_grows, SeriesRow& row) const;
+  void send_list(const PointLists& lists, std::uint32_t list, std::uint64_t shared, SeriesRow& row) const;
   void send_tensor(const Series& series, const ListedPoint& point, const Point& logged, SeriesRow& row) const;
-  void describe(const Series& series, SeriesRow& row) const;
-  void store_if_changed(SeriesRow& row, const std::string& before) const;
+  [[nodiscard]] TensorRow tensor_in_logs(const Series& series, const Point& logged) const;
+  [[nodiscard]] TensorRow tensor_in_database(std::uint64_t job_id, std::uint64_t series_id, const Point& lost) const;
+  void describe(const LoggedAttempt& attempt, const Series& series, SeriesRow& row) const;
 
+  const LoggedJob* job_;
   JobTable table_;
+  Database* database_;
   std::uint64_t revision_;
   Batch* batch_;
 };

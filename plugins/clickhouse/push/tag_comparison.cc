@@ -78,12 +78,9 @@ TagComparison::TagComparison(const LoggedTag& logged, const PushedTag& pushed)
   for (const LoggedSeries& each : logged) logged_count_ += each.series.total_count();
   for (const StoredSeries& stored : pushed) {
     const SeriesRow& row = stored.series->row;
-    if (row.lists.size() == kFirstFileList) lists_.push_back({stored, kMainList, row.formats});
-    std::uint64_t first = 0;
-    for (std::uint32_t list = kFirstFileList; list < row.lists.size(); ++list) {
-      lists_.push_back({stored, list, {{.count = row.lists[list].count, .precedence = row.precedence_at(first)}}});
-      first += row.lists[list].count;
-    }
+    if (row.lists.size() == kFirstFileList) lists_.push_back({stored, kMainList, row.parts});
+    for (std::uint32_t list = kFirstFileList; list < row.lists.size(); ++list)
+      lists_.push_back({stored, list, std::span(row.parts).subspan(list - kFirstFileList, 1)});
   }
   std::erase_if(lists_, [](const WrittenList& list) { return list.about().count == 0; });
   if (!has_only_grown_) match_files();
@@ -93,11 +90,11 @@ void TagComparison::match_files() {
   std::multimap<PointKey, std::size_t> by_first_point;
   for (const LoggedSeries& logged : *logged_) {
     std::uint64_t first = 0;
-    for (const auto& [count, precedence] : logged.series.files()) {
-      if (count == 0) continue;
+    for (const SeriesFile& file : logged.series.files()) {
+      if (file.count == 0) continue;
       by_first_point.emplace(logged.series.at(first, Points::kWritten), files_.size());
-      files_.push_back({.logged = &logged, .first = first, .count = count, .precedence = precedence});
-      first += count;
+      files_.push_back({.logged = &logged, .first = first, .count = file.count, .precedence = file.precedence});
+      first += file.count;
     }
   }
   for (WrittenList& list : lists_) {
@@ -122,7 +119,7 @@ bool TagComparison::is_superseded_by_copy() const {
     const auto& landmarks = list.about().landmarks;
     return std::ranges::any_of(files_, [&](const File& file) {
       const Series& series = file.logged->series;
-      if (file.precedence >= list.formats.front().precedence || !series.holds_scalars()) return false;
+      if (file.precedence >= list.parts.front().precedence || !series.holds_scalars()) return false;
       detail::Agreement agreement;
       for (const ListedPoint& landmark : landmarks) {
         if (const auto point = series.at_step(landmark.step))
@@ -136,7 +133,7 @@ bool TagComparison::is_superseded_by_copy() const {
 bool TagComparison::has_one_format() const {
   const auto is_usual = [usual = files_.front().precedence](const auto& each) { return each.precedence == usual; };
   return std::ranges::all_of(files_, is_usual) && std::ranges::all_of(lists_, [&](const WrittenList& list) {
-           return std::ranges::all_of(list.formats, is_usual);
+           return std::ranges::all_of(list.parts, is_usual);
          });
 }
 
@@ -185,10 +182,10 @@ std::vector<Remainder> TagComparison::check_sums() {
     shared_count_ += vouched;
     if (vouched > 0 && std::isfinite(list.about().landmarks.front().wall_time)) shares_a_timed_point_ = true;
     std::uint64_t end = 0;
-    for (const auto& [count, precedence] : list.formats) {
+    for (const FilePart& part : list.parts) {
       const auto first = std::max(end, vouched);
-      end += count;
-      if (first < end) remainders.push_back({list.stored, list.list, first, end - first, {.precedence = precedence}});
+      end += part.count;
+      if (first < end) remainders.push_back({list.stored, part, list.list, first, end - first});
     }
   }
   return remainders;
@@ -196,11 +193,12 @@ std::vector<Remainder> TagComparison::check_sums() {
 
 // A main line that stands for all that was written may go on through the next files.
 std::uint64_t TagComparison::vouch_for(const WrittenList& list, std::size_t file) {
+  const LoggedJob& job = *files_[file].logged->job;
   const Series& series = files_[file].logged->series;
   const auto start = files_[file].first;
   const auto add_points = [&](Hash& hash, std::uint64_t first, std::uint64_t end) {
     const auto add = [&](const Point& point, Points role) {
-      add_to_checksum(hash, as_listed(series, list.stored.series->row.series_id, point, role));
+      add_to_checksum(hash, as_listed(job, series, list.stored.series->row.series_id, point, role));
     };
     series.for_each_with_role(add, start + first, end - first);
   };
@@ -216,7 +214,7 @@ void TagComparison::settle(std::span<Remainder> remainders) {
   std::int64_t lowest = INT64_MAX;
   std::int64_t highest = INT64_MIN;
   for (const Remainder& remainder : remainders) {
-    const auto [least, most] = std::ranges::minmax(remainder.file.points, {}, &ListedPoint::step);
+    const auto [least, most] = std::ranges::minmax(remainder.points, {}, &ListedPoint::step);
     lowest = std::min(lowest, least.step);
     highest = std::max(highest, most.step);
   }
@@ -229,7 +227,7 @@ void TagComparison::settle(std::span<Remainder> remainders) {
         {.points = Points::kWritten, .first = file.first + file.vouched, .count = file.count - file.vouched}, take);
   }
   for (Remainder& remainder : remainders) {
-    shared_count_ += std::erase_if(remainder.file.points, [&](const ListedPoint& point) {
+    shared_count_ += std::erase_if(remainder.points, [&](const ListedPoint& point) {
       const bool is_logged = unmatched.take_same(point, remainder.stored.attempt);
       if (is_logged && std::isfinite(point.wall_time)) shares_a_timed_point_ = true;
       return is_logged;
@@ -237,15 +235,17 @@ void TagComparison::settle(std::span<Remainder> remainders) {
   }
   if (has_one_format()) return;
   for (Remainder& remainder : remainders) {
-    const auto is_better = [&](std::int32_t precedence) { return precedence < remainder.file.precedence; };
-    const auto is_lesser = [&](std::int32_t precedence) { return precedence > remainder.file.precedence; };
-    shared_count_ += std::erase_if(remainder.file.points, [&](const ListedPoint& point) {
+    const auto is_better = [&](std::int32_t precedence) { return precedence < remainder.part.precedence; };
+    const auto is_lesser = [&](std::int32_t precedence) { return precedence > remainder.part.precedence; };
+    shared_count_ += std::erase_if(remainder.points, [&](const ListedPoint& point) {
       return unmatched.take_copy(point, remainder.stored.attempt, is_better);
     });
     // The logs have only a copy of these, which is nothing new.
-    for (const ListedPoint& point : remainder.file.points) {
+    for (const ListedPoint& point : remainder.points) {
       const bool has_copy = unmatched.take_copy(point, remainder.stored.attempt, is_lesser);
-      if (has_copy) ++shared_count_;
+      if (!has_copy) continue;
+      ++shared_count_;
+      remainder.has_copies = true;
     }
   }
 }

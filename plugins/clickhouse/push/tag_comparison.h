@@ -31,6 +31,7 @@ struct Period {
 };
 
 struct LoggedSeries {
+  const LoggedJob* job;
   Series series;
   Period attempt;
 };
@@ -43,13 +44,15 @@ struct StoredSeries {
 using LoggedTag = std::vector<LoggedSeries>;
 using PushedTag = std::vector<StoredSeries>;
 
-// Points of one format that the checksums do not vouch for.
+// Points of one file that the checksums do not vouch for.
 struct Remainder {
   StoredSeries stored;
+  FilePart part;
   std::uint32_t list;
   std::uint64_t first;
   std::uint64_t count;
-  LostFile file;
+  std::vector<ListedPoint> points{};
+  bool has_copies = false;  // A lesser format in the logs has some of them.
 };
 
 class TagComparison {
@@ -90,7 +93,7 @@ class TagComparison {
 
     StoredSeries stored;
     std::uint32_t list;
-    std::vector<FormatRun> formats;
+    std::span<const FilePart> parts;
     std::optional<std::size_t> file{};  // The one that begins with the same point.
   };
 

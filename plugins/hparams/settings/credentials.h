@@ -3,11 +3,12 @@
 
 #include <string_view>
 
+#include "runboard/abi.h"
 #include "settings/value.h"
 
 namespace runboard::hparams {
 
-inline constexpr std::string_view kMask = "********";
+inline constexpr std::string_view kMask = RUNBOARD_MASK;
 
 // The value, unless its name or its form shows it to be a credential.
 [[nodiscard]] Value masked(std::string_view name, Value value);

@@ -29,6 +29,7 @@ extern "C" {
 #include "runboard/abi/grouper.h"
 #include "runboard/abi/host.h"
 #include "runboard/abi/http.h"
+#include "runboard/abi/log_files.h"
 #include "runboard/abi/on_demand_source.h"
 #include "runboard/abi/plugin.h"
 #include "runboard/abi/process.h"

@@ -64,11 +64,7 @@ struct Damage {
   std::uint64_t length;
 };
 
-// What one file adds to a series.
-struct SeriesFile {
-  std::uint64_t count;
-  std::int32_t precedence;  // Of its format. Event files have 0, and lesser formats more.
-};
+using SeriesFile = runboard_series_file;
 
 // Each field that is set narrows the search.
 struct Query {
@@ -180,7 +176,7 @@ class Series {
   // Of one attempt. In the order of writing, its points come file after file.
   [[nodiscard]] std::vector<SeriesFile> files() const {
     std::vector<SeriesFile> result;
-    Visitor visitor([&](std::uint64_t count, std::int32_t precedence) { result.push_back({count, precedence}); });
+    Visitor visitor([&](const SeriesFile* file) { result.push_back(*file); });
     attempts_->files(series_.handle, &decltype(visitor)::call, &visitor);
     visitor.rethrow();
     return result;

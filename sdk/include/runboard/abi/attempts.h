@@ -42,6 +42,14 @@ typedef struct runboard_census {
   int32_t goes_by_order;  // Non-zero if its steps mostly repeat or cycle, so that the order of writing says more.
 } runboard_census;
 
+// What one file adds to a series.
+typedef struct runboard_series_file {
+  uint64_t count;
+  int32_t precedence;    // Of its format, as in runboard_claim. Event files have 0, and lesser formats more.
+  uint32_t file;         // Its place among the attempt's, as runboard_log_files lists them.
+  uint32_t fingerprint;  // A checksum of the first tensor, by which a rerun may be told from a resume.
+} runboard_series_file;
+
 // It takes the snapshots and series of runboard_data, and that takes these series. Visitors work as they do there.
 typedef struct runboard_attempts {
   // By job, then number. Unless its data is NULL, `only` names the one job, run or earlier attempt that is wanted.
@@ -92,10 +100,9 @@ typedef struct runboard_attempts {
   uint64_t (*catalog_version)(const runboard_snapshot* snapshot);
   // Why this thread's last call of either table gave RUNBOARD_FAILED. The points may be in reach at another try.
   runboard_str (*failure)(void);
-  // Gives how many of one attempt's points each file has, and its format's precedence, as in runboard_claim. In the
-  // order of writing, the points come file after file.
+  // Of one attempt's series. In the order of writing, the points come file after file.
   runboard_status (*files)(const runboard_series_handle* series,
-                           runboard_status (*visit)(void* context, uint64_t count, int32_t precedence), void* context);
+                           runboard_status (*visit)(void* context, const runboard_series_file* file), void* context);
   // Non-zero if a runboard_on_demand_source has its points, so that each read may cost a query.
   int32_t (*is_on_demand)(const runboard_series_handle* series);
   // Fetches selection i of the current points of series i, all in one go, and then calls `then`. Until that returns,

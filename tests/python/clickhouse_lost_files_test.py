@@ -1,0 +1,213 @@
+"""The database has the attempts and restarts that the logs would show, had none of their files been deleted."""
+
+import random
+import shutil
+import struct
+import time
+
+import hard_logs
+from answers import run
+from clickhouse_case import RUNBOARD, PartialLogsCase
+
+import viewer
+from records import field, record, scalar, summary
+
+SESSION_START = field(7, field(1, 1))
+
+
+def text(step, content, time):
+    tensor = field(8, field(1, 7) + field(8, content))
+    return summary(step, field(1, b"note") + tensor + field(9, field(1, field(1, b"text"))), time)
+
+
+def session_start(step, time):
+    return record(b"\x09" + struct.pack("<d", 1.7e9 + time) + field(2, step) + SESSION_START)
+
+
+def training(steps, time, rank=0):
+    """A loss each second, and for each ten steps a validation and a point that counts epochs."""
+    for now, step in enumerate(steps, time):
+        yield scalar(step, now % 7 + rank, b"loss", now + rank / 10)
+        if step % 10 == 9 and rank == 0:
+            yield scalar(step, now % 5, b"val/loss", now + 0.2) + scalar(step // 10, now % 3, b"epoch/loss", now + 0.3)
+
+
+class LostFilesTest(PartialLogsCase):
+    def write(self, opened, *events, host="node"):
+        for logdir in (self.logdir, self.whole):
+            (logdir / "a").mkdir(parents=True, exist_ok=True)
+            with (logdir / f"a/events.out.tfevents.{1_700_000_000 + opened}.{host}").open("ab") as file:
+                file.write(b"".join(events))
+
+    def assert_exports_the_whole(self):
+        self.assertEqual(run("export", self.source).stdout, run("export", f"--logdir={self.whole}").stdout)
+
+    def test_a_job_goes_on_after_its_earlier_attempt_is_deleted(self):
+        self.append(0, range(100))
+        self.append(5000, range(40))
+        self.push()
+        self.delete(0)
+        self.append(5000, range(40, 70))
+        self.assertIn("sent 30 points", self.push())
+        self.assert_holds_the_whole()
+        self.append(9000, range(20))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_a_resumed_job_goes_on_after_its_first_file_is_deleted(self):
+        self.append(0, range(300))
+        self.append(1000, range(200, 260))
+        self.push()
+        self.delete(0)
+        self.append(1000, range(260, 400))
+        self.push()
+        self.assert_holds_the_whole()
+        self.append(2000, range(350, 380))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_images_and_texts_of_a_deleted_file_stay(self):
+        def texts(*steps):
+            return b"".join(text(step, b"at %d" % step, step) + scalar(step, 1) for step in steps)
+
+        for logdir in (self.logdir, self.whole):
+            (logdir / "a").mkdir(parents=True)
+            (logdir / "a/events.out.tfevents.1700000000.node").write_bytes(texts(0, 1, 2))
+            (logdir / "a/events.out.tfevents.1700000003.node").write_bytes(texts(3, 4))
+        self.push()
+        self.delete(0)
+        for logdir in (self.logdir, self.whole):
+            (logdir / "a/events.out.tfevents.1700000003.node").write_bytes(texts(3, 4, 5))
+        self.push()
+        with viewer.start([RUNBOARD, self.source], None) as server:
+            server.wait_until_loaded()
+            entries = server.ask("/data/plugin/text/text?run=a&tag=note&markdown=false")
+        self.assertEqual([each["text"] for each in entries], [f"at {step}" for step in range(6)])
+
+    def test_a_restart_that_only_a_deleted_file_shows(self):
+        self.write(0, *training(range(300), 0))
+        self.write(1000, *training([200], 1000))
+        self.push()
+        self.delete(0)
+        self.write(1000, *training(range(201, 205), 1001))
+        self.push()
+        self.assert_holds_the_whole()
+        self.assertIn("resumed at step 200", run("check", self.source).stdout)
+
+    def test_a_resume_of_a_deleted_rerun_leaves_the_first_attempt_alone(self):
+        self.write(0, *training(range(300), 0))
+        self.write(1000, *training(range(100), 1000))
+        self.put("a/hparams.yaml", "lr: 0.25")
+        shutil.copy(self.logdir / "a/hparams.yaml", self.whole / "a")
+        self.push()
+        self.delete(1000)
+        self.write(2000, *training(range(80, 120), 2000))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_a_start_in_a_deleted_file_still_abandons_points(self):
+        self.write(0, *training(range(100), 0))
+        self.write(1000, session_start(60, 1000), *training([60], 1001))
+        self.push()
+        self.delete(1000)
+        self.write(2000, *training(range(61, 70), 2000))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_the_earlier_file_is_deleted_before_a_launch_has_a_point(self):
+        self.write(0, *training(range(100), 0))
+        self.write(1000, session_start(0, 1000))
+        self.push()
+        self.delete(0)
+        self.write(1000, *training(range(20), 1001))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_a_job_that_is_resumed_on_a_new_disk_stays_one_job(self):
+        self.write(0, text(0, b"first launch", 0), *training(range(300), 1))
+        self.push()
+        self.delete(0)
+        self.write(1000, text(0, b"second launch", 1000), host="other")
+        self.push()
+        self.assertEqual(len(run("runs", "--format=csv", self.source).stdout.splitlines()), 3)
+        self.write(1000, *training(range(200, 260), 1001), host="other")
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_a_later_job_of_the_same_name_is_no_resume_if_any_curve_begins_anew(self):
+        self.write(0, *training(range(300), 0))
+        self.push()
+        self.delete(0)
+        hard_logs.append(self.logdir / "a", 1000, range(200, 260))
+        hard_logs.append(self.logdir / "a", 1001, [9, 19], "val/loss")
+        hard_logs.append(self.logdir / "b", 0, range(10, 300, 10))
+        self.push()
+        shutil.rmtree(self.logdir / "b")
+        hard_logs.append(self.logdir / "b", 1000, range(100, 500, 100))
+        self.push()
+        self.assertEqual(self.points_by_job(), {"a": 360, "a (2)": 62, "b": 29, "b (2)": 4})
+
+    def test_a_deleted_text_follows_its_file_to_another_attempt(self):
+        self.write(0, text(0, b"first launch", 0), *training(range(100), 1))
+        self.write(1000, text(0, b"died at once", 1000))
+        self.push()
+        self.assertIn('"rerun"', run("check", "--format=json", self.source).stdout)
+        self.delete(1000)
+        self.write(2000, *training(range(80, 120), 2000))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_a_follower_fetches_a_deleted_file_once(self):
+        def wait_for_points(count):
+            while self.points_by_job() != {"a": count}:
+                time.sleep(0.1)
+
+        def fetches():
+            return sum(sql.startswith("SELECT") and "point_rows" in sql for sql, _ in self.engine.requests)
+
+        def inserts():
+            return sum("INSERT INTO `team`.job_rows" in sql for sql in self.writes())
+
+        self.append(0, range(300))
+        self.push()
+        self.delete(0)
+        self.append(1000, range(200, 260))
+        with self.follower():
+            wait_for_points(360)
+            fetched, inserted = fetches(), inserts()
+            self.append(1000, range(260, 400))
+            while inserts() == inserted:
+                time.sleep(0.02)
+            self.assertEqual(fetches(), fetched)
+            wait_for_points(500)
+        self.assert_holds_the_whole()
+
+    def test_any_history_with_deletions(self):
+        for seed in range(6):
+            with self.subTest(seed=seed):
+                self.engine.tables.clear()
+                for logdir in (self.logdir, self.whole):
+                    shutil.rmtree(logdir, ignore_errors=True)
+                self.play_history(random.Random(seed))
+
+    def play_history(self, chance):
+        ranks = range(chance.choice([1, 1, 2]))
+        launches, step, now = [0], 0, 0
+        for _ in range(9):
+            length = chance.choice([1, 3, 40, 40]) if now > 0 else 40
+            for rank in ranks:
+                self.write(launches[-1], *training(range(step, step + length), now, rank), host=f"rank{rank}")
+            step, now = step + length, now + length
+            self.push()
+            self.assert_exports_the_whole()
+            # Without a launch that has been pushed, a rerun would be another job.
+            if len(launches) > 1 and chance.random() < 0.6:
+                opened = launches.pop(chance.randrange(len(launches) - 1))
+                for rank in ranks:
+                    self.delete(opened, f"rank{rank}")
+            if chance.random() < 0.6:
+                now += 1000
+                launches.append(now)
+                step = chance.choice([0, step, max(0, step - 25)])
+                if chance.random() < 0.3:
+                    self.write(now, session_start(step, now), host="rank0")
