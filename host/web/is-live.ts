@@ -12,5 +12,5 @@ setInterval(() => {
 
 /** Whether a run wrote in the last few minutes. Calling it subscribes to the clock. */
 export function isLive(run: Run): boolean {
-  return !run.earlier && now.value - run.last_time < LIVE_SECONDS;
+  return !run.earlier && now.value - Math.max(run.last_time, run.grew_at ?? 0) < LIVE_SECONDS;
 }

@@ -222,6 +222,20 @@ class ClickHouseTest(ClickHouseCase):
             self.assertEqual(pusher.wait(), 0)
         self.assertEqual(self.points_by_job(), {"a": 10, "b": 5})
 
+    def test_a_job_that_appears_with_a_clock_that_may_be_behind_sends_no_alert(self):
+        hard_logs.append(self.logdir / "a", 0, range(120))
+        self.push()
+        received = self.home / "received"
+        command = [RUNBOARD, self.source, f"--alert_command=cat > {received}.part && mv {received}.part {received}"]
+        with viewer.start(command, None) as server:
+            server.wait_until(lambda: list((self.home / "DATA/runboard/alerts").glob("*.json")))
+            hours_ago = time.time() - 1.7e9 - 7200
+            self.put_events("late", *(scalar(step, 1, time=hours_ago + step) for step in range(120)))
+            hard_logs.append(self.logdir / "old", 0, range(120))
+            self.push()
+            server.wait_until(received.exists)
+        self.assertEqual([each["run"] for each in json.loads(received.read_text())["alerts"]], ["old"])
+
     def test_a_served_database_follows_pushes_and_outages_beside_local_jobs(self):
         hard_logs.append(self.logdir / "a", 0, range(100))
         hard_logs.append(self.home / "local/b", 0, range(5))

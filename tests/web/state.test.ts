@@ -39,6 +39,16 @@ test("changes replace, add and drop runs, which stay in natural order", () => {
   assert.equal(mergeRuns(known, { run_ids: "0-1", runs: [] }), known);
 });
 
+test("a run is noted as growing whatever its clock says, but not while the server loads", () => {
+  const at = (last_time: number) => ({ run_ids: "0", runs: [{ ...run(0, "a"), last_time }] });
+  const first = mergeRuns([], at(100), 9000);
+  assert.equal(first[0]?.grew_at, undefined);
+  assert.equal(mergeRuns(first, at(110))[0]?.grew_at, undefined);
+  const grown = mergeRuns(first, at(110), 9010);
+  assert.equal(grown[0]?.grew_at, 9010);
+  assert.equal(mergeRuns(grown, at(110), 9020)[0]?.grew_at, 9010);
+});
+
 test("learning rates in names sort by size", () => {
   const ordered = ["lr0.0001_a", "lr0.0001_b", "lr0.0003_a", "lr0.001_a", "lr0.01_a", "net.2", "net.10"];
   assert.deepEqual(sortByName([...ordered].reverse(), String), ordered);

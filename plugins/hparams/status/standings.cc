@@ -72,7 +72,11 @@ void Standings::take_change(const Snapshot& snapshot, const Attempt& attempt, do
   if (!std::isfinite(attempt.start_time)) set_watched_pace(known.progress, known.longest_gap);
 
   const auto find_lead = [&] { return scalars_of(snapshot, attempt.name, known.progress.lead_tag); };
-  if (known.version == 0 && WriterClock::may_have_been_saved(now - attempt.last_time)) {
+  if (known.version == 0 && WriterClock::may_be_behind(now - attempt.last_time)) {
+    const bool has_local_file = known.clock.observe_latest_file(host_, snapshot, attempt);
+    // Only its next points can tell whether a job that appears in a bucket or a database is still running.
+    if (!has_local_file && std::isfinite(attempt.start_time) && has_seen_all_loaded_)
+      known.next_points_due = now + patience_with(known.progress);
     if (const auto lead = find_lead()) known.clock.load(host_, *lead);
   }
   known.clock.observe(now, attempt.last_time);
@@ -81,7 +85,8 @@ void Standings::take_change(const Snapshot& snapshot, const Attempt& attempt, do
   }
 
   const bool looks_old = now - attempt.last_time > kLeastSecondsLive;
-  if (has_seen_all_loaded_ && looks_old) known.undecided_until = now + seconds_to_show_clock(attempt, known.progress);
+  if (has_seen_all_loaded_ && looks_old)
+    known.undecided_until = std::max(known.next_points_due, now + seconds_to_show_clock(attempt, known.progress));
   known.last_time = attempt.last_time;
   known.version = attempt.version;
 }

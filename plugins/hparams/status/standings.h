@@ -37,6 +37,7 @@ class Standings {
     double last_time = NAN;
     double longest_gap = 0;  // Between two changes that this process has seen.
     WriterClock clock;
+    double next_points_due = 0;  // Of a job that has appeared with old times, and without a local file.
     double undecided_until = 0;  // A job that has just begun is given time to show its clock.
   };
 

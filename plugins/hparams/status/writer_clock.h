@@ -16,12 +16,18 @@ class WriterClock {
   // Call it when the log has changed.
   void observe(double now, double logged);
 
+  // A file that was written where it lies has been observed twice already: when it was created, and when it last
+  // changed. Returns false if the attempt's latest file is on no disk of ours.
+  bool observe_latest_file(const Host& host, const Snapshot& snapshot, const Attempt& attempt);
+
   // How far it is behind ours, or if negative, ahead. It is 0 until the log has shown otherwise.
   [[nodiscard]] double lag() const { return lag_; }
 
+  // Looking at the file or into the cache costs an access, which is not spent on logs that are fresh, or ended days
+  // ago.
+  [[nodiscard]] static bool may_be_behind(double age_of_log);
+
   // A lag that matters is kept in the cache with one of the job's series, for the next start and for commands.
-  // Looking there costs a file access, which is not spent on logs that ended days ago.
-  [[nodiscard]] static bool may_have_been_saved(double age_of_log);
   [[nodiscard]] bool has_news() const;
   void load(const Host& host, const Series& series);
   void save(const Host& host, const Series& series);

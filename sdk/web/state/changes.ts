@@ -26,6 +26,8 @@ export interface Run {
   version: number;
   start_time: number;
   last_time: number;
+  /** When this page last saw `last_time` advance, by its own clock. The job's clock may be behind. */
+  grew_at?: number;
   damage_count: number;
   /** The first few of `damage_count`. */
   damage: readonly Damage[];
@@ -79,11 +81,24 @@ export interface Changes {
   problems: readonly Problem[];
 }
 
-/** The runs after `changes`, by name. Returns `known` itself if nothing about them changed. */
-export function mergeRuns(known: readonly Run[], changes: Pick<Changes, "run_ids" | "runs">): readonly Run[] {
+/**
+ * The runs after `changes`, by name. Returns `known` itself if nothing about them changed. With `now`, it notes which
+ * have grown.
+ */
+export function mergeRuns(
+  known: readonly Run[],
+  changes: Pick<Changes, "run_ids" | "runs">,
+  now?: number,
+): readonly Run[] {
   const existing = parseIdRanges(changes.run_ids);
   const kept = known.filter((run) => existing.has(run.id));
   if (changes.runs.length === 0 && kept.length === known.length) return known;
-  const byId = new Map([...kept, ...changes.runs].map((run) => [run.id, run]));
+  const byId = new Map(kept.map((run) => [run.id, run]));
+  for (const run of changes.runs) {
+    const before = byId.get(run.id);
+    const hasGrown = before !== undefined && before.last_time > 0 && run.last_time > before.last_time;
+    const grewAt = (hasGrown ? now : undefined) ?? before?.grew_at;
+    byId.set(run.id, grewAt === undefined ? run : { ...run, grew_at: grewAt });
+  }
   return sortByName(byId.values(), (run) => run.name);
 }

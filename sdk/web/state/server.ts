@@ -44,9 +44,15 @@ export const server = {
 
 function accept(changes: Changes): void {
   const restarted = changes.instance !== latest.value?.instance;
+  // While the server loads, a run grows because more of it has been read.
+  const now = latest.value?.loading || changes.loading ? undefined : Date.now() / 1000;
   batch(() => {
-    knownRuns.value = mergeRuns(restarted ? [] : knownRuns.value, changes);
-    joiningJobs.value = mergeRuns(restarted ? [] : joiningJobs.value, { run_ids: changes.job_ids, runs: changes.jobs });
+    knownRuns.value = mergeRuns(restarted ? [] : knownRuns.value, changes, now);
+    joiningJobs.value = mergeRuns(
+      restarted ? [] : joiningJobs.value,
+      { run_ids: changes.job_ids, runs: changes.jobs },
+      now,
+    );
     latest.value = changes;
     failure.value = undefined;
   });
