@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 from unittest import mock
 
@@ -48,6 +49,12 @@ class ClickHouseCase(LogsTest):
 
     def writes(self):
         return [sql for sql, _ in self.engine.requests if not sql.startswith("SELECT")]
+
+    def wait_until(self, is_true):
+        deadline = time.monotonic() + 60
+        while not is_true():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.05)
 
     @contextlib.contextmanager
     def follower(self):

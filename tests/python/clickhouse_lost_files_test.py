@@ -1,9 +1,9 @@
 """The database has the attempts and restarts that the logs would show, had none of their files been deleted."""
 
+import json
 import random
 import shutil
 import struct
-import time
 
 import hard_logs
 from answers import run
@@ -134,6 +134,22 @@ class LostFilesTest(PartialLogsCase):
         self.push()
         self.assert_holds_the_whole()
 
+    def test_the_history_in_a_checkpoint_on_the_new_disk_is_not_counted_twice(self):
+        def losses(steps, opened):
+            return (scalar(step, 1 / step, b"train/loss", opened + step) for step in steps)
+
+        self.write(0, *losses(range(10, 170, 10), 0))
+        self.push()
+        self.delete(0)
+        history = [{"step": step, "loss": 1 / step} for step in range(10, 110, 10)]
+        for logdir in (self.logdir, self.whole):
+            (logdir / "a/checkpoint-100").mkdir()
+            state = json.dumps({"global_step": 100, "max_steps": 300, "log_history": history})
+            (logdir / "a/checkpoint-100/trainer_state.json").write_text(state)
+        self.write(1000, *losses(range(110, 200, 10), 1000))
+        self.push()
+        self.assert_holds_the_whole()
+
     def test_a_later_job_of_the_same_name_is_no_resume_if_any_curve_begins_anew(self):
         self.write(0, *training(range(300), 0))
         self.push()
@@ -158,10 +174,6 @@ class LostFilesTest(PartialLogsCase):
         self.assert_holds_the_whole()
 
     def test_a_follower_fetches_a_deleted_file_once(self):
-        def wait_for_points(count):
-            while self.points_by_job() != {"a": count}:
-                time.sleep(0.1)
-
         def fetches():
             return sum(sql.startswith("SELECT") and "point_rows" in sql for sql, _ in self.engine.requests)
 
@@ -173,13 +185,12 @@ class LostFilesTest(PartialLogsCase):
         self.delete(0)
         self.append(1000, range(200, 260))
         with self.follower():
-            wait_for_points(360)
+            self.wait_until(lambda: self.points_by_job() == {"a": 360})
             fetched, inserted = fetches(), inserts()
             self.append(1000, range(260, 400))
-            while inserts() == inserted:
-                time.sleep(0.02)
+            self.wait_until(lambda: inserts() > inserted)
             self.assertEqual(fetches(), fetched)
-            wait_for_points(500)
+            self.wait_until(lambda: self.points_by_job() == {"a": 500})
         self.assert_holds_the_whole()
 
     def test_any_history_with_deletions(self):

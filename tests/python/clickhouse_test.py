@@ -215,8 +215,7 @@ class ClickHouseTest(ClickHouseCase):
     def test_the_last_round_has_what_came_just_before_the_signal(self):
         hard_logs.append(self.logdir / "a", 0, range(10))
         with self.follower() as pusher:
-            while not any("INSERT INTO `team`.job_rows" in sql for sql in self.writes()):
-                time.sleep(0.02)
+            self.wait_until(lambda: any("INSERT INTO `team`.job_rows" in sql for sql in self.writes()))
             hard_logs.append(self.logdir / "b", 0, range(5))
             pusher.terminate()
             self.assertEqual(pusher.wait(), 0)

@@ -31,18 +31,21 @@ std::vector<SharedCurve> shared_curves(const LoggedJob& logged, const PushedJob&
   std::vector<SharedCurve> curves;
   for (const Series& series : logged.attempts.front().series) {
     const auto stored = pushed.series.find(series_id_of(pushed.row.job_id, pushed.row.attempts.size(), series));
-    if (!series.holds_scalars() || series.size() < 2 || stored == pushed.series.end()) continue;
+    // Only the first file with times counts. A checkpoint that came to the new disk may hold the whole history.
+    const auto count = series.files().front().count;
+    const Point front = series.at(0, Points::kWritten);
+    if (!series.holds_scalars() || count < 2 || std::isnan(front.wall_time) || stored == pushed.series.end()) continue;
     const SeriesRow& row = stored->second.row;
     const auto& landmarks = row.lists[kMainList].landmarks;
     // A push of these logs that was ended may have stored series of its own.
     if (row.is_removed || landmarks.empty() || landmarks.front().wall_time >= logged.run().start_time) continue;
-    const auto first = static_cast<double>(series.at(0).step);
-    const auto last = static_cast<double>(series.at(series.size() - 1).step);
+    const auto first = static_cast<double>(front.step);
+    const auto last = static_cast<double>(series.at(count - 1, Points::kWritten).step);
     curves.push_back({.stored_first = static_cast<double>(landmarks.front().step),
                       .stored_last = static_cast<double>(landmarks.back().step),
                       .first = first,
-                      .pace = (last - first) / static_cast<double>(series.size() - 1),
-                      .count = series.size()});
+                      .pace = (last - first) / static_cast<double>(count - 1),
+                      .count = count});
   }
   return curves;
 }
