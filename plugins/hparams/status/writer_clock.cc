@@ -58,11 +58,15 @@ bool WriterClock::observe_latest_file(const Host& host, const Snapshot& snapshot
   });
   host.table<runboard_log_files>(RUNBOARD_LOG_FILES_ID)
       .list(snapshot.handle(), str(attempt.name), &decltype(take)::call, &take);
+  take.rethrow();
   const std::string path(view(latest.path));
   const auto times = path.empty() || is_url(path) ? std::nullopt : times_of(Path(path));
   if (!times) return false;
-  observe(times->created, latest.opened);
-  observe(times->modified, latest.closed);
+  // The two are compared only with each other. A copy was created just now, and has not grown since.
+  WriterClock by_file;
+  by_file.observe(times->created, latest.opened);
+  by_file.observe(times->modified, latest.closed);
+  lag_ = by_file.lag_;
   return true;
 }
 

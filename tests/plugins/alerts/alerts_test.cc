@@ -160,17 +160,18 @@ BOOST_AUTO_TEST_CASE(a_job_whose_clock_is_behind_is_live_while_it_logs_and_after
   BOOST_TEST(all_told().empty());
 }
 
-BOOST_AUTO_TEST_CASE(a_job_whose_clock_is_behind_is_live_at_first_sight_and_a_copy_of_its_log_is_not) {
+BOOST_AUTO_TEST_CASE(a_job_whose_clock_is_behind_is_live_at_first_sight_and_a_copied_log_is_not) {
   start();
   board.reset();
   const double began = detail::seconds_since_1970();
+  // At first sight, this copy will have lain here for about as long as its job ran.
+  append_file(logs / "copy" / kEventFile, scalar("loss", 1, 1, began - 7200) + scalar("loss", 2, 1, began - 7197));
   std::int64_t step = 0;
   wait_until("the job to have run for a while", [&] {
     const double now = detail::seconds_since_1970();
     append_file(logs / "late" / kEventFile, scalar("loss", ++step, 1, now - 7200));
     return now > began + 2.5;
   });
-  append_file(logs / "copy" / kEventFile, read_file(logs / "late" / kEventFile));
   start();
   const auto table = board->get("/data/plugin/hparams/runs?format=csv").body;
   BOOST_TEST(contains(table, "late,late,live"), table);
