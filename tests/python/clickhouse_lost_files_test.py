@@ -8,6 +8,7 @@ import struct
 import hard_logs
 from answers import run
 from clickhouse_case import RUNBOARD, PartialLogsCase
+from clickhouse_mock import no_fault
 
 import viewer
 from records import field, record, scalar, summary
@@ -98,9 +99,10 @@ class LostFilesTest(PartialLogsCase):
         self.write(0, *training(range(300), 0))
         self.write(1000, *training(range(100), 1000))
         self.put("a/hparams.yaml", "lr: 0.25")
-        shutil.copy(self.logdir / "a/hparams.yaml", self.whole / "a")
         self.push()
         self.delete(1000)
+        for logdir in (self.logdir, self.whole):
+            (logdir / "a/hparams.yaml").write_text("lr: 0.5")
         self.write(2000, *training(range(80, 120), 2000))
         self.push()
         self.assert_holds_the_whole()
@@ -113,6 +115,14 @@ class LostFilesTest(PartialLogsCase):
         self.write(2000, *training(range(61, 70), 2000))
         self.push()
         self.assert_holds_the_whole()
+
+    def test_a_deleted_file_with_only_a_start_still_abandons_points(self):
+        self.write(0, *training(range(100), 0))
+        self.write(1000, session_start(60, 1000))
+        self.push()
+        self.delete(1000)
+        self.push()
+        self.assert_exports_the_whole()
 
     def test_the_earlier_file_is_deleted_before_a_launch_has_a_point(self):
         self.write(0, *training(range(100), 0))
@@ -150,18 +160,56 @@ class LostFilesTest(PartialLogsCase):
         self.push()
         self.assert_holds_the_whole()
 
-    def test_a_later_job_of_the_same_name_is_no_resume_if_any_curve_begins_anew(self):
+    def test_a_resume_joins_only_the_last_job_of_its_name(self):
+        for opened, steps in ((0, range(250)), (5000, range(300)), (6000, range(200, 260)), (6000, range(260, 270))):
+            if steps.start != 260:
+                shutil.rmtree(self.logdir)
+            hard_logs.append(self.logdir / "a", opened, steps)
+            self.push()
+        self.assertEqual(self.points_by_job(), {"a": 250, "a (2)": 370})
+
+    def test_a_later_job_of_the_same_name_stays_apart_if_there_is_any_doubt(self):
+        later = {
+            "a_curve_begins_anew": {"loss": range(200, 260), "val/loss": [9]},
+            "it_logs_less_often": {"loss": range(100, 500, 100)},
+            "it_begins_a_little_later": {"loss": range(20, 60)},
+            "it_begins_far_beyond": {"loss": range(900, 960)},
+            "its_hparams_differ": {"loss": range(200, 260)},
+        }
+        for name in [*later, "resumed"]:
+            hard_logs.append(self.logdir / name, 0, range(300))
+            hard_logs.append(self.logdir / name, 1, range(9, 300, 10), "val/loss")
+            self.put(f"{name}/hparams.yaml", "lr: 0.1\nmax_epochs: 3\nout: /one")
+        self.push()
+        shutil.rmtree(self.logdir)
+        for name, curves in (later | {"resumed": {"loss": range(200, 260)}}).items():
+            for opened, (tag, steps) in enumerate(curves.items(), 1000):
+                hard_logs.append(self.logdir / name, opened, steps, tag)
+            self.put(f"{name}/hparams.yaml", f"lr: {0.5 if 'hparams' in name else 0.1}\nmax_epochs: 5\nout: /other")
+        self.push()
+        self.assertEqual({job for job in self.points_by_job() if "(" in job}, {f"{name} (2)" for name in later})
+
+    def test_a_file_is_put_back_though_its_push_ended_before_the_row_of_the_job(self):
         self.write(0, *training(range(300), 0))
         self.push()
+        self.write(1000, *training(range(60), 1000))
+        refusal = 400, b"Code: 62. DB::Exception: Syntax error."
+        self.engine.fault = lambda sql, answer: refusal if "INTO `team`.job_rows" in sql else (200, answer())
+        self.assertEqual(self.try_push().returncode, 1)
+        self.engine.fault = no_fault
+        self.delete(1000)
+        self.write(2000, *training(range(60, 80), 2000))
+        self.push()
+        self.assert_holds_the_whole()
+
+    def test_a_job_whose_files_are_partly_deleted_has_news_besides_points(self):
+        self.write(0, *training(range(100), 0))
+        self.write(1000, *training(range(100, 120), 1000))
+        self.push()
         self.delete(0)
-        hard_logs.append(self.logdir / "a", 1000, range(200, 260))
-        hard_logs.append(self.logdir / "a", 1001, [9, 19], "val/loss")
-        hard_logs.append(self.logdir / "b", 0, range(10, 300, 10))
+        self.put("a/hparams.yaml", "lr: 0.25")
         self.push()
-        shutil.rmtree(self.logdir / "b")
-        hard_logs.append(self.logdir / "b", 1000, range(100, 500, 100))
-        self.push()
-        self.assertEqual(self.points_by_job(), {"a": 360, "a (2)": 62, "b": 29, "b (2)": 4})
+        self.assertIn("0.25", run("runs", "--format=json", self.source).stdout)
 
     def test_a_deleted_text_follows_its_file_to_another_attempt(self):
         self.write(0, text(0, b"first launch", 0), *training(range(100), 1))

@@ -21,8 +21,8 @@ void Batch::add(const TensorRow& row) {
   send_if_full();
 }
 
-void Batch::add(const SeriesRow& row) {
-  append_row(open_.series, row);
+void Batch::add(std::span<const SeriesRow* const> rows) {
+  for (const SeriesRow* row : rows) append_row(open_.series, *row);
   send_if_full();
 }
 

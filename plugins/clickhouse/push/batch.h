@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <functional>
 #include <future>
+#include <span>
 #include <string>
 
 #include "database.h"
@@ -22,7 +23,8 @@ class Batch {
   // These four throw DatabaseError if an earlier insert has failed.
   void add(const PointRow& row);
   void add(const TensorRow& row);
-  void add(const SeriesRow& row);
+  // They go into one insert, and so are stored all or none.
+  void add(std::span<const SeriesRow* const> rows);
   void add(const JobRow& row);
 
   // Returns once all is stored. Throws DatabaseError.

@@ -116,7 +116,7 @@ class JobComparison {
         pairs_, [&](const TagPair& pair) { return pair.comparison.is_contradicted(is_from_same_folder); });
   }
 
-  // Call it once, and before the two below.
+  // Call it once, and before those below.
   void find_lost_points(Database& database) {
     std::vector<Remainder> remainders;
     std::vector<std::size_t> ends;
@@ -136,13 +136,14 @@ class JobComparison {
 
   [[nodiscard]] bool shows_same_job(bool is_from_same_folder) const {
     if (in_logs_.empty() || in_database_.empty()) return is_from_same_folder;
-    const auto sharing = [this](bool (TagComparison::*shares)() const) {
-      return std::ranges::count_if(pairs_, shares, &TagPair::comparison);
-    };
-    if (!result_.is_ahead || !result_.lacks_points()) return sharing(&TagComparison::shares_a_point) > 0;
+    const auto sharing = std::ranges::count_if(pairs_, &TagComparison::shares_a_point, &TagPair::comparison);
+    if (!result_.is_ahead || !result_.lacks_points()) return sharing > 0;
     // Each side has points that the other lacks. Without a shared time, only the folder can show that they are one job.
-    if (sharing(&TagComparison::shares_a_timed_point) > 0) return true;
-    return is_from_same_folder && 2 * sharing(&TagComparison::shares_a_point) > std::ssize(in_database_);
+    return shares_a_timed_point() || (is_from_same_folder && 2 * sharing > std::ssize(in_database_));
+  }
+
+  [[nodiscard]] bool shares_a_timed_point() const {
+    return std::ranges::any_of(pairs_, &TagComparison::shares_a_timed_point, &TagPair::comparison);
   }
 
   [[nodiscard]] Comparison as_same_job() && {
@@ -177,8 +178,12 @@ Comparison compare(const LoggedJob& logged, PushedJob& pushed, Database& databas
   JobComparison comparison(logged, pushed);
   if (comparison.is_contradicted(is_from_same_folder)) return {};
   comparison.find_lost_points(database);
-  const bool is_same_job = shares_an_event_file(logged, pushed.row) || comparison.shows_same_job(is_from_same_folder);
-  return is_same_job ? std::move(comparison).as_same_job() : Comparison();
+  if (!shares_an_event_file(logged, pushed.row) && !comparison.shows_same_job(is_from_same_folder)) return {};
+  // The job's own folder may have news besides points, such as that the job has failed.
+  const bool is_original = is_from_same_folder && logged.name == pushed.row.job && comparison.shares_a_timed_point();
+  Comparison found = std::move(comparison).as_same_job();
+  found.is_ahead = found.is_ahead || is_original;
+  return found;
 }
 
 Comparison compare_points(const LoggedJob& logged, PushedJob& pushed, Database& database) {

@@ -5,6 +5,8 @@
 // own, they must share an event file or a point with its time, or else their folder and most tags' points, and must not
 // have logged different points for a step at the same time. What only the database has is always kept, so a push never
 // costs a point that was pushed before.
+//
+// resumption.h has the one case in which two that share nothing are the same job.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +35,7 @@ struct Comparison {
   [[nodiscard]] bool is_older_copy() const { return is_same_job && lacks_points() && !is_ahead; }
 
   bool is_same_job = false;
-  bool is_ahead = false;          // The logs have points that the database lacks.
+  bool is_ahead = false;  // The logs have points that the database lacks, or are the ones that it was pushed from.
   std::set<TagKey> left_alone{};  // The logs have these under a former name, with nothing to add.
   std::vector<Remainder> lost{};  // Those of a tag that the logs lack altogether are not fetched yet.
 };

@@ -43,27 +43,36 @@ void keep_stored(AttemptTuple& attempt, const AttemptTuple& stored) {
   }
 }
 
-// The one that has the first of its files that are not lost. Null if all are.
-const LoggedAttempt* attempt_in_logs(const LoggedAttempt& restored, const LoggedJob& logged) {
-  const auto file = std::ranges::find(restored.files, false, &LoggedFile::is_lost);
-  if (file == restored.files.end()) return nullptr;
-  const auto found = std::ranges::find_if(logged.attempts, [&](const LoggedAttempt& attempt) {
-    return std::ranges::any_of(attempt.files, [&](const LoggedFile& each) { return each.facts.id == file->facts.id; });
-  });
-  return found != logged.attempts.end() ? &*found : nullptr;
+bool has_file(const LoggedAttempt& attempt, const LoggedFile& file) {
+  return std::ranges::any_of(attempt.files,
+                             [&](const LoggedFile& each) { return !each.is_lost && each.facts.id == file.facts.id; });
 }
 
-AttemptTuple restored_tuple(const JobTable& table, const LoggedJob& logged, const LoggedJob& restored,
-                            const LoggedAttempt& attempt, const AttemptTuple& stored) {
-  AttemptTuple tuple = tuple_of(restored.snapshot, attempt.about);
-  const LoggedAttempt* in_logs = attempt_in_logs(attempt, logged);
-  const auto logged_files = std::ranges::count(attempt.files, false, &LoggedFile::is_lost);
-  // Without the lost files, the logs may take several attempts for one, and mix their hyperparameters.
-  const bool is_mixed = in_logs != nullptr && logged_files < std::ssize(in_logs->files);
-  if (in_logs != nullptr && (!is_mixed || std::ranges::none_of(stored.attributes, is_hparam)))
-    add_hparams(tuple, table, logged.snapshot, in_logs->about);
-  if (is_mixed || logged_files < std::ssize(attempt.files)) keep_stored(tuple, stored);
-  return tuple;
+// The attempt of `job` that has this file. Null if none does.
+const LoggedAttempt* attempt_with(const LoggedJob& job, const LoggedFile& file) {
+  const auto found =
+      std::ranges::find_if(job.attempts, [&](const LoggedAttempt& each) { return has_file(each, file); });
+  return found != job.attempts.end() ? &*found : nullptr;
+}
+
+// Without the lost files, the logs may take several attempts for one. Its hyperparameters then go to the last of
+// those, except for the ones that the first had already.
+void add_logged_hparams(JobRow& row, const JobTable& table, const LoggedJob& logged, const LoggedJob& restored,
+                        const std::vector<AttemptTuple>& stored) {
+  for (const LoggedAttempt& attempt : logged.attempts) {
+    if (attempt.files.empty()) continue;
+    const auto last_of_best_format =
+        std::ranges::upper_bound(attempt.files, attempt.files.front().precedence, {}, &LoggedFile::precedence) - 1;
+    const LoggedAttempt* first = attempt_with(restored, attempt.files.front());
+    const LoggedAttempt* last = attempt_with(restored, *last_of_best_format);
+    if (first == nullptr || last == nullptr) continue;
+    AttemptTuple& tuple = row.attempts[last->about.number - 1];
+    add_hparams(tuple, table, logged.snapshot, attempt.about);
+    if (first >= last || last->about.number > stored.size()) continue;
+    const auto& earlier = stored[first->about.number - 1].attributes;
+    std::erase_if(tuple.attributes,
+                  [&](const Attribute& each) { return is_hparam(each) && std::ranges::count(earlier, each) != 0; });
+  }
 }
 
 void add_logged_attempts(JobRow& row, const JobTable& table, const LoggedJob& logged, const JobRow& stored) {
@@ -83,7 +92,13 @@ void add_restored_attempts(JobRow& row, const JobTable& table, const LoggedJob& 
     return index < stored.size() ? stored[index] : AttemptTuple{.start_time = HUGE_VAL, .last_time = -HUGE_VAL};
   };
   for (const LoggedAttempt& attempt : restored.attempts)
-    row.attempts.push_back(restored_tuple(table, logged, restored, attempt, stored_at(row.attempts.size())));
+    row.attempts.push_back(tuple_of(restored.snapshot, attempt.about));
+  add_logged_hparams(row, table, logged, restored, pushed.row.attempts);
+  for (std::size_t index = 0; index < row.attempts.size(); ++index) {
+    const bool has_lost_file = std::ranges::any_of(restored.attempts[index].files, &LoggedFile::is_lost);
+    if (has_lost_file || std::ranges::none_of(row.attempts[index].attributes, is_hparam))
+      keep_stored(row.attempts[index], stored_at(index));
+  }
   // A tag that was left alone may be all that an attempt has.
   for (const auto& [id, series] : pushed.series) {
     while (!series.row.is_removed && row.attempts.size() < series.row.attempt)

@@ -68,6 +68,14 @@ LoggedJob LoggedJob::as_restored(const Host& host, const runboard_snapshot* rest
   return job;
 }
 
+std::multiset<std::uint64_t> LoggedJob::file_ids() const {
+  std::multiset<std::uint64_t> ids;
+  for (const LoggedAttempt& attempt : attempts) {
+    for (const LoggedFile& file : attempt.files) ids.insert(file.facts.id);
+  }
+  return ids;
+}
+
 std::uint64_t LoggedJob::new_id() const {
   // TensorFlow's start times are whole seconds, which the jobs of an array may share. A point's time is finer.
   std::optional<Point> earliest;

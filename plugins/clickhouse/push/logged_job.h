@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,7 @@ struct LoggedJob {
   // For a job that the database does not have. Two pushers of the same logs arrive at the same, and so does one that
   // is started again.
   [[nodiscard]] std::uint64_t new_id() const;
+  [[nodiscard]] std::multiset<std::uint64_t> file_ids() const;
   // The same job, as a snapshot from runboard_log_files' restore() has it.
   [[nodiscard]] LoggedJob as_restored(const Host& host, const runboard_snapshot* restored,
                                       std::shared_ptr<const LostTensors> tensors) const;

@@ -34,19 +34,42 @@ void leave_out_logged_beginnings(const LoggedJob& logged, std::vector<LostFile>&
   }
 }
 
+// Of a file of the best format. The job's row lacks its facts if the push that brought its points was ended.
+bool has_times(const LostFile& file) {
+  if (std::isfinite(file.facts.opened)) return true;
+  const Remainder& any = file.remainders.front();
+  return std::isfinite(any.stored.series->row.lists[any.list].landmarks.front().wall_time);
+}
+
+// A launch that died before its first point has still abandoned those after its Start.
+void add_files_without_points(const LoggedJob& logged, const PushedJob& pushed, std::vector<LostFile>& lost) {
+  auto files = pushed.row.files;
+  const auto leave_out = [&](std::uint64_t id) {
+    std::erase_if(files, [id](const FileTuple& file) { return file.id == id; });
+  };
+  std::erase_if(files, [](const FileTuple& file) { return file.starts.empty(); });
+  for (const auto id : logged.file_ids()) leave_out(id);
+  if (files.empty()) return;
+  for (const auto& [id, series] : pushed.series) {
+    for (const FilePart& part : series.row.parts) leave_out(part.file_id);
+  }
+  for (FileTuple& file : files)
+    lost.push_back({.facts = std::move(file), .precedence = 0, .attempt = 1, .placement = RUNBOARD_BY_ITS_POINTS});
+}
+
 // The attempts of which the logs have nothing, not even a copy in another format.
 std::set<std::uint32_t> wholly_lost_attempts(const PushedJob& pushed, const std::vector<LostFile>& lost) {
-  std::map<std::uint32_t, std::uint64_t> others;
+  std::map<std::uint32_t, std::uint64_t> points_not_lost;
   for (const auto& [id, series] : pushed.series) {
-    if (!series.row.is_removed) others[series.row.attempt] += series.row.total_count();
+    if (!series.row.is_removed) points_not_lost[series.row.attempt] += series.row.total_count();
   }
   std::set<std::uint32_t> attempts;
   for (const LostFile& file : lost) {
     for (const Remainder& remainder : file.remainders) {
       if (remainder.has_copies || file.placement == RUNBOARD_BY_ITS_POINTS) continue;
-      others[file.attempt] -= remainder.points.empty() ? remainder.count : remainder.points.size();
+      points_not_lost[file.attempt] -= remainder.points.empty() ? remainder.count : remainder.points.size();
     }
-    if (others[file.attempt] == 0) attempts.insert(file.attempt);
+    if (points_not_lost[file.attempt] == 0) attempts.insert(file.attempt);
   }
   return attempts;
 }
@@ -135,12 +158,13 @@ std::vector<LostFile> lost_files_of(const LoggedJob& logged, const PushedJob& pu
   leave_out_logged_beginnings(logged, files);
   const auto best = best_precedence(logged, files);
   for (LostFile& file : files) {
-    if (file.precedence == best && std::isfinite(file.facts.opened)) file.placement = RUNBOARD_BY_ITS_POINTS;
+    if (file.precedence == best && has_times(file)) file.placement = RUNBOARD_BY_ITS_POINTS;
   }
   const auto wholly_lost = wholly_lost_attempts(pushed, files);
   for (LostFile& file : files) {
     if (wholly_lost.contains(file.attempt)) file.placement = RUNBOARD_FORMS_ATTEMPT;
   }
+  add_files_without_points(logged, pushed, files);
   return files;
 }
 

@@ -33,25 +33,6 @@ bool has_all_runs(const LoggedJob& logged, const JobRow& pushed) {
                              [&](std::uint64_t id) { return std::ranges::count(logged.run_ids, id) != 0; });
 }
 
-void send_all_series(const LoggedJob& job, PushedJob& pushed, const std::set<TagKey>& left_alone,
-                     const SeriesSender& sender) {
-  std::set<std::uint64_t> logged;
-  for (const LoggedAttempt& attempt : job.attempts) {
-    const auto number = static_cast<std::uint32_t>(attempt.about.number);
-    for (const Series& series : attempt.series) {
-      if (left_alone.contains(TagKey(series.plugin(), series.tag()))) continue;
-      const auto id = series_id_of(pushed.row.job_id, number, series);
-      const PushedSeries unsent{.row = {.job_id = pushed.row.job_id, .series_id = id, .attempt = number}};
-      sender.send(attempt, series, pushed.series.try_emplace(id, unsent).first->second);
-      logged.insert(id);
-    }
-  }
-  for (auto& [id, stored] : pushed.series) {
-    const bool stays = logged.contains(id) || left_alone.contains({stored.row.plugin, stored.row.tag});
-    if (!stays && !stored.row.is_removed) sender.remove(stored);
-  }
-}
-
 }  // namespace
 
 struct Pusher::Round {
@@ -69,6 +50,12 @@ struct Pusher::Round {
 };
 
 struct Pusher::Plan {
+  void go_on_with(const PushedJob& pushed, Comparison comparison) {
+    job_id = pushed.row.job_id;
+    is_new = false;
+    found = std::move(comparison);
+  }
+
   std::uint64_t job_id = 0;
   bool is_new = false;
   Comparison found{};
@@ -106,6 +93,7 @@ PushProgress Pusher::push(const OnProgress& on_progress) try {
 } catch (...) {
   compare_all_next();
   pushed_.clear();
+  restorer_.forget_all();
   throw;
 }
 
@@ -113,7 +101,10 @@ std::vector<std::vector<Attempt>> Pusher::changed_jobs(const Snapshot& snapshot)
   // A run that has left a job is a job again, and has not changed by that.
   const auto since = snapshot.catalog_version() > version_ ? 0 : version_;
   version_ = snapshot.version();
-  if (since == 0) std::erase_if(job_versions_, [&](const auto& each) { return !snapshot.attempt_with_id(each.first); });
+  if (since == 0) {
+    std::erase_if(job_versions_, [&](const auto& each) { return !snapshot.attempt_with_id(each.first); });
+    restorer_.forget_jobs_not_in(snapshot);
+  }
   std::vector<std::vector<Attempt>> jobs;
   std::vector<Attempt> attempts;
   for (const Attempt& attempt : snapshot.attempts_changed_since(since)) {
@@ -187,35 +178,39 @@ void Pusher::load_series(std::span<const std::uint64_t> job_ids) {
   }
 }
 
-// With `may_go_on`, the job will be pushed onto this one if they are the same, and so may be taken for it unseen.
-Comparison Pusher::compare_with(const LoggedJob& job, PushedJob& pushed, bool may_go_on, bool is_resumed) {
-  if (may_go_on && restorer_.knows(job, pushed)) return {.is_same_job = true, .is_ahead = true};
-  return may_go_on && is_resumed ? compare_points(job, pushed, *database_) : compare(job, pushed, *database_);
-}
-
 // Nothing if the logs are an older copy of a job that has been pushed.
 std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<PushedJob* const> related) {
+  for (const PushedJob* pushed : related) {
+    if (pushed->row.job == job.name && !pushed->row.is_removed && restorer_.knows(job, *pushed))
+      return Plan{.job_id = pushed->row.job_id};
+  }
+  auto plan = plan_by_points(job, related);
+  if (!plan || plan->found.lacks_points()) return plan;
+  if (PushedJob* resumed = job_resumed_by(job, table_, related)) {
+    // Until it had a curve, it was pushed as a job of its own.
+    if (!plan->is_new) plan->replaced.push_back(&pushed_.at(plan->job_id));
+    plan->go_on_with(*resumed, compare_points(job, *resumed, *database_));
+    std::erase(plan->replaced, resumed);
+  }
+  return plan;
+}
+
+std::optional<Pusher::Plan> Pusher::plan_by_points(const LoggedJob& job, std::span<PushedJob* const> related) {
   Plan plan{.job_id = shards_.place(job.new_id()), .is_new = true};
-  const PushedJob* resumed = job_resumed_by(job, related);
   bool is_current = false;  // It has all of a job that is shown under its name, or adds to one.
   bool is_older_copy = false;
-  const auto go_on_with = [&plan](const PushedJob& pushed, Comparison found) {
-    plan.job_id = pushed.row.job_id;
-    plan.is_new = false;
-    plan.found = std::move(found);
-  };
   for (PushedJob* pushed : related) {
     const bool has_its_name = pushed->row.job == job.name;
     if (!has_its_name && (pushed->row.is_removed || !shares_a_run(job, pushed->row))) continue;
-    Comparison found = compare_with(job, *pushed, has_its_name && !is_current, pushed == resumed);
+    Comparison found = compare(job, *pushed, *database_);
     is_older_copy = is_older_copy || found.is_older_copy();
     if (has_its_name && found.is_same_job && !is_current) {
       is_current = !found.is_older_copy() && !pushed->row.is_removed;
-      go_on_with(*pushed, std::move(found));
+      plan.go_on_with(*pushed, std::move(found));
     } else if (!pushed->row.is_removed && (found.has_all_pushed() || (!has_its_name && pushed->series.empty()))) {
       plan.replaced.push_back(pushed);
     } else if (plan.is_new && found.is_same_job && found.is_ahead && has_all_runs(job, pushed->row)) {
-      go_on_with(*pushed, std::move(found));  // It was renamed, and only the database has some of its points.
+      plan.go_on_with(*pushed, std::move(found));  // It was renamed, and only the database has some of its points.
     }
   }
   if (is_older_copy && !is_current) return std::nullopt;
@@ -226,6 +221,35 @@ std::optional<Pusher::Plan> Pusher::plan_for(const LoggedJob& job, std::span<Pus
   return plan;
 }
 
+void Pusher::send_all_series(const LoggedJob& job, PushedJob& pushed, const std::set<TagKey>& left_alone,
+                             std::uint64_t revision, Batch& batch) {
+  const SeriesSender sender(job, table_, *database_, revision, batch);
+  std::set<std::uint64_t> logged;
+  std::vector<const SeriesRow*> changed;
+  for (const LoggedAttempt& attempt : job.attempts) {
+    const auto number = static_cast<std::uint32_t>(attempt.about.number);
+    for (const Series& series : attempt.series) {
+      if (left_alone.contains(TagKey(series.plugin(), series.tag()))) continue;
+      const auto id = series_id_of(pushed.row.job_id, number, series);
+      const PushedSeries unsent{.row = {.job_id = pushed.row.job_id, .series_id = id, .attempt = number}};
+      PushedSeries& stored = pushed.series.try_emplace(id, unsent).first->second;
+      if (sender.send(attempt, series, stored)) changed.push_back(&stored.row);
+      logged.insert(id);
+      // Lost points may move from one series to another, and then the two rows must change at once.
+      if (job.restored_snapshot == nullptr) batch.add(std::exchange(changed, {}));
+    }
+  }
+  for (auto& [id, stored] : pushed.series) {
+    const bool stays = logged.contains(id) || left_alone.contains({stored.row.plugin, stored.row.tag});
+    if (stays || stored.row.is_removed) continue;
+    stored = {.row = std::move(stored.row)};
+    stored.row.is_removed = true;
+    stored.row.revision = revision;
+    changed.push_back(&stored.row);
+  }
+  batch.add(changed);
+}
+
 void Pusher::push_job(const LoggedJob& job, Plan plan, Round& round) {
   const auto store = [&round](PushedJob& pushed, std::uint64_t revision) {
     pushed.row.revision = revision;
@@ -234,9 +258,8 @@ void Pusher::push_job(const LoggedJob& job, Plan plan, Round& round) {
   };
   PushedJob& pushed = pushed_[plan.job_id];
   const auto revision = round.revision_for(pushed);
-  const auto restored = restorer_.restore(job, pushed, plan.found);
-  const LoggedJob& whole = restored ? *restored : job;
-  send_all_series(whole, pushed, plan.found.left_alone, SeriesSender(whole, table_, *database_, revision, round.batch));
+  const auto [restored, left_alone] = restorer_.restore(job, pushed, std::move(plan.found));
+  send_all_series(restored ? *restored : job, pushed, left_alone, revision, round.batch);
   JobRow row = row_of(table_, job, restored ? &*restored : nullptr, pushed);
   row.job_id = plan.job_id;
   row.first_revision = plan.is_new ? revision : pushed.row.first_revision;

@@ -56,8 +56,10 @@ class Pusher {
   void push_some(std::span<const LoggedJob> jobs, Round& round);
   [[nodiscard]] std::vector<PushedJob*> related_jobs(std::span<const LoggedJob> jobs, const Round& round);
   void load_series(std::span<const std::uint64_t> job_ids);
-  [[nodiscard]] Comparison compare_with(const LoggedJob& job, PushedJob& pushed, bool may_go_on, bool is_resumed);
   [[nodiscard]] std::optional<Plan> plan_for(const LoggedJob& job, std::span<PushedJob* const> related);
+  [[nodiscard]] std::optional<Plan> plan_by_points(const LoggedJob& job, std::span<PushedJob* const> related);
+  void send_all_series(const LoggedJob& job, PushedJob& pushed, const std::set<TagKey>& left_alone,
+                       std::uint64_t revision, Batch& batch);
   void push_job(const LoggedJob& job, Plan plan, Round& round);
 
   Host host_;

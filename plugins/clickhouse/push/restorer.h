@@ -10,10 +10,16 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <vector>
 
 #include "push/comparison.h"
 
 namespace runboard::clickhouse {
+
+struct Restoration {
+  std::optional<LoggedJob> job;  // Nothing if the logs lack nothing.
+  std::set<TagKey> left_alone;   // See Comparison.
+};
 
 class Restorer {
  public:
@@ -21,10 +27,11 @@ class Restorer {
 
   // Whether it has the lost files of this job from an earlier round, in which the logs had the same files as now.
   [[nodiscard]] bool knows(const LoggedJob& logged, const PushedJob& pushed) const;
+  // `found` compares the two. It may be empty if it knows() them.
+  [[nodiscard]] Restoration restore(const LoggedJob& logged, PushedJob& pushed, Comparison found);
 
-  // Nothing if the logs lack no point. `found` compares the two, unless it knows() them. It is left with the tags that
-  // must be left alone.
-  [[nodiscard]] std::optional<LoggedJob> restore(const LoggedJob& logged, PushedJob& pushed, Comparison& found);
+  void forget_jobs_not_in(const Snapshot& snapshot);
+  void forget_all() { known_.clear(); }
 
  private:
   struct Known {
@@ -32,7 +39,9 @@ class Restorer {
     LoggedJob job;
   };
 
-  [[nodiscard]] const LoggedJob* with_whole_files(const LoggedJob& logged, const PushedJob& pushed, Comparison& found);
+  // The first step. It takes the points of the whole files out of `lost`. Null if there are no such files.
+  [[nodiscard]] const LoggedJob* with_whole_files(const LoggedJob& logged, const PushedJob& pushed,
+                                                  std::vector<Remainder>& lost);
 
   Host host_;
   Database* database_;

@@ -41,8 +41,8 @@ std::uint64_t make_room(List& list, std::uint64_t shared) {
 
 }  // namespace
 
-void SeriesSender::send(const LoggedAttempt& attempt, const Series& series, PushedSeries& pushed) const {
-  if (pushed.version == series.version()) return;
+bool SeriesSender::send(const LoggedAttempt& attempt, const Series& series, PushedSeries& pushed) const {
+  if (pushed.version == series.version()) return false;
   SeriesRow& row = pushed.row;
   const auto before = as_binary(row);
   const bool only_grows = pushed.epoch == series.epoch();
@@ -51,16 +51,9 @@ void SeriesSender::send(const LoggedAttempt& attempt, const Series& series, Push
   describe(attempt, series, row);
   pushed.version = series.version();
   pushed.epoch = series.epoch();
-  if (as_binary(row) == before) return;
+  if (as_binary(row) == before) return false;
   row.revision = revision_;
-  batch_->add(row);
-}
-
-void SeriesSender::remove(PushedSeries& pushed) const {
-  pushed = {.row = std::move(pushed.row)};
-  pushed.row.is_removed = true;
-  pushed.row.revision = revision_;
-  batch_->add(pushed.row);
+  return true;
 }
 
 void SeriesSender::send_lists(const PointLists& lists, bool only_grows, SeriesRow& row) const {

@@ -17,15 +17,14 @@ struct PushedSeries {
   std::uint64_t epoch = 0;
 };
 
-// Each method adds what differs to the batch, and updates `pushed`, whose row must have its ids and its attempt.
-// They throw OutOfReach.
 class SeriesSender {
  public:
   SeriesSender(const LoggedJob& job, JobTable table, Database& database, std::uint64_t revision, Batch& batch)
       : job_(&job), table_(table), database_(&database), revision_(revision), batch_(&batch) {}
 
-  void send(const LoggedAttempt& attempt, const Series& series, PushedSeries& pushed) const;
-  void remove(PushedSeries& pushed) const;
+  // Adds the points and tensors that differ to the batch, and updates `pushed`, whose row must have its ids and its
+  // attempt. Returns whether that row has changed, and is to be sent too. Throws OutOfReach.
+  [[nodiscard]] bool send(const LoggedAttempt& attempt, const Series& series, PushedSeries& pushed) const;
 
  private:
   // With `only_grows`, the stored lists are known to begin the new ones.
