@@ -114,8 +114,10 @@ runboard_status restore_job(const runboard_snapshot* snapshot, runboard_str name
     }
     std::ranges::transform(std::span(lost, count), std::back_inserter(files), contents_of);
     std::ranges::stable_sort(files, {}, [](const FileRef& file) { return file->path().name(); });
+    RunDraft draft = assemble_run(job.name, job.directory, files, previous);
+    draft.run.parts = job.parts;
     Store store(next_version++);
-    store.publish(assemble_run(job.name, job.directory, files, previous));
+    store.publish(std::move(draft));
     *restored = std::make_unique<runboard_snapshot>(store.snapshot()).release();
     return RUNBOARD_OK;
   });

@@ -238,8 +238,6 @@ struct SeriesRow {
 };
 
 struct Attribute {
-  bool operator==(const Attribute&) const = default;
-
   static void fields(auto& self, const auto& visit) {
     visit("key", self.key);
     visit("value", self.value);

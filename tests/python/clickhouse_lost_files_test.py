@@ -107,6 +107,17 @@ class LostFilesTest(PartialLogsCase):
         self.push()
         self.assert_holds_the_whole()
 
+    def test_hparams_stay_with_their_attempt_though_the_logs_alone_are_in_another_order(self):
+        self.write(0, *training(range(30), 0))
+        self.write(1000, *training(range(15, 50), 1000))
+        self.push()
+        self.delete(0)  # The second file now looks like a resume of the third, on a machine whose clock is behind.
+        self.write(2000, *training(range(30), 2000))
+        for logdir in (self.logdir, self.whole):
+            (logdir / "a/hparams.yaml").write_text("lr: 0.5")
+        self.push()
+        self.assert_holds_the_whole()
+
     def test_a_start_in_a_deleted_file_still_abandons_points(self):
         self.write(0, *training(range(100), 0))
         self.write(1000, session_start(60, 1000), *training([60], 1001))
