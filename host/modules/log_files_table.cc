@@ -26,13 +26,14 @@ runboard_status list_log_files(const runboard_snapshot* snapshot, runboard_str n
   const NamedAttempt* attempt = snapshot->state->attempt_named(view(name)).second;
   if (attempt == nullptr) return RUNBOARD_NOT_FOUND;
   for (const FileRef& file : attempt->stored->files) {
+    const auto& restored = file->restored;
     const runboard_log_file shown{.path = str(file->path().text()),
                                   .node = str(file->node),
                                   .opened = file->has_times() ? file->first_event_time : NAN,
                                   .closed = file->has_times() ? file->last_event_time : NAN,
                                   .starts = file->starts.data(),
                                   .start_count = file->starts.size(),
-                                  .lost_id = file->restored ? file->restored->id : 0,
+                                  .lost_id = restored ? restored->id : 0,
                                   .precedence = file->precedence};
     if (const auto status = visit(context, &shown); status != RUNBOARD_OK) return status;
   }

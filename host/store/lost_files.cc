@@ -6,7 +6,10 @@
 
 namespace runboard::host {
 
-bool is_pinned(const FileRef& file) { return file->restored && file->restored->placement != RUNBOARD_BY_ITS_POINTS; }
+bool is_pinned(const FileRef& file) {
+  const auto& restored = file->restored;
+  return restored && restored->placement != RUNBOARD_BY_ITS_POINTS;
+}
 
 void add_pinned_files(std::vector<AttemptFiles>& attempts, std::span<const FileRef> files) {
   std::map<std::size_t, AttemptFiles> forming;
