@@ -37,8 +37,12 @@ void read_url(std::string_view input) try {
 
 std::vector<Target> targets() {
   const clickhouse::List list{.count = 1, .landmarks = {{.step = 5}}, .checksums = {{.count = 1, .hash = 2}}};
-  const SeriesRow series{
-      .plugin = "scalars", .tag = "loss", .contents = {"a"}, .restarts = {{}}, .lists = {list, {}, {}}};
+  const SeriesRow series{.plugin = "scalars",
+                         .tag = "loss",
+                         .contents = {"a"},
+                         .restarts = {{}},
+                         .lists = {list, {}, {}},
+                         .parts = {{.count = 1}}};
   return {{"clickhouse_rows", read_series, {marked(series)}},
           {"clickhouse_url", read_url, {"clickhouses://ann@a.lab:8443,[::1]/team"}}};
 }

@@ -66,7 +66,8 @@ struct TagPair {
 
 bool may_be_copy(const PushedTag& pushed) {
   return std::ranges::any_of(pushed, [](const StoredSeries& each) {
-    return each.series->row.holds_scalars && each.series->row.parts.front().precedence > 0;
+    const SeriesRow& row = each.series->row;
+    return row.holds_scalars && !row.parts.empty() && row.parts.front().precedence > 0;
   });
 }
 
