@@ -6,6 +6,7 @@
 #include <atomic>
 #include <random>
 #include <set>
+#include <system_error>
 #include <utility>
 
 #include "host/base/limits.h"
@@ -59,9 +60,15 @@ class CachedLog::Rereader final : public LogRereader {
   }
 
  private:
+  [[nodiscard]] std::string log_path() const { return std::string(split(paths_.key(), '\n').front()); }
+
   void read_or_stay_outdated() {
     try {
       read();
+    } catch (const std::system_error& error) {
+      is_outdated_ = true;
+      throw FileError(static_cast<std::errc>(error.code().value()), log_path(),
+                      reason_of(error) + ", and the cache has lost some points of it");
     } catch (...) {
       is_outdated_ = true;
       throw;
@@ -78,7 +85,7 @@ class CachedLog::Rereader final : public LogRereader {
       if (reading.contents) files_ = reading.all_contents();
       is_at_end = reading.is_at_end;
     }
-    log_note(fmt::format("part of the cache was damaged, so {} was read again", split(paths_.key(), '\n').front()));
+    log_note(fmt::format("part of the cache was damaged, so {} was read again", log_path()));
   }
 
   CachePaths paths_;

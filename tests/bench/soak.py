@@ -32,6 +32,14 @@ WRONG = "wrong series"
 ALERT_PATIENCE_SECONDS = 90  # Beyond five messages in a minute, the rest wait for its end.
 
 
+def outcome_of(status: str, answer: bytes) -> str:
+    if status == "503" and LOST in answer:
+        return "lost points"
+    if status.startswith("5"):
+        return f"status {status}: {answer.splitlines()[-1].decode()}"
+    return f"status {status or 'cut off'}"
+
+
 async def visit(port: int, manner: str, chance: random.Random, counts: Counter[str]) -> None:
     targets = ["/", "/data/changes", "/data/runs", f"{SCALARS}tags", f"{SCALARS}export?run=1.$", "/static/kit.js"]
     targets += [f"{SCALARS}scalars?tag=loss&run={run_name(chance.randrange(WRITERS))}", "/data/plugin/health/findings"]
@@ -51,7 +59,7 @@ async def visit(port: int, manner: str, chance: random.Random, counts: Counter[s
         while part := await reader.read(16384):
             answer = answer[-1000:] + part
             await asyncio.sleep(0.3 if manner == "slow" else 0)
-        counts["lost points" if status == "503" and LOST in answer else f"status {status or 'cut off'}"] += 1
+        counts[outcome_of(status, answer)] += 1
     finally:
         writer.transport.abort()
 

@@ -202,6 +202,23 @@ BOOST_AUTO_TEST_CASE(points_that_the_cache_and_the_log_have_both_lost_are_an_err
   BOOST_TEST(contains(answer.body, "the cache has lost some points"));
 }
 
+BOOST_AUTO_TEST_CASE(the_error_for_lost_points_names_both_the_cache_and_their_deleted_log) {
+  fs::remove(log);
+  const auto table = log.parent_path() / "metrics.csv";
+  std::string rows = "step,loss\n";
+  for (int step = 0; step < kSteps; ++step) rows += std::to_string(step) + "," + std::to_string(step % 997) + "\n";
+  write_file(table, rows);
+  visit();
+  const Board board(launch({"--reload_interval=0"}));
+  board.wait_until_loaded();
+  fs::remove(table);
+  fs::resize_file(entries().at(0), 0);
+  const auto answer = board.get("/data/plugin/scalars/chart?tag=loss&runs=0&width=100");
+  BOOST_TEST(answer.status == 503);
+  BOOST_TEST(contains(answer.body, "the cache has lost some points"), answer.body);
+  BOOST_TEST(contains(answer.body, "metrics.csv: No such file"), answer.body);
+}
+
 BOOST_AUTO_TEST_CASE(a_log_that_is_replaced_needs_nothing_of_what_the_cache_has_lost) {
   const auto resumed_at = [](int step) { return noisy_losses(kSteps) + losses(step, kSteps, 1); };
   write_file(log, resumed_at(15'000));
