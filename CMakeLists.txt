@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(runboard
-  VERSION 1.0.0
+  VERSION 2.0.0
   DESCRIPTION "A fast viewer for training logs that keeps every point and is extended by plugins"
   LANGUAGES C CXX)
 
