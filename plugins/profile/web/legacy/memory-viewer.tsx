@@ -3,7 +3,7 @@
 import { type Column, formatBytes, theme, useMemo } from "runboard";
 import { type Buffer, heapOf } from "./heap";
 import { fieldsOf, isObject, textOf } from "./json";
-import { Curves, colorOf, Facts, Rows, Section, Share } from "./parts";
+import { Curves, colorOf, Facts, PercentBar, Rows, Section } from "./parts";
 
 export const isMemoryViewer = (json: unknown) => isObject(fieldsOf(json).bufferAssignment);
 
@@ -16,7 +16,7 @@ function columnsOf(peak: number): Column<Buffer>[] {
       numeric: true,
       width: 160,
       value: (row) => row.bytes / peak,
-      cell: (row) => <Share of={row.bytes / peak} />,
+      cell: (row) => <PercentBar of={row.bytes / peak} />,
     },
     { title: "Role", width: 110, value: (row) => row.role },
     { title: "Shape", value: (row) => row.shape },

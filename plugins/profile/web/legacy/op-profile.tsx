@@ -3,7 +3,7 @@
 import { Choice, setSetting, showing, textSetting } from "runboard";
 import { formatShare } from "../format";
 import { type Fields, fieldsOf, isObject, labelOf, numberOf, objectsIn, textOf } from "./json";
-import { Facts, Section, Share } from "./parts";
+import { Facts, PercentBar, Section } from "./parts";
 
 const grouping = textSetting("profile.op_grouping");
 const opened = setSetting("profile.op_open");
@@ -54,9 +54,9 @@ function Node({ node, path }: { node: Fields; path: string }) {
         <span class="rb-name">
           {textOf(node.name)} <span class="rb-muted">{textOf(xla.provenance)}</span>
         </span>
-        <Share of={metric(node, "time")} />
-        <Share of={utilisation(node)} />
-        <Share of={bandwidth || Number.NaN} />
+        <PercentBar of={metric(node, "time")} />
+        <PercentBar of={utilisation(node)} />
+        <PercentBar of={bandwidth || Number.NaN} />
       </button>
       {isOpen && (
         <>

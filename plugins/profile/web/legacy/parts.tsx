@@ -43,7 +43,7 @@ export function Facts({ of, large }: { of: Pairs; large?: boolean }) {
 }
 
 /** A share of the whole, as a bar and a figure. */
-export function Share({ of }: { of: number }) {
+export function PercentBar({ of }: { of: number }) {
   return (
     <span class="legacy-share">
       <span style={{ "--share": Math.min(Math.max(of || 0, 0), 1) }} />
@@ -74,7 +74,7 @@ export function SheetView({ sheet, shares = [] }: { sheet: Sheet; shares?: reado
           value: (row) => row[index],
           numeric,
           width: numeric || name === "#" ? Math.max(isShare ? 150 : 96, 40 + WIDTH_OF_LETTER * name.length) : undefined,
-          cell: (row) => (isShare ? <Share of={Number(row[index])} /> : textOfCell(row[index])),
+          cell: (row) => (isShare ? <PercentBar of={Number(row[index])} /> : textOfCell(row[index])),
         };
       }),
     [sheet],

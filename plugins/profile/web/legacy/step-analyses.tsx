@@ -2,7 +2,7 @@
 
 import { formatValue, type Line, theme, useMemo } from "runboard";
 import { type Fields, fieldsOf, listOf, numberOf, objectsIn, textOf, withoutMarkup } from "./json";
-import { Curves, colorOf, Facts, Section, Share, SheetView } from "./parts";
+import { Curves, colorOf, Facts, PercentBar, Section, SheetView } from "./parts";
 import { type Sheet, sheetOfDataTable } from "./sheets";
 
 const HOST_ACTIVITIES = {
@@ -121,7 +121,7 @@ function HostTime({ properties }: { properties: Fields }) {
             <dt>{name}</dt>
             <dd class="rb-number">{formatValue(us / 1000, 4)} ms</dd>
             <dd>
-              <Share of={us / total} />
+              <PercentBar of={us / total} />
             </dd>
           </div>
         ))}
