@@ -14,6 +14,7 @@ struct Training {
     board.reset();
     flags.push_back("--alert_webhook=" + hook.url());
     board = std::make_unique<Board>(Launch{.flags = flags, .logdir = logs, .environment = {data_home()}});
+    board->wait_until_loaded();
     wait_until("the first look", [&] { return !ledger().empty(); });
     return *board;
   }
