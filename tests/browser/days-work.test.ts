@@ -229,7 +229,7 @@ suite("the HParams tab", (test) => {
     bench.run("other").append(hparams({ lr: 5 }), scalar("loss", 0, 1));
     const page = await bench.open("tab=hparams");
     await page.getByText("the 10 of 32 hyperparameters that differ most").waitFor();
-    assert.equal(await table(page, "Runs").getByRole("columnheader").nth(6).textContent(), "lr");
+    await becomes(() => table(page, "Runs").getByRole("columnheader").nth(6).textContent(), "lr");
     const { texts } = await savedFigure(page);
     assert.ok(texts.includes("lr") && !texts.includes("folder"));
   });

@@ -113,7 +113,7 @@ suite("a dropped-in plugin", (test) => {
   test("a tab that throws on leaving does not keep the next from opening", async (bench) => {
     bench.run("a").append(scalar("loss", 0, 1));
     dropIn(folderOf(bench), "hello");
-    const page = await open(bench, "");
+    const page = await open(bench, "tab=scalars");
     const body = `export function mount(element) { element.append("Here"); return () => { throw new Error("Stuck"); }; }`;
     await page.route("**/hello/static/index.js", (route) => route.fulfill({ contentType: "text/javascript", body }));
     await tabButton(page, "Hello").click();
