@@ -57,7 +57,7 @@ suite("earlier attempts", (test) => {
     await becomes(() => chart.legend(), ["7", "1"]);
     await page.getByRole("navigation").getByRole("button", { name: "Health" }).click();
     await page.getByRole("link", { name: /run from the beginning 2 times/ }).click();
-    assert.deepEqual(addressOf(page).getAll("only"), ["job (attempt 1)", "job"]);
+    await becomes(() => addressOf(page).getAll("only"), ["job (attempt 1)", "job"]);
   });
 
   test("stay under their run in the table, each with its own settings and results", async (bench) => {

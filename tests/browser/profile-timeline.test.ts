@@ -183,7 +183,8 @@ suite("profile timeline", (test) => {
       await drawer(page).getByText("Start", { exact: true }).waitFor({ timeout: 2000 });
     });
     await becomes(() => fact(page, "Start"), "600.000 µs");
-    await page.goto(`${page.url().replace(/&profile.event=[^&]*/, "")}&profile.event=0:b&profile.align=1`);
+    await page.waitForURL(/profile\.event=/);
+    await page.goto(`${page.url()}&profile.align=1`);
     await becomes(() => fact(page, "Start"), "0");
   });
 
