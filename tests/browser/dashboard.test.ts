@@ -109,6 +109,17 @@ suite("the scalars dashboard", (test) => {
     assert.equal(await copy.card.getByLabel("Pin").getAttribute("aria-pressed"), "true");
   });
 
+  test("follows a link while a setting has yet to reach the address", async (bench) => {
+    writeSweep(bench);
+    const page = await bench.open();
+    await chartOf(page, "train/loss");
+    await page.getByLabel("Relative").evaluate((option: HTMLElement) => {
+      option.click();
+      location.hash = "scalars.tags=lr";
+    });
+    await becomes(() => page.getByLabel("Filter tags").inputValue(), "lr");
+  });
+
   test("ignores nonsense in the address", async (bench) => {
     writeSweep(bench);
     const page = await bench.open(

@@ -14,15 +14,19 @@ const WRITE_INTERVAL_MS = 350;
 
 const fragment = signal(parseFragment(location.hash));
 let throttled = false;
-let unwritten = false;
+/** The hash that the address had when a setting changed, until that change is written. */
+let staleHash: string | undefined;
+
+/** A link changes the address some time before `hashchange` says so. A write in between would undo the link. */
+const isWriteDue = () => staleHash === location.hash;
 
 addEventListener("hashchange", () => {
-  unwritten = false;
+  staleHash = undefined;
   fragment.value = parseFragment(location.hash);
 });
 
 function replaceAddress(): void {
-  unwritten = false;
+  staleHash = undefined;
   try {
     history.replaceState(null, "", `#${formatFragment(fragment.peek())}`);
   } catch {
@@ -31,15 +35,15 @@ function replaceAddress(): void {
 }
 
 function writeAddress(): void {
-  unwritten = true;
+  staleHash = location.hash;
   if (throttled) return;
   throttled = true;
   queueMicrotask(() => {
     setTimeout(() => {
       throttled = false;
-      if (unwritten) writeAddress();
+      if (isWriteDue()) writeAddress();
     }, WRITE_INTERVAL_MS);
-    replaceAddress();
+    if (isWriteDue()) replaceAddress();
   });
 }
 
@@ -55,7 +59,7 @@ export function addressWith(changes: AddressChanges): string {
 
 /** Goes there as a link would: unlike writing a setting, it leaves an entry for Back to return to. */
 export function navigate(changes: AddressChanges): void {
-  if (unwritten) replaceAddress();
+  if (isWriteDue()) replaceAddress();
   const address = addressWith(changes);
   location.hash = address;
   fragment.value = parseFragment(address);
